@@ -173,7 +173,7 @@ impl Analysis {
                 continue;
             };
             let mut labels = alone.clone();
-            let moves = actions(&clusterer, method, threshold, self.seed(), &otus)?
+            let moves = actions(&among, &clusterer, method, threshold, self.seed(), &otus)?
                 .into_iter()
                 .map(|action| {
                     let action = action.renumbered(|at| order[at as usize] as u32);
@@ -209,6 +209,7 @@ impl Analysis {
 
 /// The actions that lead `method` to `otus`.
 fn actions(
+    among: &Neighbourhood,
     clusterer: &Clusterer,
     method: Method,
     threshold: Threshold,
@@ -217,8 +218,7 @@ fn actions(
 ) -> Result<Vec<Action>> {
     let mut actions = Vec::new();
     if let Some(linkage) = method.linkage() {
-        let trees = clusterer.dendrogram(linkage, &Unwatched)?.trees();
-        for merge in trees.iter().flatten().filter(|merge| merge.tenths > 0) {
+        for merge in among.known(clusterer.dendrogram(linkage, &Unwatched)?) {
             if merge.tenths < threshold.tenths() {
                 actions.push(Action::Stop(merge.a, merge.b, merge.tenths));
                 break;

@@ -13,6 +13,7 @@
 //! # Ok::<(), otulab::Error>(())
 //! ```
 
+mod around;
 mod bootstrap;
 mod comparison;
 mod conspecific;
@@ -44,6 +45,7 @@ mod triplets;
 mod variation;
 mod versus;
 
+pub use around::Around;
 pub use bootstrap::{Bootstrap, RESAMPLES};
 pub use comparison::{Comparison, Side};
 pub use conspecific::{Bin, Conspecific, Span};
@@ -54,7 +56,7 @@ pub use genera::{Genera, Genus};
 pub use kin::{Kin, NamedPair};
 pub use lumping::{FateCount, Lumping};
 pub use nast::{NAST_SEQUENCES, NastPair, NastTrial};
-pub use neighbourhood::{Around, Leaf, Neighbourhood, Tree};
+pub use neighbourhood::{Leaf, Neighbourhood, Tree};
 pub use neighbours::{Nearest, Neighbours};
 pub use optima::{Consensus, Optima, Optimum};
 pub use otus::{LeastSimilar, Otu, OtuMember, Otus};

@@ -1,46 +1,18 @@
 //! A few sequences with all their identities, however low: enough for a tree or a network.
 
-use std::{
-    cmp::Reverse,
-    collections::{BTreeMap, BTreeSet},
-    sync::Arc,
-};
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::Analysis;
+use super::{Analysis, Around};
 use crate::{
     Result, Threshold,
     align::{Aligner, Component, Definition, Identities, Identity, Pair},
     cluster::{Clusterer, Dendrogram, Linkage, Merge},
-    input::Rank,
     prepare::Member,
     progress::{Progress, Unwatched},
     table::{Cell, Table},
 };
-
-/// A neighbourhood takes so many sequences of each species before it takes more of any.
-const OF_EACH_SPECIES: usize = 3;
-
-/// Which sequences to look at.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Around {
-    /// All if they are few, and else the neighbours of one on which the algorithms can disagree.
-    #[default]
-    Anywhere,
-    /// A genus or a higher taxon; or a record or a species, with its neighbours.
-    Selection(String),
-    /// Just these ids, assemblies or taxa, with commas between them, or semicolons if any has one.
-    List(String),
-}
-
-impl Around {
-    /// The text of a [`List`](Self::List) of ids.
-    pub fn list(ids: &[&str]) -> String {
-        let has_comma = ids.iter().any(|id| id.contains(','));
-        ids.join(if has_comma { ";" } else { "," })
-    }
-}
 
 /// A distinct sequence, described for a reader.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -96,7 +68,9 @@ pub struct Neighbourhood {
     pub left_out: u32,
     /// The lowest threshold.
     pub floor: Threshold,
-    /// The lower triangle, row by row. Only a sparse distance matrix leaves any unknown.
+    /// What an unknown pair is [certain](Identities::certain) to be below.
+    pub(super) certain: Threshold,
+    /// The lower triangle, row by row. Only a distance matrix leaves any unknown.
     pub(super) identities: Vec<Option<Identity>>,
 }
 
@@ -119,6 +93,17 @@ impl Neighbourhood {
         (0..self.leaves.len()).flat_map(|b| (0..b).map(move |a| (a, b)))
     }
 
+    /// The merges of the leaves' tree that are known. With any identity unknown they end at the
+    /// floor, since below it that pair could come first.
+    pub(super) fn known<'a>(
+        &self,
+        tree: &'a Dendrogram,
+    ) -> impl Iterator<Item = &'a Merge> + use<'a> {
+        let is_partial = self.identities.contains(&None);
+        let lowest = if is_partial { self.floor.tenths() } else { 1 };
+        (tree.trees().iter().flatten()).filter(move |merge| merge.tenths >= lowest)
+    }
+
     /// Clusters the leaves on their own, taking them in `order`.
     pub(super) fn clusterer(&self, order: &[usize], abundances: Vec<u64>) -> Clusterer {
         let pairs = self.pairs().filter_map(|(a, b)| {
@@ -126,7 +111,8 @@ impl Neighbourhood {
             let (a, b) = (a as u32, b as u32);
             Some(Pair { a, b, identity })
         });
-        let identities = Identities::as_one(order.len(), self.floor, pairs);
+        let identities =
+            Identities::as_one(order.len(), self.floor, pairs).certain_from(self.certain);
         Clusterer::new(Arc::new(identities), abundances)
     }
 
@@ -166,10 +152,9 @@ pub struct Tree {
 }
 
 impl Tree {
-    /// From the most similar down, but for those at an unknown identity.
+    /// From the most similar down, as far as they are known.
     pub fn merges(&self) -> impl Iterator<Item = &Merge> {
-        let merges = self.dendrogram.trees().iter().flatten();
-        merges.filter(|merge| merge.tenths > 0)
+        self.among.known(&self.dendrogram)
     }
 
     /// The leaves in an order in which no branches cross.
@@ -230,100 +215,8 @@ impl Analysis {
             leaves: (members.iter().map(|member| Leaf::new(self, member))).collect(),
             left_out: left_out as u32,
             floor: self.identities().floor(),
+            certain: self.identities().certain(),
             identities,
         })
     }
-
-    /// A title, a member for each sequence with the most wanted first, and how many that were asked
-    /// for are past `most`.
-    fn choose(&self, around: &Around, most: usize) -> Result<(String, Vec<&Member>, usize)> {
-        let dataset = self.dataset();
-        let (title, members) = match around {
-            Around::Anywhere if dataset.sequences.len() <= most => {
-                ("all sequences".to_owned(), dataset.members.iter().collect())
-            }
-            Around::Anywhere => {
-                let threshold = Threshold::CONVENTIONAL.max(self.identities().floor());
-                let first = self.adverse_sequences(threshold)?.first().copied();
-                let member = dataset.representative(first.unwrap_or(0));
-                return Ok(self.neighbours_of(vec![member], most));
-            }
-            Around::Selection(text) => {
-                let members = dataset.select(text)?;
-                let name = dataset.selected(text)?.name;
-                if members.len() == 1 || members[0].taxonomy.name(Rank::Species) == Some(&name) {
-                    return Ok(self.neighbours_of(members, most));
-                }
-                (name, members)
-            }
-            Around::List(list) => {
-                let mut members = Vec::new();
-                let items = list.split(if list.contains(';') { ';' } else { ',' });
-                for item in items.map(str::trim).filter(|item| !item.is_empty()) {
-                    let of_assembly = |member: &&Member| member.assembly.as_deref() == Some(item);
-                    match dataset.select(item) {
-                        Ok(found) => members.extend(found),
-                        Err(error) if !dataset.members.iter().any(|it| of_assembly(&it)) => {
-                            return Err(error);
-                        }
-                        Err(_) => members.extend(dataset.members.iter().filter(of_assembly)),
-                    }
-                }
-                if members.is_empty() {
-                    return self.choose(&Around::Anywhere, most);
-                }
-                ("the chosen sequences".to_owned(), members)
-            }
-        };
-        let members = spread(members, 1);
-        Ok(match members.len().saturating_sub(most) {
-            0 => (title, members, 0),
-            left_out => (format!("a sample of {title}"), members, left_out),
-        })
-    }
-
-    /// `seeds`, in at most half the room; then what close pairs link to the first, the most similar
-    /// first; and then the rest of its genus.
-    fn neighbours_of<'a>(
-        &'a self,
-        seeds: Vec<&'a Member>,
-        most: usize,
-    ) -> (String, Vec<&'a Member>, usize) {
-        let (dataset, first) = (self.dataset(), seeds[0]);
-        let name = match seeds.len() {
-            1 => &first.id,
-            _ => first.name(),
-        };
-        let identity = |sequence| self.identities().get(first.sequence, sequence);
-        let mut linked: Vec<u32> = (0..dataset.sequences.len() as u32)
-            .filter(|&sequence| identity(sequence).is_some())
-            .collect();
-        linked.sort_by_key(|&sequence| Reverse(identity(sequence)));
-        let genus = first.taxonomy.name(Rank::Genus);
-        let kin = (dataset.members.iter())
-            .filter(|member| genus.is_some() && member.taxonomy.name(Rank::Genus) == genus);
-        let linked = linked.into_iter().map(|it| dataset.representative(it));
-
-        let mut members = spread(seeds, usize::MAX);
-        members.truncate(most.div_ceil(2));
-        members.extend(spread(linked.chain(kin).collect(), OF_EACH_SPECIES));
-        let title = format!("{name} and its neighbours");
-        (title, spread(members, usize::MAX), 0)
-    }
-}
-
-/// One member for each sequence, in rounds that take `at_a_time` of each name.
-fn spread(members: Vec<&Member>, at_a_time: usize) -> Vec<&Member> {
-    let (mut seen, mut taken) = (BTreeSet::new(), BTreeMap::<&str, usize>::new());
-    let mut rounds: Vec<Vec<&Member>> = Vec::new();
-    for member in members {
-        if seen.insert(member.sequence) {
-            let taken = taken.entry(member.name()).or_default();
-            let round = *taken / at_a_time;
-            *taken += 1;
-            rounds.resize(rounds.len().max(round + 1), Vec::new());
-            rounds[round].push(member);
-        }
-    }
-    rounds.concat()
 }

@@ -45,6 +45,7 @@ impl Neighbourhood {
             leaves: (0..).zip(SPECIES).map(leaf).collect(),
             left_out: 0,
             floor: Threshold::MIN,
+            certain: Threshold::MIN,
             identities: Vec::new(),
         };
         among.identities.extend(among.pairs().map(|(a, b)| {

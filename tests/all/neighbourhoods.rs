@@ -4,9 +4,11 @@ use std::{collections::BTreeSet, convert::Infallible};
 
 use otulab::{
     align::{Definition, align_plainly},
-    analysis::{Around, Contest, Neighbourhood, Triplets},
+    analysis::{Analysis, Around, Contest, Neighbourhood, Settings, Triplets},
     cluster::{Clustering, Linkage, Method},
     figure::{self, Leaves},
+    input::Source,
+    limits::Limits,
     progress::Unwatched,
 };
 
@@ -77,6 +79,42 @@ fn a_whole_dataset_is_clustered_as_it_is_everywhere_else() {
             assert_eq!(entrant.within_all, Some(entrant.result.otus));
         }
     }
+}
+
+#[test]
+fn with_nothing_chosen_a_network_is_a_loose_chain_on_which_the_algorithms_disagree() {
+    for example in ["familiar", "soil100"] {
+        let contest = contest(example, Around::Anywhere.for_network(), "97", false);
+        let otus = |method| contest.get(method).unwrap().result.otus.count();
+        assert_eq!(otus(Method::Nearest), 1, "{example}");
+        assert!(otus(Method::Furthest) > 1, "{example}");
+        assert!(contest.start.pairs.alike <= 2 * contest.among.leaves.len() as u64);
+    }
+}
+
+#[test]
+fn the_tree_of_a_distance_matrix_goes_only_as_far_as_it_is_known() {
+    let tree = |matrix: &str, linkage| {
+        let (settings, limits) = (Settings::default(), &Limits::PAGE);
+        let files = [Source::new("few.dist", matrix)];
+        let (_, dataset) = settings.load(&files, limits, &Unwatched).unwrap();
+        let identities = settings.identities(&dataset, limits, &Unwatched).unwrap();
+        let analysis = Analysis::new(dataset.into(), identities.into(), 0);
+        let among = analysis.neighbourhood(&Around::Anywhere, 9, Definition::Overlap, &Unwatched);
+        among.unwrap().tree(linkage).unwrap()
+    };
+    // The cutoff is guessed to be 97%, so a pair at 97.2% may be missing.
+    let guessed = tree("b a 0.01\nc b 0.027\n", Linkage::Average).dendrogram;
+    assert_eq!(guessed.cut(threshold("98.5")).unwrap().count(), 2);
+    assert!(guessed.cut(threshold("97.2")).is_err());
+
+    // d is nearer to a than c is, but its pairs are not stored.
+    let full = "4\na\nb 0.01\nc 0.07 0.03\nd 0.05 0.05 0.2\n";
+    let levels: Vec<_> = tree(full, Linkage::Complete)
+        .merges()
+        .map(|it| it.tenths)
+        .collect();
+    assert_eq!(levels, [990]);
 }
 
 #[test]

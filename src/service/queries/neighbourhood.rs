@@ -71,7 +71,8 @@ impl Query for ContestOn {
     type Answer = Contest;
 
     fn answer(self, session: &Session, progress: &dyn Progress) -> Result<Contest> {
-        let among = neighbourhood(session, (&self.run, &self.around), NETWORK_POINTS, progress)?;
+        let around = self.around.for_network();
+        let among = neighbourhood(session, (&self.run, &around), NETWORK_POINTS, progress)?;
         let analysis = session.analysis(&self.run, progress)?;
         analysis.contest(among, self.threshold, self.even, progress)
     }

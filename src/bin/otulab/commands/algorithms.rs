@@ -37,7 +37,8 @@ impl Arguments {
     pub fn run(self, session: &Session, out: &mut dyn Write) -> io::Result<()> {
         let settings = self.data.settings_for(self.threshold);
         let analysis = session.analyse(&self.data.files, &settings)?;
-        let among = self.few.find(session, &analysis, &settings)?;
+        let around = self.few.around().for_network();
+        let among = self.few.find(&around, session, &analysis, &settings)?;
         let contest = analysis.contest(among, self.threshold, self.even, session.progress())?;
         session.print(
             &if self.moves {

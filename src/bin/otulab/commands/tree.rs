@@ -33,17 +33,23 @@ pub struct Few {
 }
 
 impl Few {
+    /// What the options ask for.
+    pub fn around(&self) -> Around {
+        let list = self.among.clone().map(Around::List);
+        (list.or(self.around.clone().map(Around::Selection))).unwrap_or_default()
+    }
+
     /// Finds them, and says if some are left out.
     pub fn find(
-        self,
+        &self,
+        around: &Around,
         session: &Session,
         analysis: &Analysis,
         settings: &Settings,
     ) -> Result<Neighbourhood> {
-        let around = (self.among.map(Around::List)).or(self.around.map(Around::Selection));
-        let (around, most) = (around.unwrap_or_default(), self.most.into());
+        let most = self.most.into();
         let among =
-            analysis.neighbourhood(&around, most, settings.definition, session.progress())?;
+            analysis.neighbourhood(around, most, settings.definition, session.progress())?;
         let count = among.leaves.len();
         session.note(format_args!(
             "Looking at {}: {count} distinct.",
@@ -88,7 +94,7 @@ impl Arguments {
         let analysis = session.analyse(&self.data.files, &settings)?;
         let tree = self
             .few
-            .find(session, &analysis, &settings)?
+            .find(&self.few.around(), session, &analysis, &settings)?
             .tree(linkage)?;
         match self.matrix {
             true => session.print(&tree.among.matrix(&tree.order()), out),
