@@ -1,4 +1,4 @@
-//! Results of any type, kept until their room is needed.
+//! Results of any type, kept until their room is needed or they fall out of use.
 
 use std::{
     any::Any,
@@ -14,6 +14,15 @@ struct Entry {
     key: Vec<u8>,
     value: Arc<dyn Any + Send + Sync>,
     bytes: u64,
+    /// The rounds that have begun since it was last used.
+    idle: u32,
+}
+
+impl Entry {
+    /// Forgetting a value that another one holds would free nothing.
+    fn is_free(&self) -> bool {
+        Arc::strong_count(&self.value) == 1
+    }
 }
 
 /// Keeps values by their type and a key, and forgets the least recently used.
@@ -26,6 +35,10 @@ pub struct Cache {
 impl Cache {
     /// Bounds the search for an entry, however small they are.
     const MAX_ENTRIES: usize = 256;
+
+    /// How many rounds an unused value outlasts. A worker never gives memory back to the system, so
+    /// filling the whole budget would make a tab grow with every analysis.
+    pub const ROUNDS: u32 = 8;
 
     /// A cache of about `budget` bytes. Values in use are kept even beyond that.
     pub fn new(budget: u64) -> Self {
@@ -67,8 +80,19 @@ impl Cache {
             key: encode(key),
             value: value.clone(),
             bytes,
+            idle: 0,
         });
         value
+    }
+
+    /// Begins a round, and forgets what has not been used for [`ROUNDS`](Self::ROUNDS).
+    pub fn next_round(&self) {
+        let mut entries = self.entries();
+        entries.iter_mut().for_each(|entry| entry.idle += 1);
+        let is_stale = |entry: &Entry| entry.idle > Self::ROUNDS && entry.is_free();
+        while let Some(at) = entries.iter().position(is_stale) {
+            entries.remove(at);
+        }
     }
 
     fn touch(&self, key: &[u8], fits: fn(&dyn Any) -> bool) -> Option<Arc<dyn Any + Send + Sync>> {
@@ -78,7 +102,7 @@ impl Cache {
             .position(|entry| entry.key == key && fits(&*entry.value))?;
         let entry = entries.remove(at);
         let value = entry.value.clone();
-        entries.push(entry);
+        entries.push(Entry { idle: 0, ..entry });
         Some(value)
     }
 
@@ -88,9 +112,7 @@ impl Cache {
         while entries.len() > Self::MAX_ENTRIES
             || entries.iter().map(|entry| entry.bytes).sum::<u64>() > self.budget
         {
-            // Forgetting a value that another one holds would free nothing.
-            let unused = |entry: &Entry| Arc::strong_count(&entry.value) == 1;
-            match entries.iter().position(unused) {
+            match entries.iter().position(Entry::is_free) {
                 Some(at) => drop(entries.remove(at)),
                 None => break,
             }

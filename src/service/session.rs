@@ -63,7 +63,7 @@ impl Files {
     }
 }
 
-/// Answers queries, and keeps several datasets so that it does no work twice.
+/// Answers queries, and keeps the last few datasets so that it does no work twice.
 pub struct Session {
     files: Mutex<Files>,
     cache: Cache,
@@ -187,6 +187,7 @@ impl Session {
             ..settings.clone()
         };
         self.cache.get_or_make(&(digest, plain), || {
+            self.cache.next_round();
             let dataset = self.dataset(run, progress)?;
             let key = (dataset.key(), settings.floor, settings.definition);
             let identities = self.cache.get_or_make(&key, || {

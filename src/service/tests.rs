@@ -179,6 +179,23 @@ fn a_session_without_room_gives_the_same_answers() {
 }
 
 #[test]
+fn twenty_analyses_leave_only_the_last_few_and_the_one_in_use() {
+    let page = Page::new();
+    let at_floor = |tenths| run(0, |it| it.floor = Threshold::from_tenths(tenths).unwrap());
+    let mut made = Vec::new();
+    for run in (900..920).map(at_floor) {
+        page.aligns(run.clone());
+        let analysis = page.session.analysis(&run, &page).unwrap();
+        made.push(Arc::downgrade(analysis.identities()));
+        assert_eq!(page.aligns(v4()), made.len() == 1);
+    }
+    let kept = made.iter().filter(|it| it.strong_count() > 0).count();
+    assert_eq!(kept, 1 + Cache::ROUNDS as usize);
+    assert!(!page.aligns(at_floor(919)));
+    assert!(page.aligns(at_floor(900)));
+}
+
+#[test]
 fn time_left_follows_the_pace_so_far_once_there_is_one() {
     let left = |done, total, seconds| {
         let stage = Stage::Aligning;
