@@ -91,14 +91,20 @@ impl Canvas {
 
     /// A line through `points`.
     pub fn line(&mut self, points: &[Point], stroke: Stroke) {
+        self.lines(&[points], stroke);
+    }
+
+    /// Many lines as one element, which a browser draws far sooner than one each.
+    pub fn lines(&mut self, lines: &[&[Point]], stroke: Stroke) {
+        let path: String = lines.iter().map(|it| format!("M{}", Points(it))).collect();
         let attributes: &Attributes = &[
-            ("points", &Points(points)),
+            ("d", &path),
             ("fill", &"none"),
             ("stroke", &self.paint(stroke.ink)),
             ("stroke-width", &stroke.width),
             ("stroke-dasharray", &stroke.dashes),
         ];
-        self.markup.empty("polyline", attributes);
+        self.markup.empty("path", attributes);
     }
 
     /// A filled polygon.
@@ -123,25 +129,46 @@ impl Canvas {
         );
     }
 
+    /// Many such rectangles as one element, without seams between them.
+    pub fn rectangles(&mut self, corners: &[(Point, Point)], ink: Ink, opacity: f64) {
+        let outline = |&(from, to): &(Point, Point)| {
+            let [left, top, right, bottom] = [from.0, from.1, to.0, to.1].map(Pixels);
+            format!("M{left},{top}H{right}V{bottom}H{left}Z")
+        };
+        let attributes: &Attributes = &[
+            ("d", &corners.iter().map(outline).collect::<String>()),
+            ("fill", &self.paint(ink)),
+            ("fill-opacity", &Opacity(opacity)),
+        ];
+        self.markup.empty("path", attributes);
+    }
+
     /// A marker centred on a point.
     pub fn marker(&mut self, centre: Point, style: Style, radius: f64) {
         self.markers(&[centre], style, radius);
     }
 
-    /// Many markers as one element, which a browser draws far sooner than one each.
+    /// Many markers as one element.
     pub fn markers(&mut self, centres: &[Point], style: Style, radius: f64) {
-        let (corners, mut path) = (style.marker.corners(), String::new());
-        for &(x, y) in centres {
-            if corners.is_empty() {
+        // The outline is relative to its start, so that it is written out once.
+        let (start, outline) = match style.marker.corners() {
+            [] => {
                 // An arc that is too small for its ends grows to a half circle.
-                let [left, right, y] = [x - radius, x + radius, y].map(Pixels);
-                path += &format!("M{left},{y}A1,1 0 0 0 {right},{y}A1,1 0 0 0 {left},{y}Z");
-            } else {
-                let corners: Vec<_> = (corners.iter())
-                    .map(|(dx, dy)| (x + dx * radius, y + dy * radius))
-                    .collect();
-                path += &format!("M{}Z", Points(&corners));
+                let across = Pixels(2.0 * radius);
+                let arcs = format!("a1,1 0 0 0 {across},0a1,1 0 0 0 -{across},0Z");
+                ((-1.0, 0.0), arcs)
             }
+            corners => {
+                let steps: Vec<_> = (corners.windows(2))
+                    .map(|it| ((it[1].0 - it[0].0) * radius, (it[1].1 - it[0].1) * radius))
+                    .collect();
+                (corners[0], format!("l{}Z", Points(&steps)))
+            }
+        };
+        let mut path = String::new();
+        for (x, y) in centres {
+            let [x, y] = [x + start.0 * radius, y + start.1 * radius].map(Pixels);
+            path += &format!("M{x},{y}{outline}");
         }
         self.markup
             .empty("path", &[("d", &path), ("fill", &self.paint(style.ink))]);
@@ -237,6 +264,14 @@ impl Canvas {
         } else {
             colour.to_owned()
         }
+    }
+}
+
+/// Adds a shape to the batch of those with its look, which is then drawn as one element.
+pub(super) fn batch<L: PartialEq, S>(batches: &mut Vec<(L, Vec<S>)>, look: L, shape: S) {
+    match batches.iter_mut().find(|batch| batch.0 == look) {
+        Some(batch) => batch.1.push(shape),
+        None => batches.push((look, vec![shape])),
     }
 }
 

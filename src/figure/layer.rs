@@ -79,13 +79,9 @@ impl Layer {
                 for run in runs(points) {
                     let run: Vec<_> = run.into_iter().map(place).collect();
                     canvas.line(&run, Stroke::solid(ink, width));
-                    for &point in run
-                        .iter()
-                        .skip((turn % every).min(run.len() - 1))
-                        .step_by(every)
-                    {
-                        canvas.marker(point, self.style, radius);
-                    }
+                    let marked = run[(turn % every).min(run.len() - 1)..].iter().copied();
+                    let marked: Vec<_> = marked.step_by(every).collect();
+                    canvas.markers(&marked, self.style, radius);
                 }
             }
             Shape::Band(spans) => {

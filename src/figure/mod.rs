@@ -61,7 +61,7 @@ pub use rules::{Rule, spread};
 pub use select::Select;
 pub use style::{Font, Ink, Marker, Stroke, Style};
 pub use sweep::{otu_counts, scores, triplet_counts};
-pub use tree::{Leaves, tree};
+pub use tree::{Leaves, leaves_scale, tree};
 pub use triplets::{confusion, triangles, ways};
 pub use variation::variation;
 pub use versus::versus;

@@ -32,12 +32,12 @@ pub fn after_moves(contest: &Contest, entrant: &Entrant, moves: usize) -> Figure
     table
         .rows
         .retain(|row| row[0] == entrant.method.name().into());
+    let stage = match moves < all {
+        true => format!("move {moves} of {all}"),
+        false => "finished".to_owned(),
+    };
     Figure {
-        title: format!(
-            "{}, move {moves} of {all}: {}",
-            entrant.method.label(),
-            otus(division)
-        ),
+        title: format!("{}, {stage}: {}", entrant.method.label(), otus(division)),
         description: format!(
             "The network, in these groups: {}.",
             grouping(&division.otus)
@@ -79,7 +79,15 @@ pub fn narration(contest: &Contest, entrant: &Entrant, moves: usize) -> String {
         }
     };
     let threshold = words::threshold(contest.threshold);
-    match entrant.moves[last].0 {
+    let action = entrant.moves[last].0;
+    let ending = match action {
+        _ if moves < entrant.moves.len() => "",
+        Action::Stop(..) => "",
+        Action::Merge(..) => " No other groups can merge, so it stops.",
+        Action::Found(_) | Action::Join(..) => " That was the last sequence, so it stops.",
+        Action::Move(..) => " No further move gains enough, so it stops.",
+    };
+    let told = match action {
         Action::Merge(a, b, tenths) => {
             format!(
                 "{} and {} merge: {}.",
@@ -117,5 +125,6 @@ pub fn narration(contest: &Contest, entrant: &Entrant, moves: usize) -> String {
             )),
             words::score(Some(mcc))
         ),
-    }
+    };
+    told + ending
 }

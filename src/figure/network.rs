@@ -1,7 +1,8 @@
 //! Sequences as points and close pairs as lines, with the OTUs that each algorithm makes of them.
 
 use super::{
-    Canvas, Figure, Font, Hint, Ink, Point, Stroke, Style, identity, layout, tree::described, words,
+    Canvas, Figure, Font, Hint, Ink, Point, Stroke, Style, canvas::batch, identity, layout,
+    tree::described, words,
 };
 use crate::{
     Threshold,
@@ -120,6 +121,7 @@ impl Network {
             (otus.sizes()[otu] > 1).then(|| Style::nth(before).ink)
         };
 
+        let mut edges: Vec<(Stroke, Vec<[Point; 2]>)> = Vec::new();
         for (a, b) in self.among.pairs() {
             let stroke = match (self.among.is_close(a, b, self.threshold), ink(a)) {
                 (true, Some(ink)) if together(a, b) => Stroke::solid(ink, 2.6),
@@ -127,7 +129,10 @@ impl Network {
                 (true, _) => Stroke::dashed(Ink::Muted),
                 (false, _) => continue,
             };
-            canvas.line(&[place(a), place(b)], stroke);
+            batch(&mut edges, stroke, [place(a), place(b)]);
+        }
+        for (stroke, edges) in &edges {
+            canvas.lines(&Vec::from_iter(edges.iter().map(|edge| &edge[..])), *stroke);
         }
         if leaves.len() <= 3 && (otus.is_none() || width > 200.0) {
             for (a, b) in self.among.pairs() {

@@ -1,6 +1,9 @@
 //! A dendrogram with the threshold as a line through it, beside a heat map of its identities.
 
-use super::{Axis, Canvas, Figure, Font, Hint, Ink, Rule, Select, Stroke, Style, identity, words};
+use super::{
+    Axis, Canvas, Figure, Font, Hint, Ink, Rule, Select, Stroke, Style, canvas::batch, identity,
+    words,
+};
 use crate::{
     Threshold,
     analysis::{Leaf, Tree},
@@ -37,15 +40,9 @@ struct Cut {
 pub fn tree(tree: &Tree, kind: Leaves, threshold: Threshold) -> Figure {
     let order = tree.order();
     let otus = tree.dendrogram.cut(threshold).ok();
-    let root = tree.merges().map(|it| it.percent).fold(100.0, f64::min);
     let axis = match kind {
-        // Distant groups join at the edge, which leaves the room to what the slider can reach.
-        Leaves::Sequences => {
-            let floor = tree.among.floor.percent().floor();
-            let low = (root - 0.2).floor().clamp(floor - 4.0, floor);
-            Axis::percent("Identity at which groups merge", low, 100.0)
-        }
-        Leaves::Traits => Axis::percent("Share of traits in common", root - 10.0, 100.0),
+        Leaves::Sequences => identity_axis(tree),
+        Leaves::Traits => Axis::percent("Share of traits in common", root(tree) - 10.0, 100.0),
     };
     let made = (otus.as_ref()).map_or("no known OTUs".to_owned(), |otus| {
         words::counted(otus.count() as u64, "OTU")
@@ -70,6 +67,22 @@ pub fn tree(tree: &Tree, kind: Leaves, threshold: Threshold) -> Figure {
             move |canvas: &mut Canvas| cut.draw(canvas)
         }),
     }
+}
+
+/// Whether any join of a tree of sequences lies off its scale.
+pub fn leaves_scale(tree: &Tree) -> bool {
+    !identity_axis(tree).holds(root(tree))
+}
+
+fn root(tree: &Tree) -> f64 {
+    tree.merges().map(|it| it.percent).fold(100.0, f64::min)
+}
+
+/// Distant groups join at the edge, which leaves the room to what the slider can reach.
+fn identity_axis(tree: &Tree) -> Axis {
+    let floor = tree.among.floor.percent().floor();
+    let low = (root(tree) - 0.2).floor().clamp(floor - 4.0, floor);
+    Axis::percent("Identity at which groups merge", low, 100.0)
 }
 
 /// The identities in the order of the tree, with each leaf's OTU.
@@ -154,7 +167,7 @@ impl Cut {
         let rules = [rule.stroked(Stroke::solid(Ink::Accent, 2.0))];
         let top = canvas.rule_labels_height(&rules);
         let bottom = top + row * count;
-        let scale = self.axis.scale(16.0, branches - 6.0);
+        let scale = self.axis.scale(16.0, branches - 10.0);
         for (from, to) in self.blocks() {
             let [from_y, to_y] = [from, to].map(|at| top + row * at as f64);
             let (left, ink) = (scale.at(rules[0].value), self.style(self.order[from]).ink);
@@ -307,33 +320,35 @@ impl Cut {
             column >= 29.0 && row >= 17.0,
             self.order.len() > SINGLE_CELLS,
         );
+        let (mut shades, mut runs) = (Vec::new(), Vec::new());
         for (down, &a) in self.order.iter().enumerate() {
             let (shade, mut across) = (|b: usize| self.shade(a, b, has_numbers), 0);
             for run in self
                 .order
                 .chunk_by(|&b, &c| is_large && shade(b) == shade(c))
             {
-                let (from, to) = (corner(across, down), corner(across + run.len(), down + 1));
+                let corners = (corner(across, down), corner(across + run.len(), down + 1));
                 across += run.len();
-                let Some((ink, opacity)) = shade(run[0]) else {
-                    continue;
-                };
-                let fill = |canvas: &mut Canvas| {
-                    canvas.rectangle(from, to, ink, f64::from(opacity) / 100.0)
-                };
-                let Some(hint) = self.hint(a, run) else {
-                    fill(canvas);
-                    continue;
-                };
-                canvas.mark(&hint, |canvas| {
-                    fill(canvas);
-                    if let Some((number, _)) = hint.text.split_once('%').filter(|_| has_numbers) {
-                        let centre = ((from.0 + to.0) / 2.0, (from.1 + to.1) / 2.0);
-                        let font = Font::LABEL.size(11.0).centred();
-                        canvas.text(centre, number.trim_end_matches(".0"), font);
-                    }
-                });
+                if let Some(shade) = shade(run[0]) {
+                    batch(&mut shades, shade, corners);
+                    runs.push((a, run, corners));
+                }
             }
+        }
+        for ((ink, opacity), corners) in shades {
+            canvas.rectangles(&corners, ink, f64::from(opacity) / 100.0);
+        }
+        runs.retain(|_| has_numbers || canvas.targets);
+        for (a, run, (from, to)) in runs {
+            let Some(hint) = self.hint(a, run) else {
+                continue;
+            };
+            if let Some((number, _)) = hint.text.split_once('%').filter(|_| has_numbers) {
+                let centre = ((from.0 + to.0) / 2.0, (from.1 + to.1) / 2.0);
+                let font = Font::LABEL.size(11.0).centred();
+                canvas.text(centre, number.trim_end_matches(".0"), font);
+            }
+            canvas.target(from, to, &hint);
         }
         for (from, to) in self.blocks() {
             let corners = [(from, from), (to, from), (to, to), (from, to), (from, from)];
@@ -341,7 +356,7 @@ impl Cut {
             canvas.line(&corners.map(|(x, y)| corner(x, y)), stroke);
         }
         let key = format!(
-            "Every pair, in the order of the tree. Colour is {} or more; a frame is an OTU.",
+            "Every pair, in the order of the tree. Those that reach {} are in colour; a frame is an OTU.",
             words::threshold(self.threshold)
         );
         canvas.paragraph(

@@ -58,7 +58,7 @@ test("five algorithms divide one network, and can be followed move by move", asy
   await shows(page, "#algorithms-moves figcaption", "move 1 of 10: 14 OTUs");
   await page.getByRole("button", { name: "End" }).click();
   await shows(page, ".narration", "under 97%. It stops.");
-  await shows(page, "#algorithms-moves figcaption", "move 10 of 10: 6 OTUs");
+  await shows(page, "#algorithms-moves figcaption", "finished: 6 OTUs");
 
   await page.getByRole("checkbox", { name: "Ignore abundance" }).check();
   await addressed(page, "even", "1");

@@ -77,12 +77,19 @@ fn body(analysis: &Analysis) -> AnyView {
         ),
     };
     let caption = analysis.with(move |analysis| {
-        let scope = asked.get().map(|it| scope(analysis, &it.answer.among));
-        format!(
-            "Read it from the right: the most similar sequences merge first, and each branch that meets the line is one \
-             [[OTU]]. Dotted joins lie off the scale, and ×2 is an [[abundance]]. Choose a square to see its [[alignment]]. {}",
-            scope.unwrap_or_default()
-        )
+        asked.settled(|tree| {
+            let leaves = &tree.among.leaves;
+            let keys = [
+                (draw::leaves_scale(tree), " Dotted joins lie off the scale."),
+                (leaves.iter().any(|it| it.abundance > 1), " A number after × is an [[abundance]]."),
+            ];
+            format!(
+                "Read it from the right: the most similar sequences merge first, and each branch that meets the line is \
+                 one [[OTU]].{} Choose a square to see its [[alignment]]. {}",
+                keys.map(|(applies, key)| if applies { key } else { "" }).concat(),
+                scope(analysis, &tree.among)
+            )
+        })
     });
     let tree = analysis.with(move |analysis| {
         Some(draw::tree(
@@ -98,7 +105,7 @@ fn body(analysis: &Analysis) -> AnyView {
         controls(vec![selection::search(analysis)]),
         notice(substitute),
         asked.failure(),
-        unless(asked.has_failed(), figure("tree-heat", caption, tree)),
+        figure("tree-heat", steady(caption), tree),
         paragraph(move || {
             let rule = builder().description();
             format!(
