@@ -7,7 +7,7 @@ import { test } from "node:test";
 
 import { analysed, choose, reach, visitors } from "./support/app.js";
 import { PROJECT } from "./support/server.js";
-import { shows, slideTo } from "./support/views.js";
+import { everyView, settled, shows, slideTo } from "./support/views.js";
 
 const visitor = await visitors();
 const TWELVE = readFileSync(join(PROJECT, "assets/examples/twelve.fasta"), "utf8");
@@ -73,6 +73,29 @@ test("a bad file is named with its line, and the previous result stays", async (
   await reach(page, "error");
   await shows(page, ".alert", /broken\.fasta.*line 4.*The previous result stays/);
   await shows(page, ".result:not([inert]) .finding", "these 6 species");
+});
+
+test("no view waits for ever on a selection that the data lacks, or on a sparse matrix", async (t) => {
+  const page = await (await visitor(t)).open("?example=twelve&record=none&other=nor&trio=x,y,z");
+  const texts = async () => {
+    const found = new Map();
+    for await (const view of everyView(page)) {
+      await settled(page);
+      found.set(view, await page.locator(".view").innerText());
+    }
+    return found;
+  };
+  await reach(page, "done");
+  const lacking = await texts();
+  assert.match(lacking.get("otus"), /no record or taxon “none”/);
+  assert.doesNotMatch(lacking.get("otus"), /Choose another record/);
+
+  const text = "Aus_bus_1 Aus_bus_2 0.01\nAus_bus_2 Aus_cus_1 0.025\nAus_cus_1 Aus_cus_2 0.004\n";
+  await analysed(page, () => choose(page, { name: "sparse.dist", text }));
+  const sparse = await texts();
+  for (const view of ["species", "otus", "tree", "algorithms"]) {
+    assert.match(sparse.get(view), /needs distances that the matrix leaves out/, view);
+  }
 });
 
 test("a crashed worker is reported and replaced, and the previous result stays", async (t) => {

@@ -10,7 +10,7 @@ use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, File, Response};
 
-use super::{Failure, Status, address_of};
+use super::{Failure, Status, address_of, busy::Wait};
 
 /// Where files come from.
 #[derive(Clone, Debug, PartialEq)]
@@ -44,6 +44,9 @@ impl Drop for Loading<'_> {
         self.0.loading.update(|labels| {
             let at = labels.iter().position(|&label| label == self.1);
             at.map(|at| labels.remove(at));
+            if labels.is_empty() {
+                self.0.aborts.take();
+            }
         });
     }
 }
@@ -58,6 +61,11 @@ impl Library {
             _ => sets.get(id.0 as usize),
         };
         set.map(|set| set.1.clone())
+    }
+
+    /// Frees the bytes of some files. Their id is not given out again.
+    pub fn release(&self, id: FilesId) {
+        self.sets.borrow_mut()[id.0 as usize] = (None, Files::new());
     }
 
     /// What is being loaded. Reactive.
@@ -85,7 +93,7 @@ impl Library {
         let (files, abort) = abortable(gather(origin));
         self.aborts.borrow_mut().push(abort);
         self.loading.update(|labels| labels.push(label));
-        let _loading = Loading(self, label);
+        let _loading = (Loading(self, label), Wait::begin());
         let files = files.await.map_err(|_| Failure::CANCELLED)??;
 
         let mut sets = self.sets.borrow_mut();
@@ -137,6 +145,7 @@ pub(super) fn check_size(bytes: f64) -> Result<(), Failure> {
 
 /// The bytes of a small file of this build.
 pub async fn download_bytes(file: &str) -> Option<Vec<u8>> {
+    let _wait = Wait::begin();
     let buffer = JsFuture::from(download(file).await?.array_buffer()).await;
     Some(Uint8Array::new(&buffer.ok()?).to_vec())
 }

@@ -1,5 +1,6 @@
 //! The page's way to the worker: load files, ask queries, show progress, cancel.
 
+mod busy;
 mod failure;
 mod files;
 mod latest;
@@ -19,6 +20,7 @@ use otulab::{
     service::{Analyse, FilesId, Listed, Overview, Run, decode},
 };
 
+pub use busy::is_busy;
 pub use failure::Failure;
 pub use files::{Origin, download_bytes};
 pub use latest::Latest;
@@ -94,6 +96,11 @@ impl Backend {
     /// Gets the bytes of some files and keeps them, so that runs can name them.
     pub async fn load(self, origin: Origin) -> Result<FilesId, Failure> {
         self.parts().library.load(origin).await
+    }
+
+    /// Frees files that no run will name again.
+    pub fn release(self, files: FilesId) {
+        self.parts().library.release(files);
     }
 
     /// Asks the worker. Dropping the future withdraws the query, and stops a long one.

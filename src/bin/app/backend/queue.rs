@@ -20,6 +20,7 @@ use otulab::{
 
 use super::{
     Failure, Status,
+    busy::Wait,
     files::{Files, Library, Origin},
     link::{self, Link, Token},
     timing::{self, Interval},
@@ -74,6 +75,8 @@ struct State {
     link: Option<Link>,
     waiting: VecDeque<Job>,
     running: Option<(Job, Course)>,
+    /// The token of a job that ended by itself. Making one takes the browser milliseconds.
+    spare: Option<Token>,
 }
 
 /// The requests that are waiting or running.
@@ -117,6 +120,7 @@ impl Queue {
 
     /// Queues a request. Quick ones go before long ones.
     pub async fn ask(&self, request: Vec<u8>, long: bool) -> Result<Answer, Failure> {
+        let _wait = Wait::begin();
         match self.ask_once(request.clone(), long, true).await {
             Err(Failure::Download(name)) if name == KNOWN_GENES => {
                 let example = examples::find(KNOWN_GENES)?;
@@ -179,7 +183,7 @@ impl Queue {
             };
             match state.link.take().map_or_else(|| self.open(), Ok) {
                 Ok(link) => {
-                    let token = Token::new();
+                    let token = state.spare.take().unwrap_or_else(Token::new);
                     state.link.insert(link).send(&job.request, &token, None);
                     self.show((job.long).then(|| Status::of("Starting the analysis")));
                     state.running = Some((job, Course::Going(token)));
@@ -265,17 +269,18 @@ impl Queue {
             self.state.borrow_mut().link = None;
         }
         let running = self.state.borrow_mut().running.take();
-        match running {
-            Some((job, _)) if was_starter && result.is_err() => {
-                self.state.borrow_mut().waiting.push_front(job);
+        if let Some((mut job, course)) = running {
+            if let Course::Going(token) = course {
+                self.state.borrow_mut().spare = Some(token);
             }
-            Some((mut job, _)) => {
+            if was_starter && result.is_err() {
+                self.state.borrow_mut().waiting.push_front(job);
+            } else {
                 job.settle(result);
                 if was_starter {
                     self.hand_over(job.request);
                 }
             }
-            None => {}
         }
         self.show(None);
         self.advance();

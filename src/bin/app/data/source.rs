@@ -200,8 +200,11 @@ impl Source {
         Ok(files)
     }
 
-    /// Takes own files off the menu.
+    /// Takes own files off the menu, and frees them.
     pub(super) fn forget(self) {
+        if let Some(files) = self.own(|own| own.loaded).flatten() {
+            backend().release(files);
+        }
         OPENED.with_borrow_mut(|opened| opened.retain(|own| Self::Own(own.number) != self));
         CHANGED.with(Notify::notify);
     }

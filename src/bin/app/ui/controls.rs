@@ -41,6 +41,11 @@ pub fn toggle(label: impl Into<Text>, open: RwSignal<bool>) -> AnyView {
     .into_any()
 }
 
+/// A control under its label.
+pub fn field(label: &'static str, control: AnyView) -> AnyView {
+    view! { <label class="field"><span>{label}</span>{control}</label> }.into_any()
+}
+
 /// A menu for `key`, which shows `default` while the key has no value.
 pub fn menu(label: &'static str, key: Key, default: &str, choices: Choices) -> AnyView {
     let default = default.to_owned();
@@ -74,13 +79,10 @@ pub fn menu_with(
         };
         choices.into_iter().map(option).collect_view()
     };
-    view! {
-        <label class="field">
-            <span>{label}</span>
-            <select on:change=move |event| choose.run(event_target_value(&event))>{options}</select>
-        </label>
-    }
-    .into_any()
+    let menu = view! {
+        <select on:change=move |event| choose.run(event_target_value(&event))>{options}</select>
+    };
+    field(label, menu.into_any())
 }
 
 /// A few choices side by side, of which one holds: `default` while the key has no value.
@@ -147,20 +149,20 @@ pub fn entry(label: &'static str, key: Key, placeholder: &'static str) -> AnyVie
             }
         }
     };
+    let line = view! {
+        <input
+            type="text"
+            spellcheck="false"
+            autocomplete="off"
+            placeholder=placeholder
+            aria-invalid=move || (!fault.read().is_empty()).to_string()
+            prop:value=move || key.text().unwrap_or_default()
+            on:change=change
+        />
+    };
     view! {
         <div class="entry">
-            <label class="field">
-                <span>{label}</span>
-                <input
-                    type="text"
-                    spellcheck="false"
-                    autocomplete="off"
-                    placeholder=placeholder
-                    aria-invalid=move || (!fault.read().is_empty()).to_string()
-                    prop:value=move || key.text().unwrap_or_default()
-                    on:change=change
-                />
-            </label>
+            {field(label, line.into_any())}
             <p class="fault" role="alert">{fault}</p>
         </div>
     }

@@ -7,13 +7,15 @@ use otulab::figure::Figure;
 
 use super::{
     Rows, Text, aside, button, data_table, download, drawing::drawing, live, styled, toggle,
+    vacant::vacant,
 };
 use crate::{address::keys::EMBED, frame::embed};
 
 /// The width of a downloaded figure, in pixels: that of a printed page's text.
 const FILE_WIDTH: f64 = 680.0;
 
-/// Shows what `make` gives, and draws again when what it reads changes. `None` means "not yet".
+/// Shows what `make` gives, and draws again when what it reads changes. `None` means "not yet";
+/// a figure that is left without content is hidden.
 ///
 /// `id` names the downloads, and `?embed=ID` shows the figure alone. It is the name of its view, a
 /// hyphen and a word, and never changes.
@@ -80,12 +82,14 @@ fn erased(
             None => aside("Your files stay in this tab, so other pages cannot show this figure live. Download it instead."),
         })
     };
+    let is_empty = Signal::derive(move || figure.read().is_none());
     view! {
         <figure
             id=id.get_value()
             class="figure"
             class:embedded=move || EMBED.text() == Some(id.get_value())
-            aria-busy=move || figure.read().is_none().to_string()
+            aria-busy=move || is_empty.get().to_string()
+            hidden=vacant(is_empty)
         >
             <figcaption>{title}</figcaption>
             {drawing(figure)}

@@ -11,6 +11,7 @@ mod figure;
 pub mod glossary;
 mod table;
 mod text;
+mod vacant;
 
 pub use controls::*;
 pub use detail::detail;

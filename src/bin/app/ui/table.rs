@@ -8,7 +8,7 @@ use otulab::{
     table::{Cell, Table},
 };
 
-use super::{button, download};
+use super::{button, download, vacant::vacant};
 
 const PAGE: usize = 20;
 
@@ -51,8 +51,8 @@ impl Rows {
     }
 }
 
-/// Shows what `make` gives, and follows what it reads. `None` means "not yet". `id` names the
-/// element and the download.
+/// Shows what `make` gives, and follows what it reads. `None` means "not yet"; a table that is
+/// left without rows is hidden. `id` names the element and the download.
 pub fn data_table(id: &str, make: impl Fn() -> Option<Rows> + Send + Sync + 'static) -> AnyView {
     erased(id.to_owned(), Box::new(make))
 }
@@ -110,8 +110,9 @@ fn erased(id: String, make: Box<dyn Fn() -> Option<Rows> + Send + Sync>) -> AnyV
             download::save_table(&name, &rows.table);
         }
     };
+    let is_empty = Signal::derive(move || latest.read().is_none());
     view! {
-        <div id=id class="data-table" aria-busy=move || latest.read().is_none().to_string()>
+        <div id=id class="data-table" aria-busy=move || is_empty.get().to_string() hidden=vacant(is_empty)>
             <div class="table-head">
                 <p class="table-title" aria-hidden="true">{title}</p>
                 <input

@@ -82,7 +82,7 @@ pub fn live(block: impl Fn() -> Option<AnyView> + Send + Sync + 'static) -> AnyV
     block.into_any()
 }
 
-/// A block that is hidden while `is_empty` holds, such as the figure of a question that failed.
+/// A block that is hidden while `is_empty` holds.
 pub fn unless(is_empty: Signal<bool>, block: AnyView) -> AnyView {
     view! { <div hidden=move || is_empty.get()>{block}</div> }.into_any()
 }

@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use otulab::{
     Threshold,
-    analysis::{Around, Contest, Entrant},
+    analysis::{Around, Contest},
     figure::{self as draw, words},
     service::{ContestOn, Run},
 };
@@ -67,7 +67,7 @@ fn body(analysis: &Analysis) -> AnyView {
             switch("Ignore abundance", EVEN),
         ]),
         asked.failure(),
-        unless(asked.has_failed(), figure("algorithms-all", caption, all)),
+        figure("algorithms-all", caption, all),
         paragraph(
             "[[nn|Nearest neighbour]] never cuts a close pair, so a [[chaining|chain]] of them can hold distant sequences \
              together. [[fn|Furthest neighbour]] never joins a distant pair, so it cuts many close ones. The others \
@@ -99,11 +99,11 @@ fn summary(contest: &Contest) -> String {
         .windows(2)
         .all(|it| it[0].result == it[1].result)
     {
-        true => format!("At {at} they agree: each makes the same **{made}** of {these}."),
+        true => format!("At {at} the algorithms agree: each makes the same **{made}** of {these}."),
         false if fewest == most => {
-            format!("At {at}, each makes {made} of {these}, but **not the same ones**.")
+            format!("At {at}, each algorithm makes {made} of {these}, but **not the same ones**.")
         }
-        false => format!("At {at}, they make **from {fewest} to {made}** of {these}."),
+        false => format!("At {at}, the algorithms make **from {fewest} to {made}** of {these}."),
     }
 }
 
@@ -129,13 +129,6 @@ pub fn within_all(contest: &Contest) -> String {
 
 fn stepper(asked: Asked<ContestOn>) -> AnyView {
     let moves = || MOVES.get().unwrap_or(0_usize);
-    let with = move |read: &dyn Fn(&Contest, &Entrant) -> String| {
-        asked.settled(|it| {
-            it.get(method())
-                .map(|entrant| read(it, entrant))
-                .unwrap_or_default()
-        })
-    };
     let step = move |by: isize| {
         move || {
             let all = asked
@@ -150,7 +143,15 @@ fn stepper(asked: Asked<ContestOn>) -> AnyView {
         let contest = &asked.get()?.answer;
         Some(draw::after_moves(contest, contest.get(method())?, moves()))
     };
-    let told = steady(move || with(&|contest, entrant| draw::narration(contest, entrant, moves())));
+    let told = steady(move || {
+        asked.settled(|contest| match contest.get(method()) {
+            Some(entrant) => draw::narration(contest, entrant, moves()),
+            None => format!(
+                "{} needs distances that the matrix leaves out. Choose another algorithm.",
+                method().label()
+            ),
+        })
+    });
     let buttons = vec![
         button("Start", step(isize::MIN)),
         button("Back", step(-1)),

@@ -173,13 +173,10 @@ fn selected(analysis: &Analysis, asked: Asked<OtusAt>) -> AnyView {
             aside("Choose another record to compare the two."),
         ]
     };
-    let of_taxon = live(move || {
-        let is_shown = !RECORD.is_set() && SPECIES.is_set();
-        is_shown.then(|| detail("Selected OTU", SPECIES, blocks))
-    });
-    stack(vec![
-        unknown,
-        detail("Selected OTU", RECORD, blocks),
-        of_taxon,
-    ])
+    let is_record = Memo::new(move |_| selected.read().is_some().then(|| RECORD.is_set()));
+    let panel = move || {
+        let key = if is_record.get()? { RECORD } else { SPECIES };
+        Some(detail("Selected OTU", key, blocks))
+    };
+    stack(vec![unknown, unless(asked.has_failed(), live(panel))])
 }

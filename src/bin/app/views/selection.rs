@@ -13,6 +13,7 @@ use crate::{
         keys::{RECORD, SPECIES},
     },
     data::{Analysis, ask},
+    ui::field,
 };
 
 /// The id of the selected record, or else the name of the selected taxon. Reactive.
@@ -141,26 +142,26 @@ pub fn search_with(
         open(text);
     };
     let is_open = move || typed.read().is_some();
+    let line = view! {
+        <input
+            type="search"
+            role="combobox"
+            spellcheck="false"
+            autocomplete="off"
+            placeholder="Search"
+            aria-controls=id.get_value()
+            aria-expanded=move || is_open().to_string()
+            aria-activedescendant=move || is_open().then(|| option(active.get()))
+            prop:value=move || typed.get().or(value.get()).unwrap_or_default()
+            on:input=input
+            on:click=move |event| open(event_target_value(&event))
+            on:keydown=press
+            on:blur=move |_| typed.set(None)
+        />
+    };
     view! {
         <div class="search">
-            <label class="field">
-                <span>{label}</span>
-                <input
-                    type="search"
-                    role="combobox"
-                    spellcheck="false"
-                    autocomplete="off"
-                    placeholder="Search"
-                    aria-controls=id.get_value()
-                    aria-expanded=move || is_open().to_string()
-                    aria-activedescendant=move || is_open().then(|| option(active.get()))
-                    prop:value=move || typed.get().or(value.get()).unwrap_or_default()
-                    on:input=input
-                    on:click=move |event| open(event_target_value(&event))
-                    on:keydown=press
-                    on:blur=move |_| typed.set(None)
-                />
-            </label>
+            {field(label, line.into_any())}
             <ul
                 id=id.get_value()
                 role="listbox"
