@@ -34,7 +34,7 @@ pub fn identity(identity: Identity) -> String {
 }
 
 /// The two rows of letters with their differences marked. Unless `whole`, the lines of a long
-/// alignment in which nothing differs are folded away.
+/// alignment that have only matches and overhangs are folded away.
 pub fn alignment(title: &str, pair: &Comparison, whole: bool) -> Figure {
     let columns: Vec<_> = pair.letters().collect();
     let names = pair.sides.each_ref().map(|side| match &side.name {
@@ -111,13 +111,26 @@ fn lines(canvas: &mut Canvas, mut top: f64, columns: &[(Column, [u8; 2])], whole
     };
     let font = Font::LABEL.size((pitch * 1.1).floor().min(18.0)).centred();
     let height = (pitch * 1.4).min(24.0);
-    let is_dull = |line: &[(Column, _)]| !whole && line.iter().all(|it| it.0 == Column::Match);
+    let is_dull = |line: &[(Column, _)]| {
+        let is_dull = |column| {
+            matches!(
+                column,
+                Column::Match | Column::OverhangA | Column::OverhangB
+            )
+        };
+        !whole && line.iter().all(|it| is_dull(it.0))
+    };
     let lines: Vec<_> = columns.chunks(across).collect();
     let (mut positions, mut number) = ([0_u64; 2], 0);
     for run in lines.chunk_by(|a, b| is_dull(a) && is_dull(b)) {
         if is_dull(run[0]) {
-            let count = run.iter().map(|line| line.len() as u64).sum::<u64>();
-            let text = words::counted(count, "identical column");
+            let count = |is_one: fn(Column) -> bool| {
+                (run.iter().copied().flatten())
+                    .filter(|it| is_one(it.0))
+                    .count() as u64
+            };
+            let (all, same) = (count(|_| true), count(|it| it == Column::Match));
+            let text = folded(same, all - same);
             let (from, to) = (
                 LEFT + Font::SMALL.width(&text) + 4.0,
                 LEFT + pitch * across as f64,
@@ -127,7 +140,9 @@ fn lines(canvas: &mut Canvas, mut top: f64, columns: &[(Column, [u8; 2])], whole
                 &[(from, top + 5.0), (to, top + 5.0)],
                 Stroke::solid(Ink::Grid, 1.0),
             );
-            (positions, number) = (positions.map(|at| at + count), number + count);
+            positions[0] += count(Column::has_a);
+            positions[1] += count(Column::has_b);
+            number += all;
             top += 22.0;
             continue;
         }
@@ -176,6 +191,16 @@ fn lines(canvas: &mut Canvas, mut top: f64, columns: &[(Column, [u8; 2])], whole
         top += 2.0 * height + 16.0;
     }
     top
+}
+
+/// What stands for the lines that are folded away.
+fn folded(identical: u64, overhanging: u64) -> String {
+    let overhang = words::counted(overhanging, "overhanging column");
+    match (identical, overhanging) {
+        (_, 0) => words::counted(identical, "identical column"),
+        (0, _) => overhang,
+        _ => format!("{} identical and {overhang}", words::count(identical)),
+    }
 }
 
 /// For each definition of identity, in [prose](super::prose): its name and result, its rule, and

@@ -62,7 +62,10 @@ pub fn conspecific(curves: &[Curve], rank: Rank, marks: &Marks, counts: bool) ->
     });
     let pairs = curves.iter().map(|curve| {
         (
-            curve.style,
+            match curve.style.ink {
+                Ink::Text => Ink::Muted.into(),
+                _ => curve.style,
+            },
             spans
                 .iter()
                 .map(|&span| bin(curve, span).map_or(0, |bin| bin.pairs))
@@ -152,7 +155,7 @@ pub fn borrowed(
             .range(threshold.tenths())
             .map(|range| format!(" {range}"))
     };
-    let own_pairs = vec![(Ink::Text.into(), spans.iter().copied().map(own).collect())];
+    let own_pairs = vec![(Ink::Muted.into(), spans.iter().copied().map(own).collect())];
     Figure {
         title: "How often reference pairs share a species name".to_owned(),
         description: format!(
@@ -180,7 +183,7 @@ pub fn pair_counts(pairs: &[(Span, u64)], marks: &Marks) -> Figure {
     let mut chart = count_chart(
         marks.chart(X_LABEL, Axis::linear("", 0.0, 1.0)),
         &spans,
-        vec![(Ink::Text.into(), counts)],
+        vec![(Ink::Muted.into(), counts)],
     );
     chart.columns = columns(&spans, &|span| {
         words::counted(
@@ -228,11 +231,15 @@ fn share(bin: Option<Bin>) -> String {
     }
 }
 
+/// Tinted over the span in which the slider stands: its point is the one that sentences speak of.
 fn probability_chart(marks: &Marks, rank: Rank) -> Chart {
-    marks.chart(
-        X_LABEL,
-        Axis::percent(&format!("Pairs of one {rank}"), 0.0, 100.0),
-    )
+    let y = Axis::percent(&format!("Pairs of one {rank}"), 0.0, 100.0);
+    let mut chart = marks.chart(X_LABEL, y);
+    let ends = (spans(marks).into_iter())
+        .filter(|span| span.holds(marks.threshold.tenths()))
+        .flat_map(|span| span.percent().map(|end| (end, Some((0.0, 100.0)))));
+    (chart.layers).push(Layer::new("", Ink::Accent, Shape::Band(ends.collect())));
+    chart
 }
 
 fn columns(spans: &[Span], text: &dyn Fn(Span) -> String) -> Vec<(f64, Hint)> {

@@ -40,11 +40,7 @@ impl Markup {
                 };
                 self.open("td", &[("class", class)]);
                 match link(row, column).filter(|_| !text.is_empty()) {
-                    Some(select) => self.element(
-                        "a",
-                        &[("href", &format!("?{select}")), ("data-select", &select)],
-                        &text,
-                    ),
+                    Some(select) => self.link(&select, &[], &text),
                     None => self.text(&text),
                 };
                 self.close("td");

@@ -15,6 +15,8 @@ pub struct Marks {
     pub threshold: Threshold,
     /// The algorithm whose line stands out.
     pub method: Method,
+    /// Whether the other algorithms' lines are left out.
+    pub alone: bool,
     pub best: Option<Best>,
     /// Whether the sequences are whole genes, to which the 98.65% of Kim et al. applies.
     pub full_length: bool,

@@ -39,6 +39,12 @@ impl Markup {
         self.open(tag, attributes).text(text).close(tag)
     }
 
+    /// A link that changes the page's address by `select`, a query string.
+    pub fn link(&mut self, select: &dyn Display, attributes: &Attributes, text: &str) -> &mut Self {
+        let own: &Attributes = &[("href", &format!("?{select}")), ("data-select", select)];
+        self.element("a", &[own, attributes].concat(), text)
+    }
+
     /// Text, whoever wrote it.
     pub fn text(&mut self, text: &str) -> &mut Self {
         self.escape(&text);

@@ -129,17 +129,20 @@ pub fn mock(mock: &Mock) -> Figure {
     }
 }
 
-/// The truth, and the OTUs that each method makes of simulated reads.
-pub fn trial(trial: &Trial) -> Figure {
+/// The truth, and the OTUs that naive clustering makes of simulated reads, or that `all` methods do.
+pub fn trial(trial: &Trial, all: bool) -> Figure {
     let (species, sequences) = (trial.shares.len() as u64, trial.sequences());
     let mut rows = vec![(format!("Truth ({sequences})"), vec![sequences, 0, 0, 0])];
     rows.extend((Trial::METHODS.iter().zip(&trial.mocks)).map(|(name, mock)| classes(name, mock)));
+    if !all {
+        rows.truncate(2);
+    }
     let names: Vec<&str> = rows.iter().map(|row| row.0.as_str()).collect();
     let mut chart = stacks("OTUs, or true sequences", &CLASSES, &rows);
     let rule = Rule::new(species as f64, words::counted(species, "species"));
     chart.rules.push(rule.stroked(Stroke::dashed(Ink::Text)));
     Figure {
-        title: "Simulated reads: the truth, and the OTUs of three methods".to_owned(),
+        title: "Simulated reads: the truth, and the OTUs that they make".to_owned(),
         description: format!("Stacked bars of OTUs by class: {}.", names.join(", ")),
         table: trial.table(),
         drawing: Box::new(chart),

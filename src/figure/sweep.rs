@@ -35,7 +35,7 @@ pub fn otu_counts(results: &Results, rank: Rank, marks: &Marks) -> Figure {
     };
     Figure {
         description: format!(
-            "Line chart of OTUs by threshold for each algorithm. {} gives {}, {} and {}.",
+            "Line chart of OTUs by threshold. {} gives {}, {} and {}.",
             marks.method.label(),
             at(marks.floor),
             at(marks.threshold),
@@ -75,7 +75,7 @@ pub fn scores(results: &Results, metric: Metric, marks: &Marks) -> Figure {
     Figure {
         title: format!("{} ({})", metric.label(), metric.symbol()),
         description: format!(
-            "Line chart of {} by threshold for each algorithm. {} scores {} at {}{}.",
+            "Line chart of {} by threshold. {} scores {} at {}{}.",
             metric.symbol(),
             marks.method.label(),
             words::score(now),
@@ -130,6 +130,7 @@ fn lines(sweep: &Sweep, marks: &Marks, value: &dyn Fn(&Scores) -> Option<f64>) -
     sweep
         .series
         .iter()
+        .filter(|series| !marks.alone || series.method == marks.method)
         .map(|series| marks.line_of(series.method, values(&series.scores)))
         .collect()
 }

@@ -34,10 +34,11 @@ struct Cut {
     /// For each leaf, the number of its OTU from the top; none if the cut is not known.
     otus: Option<Vec<usize>>,
     axis: Axis,
+    heat: bool,
 }
 
-/// The tree and its heat map. Each branch that the threshold crosses is an OTU.
-pub fn tree(tree: &Tree, kind: Leaves, threshold: Threshold) -> Figure {
+/// The tree, with or without its `heat` map. Each branch that the threshold crosses is an OTU.
+pub fn tree(tree: &Tree, kind: Leaves, threshold: Threshold, heat: bool) -> Figure {
     let order = tree.order();
     let otus = tree.dendrogram.cut(threshold).ok();
     let axis = match kind {
@@ -50,8 +51,13 @@ pub fn tree(tree: &Tree, kind: Leaves, threshold: Threshold) -> Figure {
     Figure {
         title: format!("The tree of {}", tree.among.title),
         description: format!(
-            "Dendrogram with {} tips, beside a heat map of their similarity. A line at {} cuts it into {made}.",
+            "Dendrogram with {} tips{}. A line at {} cuts it into {made}.",
             order.len(),
+            if heat {
+                ", beside a heat map of their similarity"
+            } else {
+                ""
+            },
             words::threshold(threshold),
         ),
         table: table(tree, &order, otus.as_ref()),
@@ -63,6 +69,7 @@ pub fn tree(tree: &Tree, kind: Leaves, threshold: Threshold) -> Figure {
                 threshold,
                 order,
                 axis,
+                heat,
             };
             move |canvas: &mut Canvas| cut.draw(canvas)
         }),
@@ -150,7 +157,7 @@ impl Cut {
     fn draw(&self, canvas: &mut Canvas) -> f64 {
         let (width, count) = (canvas.width(), self.order.len() as f64);
         let row = if count <= 16.0 { 26.0 } else { 17.0 };
-        let beside = width >= WIDE;
+        let beside = self.heat && width >= WIDE;
         let heat = if beside {
             (40.0 * count).min(0.45 * width).min(440.0)
         } else {
@@ -192,6 +199,9 @@ impl Cut {
         let end = canvas.panel((0.0, 0.0), branches + 14.0, |canvas| {
             canvas.x_axis(&self.axis, scale, bottom + 2.0)
         });
+        if !self.heat {
+            return end;
+        }
         let (origin, side, height) = if beside {
             ((width - heat, top), heat, row)
         } else {

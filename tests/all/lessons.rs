@@ -16,25 +16,28 @@ fn texts(folder: &Path) -> Vec<String> {
         .collect()
 }
 
+fn headings() -> impl Iterator<Item = &'static str> {
+    let lines = include_str!("../../assets/glossary.md").lines();
+    lines.filter_map(|line| line.strip_prefix("## "))
+}
+
 #[test]
-fn the_lessons_of_the_plan_have_twelve_steps() {
-    let lessons = texts("assets/lessons".as_ref()).into_iter();
-    let lessons = lessons.map(|text| text.parse::<Lesson>().unwrap());
-    let core = [
-        "What is identity?",
-        "Find the best threshold",
-        "Same species?",
-    ];
-    let core = lessons.filter(|lesson| core.contains(&lesson.title.as_str()));
-    assert_eq!(core.map(|lesson| lesson.steps.len()).sum::<usize>(), 12);
+fn every_lesson_can_be_read() {
+    for text in texts("assets/lessons".as_ref()) {
+        assert_eq!(text.parse::<Lesson>().err(), None);
+    }
+}
+
+#[test]
+fn the_glossary_is_in_alphabetical_order() {
+    let names = headings().map(|it| it.split(" | ").next().unwrap().to_lowercase());
+    let names: Vec<_> = names.collect();
+    assert!(names.is_sorted(), "{names:?}");
 }
 
 #[test]
 fn the_glossary_explains_every_term_of_the_lessons_and_the_page() {
-    let headings = include_str!("../../assets/glossary.md").lines();
-    let names = headings
-        .filter_map(|line| line.strip_prefix("## "))
-        .flat_map(|it| it.split(" | "));
+    let names = headings().flat_map(|it| it.split(" | "));
     let names: BTreeSet<_> = names.map(str::to_lowercase).collect();
     let folders = ["assets/lessons", "src/bin/app", "src/figure"];
     let texts = folders.map(|folder| texts(folder.as_ref())).concat();

@@ -263,7 +263,7 @@ fn figures_of_one_sequence_and_of_many_hold_only_finite_places() {
         let contest = contest("soil100", Around::List(around), "97", false);
         let tree = contest.among.clone().tree(Linkage::Average).unwrap();
         for figure in [
-            figure::tree(&tree, Leaves::Sequences, threshold("97")),
+            figure::tree(&tree, Leaves::Sequences, threshold("97"), true),
             figure::side_by_side(&contest),
             figure::after_moves(&contest, &contest.entrants[0], 1),
         ] {
@@ -281,6 +281,6 @@ fn a_large_heat_map_joins_cells_of_one_shade() {
         among.pairs().count() * 2,
         among.tree(Linkage::Average).unwrap(),
     );
-    let svg = figure::tree(&tree, Leaves::Sequences, threshold("99")).inline_svg(1100.0);
+    let svg = figure::tree(&tree, Leaves::Sequences, threshold("99"), true).inline_svg(1100.0);
     assert!(cells > 3000 && svg.matches("data-hint").count() < cells / 3);
 }

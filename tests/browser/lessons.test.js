@@ -5,6 +5,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { test } from "node:test";
 
 import { visitors } from "./support/app.js";
+import { predict } from "./support/lessons.js";
 import { addressed, shows, settled, slideTo } from "./support/views.js";
 import { PROJECT } from "./support/server.js";
 
@@ -34,20 +35,6 @@ const ANSWERS = {
   ],
 };
 
-/** Gives an answer or, if `wrong`, another one. */
-async function predict(page, answer, wrong = false) {
-  await page.locator(".cue :is(input, .choices)").waitFor();
-  const choices = await page.locator(".choices button").allInnerTexts();
-  if (choices.length > 0) {
-    const name = wrong ? choices.find((choice) => choice !== answer) : (answer ?? choices[0]);
-    await page.locator(".choices").getByRole("button", { name, exact: true }).click();
-  } else {
-    await page.locator(".cue input").fill(wrong ? "54321" : (answer ?? "1"));
-    await page.keyboard.press("Enter");
-  }
-  await shows(page, ".predicted", "You said");
-}
-
 for (const file of readdirSync(`${PROJECT}/assets/lessons`)) {
   const name = file.replace(/^\d+-|\.\w+$/g, "");
   test(`the lesson “${name}” can be walked to its end, with one wrong answer`, async (t) => {
@@ -74,6 +61,7 @@ for (const file of readdirSync(`${PROJECT}/assets/lessons`)) {
       assert.doesNotMatch(await page.locator("main").innerText(), /[{}]|\[\[|\*\*/);
       await page.locator(".onward .primary").click();
     }
+    await page.getByRole("link", { name: "Learn" }).click();
     await shows(page, ".lessons > div", "Finished");
     const expected = ANSWERS[name]?.map((_, step) => (step === 1 ? "Not quite" : "Right"));
     if (expected) assert.deepEqual(verdicts, expected);
@@ -88,7 +76,8 @@ test("a step waits for the student's own action, and shows no result before it",
   assert.equal(await page.locator("#threshold, .finding:visible").count(), 0);
   await predict(page, "Exactly 6");
   await slideTo(page, 97);
-  await shows(page, ".closing", /Not quite\. The answer: Fewer than 6\.\s*At 97% there are 4 OTUs/);
+  await shows(page, ".verdict", "Not quite. The answer: Fewer than 6.");
+  await shows(page, ".closing", "At 97% there are 4 OTUs");
 
   const typing = await open("?lesson=identity&step=2");
   await predict(typing, "No, it depends on the program");
@@ -140,6 +129,24 @@ test("answers survive a reload, print as a sheet, and can be erased", async (t) 
   await page.getByRole("button", { name: "Erase all" }).click();
   await shows(page, ".answered", "Nothing yet");
   assert.equal(await page.evaluate(() => localStorage.length), 0);
+});
+
+test("the sheet keeps a stored answer whose question has been rewritten since", async (t) => {
+  const page = await (await visitor(t, PLAIN)).open("?view=answers");
+  await page.evaluate(() =>
+    localStorage.setItem(
+      "otulab 1 /otulab/ threshold\nRead only a short piece\nWhere will it be for V4?",
+      "Where will it be for V4?\nThe same\nHigher, nearer to 100%\nfalse\ntrue",
+    ),
+  );
+  await page.reload();
+  await shows(page, ".answered li", /Where will it be for V4\?\s*You said: The same\. Not quite/);
+  await page.getByRole("link", { name: "Read only a short piece" }).click();
+  await predict(page, "Lower, nearer to 97%");
+  await page.getByRole("link", { name: "Learn" }).click();
+  await page.getByRole("link", { name: "My answers" }).click();
+  const both = await shows(page, ".answered li", "You said: Lower");
+  assert.match(both, /You said: The same/);
 });
 
 test("a teacher's text file is a lesson, and a faulty one names its line", async (t) => {

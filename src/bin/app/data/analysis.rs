@@ -82,6 +82,7 @@ impl Analysis {
             floor: self.floor(),
             threshold: self.threshold(),
             method: method(),
+            alone: false,
             best: self.best(),
             full_length: self.overview.coverage == Coverage::FullLength
                 && self.rank() == Rank::Species,

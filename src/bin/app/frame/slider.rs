@@ -6,6 +6,7 @@ use otulab::{Threshold, cluster::Method, figure::words};
 use crate::{
     address::keys::{METHOD, THRESHOLD, method},
     data::Analysis,
+    lessons,
     ui::menu,
 };
 
@@ -20,14 +21,15 @@ pub fn dock(analysis: &Analysis) -> AnyView {
         };
         let otus = words::counted(scores.otus.into(), "OTU");
         match results.triplets.species {
-            0 => format!(
-                "{otus}, {}",
-                words::counted(results.triplets.sequences.into(), "sequence")
-            ),
+            0 => otus,
             species => format!("{otus}, {}", words::ranked(species, analysis.rank())),
         }
     }));
-    let stop = |class: &'static str, at: Threshold, label: String| {
+    let best = Memo::new({
+        let best = analysis.with(|analysis| lessons::marks(analysis).best);
+        move |_| best()
+    });
+    let stop = move |class: &'static str, at: Threshold, label: String| {
         let share = f64::from(at.tenths().checked_sub(floor.tenths())?)
             / f64::from((1000 - floor.tenths()).max(1));
         Some(view! {
@@ -55,7 +57,7 @@ pub fn dock(analysis: &Analysis) -> AnyView {
                     on:input=|event| THRESHOLD.set(event_target_value(&event))
                 />
                 {stop("stop custom", Threshold::CONVENTIONAL, "customary 97%".to_owned())}
-                {analysis.best().and_then(|best| stop("stop best", best.threshold, best.label()))}
+                {move || best.get().and_then(|best| stop("stop best", best.threshold, best.label()))}
             </div>
             {menu("Algorithm", METHOD, Method::default().name(), methods.into())}
         </section>

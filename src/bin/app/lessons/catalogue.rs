@@ -20,6 +20,11 @@ pub struct Listed {
 }
 
 impl Listed {
+    /// Whether it is in the 50-minute plan of `docs/teaching.md`.
+    pub fn is_core(&self) -> bool {
+        ["identity", "threshold", "same-species"].contains(&self.name.as_str())
+    }
+
     /// Each of its steps.
     pub fn places(&self) -> impl Iterator<Item = Place> {
         (0..self.lesson.steps.len()).map(|at| Place {

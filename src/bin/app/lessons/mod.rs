@@ -3,17 +3,21 @@
 //! The address names the lesson and the step, and all its other keys work as they always do.
 
 pub mod catalogue;
+mod closing;
 pub mod notebook;
-mod panel;
+mod opening;
+mod prediction;
 mod values;
 
 use leptos::prelude::*;
 use otulab::{
-    figure::{Select, prose::literal},
+    figure::{Marks, Select, prose::literal},
     lesson::{Step, same},
 };
+use web_sys::{ScrollIntoViewOptions, ScrollLogicalPosition};
 
-pub use panel::{closing, opening};
+pub use closing::closing;
+pub use opening::opening;
 
 use crate::{
     address::{
@@ -21,7 +25,9 @@ use crate::{
         keys::{LESSON, STEP, VIEW},
     },
     backend::Latest,
+    data::Analysis,
     frame::alerts,
+    ui::paragraph,
     views,
 };
 use catalogue::Listed;
@@ -52,6 +58,15 @@ impl Place {
     /// What the student has done here. Reactive.
     pub fn note(&self) -> Option<Note> {
         Note::read(&self.listed.name, self.step())
+    }
+
+    /// That, and what was answered before the question was rewritten. Reactive.
+    pub fn notes(&self) -> Vec<Note> {
+        Note::read_all(&self.listed.name, self.step())
+    }
+
+    fn keep(&self, note: &Note) {
+        note.write(&self.listed.name, self.step());
     }
 }
 
@@ -135,7 +150,7 @@ impl Course {
         };
         if address::holds(&step.then, same) {
             let note = untrack(|| place.note()).unwrap_or_default();
-            Note { seen: true, ..note }.write(&place.listed.name, place.step());
+            place.keep(&Note { seen: true, ..note });
         }
     }
 
@@ -159,7 +174,7 @@ impl Course {
         (self.is_on_track() && show.len() + reveal.len() > 0).then_some(parts)
     }
 
-    /// Whether a part of the frame is to be shown. Reactive.
+    /// Whether a part of the page is to be shown. Reactive.
     pub fn shows(self, part: &str) -> bool {
         self.parts()
             .is_none_or(|parts| parts.iter().any(|it| it == part))
@@ -178,6 +193,41 @@ impl Course {
         let kept = parts.iter().map(|part| format!("#{part},.{part},"));
         let kept = format!(":is({}.notice:not(:empty))", kept.collect::<String>());
         format!(".view .result :not({kept},{kept} *,:has({kept})){{display:none}}")
+    }
+}
+
+/// Whether figures are to have all that they can show. A step has only what it speaks of. Reactive.
+pub fn shows_details() -> bool {
+    expect_context::<Course>().shows("details")
+}
+
+/// What charts point out, less what the present step leaves out. Reactive.
+pub fn marks(analysis: &Analysis) -> Marks {
+    let (all, details) = (analysis.marks(), shows_details());
+    Marks {
+        best: (all.best).filter(|_| expect_context::<Course>().shows("best")),
+        full_length: all.full_length && details,
+        alone: !details,
+        ..all
+    }
+}
+
+fn paragraphs(text: &str) -> Vec<AnyView> {
+    text.lines()
+        .map(|line| paragraph(line.to_owned()))
+        .collect()
+}
+
+/// Whether the style sheet has the figure beside the text, rather than under it.
+fn is_side_by_side() -> bool {
+    matches!(window().match_media("(min-width: 60rem)"), Ok(Some(it)) if it.matches())
+}
+
+fn scroll_to(selector: &str, position: ScrollLogicalPosition) {
+    if let Ok(Some(element)) = document().query_selector(selector) {
+        let options = ScrollIntoViewOptions::new();
+        options.set_block(position);
+        element.scroll_into_view_with_scroll_into_view_options(&options);
     }
 }
 

@@ -4,7 +4,7 @@ use std::{cell::RefCell, collections::BTreeMap};
 
 use gloo::events::EventListener;
 use leptos::prelude::*;
-use otulab::lesson::Step;
+use otulab::lesson::{Step, number};
 use web_sys::Storage;
 
 thread_local! {
@@ -50,13 +50,25 @@ pub fn is_at_risk() -> bool {
     UNSAVED.with_borrow(|unsaved| !unsaved.is_empty())
 }
 
+/// Every name under which something is kept. Reactive.
+fn names() -> Vec<String> {
+    CHANGED.with(Track::track);
+    let mut names: Vec<_> = UNSAVED.with_borrow(|unsaved| unsaved.keys().cloned().collect());
+    if let Some(storage) = storage() {
+        let keys = (0..storage.length().unwrap_or(0)).filter_map(|at| storage.key(at).ok()?);
+        let own = keys.filter_map(|key| Some(key.strip_prefix(&prefix())?.to_owned()));
+        names.extend(own);
+    }
+    names
+}
+
 /// Forgets everything.
 pub fn erase() {
     UNSAVED.take();
     if let Some(storage) = storage() {
-        let keys = (0..storage.length().unwrap_or(0)).filter_map(|at| storage.key(at).ok()?);
-        let own: Vec<_> = keys.filter(|key| key.starts_with(&prefix())).collect();
-        own.iter().for_each(|key| _ = storage.remove_item(key));
+        for name in untrack(names) {
+            _ = storage.remove_item(&(prefix() + &name));
+        }
     }
     CHANGED.with(Notify::notify);
 }
@@ -75,13 +87,24 @@ pub struct Note {
 }
 
 impl Note {
-    /// A step whose question is rewritten starts afresh.
-    fn name(lesson: &str, step: &Step) -> String {
-        format!("{lesson}\n{}\n{}", step.title, step.ask)
+    /// A step whose question is rewritten is asked afresh.
+    fn name(lesson: &str, step: &Step, ask: &str) -> String {
+        format!("{lesson}\n{}\n{ask}", step.title)
     }
 
     pub(super) fn read(lesson: &str, step: &Step) -> Option<Self> {
-        let text = read(&Self::name(lesson, step))?;
+        Self::named(&Self::name(lesson, step, &step.ask))
+    }
+
+    /// That of each question that the step has had.
+    pub(super) fn read_all(lesson: &str, step: &Step) -> Vec<Self> {
+        let start = Self::name(lesson, step, "");
+        let names = names().into_iter().filter(|name| name.starts_with(&start));
+        names.filter_map(|name| Self::named(&name)).collect()
+    }
+
+    fn named(name: &str) -> Option<Self> {
+        let text = read(name)?;
         let mut lines = text.split('\n').map(str::to_owned);
         Some(Self {
             question: lines.next()?,
@@ -101,7 +124,7 @@ impl Note {
             seen,
         } = self;
         let text = format!("{question}\n{given}\n{solution}\n{right}\n{seen}");
-        write(&Self::name(lesson, step), &text);
+        write(&Self::name(lesson, step, &step.ask), &text);
     }
 
     /// How the prediction turned out, in prose, once that has been seen.
@@ -109,8 +132,8 @@ impl Note {
         let solution = self.solution.trim_end_matches('.');
         match self.right {
             _ if !self.seen || solution.is_empty() => String::new(),
-            true if self.given == self.solution => "**Right.**".to_owned(),
-            true => format!("**Right.** The answer: {solution}."),
+            true if number(&self.given) == number(solution) => "**Right.**".to_owned(),
+            true => format!("**Near enough.** The answer: {solution}."),
             false => format!("**Not quite.** The answer: {solution}."),
         }
     }

@@ -10,6 +10,7 @@ use super::{Body, Group, View, borrowing, conspecific};
 use crate::{
     address::keys::method,
     data::{Analysis, Source},
+    lessons,
     ui::*,
 };
 
@@ -51,7 +52,7 @@ pub fn otu_counts(analysis: &Analysis) -> Option<draw::Figure> {
     Some(draw::otu_counts(
         analysis.results(),
         analysis.rank(),
-        &analysis.marks(),
+        &lessons::marks(analysis),
     ))
 }
 

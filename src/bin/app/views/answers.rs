@@ -5,7 +5,7 @@ use otulab::figure::Markup;
 
 use super::{Body, Group, View};
 use crate::{
-    lessons::{catalogue, notebook},
+    lessons::{Place, catalogue, notebook},
     ui::*,
 };
 
@@ -35,20 +35,20 @@ fn body() -> AnyView {
         "answer-sheet stack",
         vec![
             notice(keeping),
-            controls(vec![
-                writing("Name", "name", 1),
-                button("Print", || _ = window().print()),
-                button("Erase all", erase),
-            ]),
-            raw("answered", answered.into()),
+            writing("Name", "name", 1),
             writing(
                 "In your own words: why is a 97% OTU not a species?",
                 "conclusion",
-                5,
+                4,
             ),
+            controls(vec![
+                button("Print", || _ = window().print()),
+                button("Erase all", erase),
+            ]),
             aside(
                 "Your answers stay in this browser. On a shared computer, erase them once they are printed.",
             ),
+            raw("answered", answered.into()),
         ],
     )
 }
@@ -70,35 +70,12 @@ fn answered() -> String {
     let mut markup = Markup::default();
     for listed in catalogue::get().unwrap_or_default().lessons {
         let asking = || listed.places().filter(|place| !place.step().ask.is_empty());
-        if asking().all(|place| place.note().is_none()) {
+        if asking().all(|place| place.notes().is_empty()) {
             continue;
         }
         let title = format!("Lesson {}. {}", listed.number, listed.lesson.title);
         markup.element("h2", &[], &title).open("ol", &[]);
-        for place in asking() {
-            let select = place.select();
-            markup
-                .open("li", &[("value", &(place.at + 1))])
-                .open("p", &[]);
-            markup.element(
-                "a",
-                &[("href", &format!("?{select}")), ("data-select", &select)],
-                &place.step().title,
-            );
-            match place.note() {
-                Some(note) => {
-                    markup
-                        .text(". ")
-                        .prose(&note.question)
-                        .close("p")
-                        .open("p", &[]);
-                    let given = note.given.trim_end_matches('.');
-                    markup.prose(&format!("You said: {given}. {}", note.verdict()))
-                }
-                None => markup.text(". Not answered."),
-            };
-            markup.close("p").close("li");
-        }
+        asking().for_each(|place| entry(&mut markup, &place));
         markup.close("ol");
     }
     match markup.finish() {
@@ -107,4 +84,23 @@ fn answered() -> String {
         }
         some => some,
     }
+}
+
+/// A step's title, and each of its answers under the question that it was given to.
+fn entry(markup: &mut Markup, place: &Place) {
+    markup.open("li", &[("value", &(place.at + 1))]);
+    markup.link(&place.select(), &[], &place.step().title);
+    let notes = place.notes();
+    markup.text(if notes.is_empty() {
+        ". Not answered."
+    } else {
+        ". "
+    });
+    for note in notes {
+        let given = note.given.trim_end_matches('.');
+        markup.prose(&note.question).open("p", &[]);
+        markup.prose(&format!("You said: {given}. {}", note.verdict()));
+        markup.close("p");
+    }
+    markup.close("li");
 }

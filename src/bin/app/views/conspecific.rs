@@ -14,6 +14,7 @@ use crate::{
     backend::Latest,
     data::{Analysis, ask, backend},
     frame::alerts,
+    lessons,
     ui::*,
 };
 
@@ -242,7 +243,8 @@ pub fn compact(id: &str, analysis: &Analysis) -> AnyView {
 }
 
 fn chart(analysis: &Analysis, mut others: Vec<Curve>, counts: bool) -> draw::Figure {
-    let (results, marks) = (analysis.results(), analysis.marks());
+    let (results, marks) = (analysis.results(), lessons::marks(analysis));
+    let counts = counts && lessons::shows_details();
     match (&results.conspecific, analysis.reference()) {
         (Some(own), _) => {
             others.insert(
@@ -294,7 +296,7 @@ fn at_slider(analysis: &Analysis) -> String {
 }
 
 fn kim(analysis: &Analysis) -> &'static str {
-    if analysis.marks().full_length {
+    if lessons::marks(analysis).full_length {
         "The dotted line is the species boundary of [[Kim et al. (2014)]]."
     } else {
         ""

@@ -19,9 +19,6 @@ pub const VIEW: View = View {
     body: Body::Plain(body),
 };
 
-/// The lessons of the plan in `docs/teaching.md`.
-const CORE: [&str; 3] = ["identity", "threshold", "same-species"];
-
 fn body() -> AnyView {
     let faults = || {
         let faults = catalogue::get()?.faults.into_iter();
@@ -34,7 +31,7 @@ fn body() -> AnyView {
             "Short lessons on real genomes. In each step you **predict, see, and then read why**.",
         ),
         paragraph(
-            "With one class period, take those marked “core”. A wrong prediction costs nothing, and is the one you will \
+            "With one class period, take the three marked “Core”. A wrong prediction costs nothing, and is the one you will \
              remember. [Your answers](?view=answers) stay in this browser.",
         ),
         live(faults),
@@ -55,30 +52,18 @@ fn list() -> String {
             .or(listed.places().next())
             .map(|it| it.select())
             .unwrap_or_default();
-        let mut progress = match done {
+        let progress = match done {
             0 => words::counted(all as u64, "step"),
             _ if done == all => "Finished ✓".to_owned(),
             _ => format!("{done} of {all} steps done"),
         };
-        if CORE.contains(&listed.name.as_str()) {
-            progress.insert_str(0, "Core · ");
-        }
-        markup
-            .open("div", &[])
-            .element("span", &[], &listed.number.to_string());
-        markup.open("h2", &[]).element(
-            "a",
-            &[("href", &format!("?{select}")), ("data-select", &select)],
-            &listed.lesson.title,
-        );
-        markup
-            .close("h2")
-            .open("p", &[])
-            .prose(&listed.lesson.summary)
-            .close("p");
-        markup
-            .element("p", &[("class", &"aside")], &progress)
-            .close("div");
+        let core = if listed.is_core() { "**Core** · " } else { "" };
+        let (lesson, number) = (&listed.lesson, listed.number.to_string());
+        markup.open("div", &[]).element("span", &[], &number);
+        markup.open("h2", &[]).link(&select, &[], &lesson.title);
+        markup.close("h2").open("p", &[]).prose(&lesson.summary);
+        markup.close("p").open("p", &[("class", &"aside")]);
+        markup.prose(core).text(&progress).close("p").close("div");
     }
     markup.finish()
 }

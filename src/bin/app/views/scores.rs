@@ -2,12 +2,13 @@
 
 use leptos::prelude::*;
 use otulab::{
+    analysis::Series,
     figure::{self as draw, prose::literal, words},
     metrics::Metric,
 };
 
 use super::{Body, Group, View, answer, borrowing};
-use crate::{address::keys::method, data::Analysis, ui::*};
+use crate::{address::keys::method, data::Analysis, lessons, ui::*};
 
 pub const VIEW: View = View {
     name: "scores",
@@ -52,7 +53,7 @@ fn body(analysis: &Analysis) -> AnyView {
     );
     let save =
         analysis.with(|analysis| download::save_table("sweep", &analysis.results().sweep.table()));
-    let rule = |series: &otulab::analysis::Series| {
+    let rule = |series: &Series| {
         paragraph(format!(
             "**{}.** {}",
             series.method.label(),
@@ -126,7 +127,12 @@ fn chart(analysis: &Analysis, metric: Metric) -> AnyView {
             words::threshold(threshold)
         )
     });
-    let chart = analysis
-        .with(move |analysis| Some(draw::scores(analysis.results(), metric, &analysis.marks())));
+    let chart = analysis.with(move |analysis| {
+        Some(draw::scores(
+            analysis.results(),
+            metric,
+            &lessons::marks(analysis),
+        ))
+    });
     figure(&format!("scores-{metric}"), caption, chart)
 }

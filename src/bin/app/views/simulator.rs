@@ -14,6 +14,7 @@ use crate::{
     backend::{Failure, Origin},
     data::{self, ask, backend},
     frame::alerts,
+    lessons::shows_details,
     ui::*,
 };
 
@@ -40,6 +41,11 @@ pub const VIEW: View = View {
     keys: &[DEPTH, ERRORS, CHIMERAS, COMMUNITY, DRAW],
     body: Body::Plain(body),
 };
+
+const CAVEAT: &str = "**These reads are simulated.** They are drawn from the [[V4]] regions of real genomes, but \
+    their errors come from a simple model, so this shows how things go wrong, not how often.";
+const METHODS: &str = "Naive clustering takes every [[read]] at its word. [[UPARSE]] and [[UNOISE3]], which makes \
+    the [[ZOTU|ZOTUs]], first drop poor reads, rare sequences and [[chimera|chimeras]]. Only blue is real.";
 
 fn within<T: std::str::FromStr + ToString>(text: &str, low: f64, high: f64) -> Result<(), String> {
     let number = text
@@ -109,6 +115,7 @@ fn body() -> AnyView {
             });
         }
     };
+    let detail = |text: &'static str| move || if shows_details() { text } else { "" };
     let sliders = vec![
         slider("Depth", DEPTH, ["500", "20000", "500"], |it| {
             (
@@ -127,19 +134,13 @@ fn body() -> AnyView {
         }),
     ];
     stack(vec![
-        notice(
-            "**These reads are simulated.** They are drawn from the [[V4]] regions of real genomes, but their \
-             errors come from a simple model, so this shows how things go wrong, not how often.",
-        ),
+        notice(detail(CAVEAT)),
         awaited_finding(move || asked.settled(|it| headline(it))),
         group("recipe", sliders),
         asked.failure(),
-        figure(
-            "simulator-otus",
-            "Naive clustering takes every merged read at its word. [[UPARSE]] and [[UNOISE3]], which makes the \
-             [[ZOTU|ZOTUs]], first drop poor reads, rare sequences and [[chimera|chimeras]]. Only blue is real.",
-            move || Some(raw::trial(&asked.get()?.answer)),
-        ),
+        figure("simulator-otus", detail(METHODS), move || {
+            Some(raw::trial(&asked.get()?.answer, shows_details()))
+        }),
         figure(
             "simulator-shares",
             "Every species has as many cells, but each copy of the gene (×) is read. The built-in genomes list \

@@ -10,7 +10,7 @@ use otulab::{
 };
 
 use super::{Body, Group, View};
-use crate::{address::Key, data::ask, ui::*};
+use crate::{address::Key, data::ask, lessons, ui::*};
 
 /// On how many of the ten traits the members of an OTU must agree.
 const SHARED: Key = Key::new("shared").checked(|text| match text.parse() {
@@ -75,6 +75,7 @@ fn body() -> AnyView {
                     &asked.get()?.answer,
                     Leaves::Traits,
                     threshold(),
+                    lessons::shows_details(),
                 ))
             },
         ),

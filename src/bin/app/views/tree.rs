@@ -12,6 +12,7 @@ use super::{Body, Group, View, selection};
 use crate::{
     address::{Key, keys::method},
     data::{Analysis, ask},
+    lessons,
     ui::*,
 };
 
@@ -77,6 +78,9 @@ fn body(analysis: &Analysis) -> AnyView {
         ),
     };
     let caption = analysis.with(move |analysis| {
+        if !lessons::shows_details() {
+            return Some(String::new());
+        }
         asked.settled(|tree| {
             let leaves = &tree.among.leaves;
             let keys = [
@@ -96,6 +100,7 @@ fn body(analysis: &Analysis) -> AnyView {
             &asked.get()?.answer,
             Leaves::Sequences,
             analysis.threshold(),
+            lessons::shows_details(),
         ))
     });
     stack(vec![

@@ -11,6 +11,7 @@ use super::{Body, Group, View, algorithms, selection};
 use crate::{
     address::{Key, keys::method},
     data::{Analysis, ask},
+    lessons,
     ui::*,
 };
 
@@ -33,8 +34,12 @@ pub const VIEW: View = View {
 };
 
 fn body(analysis: &Analysis) -> AnyView {
-    let counts =
-        analysis.with(|it| Some(draw::triplet_counts(&it.results().triplets, &it.marks())));
+    let counts = analysis.with(|it| {
+        Some(draw::triplet_counts(
+            &it.results().triplets,
+            &lessons::marks(it),
+        ))
+    });
     stack(vec![
         finding(analysis.with(summary)),
         paragraph(

@@ -53,6 +53,7 @@ impl Arguments {
                 floor,
                 threshold: threshold.max(floor),
                 method,
+                alone: false,
                 best: Best::of(&results, reference.as_ref()),
                 full_length: summary.coverage == Coverage::FullLength
                     && summary.rank == Rank::Species,

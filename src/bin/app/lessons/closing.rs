@@ -1,0 +1,67 @@
+//! The text of a step that comes after its figure.
+
+use leptos::prelude::*;
+use otulab::figure::{Markup, Select};
+use web_sys::ScrollLogicalPosition;
+
+use super::{Course, Place, Stage, catalogue, is_side_by_side, paragraphs, scroll_to};
+use crate::{address::keys::LESSON, ui::*};
+
+/// The reason, and the way on.
+pub fn closing(course: Course) -> AnyView {
+    let is_done = move || course.stage.get() == Stage::Done;
+    let why = Memo::new(move |_| Some(course.step()?.ok()?.why).filter(|_| is_done()));
+    // Beside the figure, the reason can come into sight without hiding it.
+    Effect::new(move |awaited: Option<bool>| {
+        if awaited == Some(true) && why.read().is_some() && is_side_by_side() {
+            request_animation_frame(|| scroll_to(".onward", ScrollLogicalPosition::Nearest));
+        }
+        course.step().is_some() && why.read().is_none()
+    });
+    let reason = move || Some(stack(paragraphs(&why.get()?)));
+    let links = move || {
+        Some(raw(
+            "onward",
+            onward(&course.place.get()?, is_done()).into(),
+        ))
+    };
+    live(move || {
+        LESSON.is_set().then(|| {
+            view! { <div class="closing stack"><div role="status">{live(reason)}</div>{live(links)}</div> }.into_any()
+        })
+    })
+}
+
+fn onward(place: &Place, is_done: bool) -> String {
+    let (mut markup, (next, label)) = (Markup::default(), after(place));
+    if is_done {
+        markup.link(&next, &[("class", &"button primary")], &label);
+        markup.link(&LESSON.select(""), &[], "Explore this view");
+    } else {
+        markup.link(&next, &[], "Skip this step");
+    }
+    markup.finish()
+}
+
+/// What follows a step, and the words that lead there. A class stays among the lessons of its
+/// plan, and ends at the answer sheet.
+fn after(place: &Place) -> (String, String) {
+    let listed = &place.listed;
+    if let Some(next) = listed.places().nth(place.at + 1) {
+        return (next.select(), "Next step".to_owned());
+    }
+    let lessons = catalogue::get().unwrap_or_default().lessons;
+    let next = (lessons.iter())
+        .filter(|it| it.number > listed.number && (it.is_core() || !listed.is_core()))
+        .find_map(|it| it.places().next());
+    match next {
+        Some(next) => (
+            next.select(),
+            format!("On to lesson {}", next.listed.number),
+        ),
+        None => (
+            Select::view("answers").with(LESSON.name, "").to_string(),
+            "On to your answer sheet".to_owned(),
+        ),
+    }
+}
