@@ -47,6 +47,14 @@ pub const fn code(letter: u8) -> u8 {
     CODES[letter as usize]
 }
 
+/// Whether all are capital A, C, G or T.
+#[inline]
+pub(crate) fn are_bases(letters: &[u8]) -> bool {
+    let is_base = |&letter: &u8| matches!(letter, b'A' | b'C' | b'G' | b'T');
+    // A fold has no early exit, so it runs on vectors.
+    (letters.chunks(128)).all(|chunk| chunk.iter().fold(true, |all, it| all & is_base(it)))
+}
+
 /// The letter that pairs with this one on the other strand.
 #[inline]
 pub fn complement(letter: u8) -> u8 {
@@ -127,6 +135,12 @@ pub struct NotNucleotide {
 impl Sequence {
     /// Reads DNA or RNA letters of either case.
     pub fn new(letters: &[u8]) -> Result<Self, NotNucleotide> {
+        if are_bases(letters) {
+            return Ok(Self {
+                letters: letters.into(),
+                ambiguities: 0,
+            });
+        }
         match letters.iter().position(|&letter| mask(letter) == 0) {
             Some(position) => Err(NotNucleotide { position }),
             None => Ok(Self::of(
@@ -139,9 +153,12 @@ impl Sequence {
     }
 
     fn of(letters: Arc<[u8]>) -> Self {
-        let is_code = |letter: &&u8| !matches!(letter, b'A' | b'C' | b'G' | b'T');
+        let is_code = |letter: &&u8| code(**letter) == AMBIGUOUS;
         Self {
-            ambiguities: letters.iter().filter(is_code).count(),
+            ambiguities: match are_bases(&letters) {
+                true => 0,
+                false => letters.iter().filter(is_code).count(),
+            },
             letters,
         }
     }
@@ -194,5 +211,25 @@ impl FromStr for Sequence {
 impl fmt::Display for Sequence {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(&String::from_utf8_lossy(&self.letters))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::random;
+
+    #[test]
+    fn one_odd_letter_among_plain_ones_is_noticed_wherever_it_stands() {
+        for position in 0..300 {
+            let with = |letter| {
+                let mut letters = random(300, 1);
+                letters[position] = letter;
+                Sequence::new(&letters)
+            };
+            assert_eq!(with(b'u'), with(b'T'));
+            assert_eq!(with(b'!'), Err(NotNucleotide { position }));
+            assert_eq!(with(b'N').unwrap().ambiguities(), 1);
+        }
     }
 }

@@ -103,11 +103,14 @@ impl PrimerPair {
 
     fn cut(&self, whole: &Oriented) -> Option<Oriented> {
         let letters = whole.sequence.letters();
-        let before = self.matchers[0].best::<2>(letters).map(|site| site.end);
+        // Most sites are exact, and looking for those alone is three times as fast.
+        let site = |side: usize, letters| {
+            let matcher = &self.matchers[side];
+            (matcher.best::<0>(letters)).or_else(|| matcher.best::<2>(letters))
+        };
+        let before = site(0, letters).map(|site| site.end);
         let rest = &letters[before.unwrap_or(0)..];
-        let after = self.matchers[1]
-            .best::<2>(rest)
-            .map(|site| rest.len() - site.start);
+        let after = site(1, rest).map(|site| rest.len() - site.start);
         if let (Some(before), Some(after)) = (before, after) {
             return trim(whole, before, after, self.between);
         }

@@ -67,6 +67,15 @@ struct Anchor {
     position: i32,
 }
 
+/// An anchor as the end of a chain.
+struct Link {
+    anchor: Anchor,
+    score: i32,
+    previous: Option<usize>,
+    /// The highest score of this link and all before it.
+    best: i32,
+}
+
 /// How a sequence lies on the 16S gene.
 ///
 /// ```
@@ -111,8 +120,7 @@ impl Placement {
     fn chain(letters: &[u8], reversed: bool, step: usize) -> (Self, i32) {
         let table = &**POSITIONS;
         let starts = (letters.len() + 1).saturating_sub(WORD);
-        let mut links: Vec<(Anchor, i32, Option<usize>)> =
-            Vec::with_capacity((starts / step + 1).min(2048));
+        let mut links: Vec<Link> = Vec::with_capacity((starts / step + 1).min(2048));
         let mut best = 0;
         for offset in (0..starts).step_by(step) {
             let Some(position) = word_at(letters, offset, reversed)
@@ -126,30 +134,36 @@ impl Placement {
                 position: position.into(),
             };
             let (mut score, mut previous) = (WORD as i32, None);
-            for (index, (earlier, so_far, _)) in links.iter().enumerate().rev().take(REACH) {
-                let (along, on_gene) = (
-                    anchor.offset - earlier.offset,
-                    anchor.position - earlier.position,
-                );
+            for (index, earlier) in links.iter().enumerate().rev().take(REACH) {
+                // A word adds at most its length, so no link from here back can do better.
+                if earlier.best + WORD as i32 <= score {
+                    break;
+                }
+                let along = anchor.offset - earlier.anchor.offset;
+                let on_gene = anchor.position - earlier.anchor.position;
                 let shift = (along - on_gene).abs();
-                let total =
-                    so_far + along.min(WORD as i32) - if shift > 0 { 4 + shift / 2 } else { 0 };
+                let cost = if shift > 0 { 4 + shift / 2 } else { 0 };
+                let total = earlier.score + along.min(WORD as i32) - cost;
                 if on_gene > 0 && total > score {
                     (score, previous) = (total, Some(index));
                 }
                 // Nearly always a word just continues the best chain.
-                if shift == 0 && *so_far == best {
+                if shift == 0 && earlier.score == best {
                     break;
                 }
             }
             best = best.max(score);
-            links.push((anchor, score, previous));
+            links.push(Link {
+                anchor,
+                score,
+                previous,
+                best,
+            });
         }
-        let last = (0..links.len()).max_by_key(|&index| links[index].1);
+        let last = links.iter().rposition(|link| link.score == best);
+        let chain = std::iter::successors(last, |&index| links[index].previous);
         let mut anchors = Vec::with_capacity(links.len());
-        anchors.extend(
-            std::iter::successors(last, |&index| links[index].2).map(|index| links[index].0),
-        );
+        anchors.extend(chain.map(|index| links[index].anchor));
         anchors.reverse();
         (
             Self {
@@ -157,7 +171,7 @@ impl Placement {
                 length: letters.len() as i32,
                 anchors,
             },
-            last.map_or(0, |index| links[index].1),
+            best,
         )
     }
 
@@ -194,14 +208,14 @@ impl Placement {
 
 /// The word at an offset of either strand, unless it has an ambiguity code.
 fn word_at(letters: &[u8], offset: usize, reversed: bool) -> Option<usize> {
-    let (mut word, mut seen) = (0, 0);
-    for at in offset..offset + WORD {
-        let code = if reversed {
-            code(letters[letters.len() - 1 - at]) ^ 3
-        } else {
-            code(letters[at])
-        };
-        (word, seen) = (word << 2 | usize::from(code & 3), seen | code);
-    }
+    let add =
+        |(word, seen): (usize, u8), code: u8| (word << 2 | usize::from(code & 3), seen | code);
+    let (word, seen) = if reversed {
+        let letters = letters[..letters.len() - offset].last_chunk::<WORD>()?;
+        (letters.iter().rev().map(|&letter| code(letter) ^ 3)).fold((0, 0), add)
+    } else {
+        let letters = letters[offset..].first_chunk::<WORD>()?;
+        letters.iter().map(|&letter| code(letter)).fold((0, 0), add)
+    };
     (seen & AMBIGUOUS == 0).then_some(word)
 }
