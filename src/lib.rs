@@ -13,6 +13,7 @@ pub mod export;
 pub mod fasta;
 pub mod figure;
 pub mod genomes;
+mod identity;
 pub mod input;
 pub mod intake;
 pub mod lesson;

@@ -2,6 +2,9 @@
 
 use crate::{Error, Result, words};
 
+/// The longest sequence that can be aligned: its scores must fit 16 bits.
+pub const MAX_LENGTH: usize = 5_000;
+
 /// The most that one analysis may hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limits {

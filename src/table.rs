@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Threshold, align::Identity};
+use crate::{Threshold, identity::Identity};
 
 /// One value. Text may be a user's, so every writer escapes it; numbers never need that.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

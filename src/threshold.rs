@@ -4,6 +4,8 @@ use std::{fmt, str::FromStr};
 
 use serde::{Deserialize, Serialize};
 
+use crate::{Error, words::scaled_percent};
+
 /// An identity threshold from 70% to 100%, in steps of 0.1.
 ///
 /// ```
@@ -42,6 +44,17 @@ impl Threshold {
         f64::from(self.0) / 10.0
     }
 
+    /// Fails if it is below `floor`, where pairs are not known.
+    pub fn check(self, floor: Self) -> Result<(), Error> {
+        if self < floor {
+            return Err(Error::Unsuitable(format!(
+                "The threshold of {self}% is below the floor of {floor}%, under which \
+                 identities are not known. Lower the floor, or raise the threshold."
+            )));
+        }
+        Ok(())
+    }
+
     /// This threshold and every higher one, rising.
     pub fn and_above(self) -> impl DoubleEndedIterator<Item = Self> + ExactSizeIterator + Clone {
         (self.0..=Self::MAX.0).map(Self)
@@ -58,13 +71,8 @@ impl FromStr for Threshold {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let number = text.trim().trim_end_matches('%').trim_end();
-        let (whole, fraction) = number.split_once(['.', ',']).unwrap_or((number, ""));
-        let fraction = fraction.trim_end_matches('0');
-        (fraction.len() <= 1)
-            .then(|| format!("{whole}{fraction:0<1}").parse().ok())
-            .flatten()
-            .and_then(Self::from_tenths)
+        scaled_percent(text, 1)
+            .and_then(|tenths| Self::from_tenths(tenths.try_into().ok()?))
             .ok_or_else(|| {
                 format!("“{text}” is not a percentage from 70 to 100 in steps of 0.1, such as 97 or 98.7")
             })

@@ -1,4 +1,4 @@
-//! Numbers and names as messages give them.
+//! Numbers and names as messages give them, and as people type them.
 
 use crate::Threshold;
 
@@ -41,7 +41,7 @@ pub fn listed<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
     let first: Vec<String> = names.by_ref().take(3).map(shortened).collect();
     match names.count() {
         0 => first.join(", "),
-        more => format!("{} and {more} more", first.join(", ")),
+        more => format!("{} and {} more", first.join(", "), count(more as u64)),
     }
 }
 
@@ -50,6 +50,32 @@ pub fn shortened(text: &str) -> String {
     text.char_indices()
         .nth(60)
         .map_or(text.to_owned(), |(end, _)| format!("{}…", &text[..end]))
+}
+
+/// A name as it is compared: in any letter case, and with `_` for a space.
+pub(crate) fn folded(name: &str) -> impl Iterator<Item = u8> {
+    name.trim().bytes().map(|byte| match byte {
+        b'_' => b' ',
+        _ => byte.to_ascii_lowercase(),
+    })
+}
+
+/// Whether two texts are the same name, once [`folded`].
+pub(crate) fn same_name(a: &str, b: &str) -> bool {
+    folded(a).eq(folded(b))
+}
+
+/// A number with a point or a comma and at most so many `decimals`, in units of the last of those.
+pub(crate) fn scaled(text: &str, decimals: usize) -> Option<u32> {
+    let (whole, fraction) = text.split_once(['.', ',']).unwrap_or((text, ""));
+    let fraction = fraction.trim_end_matches('0');
+    (fraction.len() <= decimals && text.contains(|letter: char| letter.is_ascii_digit()))
+        .then(|| format!("{whole}{fraction:0<decimals$}").parse().ok())?
+}
+
+/// The same of a percentage, which may have its sign.
+pub(crate) fn scaled_percent(text: &str, decimals: usize) -> Option<u32> {
+    scaled(text.trim().trim_end_matches('%').trim_end(), decimals)
 }
 
 #[cfg(test)]

@@ -3,7 +3,7 @@
 use fearless_simd::Level;
 
 use super::{
-    Alignment, Closeness, Identity, MAX_LENGTH, Tally, align_plainly,
+    Alignment, Closeness, Identity, Tally, align_plainly,
     band::{Kernel, Lane, kernel},
     corridor::Keep,
     query::Query,
@@ -11,7 +11,7 @@ use super::{
     sketch::{Sketch, Sketcher},
     trace::Sink,
 };
-use crate::sequence::Sequence;
+use crate::{limits::MAX_LENGTH, sequence::Sequence};
 
 /// The optimal alignment of one pair. To align many, keep an [`Aligner`].
 ///
@@ -110,8 +110,11 @@ impl Aligner {
                 .chain([&query])
                 .all(|sequence| sequence.len() <= MAX_LENGTH)
         );
-        self.query.load(query.letters());
         self.pending.clear();
+        if targets.is_empty() {
+            return;
+        }
+        self.query.load(query.letters());
         let codes = query.ambiguities();
         for (at, target) in targets.iter().enumerate() {
             if closeness.is_some_and(|closeness| {

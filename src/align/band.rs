@@ -40,10 +40,10 @@ use super::{
     sketch::Sketch,
     trace::{Scores, Sink, trace},
 };
-use crate::sequence::{AMBIGUOUS, code};
-
-/// The longest sequence that can be aligned: its scores must fit 16 bits.
-pub const MAX_LENGTH: usize = 5_000;
+use crate::{
+    limits::MAX_LENGTH,
+    sequence::{AMBIGUOUS, code},
+};
 
 /// Rows in a strip.
 const ROWS: usize = 4;

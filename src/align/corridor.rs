@@ -2,11 +2,8 @@
 
 use std::ops::Range;
 
-use super::{
-    band::{Lane, MAX_LENGTH},
-    query::Query,
-    scoring::MATCH,
-};
+use super::{band::Lane, query::Query, scoring::MATCH};
+use crate::limits::MAX_LENGTH;
 
 /// The diagonals that are kept beside every sketch.
 const MARGIN: i32 = 1;

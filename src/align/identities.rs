@@ -3,16 +3,8 @@
 //! That is all that any clusterer needs. Close pairs never cross components, and average linkage
 //! reads pairs below the floor only inside one.
 
-use super::{DisjointSets, Identity};
+use super::{DisjointSets, Identity, Pair};
 use crate::{Result, Threshold, limits::Limits};
-
-/// Two distinct sequences, by canonical index with `a < b`, and their identity.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Pair {
-    pub a: u32,
-    pub b: u32,
-    pub identity: Identity,
-}
 
 /// Marks a pair that has no value yet, or none in a sparse distance matrix.
 const UNKNOWN: Identity = Identity::new(0, u32::MAX);
@@ -109,19 +101,37 @@ pub struct Identities {
 }
 
 impl Identities {
-    /// Stores given identities of `len` sequences: those of a distance matrix, or of a subset.
+    /// Stores the identities that a distance matrix gives of `len` sequences.
     pub fn from_pairs(
         len: usize,
         floor: Threshold,
         pairs: impl Iterator<Item = Pair> + Clone,
         limits: &Limits,
     ) -> Result<Self> {
-        let mut sets = DisjointSets::new(len);
-        for pair in pairs.clone().filter(|pair| pair.identity.is_close(floor)) {
-            sets.join(pair.a, pair.b);
-        }
+        let sets = linked(len, floor, pairs.clone());
         check_size(sets.pairs_within(), floor, limits)?;
         Ok(Self::within(sets, floor, pairs))
+    }
+
+    /// Those of some of the sequences, which are numbered by their positions in `kept`. It takes
+    /// time for the pairs among them, and none for the rest.
+    pub fn part(&self, kept: &[u32]) -> Self {
+        let place = |(new, &old): (u32, &u32)| Some((self.places[old as usize]?, new));
+        let mut places: Vec<_> = (0..).zip(kept).filter_map(place).collect();
+        places.sort_unstable();
+        let runs: Vec<_> = places.chunk_by(|a, b| a.0.0 == b.0.0).collect();
+        let pairs = runs.iter().flat_map(|run| {
+            (run.iter().enumerate()).flat_map(move |(before, &((component, i), x))| {
+                run[..before].iter().filter_map(move |&((_, j), y)| {
+                    let identity =
+                        self.components[component as usize].get(i as usize, j as usize)?;
+                    let (a, b) = (x.min(y), x.max(y));
+                    Some(Pair { a, b, identity })
+                })
+            })
+        });
+        let sets = linked(kept.len(), self.floor, pairs.clone());
+        Self::within(sets, self.floor, pairs).certain_from(self.certain)
     }
 
     /// Stores every given pair of a few sequences as one component, so that its trees have a root.
@@ -232,6 +242,15 @@ impl Identities {
             .flat_map(Component::pairs)
             .filter(move |pair| pair.identity.is_close(threshold))
     }
+}
+
+/// The groups of `len` sequences that the close ones among `pairs` connect.
+fn linked(len: usize, floor: Threshold, pairs: impl Iterator<Item = Pair>) -> DisjointSets {
+    let mut sets = DisjointSets::new(len);
+    for pair in pairs.filter(|pair| pair.identity.is_close(floor)) {
+        sets.join(pair.a, pair.b);
+    }
+    sets
 }
 
 /// Refuses to store more pairs than the limit.

@@ -4,11 +4,11 @@
 //! gene's columns. The number of columns is fixed, so a letter for which there is no column pushes
 //! its neighbours aside, as far as the nearest gap. That is the misalignment of the paper's Fig. 3.
 
-use super::{Alignment, Column, MAX_LENGTH, scoring::paired};
+use super::{Alignment, Column, scoring::paired};
 use crate::{
     Error, Result,
     input::{Source, entries::Entries, unpack::Unpacker},
-    limits::Limits,
+    limits::{Limits, MAX_LENGTH},
     sequence::{Sequence, WordSet, mask},
 };
 

@@ -10,7 +10,7 @@ use proptest::{
 use super::*;
 use crate::{
     Error, Threshold,
-    limits::Limits,
+    limits::{Limits, MAX_LENGTH},
     progress::{Progress, Stage, Unwatched},
     sequence::Sequence,
     testing::{config, random},

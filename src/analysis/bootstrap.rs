@@ -10,9 +10,9 @@ use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 use serde::{Deserialize, Serialize};
 
-use super::{Analysis, Bin, Optima, Spread, optima::ROUNDING};
+use super::{Analysis, Bin, Conspecific, Optima, Spread, optima::ROUNDING};
 use crate::{
-    Error, Result, Threshold,
+    Result, Threshold,
     cluster::{Clustering, Graph, Method},
     metrics::{Metric, Truth, pairs_among},
     progress::{Progress, Stage},
@@ -38,31 +38,10 @@ impl Bootstrap {
     /// `from to pairs conspecific probability low high`.
     pub fn conspecific_table(&self) -> Table {
         let rows = self.bins.iter().map(|(bin, interval)| {
-            let [from, to] = bin.span.cells();
-            let [low, high] = [0, 1].map(|end| Cell::score(interval.map(|ends| ends[end])));
-            let probability = Cell::score(bin.probability());
-            [
-                from,
-                to,
-                bin.pairs.into(),
-                bin.conspecific.into(),
-                probability,
-                low,
-                high,
-            ]
+            let ends = [0, 1].map(|end| Cell::score(interval.map(|ends| ends[end])));
+            (bin.cells(), ends)
         });
-        Table::new(
-            [
-                "from",
-                "to",
-                "pairs",
-                "conspecific",
-                "probability",
-                "low",
-                "high",
-            ],
-            rows,
-        )
+        Conspecific::table_with(["low", "high"], rows)
     }
 }
 
@@ -221,15 +200,9 @@ fn intervals(
 }
 
 impl Analysis {
-    /// Fails if the data has no optimum, and says why.
-    pub(super) fn check_optimum(&self) -> Result<()> {
-        self.obstacle()
-            .map_or(Ok(()), |obstacle| Err(Error::Unsuitable(obstacle)))
-    }
-
     /// Resamples the species [`RESAMPLES`] times, by the seed. `optima` are this data's own.
     pub fn bootstrap(&self, optima: &Optima, progress: &dyn Progress) -> Result<Bootstrap> {
-        self.check_optimum()?;
+        self.dataset().check_optimum()?;
         let (graph, truth) = (self.clusterer().graph(), self.truth());
         let weights = weights(truth, graph.sequences(), self.seed());
         let scored =

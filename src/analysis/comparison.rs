@@ -6,9 +6,7 @@ use super::{Analysis, Borrowed, Nearest, Reference};
 use crate::{
     Error, Result,
     align::{Alignment, Column, Definition, Identity, Tally, align},
-    input::{Collection, FileReport, Record, entries::Entries},
-    prepare::{Coverage, Dataset, Member, Placement, Preparation, Region, prepare},
-    progress::Unwatched,
+    prepare::{Coverage, Dataset, Member, Placement},
     sequence::Sequence,
     table::{Cell, Table},
     words::counted,
@@ -91,12 +89,10 @@ impl Comparison {
         }
     }
 
-    /// Of two records, each named by its id or by a taxon, which stands for its first record.
-    pub fn of_records(dataset: &Dataset, [a, b]: [&str; 2]) -> Result<Self> {
+    /// Of two records, as [`Dataset::select_pair`] finds them.
+    pub fn of_records(dataset: &Dataset, names: [&str; 2]) -> Result<Self> {
         dataset.check_sequences()?;
-        let (first, others) = (dataset.select(a)?[0], dataset.select(b)?);
-        let second = others.iter().find(|other| other.id != first.id);
-        let members = [first, second.copied().unwrap_or(first)];
+        let members = dataset.select_pair(names)?;
         Ok(Self::new(members.map(|member| Side::new(dataset, member))))
     }
 
@@ -119,53 +115,6 @@ impl Comparison {
             }
             (_, all) => Err(not_two(all.len())),
         }
-    }
-
-    /// Of two pasted texts: bare letters or FASTA, on either strand. One may hold both sequences.
-    pub fn of_texts(texts: [&str; 2], region: &Region) -> Result<Self> {
-        let mut collection = Collection::default();
-        for (file, (text, name)) in (0..).zip(texts.into_iter().zip(["A", "B"])) {
-            let title = format!("Sequence {name}");
-            let text = text.replace("\r\n", "\n").replace('\r', "\n");
-            let is_bare = !text.contains('>') && !text.trim_start().starts_with('@');
-            let text = if is_bare { format!(">\n{text}") } else { text };
-            let mut entries = Entries::new(&title, &text);
-            if text.contains('>') && !text.trim_start().starts_with('@') {
-                entries.skip_title();
-            }
-            for entry in entries {
-                let mut entry = entry?;
-                entry.line -= u64::from(is_bare);
-                let id = Some(entry.id()).filter(|id| !id.is_empty());
-                let record = Record {
-                    id: id.unwrap_or(name).to_owned(),
-                    sequence: entry.sequence()?,
-                    size: 1,
-                    // Two records of one assembly with the same region would become one.
-                    assembly: Some(collection.records.len().to_string()),
-                    file,
-                    line: entry.line.max(1),
-                    ..Record::default()
-                };
-                collection
-                    .records
-                    .extend(Some(record).filter(|it| !it.sequence.is_empty()));
-            }
-            collection.files.push(FileReport {
-                name: title,
-                format: String::new(),
-                gave: String::new(),
-            });
-        }
-        if collection.records.len() != 2 {
-            return Err(not_two(collection.records.len()));
-        }
-        let preparation = Preparation {
-            region: region.clone(),
-            keep_all: true,
-            ..Preparation::default()
-        };
-        Self::of_both(&prepare(&collection, &preparation, &Unwatched)?)
     }
 
     /// The counts of the alignment.
@@ -299,7 +248,7 @@ impl Comparison {
     }
 }
 
-fn not_two(count: usize) -> Error {
+pub(super) fn not_two(count: usize) -> Error {
     Error::Unsuitable(format!(
         "Comparing takes two sequences, and this is {}.",
         counted(count, "sequence")
@@ -325,19 +274,5 @@ impl Analysis {
         };
         let second = b.or_else(relative).ok_or_else(|| not_two(1))?;
         Comparison::of_records(dataset, [&first.id, second])
-    }
-
-    /// The most similar record above the floor that is of another species or, where `member` has
-    /// none, that has another sequence.
-    pub(super) fn nearest_stranger(&self, member: &Member) -> Option<&Member> {
-        let partners =
-            (self.clusterer().graph()).partners(member.sequence, self.identities().floor());
-        let sequences = partners.iter().map(|partner| partner.sequence());
-        ([member.sequence].into_iter().chain(sequences))
-            .flat_map(|sequence| self.dataset().members_of(sequence))
-            .find(|other| match member.label {
-                Some(own) => other.label.is_some_and(|label| label != own),
-                None => other.sequence != member.sequence,
-            })
     }
 }

@@ -81,6 +81,18 @@ impl Bin {
     pub fn probability(&self) -> Option<f64> {
         (self.pairs > 0).then(|| self.conspecific as f64 / self.pairs as f64)
     }
+
+    pub(super) fn cells(&self) -> [Cell; 5] {
+        let [from, to] = self.span.cells();
+        let (pairs, conspecific) = (self.pairs.into(), self.conspecific.into());
+        [
+            from,
+            to,
+            pairs,
+            conspecific,
+            Cell::score(self.probability()),
+        ]
+    }
 }
 
 /// The paper's Fig. 1 for one dataset.
@@ -91,7 +103,7 @@ pub struct Conspecific {
 }
 
 impl Conspecific {
-    pub(super) const COLUMNS: [&str; 5] = ["from", "to", "pairs", "conspecific", "probability"];
+    const COLUMNS: [&str; 5] = ["from", "to", "pairs", "conspecific", "probability"];
 
     /// Counts the unordered pairs of labelled records, those with one sequence included.
     pub fn new(graph: &Graph, truth: &Truth) -> Self {
@@ -146,17 +158,17 @@ impl Conspecific {
 
     /// `from to pairs conspecific probability`.
     pub fn table(&self) -> Table {
-        let rows = self.bins.iter().map(|bin| {
-            let [from, to] = bin.span.cells();
-            let probability = Cell::score(bin.probability());
-            [
-                from,
-                to,
-                bin.pairs.into(),
-                bin.conspecific.into(),
-                probability,
-            ]
-        });
-        Table::new(Self::COLUMNS, rows)
+        Table::new(Self::COLUMNS, self.bins.iter().map(Bin::cells))
+    }
+
+    /// Those columns, and then the two ends of a range.
+    pub(super) fn table_with(
+        ends: [&str; 2],
+        rows: impl Iterator<Item = ([Cell; 5], [Cell; 2])>,
+    ) -> Table {
+        Table {
+            columns: (Self::COLUMNS.into_iter().chain(ends).map(str::to_owned)).collect(),
+            rows: (rows.map(|(bin, ends)| bin.into_iter().chain(ends).collect())).collect(),
+        }
     }
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Analysis;
 use crate::{
-    Error, Result, Threshold,
+    Result, Threshold,
     cluster::{Clustering, Method},
     prepare::{Dataset, Member},
     progress::Progress,
@@ -92,15 +92,10 @@ impl Roll {
                 assembly.unwrap_or(&member.id),
             )
         }
+        dataset.check_labels("lump or split")?;
         let mut members: Vec<_> = (dataset.members.iter())
             .filter(|it| it.label.is_some())
             .collect();
-        if members.is_empty() {
-            let (rank, ranks) = (dataset.rank, dataset.rank.plural());
-            return Err(Error::Unsuitable(format!(
-                "No record has a known {rank}, so there are no {ranks} to lump or split."
-            )));
-        }
         members.sort_by_key(|member| genome(member));
         let genomes = (0..).zip(members.chunk_by(|a, b| genome(a) == genome(b)));
         let records = genomes.flat_map(|(genome, copies)| {

@@ -11,6 +11,7 @@ use crate::{
     cluster::Method,
     input::Rank,
     metrics::Metric,
+    prepare::{Dataset, Member},
     progress::{Progress, Quiet, Stage},
     table::{Cell, Table},
 };
@@ -35,6 +36,18 @@ pub struct Genera {
 }
 
 impl Genera {
+    /// Fails if no genus of a dataset can be judged by its species.
+    pub fn check(dataset: &Dataset) -> Result<()> {
+        if dataset.rank != Rank::Species {
+            return Err(Error::Unsuitable(format!(
+                "A genus is judged by its species, and the truth here is the {}. Set the rank to \
+                 species.",
+                dataset.rank
+            )));
+        }
+        dataset.check_optimum()
+    }
+
     /// Each genus that has an optimum by `metric`, with that optimum.
     pub fn by(&self, metric: Metric) -> impl Iterator<Item = (&Genus, Optimum)> + Clone {
         (self.genera.iter())
@@ -73,42 +86,34 @@ impl Genera {
 impl Analysis {
     /// Clusters and scores the records of each genus alone. Nothing is aligned again.
     pub fn genera(&self, method: Method, progress: &dyn Progress) -> Result<Genera> {
-        self.check_optimum()?;
         let dataset = self.dataset();
-        if dataset.rank != Rank::Species {
-            return Err(Error::Unsuitable(format!(
-                "A genus is judged by its species, and the truth here is the {}. Set the rank to \
-                 species.",
-                dataset.rank
-            )));
-        }
-        let mut labels = BTreeMap::<&str, BTreeMap<u32, u32>>::new();
+        Genera::check(dataset)?;
+        let mut all = BTreeMap::<&str, Vec<&Member>>::new();
         for member in &dataset.members {
-            if let Some((genus, label)) = member.taxonomy.name(Rank::Genus).zip(member.label) {
-                *labels.entry(genus).or_default().entry(label).or_default() += 1;
+            if let Some(genus) = member.taxonomy.name(Rank::Genus) {
+                all.entry(genus).or_default().push(member);
             }
         }
-        let fit: Vec<&str> = (labels.iter())
-            .filter(|(_, species)| {
-                species.len() > 1 && species.values().any(|&records| records > 1)
-            })
-            .map(|(&name, _)| name)
+        let all: Vec<_> = (all.into_iter())
+            .filter(|(_, members)| members.iter().any(|member| member.label.is_some()))
             .collect();
-        progress.begin(Stage::Clustering, fit.len() as u64);
-        let genus = |&name: &&str| {
-            let part = self.subset(&|member| member.taxonomy.name(Rank::Genus) == Some(name))?;
-            let optima = Optima::new(&part.sweep(&[method], &Quiet(progress))?);
-            progress.advance(1)?;
-            Ok(Genus {
-                name: name.to_owned(),
+        progress.begin(Stage::Clustering, all.len() as u64);
+        let genus = |(name, members): &(&str, Vec<&Member>)| {
+            let part = self.part(members);
+            let sweep =
+                (part.obstacle().is_none()).then(|| part.sweep(&[method], &Quiet(progress)));
+            let genus = sweep.transpose()?.map(|sweep| Genus {
+                name: (*name).to_owned(),
                 species: part.truth().species(),
                 records: part.truth().records(),
-                optima,
-            })
+                optima: Optima::of(&sweep, &[method]),
+            });
+            progress.advance(1).map(|()| genus)
         };
-        let mut genera = fit.par_iter().map(genus).collect::<Result<Vec<_>>>()?;
+        let judged = all.par_iter().map(genus).collect::<Result<Vec<_>>>()?;
+        let mut genera: Vec<Genus> = judged.into_iter().flatten().collect();
         genera.sort_by_key(|genus| Reverse(genus.species));
-        let left_out = (labels.len() - genera.len()) as u32;
+        let left_out = (all.len() - genera.len()) as u32;
         Ok(Genera {
             method,
             genera,

@@ -4,13 +4,12 @@ use std::{cmp::Reverse, collections::BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::Analysis;
+use super::{Analysis, Span};
 use crate::{
     Result, Threshold,
     align::{Aligner, Definition, Identity},
-    analysis::Span,
     prepare::Member,
-    table::Table,
+    table::{Cell, Table},
 };
 
 /// The most records of a selection that are paired.
@@ -35,25 +34,73 @@ pub struct Kin {
     pub is_partial: bool,
 }
 
+impl NamedPair {
+    /// The headings of its [`cells`](Self::cells).
+    pub const COLUMNS: [&str; 6] = ["id1", "id2", "identity", "relation", "species1", "species2"];
+
+    /// Its row of a table.
+    pub fn cells(&self) -> [Cell; 6] {
+        let [id1, id2] = self.ids.each_ref().map(|id| id.as_str().into());
+        let [name1, name2] = self.names.each_ref().map(|name| name.as_deref().into());
+        let relation = self.relation.as_deref().into();
+        [id1, id2, self.identity.into(), relation, name1, name2]
+    }
+}
+
 impl Kin {
-    /// `id1 id2 identity relation species1 species2`.
+    /// A row a pair.
     pub fn table(&self) -> Table {
-        let rows = self.pairs.iter().map(|pair| {
-            let [id1, id2] = pair.ids.each_ref().map(|id| id.as_str().into());
-            let [name1, name2] = pair.names.each_ref().map(|name| name.as_deref().into());
-            [
-                id1,
-                id2,
-                pair.identity.into(),
-                pair.relation.as_deref().into(),
-                name1,
-                name2,
-            ]
+        Table::new(NamedPair::COLUMNS, self.pairs.iter().map(NamedPair::cells))
+    }
+}
+
+/// The pairs of records in one bin of the conspecific probability. Records with one sequence and
+/// one name stand in for each other.
+pub struct BinPairs<'a> {
+    analysis: &'a Analysis,
+    span: Span,
+    /// For each sequence and each of its names, the first record and any second.
+    kinds: Vec<Vec<(&'a Member, Option<&'a Member>)>>,
+}
+
+impl<'a> BinPairs<'a> {
+    /// Those of the bin that holds `threshold`.
+    pub fn new(analysis: &'a Analysis, threshold: Threshold) -> Result<Self> {
+        analysis.clusterer().check(threshold)?;
+        let (dataset, graph) = (analysis.dataset(), analysis.clusterer().graph());
+        let mut spans = Span::all(graph.floor()).into_iter();
+        let span = spans.find(|span| span.holds(threshold.tenths()));
+        let kinds = |sequence: u32| {
+            let mut members: Vec<&Member> = dataset.members_of(sequence).iter().collect();
+            members.sort_by_key(|member| member.taxonomy.lowest());
+            (members.chunk_by(|a, b| a.taxonomy.lowest() == b.taxonomy.lowest()))
+                .map(|run| (run[0], run.get(1).copied()))
+                .collect()
+        };
+        Ok(Self {
+            analysis,
+            span: span.expect("the spans hold every threshold"),
+            kinds: (0..graph.sequences()).map(kinds).collect(),
+        })
+    }
+
+    /// Makes them one at a time, since there can be millions.
+    pub fn iter(&self) -> impl Iterator<Item = NamedPair> {
+        let (graph, span) = (self.analysis.clusterer().graph(), self.span);
+        let is_full = span.holds(Threshold::MAX.tenths());
+        let pairs = (0..).zip(&self.kinds).flat_map(move |(sequence, own)| {
+            let partners = (graph.partners(sequence, graph.floor()).iter())
+                .filter(move |it| it.sequence() > sequence && span.holds(it.tenths()))
+                .flat_map(move |partner| &self.kinds[partner.sequence() as usize]);
+            own.iter().enumerate().flat_map(move |(at, &(a, twin))| {
+                let identical = twin
+                    .into_iter()
+                    .chain(own[at + 1..].iter().map(|kind| kind.0));
+                let others = partners.clone().map(|kind| kind.0);
+                (identical.filter(move |_| is_full).chain(others)).map(move |b| [a, b])
+            })
         });
-        Table::new(
-            ["id1", "id2", "identity", "relation", "species1", "species2"],
-            rows,
-        )
+        pairs.map(move |pair| self.analysis.named_pair(pair))
     }
 }
 
@@ -66,14 +113,11 @@ impl Analysis {
             Some(_) => Some(format!("different {}", rank.plural())),
             None => None,
         };
-        let length = self.dataset().sequences[a.sequence as usize].len() as u32;
         NamedPair {
             ids: [a, b].map(|member| member.id.clone()),
             names: [a, b].map(|member| member.taxonomy.lowest().map(str::to_owned)),
             relation,
-            identity: (a.sequence == b.sequence)
-                .then_some(Identity::new(length.max(1), length.max(1)))
-                .or_else(|| self.identities().get(a.sequence, b.sequence)),
+            identity: self.stored_identity(a, b),
         }
     }
 
@@ -105,20 +149,18 @@ impl Analysis {
         let members: Vec<&Member> = firsts.into_iter().chain(again).take(MOST_RECORDS).collect();
 
         let (mut inside, mut aligner) = (Vec::new(), Aligner::new());
-        let letters = |member: &Member| &dataset.sequences[member.sequence as usize];
         for (at, &a) in members.iter().enumerate() {
             let others = &members[at + 1..];
-            let mut row: Vec<_> = others.iter().map(|&b| self.named_pair([a, b])).collect();
-            if dataset.check_sequences().is_ok() {
-                let (open, targets): (Vec<_>, Vec<_>) = (row.iter_mut().zip(others))
-                    .filter(|(pair, _)| pair.identity.is_none())
-                    .map(|(pair, b)| (pair, letters(b)))
-                    .unzip();
-                for (pair, tally) in open.into_iter().zip(aligner.tallies(letters(a), &targets)) {
-                    pair.identity = Some(tally.identity(definition));
-                }
-            }
-            inside.extend(row);
+            let identities = self.identities_with(a, others, definition, &mut aligner);
+            inside.extend(
+                others
+                    .iter()
+                    .zip(identities)
+                    .map(|(b, identity)| NamedPair {
+                        identity,
+                        ..self.named_pair([a, b])
+                    }),
+            );
         }
         inside.sort_by_key(|pair| pair.identity);
         pairs.extend(inside);
@@ -126,41 +168,33 @@ impl Analysis {
         Ok(Kin { pairs, is_partial })
     }
 
-    /// At most `most` pairs of records in the bin of the conspecific probability that holds
-    /// `threshold`. Records with one sequence and one name stand in for each other.
+    /// At most `most` of the [`BinPairs`] of a threshold.
     pub fn pairs_at(&self, threshold: Threshold, most: usize) -> Result<Kin> {
-        self.clusterer().check(threshold)?;
-        let (dataset, graph) = (self.dataset(), self.clusterer().graph());
-        let mut spans = Span::all(graph.floor()).into_iter();
-        let Some(span) = spans.find(|span| span.holds(threshold.tenths())) else {
-            return Ok(Kin::default());
-        };
-        // Of each name, the first record and any second.
-        let kinds = |sequence: u32| {
-            let mut members: Vec<&Member> = dataset.members_of(sequence).iter().collect();
-            members.sort_by_key(|member| member.taxonomy.lowest());
-            (members.chunk_by(|a, b| a.taxonomy.lowest() == b.taxonomy.lowest()))
-                .map(|run| (run[0], run.get(1).copied()))
-                .collect::<Vec<_>>()
-        };
-        let kinds: Vec<_> = (0..graph.sequences()).map(kinds).collect();
-        let (kinds, is_full) = (&kinds, span.holds(Threshold::MAX.tenths()));
-        let pairs = (0..).zip(kinds).flat_map(|(sequence, own)| {
-            let partners = (graph.partners(sequence, graph.floor()).iter())
-                .filter(move |it| it.sequence() > sequence && span.holds(it.tenths()))
-                .flat_map(|partner| &kinds[partner.sequence() as usize]);
-            own.iter().enumerate().flat_map(move |(at, &(a, twin))| {
-                let identical = twin
-                    .into_iter()
-                    .chain(own[at + 1..].iter().map(|kind| kind.0));
-                let others = partners.clone().map(|kind| kind.0);
-                (identical.filter(move |_| is_full).chain(others)).map(move |b| [a, b])
-            })
-        });
-        let mut pairs = pairs.map(|pair| self.named_pair(pair));
+        let bin = BinPairs::new(self, threshold)?;
+        let mut pairs = bin.iter();
         Ok(Kin {
             pairs: pairs.by_ref().take(most).collect(),
             is_partial: pairs.next().is_some(),
+        })
+    }
+
+    /// The most similar record above the floor that is of another species or, where `member` has
+    /// none, that has another sequence. Of equals, the first.
+    pub(super) fn nearest_stranger(&self, member: &Member) -> Option<&Member> {
+        let stranger_with = |sequence| {
+            (self.dataset().members_of(sequence).iter()).find(|other| match member.label {
+                Some(own) => other.label.is_some_and(|label| label != own),
+                None => other.sequence != member.sequence,
+            })
+        };
+        let partners =
+            (self.clusterer().graph()).partners(member.sequence, self.identities().floor());
+        // Partners come by level, and only exact identities tell those of one level apart.
+        stranger_with(member.sequence).or_else(|| {
+            (partners.chunk_by(|a, b| a.tenths() == b.tenths())).find_map(|level| {
+                let strangers = level.iter().filter_map(|it| stranger_with(it.sequence()));
+                strangers.min_by_key(|other| Reverse(self.stored_identity(member, other)))
+            })
         })
     }
 }

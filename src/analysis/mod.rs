@@ -9,12 +9,13 @@
 //! let (_, dataset) = settings.load(&[file], &Limits::PAGE, &Unwatched)?;
 //! let identities = settings.identities(&dataset, &Limits::PAGE, &Unwatched)?;
 //! let analysis = Analysis::new(Arc::new(dataset), Arc::new(identities), settings.seed());
-//! assert_eq!(analysis.results(&Unwatched)?.triplets.sequences, 2);
+//! assert_eq!(analysis.results(None, &Unwatched)?.triplets.sequences, 2);
 //! # Ok::<(), otulab::Error>(())
 //! ```
 
 mod around;
 mod bootstrap;
+mod command;
 mod comparison;
 mod conspecific;
 mod contest;
@@ -29,6 +30,7 @@ mod neighbours;
 mod optima;
 mod otus;
 mod outliers;
+mod pasted;
 mod published;
 mod reference;
 mod resolution;
@@ -36,7 +38,6 @@ mod results;
 mod selection;
 mod settings;
 mod spread;
-mod subset;
 mod sweep;
 mod thresholds;
 mod traits;
@@ -53,7 +54,7 @@ pub use contest::{Action, Contest, Division, Entrant};
 pub use diversity::{Alpha, Diversity, Level, RankAbundance};
 pub use fates::{Fate, Fates, SpeciesFate};
 pub use genera::{Genera, Genus};
-pub use kin::{Kin, NamedPair};
+pub use kin::{BinPairs, Kin, NamedPair};
 pub use lumping::{FateCount, Lumping};
 pub use nast::{NAST_SEQUENCES, NastPair, NastTrial};
 pub use neighbourhood::{Leaf, Neighbourhood, Tree};

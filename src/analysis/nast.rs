@@ -95,7 +95,7 @@ impl NastTrial {
     pub fn both(
         dataset: &Dataset,
         template: &Template,
-        [a, b]: [&str; 2],
+        names: [&str; 2],
     ) -> Result<[Comparison; 2]> {
         check(dataset)?;
         let place = |member: &Member| {
@@ -109,7 +109,7 @@ impl NastTrial {
                 placed,
             )
         };
-        let [(a, in_a), (b, in_b)] = [dataset.select(a)?[0], dataset.select(b)?[0]].map(place);
+        let [(a, in_a), (b, in_b)] = dataset.select_pair(names)?.map(place);
         let sides = [a, b];
         Ok([
             Comparison::new(sides.clone()),

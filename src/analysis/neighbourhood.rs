@@ -192,23 +192,11 @@ impl Analysis {
         members.truncate(most);
         members.sort_by_key(|member| member.sequence);
 
-        let (dataset, mut aligner) = (self.dataset(), Aligner::new());
-        let letters = |member: &Member| &dataset.sequences[member.sequence as usize];
-        let mut identities = Vec::new();
-        for (at, &member) in members.iter().enumerate() {
+        let (mut identities, mut aligner) = (Vec::new(), Aligner::new());
+        for (at, member) in members.iter().enumerate() {
             progress.advance(0)?;
-            let stored = |other: &Member| self.identities().get(member.sequence, other.sequence);
-            let earlier = members[..at].iter().copied();
-            let missing: Vec<_> = (earlier.clone())
-                .filter(|&other| dataset.pairs.is_none() && stored(other).is_none())
-                .map(letters)
-                .collect();
-            let mut aligned = aligner.tallies(letters(member), &missing).into_iter();
-            identities.extend(
-                earlier.map(|other| {
-                    stored(other).or_else(|| Some(aligned.next()?.identity(definition)))
-                }),
-            );
+            let earlier = &members[..at];
+            identities.extend(self.identities_with(member, earlier, definition, &mut aligner));
         }
         Ok(Neighbourhood {
             title,

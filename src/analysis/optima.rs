@@ -41,7 +41,7 @@ impl fmt::Display for Optimum {
 
 impl Optimum {
     /// None if the metric is never defined, or if the method lacks scores that might be higher.
-    fn new(sweep: &Sweep, method: Method, metric: Metric) -> Option<Self> {
+    pub(super) fn new(sweep: &Sweep, method: Method, metric: Metric) -> Option<Self> {
         sweep.get(method, sweep.floor)?;
         let values = || (sweep.curve(method, metric)).filter_map(|(at, value)| Some((at, value?)));
         let value = values().map(|(_, value)| value).reduce(f64::max)?;
@@ -76,12 +76,22 @@ impl Optima {
         Self(Metric::SPECIES.into_iter().flat_map(row).collect())
     }
 
-    /// The optima of a sweep, which mean nothing if its dataset has an obstacle.
+    /// The optima of the paper's methods in a sweep. They mean nothing if its dataset has an obstacle.
     pub fn new(sweep: &Sweep) -> Self {
+        let methods = sweep.series.iter().map(|series| series.method);
+        Self::of(
+            sweep,
+            &methods
+                .filter(|it| it.extra().is_none())
+                .collect::<Vec<_>>(),
+        )
+    }
+
+    /// The same of these methods.
+    pub(super) fn of(sweep: &Sweep, methods: &[Method]) -> Self {
         let cells = Metric::SPECIES.into_iter().flat_map(|metric| {
-            let methods =
-                (sweep.series.iter().map(|series| series.method)).filter(|it| it.extra().is_none());
-            methods.map(move |method| (metric, method, Optimum::new(sweep, method, metric)))
+            (methods.iter())
+                .map(move |&method| (metric, method, Optimum::new(sweep, method, metric)))
         });
         Self(cells.collect())
     }

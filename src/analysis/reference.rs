@@ -178,18 +178,11 @@ impl Reference {
             let range = reference.and_then(|reference| reference.range_of(span));
             let low = Cell::score(range.map(|range| range.low));
             let high = Cell::score(range.map(|range| range.high));
-            [
-                from,
-                to,
-                pairs.into(),
-                Cell::Missing,
-                Cell::Missing,
-                low,
-                high,
-            ]
+            (
+                [from, to, pairs.into(), Cell::Missing, Cell::Missing],
+                [low, high],
+            )
         });
-        let [from, to, pairs, conspecific, probability] = Conspecific::COLUMNS;
-        let (low, high) = ("reference_low", "reference_high");
-        Table::new([from, to, pairs, conspecific, probability, low, high], rows)
+        Conspecific::table_with(["reference_low", "reference_high"], rows)
     }
 }

@@ -7,7 +7,7 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-use super::{Analysis, Optima, Optimum};
+use super::{Analysis, Optimum};
 use crate::{
     Error, Result, Threshold,
     cluster::Method,
@@ -15,7 +15,7 @@ use crate::{
     metrics::Metric,
     prepare::{Member, Region, SetAside},
     progress::Progress,
-    table::Table,
+    table::{Cell, Table},
 };
 
 /// What one region does for one species.
@@ -95,6 +95,7 @@ impl Resolution {
         let whole = analyse(&Region::Whole)?;
         let dataset = whole.dataset();
         dataset.check_sequences()?;
+        dataset.check_labels("tell apart")?;
         let name = selection.map(|text| {
             let (selected, first) = (dataset.selected(text)?, dataset.select(text)?[0]);
             let is_species = first.taxonomy.name(Rank::Species) == Some(&selected.name);
@@ -112,10 +113,10 @@ impl Resolution {
         };
         group.retain(|member| member.label.is_some());
         let labels: BTreeSet<u32> = group.iter().filter_map(|member| member.label).collect();
-        if labels.is_empty() {
-            let (rank, ranks) = (dataset.rank, dataset.rank.plural());
+        if let Some(name) = name.as_ref().filter(|_| labels.is_empty()) {
             return Err(Error::Unsuitable(format!(
-                "No record has a known {rank}, so there are no {ranks} to tell apart."
+                "No record of {name} has a known {}. Choose another group.",
+                dataset.rank
             )));
         }
 
@@ -147,9 +148,9 @@ impl Resolution {
 
         let mut results = Vec::new();
         for (region, analysis) in &analyses {
-            let part = analysis.subset(&|member| compared.contains(&member.record))?;
+            let part = analysis.subset(&|member| compared.contains(&member.record));
             // A species of another genus confuses just as well, as Shigella does Escherichia in V4.
-            let all = analysis.subset(&|member| everywhere.contains(&member.record))?;
+            let all = analysis.subset(&|member| everywhere.contains(&member.record));
             let mut verdicts = verdicts(&all);
             let (kept, lost): (Vec<&Member>, Vec<_>) =
                 group.iter().partition(|it| has(analysis, it));
@@ -160,15 +161,15 @@ impl Resolution {
                     None if kept.contains(label) => Verdict::NotCompared,
                     None => Verdict::Lost,
                 };
-            let optima = match part.obstacle() {
+            let best = match part.obstacle() {
                 Some(_) => None,
-                None => Some(Optima::new(&part.sweep(&[method], progress)?)),
+                None => Optimum::new(&part.sweep(&[method], progress)?, method, Metric::Bij),
             };
             results.push(RegionResult {
                 region: region.clone(),
                 verdicts: labels.iter().map(verdict).collect(),
                 lost_records: lost.len() as u32,
-                best: optima.and_then(|optima| optima.get(method, Metric::Bij)),
+                best,
             });
         }
         Ok(Self {
@@ -219,7 +220,7 @@ impl Resolution {
                 confused,
                 lost,
                 result.best.map(|best| best.threshold).into(),
-                crate::table::Cell::score(result.best.map(|best| best.value)),
+                Cell::score(result.best.map(|best| best.value)),
             ]
         });
         let columns = [

@@ -7,10 +7,10 @@ use serde::{Deserialize, Serialize};
 use super::{Conspecific, Optima, Otus, Span, Sweep, Triplets};
 use crate::{
     Result, Threshold,
-    align::Identities,
+    align::{Aligner, Definition, Identities, Identity},
     cluster::{Clusterer, Clustering, Method},
     metrics::Truth,
-    prepare::Dataset,
+    prepare::{Dataset, Member},
     progress::{Progress, Stage},
 };
 
@@ -51,6 +51,19 @@ impl Analysis {
         }
     }
 
+    /// The analysis of the records that `keep` holds for. Nothing is aligned again.
+    pub fn subset(&self, keep: &dyn Fn(&Member) -> bool) -> Self {
+        let members = self.dataset.members.iter();
+        self.part(&members.filter(|member| keep(member)).collect::<Vec<_>>())
+    }
+
+    /// The same of these members, which are in the dataset's order.
+    pub(super) fn part(&self, members: &[&Member]) -> Self {
+        let (dataset, kept) = self.dataset.part(members);
+        let identities = self.identities().part(&kept);
+        Self::new(Arc::new(dataset), Arc::new(identities), self.seed)
+    }
+
     /// The records and their distinct sequences.
     pub fn dataset(&self) -> &Arc<Dataset> {
         &self.dataset
@@ -81,13 +94,8 @@ impl Analysis {
         self.dataset.obstacle()
     }
 
-    /// The whole analysis, with the paper's five methods.
-    pub fn results(&self, progress: &dyn Progress) -> Result<Results> {
-        self.results_with(None, progress)
-    }
-
-    /// The same, with the scores of one more method.
-    pub fn results_with(&self, extra: Option<Method>, progress: &dyn Progress) -> Result<Results> {
+    /// The whole analysis, with the paper's five methods and any `extra` one.
+    pub fn results(&self, extra: Option<Method>, progress: &dyn Progress) -> Result<Results> {
         let methods: Vec<Method> = Method::ALL.into_iter().chain(extra).collect();
         self.begin(Stage::Clustering, methods.len() + 1, progress);
         let (clusterer, truth) = (&self.clusterer, &self.truth);
@@ -160,6 +168,36 @@ impl Analysis {
     ) -> Result<Otus> {
         let clustering = self.cluster(method, threshold, progress)?;
         Ok(Otus::new(self, method, threshold, &clustering))
+    }
+
+    /// The identity of a record with each of `others`. A pair that is not stored is aligned, and
+    /// counted by `definition`; it is unknown only if a sparse distance matrix leaves it out.
+    pub(super) fn identities_with(
+        &self,
+        member: &Member,
+        others: &[&Member],
+        definition: Definition,
+        aligner: &mut Aligner,
+    ) -> Vec<Option<Identity>> {
+        let letters = |member: &Member| &self.dataset.sequences[member.sequence as usize];
+        let stored = |other: &Member| self.stored_identity(member, other);
+        let missing: Vec<_> = (others.iter().copied())
+            .filter(|&other| self.dataset.pairs.is_none() && stored(other).is_none())
+            .map(letters)
+            .collect();
+        let mut aligned = aligner.tallies(letters(member), &missing).into_iter();
+        (others.iter())
+            .map(|other| stored(other).or_else(|| Some(aligned.next()?.identity(definition))))
+            .collect()
+    }
+
+    /// The identity of two records, if they have one sequence or their pair is stored.
+    pub(super) fn stored_identity(&self, a: &Member, b: &Member) -> Option<Identity> {
+        if a.sequence != b.sequence {
+            return self.identities().get(a.sequence, b.sequence);
+        }
+        let length = self.dataset.sequences[a.sequence as usize].len().max(1) as u32;
+        Some(Identity::new(length, length))
     }
 
     fn begin(&self, stage: Stage, passes: usize, progress: &dyn Progress) {

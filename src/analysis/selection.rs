@@ -8,7 +8,7 @@ use crate::{
     Error, Result,
     input::Rank,
     prepare::{Dataset, Member},
-    words::shortened,
+    words::{folded, same_name, shortened},
 };
 
 /// A record or a taxon.
@@ -31,17 +31,9 @@ pub enum Found {
     Record { id: String, name: Option<String> },
 }
 
-/// Names compare in any letter case, and with `_` for a space.
-fn folded(text: &str) -> impl Iterator<Item = u8> {
-    text.trim().bytes().map(|byte| match byte {
-        b'_' => b' ',
-        _ => byte.to_ascii_lowercase(),
-    })
-}
-
 fn name_like<'a>(member: &'a Member, text: &str) -> Option<&'a str> {
     let mut names = member.taxonomy.lineage().map(|(_, name)| name);
-    names.rfind(|name| folded(name).eq(folded(text)))
+    names.rfind(|name| same_name(name, text))
 }
 
 /// Whether `text` has each of the folded `words`.
@@ -67,6 +59,14 @@ impl Dataset {
             )));
         }
         Ok(named)
+    }
+
+    /// Two records, each named by its id or by a taxon. A taxon stands for its first record that is
+    /// not the other of the two.
+    pub fn select_pair(&self, [a, b]: [&str; 2]) -> Result<[&Member; 2]> {
+        let (these, those) = (self.select(a)?, self.select(b)?);
+        let mut pairs = (these.iter()).flat_map(|&a| those.iter().map(move |&b| [a, b]));
+        Ok((pairs.find(|[a, b]| a.id != b.id)).unwrap_or([these[0], those[0]]))
     }
 
     /// As [`select`](Self::select), but a record stands for all that share its lowest name.
@@ -110,7 +110,7 @@ impl Dataset {
             *sizes.entry(name).or_default() += 1;
         }
         sizes.retain(|name, _| has_all(name, &words));
-        let is_exact = |name: &str| folded(name).eq(folded(text));
+        let is_exact = |name: &str| same_name(name, text);
         let taxa = sizes.iter().map(|(&name, &records)| {
             let rank = (!is_exact(name), u32::MAX - records);
             let name = name.to_owned();
@@ -127,15 +127,5 @@ impl Dataset {
         let mut found: Vec<_> = taxa.chain(records).collect();
         found.sort_by_key(|(rank, _)| *rank);
         found.into_iter().take(most).map(|(_, it)| it).collect()
-    }
-
-    /// Fails if there are only distances.
-    pub fn check_sequences(&self) -> Result<()> {
-        match self.pairs {
-            Some(_) => Err(Error::Unsuitable(
-                "A distance matrix has no letters to align. Open the sequences instead.".to_owned(),
-            )),
-            None => Ok(()),
-        }
     }
 }

@@ -120,7 +120,7 @@ impl Analysis {
         optima: &Optima,
         progress: &dyn Progress,
     ) -> Result<Spread> {
-        self.check_optimum()?;
+        self.dataset().check_optimum()?;
         progress.begin(Stage::Resampling, DRAWS as u64);
         let draw = |number: usize| {
             let preparation = Preparation {
@@ -129,7 +129,7 @@ impl Analysis {
                 ..preparation.clone()
             };
             let drawn = prepare(collection, &preparation, &Quiet(progress))?.statuses;
-            let part = self.subset(&|member| drawn[member.record as usize].set_aside.is_none())?;
+            let part = self.subset(&|member| drawn[member.record as usize].set_aside.is_none());
             if let Some(obstacle) = part.obstacle() {
                 return Err(Error::Unsuitable(format!(
                     "With at most {most} a species: {obstacle}"

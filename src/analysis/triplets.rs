@@ -134,20 +134,17 @@ impl Triplets {
         visit: &mut dyn FnMut([u32; 3]) -> std::result::Result<(), E>,
     ) -> std::result::Result<(), E> {
         let positions = positions(clusterer);
-        let mut network = Network::new(&positions);
+        let (mut network, mut ends) = (Network::new(&positions), Vec::new());
         for component in clusterer.identities().components() {
             let members = component.members();
             network.fill(members, |member| {
                 clusterer.graph().partners(member, threshold)
             });
             for a in 0..members.len() {
-                for c in (a + 1..members.len()).filter(|&c| !network.has(a, c)) {
-                    for (word, mut both) in network.shared(a, c).enumerate() {
-                        while both != 0 {
-                            let b = 64 * word + both.trailing_zeros() as usize;
-                            visit([members[a], members[b], members[c]])?;
-                            both &= both - 1;
-                        }
+                network.far_ends(a, &mut ends);
+                for c in ones(ends.iter().copied()).filter(|&c| a < c && c < members.len()) {
+                    for b in ones(network.shared(a, c)) {
+                        visit([members[a], members[b], members[c]])?;
                     }
                 }
             }
@@ -202,6 +199,17 @@ fn positions(clusterer: &Clusterer) -> Vec<u32> {
     positions
 }
 
+/// The positions of the bits that are set in a row.
+fn ones(row: impl Iterator<Item = u64>) -> impl Iterator<Item = usize> {
+    row.enumerate().flat_map(|(word, mut bits)| {
+        std::iter::from_fn(move || {
+            let bit = (bits != 0).then(|| bits.trailing_zeros() as usize)?;
+            bits &= bits - 1;
+            Some(64 * word + bit)
+        })
+    })
+}
+
 /// The close pairs of one component at a time, as a row of bits for each position.
 struct Network<'a> {
     positions: &'a [u32],
@@ -237,14 +245,26 @@ impl<'a> Network<'a> {
         self.bits[i * self.words + j / 64] |= 1 << (j % 64);
     }
 
-    fn has(&self, i: usize, j: usize) -> bool {
-        self.bits[i * self.words + j / 64] >> (j % 64) & 1 == 1
+    fn row(&self, i: usize) -> &[u64] {
+        &self.bits[i * self.words..][..self.words]
     }
 
     /// The partners of both, 64 at a time.
     fn shared(&self, i: usize, j: usize) -> impl Iterator<Item = u64> {
-        let row = |i: usize| &self.bits[i * self.words..][..self.words];
-        row(i).iter().zip(row(j)).map(|(x, y)| x & y)
+        self.row(i).iter().zip(self.row(j)).map(|(x, y)| x & y)
+    }
+
+    /// Makes `ends` a row with every position that is no partner of `i` but shares one with it.
+    /// Where `i` is close to most, it takes all the rest, which is quicker than ruling any out.
+    fn far_ends(&self, i: usize, ends: &mut Vec<u64>) {
+        let partners = || ones(self.row(i).iter().copied());
+        let is_central = 2 * partners().count() * self.words > self.bits.len();
+        ends.clear();
+        ends.resize(self.words, if is_central { !0 } else { 0 });
+        for partner in partners().take_while(|_| !is_central) {
+            (ends.iter_mut().zip(self.row(partner))).for_each(|(end, bits)| *end |= bits);
+        }
+        (ends.iter_mut().zip(self.row(i))).for_each(|(end, bits)| *end &= !bits);
     }
 
     /// The triangles that are there at `threshold` but not a step above. Each is counted when its

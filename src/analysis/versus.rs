@@ -1,6 +1,6 @@
 //! Two runs side by side.
 
-use super::Results;
+use super::{Optimum, Results};
 use crate::{
     Threshold,
     cluster::Method,
@@ -29,7 +29,7 @@ impl Results {
         for metric in Metric::SPECIES {
             row(&format!("Best threshold by {}", metric.symbol()), &|run| {
                 (run.optima.as_ref())
-                    .and_then(|it| Some(it.get(method, metric)?.threshold))
+                    .and_then(|_| Some(Optimum::new(&run.sweep, method, metric)?.threshold))
                     .into()
             });
         }

@@ -7,7 +7,7 @@ use super::{
     greedy::{distance_greedy, greedy},
     opticlust,
 };
-use crate::{Error, Result, Threshold, align::Identities, progress::Progress};
+use crate::{Result, Threshold, align::Identities, progress::Progress};
 
 /// Identities, their network of close pairs, and each linkage's trees once they are asked for.
 #[derive(Debug)]
@@ -52,14 +52,7 @@ impl Clusterer {
 
     /// Fails if `threshold` is below the floor, where pairs are not known.
     pub fn check(&self, threshold: Threshold) -> Result<()> {
-        let floor = self.identities.floor();
-        if threshold < floor {
-            return Err(Error::Unsuitable(format!(
-                "The threshold of {threshold}% is below the floor of {floor}%, under which \
-                 identities are not known. Lower the floor, or raise the threshold."
-            )));
-        }
-        Ok(())
+        threshold.check(self.identities.floor())
     }
 
     /// The OTUs of `method` at `threshold`. Only OptiClust uses `seed`.

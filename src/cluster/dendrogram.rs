@@ -26,11 +26,6 @@ pub struct Dendrogram {
 }
 
 impl Dendrogram {
-    /// The number of distinct sequences.
-    pub fn leaves(&self) -> u32 {
-        self.leaves
-    }
-
     /// Each component's merges, from the most similar down. Below the floor they are those of the
     /// component alone, as far as its known pairs allow.
     pub fn trees(&self) -> &[Vec<Merge>] {

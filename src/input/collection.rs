@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Taxonomy, Unlabelled};
-use crate::{Threshold, align::Pair, sequence::Sequence, words::shortened};
+use crate::{Threshold, identity::Pair, sequence::Sequence, words::shortened};
 
 /// One input sequence, with all that the files say of it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

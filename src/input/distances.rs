@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     Error, Result, Threshold,
-    align::{Identity, Pair},
+    identity::{Identity, Pair},
     limits::Limits,
     metrics::pairs_among,
     words::{counted, shortened},

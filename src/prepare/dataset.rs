@@ -7,7 +7,8 @@ use sha2::{Digest, Sha256};
 
 use super::{Coverage, Span, Status};
 use crate::{
-    align::Pair,
+    Error, Result,
+    identity::Pair,
     input::{Collection, Cutoff, Rank, Taxonomy, Unlabelled},
     sequence::Sequence,
 };
@@ -60,6 +61,8 @@ pub struct Dataset {
     pub statuses: Vec<Status>,
     /// The known species that were set aside whole, other than by the filter by taxon; sorted.
     pub lost_species: Vec<String>,
+    /// The names in the filter by taxon that no record has.
+    pub unknown_taxa: Vec<String>,
     pub coverage: Coverage,
     /// The typical start and end on the 16S gene.
     pub span: Option<Span>,
@@ -77,55 +80,38 @@ impl Dataset {
         statuses: Vec<Status>,
         rank: Rank,
     ) -> Self {
-        let records = &collection.records;
-        let mut groups: Vec<(u64, Vec<usize>)> = Vec::new();
+        let mut groups: Vec<(&Sequence, Vec<Member>)> = Vec::new();
         let mut seen = FxHashMap::default();
-        for index in (0..records.len()).filter(|&index| statuses[index].set_aside.is_none()) {
+        let records = collection.records.iter().enumerate();
+        for (index, record) in records.filter(|&(index, _)| statuses[index].set_aside.is_none()) {
             let apart = collection.pairs.is_some().then_some(index);
             let group = *seen
                 .entry((&sequences[index], apart))
                 .or_insert(groups.len());
             if group == groups.len() {
-                groups.push(Default::default());
+                groups.push((&sequences[index], Vec::with_capacity(1)));
             }
-            groups[group].0 += records[index].size;
-            groups[group].1.push(index);
+            groups[group].1.push(Member {
+                record: index as u32,
+                id: record.id.clone(),
+                given_id: record.given_id.clone(),
+                size: record.size,
+                taxonomy: record.taxonomy.clone(),
+                assembly: record.assembly.clone(),
+                counts: record.counts.clone(),
+                ..Member::default()
+            });
         }
-        groups.sort_unstable_by_key(|(abundance, group)| {
-            (
-                Reverse(*abundance),
-                &sequences[group[0]],
-                &records[group[0]].id,
-            )
-        });
-
         let mut dataset = Self {
             samples: collection.samples.clone(),
             statuses,
             cutoff: collection.cutoff,
-            ..Self::default()
+            ..Self::in_order(groups, rank).0
         };
-        let mut places = vec![None; records.len()];
-        for (sequence, (abundance, mut group)) in (0..).zip(groups) {
-            group.sort_unstable_by_key(|&index| (Reverse(records[index].size), &records[index].id));
-            dataset.sequences.push(sequences[group[0]].clone());
-            dataset.abundances.push(abundance);
-            dataset.representatives.push(dataset.members.len() as u32);
-            for index in group {
-                let record = &records[index];
-                places[index] = Some(sequence);
-                dataset.members.push(Member {
-                    record: index as u32,
-                    id: record.id.clone(),
-                    given_id: record.given_id.clone(),
-                    sequence,
-                    size: record.size,
-                    label: None,
-                    taxonomy: record.taxonomy.clone(),
-                    assembly: record.assembly.clone(),
-                    counts: record.counts.clone(),
-                });
-            }
+        let mut places = vec![None; collection.records.len()];
+        for member in &dataset.members {
+            places[member.record as usize] = Some(member.sequence);
+            dataset.statuses[member.record as usize].unlabelled = member.taxonomy.truth(rank).err();
         }
         dataset.pairs = collection.pairs.as_ref().map(|pairs| {
             let renumber = |pair: &Pair| {
@@ -140,33 +126,63 @@ impl Dataset {
             pairs.sort_unstable_by_key(|pair| (pair.b, pair.a));
             pairs
         });
-        dataset.label(rank);
         dataset
     }
 
-    /// Gives the members their known names at `rank`.
-    fn label(&mut self, rank: Rank) {
-        let names: BTreeSet<&str> = self
-            .members
-            .iter()
-            .filter_map(|member| member.taxonomy.truth(rank).ok())
-            .collect();
-        self.labels = names.into_iter().map(str::to_owned).collect();
-        self.rank = rank;
-        for member in &mut self.members {
-            let truth = member.taxonomy.truth(rank);
-            let place = |name: &&str| {
-                self.labels
-                    .binary_search_by(|label| label.as_str().cmp(name))
-                    .ok()
-            };
-            member.label = truth
-                .as_ref()
-                .ok()
-                .and_then(place)
-                .map(|label| label as u32);
-            self.statuses[member.record as usize].unlabelled = truth.err();
+    /// The dataset of some of the members, which are given in their order here, and the index here
+    /// of each of its sequences. It has no statuses and no pairs.
+    pub(crate) fn part(&self, members: &[&Member]) -> (Self, Vec<u32>) {
+        let runs: Vec<_> = members.chunk_by(|a, b| a.sequence == b.sequence).collect();
+        let groups = runs.iter().map(|run| {
+            let members = run.iter().map(|&member| member.clone()).collect();
+            (&self.sequences[run[0].sequence as usize], members)
+        });
+        let (part, order) = Self::in_order(groups.collect(), self.rank);
+        let part = Self {
+            samples: self.samples.clone(),
+            coverage: self.coverage,
+            span: self.span,
+            ..part
+        };
+        (part, order.iter().map(|&at| runs[at][0].sequence).collect())
+    }
+
+    /// Puts distinct sequences and their members in canonical order, and numbers their known names
+    /// at `rank`. Also gives the index in `groups` of each sequence.
+    fn in_order(mut groups: Vec<(&Sequence, Vec<Member>)>, rank: Rank) -> (Self, Vec<usize>) {
+        let mut abundances = Vec::with_capacity(groups.len());
+        for (_, members) in &mut groups {
+            members.sort_unstable_by(|a, b| (b.size, &a.id).cmp(&(a.size, &b.id)));
+            abundances.push(members.iter().map(|member| member.size).sum::<u64>());
         }
+        let mut order: Vec<usize> = (0..groups.len()).collect();
+        order.sort_unstable_by_key(|&at| {
+            (Reverse(abundances[at]), groups[at].0, &groups[at].1[0].id)
+        });
+        let members = groups.iter().flat_map(|(_, members)| members);
+        let labels: BTreeSet<&str> = members
+            .filter_map(|it| it.taxonomy.truth(rank).ok())
+            .collect();
+        let mut dataset = Self {
+            rank,
+            labels: labels.into_iter().map(str::to_owned).collect(),
+            ..Self::default()
+        };
+        for (sequence, &at) in (0..).zip(&order) {
+            dataset.sequences.push(groups[at].0.clone());
+            dataset.abundances.push(abundances[at]);
+            dataset.representatives.push(dataset.members.len() as u32);
+            for member in std::mem::take(&mut groups[at].1) {
+                let place = |name| dataset.labels.partition_point(|it| it.as_str() < name) as u32;
+                let label = member.taxonomy.truth(rank).ok().map(place);
+                dataset.members.push(Member {
+                    sequence,
+                    label,
+                    ..member
+                });
+            }
+        }
+        (dataset, order)
     }
 
     /// The member that names a distinct sequence.
@@ -216,6 +232,33 @@ impl Dataset {
             }
             _ => return None,
         })
+    }
+
+    /// Fails, with the [`obstacle`](Self::obstacle), if no threshold can be called best.
+    pub fn check_optimum(&self) -> Result<()> {
+        self.obstacle()
+            .map_or(Ok(()), |obstacle| Err(Error::Unsuitable(obstacle)))
+    }
+
+    /// Fails if no record has a known name at the rank. `purpose` is what they are needed for.
+    pub fn check_labels(&self, purpose: &str) -> Result<()> {
+        if self.labels.is_empty() {
+            let (rank, ranks) = (self.rank, self.rank.plural());
+            return Err(Error::Unsuitable(format!(
+                "No record has a known {rank}, so there are no {ranks} to {purpose}."
+            )));
+        }
+        Ok(())
+    }
+
+    /// Fails if there are only distances.
+    pub fn check_sequences(&self) -> Result<()> {
+        match self.pairs {
+            Some(_) => Err(Error::Unsuitable(
+                "A distance matrix has no letters to align. Open the sequences instead.".to_owned(),
+            )),
+            None => Ok(()),
+        }
     }
 
     /// A digest of the distinct sequences in their order, and of any given pairs. Datasets with

@@ -2,6 +2,7 @@
 
 mod cut;
 mod dataset;
+mod inspect;
 mod options;
 mod place;
 mod primer;
@@ -17,12 +18,13 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 pub use dataset::{Dataset, Member};
+pub use inspect::inspect;
 pub use options::{Preparation, Region, Strand};
 pub use place::Placement;
 pub use primer::{Matcher, Primer, Site};
 pub use span::{Coverage, Span};
 pub use status::{SetAside, Status};
-pub use summary::{CommonRegion, LengthBin, Remark, Summary, inspect};
+pub use summary::{CommonRegion, LengthBin, Remark, Summary};
 
 use self::{
     cut::{Cutter, PrimerPair},
@@ -30,8 +32,8 @@ use self::{
 };
 use crate::{
     Error, Result,
-    align::MAX_LENGTH,
     input::{Collection, Rank},
+    limits::MAX_LENGTH,
     progress::{Progress, Stage},
     sequence::Sequence,
     words::{counted, shortened},
@@ -53,9 +55,7 @@ pub fn prepare(
         has_sequences && record.sequence.is_empty()
     });
     selection.set_aside(SetAside::NoReads, &|record, _| record.size == 0);
-    if let Some(names) = &preparation.taxon {
-        selection.keep_taxa(names);
-    }
+    let unknown_taxa = (preparation.taxon.as_ref()).map(|names| selection.keep_taxa(names));
     if preparation.high_quality {
         selection.keep_high_quality();
         selection.keep_one_copy();
@@ -98,6 +98,7 @@ pub fn prepare(
         })
         .unzip();
     let mut dataset = Dataset::gather(collection, &sequences, statuses, preparation.rank);
+    dataset.unknown_taxa = unknown_taxa.unwrap_or_default();
     dataset.lost_species = lost_species(&selection);
     dataset.span = Span::typical(selection.spans());
     if has_sequences {

@@ -6,7 +6,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use sha2::{Digest, Sha256};
 
 use super::{SetAside, Span, strand::Oriented};
-use crate::input::{Rank, Record};
+use crate::{
+    input::{Rank, Record},
+    words::same_name,
+};
 
 /// A record on its way into the dataset.
 #[derive(Debug)]
@@ -64,21 +67,18 @@ impl<'a> Selection<'a> {
         }
     }
 
-    /// Keeps the records that have one of these names, at any rank.
-    pub fn keep_taxa(&mut self, names: &str) {
-        let plain = |name: &str| name.replace('_', " ").trim().to_lowercase();
-        let wanted: Vec<String> = names
-            .split([',', ';'])
-            .map(plain)
-            .filter(|name| !name.is_empty())
-            .collect();
+    /// Keeps the records that have one of these names, at any rank. Gives the names that none has.
+    pub fn keep_taxa(&mut self, names: &str) -> Vec<String> {
+        let names = names.split([',', ';']).map(str::trim);
+        let wanted: Vec<&str> = names.filter(|name| !name.is_empty()).collect();
+        let has = |record: &Record, wanted: &str| {
+            (record.taxonomy.lineage()).any(|(_, name)| same_name(name, wanted))
+        };
         self.set_aside(SetAside::OtherTaxon, &|record, _| {
-            !wanted.is_empty()
-                && !record
-                    .taxonomy
-                    .lineage()
-                    .any(|(_, name)| wanted.contains(&plain(name)))
+            !wanted.is_empty() && !wanted.iter().any(|name| has(record, name))
         });
+        let is_unknown = |name: &&str| !self.entrants.iter().any(|it| has(it.record, name));
+        (wanted.into_iter().filter(is_unknown).map(str::to_owned)).collect()
     }
 
     /// Drops every assembly that has an ambiguity code in any copy.

@@ -14,6 +14,9 @@ use crate::{
 /// The most bars in the histogram of lengths.
 const MAX_BINS: u32 = 40;
 
+/// Cutting every record short is worth offering if it brings back one for so many that are kept.
+const WORTH_A_CUT: usize = 50;
+
 /// All that the data view shows.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Summary {
@@ -48,7 +51,7 @@ pub struct Summary {
     /// For each *E. coli* position from 1, how many kept and how many set-aside records covered
     /// it before any cut. Empty if no record is 16S.
     pub depth: Vec<(u32, u32)>,
-    /// What [`Region::Common`](super::Region::Common) would give, if it would bring records back.
+    /// What [`Region::Common`](super::Region::Common) would give, if it would bring enough back.
     pub common: Option<CommonRegion>,
     pub files: Vec<FileReport>,
     /// Every record that was set aside or turned, or left unlabelled in data that has labels.
@@ -174,6 +177,10 @@ impl Summary {
                 listed(ids.iter().copied())
             ));
         }
+        if !dataset.unknown_taxa.is_empty() {
+            let names = listed(dataset.unknown_taxa.iter().map(String::as_str));
+            notes.push(format!("No record belongs to {names}. Check the spelling."));
+        }
         if !self.lost_species.is_empty() {
             let names = listed(self.lost_species.iter().map(String::as_str));
             notes.push(format!(
@@ -286,30 +293,25 @@ fn common(statuses: &[Status]) -> Option<CommonRegion> {
                 .is_some_and(|own| own.shared(span) == span.length())
         })
         .count();
-    (regained > 0).then_some(CommonRegion { span, regained })
+    let kept = statuses.iter().filter(|it| it.set_aside.is_none()).count();
+    (regained > 0 && WORTH_A_CUT * regained >= kept).then_some(CommonRegion { span, regained })
 }
 
-/// A row for each record of the input, in its order: what was read, and what became of it.
-/// `species` and `genus` are as named, and `status` tells where a name is only predicted.
-pub fn inspect(collection: &Collection, dataset: &Dataset) -> Table {
-    Table::new(
-        [
-            "id", "length", "size", "species", "genus", "assembly", "status",
-        ],
-        collection
-            .records
-            .iter()
-            .zip(&dataset.statuses)
-            .map(|(record, status)| {
-                [
-                    record.id.as_str().into(),
-                    collection.pairs.is_none().then_some(status.length).into(),
-                    record.size.into(),
-                    record.taxonomy.name(Rank::Species).into(),
-                    record.taxonomy.name(Rank::Genus).into(),
-                    record.assembly.as_deref().into(),
-                    status.to_string().into(),
-                ]
-            }),
-    )
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn thousands_are_not_cut_short_for_two_fragments() {
+        let is_offered = |kept| {
+            let status = |end, set_aside| Status {
+                span: Some(Span { end, ..Span::V4 }),
+                set_aside,
+                ..Status::default()
+            };
+            let whole = vec![status(Span::V4.end, None); kept];
+            common(&[whole, vec![status(653, Some(SetAside::Fragment)); 2]].concat()).is_some()
+        };
+        assert_eq!([22, 100, 3_000].map(is_offered), [true, true, false]);
+    }
 }

@@ -33,6 +33,8 @@ pub struct Text<'a> {
 /// The reads of one file.
 pub(super) struct Reads<'a> {
     pub name: &'a str,
+    /// What that says. It is asked of every two files.
+    file: FileName<'a>,
     pub entries: Vec<Entry<'a>>,
     /// 31 if its qualities are Phred+64, else 0.
     pub shift: u8,
@@ -53,6 +55,7 @@ impl<'a> Reads<'a> {
         let is_old = scores().all(|it| (31..=73).contains(&it)) && scores().any(|it| it > 50);
         Ok(Self {
             name: file.name,
+            file: FileName::new(file.name),
             shift: 31 * u8::from(is_old),
             entries,
         })
@@ -171,22 +174,18 @@ pub(super) fn libraries<'a>(
 /// Pairs files by their names, and those that are left by their reads.
 fn pair(files: Vec<Reads<'_>>) -> Vec<Library<'_>> {
     let by_name = |first: &Reads, second: &Reads| {
-        let [a, b] = [first, second].map(|it| FileName::new(it.name));
-        let is_stated = second.header().and_then(side_of) == Some(Side::Second);
+        let [a, b] = [first.file, second.file];
+        let is_stated = || second.header().and_then(side_of) == Some(Side::Second);
         let both_empty = first.entries.is_empty() && second.entries.is_empty();
         (a.folder, a.parts, a.side, b.side)
             == (b.folder, b.parts, Some(Side::First), Some(Side::Second))
-            && (a.is_sure || is_stated || both_empty || second.follows(first))
+            && (a.is_sure || is_stated() || both_empty || second.follows(first))
     };
     let by_reads = |first: &Reads, second: &Reads| {
-        let side = |reads: &Reads| {
-            Some(FileName::new(reads.name))
-                .filter(|it| it.is_sure)?
-                .side
-        };
-        second.follows(first)
-            && side(first) != Some(Side::Second)
+        let side = |reads: &Reads| reads.file.side.filter(|_| reads.file.is_sure);
+        side(first) != Some(Side::Second)
             && side(second) != Some(Side::First)
+            && second.follows(first)
             && first.entries[0].body != second.entries[0].body
     };
     let (mut left, mut libraries): (Vec<_>, _) = (files.into_iter().map(Some).collect(), vec![]);
@@ -219,7 +218,7 @@ fn pair(files: Vec<Reads<'_>>) -> Vec<Library<'_>> {
 /// Fails if one side of a pair stands alone, unless all files are of that side.
 fn check_partners(libraries: &[Library]) -> Result<()> {
     let side = |library: &Library| {
-        let name = FileName::new(library.first.name);
+        let name = library.first.file;
         let stated = library.first.header().and_then(side_of);
         (name
             .side
@@ -249,7 +248,7 @@ fn check_partners(libraries: &[Library]) -> Result<()> {
 /// Gives each library the shortest name that only the lanes of its sample share.
 fn name_samples(libraries: &mut [Library]) {
     let candidates = |library: &Library| {
-        let name = FileName::new(library.first.name);
+        let name = library.first.file;
         let is_marked = name.is_sure
             || library
                 .second

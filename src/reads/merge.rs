@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 use crate::{
     Result,
     input::entries::Entry,
-    sequence::{AMBIGUOUS, code, complement},
+    sequence::{AMBIGUOUS, are_bases, code, complement},
 };
 
 /// The fewest letters in which mates must overlap.
@@ -62,10 +62,8 @@ impl Read {
     /// Takes an entry whose scores are written `shift` too high.
     pub fn load(&mut self, entry: &Entry, shift: u8) -> Result<()> {
         let body = entry.body.trim_end().as_bytes();
-        let is_plain = |letter| matches!(letter, b'A' | b'C' | b'G' | b'T' | b'N');
         self.letters.clear();
-        // A fold has no early exit, so it runs on vectors.
-        if body.iter().fold(true, |all, &it| all & is_plain(it)) {
+        if are_bases(body) || body.split(|&letter| letter == b'N').all(are_bases) {
             self.letters.extend_from_slice(body);
         } else {
             self.letters.extend_from_slice(entry.sequence()?.letters());

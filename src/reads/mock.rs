@@ -4,61 +4,20 @@ use std::cmp::Reverse;
 
 use serde::{Deserialize, Serialize};
 
-use super::{chimera::Parents, greedy::within};
+use super::{Named, chimera::Parents, greedy::within};
 use crate::{
     Error, Result, Threshold,
-    align::{Hit, Identity, MAX_LENGTH, search},
-    input::{Collection, Rank, Record, named},
+    align::{Hit, Identity, search},
+    input::{Collection, Record, named},
     prepare::strand::orient,
     progress::{Progress, Stage},
     sequence::Sequence,
     table::Table,
-    words::{count, counted, listed, shortened},
+    words::{count, counted, listed},
 };
 
 /// The most true sequences. Every OTU is aligned with each.
 const MAX_TRUTH: usize = 2_000;
-
-/// A sequence, and what to call it.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Named {
-    pub name: String,
-    pub sequence: Sequence,
-}
-
-impl Named {
-    /// A record under its id.
-    pub fn by_id(record: &Record) -> Self {
-        Self {
-            name: record.id.clone(),
-            sequence: record.sequence.clone(),
-        }
-    }
-
-    /// A record under its id, and its species unless the id tells that.
-    pub fn with_species(record: &Record) -> Self {
-        let mut named = Self::by_id(record);
-        if let Some(species) = record.taxonomy.name(Rank::Species)
-            && !species.split(' ').all(|word| record.id.contains(word))
-        {
-            named.name += &format!(" ({species})");
-        }
-        named
-    }
-
-    /// Fails if one of `all` cannot be aligned.
-    pub(super) fn check(all: &[Self]) -> Result<()> {
-        let is_unfit = |it: &&Self| !(1..=MAX_LENGTH).contains(&it.sequence.len());
-        all.iter().find(is_unfit).map_or(Ok(()), |it| {
-            Err(Error::Unsuitable(format!(
-                "“{}” has {}, and only sequences of 1 to {} can be aligned. Give genes or amplicons.",
-                shortened(&it.name),
-                counted(it.sequence.len(), "letter"),
-                count(MAX_LENGTH as u64)
-            )))
-        })
-    }
-}
 
 /// How an OTU relates to the truth.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

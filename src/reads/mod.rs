@@ -7,13 +7,16 @@
 mod chimera;
 mod greedy;
 mod layout;
+mod losses;
 mod merge;
 mod mock;
+mod named;
 pub(crate) mod names;
 mod options;
 mod pick;
 mod pool;
 mod primers;
+mod recipe;
 mod simulate;
 mod survey;
 #[cfg(test)]
@@ -23,10 +26,12 @@ mod trial;
 mod twins;
 
 pub use layout::Text;
-pub use mock::{Class, Found, Mock, Named, Verdict};
+pub use mock::{Class, Found, Mock, Verdict};
+pub use named::Named;
 pub use options::{ExpectedErrors, Options, Picker, PrimerPair};
 pub use pick::Picking;
 pub use pool::{Pool, Survival};
-pub use simulate::{Community, Rate, Recipe};
+pub use recipe::{Rate, Recipe};
+pub use simulate::Community;
 pub use survey::{Feature, Survey};
 pub use trial::{Share, Trial};

@@ -34,7 +34,7 @@ pub(crate) fn split(path: &str) -> (&str, &str) {
 }
 
 /// What a file's name says of its reads.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct FileName<'a> {
     pub folder: &'a str,
     /// The name before the mark of its side, and after it.

@@ -4,7 +4,7 @@ use std::{fmt, num::NonZeroU32, str::FromStr};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{input::named, prepare::Primer};
+use crate::{input::named, prepare::Primer, words::scaled};
 
 /// How raw reads become OTUs.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -61,14 +61,6 @@ impl Picker {
     }
 }
 
-/// A number as people type it, in hundredths.
-pub(super) fn hundredths(text: &str) -> Option<u32> {
-    let (whole, fraction) = text.split_once(['.', ',']).unwrap_or((text, ""));
-    let fraction = fraction.trim_end_matches('0');
-    (fraction.len() <= 2 && text.contains(|letter: char| letter.is_ascii_digit()))
-        .then(|| format!("{whole}{fraction:0<2}").parse().ok())?
-}
-
 /// Writes hundredths without needless decimals.
 pub(super) fn write_hundredths(number: u32, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
     let text = format!("{}.{:02}", number / 100, number % 100);
@@ -110,7 +102,7 @@ impl FromStr for ExpectedErrors {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let number = hundredths(text.trim()).filter(|&number| number > 0);
+        let number = scaled(text.trim(), 2).filter(|&number| number > 0);
         number.map(Self).ok_or_else(|| {
             format!("“{text}” is not a number of expected errors above 0, such as 1 or 0.25")
         })

@@ -19,12 +19,11 @@ use super::{
 };
 use crate::{
     Result,
-    align::MAX_LENGTH,
     input::entries::Entry,
-    limits::Limits,
+    limits::{Limits, MAX_LENGTH},
     prepare::strand::orient,
     progress::{Progress, Stage},
-    sequence::Sequence,
+    sequence::{Sequence, are_bases},
 };
 
 /// Shorter reads are primer dimers.
@@ -220,10 +219,9 @@ fn filter<'a>(read: &'a Merged, inside: Range<usize>, options: &Options) -> Opti
     let length = (options.truncate).map_or(inside.len(), |length| length.get() as usize);
     let letters = read.letters[inside.clone()].get(..length)?;
     let errors = read.errors[inside].iter().take(length);
-    let is_base = |letter| matches!(letter, b'A' | b'C' | b'G' | b'T');
     ((MIN_LENGTH..=MAX_LENGTH).contains(&length)
         && errors.map(|&it| u64::from(it)).sum::<u64>() <= options.max_errors.millionths()
-        && letters.iter().fold(true, |all, &it| all & is_base(it)))
+        && are_bases(letters))
     .then_some(letters)
 }
 

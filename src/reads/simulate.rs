@@ -4,16 +4,12 @@
 //! a tenth of the errors, which both reads then show at high quality. The sequencer makes the rest,
 //! more of them late in a read and in poor clusters, and its qualities are honest.
 
-use std::{collections::BTreeMap, fmt, io::Write, str::FromStr};
+use std::{collections::BTreeMap, io::Write};
 
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
-use serde::{Deserialize, Serialize};
 
-use super::{
-    Named,
-    options::{hundredths, write_hundredths},
-};
+use super::{Named, Recipe};
 use crate::{
     Error, Result, fasta,
     input::{self, Rank, ReadOptions, Source},
@@ -21,7 +17,7 @@ use crate::{
     prepare::Region,
     progress::Unwatched,
     sequence::{Sequence, code, complement},
-    words::shortened,
+    words::{same_name, shortened},
 };
 
 const PCR_SHARE: f64 = 0.1;
@@ -30,82 +26,6 @@ const DOUBTFUL: [u8; 4] = [5, 8, 11, 14];
 const SURE: u8 = 40;
 /// How many letters the parents of a chimera share where they join.
 const JOINT: usize = 8;
-
-/// A percentage from 0 to 100, to a hundredth.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Rate(u32);
-
-impl Rate {
-    fn share(self) -> f64 {
-        f64::from(self.0) / 10_000.0
-    }
-}
-
-impl fmt::Display for Rate {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write_hundredths(self.0, formatter)
-    }
-}
-
-impl FromStr for Rate {
-    type Err = String;
-
-    fn from_str(text: &str) -> std::result::Result<Self, String> {
-        let number = hundredths(text.trim().trim_end_matches('%').trim_end());
-        (number.filter(|&number| number <= 10_000).map(Self))
-            .ok_or_else(|| format!("“{text}” is not a percentage from 0 to 100, such as 0.5"))
-    }
-}
-
-/// All that decides the simulated reads.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Recipe {
-    /// Those of [`Recipe::SPECIES`], if it is empty.
-    pub species: Vec<String>,
-    /// Read pairs of a sample.
-    pub depth: u32,
-    /// Of letters.
-    pub errors: Rate,
-    /// Of molecules.
-    pub chimeras: Rate,
-    /// Of one read.
-    pub length: u16,
-    pub seed: u64,
-}
-
-impl Recipe {
-    /// The example that has the genomes.
-    pub const EXAMPLE: &str = "paralogs";
-
-    /// Familiar species with 1 to 10 distinct copies of the gene. Two pairs are close relatives.
-    pub const SPECIES: [&str; 12] = [
-        "Bacillus cereus",
-        "Bacteroides fragilis",
-        "Clostridium perfringens",
-        "Deinococcus radiodurans",
-        "Enterococcus faecalis",
-        "Escherichia coli",
-        "Helicobacter pylori",
-        "Pseudomonas aeruginosa",
-        "Salmonella enterica",
-        "Staphylococcus aureus",
-        "Staphylococcus epidermidis",
-        "Streptococcus mutans",
-    ];
-}
-
-impl Default for Recipe {
-    fn default() -> Self {
-        Self {
-            species: Vec::new(),
-            depth: 5_000,
-            errors: Rate(50),
-            chimeras: Rate(500),
-            length: 150,
-            seed: 0,
-        }
-    }
-}
 
 /// Species with the V4 segment of each copy of the gene in one of their genomes.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -148,8 +68,7 @@ impl Community {
     /// Only the species of a recipe, which may be in any letter case and have underscores.
     pub fn choose(&self, recipe: &Recipe) -> Result<Self> {
         let find = |name: &str| {
-            let wanted = name.trim().replace('_', " ");
-            let found = self.0.iter().find(|it| it.0.eq_ignore_ascii_case(&wanted));
+            let found = self.0.iter().find(|it| same_name(it.0, name));
             let (name, copies) = found.ok_or_else(|| {
                 Error::Unsuitable(format!(
                     "There is no built-in genome of “{}”. Choose a species of the “{}” example.",
@@ -193,6 +112,11 @@ impl Community {
         file
     }
 
+    /// The names of the files of a sample's [`reads`](Self::reads).
+    pub fn file_names(sample: u32) -> [String; 2] {
+        [1, 2].map(|side| format!("simulated{sample}_R{side}.fastq"))
+    }
+
     /// The R1 and R2 files of one sample. More depth only adds reads at their end.
     pub fn reads(&self, recipe: &Recipe, sample: u32) -> [Source; 2] {
         self.sequence(recipe, sample).0
@@ -206,8 +130,7 @@ impl Community {
         let chances = DOUBTFUL.map(|score| libm::pow(10.0, f64::from(score) / -10.0));
         let doubt = (1.0 - PCR_SHARE) * recipe.errors.share() * DOUBTFUL.len() as f64
             / chances.iter().sum::<f64>();
-        let mut files =
-            [1, 2].map(|side| Source::new(format!("simulated{sample}_R{side}.fastq"), Vec::new()));
+        let mut files = Self::file_names(sample).map(|name| Source::new(name, Vec::new()));
         let (mut molecule, mut scores) = (Vec::new(), Vec::new());
         for number in 1..=recipe.depth {
             let copy = below(copies.len(), &mut random);

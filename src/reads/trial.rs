@@ -105,7 +105,7 @@ impl Trial {
     /// What was simulated, in a sentence.
     pub fn summary(&self) -> String {
         format!(
-            "These {} are simulated, from {} with {}.",
+            "Simulated: {}, from {} with {}.",
             counted(self.reads, "read pair"),
             counted(self.shares.len(), "species"),
             counted(self.sequences(), "true V4 sequence")

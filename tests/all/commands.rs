@@ -3,7 +3,7 @@
 use std::{fs, io::Read};
 
 use flate2::read::GzDecoder;
-use otulab::input::examples;
+use otulab::{cluster::Method, input::examples};
 use rand::{SeedableRng, seq::SliceRandom};
 
 use crate::support::{otulab, rows, run};
@@ -102,4 +102,76 @@ fn neither_the_order_of_records_nor_the_threads_change_any_output() {
         assert!(clean.lines().count() > 10, "{command}");
         assert!(otulab(&words) == clean, "{command}");
     }
+}
+
+/// What a command says on standard error.
+fn messages(command: &str) -> String {
+    let words: Vec<_> = command.split(' ').collect();
+    String::from_utf8(run(&words).stderr).unwrap()
+}
+
+#[test]
+fn an_option_that_has_no_effect_is_named() {
+    for (command, option) in [
+        ("cluster", "--min-size=10"),
+        ("cluster", "--cutoff=97"),
+        ("inspect", "--floor=90"),
+        ("variation", "--identity=columns"),
+        ("mock", "--region=v4"),
+        ("outliers", "--rank=genus"),
+        ("diversity", "--method=dgc"),
+        ("species --counts", "--threshold=99"),
+        ("export --format=pairs", "--method=nn"),
+        ("pairs --labels=predicted", "--per-species=1"),
+    ] {
+        let command = format!("{command} --example=twelve");
+        assert!(!messages(&command).contains("no effect"), "{command}");
+        let said = messages(&format!("{command} {option}"));
+        let (name, _) = option.split_once('=').unwrap();
+        assert!(
+            said.contains(&format!("{name} has no effect")),
+            "{command}: {said}"
+        );
+    }
+}
+
+#[test]
+fn a_misspelt_taxon_among_others_is_named() {
+    let said = messages("inspect --example=twelve --taxon=escherichia_coli,Salmonela");
+    assert!(said.contains("No record belongs to Salmonela."), "{said}");
+}
+
+#[test]
+fn a_threshold_below_the_floor_is_refused_before_any_work() {
+    for command in [
+        "cluster",
+        "triplets",
+        "algorithms",
+        "species --bin",
+        "diversity --ranks",
+    ] {
+        let said = messages(&format!("{command} absent.fasta --floor=98"));
+        assert!(
+            said.contains("below the floor of 98.0%"),
+            "{command}: {said}"
+        );
+    }
+}
+
+#[test]
+fn the_otus_at_a_threshold_are_the_same_from_any_floor() {
+    for method in Method::OFFERED {
+        for command in ["cluster --summary", "export --format=uc"] {
+            let command = format!("{command} --region=v4 --threshold=98.4 --method={method}");
+            let from_below = on("familiar", &format!("{command} --floor=94"));
+            assert!(on("familiar", &command) == from_below, "{command}");
+        }
+    }
+}
+
+#[test]
+fn the_help_of_a_command_starts_with_what_is_its_own() {
+    let help = otulab(&["cluster", "-h"]);
+    assert!(help.starts_with("Assign each record to an OTU"), "{help}");
+    assert!(help.find("--summary").unwrap() < help.find("--floor").unwrap());
 }

@@ -46,3 +46,18 @@ fn a_template_only_ever_lowers_the_identities_of_the_soil() {
     assert!(matches(lines[1], lines[3]) > matches(lines[5], lines[7]));
     assert_eq!(lines[1].replace('-', ""), lines[5].replace('-', ""));
 }
+
+#[test]
+fn a_species_that_is_named_twice_gives_two_of_its_records() {
+    for command in [&["nast"][..], &["compare", "--alignment"]] {
+        let pair = [
+            "--example=twelve",
+            "--pair",
+            "Escherichia coli",
+            "Escherichia coli",
+        ];
+        let fasta = otulab(&[command, &pair].concat());
+        let ids: Vec<_> = fasta.lines().step_by(2).collect();
+        assert_ne!(ids[0], ids[1], "{command:?}");
+    }
+}

@@ -184,6 +184,29 @@ fn no_file_is_ever_replaced() {
     assert_eq!(fs::read(&files[0]).unwrap(), before);
 }
 
+#[test]
+fn a_file_that_cannot_be_written_is_refused_before_any_work() {
+    let folder = tempdir().unwrap();
+    let refusal = |arguments: &[&str]| String::from_utf8(run(arguments).stderr).unwrap();
+    let taken = save(&folder, "simulated_truth.fasta", "mine");
+    for (steps, cause) in [
+        (taken, "The file exists"),
+        (
+            path(&folder, "nowhere/steps.tsv"),
+            "The file cannot be written",
+        ),
+        (
+            path(&folder, "steps.tsv"),
+            "absent.fastq: The file cannot be read",
+        ),
+    ] {
+        let refusal = refusal(&["denoise", "absent.fastq", "--steps", &steps]);
+        assert!(refusal.contains(cause), "{refusal}");
+    }
+    assert!(refusal(&["simulate", "--out", &path(&folder, "")]).contains("The file exists"));
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+}
+
 fn genes(file: impl AsRef<Path>) -> Vec<Row> {
     rows(&otulab(&[
         "genes",

@@ -46,7 +46,9 @@ fn genomes_agree() {
 
 #[test]
 fn average_neighbour_peaks_near_99_percent_on_full_length_genes() {
-    let results = analysis("genomes", "whole").results(&Unwatched).unwrap();
+    let results = analysis("genomes", "whole")
+        .results(None, &Unwatched)
+        .unwrap();
     let optima = results.optima.unwrap();
     let value = |metric, at| {
         let scores = results.sweep.get(Method::Average, threshold(at)).unwrap();
@@ -66,7 +68,7 @@ fn average_neighbour_peaks_near_99_percent_on_full_length_genes() {
 
 #[test]
 fn average_neighbour_peaks_at_100_percent_on_v4() {
-    let results = analysis("genomes", "v4").results(&Unwatched).unwrap();
+    let results = analysis("genomes", "v4").results(None, &Unwatched).unwrap();
     let optima = results.optima.unwrap();
     for metric in Metric::SPECIES {
         let optimum = optima.get(Method::Average, metric).unwrap();
@@ -90,7 +92,9 @@ fn twelve_has_its_six_species_at_99_percent_but_not_in_v4() {
 
 #[test]
 fn soil100_has_triplets_and_otus_but_no_optimum() {
-    let results = analysis("soil100", "whole").results(&Unwatched).unwrap();
+    let results = analysis("soil100", "whole")
+        .results(None, &Unwatched)
+        .unwrap();
     let at = Threshold::CONVENTIONAL;
     assert_eq!(results.triplets.get(at).unwrap().triplets, 17);
     let scores = results.sweep.get(Method::Nearest, at).unwrap();

@@ -3,12 +3,14 @@
 use std::{fs, sync::Arc};
 
 use otulab::{
+    Threshold,
+    align::{Definition, Identity},
     analysis::{Analysis, Optima, Resolution, Verdict},
     cluster::Method,
     input::{Rank, examples},
     limits::Limits,
     metrics::Metric,
-    prepare::Region,
+    prepare::{Member, Region},
     progress::Unwatched,
 };
 
@@ -19,9 +21,7 @@ fn a_subset_scores_as_if_it_were_analysed_alone() {
     let whole = analysis("familiar", "whole");
     let genera = whole.genera(Method::Average, &Unwatched).unwrap();
     for name in ["Streptococcus", "Bacillus"] {
-        let part = whole
-            .subset(&|member| member.taxonomy.name(Rank::Genus) == Some(name))
-            .unwrap();
+        let part = whole.subset(&|member| member.taxonomy.name(Rank::Genus) == Some(name));
         let sweep = part.sweep(&Method::ALL, &Unwatched).unwrap();
         assert_eq!(
             otulab::export::tsv(&sweep.table()),
@@ -34,6 +34,68 @@ fn a_subset_scores_as_if_it_were_analysed_alone() {
             .unwrap();
         let best = |optima: &Optima| optima.get(Method::Average, Metric::MccSp).unwrap();
         assert_eq!(best(&genus.optima), best(&Optima::new(&sweep)));
+    }
+}
+
+#[test]
+fn a_group_of_one_species_has_no_best_threshold() {
+    let best = |group| {
+        let summary = rows(&otulab(&[
+            "regions",
+            "--example=twelve",
+            "--summary",
+            "--group",
+            group,
+        ]));
+        summary[0]["bij"].clone()
+    };
+    assert_eq!(
+        [best("Escherichia"), best("Streptococcus")],
+        ["NA", "1.0000"]
+    );
+}
+
+#[test]
+fn the_sixth_method_has_optima_wherever_it_is_asked_for() {
+    for command in [
+        "genera --example=twelve",
+        "regions --summary --example=twelve",
+        "versus --threshold=99 --example=twelve -- --example=twelve",
+    ] {
+        let printed = |method| {
+            let mut words: Vec<_> = command.split(' ').collect();
+            words.insert(1, method);
+            otulab(&words)
+        };
+        // No record of these has a choice of centroids that matters.
+        assert_eq!(
+            printed("--method=dgc"),
+            printed("--method=agc"),
+            "{command}"
+        );
+    }
+}
+
+#[test]
+fn a_record_is_compared_with_its_very_nearest_stranger() {
+    let analysis = analysis("paralogs", "whole");
+    let dataset = analysis.dataset();
+    for member in &dataset.members {
+        let strangers = dataset.members.iter().filter(|it| it.label != member.label);
+        let identity = |other: &Member| match other.sequence == member.sequence {
+            true => Some(Identity::FULL),
+            false => analysis.identities().get(member.sequence, other.sequence),
+        };
+        let nearest = strangers.filter_map(identity).max();
+        if let Some(nearest) = nearest.filter(|it| it.is_close(Threshold::DEFAULT_FLOOR)) {
+            let pair = analysis.compare(Some(&member.id), None).unwrap();
+            assert_eq!(
+                pair.tally().identity(Definition::Overlap),
+                nearest,
+                "{}",
+                member.id
+            );
+        }
     }
 }
 

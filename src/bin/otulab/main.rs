@@ -3,15 +3,14 @@
 mod bar;
 mod borrowing;
 mod commands;
+mod few;
+mod files;
 mod options;
+mod pipeline;
 mod raw;
 mod session;
 
-use std::{
-    io::{self, BufWriter, Write},
-    num::NonZeroUsize,
-    process::ExitCode,
-};
+use std::{io, num::NonZeroUsize, process::ExitCode};
 
 use clap::Parser;
 
@@ -60,9 +59,7 @@ fn run(cli: Cli) -> io::Result<()> {
         .build_global()
         .map_err(io::Error::other)?;
     let session = Session::new(cli.verbatim);
-    let mut out = BufWriter::new(io::stdout().lock());
-    cli.command.run(&session, &mut out)?;
-    out.flush()?;
+    cli.command.run(&session)?;
     if cli.timings {
         session.say_timings();
     }

@@ -1,11 +1,6 @@
 //! The options that commands share.
 
-use std::{
-    fs::File,
-    io::{self, Read},
-    num::NonZeroU32,
-    path::{Path, PathBuf},
-};
+use std::num::NonZeroU32;
 
 use clap::{
     Args,
@@ -16,78 +11,16 @@ use otulab::{
     align::Definition,
     analysis::Settings,
     cluster::Method,
-    input::{HeaderPattern, Labels, Rank, ReadOptions, Source, examples},
+    input::{HeaderPattern, Labels, Rank, ReadOptions},
     intake::{RawOptions, Treatment},
-    prepare::{Preparation, Region, Strand},
+    prepare::{Dataset, Preparation, Region, Strand},
     reads::Picker,
 };
 
 use crate::{
+    files::Files,
     raw::{Filter, RAW_READS},
-    session::LIMITS,
 };
-
-/// What to read.
-#[derive(Args)]
-pub struct Files {
-    /// Sequences, taxonomies, count tables or distances, in any mix; - is standard input
-    #[arg(value_name = "FILE", required_unless_present = "example")]
-    files: Vec<PathBuf>,
-    /// A built-in dataset
-    #[arg(long, value_name = "NAME", ignore_case = true, value_parser = example_names())]
-    example: Option<String>,
-}
-
-fn example_names() -> PossibleValuesParser {
-    (examples::ALL.iter())
-        .map(|example| PossibleValue::new(example.name).help(example.title))
-        .into()
-}
-
-impl Files {
-    /// The one file that an option names.
-    pub fn of(path: &Path) -> Self {
-        Self {
-            files: vec![path.to_owned()],
-            example: None,
-        }
-    }
-
-    /// The example, if one is named.
-    pub fn example(&self) -> otulab::Result<Option<&'static examples::Example>> {
-        self.example.as_deref().map(examples::find).transpose()
-    }
-
-    /// The example's bytes, and then each file's.
-    pub fn sources(&self) -> io::Result<Vec<Source>> {
-        let mut sources = (self.example()?).map_or(Vec::new(), examples::Example::sources);
-        let mut room = LIMITS.bytes;
-        for path in &self.files {
-            let name = path.display().to_string();
-            let bytes = read(path, room).map_err(|error| {
-                io::Error::other(format!("{name}: The file cannot be read: {error}."))
-            })?;
-            let bytes = bytes.ok_or_else(|| LIMITS.too_many_bytes(&name))?;
-            room -= bytes.len() as u64;
-            sources.push(Source::new(name, bytes));
-        }
-        Ok(sources)
-    }
-}
-
-/// The bytes of a file or a pipe, unless there are more than `room`.
-fn read(path: &Path, room: u64) -> io::Result<Option<Vec<u8>>> {
-    let reader: Box<dyn Read> = if path == Path::new("-") {
-        Box::new(io::stdin())
-    } else if path.metadata()?.len() > room {
-        return Ok(None);
-    } else {
-        Box::new(File::open(path)?)
-    };
-    let mut bytes = Vec::new();
-    let length = reader.take(room + 1).read_to_end(&mut bytes)?;
-    Ok((length as u64 <= room).then_some(bytes))
-}
 
 const READING: &str = "Reading";
 const PREPARING: &str = "Preparing";
@@ -102,7 +35,7 @@ pub struct Data {
     floor: Option<Threshold>,
     /// Which columns count: overlap (no overhangs), columns (all) or onegap (a gap counts once)
     #[arg(long, value_name = "NAME", default_value_t)]
-    identity: Definition,
+    pub identity: Definition,
     /// The seed of OptiClust and of --per-species
     #[arg(long, value_name = "N", default_value_t)]
     seed: u64,
@@ -158,6 +91,22 @@ impl Data {
         self.settings_for(Threshold::MAX)
     }
 
+    /// The settings of a command that needs the OTUs at `threshold` and nothing else. They are the
+    /// same from any floor, and a high one spares most alignments. A distance matrix needs none,
+    /// and tells more from a low floor.
+    pub fn settings_at(&self, threshold: Threshold, dataset: &Dataset) -> Settings {
+        let mut settings = self.settings_for(threshold);
+        if self.floor.is_none() && dataset.pairs.is_none() {
+            settings.floor = threshold;
+        }
+        settings
+    }
+
+    /// Fails, before any work is done, if `threshold` is below the floor that was asked for.
+    pub fn check(&self, threshold: Threshold) -> otulab::Result<()> {
+        threshold.check(self.floor.unwrap_or(threshold))
+    }
+
     /// The settings of a command that looks at `threshold`, which lowers the default floor.
     pub fn settings_for(&self, threshold: Threshold) -> Settings {
         Settings {
@@ -188,15 +137,45 @@ impl Data {
     }
 }
 
-/// Which OTUs.
+/// Which method.
 #[derive(Args)]
-pub struct Cut {
+pub struct Algorithm {
     /// The clustering algorithm
     #[arg(long, default_value_t, ignore_case = true, value_parser = methods())]
     pub method: Method,
+}
+
+/// Which pairs are close.
+#[derive(Args)]
+pub struct Level {
     /// The identity at which a pair is close
     #[arg(long, value_name = "PERCENT", default_value_t = Threshold::CONVENTIONAL)]
     pub threshold: Threshold,
+}
+
+/// Which OTUs.
+#[derive(Args)]
+pub struct Cut {
+    #[command(flatten)]
+    algorithm: Algorithm,
+    #[command(flatten)]
+    level: Level,
+}
+
+impl Cut {
+    pub fn parts(&self) -> (Method, Threshold) {
+        (self.algorithm.method, self.level.threshold)
+    }
+
+    /// Its options that are not the default. A threshold that lowers the floor is never in vain, and
+    /// is left out.
+    pub fn changes(&self) -> impl Iterator<Item = String> {
+        let (method, threshold) = self.parts();
+        let is_other =
+            threshold != Threshold::CONVENTIONAL && threshold >= Threshold::DEFAULT_FLOOR;
+        let method = (method != Method::default()).then(|| format!("--method={method}"));
+        (method.into_iter()).chain(is_other.then(|| format!("--threshold={threshold}")))
+    }
 }
 
 /// Reads a method, and lists them all in the help.

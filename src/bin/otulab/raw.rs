@@ -1,26 +1,22 @@
 //! What the commands for raw reads share.
 
-use std::{
-    fs::File,
-    io::{self, BufWriter, Write},
-    num::NonZeroU32,
-    path::{Path, PathBuf},
-};
+use std::{io, num::NonZeroU32, path::PathBuf};
 
 use clap::Args;
 use otulab::{
     analysis::Settings,
-    input::Record,
-    intake::{Intake, Job, RawOptions, Treatment},
+    intake::{Job, RawOptions, Treatment},
     reads::{ExpectedErrors, Named, Options, Picker, PrimerPair, Survey},
 };
 
 use crate::{
-    options::Files,
+    files::{Files, check_new, create},
     session::{LIMITS, Session},
 };
 
 pub const RAW_READS: &str = "Raw reads";
+/// The options that only raw reads need.
+pub const OF_READS: &[&str] = &["pick", "max-errors", "min-size", "truncate", "strip"];
 
 /// Which reads count.
 #[derive(Args)]
@@ -71,6 +67,7 @@ impl Reads {
         otus: Option<&[Named]>,
         session: &Session,
     ) -> io::Result<Survey> {
+        self.steps.as_deref().map_or(Ok(()), check_new)?;
         let settings = Settings {
             raw: RawOptions {
                 treat_as: Treatment::Reads,
@@ -85,41 +82,9 @@ impl Reads {
             io::Error::other("These files hold no reads. Give FASTQ or FASTA files.")
         })?;
         match &self.steps {
-            Some(path) => create(path, |out| session.print(&survey.survival(), out))?,
+            Some(path) => create(path, |out| session.tsv(out).table(&survey.survival()))?,
             None => session.note(otulab::export::tsv(&survey.survival()).trim_end()),
         }
         Ok(survey)
-    }
-}
-
-/// Writes a new file. It never replaces one, which might be a user's reads.
-pub fn create(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
-    let written = File::create_new(path)
-        .map(BufWriter::new)
-        .and_then(|mut out| {
-            write(&mut out)?;
-            out.flush()
-        });
-    written.map_err(|error| {
-        io::Error::other(format!(
-            "{}: The file cannot be written: {error}.",
-            path.display()
-        ))
-    })
-}
-
-impl Session {
-    /// Says how the files were understood.
-    pub fn tell(&self, intake: &Intake) {
-        (intake.collection.notes.iter()).for_each(|note| self.note(note));
-    }
-
-    /// The sequences of a file that an option names.
-    pub fn sequences(&self, path: &Path, name: fn(&Record) -> Named) -> io::Result<Vec<Named>> {
-        let sources = Files::of(path).sources()?;
-        let settings = Settings::default();
-        Ok(settings
-            .job(LIMITS, self.progress())
-            .sequences(&sources, name)?)
     }
 }

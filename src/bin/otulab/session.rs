@@ -1,26 +1,15 @@
-//! The steps that commands share, with their messages and timings.
+//! One run's output, messages and timings.
 
 use std::{
     cell::Cell,
     fmt::Display,
-    io::{self, Write},
-    sync::Arc,
+    io::{self, BufWriter, Write},
     time::{Duration, Instant, SystemTime},
 };
 
-use otulab::{
-    Result,
-    analysis::{Analysis, Settings, Sweep},
-    cluster::Method,
-    export::Tsv,
-    input::{Collection, Source},
-    limits::Limits,
-    prepare::{Dataset, Summary},
-    progress::Progress,
-    table::Table,
-};
+use otulab::{export::Tsv, limits::Limits, progress::Progress, table::Table};
 
-use crate::{bar::Bar, options::Files};
+use crate::bar::Bar;
 
 pub const LIMITS: &Limits = &Limits::COMMAND_LINE;
 
@@ -64,6 +53,25 @@ impl Session {
         say(message);
     }
 
+    /// Says of each of the `given` options, such as `--floor=90`, that it has no effect if it has one
+    /// of these `names`. `when` ends the sentence.
+    pub fn note_unused(&self, given: impl Iterator<Item = String>, names: &[&str], when: &str) {
+        for option in given {
+            let name = option.split('=').next().unwrap_or_default();
+            if names.contains(&name.trim_start_matches('-')) {
+                self.note(format_args!("{name} has no effect {when}."));
+            }
+        }
+    }
+
+    /// Counts the time of `work` as that of finding identities.
+    pub fn time_identities<T>(&self, work: impl FnOnce() -> T) -> T {
+        let start = Instant::now();
+        let found = work();
+        self.aligning.set(self.aligning.get() + start.elapsed());
+        found
+    }
+
     pub fn say_timings(&self) {
         let times = [
             ("identities", self.aligning.get()),
@@ -76,7 +84,6 @@ impl Session {
 
     /// A writer of tables.
     pub fn tsv<'a>(&self, out: &'a mut dyn Write) -> Tsv<'a> {
-        self.bar.clear();
         if self.verbatim {
             Tsv::verbatim(out)
         } else {
@@ -84,62 +91,20 @@ impl Session {
         }
     }
 
-    pub fn print(&self, table: &Table, out: &mut dyn Write) -> io::Result<()> {
-        self.tsv(out).table(table)
-    }
-
-    /// Writes a whole file.
-    pub fn write(&self, bytes: &[u8], out: &mut dyn Write) -> io::Result<()> {
+    /// Writes to standard output.
+    pub fn write(&self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
         self.bar.clear();
-        out.write_all(bytes)
+        let mut out = BufWriter::new(io::stdout().lock());
+        write(&mut out)?;
+        out.flush()
     }
 
-    /// Reads and prepares, and says what was understood.
-    pub fn load(&self, files: &Files, settings: &Settings) -> io::Result<(Collection, Dataset)> {
-        self.read(&files.sources()?, settings)
+    /// Writes rows there as they are made.
+    pub fn stream(&self, write: impl FnOnce(&mut Tsv) -> io::Result<()>) -> io::Result<()> {
+        self.write(|out| write(&mut self.tsv(out)))
     }
 
-    /// The same, of bytes that are at hand.
-    pub fn read(
-        &self,
-        sources: &[Source],
-        settings: &Settings,
-    ) -> io::Result<(Collection, Dataset)> {
-        let (collection, dataset) = settings.load(sources, LIMITS, &self.bar)?;
-        for note in Summary::new(&collection, &dataset).notes {
-            self.note(note);
-        }
-        Ok((collection, dataset))
-    }
-
-    /// Finds the identities of a dataset.
-    pub fn align(&self, dataset: Dataset, settings: &Settings) -> Result<Analysis> {
-        if let Some(note) = settings.floor_note(&dataset) {
-            self.note(note);
-        }
-        let start = Instant::now();
-        let identities = settings.identities(&dataset, LIMITS, &self.bar)?;
-        self.aligning.set(start.elapsed());
-        self.bar.clear();
-        Ok(Analysis::new(
-            Arc::new(dataset),
-            Arc::new(identities),
-            settings.seed(),
-        ))
-    }
-
-    /// From files to identities.
-    pub fn analyse(&self, files: &Files, settings: &Settings) -> io::Result<Analysis> {
-        let (_, dataset) = self.load(files, settings)?;
-        Ok(self.align(dataset, settings)?)
-    }
-
-    /// Scores `methods`, and says why any scores are missing.
-    pub fn sweep(&self, analysis: &Analysis, methods: &[Method]) -> Result<Sweep> {
-        let sweep = analysis.sweep(methods, &self.bar)?;
-        for gap in sweep.series.iter().filter_map(|series| series.gap.as_ref()) {
-            self.note(gap);
-        }
-        Ok(sweep)
+    pub fn print(&self, table: &Table) -> io::Result<()> {
+        self.stream(|tsv| tsv.table(table))
     }
 }

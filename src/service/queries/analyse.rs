@@ -36,7 +36,7 @@ impl Query for Analyse {
         let run = &self.run;
         let analysis = session.analysis(run, progress)?;
         let results = session.remember(&session.key(run)?, || {
-            analysis.results_with(run.settings.extra, progress)
+            analysis.results(run.settings.extra, progress)
         })?;
         Ok(Overview {
             results,

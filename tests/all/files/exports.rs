@@ -186,7 +186,7 @@ fn prepared_sequences_and_distances_can_be_read_back() {
         .1
     };
     let [before, after] =
-        [&analysis, &again(&[Format::Sequences])].map(|it| it.results(&Unwatched).unwrap());
+        [&analysis, &again(&[Format::Sequences])].map(|it| it.results(None, &Unwatched).unwrap());
     assert_eq!(before, after);
     assert_eq!(again(&[Format::Representatives]).dataset().members.len(), 6);
     let from_distances = again(&[Format::Distances, Format::CountTable]);

@@ -161,7 +161,7 @@ fn a_doubtful_matrix_is_refused() {
 #[test]
 fn part_of_a_sparse_matrix_is_as_doubtful_as_the_whole() {
     let (_, whole) = analyse(&sources(&["b a 0.01\nd c 0.025\n"]), &Settings::default()).unwrap();
-    let part = whole.subset(&|member| member.id != "d").unwrap();
+    let part = whole.subset(&|member| member.id != "d");
     assert_eq!(
         otus(&part, Method::Average, threshold("97.5")).unwrap(),
         "a,b c"

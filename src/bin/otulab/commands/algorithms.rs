@@ -1,11 +1,12 @@
 //! `otulab algorithms`.
 
-use std::io::{self, Write};
+use std::io;
 
-use otulab::Threshold;
-
-use super::tree::Few;
-use crate::{options::Data, session::Session};
+use crate::{
+    few::Few,
+    options::{Data, Level},
+    session::Session,
+};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -18,35 +19,29 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
-    /// The identity at which a pair is close
-    #[arg(long, value_name = "PERCENT", default_value_t = Threshold::CONVENTIONAL)]
-    threshold: Threshold,
     /// Take every sequence to be as abundant as any other
     #[arg(long)]
     even: bool,
     /// Print each move of each algorithm instead
     #[arg(long)]
     moves: bool,
-    #[command(flatten)]
-    few: Few,
-    #[command(flatten)]
-    data: Data,
 }
 
 impl Arguments {
-    pub fn run(self, session: &Session, out: &mut dyn Write) -> io::Result<()> {
-        let settings = self.data.settings_for(self.threshold);
-        let analysis = session.analyse(&self.data.files, &settings)?;
-        let around = self.few.around().for_network();
-        let among = self.few.find(&around, session, &analysis, &settings)?;
-        let contest = analysis.contest(among, self.threshold, self.even, session.progress())?;
-        session.print(
-            &if self.moves {
-                contest.moves()
-            } else {
-                contest.table()
-            },
-            out,
-        )
+    pub fn run(
+        self,
+        Level { threshold }: Level,
+        few: Few,
+        data: Data,
+        session: &Session,
+    ) -> io::Result<()> {
+        data.check(threshold)?;
+        let analysis = session.analyse_for(&data, threshold)?;
+        let among = few.find(&few.around().for_network(), &analysis, &data, session)?;
+        let contest = analysis.contest(among, threshold, self.even, session.progress())?;
+        match self.moves {
+            true => session.print(&contest.moves()),
+            false => session.print(&contest.table()),
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! `otulab cluster`.
 
-use std::io::{self, Write};
+use std::io;
 
 use crate::{
     options::{Cut, Data},
@@ -18,27 +18,23 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
-    #[command(flatten)]
-    cut: Cut,
     /// Print a row an OTU instead: its size, its species and its least similar pair
     #[arg(long)]
     summary: bool,
-    #[command(flatten)]
-    data: Data,
 }
 
 impl Arguments {
-    pub fn run(self, session: &Session, out: &mut dyn Write) -> io::Result<()> {
-        let Cut { method, threshold } = self.cut;
-        let analysis = session.analyse(&self.data.files, &self.data.settings_for(threshold))?;
+    pub fn run(self, cut: Cut, data: Data, session: &Session) -> io::Result<()> {
+        let (method, threshold) = cut.parts();
+        let analysis = session.analyse_at(&data, threshold)?;
         let otus = analysis.otus(method, threshold, session.progress())?;
         if !self.summary {
-            return session.print(&otus.table(), out);
+            return session.print(&otus.table());
         }
         let reference = match analysis.obstacle() {
             Some(_) => session.reference(analysis.dataset())?,
             None => None,
         };
-        session.print(&otus.summary(reference.as_ref()), out)
+        session.print(&otus.summary(reference.as_ref()))
     }
 }

@@ -36,16 +36,15 @@ pub struct Arguments {
     /// Print the alignment instead, as FASTA
     #[arg(long, group = "output")]
     alignment: bool,
-    #[command(flatten)]
-    data: Data,
 }
 
 impl Arguments {
-    pub fn run(self, session: &Session, out: &mut dyn Write) -> io::Result<()> {
-        let mut settings = self.data.settings();
+    pub fn run(self, data: Data, session: &Session) -> io::Result<()> {
+        let mut settings = data.settings();
+        session.note_unused(settings.changes(), &["floor"], "here");
         // A read may well be compared with a whole gene.
         settings.preparation.keep_all = true;
-        let (_, dataset) = session.load(&self.data.files, &settings)?;
+        let (_, dataset) = session.prepare(&data.files.sources()?, &settings)?;
         let pair = match &self.pair[..] {
             [a, b] => Comparison::of_records(&dataset, [a, b])?,
             _ if dataset.statuses.len() > 2 => {
@@ -55,11 +54,11 @@ impl Arguments {
             _ => Comparison::of_both(&dataset)?,
         };
         if self.definitions {
-            return session.print(&pair.definitions(), out);
+            return session.print(&pair.definitions());
         } else if self.differences {
-            return session.print(&pair.differences(), out);
+            return session.print(&pair.differences());
         } else if self.alignment {
-            return write_alignment(&pair, out);
+            return session.write(|out| write_alignment(&pair, out));
         }
 
         let (mut borrowed, mut nearest) = (None, [None, None]);
@@ -76,7 +75,7 @@ impl Arguments {
             nearest = Nearest::of_pair(&sequences, &known, session.progress())?;
             session.note(format_args!("{} {}", Comparison::CAVEAT, Nearest::CAVEAT));
         }
-        session.print(&pair.table(settings.definition, borrowed, &nearest), out)
+        session.print(&pair.table(settings.definition, borrowed, &nearest))
     }
 }
 

@@ -1,6 +1,6 @@
 //! `otulab confusion`.
 
-use std::io::{self, Write};
+use std::io;
 
 use otulab::metrics::Scores;
 
@@ -18,20 +18,15 @@ Examples:
 /// Columns: metric tp fp fn tn mcc. A positive is a pair in one OTU.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub struct Arguments {
-    #[command(flatten)]
-    cut: Cut,
-    #[command(flatten)]
-    data: Data,
-}
+pub struct Arguments;
 
 impl Arguments {
-    pub fn run(self, session: &Session, out: &mut dyn Write) -> io::Result<()> {
-        let Cut { method, threshold } = self.cut;
-        let analysis = session.analyse(&self.data.files, &self.data.settings_for(threshold))?;
+    pub fn run(self, cut: Cut, data: Data, session: &Session) -> io::Result<()> {
+        let (method, threshold) = cut.parts();
+        let analysis = session.analyse_at(&data, threshold)?;
         let otus = analysis.cluster(method, threshold, session.progress())?;
         let graph = analysis.clusterer().graph();
         let scores = Scores::new(&otus, analysis.truth(), graph, threshold);
-        session.print(&scores.confusion(), out)
+        session.print(&scores.confusion())
     }
 }

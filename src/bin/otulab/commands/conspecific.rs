@@ -1,6 +1,6 @@
 //! `otulab conspecific`.
 
-use std::io::{self, Write};
+use std::io;
 
 use otulab::analysis::Reference;
 
@@ -17,24 +17,18 @@ Examples:
 /// reference_low and reference_high, the range of that probability in the genomes example.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub struct Arguments {
-    #[command(flatten)]
-    data: Data,
-}
+pub struct Arguments;
 
 impl Arguments {
-    pub fn run(self, session: &Session, out: &mut dyn Write) -> io::Result<()> {
-        let analysis = session.analyse(&self.data.files, &self.data.settings())?;
+    pub fn run(self, data: Data, session: &Session) -> io::Result<()> {
+        let analysis = session.analyse(&data)?;
         if let Some(conspecific) = analysis.conspecific() {
-            return session.print(&conspecific.table(), out);
+            return session.print(&conspecific.table());
         }
         if let Some(obstacle) = analysis.obstacle() {
             session.note(obstacle);
         }
         let reference = session.reference(analysis.dataset())?;
-        session.print(
-            &Reference::table(reference.as_ref(), &analysis.pairs()),
-            out,
-        )
+        session.print(&Reference::table(reference.as_ref(), &analysis.pairs()))
     }
 }

@@ -1,6 +1,6 @@
 //! `otulab denoise`.
 
-use std::io::{self, Write};
+use std::io;
 
 use otulab::reads::Picker;
 
@@ -17,13 +17,11 @@ Examples:
 /// the ZOTU's reads in all samples.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub struct Arguments {
-    #[command(flatten)]
-    reads: Reads,
-}
+pub struct Arguments;
 
 impl Arguments {
-    pub fn run(self, session: &Session, out: &mut dyn Write) -> io::Result<()> {
-        (self.reads.survey(Picker::Unoise, None, session)?).write_fasta(out)
+    pub fn run(self, reads: Reads, session: &Session) -> io::Result<()> {
+        let survey = reads.survey(Picker::Unoise, None, session)?;
+        session.write(|out| survey.write_fasta(out))
     }
 }

@@ -1,6 +1,6 @@
 //! `otulab diversity`.
 
-use std::io::{self, Write};
+use std::io;
 
 use otulab::analysis::RankAbundance;
 
@@ -27,24 +27,24 @@ pub struct Arguments {
     /// Rank the OTUs of --method by abundance instead, at --threshold, 97% and 100%
     #[arg(long, group = "output")]
     ranks: bool,
-    #[command(flatten)]
-    cut: Cut,
-    #[command(flatten)]
-    data: Data,
 }
 
 impl Arguments {
-    pub fn run(self, session: &Session, out: &mut dyn Write) -> io::Result<()> {
-        let Cut { method, threshold } = self.cut;
-        let settings = self.data.settings_for(threshold);
-        let analysis = session.analyse(&self.data.files, &settings)?;
-        let table = if self.ranks {
-            RankAbundance::table(&analysis.rank_abundance(method, threshold, session.progress())?)
-        } else if self.agreement {
-            analysis.diversity(session.progress())?.agreement_table()
+    pub fn run(self, cut: Cut, data: Data, session: &Session) -> io::Result<()> {
+        let ((method, threshold), progress) = (cut.parts(), session.progress());
+        if self.ranks {
+            data.check(threshold)?;
         } else {
-            analysis.diversity(session.progress())?.table()
+            session.note_unused(cut.changes(), &["method", "threshold"], "without --ranks");
+        }
+        let analysis = session.analyse_for(&data, threshold)?;
+        let table = if self.ranks {
+            RankAbundance::table(&analysis.rank_abundance(method, threshold, progress)?)
+        } else if self.agreement {
+            analysis.diversity(progress)?.agreement_table()
+        } else {
+            analysis.diversity(progress)?.table()
         };
-        session.print(&table, out)
+        session.print(&table)
     }
 }

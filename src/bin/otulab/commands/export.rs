@@ -1,10 +1,12 @@
 //! `otulab export`.
 
-use std::io::{self, Write};
+use std::io;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use otulab::{
     Threshold,
+    align::Definition,
+    analysis::Settings,
     export::{Export, Format},
 };
 
@@ -26,10 +28,6 @@ pub struct Arguments {
     /// What to write
     #[arg(long, ignore_case = true, value_parser = formats())]
     format: Format,
-    #[command(flatten)]
-    cut: Cut,
-    #[command(flatten)]
-    data: Data,
 }
 
 fn formats() -> impl TypedValueParser<Value = Format> {
@@ -38,15 +36,30 @@ fn formats() -> impl TypedValueParser<Value = Format> {
 }
 
 impl Arguments {
-    pub fn run(self, session: &Session, out: &mut dyn Write) -> io::Result<()> {
-        let Cut { method, threshold } = self.cut;
-        let mut settings = self.data.settings_for(threshold);
-        if self.format == Format::Sequences {
-            // They need no identities, and at this floor next to no pair is aligned.
-            settings.floor = Threshold::MAX;
-        }
-        let (collection, dataset) = session.load(&self.data.files, &settings)?;
+    pub fn run(self, cut: Cut, data: Data, session: &Session) -> io::Result<()> {
+        let (method, threshold) = cut.parts();
+        let (collection, dataset) = session.load(&data)?;
         self.format.check(method, dataset.pairs.is_none())?;
+        let (settings, unused): (_, &[&str]) = match self.format {
+            Format::Sequences | Format::CountTable | Format::Names => {
+                // They need no identities, and at this floor next to no pair is aligned.
+                let settings = Settings {
+                    floor: Threshold::MAX,
+                    definition: Definition::default(),
+                    ..data.settings()
+                };
+                (settings, &["method", "threshold"])
+            }
+            Format::Pairs | Format::Distances => {
+                (data.settings_for(threshold), &["method", "threshold"])
+            }
+            Format::Newick => (data.settings_for(threshold), &["threshold"]),
+            _ => {
+                data.check(threshold)?;
+                (data.settings_at(threshold, &dataset), &[])
+            }
+        };
+        session.note_unused(cut.changes(), unused, "on this format");
         let export = Export {
             collection: &collection,
             analysis: &session.align(dataset, &settings)?,
@@ -54,6 +67,6 @@ impl Arguments {
             threshold,
             date: &now(),
         };
-        export.write(self.format, session.progress(), &mut session.tsv(out))
+        session.stream(|tsv| export.write(self.format, session.progress(), tsv))
     }
 }

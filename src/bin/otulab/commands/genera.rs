@@ -1,11 +1,11 @@
 //! `otulab genera`.
 
-use std::io::{self, Write};
+use std::io;
 
-use otulab::{cluster::Method, metrics::Metric};
+use otulab::{analysis::Genera, metrics::Metric};
 
 use crate::{
-    options::{Data, methods},
+    options::{Algorithm, Data},
     session::Session,
 };
 
@@ -20,24 +20,25 @@ Examples:
 /// lowest up tie.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub struct Arguments {
-    /// The clustering algorithm
-    #[arg(long, default_value_t, ignore_case = true, value_parser = methods())]
-    method: Method,
-    #[command(flatten)]
-    data: Data,
-}
+pub struct Arguments;
 
 impl Arguments {
-    pub fn run(self, session: &Session, out: &mut dyn Write) -> io::Result<()> {
-        let analysis = session.analyse(&self.data.files, &self.data.settings())?;
-        let genera = analysis.genera(self.method, session.progress())?;
+    pub fn run(
+        self,
+        Algorithm { method }: Algorithm,
+        data: Data,
+        session: &Session,
+    ) -> io::Result<()> {
+        let (_, dataset) = session.load(&data)?;
+        Genera::check(&dataset)?;
+        let analysis = session.align(dataset, &data.settings())?;
+        let genera = analysis.genera(method, session.progress())?;
         if genera.left_out > 0 {
             session.note(format_args!(
                 "Genera left out, having one species or none with two records: {}.",
                 genera.left_out
             ));
         }
-        session.print(&genera.table(&Metric::SPECIES), out)
+        session.print(&genera.table(&Metric::SPECIES))
     }
 }

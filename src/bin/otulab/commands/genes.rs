@@ -1,6 +1,6 @@
 //! `otulab genes`.
 
-use std::io::{self, Write};
+use std::io;
 
 use otulab::{
     fasta, genomes,
@@ -11,6 +11,7 @@ use otulab::{
 
 use crate::{
     options::Data,
+    raw::OF_READS,
     session::{LIMITS, Session},
 };
 
@@ -29,16 +30,16 @@ pub struct Arguments {
     /// Print a table instead: id assembly species contig start end strand length
     #[arg(long)]
     positions: bool,
-    #[command(flatten)]
-    data: Data,
 }
 
 impl Arguments {
-    pub fn run(self, session: &Session, out: &mut dyn Write) -> io::Result<()> {
-        let mut settings = self.data.settings();
+    pub fn run(self, data: Data, session: &Session) -> io::Result<()> {
+        let mut settings = data.settings();
+        let unused = [OF_READS, &["floor", "identity", "cutoff"]].concat();
+        session.note_unused(settings.changes(), &unused, "here");
         settings.raw.treat_as = Treatment::Genomes;
         let job = settings.job(LIMITS, session.progress());
-        let intake = job.gather(&self.data.files.sources()?)?;
+        let intake = job.gather(&data.files.sources()?)?;
         if intake.genomes.is_empty() {
             return Err(io::Error::other(
                 "These files hold no genome. Give assemblies as FASTA.",
@@ -47,11 +48,9 @@ impl Arguments {
         session.tell(&intake);
         let collection = &*intake.collection;
         let mut genes = genomes::located(&intake.genomes, collection);
-        let mut sequences: Vec<_> = (collection
-            .records
-            .iter()
-            .map(|it| Some(it.sequence.clone())))
-        .collect();
+        let mut sequences: Vec<_> = (collection.records.iter())
+            .map(|record| Some(record.sequence.clone()))
+            .collect();
         if settings.preparation != Preparation::default() && !genes.is_empty() {
             let dataset = prepare(collection, &settings.preparation, session.progress())?;
             sequences.fill(None);
@@ -66,26 +65,20 @@ impl Arguments {
             ));
         }
         if self.positions {
-            return session.print(&genomes::table(&genes, collection), out);
+            return session.print(&genomes::table(&genes, collection));
         }
-        for found in genes {
-            let record = &collection.records[found.record];
-            let fields = [
-                ("species", record.taxonomy.truth(Rank::Species).ok()),
-                ("assembly", record.assembly.as_deref()),
-                (
-                    "strand",
-                    Some(if found.gene.is_reversed { "-" } else { "+" }),
-                ),
-            ];
-            let sequence = sequences[found.record].as_ref();
-            fasta::write(
-                out,
-                &record.id,
-                &fields,
-                sequence.unwrap_or(&record.sequence),
-            )?;
-        }
-        Ok(())
+        session.write(|out| {
+            genes.iter().try_for_each(|found| {
+                let record = &collection.records[found.record];
+                let strand = if found.gene.is_reversed { "-" } else { "+" };
+                let fields = [
+                    ("species", record.taxonomy.truth(Rank::Species).ok()),
+                    ("assembly", record.assembly.as_deref()),
+                    ("strand", Some(strand)),
+                ];
+                let sequence = sequences[found.record].as_ref().unwrap_or(&record.sequence);
+                fasta::write(out, &record.id, &fields, sequence)
+            })
+        })
     }
 }

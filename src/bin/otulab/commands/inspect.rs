@@ -1,6 +1,6 @@
 //! `otulab inspect`.
 
-use std::io::{self, Write};
+use std::io;
 
 use otulab::prepare::inspect;
 
@@ -17,14 +17,11 @@ Examples:
 /// error.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub struct Arguments {
-    #[command(flatten)]
-    data: Data,
-}
+pub struct Arguments;
 
 impl Arguments {
-    pub fn run(self, session: &Session, out: &mut dyn Write) -> io::Result<()> {
-        let (collection, dataset) = session.load(&self.data.files, &self.data.settings())?;
+    pub fn run(self, data: Data, session: &Session) -> io::Result<()> {
+        let (collection, dataset) = session.load_only(&data)?;
         for file in &collection.files {
             session.note(format_args!(
                 "{} ({}): {}.",
@@ -34,6 +31,6 @@ impl Arguments {
         if let Some(obstacle) = dataset.obstacle() {
             session.note(obstacle);
         }
-        session.print(&inspect(&collection, &dataset), out)
+        session.print(&inspect(&collection, &dataset))
     }
 }

@@ -1,21 +1,29 @@
 //! `otulab mock`.
 
-use std::{
-    io::{self, Write},
-    path::PathBuf,
-};
+use std::{io, path::PathBuf};
 
 use otulab::reads::{Mock, Named};
 
-use crate::{
-    options::Data,
-    session::{LIMITS, Session},
-};
+use crate::{options::Data, session::Session};
 
 const EXAMPLES: &str = "\
 Examples:
   otulab mock mock_R1.fastq.gz mock_R2.fastq.gz --truth strains.fasta
   otulab mock otus-from-elsewhere.fasta --truth strains.fasta";
+
+/// The OTUs are judged as they come, so nothing prepares or clusters them.
+const UNUSED: &[&str] = &[
+    "floor",
+    "identity",
+    "seed",
+    "region",
+    "per-species",
+    "high-quality",
+    "rank",
+    "taxon",
+    "keep-all",
+    "strand",
+];
 
 /// Check OTUs, or those of raw reads, against the true sequences of a mock community
 ///
@@ -27,19 +35,17 @@ pub struct Arguments {
     /// The true sequences, or a genome [default: the sequences that are given with raw reads]
     #[arg(long, value_name = "FILE")]
     truth: Option<PathBuf>,
-    #[command(flatten)]
-    data: Data,
 }
 
 impl Arguments {
-    pub fn run(self, session: &Session, out: &mut dyn Write) -> io::Result<()> {
+    pub fn run(self, data: Data, session: &Session) -> io::Result<()> {
         let truth = self
             .truth
             .map(|path| session.sequences(&path, Named::with_species))
             .transpose()?;
-        let settings = self.data.settings();
-        let job = settings.job(LIMITS, session.progress());
-        let intake = job.run(&self.data.files.sources()?)?;
+        let settings = data.settings();
+        session.note_unused(settings.changes(), UNUSED, "here");
+        let intake = session.intake(&data.files.sources()?, &settings)?;
         session.tell(&intake);
         let truth = truth.as_ref().unwrap_or(&intake.truth);
         if truth.is_empty() {
@@ -49,6 +55,6 @@ impl Arguments {
         }
         let mock = Mock::of(&intake.collection, truth, session.progress())?;
         session.note(mock.summary());
-        session.print(&mock.table(), out)
+        session.print(&mock.table())
     }
 }

@@ -1,22 +1,36 @@
 //! The commands, a file each.
 
-use std::io::{self, Write};
+use std::io;
 
-use crate::session::Session;
+use crate::{
+    few::Few,
+    options::{Algorithm, Cut, Data, Level},
+    raw::Reads,
+    session::Session,
+};
 
-/// Lists the commands in the order of the help. Each module has `Arguments`, whose doc comment is
-/// its help, with a method `run`.
+/// Lists the commands in the order of the help, each with the shared options that it takes. A
+/// module has `Arguments`, its own options, whose doc comment is its help and whose `run` is given
+/// the shared ones.
 macro_rules! commands {
-    ($($variant:ident => $module:ident),+ $(,)?) => {
+    ($($variant:ident => $module:ident($($name:ident: $shared:ident),*)),+ $(,)?) => {
         #[derive(clap::Subcommand)]
         pub enum Command {
-            $($variant($module::Arguments)),+
+            $(
+                #[command(next_display_order = 100)]
+                $variant {
+                    $(#[command(flatten)] $name: $shared,)*
+                    // Last, since the last doc comment is the one shown; but first in the help.
+                    #[command(flatten, next_display_order = 0)]
+                    own: $module::Arguments,
+                }
+            ),+
         }
 
         impl Command {
-            pub fn run(self, session: &Session, out: &mut dyn Write) -> io::Result<()> {
+            pub fn run(self, session: &Session) -> io::Result<()> {
                 match self {
-                    $(Self::$variant(arguments) => arguments.run(session, out)),+
+                    $(Self::$variant { $($name,)* own } => own.run($($name,)* session)),+
                 }
             }
         }
@@ -54,33 +68,33 @@ mod variation;
 mod versus;
 
 commands! {
-    Inspect => inspect,
-    Pairs => pairs,
-    Cluster => cluster,
-    Sweep => sweep,
-    Optimum => optimum,
-    Conspecific => conspecific,
-    Triplets => triplets,
-    Confusion => confusion,
-    Tree => tree,
-    Algorithms => algorithms,
-    Compare => compare,
-    Outliers => outliers,
-    Denoise => denoise,
-    Uparse => uparse,
-    Table => table,
-    Mock => mock,
-    Simulate => simulate,
-    Genes => genes,
-    Export => export,
-    Report => report,
-    Species => species,
-    Variation => variation,
-    Genera => genera,
-    Regions => regions,
-    Resample => resample,
-    Versus => versus,
-    Diversity => diversity,
-    Nast => nast,
-    Reference => reference,
+    Inspect => inspect(data: Data),
+    Pairs => pairs(data: Data),
+    Cluster => cluster(cut: Cut, data: Data),
+    Sweep => sweep(data: Data),
+    Optimum => optimum(data: Data),
+    Conspecific => conspecific(data: Data),
+    Triplets => triplets(level: Level, data: Data),
+    Confusion => confusion(cut: Cut, data: Data),
+    Tree => tree(few: Few, data: Data),
+    Algorithms => algorithms(level: Level, few: Few, data: Data),
+    Compare => compare(data: Data),
+    Outliers => outliers(data: Data),
+    Denoise => denoise(reads: Reads),
+    Uparse => uparse(reads: Reads),
+    Table => table(reads: Reads),
+    Mock => mock(data: Data),
+    Simulate => simulate(),
+    Genes => genes(data: Data),
+    Export => export(cut: Cut, data: Data),
+    Report => report(cut: Cut, data: Data),
+    Species => species(cut: Cut, data: Data),
+    Variation => variation(data: Data),
+    Genera => genera(algorithm: Algorithm, data: Data),
+    Regions => regions(algorithm: Algorithm, data: Data),
+    Resample => resample(data: Data),
+    Versus => versus(cut: Cut, data: Data),
+    Diversity => diversity(cut: Cut, data: Data),
+    Nast => nast(data: Data),
+    Reference => reference(),
 }

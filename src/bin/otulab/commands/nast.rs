@@ -1,15 +1,12 @@
 //! `otulab nast`.
 
-use std::{
-    io::{self, Write},
-    path::PathBuf,
-};
+use std::{io, path::PathBuf};
 
-use otulab::{align::Template, analysis::NastTrial, input::Source};
+use otulab::{align::Template, analysis::NastTrial};
 
 use super::compare::write_alignment;
-
 use crate::{
+    files::Files,
     options::Data,
     session::{LIMITS, Session},
 };
@@ -32,33 +29,26 @@ pub struct Arguments {
     /// Print the two alignments of one pair instead, as FASTA: pairwise, then NAST
     #[arg(long, num_args = 2, value_names = ["A", "B"], action = clap::ArgAction::Set)]
     pair: Vec<String>,
-    #[command(flatten)]
-    data: Data,
 }
 
 impl Arguments {
-    pub fn run(self, session: &Session, out: &mut dyn Write) -> io::Result<()> {
+    pub fn run(self, data: Data, session: &Session) -> io::Result<()> {
         let source = match &self.template {
-            Some(path) => {
-                let name = path.display().to_string();
-                let unreadable = |error| {
-                    io::Error::other(format!("{name}: The template cannot be read: {error}."))
-                };
-                Source::new(&name, std::fs::read(path).map_err(unreadable)?)
-            }
+            Some(path) => Files::of(path).sources()?.remove(0),
             None => Template::bundled(),
         };
         let template = Template::read(&source, LIMITS)?;
-        let (_, dataset) = session.load(&self.data.files, &self.data.settings())?;
+        let (_, dataset) = session.load_only(&data)?;
         if let [a, b] = &self.pair[..] {
             let both = NastTrial::both(&dataset, &template, [a, b])?;
-            return both.iter().try_for_each(|pair| write_alignment(pair, out));
+            return session
+                .write(|out| both.iter().try_for_each(|pair| write_alignment(pair, out)));
         }
         let trial = NastTrial::new(&dataset, &template, session.progress())?;
         let ([lower, higher], all) = (trial.lower_and_higher(), trial.pairs.len());
         session.note(format_args!(
             "Pairs: {all}. Lower by NAST: {lower}. Higher: {higher}."
         ));
-        session.print(&trial.table(), out)
+        session.print(&trial.table())
     }
 }

@@ -1,6 +1,6 @@
 //! `otulab optimum`.
 
-use std::io::{self, Write};
+use std::io;
 
 use otulab::{analysis::Optima, cluster::Method};
 
@@ -17,20 +17,18 @@ Examples:
 /// highest of them and `lowest` the lowest.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub struct Arguments {
-    #[command(flatten)]
-    data: Data,
-}
+pub struct Arguments;
 
 impl Arguments {
-    pub fn run(self, session: &Session, out: &mut dyn Write) -> io::Result<()> {
-        let analysis = session.analyse(&self.data.files, &self.data.settings())?;
-        if let Some(obstacle) = analysis.obstacle() {
+    pub fn run(self, data: Data, session: &Session) -> io::Result<()> {
+        let (_, dataset) = session.load(&data)?;
+        if let Some(obstacle) = dataset.obstacle() {
             session.note(obstacle);
-            session.reference(analysis.dataset())?;
-            return session.print(&Optima::unknown().table(), out);
+            session.reference(&dataset)?;
+            return session.print(&Optima::unknown().table());
         }
+        let analysis = session.align(dataset, &data.settings())?;
         let sweep = session.sweep(&analysis, &Method::ALL)?;
-        session.print(&Optima::new(&sweep).table(), out)
+        session.print(&Optima::new(&sweep).table())
     }
 }

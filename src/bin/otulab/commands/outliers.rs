@@ -1,6 +1,6 @@
 //! `otulab outliers`.
 
-use std::io::{self, Write};
+use std::io;
 
 use otulab::analysis::Outliers;
 
@@ -18,17 +18,19 @@ Examples:
 /// Identities below the floor are NA.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub struct Arguments {
-    #[command(flatten)]
-    data: Data,
-}
+pub struct Arguments;
 
 impl Arguments {
-    pub fn run(self, session: &Session, out: &mut dyn Write) -> io::Result<()> {
-        let analysis = session.analyse(&self.data.files, &self.data.settings())?;
+    pub fn run(self, data: Data, session: &Session) -> io::Result<()> {
+        session.note_unused(
+            data.settings().changes(),
+            &["rank"],
+            "on outliers, which are of species",
+        );
+        let analysis = session.analyse(&data)?;
         if let Some(obstacle) = analysis.obstacle() {
             session.note(obstacle);
         }
-        session.print(&Outliers::new(&analysis).table(), out)
+        session.print(&Outliers::new(&analysis).table())
     }
 }

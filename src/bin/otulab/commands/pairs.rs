@@ -1,6 +1,6 @@
 //! `otulab pairs`.
 
-use std::io::{self, Write};
+use std::io;
 
 use otulab::export::write_pairs;
 
@@ -16,14 +16,11 @@ Examples:
 /// Columns: id1 id2 matches columns identity
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub struct Arguments {
-    #[command(flatten)]
-    data: Data,
-}
+pub struct Arguments;
 
 impl Arguments {
-    pub fn run(self, session: &Session, out: &mut dyn Write) -> io::Result<()> {
-        let analysis = session.analyse(&self.data.files, &self.data.settings())?;
-        write_pairs(&analysis, &mut session.tsv(out))
+    pub fn run(self, data: Data, session: &Session) -> io::Result<()> {
+        let analysis = session.analyse(&data)?;
+        session.stream(|tsv| write_pairs(&analysis, tsv))
     }
 }

@@ -1,6 +1,6 @@
 //! `otulab reference`.
 
-use std::io::{self, Write};
+use std::io;
 
 use otulab::prepare::Region;
 
@@ -23,8 +23,9 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub fn run(self, session: &Session, out: &mut dyn Write) -> io::Result<()> {
+    pub fn run(self, session: &Session) -> io::Result<()> {
         let reference = session.reference_of(self.region)?;
-        out.write_all(&postcard::to_stdvec(&reference).map_err(io::Error::other)?)
+        let bytes = postcard::to_stdvec(&reference).map_err(io::Error::other)?;
+        session.write(|out| out.write_all(&bytes))
     }
 }

@@ -1,18 +1,14 @@
 //! `otulab regions`.
 
-use std::{
-    io::{self, Write},
-    sync::Arc,
-};
+use std::{io, sync::Arc};
 
 use otulab::{
     analysis::Resolution,
-    cluster::Method,
     prepare::{Region, prepare},
 };
 
 use crate::{
-    options::{Data, methods},
+    options::{Algorithm, Data},
     session::Session,
 };
 
@@ -29,43 +25,38 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
-    /// The clustering algorithm
-    #[arg(long, default_value_t, ignore_case = true, value_parser = methods())]
-    method: Method,
     /// A genus or a higher taxon, whose species are compared with all others [default: all]
     #[arg(long, value_name = "NAME")]
     group: Option<String>,
     /// Print a row a region instead, with its best threshold by bijection
-    #[arg(long, group = "output")]
+    #[arg(long)]
     summary: bool,
-    #[command(flatten)]
-    data: Data,
 }
 
 impl Arguments {
-    pub fn run(self, session: &Session, out: &mut dyn Write) -> io::Result<()> {
-        let (mut settings, progress) = (self.data.settings(), session.progress());
+    pub fn run(
+        self,
+        Algorithm { method }: Algorithm,
+        data: Data,
+        session: &Session,
+    ) -> io::Result<()> {
+        let (mut settings, progress) = (data.settings(), session.progress());
         let regions = [Region::V4, std::mem::take(&mut settings.preparation.region)];
-        let (collection, _) = session.load(&self.data.files, &settings)?;
+        let (collection, _) = session.prepare(&data.files.sources()?, &settings)?;
         let analyse = |region: &Region| {
             let mut settings = settings.clone();
             settings.preparation.region = region.clone();
             let dataset = prepare(&collection, &settings.preparation, progress)?;
             session.align(dataset, &settings).map(Arc::new)
         };
-        let resolution = Resolution::new(
-            &regions,
-            self.group.as_deref(),
-            self.method,
-            &analyse,
-            progress,
-        )?;
+        let resolution =
+            Resolution::new(&regions, self.group.as_deref(), method, &analyse, progress)?;
         resolution.notes.iter().for_each(|note| session.note(note));
         let table = if self.summary {
             resolution.summary()
         } else {
             resolution.table()
         };
-        session.print(&table, out)
+        session.print(&table)
     }
 }

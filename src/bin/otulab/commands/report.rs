@@ -1,6 +1,6 @@
 //! `otulab report`.
 
-use std::io::{self, Write};
+use std::io;
 
 use otulab::{
     export::{Checksum, Report},
@@ -22,28 +22,28 @@ Examples:
 /// Write one HTML page with the figures, settings, checksums and methods
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub struct Arguments {
-    #[command(flatten)]
-    cut: Cut,
-    #[command(flatten)]
-    data: Data,
-}
+pub struct Arguments;
 
 impl Arguments {
-    pub fn run(self, session: &Session, out: &mut dyn Write) -> io::Result<()> {
-        let Cut { method, threshold } = self.cut;
-        let mut settings = self.data.settings_for(threshold);
+    pub fn run(self, cut: Cut, data: Data, session: &Session) -> io::Result<()> {
+        let (method, threshold) = cut.parts();
+        let mut settings = data.settings_for(threshold);
         settings.extra = method.extra();
-        let sources = self.data.files.sources()?;
-        let (collection, dataset) = session.read(&sources, &settings)?;
+        let sources = data.files.sources()?;
+        let (collection, dataset) = session.prepare(&sources, &settings)?;
         let summary = Summary::new(&collection, &dataset);
         let analysis = session.align(dataset, &settings)?;
-        let results = analysis.results_with(settings.extra, session.progress())?;
+        let results = analysis.results(settings.extra, session.progress())?;
         let reference = match results.obstacle {
             Some(_) => session.reference(analysis.dataset())?,
             None => None,
         };
         let floor = results.sweep.floor;
+        if threshold < floor {
+            session.note(format_args!(
+                "The threshold of {threshold}% is below the floor, so the report marks {floor}%."
+            ));
+        }
         let report = Report {
             results: &results,
             summary: &summary,
@@ -59,9 +59,9 @@ impl Arguments {
                     && summary.rank == Rank::Species,
             },
             inputs: &sources.iter().map(Checksum::from).collect::<Vec<_>>(),
-            example: self.data.files.example()?,
+            example: data.files.example()?,
             date: &now(),
         };
-        session.write(report.html().as_bytes(), out)
+        session.write(|out| out.write_all(report.html().as_bytes()))
     }
 }

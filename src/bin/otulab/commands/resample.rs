@@ -1,9 +1,6 @@
 //! `otulab resample`.
 
-use std::{
-    io::{self, Write},
-    num::NonZeroU32,
-};
+use std::{io, num::NonZeroU32};
 
 use otulab::{analysis::Optima, cluster::Method};
 
@@ -32,14 +29,13 @@ pub struct Arguments {
         conflicts_with = "per_species"
     )]
     draws: Option<NonZeroU32>,
-    #[command(flatten)]
-    data: Data,
 }
 
 impl Arguments {
-    pub fn run(self, session: &Session, out: &mut dyn Write) -> io::Result<()> {
-        let (settings, progress) = (self.data.settings(), session.progress());
-        let (collection, dataset) = session.load(&self.data.files, &settings)?;
+    pub fn run(self, data: Data, session: &Session) -> io::Result<()> {
+        let (settings, progress) = (data.settings(), session.progress());
+        let (collection, dataset) = session.load(&data)?;
+        dataset.check_optimum()?;
         let analysis = session.align(dataset, &settings)?;
         let optima = Optima::new(&session.sweep(&analysis, &Method::ALL)?);
         let table = match self.draws {
@@ -54,6 +50,6 @@ impl Arguments {
             None if self.conspecific => analysis.bootstrap(&optima, progress)?.conspecific_table(),
             None => analysis.bootstrap(&optima, progress)?.optima.table(),
         };
-        session.print(&table, out)
+        session.print(&table)
     }
 }

@@ -1,10 +1,6 @@
 //! `otulab simulate`.
 
-use std::{
-    fs,
-    io::{self, Write},
-    path::PathBuf,
-};
+use std::{fs, io, path::PathBuf};
 
 use clap::value_parser;
 use otulab::{
@@ -13,7 +9,7 @@ use otulab::{
 };
 
 use crate::{
-    raw::create,
+    files::{check_new, create},
     session::{LIMITS, Session},
 };
 
@@ -55,7 +51,7 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub fn run(self, session: &Session, out: &mut dyn Write) -> io::Result<()> {
+    pub fn run(self, session: &Session) -> io::Result<()> {
         let recipe = Recipe {
             species: self.species,
             depth: self.depth,
@@ -69,11 +65,18 @@ impl Arguments {
         let Some(folder) = self.out else {
             let trial = Trial::new(&community, &recipe, LIMITS, session.progress())?;
             session.note(trial.summary());
-            return session.print(&trial.table(), out);
+            return session.print(&trial.table());
         };
-        fs::create_dir_all(&folder)?;
+        fs::create_dir_all(&folder).map_err(|error| {
+            let name = folder.display();
+            io::Error::other(format!("{name}: The folder cannot be made: {error}."))
+        })?;
+        let truth = community.truth_file();
+        // All or none, or the folder would mix two simulations.
+        let names = (1..=self.samples).flat_map(Community::file_names);
+        (names.chain([truth.name.clone()])).try_for_each(|name| check_new(&folder.join(name)))?;
         let files = (1..=self.samples).flat_map(|sample| community.reads(&recipe, sample));
-        (files.chain([community.truth_file()]))
+        (files.chain([truth]))
             .try_for_each(|file| create(&folder.join(file.name), |out| out.write_all(&file.bytes)))
     }
 }

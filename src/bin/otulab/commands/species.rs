@@ -1,6 +1,8 @@
 //! `otulab species`.
 
-use std::io::{self, Write};
+use std::io;
+
+use otulab::analysis::{BinPairs, NamedPair};
 
 use crate::{
     options::{Cut, Data},
@@ -19,8 +21,6 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
-    #[command(flatten)]
-    cut: Cut,
     /// Count the fates at every threshold instead, with the share of genomes that are split
     #[arg(long, group = "output")]
     counts: bool,
@@ -33,34 +33,40 @@ pub struct Arguments {
     /// List the pairs in the threshold’s bin of the conspecific probability instead
     #[arg(long, group = "output")]
     bin: bool,
-    #[command(flatten)]
-    data: Data,
 }
 
 impl Arguments {
-    pub fn run(self, session: &Session, out: &mut dyn Write) -> io::Result<()> {
-        let Cut { method, threshold } = self.cut;
-        let settings = self.data.settings_for(threshold);
-        let analysis = session.analyse(&self.data.files, &settings)?;
-        let table = if let Some(name) = &self.pairs {
-            let kin = analysis.pairs_of(name, settings.definition)?;
+    pub fn run(self, cut: Cut, data: Data, session: &Session) -> io::Result<()> {
+        let ((method, threshold), progress) = (cut.parts(), session.progress());
+        if let Some(name) = &self.pairs {
+            session.note_unused(cut.changes(), &["method", "threshold"], "on --pairs");
+            let kin = session
+                .analyse_for(&data, threshold)?
+                .pairs_of(name, data.identity)?;
             if kin.is_partial {
                 session.note("The group is large, so only some of its records are paired. `otulab pairs --taxon` lists all.");
             }
-            kin.table()
+            session.print(&kin.table())
         } else if self.bin {
-            analysis.pairs_at(threshold, usize::MAX)?.table()
+            session.note_unused(cut.changes(), &["method"], "on --bin");
+            data.check(threshold)?;
+            let analysis = session.analyse_for(&data, threshold)?;
+            let pairs = BinPairs::new(&analysis, threshold)?;
+            session.stream(|tsv| {
+                tsv.header(&NamedPair::COLUMNS)?;
+                pairs.iter().try_for_each(|pair| tsv.row(&pair.cells()))
+            })
         } else if self.counts {
-            analysis.lumping(method, session.progress())?.table()
+            session.note_unused(cut.changes(), &["threshold"], "on --counts");
+            let analysis = session.analyse_for(&data, threshold)?;
+            session.print(&analysis.lumping(method, progress)?.table())
         } else if self.paralogs {
-            analysis
-                .lumping(method, session.progress())?
-                .variation_table()
+            session.note_unused(cut.changes(), &["method", "threshold"], "on --paralogs");
+            let analysis = session.analyse_for(&data, threshold)?;
+            session.print(&analysis.lumping(method, progress)?.variation_table())
         } else {
-            analysis
-                .fates(method, threshold, session.progress())?
-                .table()
-        };
-        session.print(&table, out)
+            let analysis = session.analyse_at(&data, threshold)?;
+            session.print(&analysis.fates(method, threshold, progress)?.table())
+        }
     }
 }

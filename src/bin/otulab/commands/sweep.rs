@@ -1,6 +1,6 @@
 //! `otulab sweep`.
 
-use std::io::{self, Write};
+use std::io;
 
 use otulab::cluster::Method;
 
@@ -23,13 +23,11 @@ pub struct Arguments {
     /// The clustering algorithms, with commas between them [default: the paper’s five]
     #[arg(long, value_delimiter = ',', ignore_case = true, value_parser = methods())]
     method: Vec<Method>,
-    #[command(flatten)]
-    data: Data,
 }
 
 impl Arguments {
-    pub fn run(self, session: &Session, out: &mut dyn Write) -> io::Result<()> {
-        let analysis = session.analyse(&self.data.files, &self.data.settings())?;
+    pub fn run(self, data: Data, session: &Session) -> io::Result<()> {
+        let analysis = session.analyse(&data)?;
         let methods = if self.method.is_empty() {
             &Method::ALL[..]
         } else {
@@ -39,6 +37,6 @@ impl Arguments {
         if let Some(obstacle) = analysis.obstacle() {
             session.note(obstacle);
         }
-        session.print(&sweep.table(), out)
+        session.print(&sweep.table())
     }
 }

@@ -1,9 +1,6 @@
 //! `otulab table`.
 
-use std::{
-    io::{self, Write},
-    path::PathBuf,
-};
+use std::{io, path::PathBuf};
 
 use otulab::reads::{Named, Picker};
 
@@ -28,17 +25,15 @@ pub struct Arguments {
     /// Take the rows from this FASTA file instead
     #[arg(long, value_name = "FILE", conflicts_with_all = ["pick", "min_size"])]
     otus: Option<PathBuf>,
-    #[command(flatten)]
-    reads: Reads,
 }
 
 impl Arguments {
-    pub fn run(self, session: &Session, out: &mut dyn Write) -> io::Result<()> {
+    pub fn run(self, reads: Reads, session: &Session) -> io::Result<()> {
         let otus = self
             .otus
             .map(|path| session.sequences(&path, Named::by_id))
             .transpose()?;
-        let survey = self.reads.survey(self.pick, otus.as_deref(), session)?;
-        session.print(&survey.table(), out)
+        let survey = reads.survey(self.pick, otus.as_deref(), session)?;
+        session.print(&survey.table())
     }
 }

@@ -1,10 +1,13 @@
 //! `otulab triplets`.
 
-use std::io::{self, Write};
+use std::io;
 
-use otulab::{Threshold, analysis::Triplets};
+use otulab::analysis::Triplets;
 
-use crate::{options::Data, session::Session};
+use crate::{
+    options::{Data, Level},
+    session::Session,
+};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -18,9 +21,6 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
-    /// The identity at which a pair is close
-    #[arg(long, value_name = "PERCENT", default_value_t = Threshold::CONVENTIONAL)]
-    threshold: Threshold,
     /// Count them at every threshold instead, with the share of sequences and species in any
     #[arg(long, conflicts_with = "threshold")]
     counts: bool,
@@ -30,35 +30,29 @@ pub struct Arguments {
     /// Sample only those that hold this id or taxon
     #[arg(long, value_name = "NAME", requires = "sample")]
     with: Option<String>,
-    #[command(flatten)]
-    data: Data,
 }
 
 impl Arguments {
-    pub fn run(self, session: &Session, out: &mut dyn Write) -> io::Result<()> {
-        let analysis =
-            session.analyse(&self.data.files, &self.data.settings_for(self.threshold))?;
+    pub fn run(self, Level { threshold }: Level, data: Data, session: &Session) -> io::Result<()> {
         if self.counts {
-            return session.print(&analysis.triplets(session.progress())?.table(), out);
+            let counts = session.analyse(&data)?.triplets(session.progress())?;
+            return session.print(&counts.table());
         }
-        analysis.clusterer().check(self.threshold)?;
+        data.check(threshold)?;
+        let analysis = session.analyse_for(&data, threshold)?;
+        analysis.clusterer().check(threshold)?;
         if let Some(most) = self.sample {
             let (with, progress) = (self.with.as_deref(), session.progress());
-            let trios = analysis.trios(self.threshold, with, most.into(), progress)?;
-            return session.print(&trios.table(), out);
+            let trios = analysis.trios(threshold, with, most.into(), progress)?;
+            return session.print(&trios.table());
         }
-        let id = |sequence| {
-            analysis
-                .dataset()
-                .representative(sequence)
-                .id
-                .as_str()
-                .into()
-        };
-        let mut tsv = session.tsv(out);
-        tsv.header(&["a", "b", "c"])?;
-        Triplets::list(analysis.clusterer(), self.threshold, &mut |triplet| {
-            tsv.row(&triplet.map(id))
+        let dataset = analysis.dataset();
+        let id = |sequence| dataset.representative(sequence).id.as_str().into();
+        session.stream(|tsv| {
+            tsv.header(&["a", "b", "c"])?;
+            Triplets::list(analysis.clusterer(), threshold, &mut |triplet| {
+                tsv.row(&triplet.map(id))
+            })
         })
     }
 }

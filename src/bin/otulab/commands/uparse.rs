@@ -1,6 +1,6 @@
 //! `otulab uparse`.
 
-use std::io::{self, Write};
+use std::io;
 
 use otulab::reads::Picker;
 
@@ -12,13 +12,11 @@ use crate::{raw::Reads, session::Session};
 /// samples.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  otulab uparse run/*.fastq.gz > otus.fasta")]
-pub struct Arguments {
-    #[command(flatten)]
-    reads: Reads,
-}
+pub struct Arguments;
 
 impl Arguments {
-    pub fn run(self, session: &Session, out: &mut dyn Write) -> io::Result<()> {
-        (self.reads.survey(Picker::Uparse, None, session)?).write_fasta(out)
+    pub fn run(self, reads: Reads, session: &Session) -> io::Result<()> {
+        let survey = reads.survey(Picker::Uparse, None, session)?;
+        session.write(|out| survey.write_fasta(out))
     }
 }

@@ -1,6 +1,6 @@
 //! `otulab variation`.
 
-use std::io::{self, Write};
+use std::io;
 
 use otulab::analysis::Variation;
 
@@ -20,13 +20,11 @@ pub struct Arguments {
     /// A species or another taxon [default: all records]
     #[arg(long, value_name = "NAME")]
     group: Option<String>,
-    #[command(flatten)]
-    data: Data,
 }
 
 impl Arguments {
-    pub fn run(self, session: &Session, out: &mut dyn Write) -> io::Result<()> {
-        let (_, dataset) = session.load(&self.data.files, &self.data.settings())?;
+    pub fn run(self, data: Data, session: &Session) -> io::Result<()> {
+        let (_, dataset) = session.load_only(&data)?;
         let variation = Variation::new(&dataset, self.group.as_deref(), session.progress())?;
         if !variation.is_on_gene {
             session.note(format_args!(
@@ -34,6 +32,6 @@ impl Arguments {
                 variation.anchor
             ));
         }
-        session.print(&variation.table(), out)
+        session.print(&variation.table())
     }
 }

@@ -1,6 +1,6 @@
 //! `otulab versus`.
 
-use std::io::{self, Write};
+use std::io;
 
 use clap::Parser;
 use otulab::analysis::Results;
@@ -21,10 +21,6 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
-    #[command(flatten)]
-    cut: Cut,
-    #[command(flatten)]
-    data: Data,
     /// The files and settings of the second run
     #[arg(last = true, required = true, value_name = "SECOND")]
     second: Vec<String>,
@@ -39,15 +35,16 @@ struct Second {
 }
 
 impl Arguments {
-    pub fn run(self, session: &Session, out: &mut dyn Write) -> io::Result<()> {
-        let Cut { method, threshold } = self.cut;
+    pub fn run(self, cut: Cut, data: Data, session: &Session) -> io::Result<()> {
+        let (method, threshold) = cut.parts();
         let second = Second::parse_from(&self.second).data;
+        data.check(threshold).and(second.check(threshold))?;
         let results = |data: &Data| {
-            let analysis = session.analyse(&data.files, &data.settings_for(threshold))?;
+            let analysis = session.analyse_for(data, threshold)?;
             analysis.clusterer().check(threshold)?;
-            io::Result::Ok(analysis.results(session.progress())?)
+            io::Result::Ok(analysis.results(method.extra(), session.progress())?)
         };
-        let runs = [&results(&self.data)?, &results(&second)?];
-        session.print(&Results::versus(runs, method, threshold), out)
+        let runs = [&results(&data)?, &results(&second)?];
+        session.print(&Results::versus(runs, method, threshold))
     }
 }

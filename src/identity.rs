@@ -1,10 +1,10 @@
-//! Identity as an exact fraction, and the ways to count it.
+//! Identity as an exact fraction, whether it was aligned or read from a distance matrix.
 
 use std::cmp::Ordering;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Threshold, input::named};
+use crate::Threshold;
 
 /// Matches over columns. Identities compare by value and exactly: 97/100 equals 194/200.
 ///
@@ -87,22 +87,10 @@ impl PartialEq for Identity {
 
 impl Eq for Identity {}
 
-/// Which columns of an alignment count.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub enum Definition {
-    /// All but the overhangs, unless the sequences barely overlap.
-    #[default]
-    Overlap,
-    /// All, as in the paper.
-    Columns,
-    /// All, but a run of gaps counts once, as in mothur.
-    OneGap,
+/// Two distinct sequences, by canonical index with `a < b`, and their identity.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Pair {
+    pub a: u32,
+    pub b: u32,
+    pub identity: Identity,
 }
-
-named!(
-    Definition,
-    "an identity definition",
-    Overlap = "overlap",
-    Columns = "columns",
-    OneGap = "onegap"
-);

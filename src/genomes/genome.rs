@@ -1,0 +1,200 @@
+//! The 16S genes of one assembly, contig by contig.
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::{Finder, search::LONGEST};
+use crate::{
+    Result,
+    input::{
+        Record,
+        entries::{Entries, Entry},
+    },
+    progress::Progress,
+    reads::{Text, names},
+    sequence::Sequence,
+    words::{counted, listed},
+};
+
+/// One copy of the gene.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Gene {
+    /// The id of its contig.
+    pub contig: String,
+    pub contig_length: u64,
+    /// Its first and last letter on the plus strand, from 1. Across the origin, `end < start`.
+    pub start: u64,
+    pub end: u64,
+    pub is_reversed: bool,
+    /// As the gene reads.
+    pub sequence: Sequence,
+    /// Its contig's header, and the line of that.
+    header: (String, u64),
+}
+
+impl Gene {
+    /// `contig:start-end`.
+    pub fn id(&self) -> String {
+        format!("{}:{}-{}", self.contig, self.start, self.end)
+    }
+
+    /// `plus` or `minus`. A spreadsheet would take a sign for a formula.
+    pub fn strand(&self) -> &'static str {
+        if self.is_reversed { "minus" } else { "plus" }
+    }
+}
+
+/// What one file holds.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Genome {
+    /// The name of the file, or the accession that it starts with.
+    pub assembly: String,
+    pub contigs: u64,
+    pub length: u64,
+    /// By contig id, then by position.
+    pub genes: Vec<Gene>,
+    /// The stretches that are like 16S but hold no whole gene, as at the ends of a draft's contigs.
+    pub fragments: u64,
+}
+
+impl Genome {
+    /// Searches every contig of a FASTA file. It advances `progress` a step a byte.
+    pub fn new(file: &Text, finder: &Finder, progress: &dyn Progress) -> Result<Self> {
+        let entries: Vec<Entry> = Entries::new(file.name, file.text).collect::<Result<_>>()?;
+        let search = |entry: &Entry| {
+            let contig = entry.sequence()?;
+            let found = search_contig(
+                entry,
+                &contig,
+                is_circular(entry.header, entries.len()),
+                finder,
+            );
+            progress.advance(entry.body.len() as u64)?;
+            Ok((contig.len() as u64, found))
+        };
+        let searched: Vec<Result<_>> = entries.par_iter().map(search).collect();
+        let mut genome = Self {
+            assembly: assembly(file.name).to_owned(),
+            contigs: entries.len() as u64,
+            length: 0,
+            genes: Vec::new(),
+            fragments: 0,
+        };
+        for contig in searched {
+            let (length, (genes, fragments)) = contig?;
+            genome.length += length;
+            genome.genes.extend(genes);
+            genome.fragments += fragments;
+        }
+        (genome.genes).sort_by(|a, b| (&a.contig, a.start).cmp(&(&b.contig, b.start)));
+        Ok(genome)
+    }
+
+    /// Its genes as records. Each has its contig's header, which may name the species.
+    pub fn records(&self) -> Vec<Record> {
+        let record = |gene: &Gene| Record {
+            id: gene.id(),
+            header: gene.header.0.clone(),
+            line: gene.header.1,
+            sequence: gene.sequence.clone(),
+            size: 1,
+            assembly: Some(self.assembly.clone()),
+            ..Record::default()
+        };
+        self.genes.iter().map(record).collect()
+    }
+}
+
+/// What was found in some genomes, in whole sentences.
+pub fn notes(genomes: &[Genome]) -> Vec<String> {
+    let copies: usize = genomes.iter().map(|it| it.genes.len()).sum();
+    let fragments: u64 = genomes.iter().map(|it| it.fragments).sum();
+    let bare = genomes.iter().filter(|it| it.genes.is_empty());
+    let bare = listed(bare.map(|it| it.assembly.as_str()));
+    let (genes, all) = (counted(copies, "copy"), counted(genomes.len(), "genome"));
+    let notes = [
+        (copies > 0).then(|| format!("Found {genes} of the 16S gene in {all}.")),
+        (!bare.is_empty()).then(|| format!("No whole 16S gene was found in {bare}.")),
+        (fragments > 0).then(|| {
+            format!(
+                "Left out: {} of 16S without both ends of the gene, as where a draft’s contig ends.",
+                counted(fragments, "fragment")
+            )
+        }),
+    ];
+    notes.into_iter().flatten().collect()
+}
+
+/// A file's name without its endings. NCBI's names start with the accession, `GCF_000013305.1`.
+fn assembly(path: &str) -> &str {
+    let (_, stem) = names::split(path);
+    let is_accession = stem.starts_with("GCF_") || stem.starts_with("GCA_");
+    let second = stem.match_indices('_').nth(1).filter(|_| is_accession);
+    second.map_or(stem, |(end, _)| &stem[..end])
+}
+
+/// Whether the ends of a contig meet. Drafts break at the copies of this very gene, so joining the
+/// ends of their contigs would make chimeras.
+fn is_circular(header: &str, contigs: usize) -> bool {
+    let header = header.to_ascii_lowercase();
+    let says = |words: &[&str]| words.iter().any(|word| header.contains(word));
+    !says(&["linear", "circular=f", "circular=n", "incomplete"])
+        && (contigs == 1 || says(&["circular", "complete"]))
+}
+
+/// The genes of both strands, and the number of fragments.
+fn search_contig(
+    entry: &Entry,
+    contig: &Sequence,
+    is_circular: bool,
+    finder: &Finder,
+) -> (Vec<Gene>, u64) {
+    let length = contig.len();
+    // With a lap of each end before the other, a gene across the origin is whole, and is kept once.
+    let lap = if is_circular && length >= 2 * LONGEST {
+        2 * LONGEST
+    } else {
+        0
+    };
+    let on_strand = |is_reversed: bool| {
+        let strand = if is_reversed {
+            contig.reverse_complement()
+        } else {
+            contig.clone()
+        };
+        let own = strand.letters();
+        let letters = [&own[length - lap..], own, &own[..lap]].concat();
+        let (genes, fragments) = finder.search(&letters);
+        let is_own = |at: usize| (lap..lap + length).contains(&at);
+        let gene = |place: Range<usize>| {
+            let (first, last) = (place.start - lap, (place.end - 1 - lap) % length);
+            let (start, end) = if is_reversed {
+                (length - last, length - first)
+            } else {
+                (first + 1, last + 1)
+            };
+            Gene {
+                contig: entry.id().to_owned(),
+                contig_length: length as u64,
+                start: start as u64,
+                end: end as u64,
+                is_reversed,
+                sequence: Sequence::new(&letters[place]).expect("the letters of a sequence"),
+                header: (entry.header.to_owned(), entry.line),
+            }
+        };
+        let genes: Vec<Gene> = genes
+            .into_iter()
+            .filter(|it| is_own(it.start))
+            .map(gene)
+            .collect();
+        let fragments = fragments
+            .iter()
+            .filter(|it| is_own(it.start.midpoint(it.end)));
+        (genes, fragments.count() as u64)
+    };
+    let (plus, minus) = rayon::join(|| on_strand(false), || on_strand(true));
+    ([plus.0, minus.0].concat(), plus.1 + minus.1)
+}

@@ -1,0 +1,84 @@
+//! What the user can say about simulated reads.
+
+use std::{fmt, str::FromStr};
+
+use serde::{Deserialize, Serialize};
+
+use super::options::write_hundredths;
+use crate::words::scaled_percent;
+
+/// A percentage from 0 to 100, to a hundredth.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Rate(u32);
+
+impl Rate {
+    pub(super) fn share(self) -> f64 {
+        f64::from(self.0) / 10_000.0
+    }
+}
+
+impl fmt::Display for Rate {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write_hundredths(self.0, formatter)
+    }
+}
+
+impl FromStr for Rate {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let number = scaled_percent(text, 2);
+        (number.filter(|&number| number <= 10_000).map(Self))
+            .ok_or_else(|| format!("“{text}” is not a percentage from 0 to 100, such as 0.5"))
+    }
+}
+
+/// All that decides the simulated reads.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Recipe {
+    /// Those of [`Recipe::SPECIES`], if it is empty.
+    pub species: Vec<String>,
+    /// Read pairs of a sample.
+    pub depth: u32,
+    /// Of letters.
+    pub errors: Rate,
+    /// Of molecules.
+    pub chimeras: Rate,
+    /// Of one read.
+    pub length: u16,
+    pub seed: u64,
+}
+
+impl Recipe {
+    /// The example that has the genomes.
+    pub const EXAMPLE: &str = "paralogs";
+
+    /// Familiar species with 1 to 10 distinct copies of the gene. Two pairs are close relatives.
+    pub const SPECIES: [&str; 12] = [
+        "Bacillus cereus",
+        "Bacteroides fragilis",
+        "Clostridium perfringens",
+        "Deinococcus radiodurans",
+        "Enterococcus faecalis",
+        "Escherichia coli",
+        "Helicobacter pylori",
+        "Pseudomonas aeruginosa",
+        "Salmonella enterica",
+        "Staphylococcus aureus",
+        "Staphylococcus epidermidis",
+        "Streptococcus mutans",
+    ];
+}
+
+impl Default for Recipe {
+    fn default() -> Self {
+        Self {
+            species: Vec::new(),
+            depth: 5_000,
+            errors: Rate(50),
+            chimeras: Rate(500),
+            length: 150,
+            seed: 0,
+        }
+    }
+}
