@@ -24,6 +24,7 @@ pub mod progress;
 pub mod reads;
 pub mod sequence;
 pub mod service;
+mod sets;
 mod starter;
 pub mod table;
 #[cfg(test)]

@@ -9,7 +9,7 @@ use std::sync::Mutex;
 use rayon::prelude::*;
 
 use super::{
-    Aligner, AlignerPool, Closeness, Definition, DisjointSets, Identities, Pair,
+    Aligner, AlignerPool, Closeness, Definition, Identities, Pair,
     identities::check_size,
     pool::lock,
     screen::{BLOCK, Screen},
@@ -19,6 +19,7 @@ use crate::{
     limits::Limits,
     progress::{Progress, Stage},
     sequence::Sequence,
+    sets::DisjointSets,
 };
 
 /// The targets of a sequence's first round. Each further round has four times as many.

@@ -3,8 +3,8 @@
 //! That is all that any clusterer needs. Close pairs never cross components, and average linkage
 //! reads pairs below the floor only inside one.
 
-use super::{DisjointSets, Identity, Pair};
-use crate::{Result, Threshold, limits::Limits};
+use super::{Identity, Pair};
+use crate::{Result, Threshold, limits::Limits, sets::DisjointSets};
 
 /// Marks a pair that has no value yet, or none in a sparse distance matrix.
 const UNKNOWN: Identity = Identity::new(0, u32::MAX);

@@ -19,7 +19,6 @@ mod query;
 pub mod scoring;
 mod screen;
 mod search;
-mod sets;
 mod sketch;
 mod tally;
 #[cfg(test)]
@@ -36,7 +35,6 @@ pub use nast::{Placed, Template};
 pub use plain::align_plainly;
 pub use pool::AlignerPool;
 pub use search::{Hit, search};
-pub use sets::DisjointSets;
 pub use tally::{MIN_OVERLAP_PERCENT, Tally};
 
 pub use crate::identity::{Identity, Pair};

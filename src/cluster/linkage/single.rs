@@ -3,10 +3,7 @@
 use std::cmp::Reverse;
 
 use super::{FAR, merge_at};
-use crate::{
-    align::{Component, DisjointSets},
-    cluster::Merge,
-};
+use crate::{align::Component, cluster::Merge, sets::DisjointSets};
 
 /// Prim's algorithm, which reads each pair once and copies none.
 pub(super) fn tree(component: &Component) -> Vec<Merge> {
