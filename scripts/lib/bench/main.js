@@ -15,7 +15,7 @@ import { PROJECT } from "../../../tests/browser/support/server.js";
  * @property {string} folder For scratch files.
  */
 
-const CASES = ["analysis", "pairs", "threads", "page", "dense", "scale", "reads"];
+const CASES = ["analysis", "pairs", "threads", "page", "memory", "dense", "scale", "reads"];
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
