@@ -97,11 +97,12 @@ need_wasm_rust() {
 # Puts on the path all that builds the site.
 need_site_tools() {
   need_wasm_rust
-  [[ $(trunk --version 2>/dev/null) == "trunk ${TRUNK_VERSION%.*}."* ]] || from_crate trunk $TRUNK_VERSION trunk
+  # Unoptimised, these two install in a fraction of the time, and take seconds on files of this size.
+  [[ $(trunk --version 2>/dev/null) == "trunk ${TRUNK_VERSION%.*}."* ]] ||
+    from_crate trunk $TRUNK_VERSION trunk --debug
 
   local version
   version=$(awk -F '"' '$2 == "wasm-bindgen" && /^name/ { getline; print $2 }' Cargo.lock)
-  # Unoptimised, it installs in a fraction of the time, and takes seconds on files of this size.
   [[ $(wasm-bindgen --version 2>/dev/null) == "wasm-bindgen $version" ]] ||
     from_crate wasm-bindgen "$version" wasm-bindgen-cli --debug
 }

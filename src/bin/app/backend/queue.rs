@@ -32,6 +32,8 @@ const GRACE: u32 = 3000;
 /// How long the first result has the network to itself, in milliseconds.
 const LULL: u32 = 500;
 
+const STARTING: &str = "Starting the analysis";
+
 /// An encoded answer.
 pub struct Answer {
     pub bytes: Vec<u8>,
@@ -185,11 +187,16 @@ impl Queue {
                 Ok(link) => {
                     let token = state.spare.take().unwrap_or_else(Token::new);
                     state.link.insert(link).send(&job.request, &token, None);
-                    self.show((job.long).then(|| Status::of("Starting the analysis")));
+                    self.show((job.long).then(|| Status::of(STARTING)));
                     state.running = Some((job, Course::Going(token)));
                 }
                 Err(failure) => job.settle(Err(failure)),
             }
+        }
+        // Even a quick job is slow while the worker is on its way over the network.
+        let mut jobs = (state.waiting.iter()).chain(state.running.iter().map(|it| &it.0));
+        if !self.ready.get() && jobs.any(|job| job.seen && job.is_wanted()) {
+            self.show(Some(Status::of(STARTING)));
         }
     }
 
