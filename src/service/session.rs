@@ -187,7 +187,6 @@ impl Session {
             ..settings.clone()
         };
         self.cache.get_or_make(&(digest, plain), || {
-            self.cache.next_round();
             let dataset = self.dataset(run, progress)?;
             let key = (dataset.key(), settings.floor, settings.definition);
             let identities = self.cache.get_or_make(&key, || {
@@ -197,6 +196,8 @@ impl Session {
                 let bytes = stored_bytes(&identities);
                 Ok((identities, bytes))
             })?;
+            // Only now, so that work that fails or is cancelled pushes nothing out.
+            self.cache.next_round();
             progress.begin(Stage::Clustering, 0);
             // Its network of close pairs is at most as large as the identities.
             let bytes = stored_bytes(&identities);

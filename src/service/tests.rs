@@ -159,7 +159,9 @@ fn a_bad_file_and_a_cancelled_run_leave_the_earlier_run_answering() {
     });
     assert!(bad.unwrap_err().to_string().contains("protein.fasta"));
     page.cancel_at = Some(Stage::Screening);
-    assert_eq!(page.ask(&Analyse { run: v4() }), Err(Error::Cancelled));
+    for _ in 0..2 * Cache::ROUNDS {
+        assert_eq!(page.ask(&Analyse { run: v4() }), Err(Error::Cancelled));
+    }
     page.cancel_at = None;
 
     assert_eq!(page.otus(&whole(), Method::Average, "97"), 4);

@@ -86,10 +86,10 @@ fn body(analysis: &Analysis) -> AnyView {
             "Each was aligned to a template gene and not to the other, so their gaps need not line up.",
         ),
     ]);
-    let is_empty = Signal::derive(move || {
-        trial.has_failed().get() || trial.get().is_some_and(|it| it.answer.pairs.is_empty())
-    });
-    let scatter = move || Some(draw::nast(&trial.get()?.answer, pair.read().as_ref()));
+    let scatter = move || {
+        let trial = trial.get().filter(|it| !it.answer.pairs.is_empty())?;
+        Some(draw::nast(&trial.answer, pair.read().as_ref()))
+    };
     stack(vec![
         awaited_finding(move || trial.settled(|it| headline(it))),
         trial.failure(),
@@ -97,14 +97,9 @@ fn body(analysis: &Analysis) -> AnyView {
             "mothur does not align two sequences to each other. It fits each into the fixed columns of a template, by [[NAST]], and \
              compares the rows. That is quick, but a letter for which there is no column pushes its neighbours out of place.",
         ),
-        unless(
-            is_empty,
-            stack(vec![
-                figure("nast-scatter", caption, scatter),
-                both.failure(),
-                unless(both.has_failed(), alignments),
-            ]),
-        ),
+        figure("nast-scatter", caption, scatter),
+        both.failure(),
+        alignments,
     ])
 }
 
