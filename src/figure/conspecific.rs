@@ -53,6 +53,7 @@ pub fn conspecific(curves: &[Curve], rank: Rank, marks: &Marks, counts: bool) ->
                 .map(|row| [vec![curve.name.as_str().into()], row].concat()),
         );
     }
+    chart.layers.extend(at_slider(curves, marks));
     chart.columns = columns(&spans, &|span| {
         let line = |curve: &Curve| match curves.len() {
             1 => share(bin(curve, span)),
@@ -90,6 +91,13 @@ pub fn conspecific(curves: &[Curve], rank: Rank, marks: &Marks, counts: bool) ->
             Box::new(chart)
         },
     }
+}
+
+/// A large point for the span in which the slider stands, whose line meets the curve elsewhere.
+fn at_slider(curves: &[Curve], marks: &Marks) -> Option<Layer> {
+    let bin = curves.first()?.conspecific.bin(marks.threshold.tenths())?;
+    let point = (middle(bin.span), 100.0 * bin.probability()?);
+    Some(Layer::new("", Ink::Accent, Shape::Scatter(vec![(point, None)])).strong(true))
 }
 
 /// The range that the reference gives to pairs of each identity. With `counts`, a second panel shows
@@ -231,15 +239,11 @@ fn share(bin: Option<Bin>) -> String {
     }
 }
 
-/// Tinted over the span in which the slider stands: its point is the one that sentences speak of.
 fn probability_chart(marks: &Marks, rank: Rank) -> Chart {
-    let y = Axis::percent(&format!("Pairs of one {rank}"), 0.0, 100.0);
-    let mut chart = marks.chart(X_LABEL, y);
-    let ends = (spans(marks).into_iter())
-        .filter(|span| span.holds(marks.threshold.tenths()))
-        .flat_map(|span| span.percent().map(|end| (end, Some((0.0, 100.0)))));
-    (chart.layers).push(Layer::new("", Ink::Accent, Shape::Band(ends.collect())));
-    chart
+    marks.chart(
+        X_LABEL,
+        Axis::percent(&format!("Pairs of one {rank}"), 0.0, 100.0),
+    )
 }
 
 fn columns(spans: &[Span], text: &dyn Fn(Span) -> String) -> Vec<(f64, Hint)> {

@@ -49,6 +49,14 @@ test("a step's chart has only what the step speaks of, and gives no later answer
   assert.doesNotMatch(await shows(reads, "#simulator-otus .sheet", "Naive"), /ZOTU/);
 });
 
+test("the sentence over a genus's curve names the genus", async (t) => {
+  const page = await (await visitor(t, PLAIN)).open("?lesson=same-species&step=3");
+  await shows(page, ".finding", "31 pairs of Staphylococcus");
+  await predict(page);
+  await page.getByRole("button", { name: "Show me" }).click();
+  await shows(page, ".finding", /255 pairs of Bacillus.*41%/);
+});
+
 test("a prediction that is only within the margin is not called right", async (t) => {
   const page = await (await visitor(t, PLAIN)).open("?lesson=threshold&step=2");
   await predict(page, "99.2");

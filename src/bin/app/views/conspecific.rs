@@ -265,10 +265,13 @@ fn chart(analysis: &Analysis, mut others: Vec<Curve>, counts: bool) -> draw::Fig
 fn at_slider(analysis: &Analysis) -> String {
     let (results, tenths) = (analysis.results(), analysis.threshold().tenths());
     if let Some(bin) = results.conspecific.as_ref().and_then(|own| own.bin(tenths)) {
+        let taxon = analysis.run.settings.preparation.taxon.as_deref();
+        let within = taxon.map(|name| format!(" of *{}*", literal(name)));
         return match bin.probability() {
             Some(share) => format!(
-                "Of the {} at {} [[identity]], **{}** are of one {}.",
+                "Of the {}{} at {} [[identity]], **{}** are of one {}.",
                 words::counted(bin.pairs, "pair"),
+                within.unwrap_or_default(),
                 bin.span,
                 words::percent(share),
                 analysis.rank()
