@@ -7,6 +7,9 @@ use crate::{
 };
 
 const HEIGHT: f64 = 170.0;
+/// The least height of a bar of records that were set aside, as a share of the tallest. Two among
+/// thousands would not show.
+const LEAST: f64 = 0.012;
 /// How many positions of the gene a bar stands for.
 const STEP: usize = 6;
 
@@ -22,23 +25,27 @@ struct Stack {
 /// that stays empty.
 fn stacked(x: Axis, stacks: &[Stack], gap: f64, unit: &str) -> (Chart, Table) {
     let tallest = stacks.iter().map(|it| it.kept + it.set_aside).max();
-    let mut chart = Chart::new(x, Axis::counts("Records", tallest.unwrap_or(0) as f64));
+    let tallest = tallest.unwrap_or(0) as f64;
+    let mut chart = Chart::new(x, Axis::counts("Records", tallest));
     chart.height = Some(HEIGHT);
-    let bars = |heights: fn(&Stack) -> [u64; 2]| -> Vec<Bar> {
+    let bars = |heights: fn(&Stack) -> [u64; 2], least: f64| -> Vec<Bar> {
         let bar = |stack: &Stack| {
             let margin = 0.5 - gap * f64::from(stack.to + 1 - stack.from) / 2.0;
             let [low, high] = heights(stack).map(|height| height as f64);
             (high > low).then_some(Bar {
                 from: (f64::from(stack.from) - margin, low),
-                to: (f64::from(stack.to) + margin, high),
+                to: (
+                    f64::from(stack.to) + margin,
+                    high.max(low + least * tallest),
+                ),
                 hint: None,
             })
         };
         stacks.iter().filter_map(bar).collect()
     };
     let (kept, set_aside) = (
-        bars(|it| [0, it.kept]),
-        bars(|it| [it.kept, it.kept + it.set_aside]),
+        bars(|it| [0, it.kept], 0.0),
+        bars(|it| [it.kept, it.kept + it.set_aside], LEAST),
     );
     let has_legend = !set_aside.is_empty();
     for (name, ink, bars) in [

@@ -1,6 +1,8 @@
 //! Figures of diversity, and of the agreement between algorithms.
 
-use super::{Axis, Chart, Figure, Hint, Ink, Layer, Line, Marks, Select, Shape, Style, words};
+use super::{
+    Axis, Chart, Figure, Hint, Ink, Layer, Line, Marker, Marks, Select, Shape, Style, words,
+};
 use crate::{
     analysis::{Diversity, Level, RankAbundance},
     cluster::{Clustering, Method},
@@ -114,11 +116,13 @@ pub fn rank_abundance(curves: &[RankAbundance]) -> Figure {
         let points = (curve.otus.iter().enumerate())
             .filter(|&(at, otu)| [at.checked_sub(1), Some(at + 1)].map(size) != [Some(otu.2); 2])
             .map(|(at, otu)| (at as f64 + 1.0, Some(otu.2 as f64)));
-        let style = if at == 0 {
-            Ink::Accent.into()
-        } else {
-            Style::nth(3 + at)
-        };
+        // The colours of series belong to the algorithms.
+        let (ink, marker) = [
+            (Ink::Accent, Marker::Circle),
+            (Ink::Muted, Marker::Square),
+            (Ink::Text, Marker::Cross),
+        ][at.min(2)];
+        let style = Style { ink, marker };
         let (name, otus) = (
             words::threshold(curve.threshold),
             words::counted(curve.otus.len() as u64, "OTU"),

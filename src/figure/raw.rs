@@ -261,3 +261,30 @@ pub fn gene_map(genomes: &[Genome], table: Table) -> Figure {
         drawing: Box::new(draw),
     }
 }
+
+/// A row for each genome, with its size and its copies of the gene.
+pub fn assemblies(genomes: &[Genome]) -> Table {
+    let row = |genome: &Genome| {
+        let mut distinct: Vec<_> = genome.genes.iter().map(|it| &it.sequence).collect();
+        distinct.sort_unstable();
+        distinct.dedup();
+        let counts = [
+            genome.contigs,
+            genome.length,
+            genome.genes.len() as u64,
+            distinct.len() as u64,
+        ];
+        let [contigs, length, copies, distinct] = counts.map(Into::into);
+        [
+            genome.assembly.as_str().into(),
+            contigs,
+            length,
+            copies,
+            distinct,
+        ]
+    };
+    Table::new(
+        ["Assembly", "Contigs", "Letters", "Copies", "Distinct"],
+        genomes.iter().map(row),
+    )
+}

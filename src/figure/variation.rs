@@ -18,35 +18,40 @@ pub fn variation(variation: &Variation) -> Figure {
         windows.last().map(|it| it.span.end),
     ];
     let [mut from, mut to] = ends.map(|end| f64::from(end.unwrap_or(0)));
-    let primers = Region::V4.primers().filter(|_| variation.is_on_gene);
+    let primers = Region::V4.primers().filter(|_| variation.in_v4.is_some());
+    let (start, end) = (f64::from(Span::V4.start - 1), f64::from(Span::V4.end));
+    let sites = primers.iter().flat_map(|(forward, reverse)| {
+        [
+            (start - forward.letters().len() as f64, start, "515F"),
+            (end, end + reverse.letters().len() as f64, "806R"),
+        ]
+    });
+    // The axis ends with the sequences, or with a primer that adjoins them: an empty stretch would
+    // read as one without differences.
+    let sites = Vec::from_iter(sites.filter(|site| site.0 <= to && from <= site.1));
+    for site in &sites {
+        (from, to) = (from.min(site.0), to.max(site.1));
+    }
     let label = if variation.is_on_gene {
-        (from, to) = (0.0, Span::GENE.end.into());
         "Position in the 16S gene (E. coli numbering)".to_owned()
     } else {
         format!("Position in {}", variation.anchor)
     };
     let y = Axis::linear("Differences in 10 positions", 0.0, 1.08 * most);
     let mut chart = Chart::new(Axis::linear(&label, from, to).whole(), y);
-    if let Some((forward, reverse)) = &primers {
-        let (start, end) = (f64::from(Span::V4.start - 1), f64::from(Span::V4.end));
-        let sites = [
-            (start - forward.letters().len() as f64, start, "515F"),
-            (end, end + reverse.letters().len() as f64, "806R"),
-        ];
-        for (at, (from, to, name)) in sites.into_iter().enumerate() {
-            let band = [from, to].map(|x| (x, Some((0.0, chart.y.high))));
-            let legend = if at == 0 { "V4 primer sites" } else { "" };
-            let style = Style {
-                ink: Ink::Gold,
-                ..Style::nth(2)
-            };
-            chart
-                .layers
-                .push(Layer::new(legend, style, Shape::Band(band.into())));
-            chart
-                .rules
-                .push(Rule::new((from + to) / 2.0, name).stroked(super::Stroke::dotted(Ink::Gold)));
-        }
+    for (at, (from, to, name)) in sites.into_iter().enumerate() {
+        let band = [from, to].map(|x| (x, Some((0.0, chart.y.high))));
+        let legend = if at == 0 { "V4 primer sites" } else { "" };
+        let style = Style {
+            ink: Ink::Gold,
+            ..Style::nth(2)
+        };
+        chart
+            .layers
+            .push(Layer::new(legend, style, Shape::Band(band.into())));
+        chart
+            .rules
+            .push(Rule::new((from + to) / 2.0, name).stroked(super::Stroke::dotted(Ink::Gold)));
     }
     let middle = |span: Span| f64::from(span.start + span.end - 1) / 2.0;
     let is_v4 = |window: &Window| {

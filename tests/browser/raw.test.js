@@ -42,7 +42,7 @@ test("dropped reads give the command line's table, by either method, and a mock 
   const sequences = await saved(page.getByRole("button", { name: "Download the sequences" }));
   assert.equal(sequences, otulab("denoise", ...reads));
 
-  await analysed(page, () => page.getByLabel("97% OTUs, by UPARSE").click());
+  await analysed(page, () => page.getByLabel("OTUs (UPARSE)").click());
   await shows(page, ".finding", /give \d+ OTUs/);
   assert.equal(await tsv(page, "#reads-table"), otulab("table", "--pick=uparse", ...reads));
 

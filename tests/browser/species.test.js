@@ -53,7 +53,7 @@ test("the selection and the slider carry from view to view", async (t) => {
   await shows(
     page,
     ".finding",
-    /4 records of Staphylococcus differ in 1\d\.\d places.*V4 holds 0%/,
+    /4 records of Staphylococcus differs in 1\d\.\d places.*V4 holds 0%/,
   );
   await go(page, "By genus");
   await shows(page, ".prose", /Staphylococcus does best at .*scoring 1\.00/);

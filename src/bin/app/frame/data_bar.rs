@@ -79,9 +79,17 @@ fn datasets() -> AnyView {
             .iter()
             .map(Source::Example)
             .chain(data::own_sources());
-        sources
-            .map(|source| (name(source), source.title()))
-            .collect()
+        // The same files are often opened again once they are mended.
+        let titles: Vec<_> = sources.map(|it| (name(it), it.title())).collect();
+        let numbered = |(at, (name, title)): (usize, &(String, String))| match titles[..at]
+            .iter()
+            .filter(|it| it.1 == *title)
+            .count()
+        {
+            0 => (name.clone(), title.clone()),
+            before => (name.clone(), format!("{title} ({})", before + 1)),
+        };
+        titles.iter().enumerate().map(numbered).collect()
     });
     let value = Signal::derive(move || name(data::source()));
     let choose = Callback::new(|value: String| match value.strip_prefix(OWN_PREFIX) {

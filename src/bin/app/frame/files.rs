@@ -15,8 +15,8 @@ pub fn picker() -> AnyView {
 }
 
 /// A picker of files that join the user's present ones.
-pub fn adder() -> AnyView {
-    file_button("button", "Add files to this data", data::add)
+pub fn adder(label: &'static str) -> AnyView {
+    file_button("button", label, data::add)
 }
 
 /// A picker that gives its files to `take`.

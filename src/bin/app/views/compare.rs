@@ -2,8 +2,9 @@
 
 use leptos::prelude::*;
 use otulab::{
+    Threshold,
     align::{Definition, MIN_OVERLAP_PERCENT},
-    analysis::{Comparison, Found, Nearest, Reference, Side},
+    analysis::{Bin, Comparison, Found, Nearest, Reference, Side},
     figure::{self as draw, Select, prose::literal, words},
     prepare::Coverage,
     service::{Compare, FindNearest},
@@ -100,6 +101,9 @@ fn body(analysis: &Analysis) -> AnyView {
                         "How that is counted",
                         vec![
                             alignment::arithmetic(asked),
+                            paragraph(analysis.with(move |analysis| {
+                                evidence(analysis, asked, reference).unwrap_or_default()
+                            })),
                             switch_with(
                                 "Show identical stretches too".to_owned(),
                                 whole.into(),
@@ -221,6 +225,70 @@ fn headline(asked: Asked<Compare>, reference: RwSignal<Borrowing>) -> String {
         words::counted(identity.differences().into(), "difference"),
         words::counted(identity.columns().into(), "compared column"),
     )
+}
+
+/// The pairs that the probability is a share of, and those of this data that are as similar.
+fn evidence(
+    analysis: &Analysis,
+    asked: Asked<Compare>,
+    reference: RwSignal<Borrowing>,
+) -> Option<String> {
+    let answered = asked.get().filter(|pair| pair.answer.is_comparable)?;
+    let (pair, tally) = (&answered.answer, answered.answer.tally());
+    let share = |bin: &Bin| {
+        let (percent, pairs) = (
+            words::percent(bin.probability()?),
+            words::counted(bin.pairs, "pair"),
+        );
+        Some(format!(
+            "{} of {pairs} ({percent})",
+            words::count(bin.conspecific)
+        ))
+    };
+    let range = |bin: &Bin| match bin.span.percent() {
+        [from, to] if 0.0 < from && from < to => format!("from {from}% to under {to}%"),
+        _ => bin.span.to_string(),
+    };
+    let borrowed = || {
+        let borrowing = reference.read();
+        let (_, reference) = borrowing.as_ref().filter(|it| it.0 == pair.coverage)?;
+        let (reference, tenths) = (
+            reference.as_ref().ok()?,
+            tally.identity(Definition::Overlap).tenths(),
+        );
+        let (all, balanced) = (reference.all.bin(tenths)?, reference.balanced.bin(tenths)?);
+        let link = |most: &str, bin: &Bin| {
+            let select = Select::view("conspecific").with("example", Reference::EXAMPLE);
+            let select = select
+                .with("region", &reference.region)
+                .with("per-species", most);
+            let threshold = Threshold::from_tenths(bin.span.from).map(|it| it.to_string());
+            Some(
+                select
+                    .with("threshold", threshold.unwrap_or_default())
+                    .link(&share(bin)?),
+            )
+        };
+        Some(format!(
+            "Among the reference genomes, where identity is {}, {} share a species name. With at most two \
+             [[assembly|assemblies]] a species, so that the most sequenced weigh less, {} do.",
+            range(all),
+            link("", all)?,
+            link("2", balanced)?
+        ))
+    };
+    let own = || {
+        let is_own = matches!(answered.query, Compare::Records(..));
+        let bins = analysis.results().conspecific.as_ref().filter(|_| is_own)?;
+        let bin = bins.bin(tally.identity(analysis.run.settings.definition).tenths())?;
+        Some(format!(
+            "In this data, where identity is {}, {} are of one {}.",
+            range(bin),
+            Select::view("conspecific").link(&share(bin)?),
+            analysis.rank()
+        ))
+    };
+    Some(Vec::from_iter(borrowed().into_iter().chain(own())).join(" "))
 }
 
 /// What the two are called, and whether the slider's threshold holds them close.

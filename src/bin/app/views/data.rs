@@ -2,15 +2,14 @@
 
 use leptos::prelude::*;
 use otulab::{
-    analysis::{Outliers, Relative},
-    figure::{self as draw, Select, prose::literal, words},
+    figure::{self as draw, prose::literal, words},
     input::{Choice, Setting},
     prepare::{Region, Summary},
-    service::{Describe, FindOutliers},
-    table::{Cell, Table},
+    service::Describe,
+    table::Table,
 };
 
-use super::{Body, Group, View};
+use super::{Body, Group, View, outliers::outliers};
 use crate::{
     address::keys::{COLUMN, CUTOFF, HEADER, KEEP_ALL, LABELS, REGION},
     data::{Analysis, Asked, Source, ask},
@@ -46,26 +45,17 @@ pub fn digest(analysis: &Analysis) -> AnyView {
             _ if is_open => "[Pick what names the species](?view=data).".to_owned(),
             0 => "[See what was read](?view=data).".to_owned(),
             notes => format!(
-                "[See {} on it](?view=data).",
+                "[See {}](?view=data).",
                 words::counted(notes as u64, "note")
             ),
         };
-        let common = summary.common.map(|common| {
-            let records = words::counted(common.regained as u64, "record");
-            let span = common.span;
-format!(" [Cut all to their common region](?region=common), positions {span}, to bring back {records}.")
-        });
         let has = |format| summary.files.iter().any(|it| it.format.starts_with(format));
         let origin = match (has("raw reads"), has("genome")) {
             (true, _) => " They were [made from raw reads](?view=reads).",
             (_, true) => " They were [cut from genomes](?view=genomes).",
             _ => "",
         };
-        format!(
-            "{}{origin} {link}{}",
-            draw::contents(summary),
-            common.unwrap_or_default()
-        )
+        format!("{}{origin} {link}", draw::contents(summary))
     };
     styled("digest", text.into())
 }
@@ -84,12 +74,18 @@ fn body(analysis: &Analysis) -> AnyView {
 
 fn described(analysis: &Analysis, summary: &Summary) -> AnyView {
     let mut blocks = vec![finding(draw::contents(summary))];
-    blocks.extend(summary.obstacle.iter().map(|text| notice(literal(text))));
     let (open, settled): (Vec<_>, Vec<_>) =
         (summary.choices.iter()).partition(|choice| choice.chosen.is_none());
     if !open.is_empty() {
         blocks.push(section("Which names the species?", pickers(&open)));
     }
+    // Where the names are predicted, a note has said so.
+    let obstacle = summary.obstacle.iter().filter(|_| !summary.predicted);
+    blocks.extend(obstacle.map(|text| match summary.samples {
+        0 => notice(literal(text)),
+        // A survey never has known species, so that is no cause for alarm.
+        _ => aside(literal(text)),
+    }));
     let notes = summary.notes.iter().chain(&analysis.overview.floor_note);
     blocks.push(group(
         "notes",
@@ -124,10 +120,6 @@ fn described(analysis: &Analysis, summary: &Summary) -> AnyView {
     if !settled.is_empty() {
         files.push(folded("Read the names another way", pickers(&settled)));
     }
-    if let Source::Own(_) = analysis.source {
-        let hint = aside("For example, a table of species or of counts for these sequences.");
-        files.extend([controls(vec![files::adder()]), hint]);
-    }
     blocks.push(section("Files", files));
     if !summary.remarks.is_empty() {
         let mut remarks = vec![fixed(
@@ -157,10 +149,13 @@ fn fixed(id: &str, title: &'static str, table: Table) -> AnyView {
     data_table(id, move || Some(Rows::new(title, table.clone())))
 }
 
-/// The settings that answer the notes.
+/// The files and settings that answer the notes.
 fn remedies(analysis: &Analysis, summary: &Summary) -> Vec<AnyView> {
     let settings = &analysis.run.settings;
     let mut remedies = Vec::new();
+    if let Source::Own(_) = analysis.source {
+        remedies.push(files::adder("Add files, such as names or counts"));
+    }
     if summary.common.is_some() {
         remedies.push(button("Cut all to their common region", || {
             REGION.set(Region::Common)
@@ -242,85 +237,4 @@ fn remarks(summary: &Summary) -> Table {
         ["Record", "Name", "What became of it", "File", "Line"],
         rows,
     )
-}
-
-fn outliers(analysis: &Analysis) -> AnyView {
-    let (run, floor) = (analysis.run.clone(), words::threshold(analysis.floor()));
-    let asked = ask(move || Some(FindOutliers { run: run.clone() }));
-    let is_labelled = analysis.results().obstacle.is_none();
-    live(move || {
-        let answered = asked.get()?;
-        let Outliers { threshold, records } = &answered.answer;
-        let (threshold, heading) = (words::threshold(*threshold), "Far from their species");
-        if records.is_empty() {
-            let text = format!(
-                "None. Each record is within {threshold} of at least a quarter of its species."
-            );
-            return is_labelled.then(|| section(heading, vec![paragraph(text)]));
-        }
-        let suspects = records.iter().filter(|record| record.is_suspect()).count();
-        let nearer = match suspects {
-            0 => String::new(),
-            _ => format!(
-                ", and for {} another species is nearer",
-                words::count(suspects as u64)
-            ),
-        };
-        let text = format!(
-            "For **{}**, over three quarters of the species is under {threshold} identical{nearer}. \
-             Such a record is often mislabelled or poorly sequenced. In a species of two records, \
-             either may be at fault. All stay in the analysis.",
-            words::counted(records.len() as u64, "record")
-        );
-        let (answered, floor) = (answered.clone(), floor.clone());
-        let rows = move || Some(outlier_rows(&answered.answer, &floor));
-        Some(untrack(|| {
-            section(
-                heading,
-                vec![paragraph(text), data_table("data-outliers", rows)],
-            )
-        }))
-    })
-}
-
-fn outlier_rows(outliers: &Outliers, floor: &str) -> Rows {
-    let identity = |relative: &Option<Relative>| -> Cell {
-        let shown = relative.as_ref().map(|it| draw::identity(it.identity));
-        shown.unwrap_or_else(|| format!("under {floor}")).into()
-    };
-    let rows = outliers.records.iter().map(|record| {
-        [
-            record.id.as_str().into(),
-            record.species.as_str().into(),
-            format!("{} of {}", record.close, record.others).into(),
-            identity(&record.own),
-            record
-                .foreign
-                .as_ref()
-                .map_or("none", |it| &it.species)
-                .into(),
-            identity(&record.foreign),
-        ]
-    });
-    let columns = [
-        "Record",
-        "Species",
-        "Close to",
-        "Nearest of its species",
-        "Nearest other species",
-        "Identity",
-    ];
-    let (table, records) = (Table::new(columns, rows), outliers.records.clone());
-    Rows::new("Records to check", table).linked(move |row, column| {
-        let record = records
-            .iter()
-            .find(|it| Cell::from(it.id.as_str()) == row[0])?;
-        let pair =
-            |relative: &Option<Relative>| Some(Select::pair(&record.id, &relative.as_ref()?.id));
-        match column {
-            3 => pair(&record.own).or_else(|| Some(Select::pair(&record.id, &record.species))),
-            5 => pair(&record.foreign),
-            _ => None,
-        }
-    })
 }

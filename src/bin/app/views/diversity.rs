@@ -104,17 +104,15 @@ fn agreement(diversity: &Diversity, threshold: Threshold) -> Option<String> {
     let pairs = diversity
         .at(threshold)?
         .pairs()
+        .filter(|(pair, _)| pair.contains(&method()))
         .filter_map(|(pair, index)| Some((pair, index?)));
     let ([a, b], least) = pairs.min_by(|x, y| x.1.total_cmp(&y.1))?;
     let at = words::threshold(threshold);
     let found = if least == 1.0 {
         format!("At {at} the algorithms make the same OTUs.")
     } else {
-        format!(
-            "At {at}, {} and {} agree least, with **{least:.2}**.",
-            words::algorithm(a),
-            words::algorithm(b)
-        )
+        let other = words::algorithm(if a == method() { b } else { a });
+        format!("At {at}, {other} agrees least, with **{least:.2}**.")
     };
     Some(format!(
         "{found} The [[adjusted Rand index]] is 1 for the same OTUs, and 0 for unrelated ones."

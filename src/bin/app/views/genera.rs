@@ -69,14 +69,14 @@ fn body(analysis: &Analysis) -> AnyView {
             };
             [
                 genus.name.as_str().into(),
+                best.to_string().into(),
                 genus.species.into(),
                 genus.records.into(),
-                best.to_string().into(),
                 score,
             ]
         });
         let table = Table::new(
-            ["Genus", "Species", "Records", "Best threshold (%)", "Score"],
+            ["Genus", "Best threshold (%)", "Species", "Records", "Score"],
             rows,
         );
         let best: Vec<_> = genera
@@ -112,12 +112,14 @@ fn body(analysis: &Analysis) -> AnyView {
         )
     };
     let left_out = move || {
-        let count = asked.get().map_or(0, |it| it.answer.left_out);
-        format!(
-            "The genera with most species, each clustered alone. A genus needs two species, one of them with two records, which \
-             leaves out {}.",
-            words::ranked(count, Rank::Genus)
-        )
+        let caption = "The genera with most species, each clustered alone.";
+        match asked.get().map_or(0, |it| it.answer.left_out) {
+            0 => caption.to_owned(),
+            count => format!(
+                "{caption} A genus needs two species, one of them with two records, which leaves out {}.",
+                words::ranked(count, Rank::Genus)
+            ),
+        }
     };
     let is_empty = Signal::derive(move || {
         asked.has_failed().get()
@@ -155,9 +157,14 @@ fn headline(genera: &Genera) -> String {
     let all = words::ranked(bests.len() as u32, Rank::Genus);
     let [low, high] = [lowest, highest].map(words::threshold);
     if highest <= lowest {
-        return format!(
-            "Here one may: among {all}, none does best only below **{low}**, or only above it."
-        );
+        return match bests.len() {
+            1 => format!(
+                "This data cannot tell: only one genus has enough species, and it does best at **{low}**."
+            ),
+            _ => format!(
+                "Here it may: the ranges of best thresholds of the {all} meet at **{low}**."
+            ),
+        };
     }
     let more = if highest == Threshold::MAX {
         ""

@@ -50,7 +50,7 @@ fn invitation(source: Source) -> AnyView {
              [[SEARCH_16S]] cuts out every copy of the [[16S gene]]. Species come from the headers, or from a \
              table of file names and species that you drop with them.",
         ),
-        controls(own.into_iter().collect()),
+        stack(own.into_iter().collect()),
     ])
 }
 
@@ -66,29 +66,7 @@ fn found(genomes: Vec<Genome>, table: Table) -> AnyView {
             .skip(1)
             .map(|it| notice(literal(it))),
     );
-    let row = |genome: &Genome| {
-        let mut distinct: Vec<_> = genome.genes.iter().map(|it| &it.sequence).collect();
-        distinct.sort_unstable();
-        distinct.dedup();
-        let counts = [
-            genome.contigs,
-            genome.length,
-            genome.genes.len() as u64,
-            distinct.len() as u64,
-        ];
-        let [contigs, length, copies, distinct] = counts.map(Into::into);
-        [
-            genome.assembly.as_str().into(),
-            contigs,
-            length,
-            copies,
-            distinct,
-        ]
-    };
-    let assemblies = Table::new(
-        ["Assembly", "Contigs", "Letters", "Copies", "Distinct"],
-        genomes.iter().map(row),
-    );
+    let assemblies = raw::assemblies(&genomes);
     let genes = table.clone();
     blocks.extend([
         figure(
@@ -106,7 +84,7 @@ fn found(genomes: Vec<Genome>, table: Table) -> AnyView {
                      [download them](?view=downloads). The paper’s high-quality rule drops each assembly with an \
                      uncertain letter in any copy, and keeps one of each identical copy.",
                 ),
-                controls(vec![files::adder(), switch("High quality only", HIGH_QUALITY)]),
+                controls(vec![files::adder("Add files to this data"), switch("High quality only", HIGH_QUALITY)]),
                 data_table("genomes-assemblies", move || Some(Rows::new("Each assembly", assemblies.clone()))),
             ],
         ),

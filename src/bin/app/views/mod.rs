@@ -20,6 +20,7 @@ mod mock;
 mod nast;
 mod optima;
 mod otus;
+mod outliers;
 mod reads;
 mod regions;
 mod runs;

@@ -41,7 +41,7 @@ fn body(analysis: &Analysis) -> AnyView {
     stack(vec![asked.failure(), live(shown)])
 }
 
-/// Lets the user overrule what their files were taken for.
+/// Lets the user overrule what their files were taken for. Few need to, so it is folded away.
 pub fn treatment() -> AnyView {
     let kinds = choices(&[
         ("", "What each looks like"),
@@ -49,7 +49,11 @@ pub fn treatment() -> AnyView {
         (Treatment::Genomes.name(), "Genomes"),
         (Treatment::Sequences.name(), "Finished sequences"),
     ]);
-    menu("Take my files for", TREAT_AS, "", kinds)
+    let kind = menu("Take my files for", TREAT_AS, "", kinds);
+    folded(
+        "My files were taken for the wrong kind",
+        vec![controls(vec![kind])],
+    )
 }
 
 fn settings() -> AnyView {
@@ -78,7 +82,7 @@ fn invitation(source: Source) -> AnyView {
         paragraph("No reads at hand? [Simulate some](?view=simulator)."),
     ];
     if let Source::Own(_) = source {
-        blocks.push(controls(vec![treatment()]));
+        blocks.push(treatment());
     }
     blocks.push(settings());
     stack(blocks)
@@ -87,8 +91,8 @@ fn invitation(source: Source) -> AnyView {
 fn surveyed(survey: Arc<Survey>) -> AnyView {
     let (total, noun) = (Survival::total(&survey.samples), survey.noun());
     let methods = choices(&[
-        ("", "ZOTUs, by UNOISE3"),
-        (Picker::Uparse.name(), "97% OTUs, by UPARSE"),
+        ("", "ZOTUs (UNOISE3)"),
+        (Picker::Uparse.name(), "OTUs (UPARSE)"),
     ]);
     let mut blocks = vec![finding(format!(
         "{} of {} give **{}**, which hold {} of them.",
@@ -139,13 +143,14 @@ fn surveyed(survey: Arc<Survey>) -> AnyView {
             vec![
                 paragraph(picking(&survey)),
                 data_table("reads-table", table),
-                controls(vec![button("Download the sequences", save), treatment()]),
+                controls(vec![button("Download the sequences", save)]),
                 aside(
                     "These are counts of reads, [not of cells](?view=simulator). If a sample is a \
                      [[mock community]], [check it against the truth](?view=mock).",
                 ),
             ],
         ),
+        treatment(),
     ]);
     stack(blocks)
 }

@@ -144,13 +144,19 @@ fn caption(resolution: &Resolution) -> String {
     });
     let bests = bests.collect::<Vec<_>>().join("; ");
     let clustered = format!(
-        " Clustered by {}, this many species at best get an OTU to themselves: {bests}.",
+        " Clustered by {}, the share of species with an OTU to themselves is at best {bests}.",
         words::algorithm(method())
     );
+    let records = words::counted(resolution.records.into(), "record");
+    let compared = match resolution.compared == resolution.records {
+        true => format!("{records} of known species"),
+        false => format!(
+            "the {} of {records} that have every region",
+            words::count(resolution.compared.into())
+        ),
+    };
     format!(
-        "Compared on the {} of {} that have every region.{}",
-        words::count(resolution.compared.into()),
-        words::counted(resolution.records.into(), "record"),
+        "Compared on {compared}.{}",
         if bests.is_empty() { "" } else { &clustered }
     )
 }

@@ -7,6 +7,7 @@ use otulab::{
     analysis::{Results, Settings},
     figure::{self as draw, Curve, Ink, Marks, Select, Style, prose::literal, words},
     metrics::Metric,
+    prepare::{Coverage, Span},
     service::{Analyse, Run},
 };
 
@@ -14,7 +15,7 @@ use super::{Body, Group, View};
 use crate::{
     address::{
         self, Key,
-        keys::{DATA, EXAMPLE, LINK, OWN, method},
+        keys::{DATA, EXAMPLE, LINK, OWN, PER_SPECIES, REGION, method},
     },
     backend::Latest,
     data::{Analysis, Source, ask, settings, source},
@@ -186,13 +187,27 @@ fn body(analysis: &Analysis) -> AnyView {
         ))
     });
     let has_none = Signal::derive(move || run.read().is_none() || asked.has_failed().get());
-    let against = |key: &'static str, value: &'static str| move || pin(Select::key(key, value));
+    // A change is offered only where it would change something.
+    let against = |label, key: Key, value: &'static str, is_apt: bool| {
+        let change = move || pin(key.select(value));
+        live(move || (is_apt && !key.is_set()).then(|| button(label, change)))
+    };
+    let is_wider = match analysis.overview.coverage {
+        Coverage::Range(span) => span.shared(Span::V4) == Span::V4.length(),
+        other => other == Coverage::FullLength,
+    };
+    let has_species = analysis.results().optima.is_some();
     stack(vec![
         finding(analysis.with(move |analysis| headline(analysis, pinned().as_deref()))),
         controls(vec![
             button("Pin this run", || pin(Select::default())),
-            button("Pin, then cut to V4", against("region", "v4")),
-            button("Pin, then keep two a species", against("per-species", "2")),
+            against("Pin, then cut to V4", REGION, "v4", is_wider),
+            against(
+                "Pin, then keep two a species",
+                PER_SPECIES,
+                "2",
+                has_species,
+            ),
             live(|| PINNED.is_set().then(|| button("Unpin", || PINNED.set("")))),
         ]),
         notice(move || {

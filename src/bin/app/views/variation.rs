@@ -95,7 +95,7 @@ fn headline(variation: &Variation, coverage: Coverage) -> String {
             )
         });
     format!(
-        "Two of {who} differ in **{total:.1} places** on average.{}",
+        "On average, a pair among {who} differs in **{total:.1} places**.{}",
         v4.unwrap_or_default()
     )
 }
