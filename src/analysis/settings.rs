@@ -101,9 +101,9 @@ impl Settings {
         let floor = self.floor_for(dataset);
         (floor != self.floor).then(|| {
             format!(
-                "The distance matrix leaves pairs out and lists none below {floor}% identity, so \
-                 the floor is raised to that. To go lower, write the matrix with a larger cutoff or, \
-                 if it has one, state the identity that it reaches with the cutoff setting."
+                "The distance matrix leaves pairs out, and may lack some below {floor}% identity, so \
+                 the floor is raised to that. To go lower, state the identity down to which it has \
+                 every pair, in the data view or with --cutoff, or write it with a larger cutoff."
             )
         })
     }

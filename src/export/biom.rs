@@ -4,8 +4,8 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::{Export, counts::Counts};
-use crate::{cluster::Clustering, input::Rank, prepare::Dataset};
+use super::{Export, counts::Counts, tables::lineage};
+use crate::{cluster::Clustering, input::Rank};
 
 #[derive(Serialize)]
 struct Biom<'a> {
@@ -34,29 +34,14 @@ struct Metadata {
     taxonomy: [String; Rank::ALL.len()],
 }
 
-impl Metadata {
-    /// At each rank, the name on which all of an OTU's named records agree.
-    fn new(dataset: &Dataset, sequences: &[u32]) -> Self {
-        let taxonomy = Rank::ALL.map(|rank| {
-            let members = sequences
-                .iter()
-                .flat_map(|&sequence| dataset.members_of(sequence));
-            let mut names = members.filter_map(|member| member.taxonomy.name(rank));
-            let name = names
-                .next()
-                .filter(|&first| names.all(|name| name == first));
-            format!("{}__{}", &rank.name()[..1], name.unwrap_or_default())
-        });
-        Self { taxonomy }
-    }
-}
-
 pub(super) fn write(export: &Export, otus: &Clustering, out: &mut dyn Write) -> io::Result<()> {
     let (dataset, counts, groups) = (export.dataset(), Counts::new(export, otus), otus.groups());
     let named = (dataset.members.iter()).any(|member| member.taxonomy.lowest().is_some());
     let rows = counts.rows.iter().enumerate().map(|(otu, (id, _))| Entry {
         id,
-        metadata: named.then(|| Metadata::new(dataset, groups.get(otu).map_or(&[], Vec::as_slice))),
+        metadata: named.then(|| Metadata {
+            taxonomy: lineage(dataset, groups.get(otu).map_or(&[], Vec::as_slice)),
+        }),
     });
     let data = (0..).zip(&counts.rows).flat_map(|(otu, (_, row))| {
         (row.0.iter()).map(move |(&sample, &count)| [otu, sample.into(), count])

@@ -2,13 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Result, cluster::Method, input::named};
+use crate::{Error, Result, Threshold, cluster::Method, input::named, words};
 
 /// A kind of file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Format {
     OtuTable,
     OtuMap,
+    Taxonomy,
     Representatives,
     Sequences,
     Biom,
@@ -27,6 +28,7 @@ named!(
     "a format",
     OtuTable = "table",
     OtuMap = "map",
+    Taxonomy = "taxonomy",
     Representatives = "representatives",
     Sequences = "sequences",
     Biom = "biom",
@@ -46,6 +48,7 @@ impl Format {
         match self {
             Self::OtuTable => "Counts summed by OTU (TSV)",
             Self::OtuMap => "The OTU of each id (TSV)",
+            Self::Taxonomy => "The names on which each OTU agrees (TSV)",
             Self::Representatives => "Each OTU’s most abundant sequence (FASTA)",
             Self::Sequences => "The prepared sequences (FASTA)",
             Self::Biom => "Counts summed by OTU (BIOM 1.0)",
@@ -60,11 +63,12 @@ impl Format {
         }
     }
 
-    /// The name to save it under.
+    /// Its plain name.
     pub fn file_name(self) -> &'static str {
         match self {
             Self::OtuTable => "otu-table.tsv",
             Self::OtuMap => "otu-map.tsv",
+            Self::Taxonomy => "otu-taxonomy.tsv",
             Self::Representatives => "representatives.fasta",
             Self::Sequences => "sequences.fasta",
             Self::Biom => "otus.biom",
@@ -79,10 +83,35 @@ impl Format {
         }
     }
 
+    /// The name to save it under: with the method and the threshold, as far as it depends on them,
+    /// since few of these files can say so inside.
+    ///
+    /// ```
+    /// use otulab::{cluster::Method, export::Format};
+    /// let name = |it: Format| it.file_name_at(Method::Average, "98.5".parse().unwrap());
+    /// assert_eq!(name(Format::OtuTable), "otu-table-an-98.5.tsv");
+    /// assert_eq!([Format::Newick, Format::Pairs].map(name), ["tree-an.nwk", "pairs.tsv"]);
+    /// ```
+    pub fn file_name_at(self, method: Method, threshold: Threshold) -> String {
+        let tag = match self {
+            Self::Sequences | Self::Pairs | Self::Distances | Self::CountTable | Self::Names => {
+                String::new()
+            }
+            Self::Newick => format!("-{method}"),
+            _ => format!(
+                "-{method}-{}",
+                words::threshold(threshold).trim_end_matches('%')
+            ),
+        };
+        self.file_name().replacen('.', &(tag + "."), 1)
+    }
+
     /// Its media type, for a download.
     pub fn media_type(self) -> &'static str {
         match self {
-            Self::OtuTable | Self::OtuMap | Self::Pairs => "text/tab-separated-values",
+            Self::OtuTable | Self::OtuMap | Self::Taxonomy | Self::Pairs => {
+                "text/tab-separated-values"
+            }
             Self::Biom => "application/json",
             // Browsers add `.txt` to the name of plain text.
             _ => "application/octet-stream",

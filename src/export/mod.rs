@@ -7,6 +7,8 @@ mod format;
 mod ids;
 mod mothur;
 mod newick;
+mod pairs;
+mod parts;
 mod report;
 mod tables;
 mod tsv;
@@ -15,13 +17,14 @@ mod uc;
 use std::io;
 
 pub use format::Format;
+pub use pairs::write_pairs;
+pub use parts::Part;
 pub use report::{Checksum, Report};
-pub use tables::write_pairs;
 pub use tsv::{Tsv, tsv};
 
 use crate::{
-    Error, Result, Threshold, analysis::Analysis, cluster::Method, input::Collection,
-    prepare::Dataset, progress::Progress,
+    Error, Threshold, analysis::Analysis, cluster::Method, input::Collection, prepare::Dataset,
+    progress::Progress,
 };
 
 /// Lets a job that writes use `?` on both kinds of failure.
@@ -54,6 +57,7 @@ impl Export<'_> {
         match format {
             Format::OtuTable => counts()?.write(tsv),
             Format::OtuMap => tables::map(self, &otus()?, tsv),
+            Format::Taxonomy => tables::taxonomy(self, &otus()?, tsv),
             Format::Representatives => fasta::representatives(dataset, &otus()?, tsv.out),
             Format::Sequences => fasta::records(dataset, tsv.out),
             Format::Biom => biom::write(self, &otus()?, tsv.out),
@@ -62,19 +66,11 @@ impl Export<'_> {
             Format::Pairs => write_pairs(self.analysis, tsv),
             Format::List => mothur::list(self, &otus()?, tsv.out),
             Format::Shared => mothur::shared(self.threshold, &counts()?, tsv.out),
-            Format::Distances => mothur::distances(self.analysis, tsv.out),
+            Format::Distances => {
+                pairs::distances(self.analysis, pairs::Stretch::WHOLE, tsv).map(drop)
+            }
             Format::CountTable => mothur::count_table(dataset, tsv.out),
             Format::Names => mothur::names(dataset, tsv.out),
-        }
-    }
-
-    /// One file, in memory.
-    pub fn bytes(&self, format: Format, progress: &dyn Progress) -> Result<Vec<u8>> {
-        let mut bytes = Vec::new();
-        match self.write(format, progress, &mut Tsv::new(&mut bytes)) {
-            Ok(()) => Ok(bytes),
-            Err(error) => Err((error.downcast())
-                .unwrap_or_else(|other: io::Error| Error::Unsuitable(other.to_string()))),
         }
     }
 

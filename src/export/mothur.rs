@@ -7,9 +7,7 @@ use super::{
     counts::{Counts, Row},
     ids,
 };
-use crate::{
-    Threshold, align::Component, analysis::Analysis, cluster::Clustering, prepare::Dataset,
-};
+use crate::{Threshold, cluster::Clustering, prepare::Dataset};
 
 /// The threshold as the distance that labels a line: `0.03` for 97%.
 fn label(threshold: Threshold) -> f64 {
@@ -74,23 +72,6 @@ pub(super) fn shared(threshold: Threshold, counts: &Counts, out: &mut dyn Write)
                 .iter()
                 .map(|(_, row)| row.get(sample).to_string()),
         )?;
-    }
-    Ok(())
-}
-
-/// The column format. It has the pairs below the floor that average linkage needs, too.
-pub(super) fn distances(analysis: &Analysis, out: &mut dyn Write) -> io::Result<()> {
-    let dataset = analysis.dataset();
-    let ids = ids::for_mothur(dataset);
-    for pair in analysis
-        .identities()
-        .components()
-        .iter()
-        .flat_map(Component::pairs)
-    {
-        let [a, b] = [pair.a, pair.b].map(|sequence| &records(dataset, &ids, sequence)[0]);
-        // With eight decimals no pair is rounded across a threshold.
-        writeln!(out, "{b} {a} {:.8}", 1.0 - pair.identity.percent() / 100.0)?;
     }
     Ok(())
 }

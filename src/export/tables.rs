@@ -1,13 +1,18 @@
-//! The tables with a row for each record or pair, which are written as they are made.
+//! The tables with a row for each record or OTU.
 
 use std::io;
 
 use super::{
     Export, Tsv,
-    counts::{SET_ASIDE, set_aside},
+    counts::{Counts, SET_ASIDE, set_aside},
     ids,
 };
-use crate::{analysis::Analysis, cluster::Clustering, input::Record, table::Cell};
+use crate::{
+    cluster::Clustering,
+    input::{Rank, Record},
+    prepare::Dataset,
+    table::Cell,
+};
 
 /// `id otu` for every record; `given_id` if any has another id in the user's files, and
 /// `mothur_id` if any has in mothur's.
@@ -46,25 +51,23 @@ pub(super) fn map(export: &Export, otus: &Clustering, tsv: &mut Tsv) -> io::Resu
     (rest.into_iter()).try_for_each(|record| write(row(record, SET_ASIDE.to_owned(), None)))
 }
 
-/// `id1 id2 matches columns identity` for the distinct sequences at or above the floor.
-pub fn write_pairs(analysis: &Analysis, tsv: &mut Tsv) -> io::Result<()> {
-    let (dataset, identities) = (analysis.dataset(), analysis.identities());
-    let id = |sequence| dataset.representative(sequence).id.as_str().into();
-    // A distance matrix gives the ratio alone.
-    let count = |count: u32| dataset.pairs.is_none().then_some(count).into();
-    tsv.header(&["id1", "id2", "matches", "columns", "identity"])?;
-    for pair in identities.close_pairs(identities.floor()) {
-        let (matches, columns) = (
-            count(pair.identity.matches()),
-            count(pair.identity.columns()),
-        );
-        tsv.row(&[
-            id(pair.a),
-            id(pair.b),
-            matches,
-            columns,
-            pair.identity.into(),
-        ])?;
+/// At each rank, the name on which all named records of some sequences agree: `g__Aus`, or `g__`.
+pub(super) fn lineage(dataset: &Dataset, sequences: &[u32]) -> [String; Rank::ALL.len()] {
+    Rank::ALL.map(|rank| {
+        let members = (sequences.iter()).flat_map(|&sequence| dataset.members_of(sequence));
+        let mut names = members.filter_map(|member| member.taxonomy.name(rank));
+        let name = (names.next()).filter(|&first| names.all(|name| name == first));
+        format!("{}__{}", &rank.name()[..1], name.unwrap_or_default())
+    })
+}
+
+/// The [`lineage`] of each row of the OTU table, under the headings that QIIME 2 imports.
+pub(super) fn taxonomy(export: &Export, otus: &Clustering, tsv: &mut Tsv) -> io::Result<()> {
+    let groups = otus.groups();
+    tsv.header(&["Feature ID", "Taxon"])?;
+    for (otu, (name, _)) in Counts::new(export, otus).rows.into_iter().enumerate() {
+        let ranks = lineage(export.dataset(), groups.get(otu).map_or(&[], Vec::as_slice));
+        tsv.row(&[name.into(), ranks.join("; ").into()])?;
     }
     Ok(())
 }

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Taxonomy, Unlabelled};
-use crate::{Threshold, identity::Pair, sequence::Sequence, words::shortened};
+use super::{Cutoff, Taxonomy, Unlabelled};
+use crate::{identity::Pair, sequence::Sequence, words::shortened};
 
 /// One input sequence, with all that the files say of it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -60,15 +60,6 @@ pub struct Collection {
     pub notes: Vec<String>,
     /// Where labels could be read in more than one way.
     pub choices: Vec<Choice>,
-}
-
-/// The identity down to which a sparse distance matrix lists every pair. No such file states it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Cutoff {
-    /// What the user says, or else the lowest listed identity, rounded up.
-    pub certain: Threshold,
-    /// What the user says, or else the lowest listed identity, rounded down to a whole percent.
-    pub likely: Threshold,
 }
 
 /// What one file gave.

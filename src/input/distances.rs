@@ -3,11 +3,11 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
-    Cutoff, Taxonomy, fault,
+    Taxonomy, fault,
     names::{Name, Place, is_digits},
 };
 use crate::{
-    Error, Result, Threshold,
+    Error, Result,
     identity::{Identity, Pair},
     limits::Limits,
     metrics::pairs_among,
@@ -136,18 +136,6 @@ impl Matrix {
     /// Whether it has every pair of so many records.
     pub fn is_complete(&self, records: usize) -> bool {
         self.pairs.len() as u64 == pairs_among(records as u64)
-    }
-
-    /// How far down its pairs are known, given what the user says.
-    pub fn cutoff(&self, stated: Option<Threshold>) -> Cutoff {
-        let lowest = (self.pairs.iter().map(|pair| pair.identity).min()).unwrap_or(Identity::FULL);
-        let at = |tenths| Threshold::from_tenths(tenths).unwrap_or(Threshold::MIN);
-        let rounded_up = (1000 * u64::from(lowest.matches())).div_ceil(lowest.columns().into());
-        let [certain, likely] = [rounded_up as u16, lowest.tenths() / 10 * 10].map(at);
-        Cutoff {
-            certain: stated.unwrap_or(certain),
-            likely: stated.unwrap_or(likely),
-        }
     }
 }
 

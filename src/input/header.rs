@@ -2,6 +2,8 @@
 
 use std::num::NonZeroU8;
 
+use rustc_hash::FxHashMap;
+
 use super::{
     Candidate, Choice, HeaderPattern, Rank, Record, Setting, Taxonomy,
     entries::id_of,
@@ -29,20 +31,31 @@ fn value_after<'a>(header: &'a str, key: &str, openers: &[u8]) -> Option<&'a str
     })
 }
 
+/// The taxonomy that the fields `tax`, `genus` and `species` give. Many records share theirs.
+type Known<'a> = FxHashMap<(Option<&'a str>, Option<&'a str>, &'a str), Taxonomy>;
+
 /// The taxonomy of a header that marks it as one.
-fn marked(header: &str) -> Option<Taxonomy> {
+fn marked<'a>(header: &'a str, known: &mut Known<'a>) -> Option<Taxonomy> {
     let value = |key| value_after(header, key, b"; \t[|");
-    let organism = value("species").or_else(|| value("organism"));
-    let lineage = value("tax").and_then(Taxonomy::of_lineage);
-    if let Some(organism) = organism {
-        let mut taxonomy = lineage.unwrap_or_default();
-        if let Some(genus) = value("genus") {
-            taxonomy.set(Rank::Genus, genus);
-        }
-        taxonomy.set_organism(organism, false);
+    let lineage = value("tax");
+    if let Some(organism) = value("species").or_else(|| value("organism")) {
+        let genus = value("genus");
+        let read = || {
+            let mut taxonomy = lineage.and_then(Taxonomy::of_lineage).unwrap_or_default();
+            if let Some(genus) = genus {
+                taxonomy.set(Rank::Genus, genus);
+            }
+            taxonomy.set_organism(organism, false);
+            taxonomy
+        };
+        return Some(
+            known
+                .entry((lineage, genus, organism))
+                .or_insert_with(read)
+                .clone(),
+        );
+    } else if let Some(taxonomy) = lineage.and_then(Taxonomy::of_lineage) {
         return Some(taxonomy);
-    } else if lineage.is_some() {
-        return lineage;
     } else if let Some((before, lineage)) = header.split_once("Lineage=") {
         let organism = description(before).split(';').next().unwrap_or_default();
         return Some(Taxonomy::of_rdp(lineage, organism));
@@ -157,15 +170,16 @@ fn names_in<'a>(pattern: HeaderPattern, headers: &[&'a str]) -> Option<Vec<(Name
 /// Gives the records of one file the taxonomy in their headers. Unless all headers mark theirs, it
 /// returns the ways to read them. None is chosen if two parts name different species.
 pub(super) fn label(file: &str, records: &mut [Record], asked: HeaderPattern) -> Option<Choice> {
-    let (mut headers, mut open) = (Vec::new(), Vec::new());
+    let (mut headers, mut open, mut known) = (Vec::new(), Vec::new(), Known::default());
     for Record {
         header, taxonomy, ..
     } in records
     {
-        match marked(header).filter(|_| asked == HeaderPattern::Auto) {
+        let header = header.as_str();
+        match marked(header, &mut known).filter(|_| asked == HeaderPattern::Auto) {
             Some(marked) => *taxonomy = marked,
             None => {
-                headers.push(header.as_str());
+                headers.push(header);
                 open.push(taxonomy);
             }
         }

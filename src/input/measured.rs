@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{
-    Collection, ReadOptions, Record,
+    Collection, Cutoff, ReadOptions, Record,
     distances::{Layout, Matrix},
     entries::id_of,
     fault, header,
@@ -110,7 +110,7 @@ impl Collection {
             ));
         }
         if !matrix.is_complete(records.len()) {
-            self.cutoff = Some(matrix.cutoff(options.cutoff));
+            self.cutoff = Some(Cutoff::new(&matrix, options.cutoff));
         }
         self.pairs = Some(matrix.pairs);
         Ok(())

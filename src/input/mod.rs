@@ -8,6 +8,7 @@
 //! ```
 
 mod collection;
+mod cutoff;
 mod distances;
 pub mod entries;
 pub mod examples;
@@ -23,11 +24,13 @@ mod roster;
 mod sequences;
 mod tables;
 mod taxonomy;
+mod twins;
 pub mod unpack;
 
 use serde::{Deserialize, Serialize};
 
-pub use collection::{Candidate, Choice, Collection, Cutoff, FileReport, Record, Setting};
+pub use collection::{Candidate, Choice, Collection, FileReport, Record, Setting};
+pub use cutoff::Cutoff;
 pub(crate) use named::named;
 pub(crate) use names::is_digits;
 pub use options::{HeaderPattern, Labels, ReadOptions};

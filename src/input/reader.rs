@@ -1,8 +1,6 @@
 //! Takes files of any kind, one at a time, and joins what they hold.
 
-use std::{cmp::Reverse, collections::BTreeMap};
-
-use rustc_hash::FxHashMap;
+use std::{borrow::Cow, collections::BTreeMap};
 
 use super::{
     Collection, FileReport, Rank, ReadOptions, Record, Setting,
@@ -11,11 +9,11 @@ use super::{
     labels::{self, is_feature_id},
     roster::{self, Samples},
     sequences::{self, is_sequence},
-    tables::{Join, Listed, Sheet, workbook},
+    tables::{Biom, Join, Listed, Sheet, workbook},
     unpack::Unpacked,
 };
 use crate::{
-    Result,
+    Error, Result,
     limits::Limits,
     starter,
     words::{self, counted, listed},
@@ -31,11 +29,6 @@ const DECLINED: &[(&str, &str, &str)] = &[
     ("#NEXUS", "a NEXUS file", EXPORT),
     ("(", "a tree", "Open the sequences that it was made from."),
     (
-        "{",
-        "JSON, such as a BIOM 1.0 table",
-        "Convert it with “biom convert -i table.biom -o table.tsv --to-tsv”, and open table.tsv.",
-    ),
-    (
         "<",
         "a web page or XML",
         "Download the file itself, not the page that shows it.",
@@ -50,8 +43,11 @@ pub struct Reader<'a> {
     collection: Collection,
     samples: Samples,
     sheets: Vec<Listed>,
-    /// With its index in [`Collection::files`].
+    /// These two come with their index in [`Collection::files`].
+    bioms: Vec<(u32, Biom)>,
     matrix: Option<(u32, Matrix)>,
+    /// Why each enclosure of an archive was passed over, by its name.
+    passed_over: BTreeMap<String, Error>,
 }
 
 impl<'a> Reader<'a> {
@@ -63,30 +59,44 @@ impl<'a> Reader<'a> {
             collection: Collection::default(),
             samples: Samples::default(),
             sheets: Vec::new(),
+            bioms: Vec::new(),
             matrix: None,
+            passed_over: BTreeMap::new(),
         }
     }
 
     /// Reads a file, whose kind is told from what it holds.
     pub fn add(&mut self, file: &Unpacked) -> Result<()> {
-        let name = &file.name;
         if file.is_workbook {
             starter::leaves_out()?;
-            let before = self.sheets.len();
-            for sheet in workbook::sheets(name, &file.bytes, self.limits)? {
-                if Listed::check(&sheet).is_ok() {
-                    self.add_sheet(sheet, false);
-                }
-            }
-            let remedy = "Give it a column of ids and a column of species.";
-            return (self.sheets.len() > before)
-                .then_some(())
-                .ok_or_else(|| fault(name, None, "The workbook holds no table.", remedy));
+            return self.add_workbook(file);
+        } else if file.is_hdf5() {
+            starter::leaves_out()?;
+            self.add_biom(
+                &file.name,
+                Biom::of_hdf5(&file.name, &file.bytes, self.limits)?,
+            );
+            return Ok(());
         }
-        let text = file.text()?;
+        match (file.text(), file.enclosure()) {
+            (Err(reason), Some(what)) => {
+                self.report(&file.name, what, "nothing: it is passed over".to_owned());
+                self.passed_over.insert(file.name.clone(), reason);
+                Ok(())
+            }
+            (text, _) => self.add_text(file, text?),
+        }
+    }
+
+    /// The same, for a file whose [`text`](Unpacked::text) is at hand.
+    pub fn add_text(&mut self, file: &Unpacked, text: Cow<str>) -> Result<()> {
+        let name = &file.name;
         if let Some((_, what, remedy)) = DECLINED.iter().find(|it| text.starts_with(it.0)) {
-            let cause = format!("This file is {what}, which cannot be read here.");
-            Err(fault(name, None, &cause, remedy))
+            Err(file.decline(what, remedy))
+        } else if text.trim_start().starts_with('{') {
+            starter::leaves_out()?;
+            self.add_biom(name, Biom::of_json(name, &text, self.limits)?);
+            Ok(())
         } else if let Some(format) = sequences::format(&text) {
             let held = self.collection.records.len() as u64;
             let entries = sequences::entries(
@@ -172,6 +182,28 @@ impl<'a> Reader<'a> {
         });
     }
 
+    fn add_workbook(&mut self, Unpacked { name, bytes, .. }: &Unpacked) -> Result<()> {
+        let mut sheets = workbook::sheets(name, bytes, self.limits)?;
+        sheets.retain(|sheet| Listed::check(sheet).is_ok());
+        if sheets.is_empty() {
+            let remedy = "Give it a column of ids and a column of species.";
+            return Err(fault(name, None, "The workbook holds no table.", remedy));
+        }
+        (sheets.into_iter()).for_each(|sheet| self.add_sheet(sheet, false));
+        Ok(())
+    }
+
+    fn add_biom(&mut self, name: &str, biom: Biom) {
+        let file = self.report(name, Biom::FORMAT, String::new());
+        // It is a survey's, and nobody knows the species of those sequences.
+        self.sheets.extend(biom.taxonomy().map(|sheet| Listed {
+            sheet,
+            file,
+            is_classified: true,
+        }));
+        self.bioms.push((file, biom));
+    }
+
     fn add_matrix(&mut self, name: &str, matrix: Matrix) -> Result<()> {
         if let Some((first, _)) = self.matrix {
             let first = &self.collection.files[first as usize].name;
@@ -188,70 +220,36 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    /// Keeps one of each record that two files share, if they share nearly all, as the same genes
-    /// aligned and unaligned do. Files that share a few are of different samples or genomes.
-    fn drop_twins(&mut self) {
-        let Collection {
-            records,
-            files,
-            notes,
-            ..
-        } = &mut self.collection;
-        if records.first().map(|it| it.file) == records.last().map(|it| it.file) {
-            return;
-        }
-        let (mut firsts, mut sizes) = (FxHashMap::default(), vec![0; files.len()]);
-        let mut shared: BTreeMap<(u32, u32), Vec<usize>> = BTreeMap::new();
-        for (index, record) in records.iter().enumerate() {
-            sizes[record.file as usize] += 1;
-            let content = (&record.header, &record.sequence, &record.assembly);
-            let first = *firsts.entry(content).or_insert(record.file);
-            if first != record.file {
-                shared.entry((first, record.file)).or_default().push(index);
-            }
-        }
-        let mut is_twin = vec![false; records.len()];
-        for ((a, b), twins) in shared {
-            let (a, b) = (a as usize, b as usize);
-            if twins.len() > 1 && 10 * twins.len() >= 9 * sizes[a].max(sizes[b]) {
-                twins.iter().for_each(|&index| is_twin[index] = true);
-                let (a, b, count) = (
-                    &files[a].name,
-                    &files[b].name,
-                    counted(twins.len(), "record"),
-                );
-                notes.push(format!("{a} and {b} share {count}, which are read once."));
-            }
-        }
-        let mut is_twin = is_twin.into_iter();
-        records.retain(|_| is_twin.next() == Some(false));
-    }
-
     /// Joins the files by id.
     pub fn finish(mut self) -> Result<Collection> {
-        self.drop_twins();
+        self.collection.drop_twins();
         let has_headers = !self.collection.records.is_empty();
         let matrix = self.matrix.take();
         if let Some((file, matrix)) = &matrix {
             starter::leaves_out()?;
             self.collection.take_names(*file, matrix, self.options)?;
         }
-        if !self.sheets.is_empty() {
+        if !self.sheets.is_empty() || !self.bioms.is_empty() {
             starter::leaves_out()?;
             let mut join = Join::new(&mut self.collection, &mut self.samples, self.limits);
             join.lists_records = !has_headers
                 && (matrix.as_ref()).is_some_and(|(_, it)| !it.is_complete(it.names.len()));
-            join.run(&self.sheets, self.options)?;
+            join.run(&self.sheets, &self.bioms, self.options)?;
         }
         if self.collection.records.is_empty() {
-            let name = self
-                .collection
-                .files
-                .first()
-                .map_or("The input", |it| &it.name);
+            let first = self.collection.files.first();
+            let name = first.map_or("The input", |it| &it.name);
             let cause = "There are no sequences to analyse.";
-            let remedy = "Open a table together with its FASTA file or its distance matrix.";
-            return Err(fault(name, None, cause, remedy));
+            let remedy = "Open a table together with its FASTA file or its distance matrix, or add \
+                it to them in the data view.";
+            let reason = self.passed_over.into_values().next();
+            return Err(reason.unwrap_or_else(|| fault(name, None, cause, remedy)));
+        } else if !self.passed_over.is_empty() {
+            self.note(format!(
+                "Passed over {}, since traces, PDFs and images are not read: {}.",
+                counted(self.passed_over.len(), "file"),
+                listed(self.passed_over.keys().map(String::as_str))
+            ));
         }
         if let Some((file, matrix)) = matrix {
             starter::leaves_out()?;
@@ -264,7 +262,7 @@ impl<'a> Reader<'a> {
             choices,
             ..
         } = &mut self.collection;
-        number_sequences(records);
+        roster::number_sequences(records);
         let repeated = roster::tell_apart(records);
         if !repeated.is_empty() {
             notes.push(format!(
@@ -300,14 +298,4 @@ fn is_bare_sequence(text: &str) -> bool {
     let lines = text.lines().filter(|line| !line.trim().is_empty());
     let is_number = |letter: char| letter.is_ascii_digit() || letter == ' ';
     (lines.take(2)).all(|line| is_sequence(line.trim_start_matches(is_number).trim_end()))
-}
-
-/// Names the records whose id is their sequence `ASV1`, `ASV2`… by falling size.
-fn number_sequences(records: &mut [Record]) {
-    let is_bare = |it: &&mut Record| it.id.len() == it.sequence.len() && is_sequence(&it.id);
-    let mut bare: Vec<&mut Record> = records.iter_mut().filter(is_bare).collect();
-    bare.sort_by(|a, b| (Reverse(a.size), &a.sequence).cmp(&(Reverse(b.size), &b.sequence)));
-    for (number, record) in (1..).zip(bare) {
-        record.given_id = Some(std::mem::replace(&mut record.id, format!("ASV{number}")));
-    }
 }

@@ -1,5 +1,7 @@
 //! Names → records and samples.
 
+use std::cmp::Reverse;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Record, entries::id_of, names::is_digits, sequences::is_sequence};
@@ -19,7 +21,7 @@ impl Samples {
         (self.0.get(name).copied()).unwrap_or_else(|| *self.0.entry(name.into()).or_insert(next))
     }
 
-    /// Sorts the names, and numbers the records' counts by that order.
+    /// Sorts the names, `S2` before `S10`, and numbers the records' counts by that order.
     pub fn sort(mut self, records: &mut [Record]) -> Vec<String> {
         for record in records.iter_mut() {
             record.counts.retain(|&(_, count)| count > 0);
@@ -28,7 +30,7 @@ impl Samples {
             }
         }
         let mut names: Vec<(String, u32)> = self.0.into_iter().collect();
-        names.sort_unstable();
+        names.sort_by_cached_key(|(name, _)| (padded(name), name.clone()));
         let mut places = vec![0; names.len()];
         for (place, (_, index)) in (0..).zip(&names) {
             places[*index as usize] = place;
@@ -39,6 +41,19 @@ impl Samples {
         }
         names.into_iter().map(|(name, _)| name).collect()
     }
+}
+
+/// A name in which all numbers have one width, so that they sort by value.
+fn padded(name: &str) -> Vec<u8> {
+    const WIDTH: usize = 20;
+    let mut padded = Vec::new();
+    for run in (name.as_bytes()).chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()) {
+        if run[0].is_ascii_digit() {
+            padded.resize(padded.len() + WIDTH.saturating_sub(run.len()), b'0');
+        }
+        padded.extend(run);
+    }
+    padded
 }
 
 /// How closely a table's id is that of a record.
@@ -148,4 +163,14 @@ pub(super) fn tell_apart(records: &mut [Record]) -> Vec<String> {
         repeated.extend((copy > 1).then_some(id));
     }
     repeated
+}
+
+/// Names the records whose id is their sequence `ASV1`, `ASV2`… by falling size.
+pub(super) fn number_sequences(records: &mut [Record]) {
+    let is_bare = |it: &&mut Record| it.id.len() == it.sequence.len() && is_sequence(&it.id);
+    let mut bare: Vec<&mut Record> = records.iter_mut().filter(is_bare).collect();
+    bare.sort_by(|a, b| (Reverse(a.size), &a.sequence).cmp(&(Reverse(b.size), &b.sequence)));
+    for (number, record) in (1..).zip(bare) {
+        record.given_id = Some(std::mem::replace(&mut record.id, format!("ASV{number}")));
+    }
 }

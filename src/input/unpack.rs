@@ -6,6 +6,7 @@ use std::{
 };
 
 use flate2::bufread::MultiGzDecoder;
+use unicode_normalization::{UnicodeNormalization, is_nfc};
 use zip::ZipArchive;
 
 use super::{Source, fault};
@@ -19,19 +20,23 @@ const RECOMPRESS: &str = "Unpack it first, or compress it with gzip or zip.";
 const SAVE_AS_TEXT: &str = "Save the sequences as plain text in FASTA format.";
 const USABLE: &str = "Open sequences (FASTA or FASTQ), a table or a distance matrix.";
 
-/// Files that are declined: how they start, what they are, and what to do.
-const DECLINED: &[(&[u8], &str, &str)] = &[
+/// How a kind of file starts, what it is, and what to do about it.
+type Declined = (&'static [u8], &'static str, &'static str);
+
+/// What comes in an archive beside the data, as from a sequencing service. Alone it is declined.
+const ENCLOSURES: &[Declined] = &[
     (
         b"ABIF",
         "an .ab1 Sanger trace",
         "Trim it and export its bases as FASTA, with a trace viewer such as Chromas, FinchTV or 4Peaks.",
     ),
-    (
-        b"\x89HDF",
-        "a BIOM table in HDF5",
-        "Convert it with “biom convert -i feature-table.biom -o table.tsv --to-tsv” (for a .qza, first run “qiime tools export --input-path table.qza --output-path .”) and open table.tsv.",
-    ),
     (b"%PDF", "a PDF", SAVE_AS_TEXT),
+    (b"\x89PNG", "an image", USABLE),
+    (b"\xFF\xD8\xFF", "an image", USABLE),
+];
+
+/// Files that are declined wherever they are, since they may hold what the result depends on.
+const DECLINED: &[Declined] = &[
     (b"{\\rtf", "rich text (RTF)", SAVE_AS_TEXT),
     (
         b"\xD0\xCF\x11\xE0",
@@ -53,8 +58,6 @@ const DECLINED: &[(&[u8], &str, &str)] = &[
         "a BAM file",
         "Convert it with “samtools fastq”.",
     ),
-    (b"\x89PNG", "an image", USABLE),
-    (b"\xFF\xD8\xFF", "an image", USABLE),
 ];
 
 /// A file that is no archive.
@@ -67,42 +70,72 @@ pub struct Unpacked<'a> {
     pub is_workbook: bool,
     /// Whether it is from a QIIME 2 artifact that a classifier made.
     pub is_classified: bool,
+    /// Whether it is from a zip file, and not the data of a QIIME 2 artifact.
+    is_member: bool,
 }
 
 impl Unpacked<'_> {
+    /// Whether it is HDF5, as a BIOM 2 table is.
+    pub fn is_hdf5(&self) -> bool {
+        self.bytes.starts_with(b"\x89HDF")
+    }
+
+    /// What it is, if it only comes along in an archive and is passed over.
+    pub fn enclosure(&self) -> Option<&'static str> {
+        let (_, what, _) = self.among(ENCLOSURES).filter(|_| self.is_member)?;
+        Some(what)
+    }
+
+    fn among(&self, kinds: &[Declined]) -> Option<Declined> {
+        (kinds.iter().copied()).find(|kind| self.bytes.starts_with(kind.0))
+    }
+
+    /// The error of a file that is `what`.
+    pub(super) fn decline(&self, what: &str, remedy: &str) -> Error {
+        let cause = format!("This file is {what}, which cannot be read here.");
+        let otherwise = match self.is_member {
+            true => " If it is not needed, unpack the archive and open the other files.",
+            false => "",
+        };
+        fault(&self.name, None, &cause, &[remedy, otherwise].concat())
+    }
+
     /// Its text, with every line ended by `\n` alone. Fails if it is empty or not text.
     pub fn text(&self) -> Result<Cow<'_, str>> {
-        let refuse = |cause: &str, remedy| Err(fault(&self.name, None, cause, remedy));
-        if let Some((_, what, remedy)) = DECLINED.iter().find(|kind| self.bytes.starts_with(kind.0))
-        {
-            return refuse(
-                &format!("This file is {what}, which cannot be read here."),
-                remedy,
-            );
-        }
-        if self.bytes.get(257..262) == Some(b"ustar") {
-            return refuse(
-                "This file is a tar archive, which cannot be read here.",
+        if let Some((_, what, remedy)) = self.among(ENCLOSURES).or(self.among(DECLINED)) {
+            return Err(self.decline(what, remedy));
+        } else if self.bytes.get(257..262) == Some(b"ustar") {
+            return Err(self.decline(
+                "a tar archive",
                 "Unpack it first, or pack its files with zip.",
-            );
+            ));
         }
-        #[cfg(not(feature = "starter"))]
-        let (text, ..) = encoding_rs::UTF_8.decode(&self.bytes);
-        // That would bring the tables of every encoding.
-        #[cfg(feature = "starter")]
-        let text = String::from_utf8_lossy(&self.bytes);
+        let text = match str::from_utf8(&self.bytes) {
+            Ok(text) if text.is_ascii() => Cow::Borrowed(text),
+            _ => {
+                starter::leaves_out()?;
+                composed(encoding_rs::UTF_8.decode(&self.bytes).0)
+            }
+        };
         if text.trim_start().is_empty() {
-            refuse(
-                "The file is empty.",
-                "Check that it was saved or downloaded in full.",
-            )
+            let remedy = "Check that it was saved or downloaded in full.";
+            Err(fault(&self.name, None, "The file is empty.", remedy))
         } else if text.contains('\0') {
-            refuse("This is not a text file.", USABLE)
+            Err(self.decline("binary data", USABLE))
         } else if text.contains('\r') {
             Ok(text.replace("\r\n", "\n").replace('\r', "\n").into())
         } else {
             Ok(text)
         }
+    }
+}
+
+/// A text with each accent joined to its letter. macOS writes them apart, and `é` must be `é` in
+/// every file.
+pub(super) fn composed(text: Cow<str>) -> Cow<str> {
+    match is_nfc(&text) {
+        true => text,
+        false => text.nfc().collect(),
     }
 }
 
@@ -176,7 +209,11 @@ impl<'l> Unpacker<'l> {
             }
         }
         files.push(Unpacked {
-            name,
+            name: match name.is_ascii() {
+                true => name,
+                false => starter::leaves_out().map(|()| composed(name.into()).into_owned())?,
+            },
+            is_member: false,
             bytes,
             is_workbook,
             is_classified: false,
@@ -222,19 +259,18 @@ impl<'l> Unpacker<'l> {
             if member.is_none() && Some(path) != action.as_ref() {
                 continue;
             }
+            let name = format!("{name}/{}", member.unwrap_or(path));
             let mut packed = archive.by_name(path).map_err(|_| {
                 fault(
-                    name,
+                    &name,
                     None,
                     "The archive is damaged, has a password or is packed in an unusual way.",
                     "Unpack it first.",
                 )
             })?;
-            let bytes = self.inflate(name, &mut packed)?;
+            let bytes = self.inflate(&name, &mut packed)?;
             match member {
-                Some(member) => {
-                    self.open(format!("{name}/{member}"), bytes.into(), depth + 1, files)?
-                }
+                Some(_) => self.open(name, bytes.into(), depth + 1, files)?,
                 None => {
                     is_classified = String::from_utf8_lossy(&bytes).contains("action: classify")
                 }
@@ -243,9 +279,10 @@ impl<'l> Unpacker<'l> {
         if files.len() == before {
             return Err(fault(name, None, "The archive holds no data.", USABLE));
         }
-        files[before..]
-            .iter_mut()
-            .for_each(|file| file.is_classified |= is_classified);
+        for file in &mut files[before..] {
+            file.is_classified |= is_classified;
+            file.is_member |= artifact.is_none();
+        }
         Ok(())
     }
 

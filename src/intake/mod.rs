@@ -170,11 +170,14 @@ impl Job<'_> {
             }
             notes.into_iter().for_each(|note| reader.note(note));
         }
-        drop(texts);
-        let ordinary = of(Role::Ordinary);
+        let mut ordinary: Vec<_> = files.iter().zip(texts).zip(&roles).collect();
+        ordinary.retain(|(_, role)| **role == Role::Ordinary);
         self.progress.begin(Stage::Reading, ordinary.len() as u64);
-        for at in ordinary {
-            reader.add(&files[at])?;
+        for ((file, text), _) in ordinary {
+            match text.filter(|text| !text.is_empty()) {
+                Some(text) => reader.add_text(file, text)?,
+                None => reader.add(file)?,
+            }
             self.progress.advance(1)?;
         }
         intake.collection = Arc::new(reader.finish()?);
@@ -259,7 +262,7 @@ impl Job<'_> {
     }
 }
 
-/// The text of a file, which for an empty one is empty. What is no text, the [`Reader`] declines.
+/// The text of a file, which for an empty one is empty. What is no text is left to the [`Reader`].
 fn text_of<'a>(file: &'a Unpacked) -> Option<Cow<'a, str>> {
     if file.bytes.trim_ascii().is_empty() {
         Some(Cow::Borrowed(""))

@@ -118,6 +118,7 @@ pub(super) fn roles(files: &[Unpacked], texts: &[Option<&str>], treatment: Treat
         ["manifest", "metadata.yml"].contains(&name.as_str())
     };
     let has_table = (files.iter().zip(&signs))
+        .filter(|(file, _)| file.enclosure().is_none())
         .any(|(file, it)| !(it.is_fasta || it.is_fastq || it.is_empty || is_manifest(file)));
     let is_forced = treatment == Treatment::Reads;
     let is_evident = |it: &Signs| {

@@ -9,7 +9,7 @@ import { gzipSync } from "node:zlib";
 import { analysed, reach, visitors } from "./support/app.js";
 import { otulab } from "./support/cli.js";
 import { PROJECT } from "./support/server.js";
-import { saved } from "./support/views.js";
+import { saved, shows } from "./support/views.js";
 
 const visitor = await visitors();
 
@@ -72,7 +72,7 @@ test("reads of another part of the gene are named, and one click brings them bac
   await open(page, { "sanger.fasta": reads.join("") });
   await page.locator(".digest", { hasText: "11 of 12 records" }).waitFor();
 
-  await page.getByRole("link", { name: /notes on it/ }).click();
+  await page.getByRole("link", { name: /^See \d notes/ }).click();
   assert.match(await page.locator("#data-records").innerText(), /g3.*another part of the gene/);
   await page.locator("#data-lengths svg").waitFor();
   await page.locator("#data-positions svg").waitFor();
@@ -138,6 +138,7 @@ test("every download is what the command line writes", async (t) => {
   for (const [format, name] of Object.entries({
     table: "otu-table.tsv",
     map: "otu-map.tsv",
+    taxonomy: "otu-taxonomy.tsv",
     representatives: "representatives.fasta",
     sequences: "sequences.fasta",
     biom: "otus.biom",
@@ -159,6 +160,56 @@ test("every download is what the command line writes", async (t) => {
   const folder = join(PROJECT, "tests/fixtures/survey/");
   const expected = otulab("report", ...SURVEY, "--threshold=98").replaceAll(folder, "");
   assert.equal(undated(report), undated(expected));
+});
+
+test("a BIOM table is merged at the best threshold, under a name that says so", async (t) => {
+  const page = await start(t, "view=downloads");
+  const files = [SURVEY[0], join(PROJECT, "tests/fixtures/survey/counts.hdf5.biom")];
+  for (let times = 0; times < 2; times++) {
+    await analysed(page, () => page.getByLabel("Open your files").setInputFiles(files));
+  }
+  assert.equal(await page.locator("option", { hasText: "and 1 more (2)" }).count(), 1);
+  await page.getByRole("link", { name: "Use that instead" }).click();
+  await says(page, "at 100%");
+  const download = page.waitForEvent("download");
+  const table = await saved(named(page, "otu-table.tsv"));
+  assert.equal((await download).suggestedFilename(), "otu-table-an-100.tsv");
+  assert.equal(table, otulab("export", ...SURVEY, "--threshold=100", "--format=table"));
+});
+
+test("a survey of part of V4 meets no false alarm, no idle control and no empty axis", async (t) => {
+  const page = await start(t);
+  const soil = readFileSync(join(PROJECT, "assets/examples/soil100.fasta"), "utf8");
+  const reads = soil.match(/^[ACGT]{120}/gm).map((it, at) => `>r${at};sample=S;\n${it}\n`);
+  await open(page, { "short.fasta": reads.join("") });
+  await shows(page, ".aside", "known species");
+  assert.equal(await page.locator(".notice:visible").count(), 0);
+
+  const visit = async (group, view) => {
+    await page.locator("nav.tabs a", { hasText: group }).click();
+    await page.locator("nav.pages a", { hasText: view }).click();
+  };
+  await visit("Threshold", "Two runs");
+  await named(page, "Pin this run").waitFor();
+  assert.equal(await page.getByRole("button", { name: "Pin, then" }).count(), 0);
+  await visit("Species", "Along the gene");
+  await page.locator("#variation-gene text", { hasText: "515F" }).waitFor();
+  assert.equal(await page.locator("#variation-gene text", { hasText: /^(806R|800)$/ }).count(), 0);
+  await visit("OTUs", "Diversity");
+  assert.doesNotMatch(await shows(page, "#diversity-agreement p", "At 97%"), /average neighbour/);
+});
+
+test("a pair's probability comes with the pairs that it is a share of", async (t) => {
+  const page = await start(t, "view=compare");
+  const text = await shows(page, ".prose", /Among the reference genomes.*In this data/);
+  const [from] = text.match(/(?<=identity is from )[\d.]+/);
+  const shares = text.replaceAll(",", "").match(/\d+ of \d+/g);
+  const expected = [["genomes"], ["genomes", "--per-species=2"], ["twelve"]].map((example) => {
+    const rows = otulab("conspecific", "--example", ...example).split("\n");
+    const row = rows.map((row) => row.split("\t")).find((row) => +row[0] === +from);
+    return `${row[3]} of ${row[2]}`;
+  });
+  assert.deepEqual(shares, expected);
 });
 
 test("a user's text stays text in the page, its figures, its tables and the report", async (t) => {

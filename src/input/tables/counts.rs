@@ -18,6 +18,12 @@ use crate::{
 /// The largest count. The sum over all records then fits 64 bits.
 pub(in crate::input) const MAX_COUNT: u64 = 1_000_000_000_000;
 
+/// What to do about a number that is no count.
+pub(super) const WHOLE: &str =
+    "Give whole numbers of reads, without decimals: no shares, and no normalised counts.";
+/// What to do about a table that contradicts itself.
+pub(super) const REWRITE: &str = "The file may be truncated or edited: write the table again.";
+
 /// Headings of the sum over all samples.
 const TOTALS: &str = "abundance count counts frequency reads size sum total totalreads";
 /// Headings of numbers that are no counts.
@@ -27,10 +33,13 @@ const MEASURES: &str = "confidence consensus coverage date day depth gc identity
 /// Those of them that may as well be the code of a place or a treatment.
 const CODES: &str = "gc no ph well";
 
+/// The signs that may stand between thousands.
+const GROUPING: [char; 7] = [',', '.', ' ', '\'', '’', '\u{a0}', '\u{202f}'];
+
 /// The value of a cell that is a number of any kind.
 pub(super) fn number(cell: &str) -> Option<f64> {
     let digits = cell.starts_with(|it: char| it.is_ascii_digit() || "+-.".contains(it));
-    let plain = || cell.replace([',', '.', ' ', '\'', '’', '\u{a0}', '\u{202f}', '%'], "");
+    let plain = || cell.replace(|it| it == '%' || GROUPING.contains(&it), "");
     digits.then(|| cell.parse().or_else(|_| plain().parse()).ok())?
 }
 
@@ -38,13 +47,12 @@ pub(super) fn number(cell: &str) -> Option<f64> {
 /// `1.000` could be one or a thousand where the point is the `decimal` sign, and is refused.
 pub(in crate::input) fn count(cell: &str, decimal: char) -> Option<u64> {
     let value = cell.parse::<u64>().ok().or_else(|| {
-        let signs = [',', '.', ' ', '\'', '’', '\u{a0}', '\u{202f}'];
-        let mut groups = cell.split(signs);
+        let mut groups = cell.split(GROUPING);
         let is_grouped = (groups.next()).is_some_and(|it| it.len() <= 3 && !it.starts_with('0'))
             && groups.all(|group| group.len() == 3 && is_digits(group));
         if is_grouped {
             return cell
-                .replace(signs, "")
+                .replace(GROUPING, "")
                 .parse()
                 .ok()
                 .filter(|_| !cell.contains(decimal));
@@ -177,11 +185,12 @@ impl Counts {
     pub fn visit(&self, table: &Table, visit: &mut Visit) -> Result<()> {
         let read = |row: &Row, cell: &str| {
             let value = count(cell, table.sheet.decimal());
-            value.or_else(|| is_blank(cell).then_some(0)).ok_or_else(|| {
-                let cause = format!("“{}” is not a count.", shortened(cell));
-                let remedy = "Give whole numbers of reads, without decimals: no shares, and no normalised counts.";
-                table.fault(row.line, &cause, remedy)
-            })
+            value
+                .or_else(|| is_blank(cell).then_some(0))
+                .ok_or_else(|| {
+                    let cause = format!("“{}” is not a count.", shortened(cell));
+                    table.fault(row.line, &cause, WHOLE)
+                })
         };
         if let Self::Rows { records, .. } = self {
             let mut counts = vec![Vec::new(); records.len()];
@@ -253,8 +262,6 @@ impl Counts {
         Ok(())
     }
 }
-
-const REWRITE: &str = "The file may be truncated or edited: write the table again.";
 
 /// Whether a column holds whole numbers alone.
 fn has_counts(table: &Table, column: usize) -> bool {

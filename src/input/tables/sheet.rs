@@ -2,7 +2,10 @@
 
 use csv::{ReaderBuilder, StringRecord, Trim};
 
-use crate::input::names::{Name, Place};
+use crate::input::{
+    names::{Name, Place},
+    unpack::composed,
+};
 
 /// How many lines are looked at to tell the separator.
 const SAMPLE: usize = 60;
@@ -71,11 +74,16 @@ impl Sheet {
         }
     }
 
-    /// A sheet of a workbook, written out with tabs.
-    pub(super) fn of_workbook(name: String, text: String) -> Self {
+    /// A value as a cell of [`of_cells`](Self::of_cells).
+    pub(super) fn cell(value: &str) -> String {
+        value.replace(['\t', '\n', '\r'], " ").replace('"', "")
+    }
+
+    /// A sheet of a file that is no text, such as a workbook, written out with tabs.
+    pub(super) fn of_cells(name: String, text: String) -> Self {
         Self {
             name,
-            text,
+            text: composed(text.into()).into_owned(),
             separator: b'\t',
             is_workbook: true,
         }

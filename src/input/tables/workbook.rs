@@ -34,7 +34,7 @@ pub(in crate::input) fn sheets(file: &str, bytes: &[u8], limits: &Limits) -> Res
                 last = (row, 0);
             }
             text += &"\t".repeat(column.min(CORNER.1).saturating_sub(last.1) as usize);
-            text += &value.replace(['\t', '\n', '\r'], " ").replace('"', "");
+            text += &Sheet::cell(&value);
             last.1 = column;
             if text.len() as u64 > room {
                 return Err(limits.too_many_bytes(file));
@@ -45,8 +45,8 @@ pub(in crate::input) fn sheets(file: &str, bytes: &[u8], limits: &Limits) -> Res
     }
     let is_alone = texts.len() == 1;
     let sheet = |(name, text)| match is_alone {
-        true => Sheet::of_workbook(file.to_owned(), text),
-        false => Sheet::of_workbook(format!("{file}/{name}"), text),
+        true => Sheet::of_cells(file.to_owned(), text),
+        false => Sheet::of_cells(format!("{file}/{name}"), text),
     };
     Ok(texts.into_iter().map(sheet).collect())
 }

@@ -6,7 +6,8 @@ use crate::{
     Result, Threshold,
     analysis::Outliers,
     cluster::Method,
-    export::{Checksum, Export, Format},
+    export::{Checksum, Export, Format, Part},
+    limits::Limits,
     prepare::Summary,
     progress::Progress,
     service::{FilesId, Query, Run, Session},
@@ -62,7 +63,7 @@ impl Query for SumFiles {
     }
 }
 
-/// A file for another program.
+/// A part of a file for another program.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct WriteFile {
     pub run: Run,
@@ -71,13 +72,15 @@ pub struct WriteFile {
     pub threshold: Threshold,
     /// The time in ISO 8601.
     pub date: String,
+    /// 0, and then the [`next`](Part::next) of each answer.
+    pub start: usize,
 }
 
 impl Query for WriteFile {
-    type Answer = Vec<u8>;
+    type Answer = Part;
     const LONG: bool = true;
 
-    fn answer(self, session: &Session, progress: &dyn Progress) -> Result<Vec<u8>> {
+    fn answer(self, session: &Session, progress: &dyn Progress) -> Result<Part> {
         let export = Export {
             collection: &*session.collection(&self.run, progress)?,
             analysis: &*session.analysis(&self.run, progress)?,
@@ -85,6 +88,6 @@ impl Query for WriteFile {
             threshold: self.threshold,
             date: &self.date,
         };
-        export.bytes(self.format, progress)
+        export.part(self.format, self.start, &Limits::PAGE, progress)
     }
 }

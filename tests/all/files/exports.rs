@@ -3,10 +3,10 @@
 
 use std::{collections::BTreeMap, fs};
 
-use otulab::export::{Export, Format};
+use otulab::export::Tsv;
 
 use super::*;
-use crate::support::{Row, fixture, fixture_rows, otulab, rows, threshold};
+use crate::support::{Row, fixture, fixture_rows, otulab, rows};
 
 fn survey(arguments: &[&str]) -> String {
     let files = ["sequences.fasta", "counts.tsv"].map(|name| fixture(&format!("survey/{name}")));
@@ -162,41 +162,54 @@ fn a_newick_parser_finds_each_record_and_the_otus_at_their_depth() {
 #[test]
 fn prepared_sequences_and_distances_can_be_read_back() {
     let files = input::examples::find("twelve").unwrap().sources();
-    let (collection, analysis) = analyse(&files, &Settings::default()).unwrap();
-    let (method, threshold) = (Default::default(), threshold("99"));
-    let export = Export {
-        collection: &collection,
-        analysis: &analysis,
-        method,
-        threshold,
-        date: "",
-    };
+    let analysed = analyse(&files, &Settings::default()).unwrap();
+    let export = export_at(&analysed, "99");
     let again = |formats: &[Format]| {
-        let file = |format: &Format| {
-            Source::new(
-                format.file_name(),
-                export.bytes(*format, &Unwatched).unwrap(),
-            )
-        };
-        analyse(
-            &formats.iter().map(file).collect::<Vec<_>>(),
-            &Settings::default(),
-        )
-        .unwrap()
-        .1
+        analyse(&downloads(&export, formats), &Settings::default())
+            .unwrap()
+            .1
     };
     let [before, after] =
-        [&analysis, &again(&[Format::Sequences])].map(|it| it.results(None, &Unwatched).unwrap());
+        [&analysed.1, &again(&[Format::Sequences])].map(|it| it.results(None, &Unwatched).unwrap());
     assert_eq!(before, after);
     assert_eq!(again(&[Format::Representatives]).dataset().members.len(), 6);
     let from_distances = again(&[Format::Distances, Format::CountTable]);
     assert_eq!(
         from_distances
-            .cluster(method, threshold, &Unwatched)
+            .cluster(export.method, export.threshold, &Unwatched)
             .unwrap()
             .count(),
         6
     );
+}
+
+#[test]
+fn files_of_pairs_come_in_parts_and_any_other_is_refused_past_the_limit() {
+    let files = input::examples::find("familiar").unwrap().sources();
+    let aligned = analyse(&files, &Settings::default()).unwrap();
+    let matrix = downloads(&export_at(&aligned, "97"), &[Format::Distances]);
+    let limits = Limits {
+        bytes: 50_000,
+        ..Limits::PAGE
+    };
+    for analysed in [&analyse(&matrix, &Settings::default()).unwrap(), &aligned] {
+        let export = export_at(analysed, "97");
+        for format in [Format::Pairs, Format::Distances] {
+            let (mut whole, mut parts, mut next) = (Vec::new(), Vec::new(), Some(0));
+            (export.write(format, &Unwatched, &mut Tsv::new(&mut whole))).unwrap();
+            while let Some(start) = next {
+                let part = export.part(format, start, &limits, &Unwatched).unwrap();
+                next = part.next;
+                parts.push(part.bytes);
+            }
+            assert!(
+                whole.len() as u64 > limits.bytes && parts.concat() == whole,
+                "{format}"
+            );
+        }
+    }
+    let refused = export_at(&aligned, "97").part(Format::Sequences, 0, &limits, &Unwatched);
+    assert!(refused.unwrap_err().to_string().contains("command line"));
 }
 
 #[test]

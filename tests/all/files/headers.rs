@@ -1,6 +1,6 @@
 //! Species in headers.
 
-use otulab::input::{HeaderPattern, Labels, Setting, Unlabelled};
+use otulab::input::{HeaderPattern, Setting};
 
 use super::*;
 
@@ -15,104 +15,42 @@ const LINEAGE: &str = "Bacteria;Bacillota;Bacilli;Bacillales;Bacillaceae";
 
 #[test]
 fn each_database_gives_its_species_and_genus() {
-    let cases = [
-        (
-            format!("X1.1.1500 {LINEAGE};Aus;Aus bus subsp. cus K1"),
-            "Aus bus",
-            "Aus",
-        ),
-        (
-            format!("X1.1.1500 {LINEAGE};Cus-Aus;Aus bus"),
-            "Aus bus",
-            "Cus-Aus",
-        ),
-        (
-            format!("X1 {LINEAGE};Aus sensu stricto 1;Aus bus"),
-            "Aus bus",
-            "Aus sensu stricto 1",
-        ),
-        (
-            format!("X1 {LINEAGE};Candidatus Aus;Candidatus Aus bus"),
-            "Aus bus",
-            "Aus",
-        ),
-        (
-            format!("X1 {LINEAGE};Aus;Aus bus group;Aus cus"),
-            "Aus cus",
-            "Aus",
-        ),
-        (format!("X1\t100\t{LINEAGE};Aus;Aus_bus;"), "Aus bus", "Aus"),
-        (format!("{LINEAGE};Aus;bus;"), "Aus bus", "Aus"),
-        (format!("{LINEAGE};Aus;"), "-", "Aus"),
-        (format!("X1 {LINEAGE};Aus"), "-", "Aus"),
-    ];
-    let more = [
-        (
-            "S1 Aus bus (T); K1\tLineage=Root;rootrank;Bacteria;domain;\"Pota\";phylum;Aus;genus",
-            "Aus bus",
-            "Aus",
-        ),
-        (
-            "S1 Aus bus\tLineage=Root;rootrank;Bacteria;domain;Cus;genus",
-            "Aus bus",
-            "Aus",
-        ),
-        (
-            "RS_GCF_1.1~NZ_X1.1 d__Bacteria;p__P;g__Aus_A;s__Aus_A bus_B [location=1..9] [ssu_len=9]",
-            "Aus_A bus_B",
-            "Aus_A",
-        ),
-        (
-            "GB_GCA_1.1~X1.1 d__Bacteria;g__CAG-81;s__CAG-81 sp900066785",
-            "CAG-81 sp900066785",
-            "CAG-81",
-        ),
-        (
-            "NR_1.1 Aus bus strain K1 16S ribosomal RNA, partial sequence",
-            "Aus bus",
-            "Aus",
-        ),
-        (
-            "NR_1.1 [Aus] bus ATCC 1 16S ribosomal RNA",
-            "[Aus] bus",
-            "[Aus]",
-        ),
-        ("gi|1|ref|NR_1.1| Aus bus K1", "Aus bus", "Aus"),
-        ("X1.1 UNVERIFIED: Aus bus K1", "Aus bus", "Aus"),
-        ("X1 [organism=Aus bus] [strain=K1]", "Aus bus", "Aus"),
-        (
-            "Aus_bus|X1|SH1.10FU|refs|k__Fungi;p__P;g__Aus;s__Aus_bus",
-            "Aus bus",
-            "Aus",
-        ),
-        (
-            "b;tax=d:Bacteria,p:P,g:Aus,s:Aus_bus;size=2;",
-            "Aus bus",
-            "Aus",
-        ),
-        ("S1 Aus bus", "Aus bus", "Aus"),
-        ("Aus_bus", "Aus bus", "Aus"),
-        ("Aus_bus_B", "Aus bus", "Aus"),
-        ("NR_1_Aus_bus_K12", "Aus bus", "Aus"),
-        ("Aus bus strain 3", "Aus bus", "Aus"),
-        ("iso1|Aus bus|soil", "Aus bus", "Aus"),
-        ("x;species=Aus_bus_K12;", "Aus bus", "Aus"),
-        (
-            "x;SPECIES=BACILLUS SUBTILIS",
-            "Bacillus subtilis",
-            "Bacillus",
-        ),
-        (
-            "x;species=Cyanobacterium_aponinum;",
-            "Cyanobacterium aponinum",
-            "Cyanobacterium",
-        ),
-        ("x Aus flos-aquae", "Aus flos-aquae", "Aus"),
-        ("x Aus sp. K1", "-", "Aus"),
-    ];
-    let more = more.map(|(header, species, genus)| (header.to_owned(), species, genus));
-    for (header, name, genus) in cases.into_iter().chain(more) {
-        let collection = read(&[&fasta(&[&header])]);
+    // A header, in which `…` is a lineage down to the family; its species; and its genus.
+    let cases = "\
+        X1.1.1500 …;Aus;Aus bus subsp. cus K1 → Aus bus → Aus
+        X1.1.1500 …;Cus-Aus;Aus bus → Aus bus → Cus-Aus
+        X1 …;Aus sensu stricto 1;Aus bus → Aus bus → Aus sensu stricto 1
+        X1 …;Candidatus Aus;Candidatus Aus bus → Aus bus → Aus
+        X1 …;Aus;Aus bus group;Aus cus → Aus cus → Aus
+        X1\t100\t…;Aus;Aus_bus; → Aus bus → Aus
+        …;Aus;bus; → Aus bus → Aus
+        …;Aus; → - → Aus
+        X1 …;Aus → - → Aus
+        S1 Aus bus (T); K1\tLineage=Root;rootrank;Bacteria;domain;\"Pota\";phylum;Aus;genus → Aus bus → Aus
+        S1 Aus bus\tLineage=Root;rootrank;Bacteria;domain;Cus;genus → Aus bus → Aus
+        RS_GCF_1.1~NZ_X1.1 d__Bacteria;p__P;g__Aus_A;s__Aus_A bus_B [location=1..9] [ssu_len=9] → Aus_A bus_B → Aus_A
+        GB_GCA_1.1~X1.1 d__Bacteria;g__CAG-81;s__CAG-81 sp900066785 → CAG-81 sp900066785 → CAG-81
+        NR_1.1 Aus bus strain K1 16S ribosomal RNA, partial sequence → Aus bus → Aus
+        NR_1.1 [Aus] bus ATCC 1 16S ribosomal RNA → [Aus] bus → [Aus]
+        gi|1|ref|NR_1.1| Aus bus K1 → Aus bus → Aus
+        X1.1 UNVERIFIED: Aus bus K1 → Aus bus → Aus
+        X1 [organism=Aus bus] [strain=K1] → Aus bus → Aus
+        Aus_bus|X1|SH1.10FU|refs|k__Fungi;p__P;g__Aus;s__Aus_bus → Aus bus → Aus
+        b;tax=d:Bacteria,p:P,g:Aus,s:Aus_bus;size=2; → Aus bus → Aus
+        S1 Aus bus → Aus bus → Aus
+        Aus_bus → Aus bus → Aus
+        Aus_bus_B → Aus bus → Aus
+        NR_1_Aus_bus_K12 → Aus bus → Aus
+        Aus bus strain 3 → Aus bus → Aus
+        iso1|Aus bus|soil → Aus bus → Aus
+        x;species=Aus_bus_K12; → Aus bus → Aus
+        x;SPECIES=BACILLUS SUBTILIS → Bacillus subtilis → Bacillus
+        x;species=Cyanobacterium_aponinum; → Cyanobacterium aponinum → Cyanobacterium
+        x Aus flos-aquae → Aus flos-aquae → Aus
+        x Aus sp. K1 → - → Aus";
+    for case in cases.replace('…', LINEAGE).lines() {
+        let [header, name, genus] = Vec::from_iter(case.trim().split(" → ")).try_into().unwrap();
+        let collection = read(&[&fasta(&[header])]);
         let taxonomy = &collection.records[0].taxonomy;
         assert_eq!(
             (species(&collection)[0], taxonomy.name(Rank::Genus)),
@@ -250,22 +188,7 @@ fn a_classifiers_names_are_predicted_until_the_user_says_otherwise() {
         "ASV_12 d__Bacteria;g__Aus;s__Aus bus",
     ] {
         let files = sources(&[&fasta(&[header])]);
-        let with = |labels| {
-            read_with(
-                &files,
-                &ReadOptions {
-                    labels,
-                    ..Default::default()
-                },
-            )
-            .unwrap()
-        };
-        let truth = with(Labels::Auto).records[0]
-            .taxonomy
-            .truth(Rank::Species)
-            .map(drop);
-        assert_eq!(truth, Err(Unlabelled::Predicted), "{header}");
-        assert_eq!(species(&with(Labels::Known)), ["Aus bus"], "{header}");
+        assert_eq!(overruled(&files), ["Aus bus"], "{header}");
     }
 }
 
@@ -275,16 +198,7 @@ fn headers_that_name_two_species_wait_for_the_user() {
         "a|Aus bus|Homo sapiens",
         "b|Aus cus|Mus musculus",
     ])]);
-    let with = |header| {
-        read_with(
-            &files,
-            &ReadOptions {
-                header,
-                ..Default::default()
-            },
-        )
-        .unwrap()
-    };
+    let with = |header| read_but(&files, |it| it.header = header).unwrap();
     let open = with(HeaderPattern::Auto);
     assert_eq!(species(&open), ["-", "-"]);
     let choice = &open.choices[0];

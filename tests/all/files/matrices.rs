@@ -6,6 +6,9 @@ use proptest::prelude::*;
 use super::*;
 use crate::support::threshold;
 
+/// A sparse matrix that ends just above 97%, as one of mothur's does.
+const CHAIN: &str = "b a 0.01\nc b 0.027\n";
+
 /// Each pair as `a-b identity`.
 fn pairs(text: &str) -> Vec<String> {
     let collection = read(&[text]);
@@ -82,25 +85,73 @@ fn average_linkage_is_weighted_by_the_counts() {
 
 #[test]
 fn average_linkage_stops_where_the_cutoff_is_a_guess() {
-    let files = sources(&["b a 0.01\nd c 0.025\n"]);
+    let files = sources(&[CHAIN]);
     let mut settings = Settings::default();
     let (_, guessed) = analyse(&files, &settings).unwrap();
-    assert_eq!(guessed.identities().floor(), threshold("97"));
     assert_eq!(
         otus(&guessed, Method::Nearest, threshold("97")).unwrap(),
-        "a,b c,d"
+        "a,b,c"
     );
     assert_eq!(
-        otus(&guessed, Method::Average, threshold("97.5")).unwrap(),
-        "a,b c,d"
+        otus(&guessed, Method::Average, threshold("97.4")).unwrap(),
+        "a,b c"
     );
-    assert!(otus(&guessed, Method::Average, threshold("97.4")).is_err());
+    assert!(otus(&guessed, Method::Average, threshold("97.3")).is_err());
     settings.read.cutoff = Some(threshold("90"));
     let (_, stated) = analyse(&files, &settings).unwrap();
     assert_eq!(
-        otus(&stated, Method::Average, threshold("96")).unwrap(),
-        "a,b c,d"
+        otus(&stated, Method::Average, threshold("97")).unwrap(),
+        "a,b c"
     );
+}
+
+#[test]
+fn the_floor_is_what_the_matrix_proves_but_for_mothurs_usual_cutoff() {
+    for (matrix, floor) in [
+        (CHAIN, "97"),
+        ("b a 0.01\nc b 0.025\n", "97.5"),
+        ("b a 0.01\nc b 0.0129\n", "98.8"),
+        ("b a 0.01\nc b 0.1\n", "96"),
+        // Whole groups, which may have been linked at as much as 98.4%.
+        ("b a 0.01\nc b 0.0155\nc a 0.027\ne d 0.001\n", "98.4"),
+    ] {
+        let (_, analysis) = analyse(&sources(&[matrix]), &Settings::default()).unwrap();
+        assert_eq!(analysis.identities().floor(), threshold(floor), "{matrix}");
+    }
+}
+
+#[test]
+fn an_exported_matrix_gives_no_wrong_otus_below_its_own_floor() {
+    let files = input::examples::find("soil100").unwrap().sources();
+    let at = |floor| Settings {
+        floor: threshold(floor),
+        ..Settings::default()
+    };
+    let again = |analysed: &(Collection, Analysis), floor| {
+        let formats = [Format::Distances, Format::CountTable];
+        analyse(
+            &downloads(&export_at(analysed, "100"), &formats),
+            &at(floor),
+        )
+        .unwrap()
+    };
+    let truth = analyse(&files, &at("90")).unwrap();
+    let mut copies = Vec::from(
+        ["96", "97.2", "98", "99"].map(|it| again(&analyse(&files, &at(it)).unwrap(), "90")),
+    );
+    copies.push(again(&again(&truth, "99"), "90"));
+    for (_, copy) in &copies {
+        assert!(copy.identities().floor() < Threshold::MAX);
+        for at in copy.identities().floor().and_above() {
+            let count =
+                |it: &Analysis| it.cluster(Method::Nearest, at, &Unwatched).unwrap().count();
+            assert_eq!(count(copy), count(&truth.1), "{at}");
+            assert!(
+                copy.cluster(Method::Average, at, &Unwatched).is_ok(),
+                "{at}"
+            );
+        }
+    }
 }
 
 proptest! {
@@ -160,11 +211,11 @@ fn a_doubtful_matrix_is_refused() {
 
 #[test]
 fn part_of_a_sparse_matrix_is_as_doubtful_as_the_whole() {
-    let (_, whole) = analyse(&sources(&["b a 0.01\nd c 0.025\n"]), &Settings::default()).unwrap();
-    let part = whole.subset(&|member| member.id != "d");
+    let (_, whole) = analyse(&sources(&[CHAIN]), &Settings::default()).unwrap();
+    let part = whole.subset(&|member| member.id != "c");
     assert_eq!(
-        otus(&part, Method::Average, threshold("97.5")).unwrap(),
-        "a,b c"
+        otus(&part, Method::Average, threshold("97.3")).unwrap(),
+        "a,b"
     );
-    assert!(otus(&part, Method::Average, threshold("97.4")).is_err());
+    assert!(otus(&part, Method::Average, threshold("97.2")).is_err());
 }

@@ -1,5 +1,6 @@
 //! The files that go in and come out.
 
+mod biom;
 mod exports;
 mod headers;
 mod matrices;
@@ -16,7 +17,8 @@ use std::{io::Write, sync::Arc};
 use otulab::{
     Result,
     analysis::{Analysis, Settings},
-    input::{self, Collection, Rank, ReadOptions, Source},
+    export::{Export, Format},
+    input::{self, Collection, Labels, Rank, ReadOptions, Source, Unlabelled},
     limits::Limits,
     progress::Unwatched,
 };
@@ -53,6 +55,60 @@ fn species(collection: &Collection) -> Vec<&str> {
     records
         .map(|it| it.taxonomy.truth(Rank::Species).unwrap_or("-"))
         .collect()
+}
+
+/// Each record's id and size, and then its count in each sample.
+fn counts(collection: &Collection) -> String {
+    let row = |record: &input::Record| {
+        let count = |&(sample, count): &(u32, u64)| {
+            format!(" {}:{count}", collection.samples[sample as usize])
+        };
+        format!(
+            "{}={}{}",
+            record.id,
+            record.size,
+            record.counts.iter().map(count).collect::<String>()
+        )
+    };
+    let mut rows: Vec<String> = collection.records.iter().map(row).collect();
+    rows.sort();
+    rows.join(", ")
+}
+
+/// Reads files with one option changed.
+fn read_but(sources: &[Source], change: impl FnOnce(&mut ReadOptions)) -> Result<Collection> {
+    let mut options = ReadOptions::default();
+    change(&mut options);
+    read_with(sources, &options)
+}
+
+/// The species of files whose names are predicted, once the user says that they are known.
+fn overruled(sources: &[Source]) -> Vec<String> {
+    let with = |labels| read_but(sources, |it| it.labels = labels).unwrap();
+    let auto = with(Labels::Auto);
+    let truth = auto.records[0].taxonomy.truth(Rank::Species);
+    assert_eq!(truth, Err(Unlabelled::Predicted), "{sources:?}");
+    Vec::from_iter(species(&with(Labels::Known)).into_iter().map(str::to_owned))
+}
+
+/// What writes the files of average linkage.
+fn export_at<'a>((collection, analysis): &'a (Collection, Analysis), percent: &str) -> Export<'a> {
+    Export {
+        collection,
+        analysis,
+        method: Default::default(),
+        threshold: crate::support::threshold(percent),
+        date: "",
+    }
+}
+
+/// Some small files, as the page downloads them.
+fn downloads(export: &Export, formats: &[Format]) -> Vec<Source> {
+    let file = |&format: &Format| {
+        let part = export.part(format, 0, &Limits::PAGE, &Unwatched).unwrap();
+        Source::new(format.file_name(), part.bytes)
+    };
+    formats.iter().map(file).collect()
 }
 
 fn analyse(sources: &[Source], settings: &Settings) -> Result<(Collection, Analysis)> {

@@ -1,14 +1,10 @@
 //! Bad input gets a message with its file, line, cause and remedy, and never a panic.
 
-use otulab::{
-    Error,
-    export::{Export, Format},
-    prepare::Summary,
-};
+use otulab::{Error, prepare::Summary};
 use proptest::prelude::*;
 
 use super::*;
-use crate::support::{fixture, threshold};
+use crate::support::fixture;
 
 #[test]
 fn each_bad_file_is_named_with_its_cause_and_remedy() {
@@ -99,6 +95,39 @@ fn each_bad_file_is_named_with_its_cause_and_remedy() {
 }
 
 #[test]
+fn an_archive_is_read_without_its_traces_and_pictures_but_never_without_a_table() {
+    let open = |members: &[(&str, &[u8])]| {
+        let files = [Source::new("run.zip", zip(members))];
+        let read = analyse(&files, &Settings::default());
+        read.map(|it| it.0).map_err(|error| error.to_string())
+    };
+    let (genes, trace) = (("genes.fasta", ABC.as_bytes()), ("a.ab1", &b"ABIF\0e"[..]));
+    let collection = open(&[genes, trace, ("bill.pdf", b"%PDF-1.7\n")]).unwrap();
+    assert_eq!((collection.records.len(), collection.files.len()), (3, 3));
+    assert!(collection.notes[0].ends_with("not read: run.zip/a.ab1, run.zip/bill.pdf."));
+
+    let alone = open(&[trace, ("names.csv", b"id,species\na,Aus bus\n")]).unwrap_err();
+    assert!(
+        alone.starts_with("run.zip/a.ab1: ") && alone.contains("as FASTA"),
+        "{alone}"
+    );
+    let table = open(&[genes, ("counts.xls", b"\xD0\xCF\x11\xE0")]).unwrap_err();
+    assert!(
+        table.starts_with("run.zip/counts.xls: ") && table.contains("the other files"),
+        "{table}"
+    );
+
+    let mut damaged = zip(&[genes]);
+    damaged[45] ^= 0xFF;
+    let read = read_with(&[Source::new("run.zip", damaged)], &ReadOptions::default());
+    assert!(
+        read.unwrap_err()
+            .to_string()
+            .starts_with("run.zip/genes.fasta: ")
+    );
+}
+
+#[test]
 fn data_past_a_limit_is_refused_and_pointed_to_the_command_line() {
     let limits = Limits {
         bytes: 1 << 20,
@@ -148,18 +177,12 @@ fn data_past_a_limit_is_refused_and_pointed_to_the_command_line() {
 /// Reads files, and takes whatever is accepted through to every export.
 fn survive(files: &[Source], settings: &Settings) {
     match analyse(files, settings) {
-        Ok((collection, analysis)) => {
-            let summary = Summary::new(&collection, analysis.dataset());
+        Ok(analysed) => {
+            let summary = Summary::new(&analysed.0, analysed.1.dataset());
             assert!(summary.kept > 0 && summary.kept <= summary.records);
-            let (method, threshold) = (Default::default(), threshold("100"));
-            let export = Export {
-                collection: &collection,
-                analysis: &analysis,
-                method,
-                threshold,
-                date: "",
-            };
-            let written = Format::ALL.map(|format| export.bytes(format, &Unwatched).is_ok());
+            let export = export_at(&analysed, "100");
+            let written =
+                Format::ALL.map(|it| export.part(it, 0, &Limits::PAGE, &Unwatched).is_ok());
             assert!(written[0]);
         }
         Err(error) => assert!(error.to_string().ends_with(['.', '”']), "{error}"),
@@ -292,11 +315,14 @@ proptest! {
     #![proptest_config(testing::config(600))]
 
     #[test]
-    fn no_damaged_archive_panics(kind in 0..3_usize, flips in prop::collection::vec(any::<(prop::sample::Index, u8)>(), 1..4)) {
+    fn no_damaged_archive_panics(kind in 0..5_usize, flips in prop::collection::vec(any::<(prop::sample::Index, u8)>(), 1..4)) {
         let mut bytes = match kind {
             0 => gzip(ABC.as_bytes()),
             1 => artifact("dna-sequences.fasta", ABC.as_bytes(), "denoise"),
-            _ => std::fs::read(fixture("survey/species.xlsx")).unwrap(),
+            _ => {
+                let name = ["species.xlsx", "counts.hdf5.biom", "counts.json.biom"][kind - 2];
+                std::fs::read(fixture(&format!("survey/{name}"))).unwrap()
+            }
         };
         for (place, byte) in flips {
             *place.get_mut(&mut bytes) = byte;

@@ -1,29 +1,9 @@
 //! Labels and counts in tables.
 
-use otulab::input::{Labels, Unlabelled};
-
 use super::*;
 use crate::support::fixture;
 
 const NAMES: [&str; 3] = ["Aus bus", "Aus bus", "Cus dus"];
-
-/// Each record's id and size, and then its count in each sample.
-fn counts(collection: &Collection) -> String {
-    let row = |record: &input::Record| {
-        let count = |&(sample, count): &(u32, u64)| {
-            format!(" {}:{count}", collection.samples[sample as usize])
-        };
-        format!(
-            "{}={}{}",
-            record.id,
-            record.size,
-            record.counts.iter().map(count).collect::<String>()
-        )
-    };
-    let mut rows: Vec<String> = collection.records.iter().map(row).collect();
-    rows.sort();
-    rows.join(", ")
-}
 
 #[test]
 fn a_teachers_table_is_read_however_it_is_typed() {
@@ -101,28 +81,9 @@ fn a_classifiers_table_is_not_the_truth() {
     for table in tables {
         let text = String::from_utf8_lossy(&table).into_owned();
         let files = [Source::new("1", ABC), Source::new("2", table)];
-        let with = |labels| {
-            read_with(
-                &files,
-                &ReadOptions {
-                    labels,
-                    ..Default::default()
-                },
-            )
-            .unwrap()
-        };
-        let auto = with(Labels::Auto);
-        assert_eq!(
-            auto.records[0].taxonomy.truth(Rank::Species),
-            Err(Unlabelled::Predicted),
-            "{text}"
-        );
+        assert_eq!(overruled(&files), ["Aus bus", "-", "-"], "{text}");
+        let auto = read_with(&files, &ReadOptions::default()).unwrap();
         assert_eq!(counts(&auto), "a=1, b=1, c=1", "{text}");
-        assert_eq!(
-            species(&with(Labels::Known)),
-            ["Aus bus", "-", "-"],
-            "{text}"
-        );
     }
 }
 
@@ -132,15 +93,7 @@ fn two_columns_of_species_wait_for_the_user() {
         ABC,
         "id,NCBI,GTDB\na,Aus bus,Aus bus_A\nb,Aus bus,Aus eus\nc,Cus dus,Cus dus_B\n",
     ]);
-    let with = |column: Option<&str>| {
-        read_with(
-            &files,
-            &ReadOptions {
-                column: column.map(Into::into),
-                ..Default::default()
-            },
-        )
-    };
+    let with = |column: Option<&str>| read_but(&files, |it| it.column = column.map(Into::into));
     let open = with(None).unwrap();
     assert_eq!(species(&open), ["-"; 3]);
     assert!(
@@ -337,4 +290,29 @@ fn a_sample_that_is_named_like_a_measure_is_never_lost_in_silence() {
     let measured = read(&[ABC, "id,No.,length,SE\na,0,20,1\nb,1,20,1\nc,2,20,4\n"]);
     assert_eq!(counts(&measured), "a=1 SE:1, b=1 SE:1, c=4 SE:4");
     assert!(measured.notes[0].contains("not samples: No., length."));
+}
+
+#[test]
+fn an_accent_is_the_same_whether_or_not_it_is_joined_to_its_letter() {
+    let spellings = ["ë", "e\u{308}"];
+    for (one, other) in [(0, 1), (1, 0), (1, 1)].map(|(a, b)| (spellings[a], spellings[b])) {
+        let collection = read(&[
+            &format!(">Zo{one} Iso{one}tes lacustris\nACGT\n>No{one}l\nACGA\n"),
+            &format!("id,species\nNo{other}l,Iso{other}tes lacustris\n"),
+            &format!("id\tCitro{other}n\nZo{other}\t3\nNo{other}l\t4\n"),
+        ]);
+        assert_eq!(species(&collection), ["Isoëtes lacustris"; 2]);
+        assert_eq!(counts(&collection), "Noël=4 Citroën:4, Zoë=3 Citroën:3");
+    }
+    let named = read_with(
+        &[Source::new("Zoe\u{308}.fna", ABC)],
+        &ReadOptions::default(),
+    );
+    assert_eq!(named.unwrap().files[0].name, "Zoë.fna");
+}
+
+#[test]
+fn samples_are_in_the_order_of_their_numbers() {
+    let collection = read(&[ABC, "id,S10,S2,S02,S1b,R\na,1,2,3,4,5\n"]);
+    assert_eq!(collection.samples, ["R", "S1b", "S02", "S2", "S10"]);
 }

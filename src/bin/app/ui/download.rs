@@ -75,7 +75,8 @@ async fn rasterise(name: String, svg: &str) -> Result<(), JsValue> {
     Ok(())
 }
 
-fn save_blob(name: &str, blob: Blob) {
+/// Saves what the browser already holds.
+pub fn save_blob(name: &str, blob: Blob) {
     let address = ObjectUrl::from(blob);
     if let Ok(link) = document().create_element("a") {
         let link: web_sys::HtmlAnchorElement = link.unchecked_into();

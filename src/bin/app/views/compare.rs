@@ -4,21 +4,20 @@ use leptos::prelude::*;
 use otulab::{
     Threshold,
     align::{Definition, MIN_OVERLAP_PERCENT},
-    analysis::{Bin, Comparison, Found, Nearest, Reference, Side},
+    analysis::{Bin, Comparison, Found, Reference, Side},
     figure::{self as draw, Select, prose::literal, words},
     prepare::Coverage,
-    service::{Compare, FindNearest},
+    service::Compare,
 };
 
-use super::{Body, Group, View, alignment, selection};
+use super::{Body, Group, View, alignment, nearest::nearest, selection};
 use crate::{
     address::{
         Key,
         keys::{OTHER, RECORD, SPECIES},
     },
     backend::Latest,
-    data::{Analysis, Asked, ask, borrow, reference_files},
-    lessons::Course,
+    data::{Analysis, Asked, ask, borrow},
     ui::*,
 };
 
@@ -335,68 +334,5 @@ fn verdict(analysis: &Analysis, asked: Asked<Compare>) -> String {
         } else {
             "not "
         }
-    )
-}
-
-/// The nearest species of the reference, which is downloaded for this unless a lesson hides it.
-fn nearest(asked: Asked<Compare>) -> AnyView {
-    let pair = Memo::new(move |_| {
-        let pair = asked
-            .get()
-            .filter(|pair| pair.answer.coverage != Coverage::Not16S)?;
-        Some(
-            pair.answer
-                .sides
-                .each_ref()
-                .map(|side| side.sequence.clone()),
-        )
-    });
-    let course = expect_context::<Course>();
-    let files = reference_files(Signal::derive(move || {
-        pair.read().is_some() && course.shows("nearest")
-    }));
-    let found = ask(move || {
-        let (reference, pair) = (files.get()?, pair.get()?);
-        Some(FindNearest { reference, pair })
-    });
-    let side = move |side: usize| {
-        move || {
-            let names = match found.get().map(|found| found.answer[side].clone()) {
-                Some(Some(Nearest { identity, species })) => {
-                    let names: Vec<_> = species
-                        .iter()
-                        .map(|name| format!("*{}*", literal(name)))
-                        .collect();
-                    let tie = if names.len() > 1 { "a tie of " } else { "" };
-                    format!(
-                        "{tie}{}, at {}.",
-                        names.join(", "),
-                        draw::identity(identity)
-                    )
-                }
-                Some(None) => "nothing is 70% identical.".to_owned(),
-                None if pair.read().is_some() && (found.is_pending() || files.read().is_none()) => {
-                    "searching…".to_owned()
-                }
-                None => return String::new(),
-            };
-            format!("**Nearest reference to {}:** {names}", ["A", "B"][side])
-        }
-    };
-    let caveat = move || {
-        if pair.read().is_some() {
-            Nearest::CAVEAT
-        } else {
-            ""
-        }
-    };
-    group(
-        "nearest",
-        vec![
-            paragraph(side(0)),
-            paragraph(side(1)),
-            found.failure(),
-            aside(caveat),
-        ],
     )
 }

@@ -1,5 +1,6 @@
 //! The report, and the files that other programs read.
 
+use gloo::file::Blob;
 use leptos::{prelude::*, task::spawn_local};
 use otulab::{
     export::{Format, Report},
@@ -7,10 +8,11 @@ use otulab::{
     prepare::Coverage,
     service::{Describe, SumFiles, WriteFile},
 };
+use wasm_bindgen::UnwrapThrowExt;
 
 use super::{Body, Group, View};
 use crate::{
-    address::keys::method,
+    address::keys::{THRESHOLD, method},
     backend::Failure,
     data::{Analysis, Source, backend},
     frame::alerts,
@@ -33,32 +35,39 @@ fn body(analysis: &Analysis) -> AnyView {
         section(heading, vec![group("downloads", rows.collect())])
     };
     let own = analysis.clone();
-    let save_report = move || {
-        let analysis = own.clone();
-        save(
-            "report.html",
-            "text/html",
-            async move { report(analysis).await },
-        );
-    };
+    let save_report = move || save("report.html".to_owned(), report(own.clone()));
+    let report = row(
+        button("report.html", save_report),
+        "Figures, settings, checksums, a methods paragraph with citations, and the command that \
+         repeats it",
+    );
     stack(vec![
         finding(analysis.with(summary)),
-        group(
-            "downloads",
-            vec![row(
-                button("report.html", save_report),
-                "**The report**, to print or hand in: figures, settings, checksums, a methods paragraph \
-                 with citations, and the command that repeats it.",
-            )],
-        ),
+        paragraph(analysis.with(advice)),
         columns(vec![
-            files(
-                "Your data by OTU",
-                &[
-                    Format::OtuTable,
-                    Format::OtuMap,
-                    Format::Representatives,
-                    Format::Biom,
+            stack(vec![
+                files(
+                    "Your data by OTU",
+                    &[
+                        Format::OtuTable,
+                        Format::OtuMap,
+                        Format::Taxonomy,
+                        Format::Representatives,
+                        Format::Biom,
+                    ],
+                ),
+                aside(
+                    "Every sample keeps its total: the counts of any records that were \
+                     [set aside](?view=data) are in a last row, `SetAside`.",
+                ),
+            ]),
+            section(
+                "To print or hand in",
+                vec![
+                    group("downloads", vec![report]),
+                    aside(
+                        "Each figure has its own SVG, PNG and TSV under it, and each table its TSV.",
+                    ),
                 ],
             ),
             files(
@@ -75,19 +84,25 @@ fn body(analysis: &Analysis) -> AnyView {
                     Format::Names,
                 ],
             ),
-            section(
-                "Good to know",
-                vec![
-                    paragraph(
-                        "Every sample keeps its total: the counts of records that were [set aside](?view=data) are in a last row, `SetAside`.",
-                    ),
-                    paragraph(
-                        "Each figure has its own SVG, PNG and TSV under it, and each table its TSV.",
-                    ),
-                ],
-            ),
         ]),
     ])
+}
+
+/// Keeps a user who was told another threshold from leaving with that of the slider unawares.
+fn advice(analysis: &Analysis) -> String {
+    let Some(best) = (analysis.best()).filter(|best| best.threshold != analysis.threshold()) else {
+        return String::new();
+    };
+    let whose = if best.borrowed {
+        "The reference’s"
+    } else {
+        "This data’s"
+    };
+    format!(
+        "{whose} [[best threshold]] is {}. {}.",
+        words::threshold(best.threshold),
+        THRESHOLD.select(best.threshold).link("Use that instead")
+    )
 }
 
 fn summary(analysis: &Analysis) -> String {
@@ -114,7 +129,12 @@ fn row(action: AnyView, text: impl Into<Text>) -> AnyView {
 fn file(analysis: &Analysis, format: Format) -> AnyView {
     let has_sequences = analysis.overview.coverage != Coverage::Unknown;
     let refusal = Memo::new(move |_| format.check(method(), has_sequences).err());
-    let analysis = analysis.clone();
+    // How many megabytes of a file of many parts are ready.
+    let (analysis, ready) = (analysis.clone(), RwSignal::new(None));
+    let label = move || match ready.get() {
+        Some(megabytes) => format!("Writing it: {} MB so far…", words::count(megabytes)),
+        None => format.label().to_owned(),
+    };
     live(move || {
         let analysis = analysis.clone();
         let write = move || {
@@ -124,21 +144,42 @@ fn file(analysis: &Analysis, format: Format) -> AnyView {
                 method: method(),
                 threshold: analysis.threshold(),
                 date: now(),
+                start: 0,
             });
             save(
-                format.file_name(),
-                format.media_type(),
-                backend().ask(query),
+                format.file_name_at(query.method, query.threshold),
+                async move {
+                    let file = gather(query, ready).await;
+                    ready.try_set(None);
+                    file
+                },
             );
         };
         Some(match refusal.get() {
             Some(reason) => row(aside(format.file_name()), literal(&reason.to_string())),
-            None => row(button(format.file_name(), write), format.label()),
+            None => row(button(format.file_name(), write), label),
         })
     })
 }
 
-async fn report(analysis: Analysis) -> Result<Vec<u8>, Failure> {
+/// Hands each part to the browser as it comes, so that neither page nor worker holds the whole.
+async fn gather(mut query: WriteFile, ready: RwSignal<Option<u64>>) -> Result<Blob, Failure> {
+    let (parts, mut bytes) = (js_sys::Array::new(), 0);
+    loop {
+        let part = backend().ask(query.clone()).await?;
+        parts.push(Blob::new(&part.bytes[..]).as_ref());
+        bytes += part.bytes.len() as u64;
+        let Some(next) = part.next else { break };
+        query.start = next;
+        ready.try_set(Some(bytes >> 20));
+    }
+    let options = web_sys::BlobPropertyBag::new();
+    options.set_type(query.format.media_type());
+    let file = web_sys::Blob::new_with_blob_sequence_and_options(&parts, &options);
+    Ok(file.unwrap_throw().into())
+}
+
+async fn report(analysis: Analysis) -> Result<Blob, Failure> {
     let (run, marks) = (&analysis.run, untrack(|| analysis.marks()));
     let summary = backend().ask(Describe { run: run.clone() }).await?;
     let inputs = backend().ask(SumFiles { files: run.files }).await?;
@@ -155,17 +196,13 @@ async fn report(analysis: Analysis) -> Result<Vec<u8>, Failure> {
         },
         date: &now(),
     };
-    Ok(report.html().into_bytes())
+    Ok(Blob::new_with_options(&*report.html(), Some("text/html")))
 }
 
-fn save(
-    name: &'static str,
-    media_type: &'static str,
-    bytes: impl Future<Output = Result<Vec<u8>, Failure>> + 'static,
-) {
+fn save(name: String, file: impl Future<Output = Result<Blob, Failure>> + 'static) {
     spawn_local(async move {
-        match bytes.await {
-            Ok(bytes) => download::save(name, media_type, &bytes),
+        match file.await {
+            Ok(file) => download::save_blob(&name, file),
             Err(failure) if failure.is_cancelled() => {}
             Err(failure) => alerts::warn(&format!(
                 "**{name} could not be made.** {}",

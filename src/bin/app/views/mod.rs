@@ -18,6 +18,7 @@ mod kin;
 mod lessons;
 mod mock;
 mod nast;
+mod nearest;
 mod optima;
 mod otus;
 mod outliers;

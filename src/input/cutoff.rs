@@ -1,0 +1,57 @@
+//! How far down a sparse distance matrix can be trusted. No such file states it.
+
+use super::distances::Matrix;
+use crate::{Threshold, identity::Identity, sets::DisjointSets};
+
+/// In tenths: if a matrix ends here, it is taken for one of mothur's usual cutoff of 0.03.
+const USUAL: std::ops::Range<u16> = 970..975;
+
+/// The identity down to which a sparse distance matrix lists every pair.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Cutoff {
+    /// What the user says, or else what the listed pairs prove.
+    pub certain: Threshold,
+    /// The same, but 97% for a matrix that ends just above that.
+    pub likely: Threshold,
+}
+
+impl Cutoff {
+    /// A program lists either all pairs down to a cutoff or, like the `dist` export, all pairs
+    /// inside the groups that are linked at one. Those reach far lower than the cutoff.
+    pub(super) fn new(matrix: &Matrix, stated: Option<Threshold>) -> Self {
+        let exactly = |certain| Self {
+            certain,
+            likely: certain,
+        };
+        if let Some(stated) = stated {
+            return exactly(stated);
+        }
+        let identities = matrix.pairs.iter().map(|pair| pair.identity);
+        let lowest = identities.min().unwrap_or(Identity::FULL);
+        let rounded_up = (1000 * u64::from(lowest.matches())).div_ceil(lowest.columns().into());
+        let certain = Threshold::from_tenths(rounded_up as u16).unwrap_or(Threshold::MIN);
+
+        let listed = matrix.pairs.len() as u64;
+        if linked(matrix, 0) == listed {
+            let higher: Vec<Threshold> = certain.and_above().collect();
+            let whole = higher.partition_point(|at| linked(matrix, at.tenths()) == listed);
+            exactly(higher[whole.saturating_sub(1)])
+        } else if USUAL.contains(&certain.tenths()) {
+            let likely = Threshold::CONVENTIONAL;
+            Self { certain, likely }
+        } else {
+            exactly(certain)
+        }
+    }
+}
+
+/// How many pairs lie inside the groups that identities of at least so many tenths link.
+fn linked(matrix: &Matrix, tenths: u16) -> u64 {
+    let mut groups = DisjointSets::new(matrix.names.len());
+    for pair in &matrix.pairs {
+        if pair.identity.tenths() >= tenths {
+            groups.join(pair.a, pair.b);
+        }
+    }
+    groups.pairs_within()
+}
