@@ -229,6 +229,9 @@ impl<'a> Reader<'a> {
             starter::leaves_out()?;
             self.collection.take_names(*file, matrix, self.options)?;
         }
+        if self.options.column.is_some() && self.sheets.is_empty() {
+            self.note("The choice of a column has no effect without a table.".to_owned());
+        }
         if !self.sheets.is_empty() || !self.bioms.is_empty() {
             starter::leaves_out()?;
             let mut join = Join::new(&mut self.collection, &mut self.samples, self.limits);

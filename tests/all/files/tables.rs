@@ -88,6 +88,13 @@ fn a_classifiers_table_is_not_the_truth() {
 }
 
 #[test]
+fn a_column_that_is_chosen_without_a_table_is_noted() {
+    let read = read_but(&sources(&[ABC]), |it| it.column = Some("NCBI".into()));
+    let notes = read.unwrap().notes.concat();
+    assert!(notes.contains("no effect without a table"), "{notes}");
+}
+
+#[test]
 fn two_columns_of_species_wait_for_the_user() {
     let files = sources(&[
         ABC,
