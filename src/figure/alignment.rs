@@ -46,10 +46,10 @@ pub fn alignment(title: &str, pair: &Comparison, whole: bool) -> Figure {
         "Alignment of {} and {}: {}, {}, {} and {}.",
         names[0],
         names[1],
-        words::counted(tally.matches.into(), "matching column"),
-        words::counted(tally.mismatches().into(), "mismatching column"),
-        words::counted(tally.gap_columns.into(), "gap column"),
-        words::counted(tally.overhang_columns.into(), "overhanging column"),
+        words::counted(tally.matches, "matching column"),
+        words::counted(tally.mismatches(), "mismatching column"),
+        words::counted(tally.gap_columns, "gap column"),
+        words::counted(tally.overhang_columns, "overhanging column"),
     );
     let drawing = move |canvas: &mut Canvas| {
         let mut top = 0.0;

@@ -187,7 +187,7 @@ pub fn pair_counts(pairs: &[(Span, u64)], marks: &Marks) -> Figure {
         .copied()
         .filter(|pair| !pair.0.is_below_floor())
         .unzip();
-    let all = words::counted(counts.iter().sum(), "pair");
+    let all = words::counted(counts.iter().sum::<u64>(), "pair");
     let mut chart = count_chart(
         marks.chart(X_LABEL, Axis::linear("", 0.0, 1.0)),
         &spans,

@@ -145,7 +145,7 @@ pub fn depths(summary: &Summary) -> Option<Figure> {
 
 /// What the data holds, in a sentence of [prose](super::prose).
 pub fn contents(summary: &Summary) -> String {
-    let counted = |count: usize, noun| words::counted(count as u64, noun);
+    let counted = |count: usize, noun| words::counted(count, noun);
     let records = match summary.records - summary.kept {
         0 => format!("**{}**", counted(summary.kept, "record")),
         _ => format!(

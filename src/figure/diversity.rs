@@ -125,7 +125,7 @@ pub fn rank_abundance(curves: &[RankAbundance]) -> Figure {
         let style = Style { ink, marker };
         let (name, otus) = (
             words::threshold(curve.threshold),
-            words::counted(curve.otus.len() as u64, "OTU"),
+            words::counted(curve.otus.len(), "OTU"),
         );
         description += &format!(" {otus} at {name}.");
         chart

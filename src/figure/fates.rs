@@ -28,8 +28,8 @@ fn hint(fates: &Fates, species: &SpeciesFate) -> Hint {
     let text = format!(
         "{name}\n{}: {} in {}",
         fate_title(species.fate),
-        words::counted(species.records().into(), "record"),
-        words::counted(species.otus.len() as u64, "OTU")
+        words::counted(species.records(), "record"),
+        words::counted(species.otus.len(), "OTU")
     );
     Hint::new(text).selecting(Select::species(name))
 }
@@ -150,14 +150,14 @@ pub fn tangle(name: &str, fates: &Fates, selected: &[usize]) -> Figure {
     ];
     let description = format!(
         "Diagram that joins {} to {}.",
-        words::counted(shown.len() as u64, "species"),
-        words::counted(otus.len() as u64, "OTU")
+        words::counted(shown.len(), "species"),
+        words::counted(otus.len(), "OTU")
     );
     let tenants = fates.tenants();
     let otus: Vec<_> = (otus.iter().take(MOST_ROWS))
         .map(|&otu| {
             let (name, first) = (Clustering::name(otu), &fates.representatives[otu as usize]);
-            let species = words::counted(tenants[otu as usize].len() as u64, "species");
+            let species = words::counted(tenants[otu as usize].len(), "species");
             let hint = Hint::new(format!("{name}\n{species}"));
             (name, hint.selecting(Select::record(first).in_view("otus")))
         })

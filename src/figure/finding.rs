@@ -34,7 +34,7 @@ pub fn finding(results: &Results, rank: Rank, marks: &Marks, linked: bool) -> St
                     "groups"
                 },
                 link(
-                    words::counted(scores.otus.into(), "OTU"),
+                    words::counted(scores.otus, "OTU"),
                     "otus",
                     Threshold::CONVENTIONAL
                 )
@@ -42,7 +42,7 @@ pub fn finding(results: &Results, rank: Rank, marks: &Marks, linked: bool) -> St
         }
         best => {
             let customary = Threshold::CONVENTIONAL.max(marks.floor);
-            let sequences = words::counted(results.triplets.sequences.into(), "distinct sequence");
+            let sequences = words::counted(results.triplets.sequences, "distinct sequence");
             let cost = match at(customary) {
                 Some(scores) => format!(
                     "{} turns the {sequences} into **{}** [[OTU|{}]]",
@@ -80,7 +80,7 @@ pub fn ragged_ends(results: &Results, marks: &Marks) -> Option<String> {
             "Even at 100%, {} [[distinct|distinct sequences]] make {}: sequences that differ only in where they \
              start and end, or in ambiguity codes, count as identical.",
             words::count(sequences.into()),
-            words::counted(otus.into(), "OTU")
+            words::counted(otus, "OTU")
         )
     })
 }

@@ -51,7 +51,7 @@ pub fn nast(trial: &NastTrial, selected: Option<&[String; 2]>) -> Figure {
                 identity(*nast)
             );
             if alike.len() > 1 {
-                text += &format!("\n{} here", words::counted(alike.len() as u64, "pair"));
+                text += &format!("\n{} here", words::counted(alike.len(), "pair"));
             }
             (
                 place(alike[0]),
@@ -81,7 +81,7 @@ pub fn nast(trial: &NastTrial, selected: Option<&[String; 2]>) -> Figure {
         title: "The same pairs, aligned two ways".to_owned(),
         description: format!(
             "Scatterplot of {}. NAST gives a lower identity for {lower}, and a higher for {higher}.",
-            words::counted(trial.pairs.len() as u64, "pair")
+            words::counted(trial.pairs.len(), "pair")
         ),
         table: trial.table(),
         drawing: Box::new(chart),

@@ -239,7 +239,7 @@ impl Panel {
 }
 
 pub(super) fn otus(division: &Division) -> String {
-    words::counted(division.otus.count() as u64, "OTU")
+    words::counted(division.otus.count(), "OTU")
 }
 
 /// The contest's table, with the letter of each sequence.
@@ -271,8 +271,8 @@ pub fn close_pairs(contest: &Contest) -> Figure {
         title: format!("Close pairs among {}", among.title),
         description: format!(
             "Network of {} with {}: {}.",
-            words::counted(among.leaves.len() as u64, "sequence"),
-            words::counted(edges.len() as u64, "close pair"),
+            words::counted(among.leaves.len(), "sequence"),
+            words::counted(edges.len(), "close pair"),
             edges.join(", ")
         ),
         table: Table::new(["letter1", "letter2", "id1", "id2", "identity"], rows),

@@ -147,8 +147,8 @@ pub fn genera(genera: &Genera, metric: Metric, selected: Option<&str>, marks: &M
         let text = format!(
             "{}\n{}, {}\n{best}%, scoring {:.2}",
             genus.name,
-            words::counted(genus.species.into(), "species"),
-            words::counted(genus.records.into(), "record"),
+            words::counted(genus.species, "species"),
+            words::counted(genus.records, "record"),
             best.value
         );
         Row {

@@ -237,10 +237,7 @@ pub fn gene_map(genomes: &[Genome], table: Table) -> Figure {
             top += 60.0;
         }
         if more > 0 {
-            let rest = format!(
-                "The table has {} more.",
-                words::counted(more as u64, "contig")
-            );
+            let rest = format!("The table has {} more.", words::counted(more, "contig"));
             top = canvas.paragraph((0.0, top), &rest, Font::SMALL);
         }
         canvas.legend(
@@ -255,7 +252,7 @@ pub fn gene_map(genomes: &[Genome], table: Table) -> Figure {
         title: "Where the 16S genes lie".to_owned(),
         description: format!(
             "Map of {} on their contigs.",
-            words::counted(table.rows.len() as u64, "gene")
+            words::counted(table.rows.len(), "gene")
         ),
         table,
         drawing: Box::new(draw),

@@ -22,7 +22,7 @@ pub fn resolution(resolution: &Resolution) -> Figure {
         for (row, result) in regions().enumerate().filter(|it| it.1.count(verdict) > 0) {
             let (count, from) = (result.count(verdict), ends[row]);
             ends[row] += f64::from(count);
-            let species = words::counted(count.into(), "species");
+            let species = words::counted(count, "species");
             bars.push(Bar {
                 from: (from, row as f64 - 0.28),
                 to: (ends[row], row as f64 + 0.28),

@@ -26,7 +26,7 @@ pub fn otu_counts(results: &Results, rank: Rank, marks: &Marks) -> Figure {
     let at = |threshold| {
         let otus = sweep
             .get(marks.method, threshold)
-            .map(|scores| words::counted(scores.otus.into(), "OTU"));
+            .map(|scores| words::counted(scores.otus, "OTU"));
         format!(
             "{} at {}",
             otus.as_deref().unwrap_or("no answer"),

@@ -46,7 +46,7 @@ pub fn tree(tree: &Tree, kind: Leaves, threshold: Threshold, heat: bool) -> Figu
         Leaves::Traits => Axis::percent("Share of traits in common", root(tree) - 10.0, 100.0),
     };
     let made = (otus.as_ref()).map_or("no known OTUs".to_owned(), |otus| {
-        words::counted(otus.count() as u64, "OTU")
+        words::counted(otus.count(), "OTU")
     });
     Figure {
         title: format!("The tree of {}", tree.among.title),

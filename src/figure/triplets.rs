@@ -25,7 +25,7 @@ pub fn triangles(trios: &Trios, shown: std::ops::Range<usize>) -> Figure {
         title: format!("Triplets {} to {} of {of}", shown.start + 1, shown.end),
         description: format!(
             "{}, each with two sides at or above {} and a base below it.",
-            words::counted(some.len() as u64, "triangle"),
+            words::counted(some.len(), "triangle"),
             words::threshold(threshold)
         ),
         table: trios.table(),
@@ -106,32 +106,6 @@ pub fn ways(contest: &Contest) -> Figure {
     }
 }
 
-impl Scores {
-    /// The matrices behind MCC_SW and, if species are known, MCC_sp.
-    pub fn matrices(&self) -> Vec<(Metric, Confusion)> {
-        let species = self.species.map(|it| (Metric::MccSp, it.pairs));
-        [(Metric::MccSw, self.close)]
-            .into_iter()
-            .chain(species)
-            .collect()
-    }
-
-    /// `metric tp fp fn tn mcc`, a row a matrix.
-    pub fn confusion(&self) -> Table {
-        let rows = self.matrices().into_iter().map(|(metric, pairs)| {
-            [
-                metric.name().into(),
-                pairs.both.into(),
-                pairs.false_positives().into(),
-                pairs.false_negatives().into(),
-                pairs.true_negatives().into(),
-                Cell::score(pairs.mcc()),
-            ]
-        });
-        Table::new(["metric", "tp", "fp", "fn", "tn", "mcc"], rows)
-    }
-}
-
 /// The confusion matrix of MCC_SW beside that of MCC_sp, for the same OTUs.
 pub fn confusion(scores: &Scores, rank: Rank) -> Figure {
     let matrices = scores.matrices();
@@ -147,7 +121,7 @@ pub fn confusion(scores: &Scores, rank: Rank) -> Figure {
     Figure {
         title: format!(
             "How the same {} are judged",
-            words::counted(scores.otus.into(), "OTU")
+            words::counted(scores.otus, "OTU")
         ),
         description: format!(
             "Confusion matrices. {}.",

@@ -97,7 +97,7 @@ pub fn variation(variation: &Variation) -> Figure {
         ),
         description: format!(
             "Bar chart of differences by position among {}: {:.1} between two on average.",
-            words::counted(variation.records.into(), "record"),
+            words::counted(variation.records, "record"),
             variation.total()
         ),
         table: variation.table(),

@@ -44,7 +44,7 @@ pub fn versus(runs: &[(&str, Style, &Results)], metric: Option<Metric>, marks: &
         ),
         description: format!(
             "Line chart of {label} by threshold for {}.",
-            words::counted(runs.len() as u64, "run")
+            words::counted(runs.len(), "run")
         ),
         table,
         drawing: Box::new(chart),

@@ -1,12 +1,7 @@
 //! Numbers and names as a reader wants them.
 
-pub use crate::words::{count, percent, threshold};
+pub use crate::words::{count, counted, percent, threshold};
 use crate::{cluster::Method, input::Rank};
-
-/// A count with its noun, for counts that are widened with `into`.
-pub fn counted(number: u64, noun: &str) -> String {
-    crate::words::counted(number, noun)
-}
 
 /// A count of taxa: `90 species`, `1 genus`, `15 genera`.
 pub fn ranked(number: u32, rank: Rank) -> String {

@@ -6,6 +6,7 @@ use super::{Agreement, Confusion, Metric, Truth};
 use crate::{
     Threshold,
     cluster::{Clustering, Graph},
+    table::{Cell, Table},
 };
 
 /// How good one clustering is.
@@ -43,5 +44,29 @@ impl Scores {
             Metric::Bij => Some(self.species?.bij()),
             Metric::MccSw => self.close.mcc(),
         }
+    }
+
+    /// The matrices behind MCC_SW and, if species are known, MCC_sp.
+    pub fn matrices(&self) -> Vec<(Metric, Confusion)> {
+        let species = self.species.map(|it| (Metric::MccSp, it.pairs));
+        [(Metric::MccSw, self.close)]
+            .into_iter()
+            .chain(species)
+            .collect()
+    }
+
+    /// `metric tp fp fn tn mcc`, a row a matrix.
+    pub fn confusion(&self) -> Table {
+        let rows = self.matrices().into_iter().map(|(metric, pairs)| {
+            [
+                metric.name().into(),
+                pairs.both.into(),
+                pairs.false_positives().into(),
+                pairs.false_negatives().into(),
+                pairs.true_negatives().into(),
+                Cell::score(pairs.mcc()),
+            ]
+        });
+        Table::new(["metric", "tp", "fp", "fn", "tn", "mcc"], rows)
     }
 }

@@ -162,6 +162,14 @@ test("a figure's embed code shows it alone in another site's page", async (t) =>
   await shows(await opened, ".finding", "98.8% identical");
 });
 
+test("figures of own files offer downloads, and no embedding", async (t) => {
+  const page = await (await visitor(t, PLAIN)).open("?example=twelve");
+  await reach(page, "done");
+  await analysed(page, () => choose(page, { name: "mine.fasta", text: TWELVE }));
+  const buttons = await page.locator("#answer-otus .tools button").allInnerTexts();
+  assert.deepEqual(buttons, ["Table", "SVG", "PNG", "TSV"]);
+});
+
 test("every figure of every view embeds, and no request leaves the site", async (t) => {
   const { open, context, site } = await visitor(t);
   const elsewhere = [];

@@ -73,8 +73,8 @@ impl Report<'_> {
         sentences.push(format!(
             "The analysis used {} of {}, with {}.",
             words::count(self.summary.kept as u64),
-            words::counted(self.summary.records as u64, "record"),
-            words::counted(self.summary.distinct as u64, "distinct sequence")
+            words::counted(self.summary.records, "record"),
+            words::counted(self.summary.distinct, "distinct sequence")
         ));
         sentences.push(self.identity());
         sentences.push(format!(
@@ -102,7 +102,7 @@ impl Report<'_> {
                 "As the data has {amount} known {ranks} to judge them by, the best threshold and \
                  the conspecific probabilities are those of {} of {} species, over the same part \
                  of the gene.",
-                words::counted(reference.records.into(), "reference genome"),
+                words::counted(reference.records, "reference genome"),
                 words::count(reference.species.into())
             ),
             (Some(_), None) => format!("The data has {amount} known {ranks} to judge them by."),
@@ -160,7 +160,7 @@ impl Report<'_> {
                 "Assemblies with an ambiguity code were dropped, as were identical copies within one.".to_owned()
             }),
             preparation.per_species.map(|most| {
-                let most = words::counted(most.get().into(), "assembly");
+                let most = words::counted(most.get(), "assembly");
                 format!("Each species was limited to {most}, drawn at random.")
             }),
             region.map(|region| format!("Each sequence was cut to {region}.")),

@@ -16,7 +16,7 @@ use web_sys::UrlSearchParams;
 pub use key::Key;
 use keys::{EXAMPLE, LESSON, LINK, OWN, STEP, THREADS};
 
-use crate::{backend::remote, frame::alerts, views};
+use crate::{alerts, backend::remote, views};
 
 /// Safari refuses more than a hundred changes of address in ten seconds.
 const SETTLE_MS: u32 = 150;

@@ -26,8 +26,8 @@ use crate::{
         self,
         keys::{self, THRESHOLD},
     },
+    alerts,
     backend::{Backend, Failure, Latest},
-    frame::{alerts, embed},
 };
 
 thread_local! {
@@ -100,7 +100,7 @@ impl Data {
                     latest.spawn(async {});
                     if !data.is_current() {
                         data.phase.set(Phase::Idle);
-                    } else if data.phase.get() == Phase::Running || !alerts::any() {
+                    } else if data.phase.get() == Phase::Running || alerts::all().is_empty() {
                         data.phase.set(Phase::Done);
                     }
                 }
@@ -139,7 +139,6 @@ impl Data {
                 TimeoutFuture::new(0).await;
                 self.phase.set(Phase::Done);
                 backend().shown();
-                embed::check();
             }
             Err(failure) => self.fail(source, &failure),
         }

@@ -11,8 +11,8 @@ use otulab::{
 
 use super::{Source, backend};
 use crate::{
+    alerts,
     backend::{Failure, Latest},
-    frame::alerts,
 };
 
 async fn load() -> Result<FilesId, Failure> {

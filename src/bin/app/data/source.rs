@@ -22,8 +22,7 @@ use super::backend;
 use crate::{
     address::{self, keys::*},
     backend::{Failure, Origin, remote},
-    frame::navigation,
-    views::Group,
+    views::{self, Group},
 };
 
 /// Where the data comes from.
@@ -122,7 +121,7 @@ pub fn open(origin: Origin) {
     });
     // A lesson's numbers are those of its own data, and the views around lessons show none.
     let select = OWN.select(number).with(LESSON.name, "");
-    match untrack(navigation::open_group) {
+    match untrack(views::open_group) {
         Group::Learn => address::go(&select.with(VIEW.name, "")),
         _ => address::go(&select),
     }

@@ -1,50 +1,12 @@
 //! One figure alone, for a course page's iframe.
 
 use leptos::prelude::*;
-use otulab::figure::{Markup, Select, prose::literal};
+use otulab::figure::{Select, prose::literal};
 
-use super::alerts;
 use crate::{
-    address::{
-        self,
-        keys::{EMBED, LESSON, OWN, VIEW},
-    },
-    views,
+    address::{self, keys::EMBED},
+    alerts, views,
 };
-
-/// The height that an embedded drawing needs for its title, its caption and its links.
-const AROUND_PX: i32 = 220;
-
-/// The HTML that embeds a figure as it is now. Users' own files exist only in their own tab.
-pub fn code(id: &str, title: &str) -> Option<String> {
-    if OWN.is_set() {
-        return None;
-    }
-    address::track();
-    let select = EMBED
-        .select(id)
-        .with(VIEW.name, views::current().name)
-        .with(LESSON.name, "");
-    let source = location().origin().ok()? + &address::href(&select.to_string());
-    let height = document()
-        .get_element_by_id(id)?
-        .query_selector(".drawing")
-        .ok()??
-        .client_height()
-        + AROUND_PX;
-    let mut markup = Markup::default();
-    markup.element(
-        "iframe",
-        &[
-            ("src", &source),
-            ("title", &title),
-            ("width", &"100%"),
-            ("height", &height),
-        ],
-        "",
-    );
-    Some(markup.finish())
-}
 
 /// The link from an embedded figure to the whole app.
 pub fn way_out() -> AnyView {

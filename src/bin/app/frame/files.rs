@@ -1,34 +1,17 @@
 //! The ways in for a user's own data: picker, drop and paste.
 
 use leptos::{ev, html::Textarea, prelude::*};
-use web_sys::{Element, File, FileList, HtmlInputElement};
+use web_sys::{Element, File};
 
 use crate::{
     backend::Origin,
     data,
-    ui::{aside, button, controls, live},
+    ui::{aside, button, controls, field, file_button, give, live},
 };
 
 /// The file picker.
 pub fn picker() -> AnyView {
     file_button("button primary", "Open your files", open)
-}
-
-/// A picker of files that join the user's present ones.
-pub fn adder(label: &'static str) -> AnyView {
-    file_button("button", label, data::add)
-}
-
-/// A picker that gives its files to `take`.
-pub fn file_button(class: &'static str, label: &'static str, take: fn(Vec<File>)) -> AnyView {
-    let change = move |event| {
-        let input: HtmlInputElement = event_target(&event);
-        give(input.files(), take);
-        // Otherwise the same file, once mended, could not be picked again.
-        input.set_value("");
-    };
-    view! { <label class=class>{label}<input type="file" multiple on:change=change /></label> }
-        .into_any()
 }
 
 /// A box to paste or type sequences into.
@@ -40,17 +23,17 @@ pub fn paste_box(shown: RwSignal<bool>) -> AnyView {
             shown.set(false);
         }
     };
+    let area = view! {
+        <textarea
+            node_ref=text
+            rows="7"
+            spellcheck="false"
+            placeholder=">isolate1;species=Bacillus_subtilis;\nTACGTAGGTGGCAAGCGTTGTCCGGAATTATTGGGCGTAAAGGG…"
+        />
+    };
     view! {
         <div class="panel stack" hidden=move || !shown.get()>
-            <label class="field">
-                <span>"Sequences in FASTA format"</span>
-                <textarea
-                    node_ref=text
-                    rows="7"
-                    spellcheck="false"
-                    placeholder=">isolate1;species=Bacillus_subtilis;\nTACGTAGGTGGCAAGCGTTGTCCGGAATTATTGGGCGTAAAGGG…"
-                />
-            </label>
+            {field("Sequences in FASTA format", area.into_any())}
             {controls(vec![button("Analyse", analyse), aside("Species names are optional. Nothing leaves your machine.")])}
         </div>
     }
@@ -107,14 +90,4 @@ pub fn drop_zone() -> AnyView {
 
 fn open(files: Vec<File>) {
     data::open(Origin::Files(files));
-}
-
-fn give(list: Option<FileList>, take: fn(Vec<File>)) {
-    let files: Vec<_> = list
-        .iter()
-        .flat_map(|list| (0..list.length()).filter_map(|index| list.get(index)))
-        .collect();
-    if !files.is_empty() {
-        take(files);
-    }
 }

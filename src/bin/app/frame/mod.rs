@@ -1,10 +1,10 @@
 //! What surrounds every view: navigation, the choice of data, messages and the slider.
 
-pub mod alerts;
+mod banner;
 mod data_bar;
-pub mod embed;
-pub mod files;
-pub mod navigation;
+mod embed;
+mod files;
+mod navigation;
 mod progress;
 mod slider;
 
@@ -17,14 +17,14 @@ use crate::{
     },
     data::{self, Data, Phase, backend},
     lessons::{self, Course},
-    ui::{aside, button, controls, finding, glossary, live, paragraph, stack},
+    ui::{aside, button, controls, finding, glossary, links, live, paragraph, stack},
     views::{self, Body, Group},
 };
 
 /// The whole page.
 pub fn app() -> AnyView {
     address::start();
-    navigation::follow_selections();
+    links::follow_selections();
     let data = Data::start();
     provide_context(data);
     let course = Course::start();
@@ -33,6 +33,12 @@ pub fn app() -> AnyView {
     Effect::new(move || {
         let title = course.title().unwrap_or(current.get().question.to_owned());
         document().set_title(&format!("{title} · OTU Lab"));
+    });
+
+    Effect::new(move || {
+        if data.phase.get() == Phase::Done {
+            embed::check();
+        }
     });
 
     let state = move || match data.phase.get() {
@@ -66,7 +72,7 @@ pub fn app() -> AnyView {
             <div class="stage" data-waiting=move || course.is_waiting().to_string()>
                 <style>{move || course.style()}</style>
                 <div hidden=move || !has_data_bar()>{framed(data_bar::data_bar)}</div>
-                {alerts::alerts()}
+                {banner::banner()}
                 {framed(navigation::pages)}
                 <div class="result" inert=move || !is_current.get()>{live(dock)}</div>
                 <div class="view">
@@ -116,7 +122,7 @@ fn colophon() -> AnyView {
             "OTU Lab {} repeats the analysis of [Edgar (2018), *Updating the 97% identity threshold for 16S ribosomal RNA \
              OTUs*](https://doi.org/10.1093/bioinformatics/bty113). It runs in this tab on {}, and your sequences never leave your machine.",
             env!("CARGO_PKG_VERSION"),
-            otulab::figure::words::counted(backend().threads() as u64, "thread")
+            otulab::figure::words::counted(backend().threads(), "thread")
         )
     };
     view! { <footer class="colophon">{aside(text)}</footer> }.into_any()

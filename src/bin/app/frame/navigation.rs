@@ -1,17 +1,12 @@
-//! The masthead, the links to views, and the handling of every link and mark that selects.
+//! The masthead, and the links to views.
 
-use leptos::{ev, prelude::*};
+use leptos::prelude::*;
 use otulab::figure::Select;
-use wasm_bindgen::JsCast;
-use web_sys::Element;
 
 use crate::{
-    address::{
-        self,
-        keys::{EMBED, LESSON},
-    },
-    ui::{focus, live},
-    views::{self, Group, View},
+    address::keys::LESSON,
+    ui::{links::focus_view, live},
+    views::{self, Group, View, open_group},
 };
 
 /// The name of the app, and a link for each group of views.
@@ -32,15 +27,6 @@ pub fn masthead() -> AnyView {
         </header>
     }
     .into_any()
-}
-
-/// The tab that is open. Reactive.
-pub fn open_group() -> Group {
-    if LESSON.is_set() {
-        Group::Learn
-    } else {
-        views::current().group
-    }
 }
 
 /// A link for each view of the present group, if it has several.
@@ -67,58 +53,4 @@ pub fn pages() -> AnyView {
 fn link(label: &'static str, view: &View, current: Signal<Option<&'static str>>) -> AnyView {
     let select = Select::view(view.name).with(LESSON.name, "").to_string();
     view! { <a href=format!("?{select}") data-select=select.clone() aria-current=current>{label}</a> }.into_any()
-}
-
-/// Makes every element with a `data-select` change the address when it is clicked.
-pub fn follow_selections() {
-    let selecting = |event: &web_sys::Event| {
-        let element = event
-            .target()?
-            .dyn_into::<Element>()
-            .ok()?
-            .closest("[data-select]")
-            .ok()??;
-        Some((element.get_attribute("data-select")?, element))
-    };
-    window_event_listener(ev::click, move |event| {
-        let elsewhere = event.ctrl_key() || event.meta_key() || event.shift_key();
-        if let Some((select, element)) = selecting(&event).filter(|_| !elsewhere) {
-            event.prevent_default();
-            match element.closest("nav") {
-                Ok(Some(_)) => address::follow(&select),
-                _ => choose(&select),
-            }
-        }
-    });
-    // A link holds only its change. Before it can be copied or opened in a tab, it gets the rest.
-    for name in ["pointerover", "focusin"] {
-        window_event_listener_untyped(name, move |event| {
-            if let Some((select, link)) =
-                selecting(&event).filter(|(_, link)| link.has_attribute("href"))
-            {
-                _ = link.set_attribute("href", &address::href(&select));
-            }
-        });
-    }
-}
-
-/// Follows a link or a mark, and starts at the top of any view that it opens. An embedded figure
-/// opens other views in a new tab.
-pub fn choose(select: &str) {
-    let place = || untrack(|| (views::current(), LESSON.is_set()));
-    let before = place();
-    if untrack(|| EMBED.is_set()) && select.split('&').any(|it| it.starts_with("view=")) {
-        let address = address::href(&format!("{select}&{}=", EMBED.name));
-        _ = window().open_with_url_and_target(&address, "_blank");
-        return;
-    }
-    address::follow(select);
-    if place() != before {
-        request_animation_frame(focus_view);
-    }
-}
-
-fn focus_view() {
-    focus("h1:not([hidden])");
-    window().scroll_to_with_x_and_y(0.0, 0.0);
 }

@@ -19,7 +19,7 @@ pub fn dock(analysis: &Analysis) -> AnyView {
         let Some(scores) = results.sweep.get(method(), analysis.threshold()) else {
             return "no answer".to_owned();
         };
-        let otus = words::counted(scores.otus.into(), "OTU");
+        let otus = words::counted(scores.otus, "OTU");
         match results.triplets.species {
             0 => otus,
             species => format!("{otus}, {}", words::ranked(species, analysis.rank())),

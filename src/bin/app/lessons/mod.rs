@@ -24,9 +24,9 @@ use crate::{
         self,
         keys::{LESSON, STEP, VIEW},
     },
+    alerts,
     backend::Latest,
     data::Analysis,
-    frame::alerts,
     ui::paragraph,
     views,
 };

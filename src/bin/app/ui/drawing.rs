@@ -8,7 +8,7 @@ use otulab::figure::Figure;
 use wasm_bindgen::{JsCast, closure::Closure};
 use web_sys::{Element, HtmlDivElement, ResizeObserver};
 
-use crate::frame::navigation;
+use super::links;
 
 /// A figure with more markup than this gets its unseen marks only once the slider rests.
 const HEAVY_BYTES: usize = 100_000;
@@ -92,7 +92,7 @@ pub fn drawing(figure: Memo<Option<Arc<Figure>>>) -> AnyView {
             "End" => active.set(Some(last)),
             "Enter" | " " => match now.and_then(|now| marks.get(now)?.get_attribute("data-select"))
             {
-                Some(select) => navigation::choose(&select),
+                Some(select) => links::choose(&select),
                 None => return,
             },
             _ => return,

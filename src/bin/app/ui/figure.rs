@@ -6,10 +6,10 @@ use leptos::prelude::*;
 use otulab::figure::Figure;
 
 use super::{
-    Rows, Text, aside, button, data_table, download, drawing::drawing, live, styled, toggle,
+    Rows, Text, button, data_table, download, drawing::drawing, embed, live, styled, toggle,
     vacant::vacant,
 };
-use crate::{address::keys::EMBED, frame::embed};
+use crate::address::keys::{EMBED, OWN};
 
 /// The width of a downloaded figure, in pixels: that of a printed page's text.
 const FILE_WIDTH: f64 = 680.0;
@@ -77,11 +77,11 @@ fn erased(
             .then(|| data_table(&format!("{}-table", id.get_value()), rows))
     };
     let offer = move || {
-        offered.get().then(|| match embed::code(&id.get_value(), &title.get()) {
-            Some(code) => view! { <p class="aside">"Paste this into a web page: "<code class="snippet">{code}</code></p> }.into_any(),
-            None => aside("Your files stay in this tab, so other pages cannot show this figure live. Download it instead."),
-        })
+        let code = (offered.get()).then(|| embed::code(&id.get_value(), &title.get()))??;
+        Some(view! { <p class="aside">"Paste this into a web page: "<code class="snippet">{code}</code></p> }.into_any())
     };
+    // A user's own files exist only in their own tab.
+    let embedding = move || (!OWN.is_set()).then(|| toggle("Embed", offered));
     let is_empty = Signal::derive(move || figure.read().is_none());
     view! {
         <figure
@@ -99,7 +99,7 @@ fn erased(
                 {button("SVG", save_svg)}
                 {button("PNG", save_png)}
                 {button("TSV", save_tsv)}
-                {toggle("Embed", offered)}
+                {live(embedding)}
             </div>
             {live(offer)}
             {live(table)}

@@ -117,7 +117,7 @@ pub fn within_all(contest: &Contest) -> String {
         let made = match contest.among.leaves.len() {
             ..=3 => format!("`{}`", draw::grouping(otus)),
             _ if otus.count() == entrant.result.otus.count() => "other OTUs".to_owned(),
-            _ => words::counted(otus.count() as u64, "OTU"),
+            _ => words::counted(otus.count(), "OTU"),
         };
         Some(format!("{} gives {made}", entrant.method.label()))
     });

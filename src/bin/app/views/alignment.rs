@@ -147,7 +147,7 @@ pub fn shown(id: &str, asked: Asked<Compare>, whole: Signal<bool>) -> AnyView {
                 .filter(|(side, _)| side.turned);
             notes.extend(turned.map(|(_, row)| format!("{row} was turned to the other strand.")));
             if let codes @ 1.. = answered.answer.tally().ambiguous {
-                let columns = words::counted(codes.into(), "column");
+                let columns = words::counted(codes, "column");
                 notes.push(format!(
                     "Ambiguity codes fill {columns}, neither matches nor mismatches."
                 ));

@@ -77,7 +77,7 @@ fn counts_caption(analysis: &Analysis) -> String {
         "At {}, {} makes [{}](?view=otus)",
         words::threshold(threshold),
         words::algorithm_term(method()),
-        words::counted(scores.otus.into(), "OTU")
+        words::counted(scores.otus, "OTU")
     );
     match scores.species {
         Some(_) => format!(

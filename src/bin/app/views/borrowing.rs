@@ -81,7 +81,7 @@ fn neighbours(analysis: &Analysis) -> AnyView {
         Some(answered) => format!(
             "**{} of {}** here have a reference within 97%. The fewer do, the less the reference says about this data.",
             words::count(answered.answer.within.into()),
-            words::counted(answered.answer.sequences.into(), "distinct sequence")
+            words::counted(answered.answer.sequences, "distinct sequence")
         ),
         None if files.read().is_none() || asked.is_pending() => {
             "Counting the sequences that have a reference within 97%…".to_owned()

@@ -67,7 +67,7 @@ fn body(analysis: &Analysis) -> AnyView {
         let answered = drawn.get()?;
         let title = format!(
             "With at most {} a species",
-            words::counted(answered.query.most.get().into(), "assembly")
+            words::counted(answered.query.most.get(), "assembly")
         );
         Some(draw::optima_spread(
             &title,

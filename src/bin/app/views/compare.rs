@@ -221,8 +221,8 @@ fn headline(asked: Asked<Compare>, reference: RwSignal<Borrowing>) -> String {
     format!(
         "They are **{} identical**, with {} in {}. {odds}",
         draw::identity(identity),
-        words::counted(identity.differences().into(), "difference"),
-        words::counted(identity.columns().into(), "compared column"),
+        words::counted(identity.differences(), "difference"),
+        words::counted(identity.columns(), "compared column"),
     )
 }
 

@@ -11,9 +11,9 @@ use otulab::{
 use super::{Body, Group, View, borrowing, kin};
 use crate::{
     address::Key,
+    alerts,
     backend::Latest,
     data::{Analysis, ask, backend},
-    frame::alerts,
     lessons,
     ui::*,
 };

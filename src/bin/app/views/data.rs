@@ -12,8 +12,7 @@ use otulab::{
 use super::{Body, Group, View, outliers::outliers};
 use crate::{
     address::keys::{COLUMN, CUTOFF, HEADER, KEEP_ALL, LABELS, REGION},
-    data::{Analysis, Asked, Source, ask},
-    frame::files,
+    data::{self, Analysis, Asked, Source, ask},
     ui::*,
 };
 
@@ -44,10 +43,7 @@ pub fn digest(analysis: &Analysis) -> AnyView {
         let link = match summary.notes.len() {
             _ if is_open => "[Pick what names the species](?view=data).".to_owned(),
             0 => "[See what was read](?view=data).".to_owned(),
-            notes => format!(
-                "[See {}](?view=data).",
-                words::counted(notes as u64, "note")
-            ),
+            notes => format!("[See {}](?view=data).", words::counted(notes, "note")),
         };
         let has = |format| summary.files.iter().any(|it| it.format.starts_with(format));
         let origin = match (has("raw reads"), has("genome")) {
@@ -154,7 +150,11 @@ fn remedies(analysis: &Analysis, summary: &Summary) -> Vec<AnyView> {
     let settings = &analysis.run.settings;
     let mut remedies = Vec::new();
     if let Source::Own(_) = analysis.source {
-        remedies.push(files::adder("Add files, such as names or counts"));
+        remedies.push(file_button(
+            "button",
+            "Add files, such as names or counts",
+            data::add,
+        ));
     }
     if summary.common.is_some() {
         remedies.push(button("Cut all to their common region", || {

@@ -92,10 +92,10 @@ fn headline(diversity: &Diversity, threshold: Threshold) -> Option<String> {
     Some(format!(
         "At {} this data has **{}** and a Shannon index of **{:.2}**; at {} it has {} and {:.2}.",
         words::threshold(threshold),
-        words::counted(now.richness.into(), "OTU"),
+        words::counted(now.richness, "OTU"),
         now.shannon,
         words::threshold(other),
-        words::counted(then.richness.into(), "OTU"),
+        words::counted(then.richness, "OTU"),
         then.shannon
     ))
 }

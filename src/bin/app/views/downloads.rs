@@ -13,9 +13,9 @@ use wasm_bindgen::UnwrapThrowExt;
 use super::{Body, Group, View};
 use crate::{
     address::keys::{THRESHOLD, method},
+    alerts,
     backend::Failure,
     data::{Analysis, Source, backend},
-    frame::alerts,
     ui::*,
 };
 
@@ -115,7 +115,7 @@ fn summary(analysis: &Analysis) -> String {
     match analysis.results().sweep.get(method, threshold) {
         Some(scores) => format!(
             "These files hold the **{}** of {place}.",
-            words::counted(scores.otus.into(), "OTU")
+            words::counted(scores.otus, "OTU")
         ),
         None => format!("This data has no OTUs by {place}."),
     }

@@ -11,8 +11,7 @@ use otulab::{
 use super::{Body, Group, View, reads};
 use crate::{
     address::keys::HIGH_QUALITY,
-    data::{Analysis, Source, ask},
-    frame::files,
+    data::{self, Analysis, Source, ask},
     ui::*,
 };
 
@@ -57,8 +56,8 @@ fn invitation(source: Source) -> AnyView {
 fn found(genomes: Vec<Genome>, table: Table) -> AnyView {
     let mut blocks = vec![finding(format!(
         "[[SEARCH_16S]] finds **{} of the 16S gene** in {}.",
-        words::counted(table.rows.len() as u64, "copy"),
-        words::counted(genomes.len() as u64, "genome")
+        words::counted(table.rows.len(), "copy"),
+        words::counted(genomes.len(), "genome")
     ))];
     blocks.extend(
         genomes::notes(&genomes)
@@ -84,7 +83,7 @@ fn found(genomes: Vec<Genome>, table: Table) -> AnyView {
                      [download them](?view=downloads). The paper’s high-quality rule drops each assembly with an \
                      uncertain letter in any copy, and keeps one of each identical copy.",
                 ),
-                controls(vec![files::adder("Add files to this data"), switch("High quality only", HIGH_QUALITY)]),
+                controls(vec![file_button("button", "Add files to this data", data::add), switch("High quality only", HIGH_QUALITY)]),
                 data_table("genomes-assemblies", move || Some(Rows::new("Each assembly", assemblies.clone()))),
             ],
         ),

@@ -53,7 +53,7 @@ fn list() -> String {
             .map(|it| it.select())
             .unwrap_or_default();
         let progress = match done {
-            0 => words::counted(all as u64, "step"),
+            0 => words::counted(all, "step"),
             _ if done == all => "Finished ✓".to_owned(),
             _ => format!("{done} of {all} steps done"),
         };

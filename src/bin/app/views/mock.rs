@@ -13,9 +13,9 @@ use web_sys::File;
 
 use super::{Body, Group, View};
 use crate::{
+    alerts,
     backend::Origin,
     data::{Analysis, Source, ask, backend, source},
-    frame::{alerts, files::file_button},
     ui::*,
 };
 
@@ -92,9 +92,9 @@ fn checked(mock: Arc<Mock>) -> AnyView {
     let headline = format!(
         "**{} of {}** match a true sequence exactly, and {} of the {} {} missed.",
         words::count(mock.count(Class::Exact)),
-        words::counted(mock.verdicts.len() as u64, "OTU"),
+        words::counted(mock.verdicts.len(), "OTU"),
         words::count(missed.len() as u64),
-        words::counted(mock.truth.len() as u64, "true sequence"),
+        words::counted(mock.truth.len(), "true sequence"),
         if missed.len() == 1 { "is" } else { "are" }
     );
     let names = match missed.len() {

@@ -40,7 +40,7 @@ use leptos::prelude::AnyView;
 use crate::{
     address::{
         Key,
-        keys::{EMBED, VIEW},
+        keys::{EMBED, LESSON, VIEW},
     },
     data::Analysis,
 };
@@ -163,4 +163,13 @@ pub fn current() -> &'static View {
         .and_then(|name| find(&name))
         .or_else(of_figure)
         .unwrap_or(&ALL[0])
+}
+
+/// The tab that is open. Reactive.
+pub fn open_group() -> Group {
+    if LESSON.is_set() {
+        Group::Learn
+    } else {
+        current().group
+    }
 }

@@ -13,9 +13,9 @@ use otulab::{
 use super::{Body, Group, View, selection};
 use crate::{
     address::keys::OTHER,
+    alerts,
     backend::Latest,
     data::{Analysis, ask, backend},
-    frame::alerts,
     ui::*,
 };
 
@@ -57,7 +57,7 @@ fn body(analysis: &Analysis) -> AnyView {
         figure(id, caption, move || {
             let pair = &both.get()?.answer[way];
             let identity = pair.tally().identity(Definition::Columns);
-            let differences = words::counted(identity.differences().into(), "difference");
+            let differences = words::counted(identity.differences(), "difference");
             Some(draw::alignment(
                 &format!("{name}: {differences}, {}", draw::identity(identity)),
                 pair,
@@ -110,7 +110,7 @@ fn headline(trial: &NastTrial) -> String {
             .to_owned();
     };
     let (all, [lower, higher]) = (
-        words::counted(trial.pairs.len() as u64, "pair"),
+        words::counted(trial.pairs.len(), "pair"),
         trial.lower_and_higher(),
     );
     let [lower, higher] = [lower, higher].map(|count| {

@@ -76,8 +76,8 @@ fn summary(analysis: &Analysis) -> String {
         "At {}, {} groups {} into **{}**.",
         words::threshold(threshold),
         words::algorithm_term(method),
-        words::counted(results.triplets.sequences.into(), "distinct sequence"),
-        words::counted(scores.otus.into(), "OTU")
+        words::counted(results.triplets.sequences, "distinct sequence"),
+        words::counted(scores.otus, "OTU")
     )
 }
 

@@ -40,7 +40,7 @@ pub fn outliers(analysis: &Analysis) -> AnyView {
             "For **{}**, over three quarters of the species is under {threshold} identical{nearer}. \
              Such a record is often mislabelled or poorly sequenced. In a species of two records, \
              either may be at fault. All stay in the analysis.",
-            words::counted(records.len() as u64, "record")
+            words::counted(records.len(), "record")
         );
         let (answered, floor) = (answered.clone(), floor.clone());
         let rows = move || Some(outlier_rows(&answered.answer, &floor));

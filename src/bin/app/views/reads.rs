@@ -104,8 +104,8 @@ fn surveyed(survey: Arc<Survey>) -> AnyView {
                 "read"
             }
         ),
-        words::counted(survey.samples.len() as u64, "sample"),
-        words::counted(survey.features.len() as u64, noun),
+        words::counted(survey.samples.len(), "sample"),
+        words::counted(survey.features.len(), noun),
         words::percent(total.assigned as f64 / total.raw as f64)
     ))];
     blocks.extend(survey.warnings.iter().map(|it| notice(literal(it))));

@@ -116,7 +116,7 @@ fn headline(resolution: &Resolution) -> String {
     });
     format!(
         "Of the {} of {}, {}.",
-        words::counted(resolution.species.len() as u64, "species"),
+        words::counted(resolution.species.len(), "species"),
         (resolution.name.as_ref()).map_or("this data".to_owned(), |name| format!(
             "*{}*",
             literal(name)
@@ -147,7 +147,7 @@ fn caption(resolution: &Resolution) -> String {
         " Clustered by {}, the share of species with an OTU to themselves is at best {bests}.",
         words::algorithm(method())
     );
-    let records = words::counted(resolution.records.into(), "record");
+    let records = words::counted(resolution.records, "record");
     let compared = match resolution.compared == resolution.records {
         true => format!("{records} of known species"),
         false => format!(

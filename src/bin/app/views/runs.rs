@@ -230,7 +230,7 @@ fn headline(analysis: &Analysis, pinned: Option<&Results>) -> String {
     let (runs, threshold) = ([analysis.results(), pinned], analysis.threshold());
     let best = runs.map(|run| Some(words::threshold(run.optima.as_ref()?.consensus()?.median)));
     let [now, then] = runs.map(|run| match run.sweep.get(method(), threshold) {
-        Some(scores) => words::counted(scores.otus.into(), "OTU"),
+        Some(scores) => words::counted(scores.otus, "OTU"),
         None => "no answer".to_owned(),
     });
     let otus = format!(

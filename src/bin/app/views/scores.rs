@@ -81,7 +81,7 @@ fn summary(analysis: &Analysis) -> String {
     let Some(scores) = analysis.results().sweep.get(method, threshold) else {
         return format!("{at} has no answer.");
     };
-    let otus = words::counted(scores.otus.into(), "OTU");
+    let otus = words::counted(scores.otus, "OTU");
     match scores.species {
         Some(species) => format!(
             "{at} makes [{otus}](?view=otus), and **[{} of {}](?view=species)** get one to themselves.",

@@ -87,9 +87,7 @@ pub fn search_with(
         let mut markup = Markup::default();
         for (at, found) in finds.read().iter().enumerate() {
             let (title, detail) = match found {
-                Found::Taxon { name, records } => {
-                    (name, words::counted((*records).into(), "record"))
-                }
+                Found::Taxon { name, records } => (name, words::counted(*records, "record")),
                 Found::Record { id, name } => (id, name.clone().unwrap_or_default()),
             };
             let (select, is_active) = (choose(Some(found)), at == active.get());

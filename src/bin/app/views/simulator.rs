@@ -11,9 +11,9 @@ use otulab::{
 use super::{Body, Group, View, mock};
 use crate::{
     address::{Key, keys::VIEW as VIEW_KEY},
+    alerts,
     backend::{Failure, Origin},
     data::{self, ask, backend},
-    frame::alerts,
     lessons::shows_details,
     ui::*,
 };
@@ -118,10 +118,7 @@ fn body() -> AnyView {
     let detail = |text: &'static str| move || if shows_details() { text } else { "" };
     let sliders = vec![
         slider("Depth", DEPTH, ["500", "20000", "500"], |it| {
-            (
-                it.depth.to_string(),
-                words::counted(it.depth.into(), "read pair"),
-            )
+            (it.depth.to_string(), words::counted(it.depth, "read pair"))
         }),
         slider("Error rate", ERRORS, ["0", "3", "0.1"], |it| {
             (it.errors.to_string(), format!("{}% of letters", it.errors))
@@ -166,7 +163,7 @@ fn headline(trial: &Trial) -> String {
     let [naive, uparse, zotus] = trial.mocks.each_ref().map(|it| it.verdicts.len() as u64);
     format!(
         "From {}, naive 97% clustering makes **{}**, of which {} real. UPARSE makes {}, and denoising {}.",
-        words::counted(trial.shares.len() as u64, "species"),
+        words::counted(trial.shares.len(), "species"),
         words::counted(naive, "OTU"),
         match trial.mocks[0].count(Class::Exact) {
             1 => "1 is".to_owned(),

@@ -48,7 +48,7 @@ fn body() -> AnyView {
         Some(format!(
             "If an [[OTU]] must agree on {} of its traits, six bacteria make **{}**.",
             words::threshold(threshold()),
-            words::counted(otus.count() as u64, "OTU")
+            words::counted(otus.count(), "OTU")
         ))
     };
     let shares = ["7", "8", "9", "10"].map(|it| (it.to_owned(), format!("{it} of 10")));

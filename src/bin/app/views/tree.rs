@@ -132,7 +132,7 @@ fn summary(analysis: &Analysis, tree: &Tree) -> String {
         Ok(otus) => format!(
             "A line at {} cuts the [[tree]] of {title} into **{}**.",
             words::threshold(threshold),
-            words::counted(otus.count() as u64, "OTU")
+            words::counted(otus.count(), "OTU")
         ),
         Err(reason) => literal(&reason.to_string()),
     }

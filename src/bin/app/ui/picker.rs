@@ -1,0 +1,27 @@
+//! A button that asks for files.
+
+use leptos::prelude::*;
+use web_sys::{File, FileList, HtmlInputElement};
+
+/// A picker that gives its files to `take`.
+pub fn file_button(class: &'static str, label: &'static str, take: fn(Vec<File>)) -> AnyView {
+    let change = move |event| {
+        let input: HtmlInputElement = event_target(&event);
+        give(input.files(), take);
+        // Otherwise the same file, once mended, could not be picked again.
+        input.set_value("");
+    };
+    view! { <label class=class>{label}<input type="file" multiple on:change=change /></label> }
+        .into_any()
+}
+
+/// Gives `take` the files of a picker, a drop or a paste, if there are any.
+pub fn give(list: Option<FileList>, take: fn(Vec<File>)) {
+    let files: Vec<_> = list
+        .iter()
+        .flat_map(|list| (0..list.length()).filter_map(|index| list.get(index)))
+        .collect();
+    if !files.is_empty() {
+        take(files);
+    }
+}
