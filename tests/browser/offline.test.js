@@ -59,7 +59,7 @@ test("after one visit, examples and lessons work with no network", async (t) => 
 
   await shows(await open("?example=soil100&view=otus"), ".finding", "100 distinct sequences");
   const lesson = await open("?lesson=paralogs&step=2");
-  await shows(lesson, ".opening", "the copies of this genome make 1 OTU");
+  await shows(lesson, ".opening", "the copies of this genome make 1.");
   assert.ok(await lesson.evaluate(() => crossOriginIsolated));
 });
 
