@@ -3,7 +3,7 @@
 use super::distances::Matrix;
 use crate::{Threshold, identity::Identity, sets::DisjointSets};
 
-/// In tenths: if a matrix ends here, it is taken for one of mothur's usual cutoff of 0.03.
+/// In tenths: a matrix that ends here may be one of mothur's usual cutoff of 0.03.
 const USUAL: std::ops::Range<u16> = 970..975;
 
 /// The identity down to which a sparse distance matrix lists every pair.
@@ -36,13 +36,35 @@ impl Cutoff {
             let higher: Vec<Threshold> = certain.and_above().collect();
             let whole = higher.partition_point(|at| linked(matrix, at.tenths()) == listed);
             exactly(higher[whole.saturating_sub(1)])
-        } else if USUAL.contains(&certain.tenths()) {
+        } else if USUAL.contains(&certain.tenths()) && !stops_short(matrix) {
             let likely = Threshold::CONVENTIONAL;
             Self { certain, likely }
         } else {
             exactly(certain)
         }
     }
+}
+
+/// Whether a matrix was evidently cut before 0.03. Distances rise in steps, of 0.004 for a letter
+/// of V4, so one that was cut at 0.03 ends within a step of it.
+fn stops_short(matrix: &Matrix) -> bool {
+    // In ten-thousandths. The steps that count are those that end past `NEAR`.
+    const NEAR: usize = 200;
+    const END: usize = 300;
+    let mut is_listed = [false; END + 1];
+    for pair in &matrix.pairs {
+        let (differences, columns) = (pair.identity.differences(), pair.identity.columns());
+        let distance = (10_000 * u64::from(differences)).div_ceil(columns.into());
+        is_listed[END.min(distance as usize)] = true;
+    }
+    let (mut last, mut step) = (0, 0);
+    for distance in (0..=END).filter(|&distance| is_listed[distance]) {
+        if distance > NEAR {
+            step = step.max(distance - last);
+        }
+        last = distance;
+    }
+    last + step < END
 }
 
 /// How many pairs lie inside the groups that identities of at least so many tenths link.

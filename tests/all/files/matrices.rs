@@ -4,7 +4,7 @@ use otulab::{Threshold, cluster::Method};
 use proptest::prelude::*;
 
 use super::*;
-use crate::support::threshold;
+use crate::support::{self, threshold};
 
 /// A sparse matrix that ends just above 97%, as one of mothur's does.
 const CHAIN: &str = "b a 0.01\nc b 0.027\n";
@@ -117,6 +117,31 @@ fn the_floor_is_what_the_matrix_proves_but_for_mothurs_usual_cutoff() {
     ] {
         let (_, analysis) = analyse(&sources(&[matrix]), &Settings::default()).unwrap();
         assert_eq!(analysis.identities().floor(), threshold(floor), "{matrix}");
+    }
+}
+
+#[test]
+fn a_matrix_that_was_cut_just_short_of_97_percent_is_not_taken_to_reach_it() {
+    for (region, cutoff, floor) in [
+        ("whole", 0.026, "97.5"),
+        ("whole", 0.027, "97.4"),
+        ("whole", 0.028, "97.3"),
+        ("whole", 0.029, "97.2"),
+        ("whole", 0.03, "97"),
+        // Seven letters of V4 are 0.028, and eight are 0.032.
+        ("v4", 0.03, "97"),
+    ] {
+        let truth = support::analysis("familiar", region);
+        let count = truth.dataset().sequences.len() as u32;
+        let all = (0..count).flat_map(|a| (0..a).map(move |b| (a, b)));
+        let line = |(a, b)| {
+            let distance = 1.0 - truth.identities().get(a, b)?.percent() / 100.0;
+            (distance <= cutoff).then(|| format!("s{a} s{b} {distance:.5}\n"))
+        };
+        let matrix: String = all.filter_map(line).collect();
+        let (_, analysis) = analyse(&sources(&[&matrix]), &Settings::default()).unwrap();
+        let found = analysis.identities().floor();
+        assert_eq!(found, threshold(floor), "{region}, {cutoff}");
     }
 }
 
