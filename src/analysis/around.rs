@@ -9,7 +9,11 @@ use serde::{Deserialize, Serialize};
 
 use super::Analysis;
 use crate::{
-    Result, Threshold, cluster::Method, input::Rank, prepare::Member, progress::Unwatched,
+    Result, Threshold,
+    cluster::Method,
+    input::Rank,
+    prepare::{Dataset, Member},
+    progress::Unwatched,
 };
 
 /// A neighbourhood takes so many sequences of each species before it takes more of any.
@@ -37,6 +41,15 @@ impl Around {
         match self {
             Self::Anywhere => Self::Chain,
             chosen => chosen,
+        }
+    }
+
+    /// Fails if a dataset lacks something that this names.
+    pub fn check(&self, dataset: &Dataset) -> Result<()> {
+        match self {
+            Self::Anywhere | Self::Chain => Ok(()),
+            Self::Selection(text) => dataset.select(text).map(drop),
+            Self::List(list) => listed(dataset, list).map(drop),
         }
     }
 
@@ -82,18 +95,7 @@ impl Analysis {
                 (name, members)
             }
             Around::List(list) => {
-                let mut members = Vec::new();
-                let items = list.split(if list.contains(';') { ';' } else { ',' });
-                for item in items.map(str::trim).filter(|item| !item.is_empty()) {
-                    let of_assembly = |member: &&Member| member.assembly.as_deref() == Some(item);
-                    match dataset.select(item) {
-                        Ok(found) => members.extend(found),
-                        Err(error) if !dataset.members.iter().any(|it| of_assembly(&it)) => {
-                            return Err(error);
-                        }
-                        Err(_) => members.extend(dataset.members.iter().filter(of_assembly)),
-                    }
-                }
+                let members = listed(dataset, list)?;
                 if members.is_empty() {
                     return self.choose(&Around::Anywhere, most);
                 }
@@ -168,6 +170,23 @@ impl Analysis {
         let title = format!("{name} and its neighbours");
         (title, spread(members, usize::MAX), 0)
     }
+}
+
+/// The records that a [`List`](Around::List) names.
+fn listed<'a>(dataset: &'a Dataset, list: &str) -> Result<Vec<&'a Member>> {
+    let mut members = Vec::new();
+    let items = list.split(if list.contains(';') { ';' } else { ',' });
+    for item in items.map(str::trim).filter(|item| !item.is_empty()) {
+        let of_assembly = |member: &&Member| member.assembly.as_deref() == Some(item);
+        match dataset.select(item) {
+            Ok(found) => members.extend(found),
+            Err(error) if !dataset.members.iter().any(|it| of_assembly(&it)) => {
+                return Err(error);
+            }
+            Err(_) => members.extend(dataset.members.iter().filter(of_assembly)),
+        }
+    }
+    Ok(members)
 }
 
 /// One member for each sequence, in rounds that take `at_a_time` of each name.

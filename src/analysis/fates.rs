@@ -92,7 +92,7 @@ impl Roll {
                 assembly.unwrap_or(&member.id),
             )
         }
-        dataset.check_labels("lump or split")?;
+        Fates::check(dataset)?;
         let mut members: Vec<_> = (dataset.members.iter())
             .filter(|it| it.label.is_some())
             .collect();
@@ -156,6 +156,11 @@ pub struct Fates {
 }
 
 impl Fates {
+    /// Fails if a dataset has no species that could have one.
+    pub fn check(dataset: &Dataset) -> Result<()> {
+        dataset.check_labels("lump or split")
+    }
+
     /// The name of a species.
     pub fn name(&self, species: &SpeciesFate) -> &str {
         &self.names[species.label as usize]

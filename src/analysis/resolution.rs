@@ -13,7 +13,7 @@ use crate::{
     cluster::Method,
     input::Rank,
     metrics::Metric,
-    prepare::{Member, Region, SetAside},
+    prepare::{Dataset, Member, Region, SetAside},
     progress::Progress,
     table::{Cell, Table},
 };
@@ -83,6 +83,13 @@ pub struct Resolution {
 }
 
 impl Resolution {
+    /// Fails if a dataset has no regions or no species to compare, or lacks the selection.
+    pub fn check(dataset: &Dataset, selection: Option<&str>) -> Result<()> {
+        dataset.check_sequences()?;
+        dataset.check_labels("tell apart")?;
+        selection.map_or(Ok(()), |text| dataset.select(text).map(drop))
+    }
+
     /// Compares the whole sequences with `regions`, for the genus of the selection or else for all
     /// records. `analyse` gives the analysis of the same files in a region.
     pub fn new(
@@ -94,8 +101,7 @@ impl Resolution {
     ) -> Result<Self> {
         let whole = analyse(&Region::Whole)?;
         let dataset = whole.dataset();
-        dataset.check_sequences()?;
-        dataset.check_labels("tell apart")?;
+        Self::check(dataset, selection)?;
         let name = selection.map(|text| {
             let (selected, first) = (dataset.selected(text)?, dataset.select(text)?[0]);
             let is_species = first.taxonomy.name(Rank::Species) == Some(&selected.name);

@@ -159,6 +159,30 @@ fn a_threshold_below_the_floor_is_refused_before_any_work() {
 }
 
 #[test]
+fn a_question_that_the_data_cannot_answer_is_refused_before_the_identities_are_found() {
+    // The step that finds the identities starts by saying that this matrix raises the floor.
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("sparse.dist");
+    fs::write(&path, "b a 0.01\nc b 0.02\n").unwrap();
+    let said = |command| messages(&format!("{command} {}", path.display()));
+    assert!(said("tree").contains("the floor is raised"));
+    for (command, cause) in [
+        ("species", "no species to lump or split"),
+        ("species --counts", "no species to lump or split"),
+        ("species --paralogs", "no species to lump or split"),
+        ("species --pairs=Aus", "“Aus”"),
+        ("genera", "No record has a known species"),
+        ("regions", "no letters to align"),
+        ("tree --around=Aus", "“Aus”"),
+        ("algorithms --among=a,Aus", "“Aus”"),
+    ] {
+        let said = said(command);
+        assert!(said.contains(cause), "{command}: {said}");
+        assert!(!said.contains("the floor is raised"), "{command}: {said}");
+    }
+}
+
+#[test]
 fn the_otus_at_a_threshold_are_the_same_from_any_floor() {
     for method in Method::OFFERED {
         for command in ["cluster --summary", "export --format=uc"] {

@@ -98,7 +98,19 @@ impl Session {
 
     /// The same, where the default floor is no higher than `threshold`.
     pub fn analyse_for(&self, data: &Data, threshold: Threshold) -> io::Result<Analysis> {
-        Ok(self.align(self.load(data)?.1, &data.settings_for(threshold))?)
+        self.analyse_if(data, threshold, |_| Ok(()))
+    }
+
+    /// The same, unless `check` finds before any pair is aligned that the work would be in vain.
+    pub fn analyse_if(
+        &self,
+        data: &Data,
+        threshold: Threshold,
+        check: impl FnOnce(&Dataset) -> Result<()>,
+    ) -> io::Result<Analysis> {
+        let (_, dataset) = self.load(data)?;
+        check(&dataset)?;
+        Ok(self.align(dataset, &data.settings_for(threshold))?)
     }
 
     /// From files to the identities that the OTUs at `threshold` need.

@@ -36,8 +36,9 @@ impl Arguments {
         session: &Session,
     ) -> io::Result<()> {
         data.check(threshold)?;
-        let analysis = session.analyse_for(&data, threshold)?;
-        let among = few.find(&few.around().for_network(), &analysis, &data, session)?;
+        let around = few.around().for_network();
+        let analysis = session.analyse_if(&data, threshold, |dataset| around.check(dataset))?;
+        let among = few.find(&around, &analysis, &data, session)?;
         let contest = analysis.contest(among, threshold, self.even, session.progress())?;
         match self.moves {
             true => session.print(&contest.moves()),

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use otulab::{analysis::Genera, metrics::Metric};
+use otulab::{Threshold, analysis::Genera, metrics::Metric};
 
 use crate::{
     options::{Algorithm, Data},
@@ -29,9 +29,7 @@ impl Arguments {
         data: Data,
         session: &Session,
     ) -> io::Result<()> {
-        let (_, dataset) = session.load(&data)?;
-        Genera::check(&dataset)?;
-        let analysis = session.align(dataset, &data.settings())?;
+        let analysis = session.analyse_if(&data, Threshold::MAX, Genera::check)?;
         let genera = analysis.genera(method, session.progress())?;
         if genera.left_out > 0 {
             session.note(format_args!(

@@ -42,7 +42,8 @@ impl Arguments {
     ) -> io::Result<()> {
         let (mut settings, progress) = (data.settings(), session.progress());
         let regions = [Region::V4, std::mem::take(&mut settings.preparation.region)];
-        let (collection, _) = session.prepare(&data.files.sources()?, &settings)?;
+        let (collection, whole) = session.prepare(&data.files.sources()?, &settings)?;
+        Resolution::check(&whole, self.group.as_deref())?;
         let analyse = |region: &Region| {
             let mut settings = settings.clone();
             settings.preparation.region = region.clone();

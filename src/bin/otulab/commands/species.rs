@@ -2,7 +2,7 @@
 
 use std::io;
 
-use otulab::analysis::{BinPairs, NamedPair};
+use otulab::analysis::{BinPairs, Fates, NamedPair};
 
 use crate::{
     options::{Cut, Data},
@@ -41,7 +41,9 @@ impl Arguments {
         if let Some(name) = &self.pairs {
             session.note_unused(cut.changes(), &["method", "threshold"], "on --pairs");
             let kin = session
-                .analyse_for(&data, threshold)?
+                .analyse_if(&data, threshold, |dataset| {
+                    dataset.select_group(name).map(drop)
+                })?
                 .pairs_of(name, data.identity)?;
             if kin.is_partial {
                 session.note("The group is large, so only some of its records are paired. `otulab pairs --taxon` lists all.");
@@ -58,14 +60,18 @@ impl Arguments {
             })
         } else if self.counts {
             session.note_unused(cut.changes(), &["threshold"], "on --counts");
-            let analysis = session.analyse_for(&data, threshold)?;
+            let analysis = session.analyse_if(&data, threshold, Fates::check)?;
             session.print(&analysis.lumping(method, progress)?.table())
         } else if self.paralogs {
             session.note_unused(cut.changes(), &["method", "threshold"], "on --paralogs");
-            let analysis = session.analyse_for(&data, threshold)?;
+            let analysis = session.analyse_if(&data, threshold, Fates::check)?;
             session.print(&analysis.lumping(method, progress)?.variation_table())
         } else {
-            let analysis = session.analyse_at(&data, threshold)?;
+            data.check(threshold)?;
+            let (_, dataset) = session.load(&data)?;
+            Fates::check(&dataset)?;
+            let settings = data.settings_at(threshold, &dataset);
+            let analysis = session.align(dataset, &settings)?;
             session.print(&analysis.fates(method, threshold, progress)?.table())
         }
     }

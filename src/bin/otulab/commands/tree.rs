@@ -2,7 +2,7 @@
 
 use std::io;
 
-use otulab::{Error, cluster::Method};
+use otulab::{Error, Threshold, cluster::Method};
 
 use crate::{
     few::Few,
@@ -37,8 +37,10 @@ impl Arguments {
                 self.method.label()
             ))
         })?;
-        let analysis = session.analyse(&data)?;
-        let among = few.find(&few.around(), &analysis, &data, session)?;
+        let around = few.around();
+        let analysis =
+            session.analyse_if(&data, Threshold::MAX, |dataset| around.check(dataset))?;
+        let among = few.find(&around, &analysis, &data, session)?;
         let tree = among.tree(linkage)?;
         match self.matrix {
             true => session.print(&tree.among.matrix(&tree.order())),
