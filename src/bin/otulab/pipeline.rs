@@ -115,8 +115,19 @@ impl Session {
 
     /// From files to the identities that the OTUs at `threshold` need.
     pub fn analyse_at(&self, data: &Data, threshold: Threshold) -> io::Result<Analysis> {
+        self.analyse_at_if(data, threshold, |_| Ok(()))
+    }
+
+    /// The same, with a `check` as in [`Self::analyse_if`].
+    pub fn analyse_at_if(
+        &self,
+        data: &Data,
+        threshold: Threshold,
+        check: impl FnOnce(&Dataset) -> Result<()>,
+    ) -> io::Result<Analysis> {
         data.check(threshold)?;
         let (_, dataset) = self.load(data)?;
+        check(&dataset)?;
         let settings = data.settings_at(threshold, &dataset);
         Ok(self.align(dataset, &settings)?)
     }

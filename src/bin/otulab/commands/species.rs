@@ -67,11 +67,7 @@ impl Arguments {
             let analysis = session.analyse_if(&data, threshold, Fates::check)?;
             session.print(&analysis.lumping(method, progress)?.variation_table())
         } else {
-            data.check(threshold)?;
-            let (_, dataset) = session.load(&data)?;
-            Fates::check(&dataset)?;
-            let settings = data.settings_at(threshold, &dataset);
-            let analysis = session.align(dataset, &settings)?;
+            let analysis = session.analyse_at_if(&data, threshold, Fates::check)?;
             session.print(&analysis.fates(method, threshold, progress)?.table())
         }
     }
