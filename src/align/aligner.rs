@@ -114,23 +114,22 @@ impl Aligner {
         if targets.is_empty() {
             return;
         }
-        self.query.load(query.letters());
+        self.query.load(query.bases());
         let codes = query.ambiguities();
         for (at, target) in targets.iter().enumerate() {
             if closeness.is_some_and(|closeness| {
-                self.query
-                    .missing_tiles(target.letters(), &mut self.missing);
+                self.query.missing_tiles(target.bases(), &mut self.missing);
                 let shorter = query.len().min(target.len());
                 !closeness.allows_tiles(&self.missing, shorter, codes + target.ambiguities())
             }) {
                 continue;
             }
-            let sketch = self.sketcher.sketch(&self.query, target.letters());
+            let sketch = self.sketcher.sketch(&self.query, target.bases());
             let hopeless = closeness.is_some_and(|closeness| {
                 // Counting words is wasted on a pair whose sketch is about close.
                 let perfect = MATCH * query.len().min(target.len()) as i32;
                 sketch.score * 1000 < perfect * i32::from(closeness.floor.tenths()) && {
-                    let shared = self.query.shared_words(target.letters());
+                    let shared = self.query.shared_words(target.bases());
                     shared < closeness.fewest_words(sketch.score, codes)
                         && shared
                             < closeness.fewest_words(sketch.score, codes + target.ambiguities())
@@ -164,7 +163,7 @@ impl Aligner {
                     self.pending[batch.clone()]
                         .iter()
                         .map(|&(at, sketch)| Lane {
-                            letters: targets[at].letters(),
+                            letters: targets[at].bases(),
                             sketch,
                             query_first: query <= targets[at],
                         }),

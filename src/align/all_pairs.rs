@@ -9,7 +9,7 @@ use std::sync::Mutex;
 use rayon::prelude::*;
 
 use super::{
-    Aligner, AlignerPool, Closeness, Definition, Identities, Pair,
+    Aligner, AlignerPool, Closeness, Identities, Pair,
     identities::check_size,
     pool::lock,
     screen::{BLOCK, Screen},
@@ -20,6 +20,7 @@ use crate::{
     progress::{Progress, Stage},
     sequence::Sequence,
     sets::DisjointSets,
+    settings::Definition,
 };
 
 /// The targets of a sequence's first round. Each further round has four times as many.

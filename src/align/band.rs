@@ -249,7 +249,7 @@ impl<S: Simd> Band<S> {
             live.end += 1;
         }
         let (mut stored, mut last_end) = (0, 0);
-        for (top, letters) in (0..).step_by(ROWS).zip(query.letters().chunks(ROWS)) {
+        for (top, letters) in (0..).step_by(ROWS).zip(query.bases().chunks(ROWS)) {
             if self.cells.len() < stored + width {
                 if (stored + width) * size_of::<[S::i16s; ROWS]>() > MAX_BYTES {
                     return false;

@@ -2,11 +2,11 @@
 //! of one is certainly below the floor.
 
 use super::{
-    Definition, MIN_OVERLAP_PERCENT,
+    MIN_OVERLAP_PERCENT,
     query::WORD,
     scoring::{MATCH, TRANSITION},
 };
-use crate::Threshold;
+use crate::{Threshold, settings::Definition};
 
 /// When a pair is close.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -4,7 +4,7 @@
 //! reads pairs below the floor only inside one.
 
 use super::{Identity, Pair};
-use crate::{Result, Threshold, limits::Limits, sets::DisjointSets};
+use crate::{Error, Result, Threshold, limits::Limits, sets::DisjointSets};
 
 /// Marks a pair that has no value yet, or none in a sparse distance matrix.
 const UNKNOWN: Identity = Identity::new(0, u32::MAX);
@@ -258,7 +258,7 @@ pub(super) fn check_size(pairs: u64, floor: Threshold, limits: &Limits) -> Resul
     if pairs <= limits.pairs {
         return Ok(());
     }
-    Err(limits.refuse(format!(
+    Err(Error::TooLarge(format!(
         "At a floor of {floor}% these sequences need over {} million pairs stored, which is the limit.",
         limits.pairs as f64 / 1e6
     )))

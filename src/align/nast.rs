@@ -6,10 +6,8 @@
 
 use super::{Alignment, Column, scoring::paired};
 use crate::{
-    Error, Result,
-    input::{Source, entries::Entries, unpack::Unpacker},
-    limits::{Limits, MAX_LENGTH},
-    sequence::{Sequence, WordSet, mask},
+    limits::MAX_LENGTH,
+    sequence::{KmerSet, Sequence, mask},
 };
 
 const WORD: usize = 8;
@@ -24,11 +22,11 @@ struct Gene {
     letters: Vec<u8>,
     /// The column of each letter.
     columns: Vec<usize>,
-    words: WordSet<WORD>,
+    words: KmerSet<WORD>,
 }
 
 /// A multiple alignment with a fixed number of columns.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Template {
     width: usize,
     genes: Vec<Gene>,
@@ -44,53 +42,21 @@ pub struct Placed {
 }
 
 impl Template {
-    /// Where the site keeps the bundled template.
-    pub const FILE: &str = "reference/template.fasta.gz";
-
-    /// The bundled template, which the page downloads instead.
-    #[cfg(feature = "cli")]
-    pub fn bundled() -> Source {
-        Source::new(
-            Self::FILE,
-            include_bytes!("../../assets/reference/template.fasta.gz"),
-        )
-    }
-
-    /// Reads aligned FASTA.
-    pub fn read(source: &Source, limits: &Limits) -> Result<Self> {
-        let (mut genes, mut width) = (Vec::new(), None);
-        for file in Unpacker::new(limits).unpack(source)? {
-            let text = file.text()?;
-            for entry in Entries::new(&file.name, &text) {
-                let entry = entry?;
-                let letters = entry.sequence()?.letters().to_vec();
-                let row: Vec<u8> = entry.body.bytes().filter(u8::is_ascii_graphic).collect();
-                let columns: Vec<_> = (0..row.len()).filter(|&at| mask(row[at]) != 0).collect();
-                let is_fit = (1..=MAX_LENGTH).contains(&letters.len());
-                if *width.get_or_insert(row.len()) != row.len()
-                    || columns.len() != letters.len()
-                    || !is_fit
-                {
-                    return Err(Error::Unsuitable(format!(
-                        "{}, line {}: A template is aligned genes, all in the same number of \
-                         columns, and this row does not fit.",
-                        file.name, entry.line
-                    )));
-                }
-                let words = WordSet::of([&letters[..]]);
-                genes.push(Gene {
-                    letters,
-                    columns,
-                    words,
-                });
-            }
+    /// Adds a row of the alignment, unless it is no gene or has another number of columns.
+    pub fn add(&mut self, sequence: &Sequence, row: &[u8]) -> bool {
+        let columns: Vec<_> = (0..row.len()).filter(|&at| mask(row[at]) != 0).collect();
+        let fits = (self.genes.is_empty() || self.width == row.len())
+            && columns.len() == sequence.len()
+            && (1..=MAX_LENGTH).contains(&sequence.len());
+        if fits {
+            self.width = row.len();
+            self.genes.push(Gene {
+                letters: sequence.bases().to_vec(),
+                columns,
+                words: KmerSet::of([sequence.bases()]),
+            });
         }
-        let empty =
-            || Error::Unsuitable(format!("{}: The template has no sequences.", source.name));
-        Ok(Self {
-            width: width.ok_or_else(empty)?,
-            genes,
-        })
+        fits
     }
 
     /// The number of its genes.
@@ -100,7 +66,7 @@ impl Template {
 
     /// Puts a sequence into the template's columns.
     pub fn place(&self, sequence: &Sequence) -> Placed {
-        let own = WordSet::of([sequence.letters()]);
+        let own = KmerSet::of([sequence.bases()]);
         let shared = |gene: &&Gene| gene.words.shared(&own);
         // Of equals, the first.
         let gene = self
@@ -109,7 +75,7 @@ impl Template {
             .rev()
             .max_by_key(shared)
             .expect("a template has a gene");
-        let partners = pair_up(sequence.letters(), &gene.letters);
+        let partners = pair_up(sequence.bases(), &gene.letters);
         let (Some(first), Some(last)) = (
             partners.iter().position(Option::is_some),
             partners.iter().rposition(Option::is_some),
@@ -130,7 +96,7 @@ impl Template {
         {
             let column = gene.columns[partner];
             // An insertion has room up to the gene's next letter, and goes left.
-            let mut inserted = &sequence.letters()[next..at];
+            let mut inserted = &sequence.bases()[next..at];
             while let [letter, rest @ ..] = inserted
                 && gene.columns.binary_search(&(row.len() - added)).is_err()
             {
@@ -143,7 +109,7 @@ impl Template {
                 added += inserted.len();
             }
             row.resize(column + added, b'-');
-            row.push(sequence.letters()[at]);
+            row.push(sequence.bases()[at]);
             next = at + 1;
         }
         row.resize(self.width + added, b'-');
@@ -251,6 +217,7 @@ impl Placed {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::{Result, input::Source, limits::Limits};
 
     fn template(text: &str) -> Result<Template> {
         Template::read(&Source::new("t.fasta", text), &Limits::PAGE)
@@ -268,7 +235,7 @@ mod tests {
         let identity = plain
             .alignment(&inserted)
             .tally()
-            .identity(crate::align::Definition::Columns);
+            .identity(crate::settings::Definition::Columns);
         assert_eq!((identity.differences(), identity.columns()), (6, 29));
     }
 

@@ -21,15 +21,15 @@ use crate::sequence::Sequence;
 pub fn align_plainly(a: &Sequence, b: &Sequence) -> Alignment {
     let (rows, columns, alone, overhang) = if a <= b {
         (
-            a.letters(),
-            b.letters(),
+            a.bases(),
+            b.bases(),
             [Column::OnlyA, Column::OnlyB],
             [Column::OverhangA, Column::OverhangB],
         )
     } else {
         (
-            b.letters(),
-            a.letters(),
+            b.bases(),
+            a.bases(),
             [Column::OnlyB, Column::OnlyA],
             [Column::OverhangB, Column::OverhangA],
         )

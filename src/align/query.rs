@@ -58,7 +58,7 @@ impl Query {
     }
 
     /// The letters, with 0 for an ambiguity code.
-    pub fn letters(&self) -> &[u8] {
+    pub fn bases(&self) -> &[u8] {
         &self.letters
     }
 

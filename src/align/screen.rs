@@ -58,7 +58,7 @@ impl Screen {
                 };
             };
             let tiles = target
-                .letters()
+                .bases()
                 .chunks_exact(tile)
                 .flat_map(|letters| words(letters, tile));
             let slots: Vec<u16> = tiles.map(|(_, word)| slot(word, hash_bits)).collect();
@@ -87,7 +87,7 @@ impl Screen {
         // Each ambiguity code may hide a tile, so a sequence's count starts at its codes.
         let mut start = Counts::default();
         for (member, sequence) in block.iter().enumerate() {
-            for (_, word) in words(sequence.letters(), tile) {
+            for (_, word) in words(sequence.bases(), tile) {
                 index[usize::from(slot(word, self.hash_bits))] |= 1 << member;
             }
             let codes = sequence.ambiguities().min((1 << start.len()) - 1);

@@ -3,9 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Column, Definition, Identity,
+    Column, Identity,
     scoring::{GAP_FIRST, GAP_FURTHER, MATCH, TRANSITION},
 };
+use crate::settings::Definition;
 
 /// The share of the shorter sequence, in percent, that two comparable sequences have in common.
 pub const MIN_OVERLAP_PERCENT: u32 = 80;

@@ -13,6 +13,7 @@ use crate::{
     limits::{Limits, MAX_LENGTH},
     progress::{Progress, Stage, Unwatched},
     sequence::Sequence,
+    settings::Definition,
     testing::{config, random},
 };
 

@@ -76,7 +76,7 @@ pub fn trace(scores: &impl Scores, query: &Query, lane: &Lane, mut sink: Sink) -
         if i == 0 || j == 0 {
             break;
         }
-        let pair = paired(query.letters()[i - 1], target[j - 1]);
+        let pair = paired(query.bases()[i - 1], target[j - 1]);
         if scores.at(i - 1, j - 1)? + gain(pair) == score {
             sink.push(pair, 1);
             (i, j, score) = (i - 1, j - 1, score - gain(pair));

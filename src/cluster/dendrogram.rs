@@ -35,7 +35,7 @@ impl Dendrogram {
     /// Fails if the OTUs at `threshold` depend on pairs that a sparse distance matrix left out.
     pub fn check(&self, threshold: Threshold) -> Result<()> {
         match self.doubt.and_then(Threshold::from_tenths) {
-            Some(doubt) if threshold <= doubt => Err(Error::Unsuitable(format!(
+            Some(doubt) if threshold <= doubt => Err(Error::unsuitable(format!(
                 "At {doubt}% and below, average neighbour needs distances that the matrix leaves \
                  out. Give the sequences or a matrix of all pairs, or use another method."
             ))),

@@ -4,6 +4,7 @@
 
 mod clusterer;
 mod clustering;
+mod confusion;
 mod dendrogram;
 mod graph;
 mod greedy;
@@ -20,3 +21,5 @@ pub use graph::{Graph, Partner};
 pub use linkage::Linkage;
 pub use method::Method;
 pub use opticlust::{Move, opticlust};
+
+pub use confusion::Confusion;

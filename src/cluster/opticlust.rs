@@ -5,10 +5,7 @@ use rand_pcg::Pcg32;
 use serde::{Deserialize, Serialize};
 
 use super::{Clustering, Graph, Partner};
-use crate::{
-    Threshold,
-    metrics::{Confusion, pairs_among},
-};
+use crate::{Threshold, cluster::Confusion, sets::pairs_among};
 
 /// The search stops when a pass gains no more than this, as in mothur.
 const SMALLEST_GAIN: f64 = 0.0001;

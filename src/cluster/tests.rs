@@ -8,10 +8,11 @@ use super::*;
 use crate::{
     Threshold,
     align::{Identities, Identity, Pair},
-    analysis::{Conspecific, Triplets},
+    cluster::Confusion,
     limits::Limits,
-    metrics::{Confusion, Metric, Scores, Truth},
+    metrics::{Metric, Scores, Truth},
     progress::Unwatched,
+    results::{Conspecific, Triplets},
     testing::config,
 };
 
@@ -264,11 +265,11 @@ proptest! {
             let naive: Vec<_> = pairs_of(case.len())
                 .flat_map(|(a, c)| (0..case.len()).map(move |b| [a, b, c]))
                 .filter(|&[a, b, c]| close(a, b) && close(b, c) && !close(a, c))
-                .map(|trio| trio.map(|one| one as u32))
+                .map(|triplet| triplet.map(|one| one as u32))
                 .collect();
             let mut listed = Vec::new();
-            Triplets::list(&clusterer, threshold, &mut |trio| {
-                listed.push(trio);
+            Triplets::list(&clusterer, threshold, &mut |triplet| {
+                listed.push(triplet);
                 Ok::<_, ()>(())
             })
             .unwrap();

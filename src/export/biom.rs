@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::{Export, counts::Counts, tables::lineage};
-use crate::{cluster::Clustering, input::Rank};
+use crate::{Rank, cluster::Clustering};
 
 #[derive(Serialize)]
 struct Biom<'a> {

@@ -2,8 +2,8 @@
 
 use std::{collections::BTreeMap, io};
 
-use super::{Export, Tsv};
-use crate::{cluster::Clustering, input::Record, prepare::Dataset, table::Cell};
+use super::Export;
+use crate::{cluster::Clustering, input::Record, prepare::Dataset, table::Cell, tsv::Tsv};
 
 /// The row of the records that were set aside. With it, every sample keeps its total.
 pub(super) const SET_ASIDE: &str = "SetAside";

@@ -3,12 +3,7 @@
 use std::io::{self, Write};
 
 use super::ids;
-use crate::{
-    cluster::Clustering,
-    fasta,
-    input::{Rank, Taxonomy},
-    prepare::Dataset,
-};
+use crate::{Rank, cluster::Clustering, fasta, input::Taxonomy, prepare::Dataset};
 
 /// Every record of the dataset. Predicted names are left out, lest they be read back as known.
 pub(super) fn records(dataset: &Dataset, out: &mut dyn Write) -> io::Result<()> {

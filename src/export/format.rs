@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Result, Threshold, cluster::Method, input::named, words};
+use crate::{Error, Result, Threshold, cluster::Method, string_enum, words};
 
 /// A kind of file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -23,7 +23,7 @@ pub enum Format {
     Names,
 }
 
-named!(
+string_enum!(
     Format,
     "a format",
     OtuTable = "table",
@@ -129,6 +129,6 @@ impl Format {
             }
             _ => return Ok(()),
         };
-        Err(Error::Unsuitable(reason.to_owned()))
+        Err(Error::unsuitable(reason.to_owned()))
     }
 }

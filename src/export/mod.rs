@@ -11,28 +11,19 @@ mod pairs;
 mod parts;
 mod report;
 mod tables;
-mod tsv;
 mod uc;
 
 use std::io;
 
 pub use format::Format;
 pub use pairs::write_pairs;
-pub use parts::Part;
-pub use report::{Checksum, Report};
-pub use tsv::{Tsv, tsv};
+pub use parts::{Part, WriteFile};
+pub use report::{Checksum, Report, SumFiles};
 
 use crate::{
-    Error, Threshold, analysis::Analysis, cluster::Method, input::Collection, prepare::Dataset,
-    progress::Progress,
+    Threshold, cluster::Method, input::Collection, prepare::Dataset, progress::Progress,
+    results::Analysis, tsv::Tsv,
 };
-
-/// Lets a job that writes use `?` on both kinds of failure.
-impl From<Error> for io::Error {
-    fn from(error: Error) -> Self {
-        Self::other(error)
-    }
-}
 
 /// What the files are made from.
 #[derive(Clone, Copy, Debug)]

@@ -2,8 +2,8 @@
 
 use std::io;
 
-use super::{Tsv, ids};
-use crate::{analysis::Analysis, identity::Pair};
+use super::ids;
+use crate::{identity::Pair, results::Analysis, tsv::Tsv};
 
 /// How many pairs of a distance matrix make a row.
 const ROW: usize = 1_000;

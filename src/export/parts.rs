@@ -5,10 +5,18 @@ use std::io::{self, Write};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Export, Format, Tsv,
+    Export, Format,
     pairs::{self, Stretch},
 };
-use crate::{Error, Result, limits::Limits, progress::Progress, words};
+use crate::{
+    Error, Result, Threshold,
+    cluster::Method,
+    limits::Limits,
+    progress::Progress,
+    results::{Pipeline, Query},
+    tsv::Tsv,
+    words,
+};
 
 /// A part has one pair for so many bytes of the limit, and so stays far below it.
 const BYTES_A_PAIR: u64 = 1 << 10;
@@ -32,7 +40,7 @@ impl Write for Bounded<'_> {
         if (self.bytes.len() + more.len()) as u64 > self.limits.bytes {
             let limit = words::count(self.limits.bytes >> 20);
             let cause = format!("The file would be over {limit} MB, which is the limit.");
-            return Err(self.limits.refuse(cause).into());
+            return Err(Error::TooLarge(cause).into());
         }
         self.bytes.write(more)
     }
@@ -68,11 +76,40 @@ impl Export<'_> {
         };
         let next = next.map_err(|error| {
             (error.downcast())
-                .unwrap_or_else(|other: io::Error| Error::Unsuitable(other.to_string()))
+                .unwrap_or_else(|other: io::Error| Error::unsuitable(other.to_string()))
         })?;
         Ok(Part {
             bytes: out.bytes,
             next,
         })
+    }
+}
+
+/// A part of a file for another program.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct WriteFile {
+    pub format: Format,
+    pub method: Method,
+    pub threshold: Threshold,
+    /// The time in ISO 8601.
+    pub date: String,
+    /// 0, and then the [`next`](Part::next) of each answer.
+    pub start: usize,
+}
+
+impl Query for WriteFile {
+    type Answer = Part;
+    const LONG: bool = true;
+    const CACHED: bool = false;
+
+    fn answer(&self, pipeline: &Pipeline) -> Result<Part> {
+        let export = Export {
+            collection: &*pipeline.collection()?,
+            analysis: &*pipeline.analysis()?,
+            method: self.method,
+            threshold: self.threshold,
+            date: &self.date,
+        };
+        export.part(self.format, self.start, pipeline.limits, pipeline.progress)
     }
 }

@@ -3,16 +3,11 @@
 use std::io;
 
 use super::{
-    Export, Tsv,
+    Export,
     counts::{Counts, SET_ASIDE, set_aside},
     ids,
 };
-use crate::{
-    cluster::Clustering,
-    input::{Rank, Record},
-    prepare::Dataset,
-    table::Cell,
-};
+use crate::{Rank, cluster::Clustering, input::Record, prepare::Dataset, table::Cell, tsv::Tsv};
 
 /// `id otu` for every record; `given_id` if any has another id in the user's files, and
 /// `mothur_id` if any has in mothur's.

@@ -2,8 +2,8 @@
 
 use std::io;
 
-use super::{Tsv, ids};
-use crate::{align::Identity, analysis::Analysis, cluster::Clustering, table::Cell};
+use super::ids;
+use crate::{align::Identity, cluster::Clustering, results::Analysis, table::Cell, tsv::Tsv};
 
 /// An `S` row for each OTU's representative, an `H` row for each other record, and then a `C`
 /// row for each OTU. No alignment is given.

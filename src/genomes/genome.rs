@@ -164,7 +164,7 @@ fn search_contig(
         } else {
             contig.clone()
         };
-        let own = strand.letters();
+        let own = strand.bases();
         let letters = [&own[length - lap..], own, &own[..lap]].concat();
         let (genes, fragments) = finder.search(&letters);
         let is_own = |at: usize| (lap..lap + length).contains(&at);

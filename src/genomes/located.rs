@@ -3,10 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{Gene, Genome};
-use crate::{
-    input::{Collection, Rank},
-    table::Table,
-};
+use crate::{Rank, input::Collection, table::Table};
 
 /// A gene, and the index of its record in the collection that it was read into.
 #[derive(Clone, Copy, Debug)]

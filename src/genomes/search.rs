@@ -4,8 +4,8 @@
 use std::{cmp::Reverse, ops::Range};
 
 use crate::{
-    prepare::{Matcher, Primer, Site},
-    sequence::{WordSet, words},
+    primer::{Matcher, Primer, Site},
+    sequence::{KmerSet, words},
 };
 
 const WORD: usize = 13;
@@ -28,7 +28,7 @@ pub(super) const LONGEST: usize = 2_000;
 /// Finds 16S genes.
 pub struct Finder {
     /// The words of the known genes.
-    known: WordSet<WORD>,
+    known: KmerSet<WORD>,
     motifs: [Matcher; 2],
 }
 
@@ -37,7 +37,7 @@ impl Finder {
     pub fn new<'a>(genes: impl IntoIterator<Item = &'a [u8]>) -> Self {
         let matcher = |motif: &str| motif.parse::<Primer>().expect("a motif").matcher();
         Self {
-            known: WordSet::of(genes),
+            known: KmerSet::of(genes),
             motifs: [START, END].map(matcher),
         }
     }

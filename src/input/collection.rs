@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Cutoff, Taxonomy, Unlabelled};
-use crate::{identity::Pair, sequence::Sequence, words::shortened};
+use crate::{Message, Remedy, identity::Pair, sequence::Sequence, words::shortened};
 
 /// One input sequence, with all that the files say of it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -72,7 +72,7 @@ pub struct FileReport {
     pub gave: String,
 }
 
-/// The field of [`ReadOptions`](super::ReadOptions) that settles a [`Choice`].
+/// The setting that settles a [`Choice`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Setting {
     Column,
@@ -127,5 +127,23 @@ impl Candidate {
             title,
             preview,
         }
+    }
+}
+
+impl Choice {
+    /// The request to pick a candidate, if none is chosen.
+    pub fn request(&self) -> Option<Message> {
+        let (what, setting) = match self.setting {
+            Setting::Column => ("column", "column"),
+            Setting::Header => ("part of the headers", "header"),
+        };
+        let text = format!(
+            "{}: It is not clear which {what} names the species, so none is used.",
+            self.file
+        );
+        let remedy =
+            |it: &Candidate| Remedy::new(format!("Use {}", it.title), setting, Some(&it.value));
+        let remedies = self.candidates.iter().map(remedy).collect();
+        self.chosen.is_none().then_some(Message { text, remedies })
     }
 }

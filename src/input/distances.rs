@@ -10,7 +10,7 @@ use crate::{
     Error, Result,
     identity::{Identity, Pair},
     limits::Limits,
-    metrics::pairs_among,
+    sets::pairs_among,
     words::{counted, shortened},
 };
 
@@ -224,7 +224,7 @@ impl<'a> Draft<'a> {
         if pairs <= self.limits.pairs {
             return Ok(());
         }
-        Err(self.limits.refuse(format!(
+        Err(Error::TooLarge(format!(
             "{}: The matrix has over {}, which is the limit.",
             self.file,
             counted(self.limits.pairs, "distance")

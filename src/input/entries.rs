@@ -65,7 +65,7 @@ impl<'a> Entry<'a> {
                 }
             }
         }
-        Sequence::new(&letters).map_err(|error| Error::Unsuitable(error.to_string()))
+        Sequence::new(&letters).map_err(|error| Error::unsuitable(error.to_string()))
     }
 
     fn not_dna(&self, line: u64, letter: char) -> Error {

@@ -1,5 +1,6 @@
 //! The built-in examples: the files in `assets/examples`, catalogued by `build.rs`.
 
+use super::FilesId;
 use crate::{Error, Result};
 
 /// A built-in dataset.
@@ -43,14 +44,24 @@ pub fn find(name: &str) -> Result<&'static Example> {
         .find(|example| example.name.eq_ignore_ascii_case(name.trim()))
         .ok_or_else(|| {
             let names: Vec<_> = ALL.iter().map(|example| example.name).collect();
-            Error::Unsuitable(format!(
+            Error::unsuitable(format!(
                 "There is no example “{name}”. Choose one of {}.",
                 names.join(", ")
             ))
         })
 }
 
+/// The example whose [`id`](Example::id) this is.
+pub fn with_id(id: FilesId) -> Option<&'static Example> {
+    ALL.get((u32::MAX - id.0) as usize)
+}
+
 impl Example {
+    /// The number of its files. Examples count down from the highest, and other files up from 0.
+    pub fn id(&self) -> FilesId {
+        FilesId(u32::MAX - ALL.iter().take_while(|it| it.name != self.name).count() as u32)
+    }
+
     /// The bytes that the page must download.
     pub fn size(&self) -> u64 {
         self.files.iter().map(|file| file.size).sum()

@@ -5,10 +5,11 @@ use std::num::NonZeroU8;
 use rustc_hash::FxHashMap;
 
 use super::{
-    Candidate, Choice, HeaderPattern, Rank, Record, Setting, Taxonomy,
+    Candidate, Choice, Record, Setting, Taxonomy,
     entries::id_of,
     names::{Name, Place},
 };
+use crate::{Rank, settings::HeaderPattern};
 
 /// How many of a header's fields are tried for a name.
 const MAX_FIELDS: u8 = 12;

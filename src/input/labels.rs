@@ -3,9 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{
-    Labels, Rank, Record, Unlabelled,
+    Record, Unlabelled,
     names::{is_digits, is_in, is_initial},
 };
+use crate::{Rank, settings::Labels};
 
 /// Whether an id is one that a survey's pipeline gives: `ASV_1`, `Zotu12` or an MD5 digest. Nobody
 /// knows the species of such a sequence, so its lineage is a classifier's.

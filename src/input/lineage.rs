@@ -1,10 +1,10 @@
 //! Lineages and labels → taxonomies.
 
 use super::{
-    Rank, Taxonomy, Unlabelled,
+    Taxonomy, Unlabelled,
     names::{self, Name, Place, is_in},
 };
-use crate::words::shortened;
+use crate::{Rank, words::shortened};
 
 const DOMAINS: &str = "archaea bacteria eukarya eukaryota fungi metazoa viridiplantae";
 

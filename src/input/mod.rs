@@ -1,46 +1,45 @@
 //! Bytes → records.
 //!
 //! ```
-//! use otulab::{input::*, limits::Limits, progress::Unwatched};
+//! use otulab::{Rank, input::*, limits::Limits, progress::Unwatched, settings::Settings};
 //! let file = Source::new("a.fasta", ">a;species=Bacillus_subtilis;size=3;\nACGU\n");
-//! let collection = read(&[file], &ReadOptions::default(), &Limits::PAGE, &Unwatched).unwrap();
+//! let collection = read(&[file], &Settings::default(), &Limits::PAGE, &Unwatched).unwrap();
 //! assert_eq!(collection.records[0].taxonomy.name(Rank::Species), Some("Bacillus subtilis"));
 //! ```
 
 mod collection;
 mod cutoff;
 mod distances;
+mod duplicates;
 pub mod entries;
 pub mod examples;
 mod header;
+mod id_index;
 mod labels;
 mod lineage;
-mod measured;
-mod named;
+mod matrix_records;
 mod names;
-mod options;
 mod reader;
-mod roster;
 mod sequences;
 mod tables;
 mod taxonomy;
-mod twins;
 pub mod unpack;
+
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 pub use collection::{Candidate, Choice, Collection, FileReport, Record, Setting};
 pub use cutoff::Cutoff;
-pub(crate) use named::named;
 pub(crate) use names::is_digits;
-pub use options::{HeaderPattern, Labels, ReadOptions};
 pub use reader::Reader;
-pub use taxonomy::{Rank, Taxonomy, Unlabelled};
+pub use taxonomy::{Taxonomy, Unlabelled};
 
 use crate::{
-    Result,
+    InputError, Result,
     limits::Limits,
     progress::{Progress, Stage},
+    settings::Settings,
 };
 
 /// A file as the user gave it.
@@ -58,16 +57,6 @@ impl Source {
             bytes: bytes.into(),
         }
     }
-}
-
-/// Why a file could not be read, and what to do about it.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error, Serialize, Deserialize)]
-#[error("{file}{}: {cause} {remedy}", .line.map(|line| format!(", line {line}")).unwrap_or_default())]
-pub struct InputError {
-    pub file: String,
-    pub line: Option<u64>,
-    pub cause: String,
-    pub remedy: String,
 }
 
 /// The error of a file. `cause` and `remedy` are sentences.
@@ -93,7 +82,7 @@ pub fn unpack_all<'a>(sources: &'a [Source], limits: &Limits) -> Result<Vec<unpa
 /// Reads any mix of files, and joins their sequences, taxonomies and counts by id.
 pub fn read(
     sources: &[Source],
-    options: &ReadOptions,
+    options: &Settings,
     limits: &Limits,
     progress: &dyn Progress,
 ) -> Result<Collection> {
@@ -106,4 +95,16 @@ pub fn read(
         progress.advance(1)?;
     }
     reader.finish()
+}
+
+/// The number of a set of files that are read together. The same number is always the same files.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
+pub struct FilesId(pub u32);
+
+/// Holds sets of files.
+pub trait Store: Sync {
+    /// The bytes of one set. The page may have to download or resend them first.
+    fn sources(&self, id: FilesId) -> Result<Arc<[Source]>>;
 }

@@ -3,19 +3,19 @@
 use std::{borrow::Cow, collections::BTreeMap};
 
 use super::{
-    Collection, FileReport, Rank, ReadOptions, Record, Setting,
+    Collection, FileReport, Record,
     distances::{Layout, Matrix},
     fault, header,
+    id_index::{self, Samples},
     labels::{self, is_feature_id},
-    roster::{self, Samples},
     sequences::{self, is_sequence},
-    tables::{Biom, Join, Listed, Sheet, workbook},
+    tables::{Biom, Join, ListedSheet, Sheet, workbook},
     unpack::Unpacked,
 };
 use crate::{
-    Error, Result,
+    Error, Rank, Result,
     limits::Limits,
-    starter,
+    settings::Settings,
     words::{self, counted, listed},
 };
 
@@ -38,11 +38,11 @@ const DECLINED: &[(&str, &str, &str)] = &[
 /// Gathers files into a [`Collection`]. Their order changes only that of its records.
 #[derive(Debug)]
 pub struct Reader<'a> {
-    options: &'a ReadOptions,
+    options: &'a Settings,
     limits: &'a Limits,
     collection: Collection,
     samples: Samples,
-    sheets: Vec<Listed>,
+    sheets: Vec<ListedSheet>,
     /// These two come with their index in [`Collection::files`].
     bioms: Vec<(u32, Biom)>,
     matrix: Option<(u32, Matrix)>,
@@ -52,7 +52,7 @@ pub struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     /// One that has read nothing yet.
-    pub fn new(options: &'a ReadOptions, limits: &'a Limits) -> Self {
+    pub fn new(options: &'a Settings, limits: &'a Limits) -> Self {
         Self {
             options,
             limits,
@@ -68,10 +68,8 @@ impl<'a> Reader<'a> {
     /// Reads a file, whose kind is told from what it holds.
     pub fn add(&mut self, file: &Unpacked) -> Result<()> {
         if file.is_workbook {
-            starter::leaves_out()?;
             return self.add_workbook(file);
         } else if file.is_hdf5() {
-            starter::leaves_out()?;
             self.add_biom(
                 &file.name,
                 Biom::of_hdf5(&file.name, &file.bytes, self.limits)?,
@@ -94,7 +92,6 @@ impl<'a> Reader<'a> {
         if let Some((_, what, remedy)) = DECLINED.iter().find(|it| text.starts_with(it.0)) {
             Err(file.decline(what, remedy))
         } else if text.trim_start().starts_with('{') {
-            starter::leaves_out()?;
             self.add_biom(name, Biom::of_json(name, &text, self.limits)?);
             Ok(())
         } else if let Some(format) = sequences::format(&text) {
@@ -108,13 +105,13 @@ impl<'a> Reader<'a> {
                 .check_records(name, held + entries.len() as u64)?;
             let records = sequences::records(&entries, &mut self.samples)?;
             self.take(name, format, records)
-        } else if let Some(layout) = starter::leaves_out().map(|()| Layout::of(name, &text))? {
+        } else if let Some(layout) = Layout::of(name, &text) {
             self.add_matrix(name, Matrix::read(name, &text, layout, self.limits)?)
         } else if is_bare_sequence(&text) {
             Err(sequences::no_header(name, 1))
         } else {
             let sheet = Sheet::new(name, text.into_owned());
-            Listed::check(&sheet)?;
+            ListedSheet::check(&sheet)?;
             self.add_sheet(sheet, file.is_classified);
             Ok(())
         }
@@ -175,7 +172,7 @@ impl<'a> Reader<'a> {
 
     fn add_sheet(&mut self, sheet: Sheet, is_classified: bool) {
         let file = self.report(&sheet.name, "table", String::new());
-        self.sheets.push(Listed {
+        self.sheets.push(ListedSheet {
             sheet,
             file,
             is_classified,
@@ -184,7 +181,7 @@ impl<'a> Reader<'a> {
 
     fn add_workbook(&mut self, Unpacked { name, bytes, .. }: &Unpacked) -> Result<()> {
         let mut sheets = workbook::sheets(name, bytes, self.limits)?;
-        sheets.retain(|sheet| Listed::check(sheet).is_ok());
+        sheets.retain(|sheet| ListedSheet::check(sheet).is_ok());
         if sheets.is_empty() {
             let remedy = "Give it a column of ids and a column of species.";
             return Err(fault(name, None, "The workbook holds no table.", remedy));
@@ -196,7 +193,7 @@ impl<'a> Reader<'a> {
     fn add_biom(&mut self, name: &str, biom: Biom) {
         let file = self.report(name, Biom::FORMAT, String::new());
         // It is a survey's, and nobody knows the species of those sequences.
-        self.sheets.extend(biom.taxonomy().map(|sheet| Listed {
+        self.sheets.extend(biom.taxonomy().map(|sheet| ListedSheet {
             sheet,
             file,
             is_classified: true,
@@ -222,18 +219,16 @@ impl<'a> Reader<'a> {
 
     /// Joins the files by id.
     pub fn finish(mut self) -> Result<Collection> {
-        self.collection.drop_twins();
+        self.collection.drop_duplicate_files();
         let has_headers = !self.collection.records.is_empty();
         let matrix = self.matrix.take();
         if let Some((file, matrix)) = &matrix {
-            starter::leaves_out()?;
             self.collection.take_names(*file, matrix, self.options)?;
         }
         if self.options.column.is_some() && self.sheets.is_empty() {
             self.note("The choice of a column has no effect without a table.".to_owned());
         }
         if !self.sheets.is_empty() || !self.bioms.is_empty() {
-            starter::leaves_out()?;
             let mut join = Join::new(&mut self.collection, &mut self.samples, self.limits);
             join.lists_records = !has_headers
                 && (matrix.as_ref()).is_some_and(|(_, it)| !it.is_complete(it.names.len()));
@@ -243,8 +238,7 @@ impl<'a> Reader<'a> {
             let first = self.collection.files.first();
             let name = first.map_or("The input", |it| &it.name);
             let cause = "There are no sequences to analyse.";
-            let remedy = "Open a table together with its FASTA file or its distance matrix, or add \
-                it to them in the data view.";
+            let remedy = "Open a table together with its FASTA file or its distance matrix.";
             let reason = self.passed_over.into_values().next();
             return Err(reason.unwrap_or_else(|| fault(name, None, cause, remedy)));
         } else if !self.passed_over.is_empty() {
@@ -255,18 +249,12 @@ impl<'a> Reader<'a> {
             ));
         }
         if let Some((file, matrix)) = matrix {
-            starter::leaves_out()?;
             self.collection.take_pairs(file, matrix, self.options)?;
         }
 
-        let Collection {
-            records,
-            notes,
-            choices,
-            ..
-        } = &mut self.collection;
-        roster::number_sequences(records);
-        let repeated = roster::tell_apart(records);
+        let Collection { records, notes, .. } = &mut self.collection;
+        id_index::number_sequences(records);
+        let repeated = id_index::tell_apart(records);
         if !repeated.is_empty() {
             notes.push(format!(
                 "Repeated ids get _2, _3 and so on, to tell their records apart: {}.",
@@ -274,23 +262,6 @@ impl<'a> Reader<'a> {
             ));
         }
         notes.extend(labels::settle(records, self.options.labels));
-        for choice in choices.iter().filter(|choice| choice.chosen.is_none()) {
-            let values: Vec<&str> = choice
-                .candidates
-                .iter()
-                .map(|it| it.value.as_str())
-                .collect();
-            let (what, option) = match choice.setting {
-                Setting::Column => ("column", "--column"),
-                Setting::Header => ("part of the headers", "--header"),
-            };
-            notes.push(format!(
-                "{}: It is not clear which {what} names the species, so none is used. Pick one in \
-                 the data view or with {option}: {}.",
-                choice.file,
-                values.join(", ")
-            ));
-        }
         self.collection.samples = self.samples.sort(records);
         Ok(self.collection)
     }

@@ -7,7 +7,7 @@ use super::{
     entries::{Entries, Entry, starts_fasta},
     fault,
     header::field,
-    roster::Samples,
+    id_index::Samples,
     tables::count,
 };
 use crate::{Result, sequence::mask, words::shortened};

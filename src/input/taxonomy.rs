@@ -4,43 +4,7 @@ use std::{fmt, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 
-use super::named;
-
-/// A level of the taxonomy.
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
-)]
-pub enum Rank {
-    Domain,
-    Phylum,
-    Class,
-    Order,
-    Family,
-    Genus,
-    #[default]
-    Species,
-}
-
-named!(
-    Rank,
-    "a rank",
-    Domain = "domain" | "kingdom" | "superkingdom",
-    Phylum = "phylum",
-    Class = "class",
-    Order = "order",
-    Family = "family",
-    Genus = "genus",
-    Species = "species"
-);
-
-impl Rank {
-    /// Its name for more than one: “genera”.
-    pub fn plural(self) -> &'static str {
-        [
-            "domains", "phyla", "classes", "orders", "families", "genera", "species",
-        ][self as usize]
-    }
-}
+use crate::Rank;
 
 /// Why a record has no label that counts as the truth.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

@@ -10,7 +10,7 @@ use unicode_normalization::{UnicodeNormalization, is_nfc};
 use zip::ZipArchive;
 
 use super::{Source, fault};
-use crate::{Error, Result, limits::Limits, starter};
+use crate::{Error, Result, limits::Limits};
 
 /// How many archives may lie inside one another: a zip of `.qza` files of gzipped reads has three.
 const MAX_DEPTH: usize = 4;
@@ -112,10 +112,7 @@ impl Unpacked<'_> {
         }
         let text = match str::from_utf8(&self.bytes) {
             Ok(text) if text.is_ascii() => Cow::Borrowed(text),
-            _ => {
-                starter::leaves_out()?;
-                composed(encoding_rs::UTF_8.decode(&self.bytes).0)
-            }
+            _ => composed(encoding_rs::UTF_8.decode(&self.bytes).0),
         };
         if text.trim_start().is_empty() {
             let remedy = "Check that it was saved or downloaded in full.";
@@ -193,7 +190,6 @@ impl<'l> Unpacker<'l> {
             let inner = self.inflate(&name, &mut MultiGzDecoder::new(&*bytes))?;
             return self.open(name, inner.into(), depth + 1, files);
         } else if is_zip {
-            starter::leaves_out()?;
             let mut archive = ZipArchive::new(Cursor::new(&*bytes)).map_err(|_| damaged(&name))?;
             is_workbook = archive.index_for_name("xl/workbook.xml").is_some();
             if !is_workbook {
@@ -211,7 +207,7 @@ impl<'l> Unpacker<'l> {
         files.push(Unpacked {
             name: match name.is_ascii() {
                 true => name,
-                false => starter::leaves_out().map(|()| composed(name.into()).into_owned())?,
+                false => composed(name.into()).into_owned(),
             },
             is_member: false,
             bytes,
@@ -293,7 +289,7 @@ impl<'l> Unpacker<'l> {
             .read_to_end(&mut bytes)
             .map_err(|error| match error.kind() {
                 ErrorKind::OutOfMemory => {
-                    (self.limits).refuse(format!("{name}: Memory ran out while it was unpacked."))
+                    Error::TooLarge(format!("{name}: Memory ran out while it was unpacked."))
                 }
                 _ => damaged(name),
             })?;

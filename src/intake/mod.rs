@@ -10,121 +10,52 @@ use std::{
 };
 
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 
 use crate::{
     Error, Result,
     genomes::{self, Finder, Genome},
     input::{
-        Collection, ReadOptions, Reader, Record, Source, entries::Entries, named, unpack::Unpacked,
+        Collection, Reader, Record, Source, Store, entries::Entries, examples, unpack::Unpacked,
         unpack_all,
     },
     limits::Limits,
     progress::{Progress, Stage},
-    reads::{self, Named, Pool, Survey, Text, names},
-    starter,
+    reads::{FeatureTable, NamedSequence, Pool, Text, names},
+    settings::Settings,
     words::listed,
 };
 use recognise::Role;
-
-/// What files of sequences are taken for.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub enum Treatment {
-    /// What each looks like.
-    #[default]
-    Auto,
-    Reads,
-    Genomes,
-    /// Sequences that are ready to analyse.
-    Sequences,
-}
-
-named!(
-    Treatment,
-    "a kind of data",
-    Auto = "auto",
-    Reads = "reads",
-    Genomes = "genomes",
-    Sequences = "sequences"
-);
-
-/// How raw data is recognised and treated.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct RawOptions {
-    pub treat_as: Treatment,
-    pub reads: reads::Options,
-}
-
-impl RawOptions {
-    /// The settings that are not the default, as options of the command line.
-    pub(crate) fn changes(&self) -> impl Iterator<Item = String> {
-        let pairs = self.options().into_iter().zip(Self::default().options());
-        pairs.filter_map(|(option, default)| option.filter(|it| Some(it) != default.as_ref()))
-    }
-
-    fn options(&self) -> [Option<String>; 6] {
-        let reads::Options {
-            picker,
-            max_errors,
-            min_size,
-            truncate,
-            primers,
-        } = &self.reads;
-        [
-            Some(format!("--treat-as={}", self.treat_as)),
-            Some(format!("--pick={picker}")),
-            Some(format!("--max-errors={max_errors}")),
-            min_size.map(|size| format!("--min-size={size}")),
-            truncate.map(|length| format!("--truncate={length}")),
-            primers.as_ref().map(|pair| format!("--strip={pair}")),
-        ]
-    }
-}
 
 /// The records of some files, and how those of raw data came about.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Intake {
     pub collection: Arc<Collection>,
     /// What became of the raw reads, if there were any.
-    pub survey: Option<Survey>,
+    pub feature_table: Option<FeatureTable>,
     /// The sequences that came with raw reads.
-    pub truth: Vec<Named>,
+    pub truth: Vec<NamedSequence>,
     /// By assembly.
     pub genomes: Vec<Genome>,
 }
 
 /// All that reading files needs.
 #[derive(Clone, Copy)]
-pub struct Job<'a> {
-    pub read: &'a ReadOptions,
-    pub raw: &'a RawOptions,
+pub struct Importer<'a> {
+    pub settings: &'a Settings,
     /// OTUs to count raw reads against, in place of picking any.
-    pub otus: Option<&'a [Named]>,
-    /// Gives the files of the example [`KNOWN_GENES`](crate::genomes::KNOWN_GENES). It is called
-    /// only for genomes, since the page has to download them.
-    pub known_genes: &'a dyn Fn() -> Result<Arc<[Source]>>,
+    pub otus: Option<&'a [NamedSequence]>,
+    /// Gives the example [`KNOWN_GENES`](genomes::KNOWN_GENES), which only genomes need.
+    pub store: &'a dyn Store,
     pub limits: &'a Limits,
     pub progress: &'a dyn Progress,
 }
 
-/// The known genes that the command line carries.
-pub fn built_in_genes() -> Result<Arc<[Source]>> {
-    #[cfg(feature = "cli")]
-    return Ok(crate::input::examples::find(genomes::KNOWN_GENES)?
-        .sources()
-        .into());
-    #[cfg(not(feature = "cli"))]
-    Err(Error::Unsuitable(
-        "This build has no known 16S genes to search genomes with.".to_owned(),
-    ))
-}
-
-impl Job<'_> {
+impl Importer<'_> {
     /// Reads any mix of files. Fails if they give no record.
     pub fn run(self, sources: &[Source]) -> Result<Intake> {
         let intake = self.gather(sources)?;
         if intake.collection.records.is_empty() {
-            return Err(Error::Unsuitable(format!(
+            return Err(Error::unsuitable(format!(
                 "{} Sequences that are too long to be genes are searched as genomes.",
                 intake.collection.notes.join(" ")
             )));
@@ -138,7 +69,7 @@ impl Job<'_> {
         let files = unpack_all(sources, self.limits)?;
         let texts: Vec<Option<Cow<str>>> = files.par_iter().map(text_of).collect();
         let views: Vec<Option<&str>> = texts.iter().map(Option::as_deref).collect();
-        let roles = recognise::roles(&files, &views, self.raw.treat_as);
+        let roles = recognise::roles(&files, &views, self.settings.treat_as);
         let of = |role| {
             (0..files.len())
                 .filter(|&at| roles[at] == role)
@@ -152,19 +83,17 @@ impl Job<'_> {
             of(role).into_iter().map(text).collect()
         };
 
-        let (mut intake, mut reader) = (Intake::default(), Reader::new(self.read, self.limits));
+        let (mut intake, mut reader) = (Intake::default(), Reader::new(self.settings, self.limits));
         let (reads, genomes) = (texts_of(Role::Reads), texts_of(Role::Genome));
         if !reads.is_empty() {
-            starter::leaves_out()?;
             intake.truth = self.truth(&texts_of(Role::Truth), &mut reader)?;
-            intake.survey = Some(self.survey(&reads, &mut reader)?);
+            intake.feature_table = Some(self.feature_table(&reads, &mut reader)?);
         }
         if !genomes.is_empty() {
-            starter::leaves_out()?;
             intake.genomes = self.genomes(&genomes, &mut reader)?;
             let notes = genomes::notes(&intake.genomes);
             let is_bare = intake.genomes.iter().all(|it| it.genes.is_empty());
-            if is_bare && intake.survey.is_none() && of(Role::Ordinary).is_empty() {
+            if is_bare && intake.feature_table.is_none() && of(Role::Ordinary).is_empty() {
                 Arc::make_mut(&mut intake.collection).notes = notes;
                 return Ok(intake);
             }
@@ -185,13 +114,17 @@ impl Job<'_> {
     }
 
     /// The sequences of some files, or the genes of genomes, as `name` calls them.
-    pub fn sequences(self, sources: &[Source], name: fn(&Record) -> Named) -> Result<Vec<Named>> {
-        let (read, raw) = (&ReadOptions::default(), &RawOptions::default());
-        let intake = Job { read, raw, ..self }.run(sources)?;
+    pub fn sequences(
+        self,
+        sources: &[Source],
+        name: fn(&Record) -> NamedSequence,
+    ) -> Result<Vec<NamedSequence>> {
+        let settings = &Settings::default();
+        let intake = Importer { settings, ..self }.run(sources)?;
         Ok(intake.collection.records.iter().map(name).collect())
     }
 
-    fn truth(self, files: &[Text], reader: &mut Reader) -> Result<Vec<Named>> {
+    fn truth(self, files: &[Text], reader: &mut Reader) -> Result<Vec<NamedSequence>> {
         if files.is_empty() {
             return Ok(Vec::new());
         }
@@ -203,28 +136,34 @@ impl Job<'_> {
             .iter()
             .map(|it| Source::new(it.name, it.text))
             .collect();
-        self.sequences(&sources, Named::with_species)
+        self.sequences(&sources, NamedSequence::with_species)
     }
 
-    fn survey(self, files: &[Text], reader: &mut Reader) -> Result<Survey> {
-        let options = &self.raw.reads;
+    fn feature_table(self, files: &[Text], reader: &mut Reader) -> Result<FeatureTable> {
+        let options = self.settings;
         let pool = Pool::new(files, options, self.limits, self.progress)?;
-        let survey = match self.otus {
+        let feature_table = match self.otus {
             Some(otus) => pool.count(otus.to_vec(), options, self.progress)?,
-            None => pool.survey(options, self.progress)?,
+            None => pool.feature_table(options, self.progress)?,
         };
         let mut names: Vec<&str> = files.iter().map(|file| file.name).collect();
         names.sort_unstable();
-        let samples = survey.samples.iter().map(|it| it.sample.clone()).collect();
-        let format = format!("raw reads, made into {}s", survey.noun());
-        reader.add_records(&listed(names), &format, survey.records(), samples)?;
-        reader.note(survey.summary());
-        (survey.warnings.iter()).for_each(|warning| reader.note(warning.clone()));
-        Ok(survey)
+        let samples = feature_table
+            .samples
+            .iter()
+            .map(|it| it.sample.clone())
+            .collect();
+        let format = format!("raw reads, made into {}s", feature_table.noun());
+        reader.add_records(&listed(names), &format, feature_table.records(), samples)?;
+        reader.note(feature_table.summary());
+        (feature_table.warnings.iter()).for_each(|warning| reader.note(warning.clone()));
+        Ok(feature_table)
     }
 
     fn genomes(self, files: &[Text], reader: &mut Reader) -> Result<Vec<Genome>> {
-        let known = (self.known_genes)()?;
+        let known = self
+            .store
+            .sources(examples::find(genomes::KNOWN_GENES)?.id())?;
         // A folder often holds a file both packed and unpacked.
         let (mut files, mut seen) = (files.to_vec(), BTreeSet::new());
         files.retain(|file| seen.insert((names::split(file.name).1, file.text)));
@@ -237,7 +176,7 @@ impl Job<'_> {
             }
         }
         let (finder, progress) = (
-            Finder::new(genes.iter().map(|it| it.letters())),
+            Finder::new(genes.iter().map(|it| it.bases())),
             self.progress,
         );
         let search = |file: &Text| Genome::new(file, &finder, progress);

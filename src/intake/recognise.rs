@@ -4,7 +4,6 @@
 
 use rustc_hash::FxHashSet;
 
-use super::Treatment;
 use crate::{
     input::{
         entries::{Entries, Entry},
@@ -12,6 +11,7 @@ use crate::{
     },
     prepare::Placement,
     reads::names::{self, FileName},
+    settings::Treatment,
 };
 
 /// How many entries of a file are looked at.
@@ -103,7 +103,7 @@ fn is_genome<'a>(first: &[Entry], all: impl Iterator<Item = Entry<'a>>) -> bool 
     }
     let is_gene = |entry: &&Entry| {
         letters(entry) <= CONTIG
-            && (entry.sequence()).is_ok_and(|it| Placement::of(it.letters()).is_some())
+            && (entry.sequence()).is_ok_and(|it| Placement::of(it.bases()).is_some())
     };
     long > 0 && 5 * long >= total && 2 * first.iter().filter(is_gene).count() <= first.len()
 }

@@ -23,7 +23,7 @@ pub struct Lesson {
     pub steps: Vec<Step>,
 }
 
-/// One idea and one thing to do. Texts are [prose](crate::figure::prose), a line a paragraph.
+/// One idea and one thing to do. Texts are [prose](crate::plot::prose), a line a paragraph.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Step {
     /// Where its heading stands, from 1.

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::input::named;
+use crate::string_enum;
 
 /// A measure of OTU quality whose best value is 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -14,7 +14,7 @@ pub enum Metric {
     MccSw,
 }
 
-named!(
+string_enum!(
     Metric,
     "a metric",
     Rr = "rr",

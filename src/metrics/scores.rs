@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Agreement, Confusion, Metric, Truth};
+use super::{Agreement, Metric, Truth};
 use crate::{
     Threshold,
-    cluster::{Clustering, Graph},
+    cluster::{Clustering, Confusion, Graph},
     table::{Cell, Table},
 };
 

@@ -4,8 +4,10 @@ use std::mem::take;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Confusion, pairs_among};
-use crate::cluster::Clustering;
+use crate::{
+    cluster::{Clustering, Confusion},
+    sets::pairs_among,
+};
 
 /// How a clustering's OTUs match the species, over labelled records.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -1,7 +1,11 @@
 //! Cuts a region out of a sequence.
 
-use super::{Coverage, Matcher, Placement, Primer, Span, place::locate, strand::Oriented};
-use crate::sequence::mask;
+use super::{Placement, place::locate, strand::Oriented};
+use crate::{
+    primer::{Matcher, Primer},
+    sequence::mask,
+    span::{Coverage, Span},
+};
 
 /// How far short of a region's end a sequence may stop.
 const SLACK: i32 = 30;
@@ -20,7 +24,7 @@ impl Cutter {
     pub fn cut(&self, whole: &Oriented) -> Option<Oriented> {
         match self {
             Self::Range(span) => {
-                let (before, after) = Placement::exactly(whole.sequence.letters())?.margins(*span);
+                let (before, after) = Placement::exactly(whole.sequence.bases())?.margins(*span);
                 (before.min(after) >= -SLACK)
                     .then(|| trim(whole, before.max(0) as usize, after.max(0) as usize, None))?
             }
@@ -40,11 +44,11 @@ fn trim(whole: &Oriented, before: usize, after: usize, span: Option<Span>) -> Op
         .checked_sub(after)
         .filter(|&end| before < end)?;
     let sequence = whole.sequence.slice(before..end);
-    let place = || Some(Placement::of(sequence.letters())?.span());
+    let place = || Some(Placement::of(sequence.bases())?.span());
     let span = whole.span.and_then(|_| span.or_else(place));
     Some(Oriented {
         sequence,
-        turned: whole.turned,
+        is_reversed: whole.is_reversed,
         span,
     })
 }
@@ -93,8 +97,8 @@ impl PrimerPair {
         Self {
             matchers: [left.matcher(), right.matcher()],
             inward: [
-                left.letters().to_vec(),
-                right.letters().iter().rev().copied().collect(),
+                left.bases().to_vec(),
+                right.bases().iter().rev().copied().collect(),
             ],
             between,
             is_amplicon,
@@ -102,7 +106,7 @@ impl PrimerPair {
     }
 
     fn cut(&self, whole: &Oriented) -> Option<Oriented> {
-        let letters = whole.sequence.letters();
+        let letters = whole.sequence.bases();
         // Most sites are exact, and looking for those alone is three times as fast.
         let site = |side: usize, letters| {
             let matcher = &self.matchers[side];

@@ -5,12 +5,13 @@ use std::{cmp::Reverse, collections::BTreeSet};
 use rustc_hash::FxHashMap;
 use sha2::{Digest, Sha256};
 
-use super::{Coverage, Span, Status};
+use super::Status;
 use crate::{
-    Error, Result,
+    Error, Rank, Result,
     identity::Pair,
-    input::{Collection, Cutoff, Rank, Taxonomy, Unlabelled},
+    input::{Collection, Cutoff, Taxonomy, Unlabelled},
     sequence::Sequence,
+    span::{Coverage, Span},
 };
 
 /// A record that is in the dataset.
@@ -237,14 +238,14 @@ impl Dataset {
     /// Fails, with the [`obstacle`](Self::obstacle), if no threshold can be called best.
     pub fn check_optimum(&self) -> Result<()> {
         self.obstacle()
-            .map_or(Ok(()), |obstacle| Err(Error::Unsuitable(obstacle)))
+            .map_or(Ok(()), |obstacle| Err(Error::unsuitable(obstacle)))
     }
 
     /// Fails if no record has a known name at the rank. `purpose` is what they are needed for.
     pub fn check_labels(&self, purpose: &str) -> Result<()> {
         if self.labels.is_empty() {
             let (rank, ranks) = (self.rank, self.rank.plural());
-            return Err(Error::Unsuitable(format!(
+            return Err(Error::unsuitable(format!(
                 "No record has a known {rank}, so there are no {ranks} to {purpose}."
             )));
         }
@@ -254,7 +255,7 @@ impl Dataset {
     /// Fails if there are only distances.
     pub fn check_sequences(&self) -> Result<()> {
         match self.pairs {
-            Some(_) => Err(Error::Unsuitable(
+            Some(_) => Err(Error::unsuitable(
                 "A distance matrix has no letters to align. Open the sequences instead.".to_owned(),
             )),
             None => Ok(()),
@@ -266,7 +267,7 @@ impl Dataset {
     pub fn key(&self) -> [u8; 32] {
         let mut digest = Sha256::new();
         for sequence in &self.sequences {
-            digest.update(sequence.letters());
+            digest.update(sequence.bases());
             digest.update(b"\n");
         }
         for Pair { a, b, identity } in self.pairs.iter().flatten() {

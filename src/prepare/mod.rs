@@ -2,12 +2,8 @@
 
 mod cut;
 mod dataset;
-mod inspect;
-mod options;
 mod place;
-mod primer;
 mod select;
-mod span;
 mod status;
 pub(crate) mod strand;
 mod summary;
@@ -18,31 +14,29 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 pub use dataset::{Dataset, Member};
-pub use inspect::inspect;
-pub use options::{Preparation, Region, Strand};
 pub use place::Placement;
-pub use primer::{Matcher, Primer, Site};
-pub use span::{Coverage, Span};
 pub use status::{SetAside, Status};
 pub use summary::{CommonRegion, LengthBin, Remark, Summary};
 
 use self::{
     cut::{Cutter, PrimerPair},
-    select::{Entrant, Selection},
+    select::{Item, Selection},
 };
 use crate::{
-    Error, Result,
-    input::{Collection, Rank},
+    Error, Message, Rank, Remedy, Result,
+    input::Collection,
     limits::MAX_LENGTH,
     progress::{Progress, Stage},
     sequence::Sequence,
+    settings::{Region, Settings, Strand},
+    span::{Coverage, Span},
     words::{counted, shortened},
 };
 
 /// Turns, filters, draws and cuts the records, and gathers their distinct sequences.
 pub fn prepare(
     collection: &Collection,
-    preparation: &Preparation,
+    settings: &Settings,
     progress: &dyn Progress,
 ) -> Result<Dataset> {
     progress.begin(Stage::Preparing, 3);
@@ -55,49 +49,49 @@ pub fn prepare(
         has_sequences && record.sequence.is_empty()
     });
     selection.set_aside(SetAside::NoReads, &|record, _| record.size == 0);
-    let unknown_taxa = (preparation.taxon.as_ref()).map(|names| selection.keep_taxa(names));
-    if preparation.high_quality {
+    let unknown_taxa = (settings.taxon.as_ref()).map(|names| selection.keep_taxa(names));
+    if settings.high_quality {
         selection.keep_high_quality();
         selection.keep_one_copy();
     }
-    if let Some(count) = preparation.per_species {
-        selection.draw(count, preparation.seed);
+    if let Some(count) = settings.per_species {
+        selection.draw(count, settings.seed);
     }
-    if let Some(cutter) = cutter(&preparation.region, &selection, has_sequences)? {
+    if let Some(cutter) = cutter(&settings.region, &selection, has_sequences)? {
         cut(&mut selection, &cutter);
         selection.keep_one_copy();
     }
     progress.advance(1)?;
 
     check_lengths(collection, &selection)?;
-    if !preparation.keep_all {
+    if !settings.keep_all {
         selection.keep_comparable();
     }
     if selection.kept().next().is_none() {
-        return Err(nothing_left(&selection, preparation));
+        return Err(nothing_left(&selection, settings));
     }
-    if preparation.strand == Strand::Keep {
-        for form in selection.forms.iter_mut().filter(|form| form.turned) {
+    if settings.strand == Strand::Keep {
+        for form in selection.forms.iter_mut().filter(|form| form.is_reversed) {
             *form = form.turn();
         }
     }
 
     let (sequences, statuses): (Vec<Sequence>, Vec<Status>) = selection
-        .entrants
+        .items
         .iter()
-        .map(|entrant| {
-            let form = &selection.forms[entrant.distinct];
+        .map(|item| {
+            let form = &selection.forms[item.distinct];
             let status = Status {
-                set_aside: entrant.set_aside,
-                turned: form.turned,
+                set_aside: item.set_aside,
+                is_reversed: form.is_reversed,
                 unlabelled: None,
                 length: form.sequence.len() as u32,
-                span: spans[entrant.distinct],
+                span: spans[item.distinct],
             };
             (form.sequence.clone(), status)
         })
         .unzip();
-    let mut dataset = Dataset::gather(collection, &sequences, statuses, preparation.rank);
+    let mut dataset = Dataset::gather(collection, &sequences, statuses, settings.rank);
     dataset.unknown_taxa = unknown_taxa.unwrap_or_default();
     dataset.lost_species = lost_species(&selection);
     dataset.span = Span::typical(selection.spans());
@@ -112,26 +106,26 @@ pub fn prepare(
 fn orient(collection: &Collection) -> Selection<'_> {
     let mut distinct: Vec<(&Sequence, u64)> = Vec::new();
     let mut seen = FxHashMap::default();
-    let entrants = collection.records.iter().map(|record| {
+    let items = collection.records.iter().map(|record| {
         let index = *seen.entry(&record.sequence).or_insert(distinct.len());
         if index == distinct.len() {
             distinct.push((&record.sequence, 0));
         }
         distinct[index].1 += 1;
-        Entrant {
+        Item {
             record,
             distinct: index,
             set_aside: None,
         }
     });
     Selection {
-        entrants: entrants.collect(),
+        items: items.collect(),
         forms: strand::orient(&distinct),
     }
 }
 
 fn cutter(region: &Region, selection: &Selection, has_sequences: bool) -> Result<Option<Cutter>> {
-    let unsuitable = |text: &str| Error::Unsuitable(text.to_owned());
+    let unsuitable = |text: &str| Error::unsuitable(text.to_owned());
     if *region == Region::Whole {
         return Ok(None);
     } else if !has_sequences {
@@ -157,8 +151,8 @@ fn cutter(region: &Region, selection: &Selection, has_sequences: bool) -> Result
 
 fn cut(selection: &mut Selection, cutter: &Cutter) {
     let mut is_needed = vec![false; selection.forms.len()];
-    for entrant in &selection.entrants {
-        is_needed[entrant.distinct] |= entrant.set_aside.is_none();
+    for item in &selection.items {
+        is_needed[item.distinct] |= item.set_aside.is_none();
     }
     let cut_one = |(form, is_needed): (&mut strand::Oriented, bool)| {
         is_needed && cutter.cut(form).map(|region| *form = region).is_some()
@@ -169,12 +163,12 @@ fn cut(selection: &mut Selection, cutter: &Cutter) {
         .zip(is_needed)
         .map(cut_one)
         .collect();
-    for entrant in selection
-        .entrants
+    for item in selection
+        .items
         .iter_mut()
-        .filter(|entrant| !has_region[entrant.distinct])
+        .filter(|item| !has_region[item.distinct])
     {
-        entrant.set_aside.get_or_insert(SetAside::LacksRegion);
+        item.set_aside.get_or_insert(SetAside::LacksRegion);
     }
 }
 
@@ -189,45 +183,67 @@ fn check_lengths(collection: &Collection, selection: &Selection) -> Result<()> {
         .files
         .get(record.file as usize)
         .map_or("", |file| &file.name);
-    Err(Error::TooLarge {
-        cause: format!(
-            "{file}, line {}: “{}” has {}, and the limit is {}.",
-            record.line,
-            shortened(&record.id),
-            counted(form.sequence.len(), "letter"),
-            counted(MAX_LENGTH, "letter"),
-        ),
-        remedy: "Open genes rather than genomes, or choose a region to cut out.".to_owned(),
-    })
+    let cause = format!(
+        "“{}” has {}, and the limit is {}.",
+        shortened(&record.id),
+        counted(form.sequence.len(), "letter"),
+        counted(MAX_LENGTH, "letter"),
+    );
+    let remedy = "Open genes rather than genomes, or choose a region to cut out.";
+    Err(Error::unsuitable(format!(
+        "{file}, line {}: {cause} {remedy}",
+        record.line
+    )))
 }
 
-fn nothing_left(selection: &Selection, preparation: &Preparation) -> Error {
-    let last = selection
-        .entrants
-        .iter()
-        .filter_map(|entrant| entrant.set_aside)
+fn nothing_left(selection: &Selection, settings: &Settings) -> Error {
+    let reset = |action, setting| Some(Remedy::new(action, setting, Some("")));
+    let last = (selection.items.iter())
+        .filter_map(|item| item.set_aside)
         .max();
-    let cause = match (last, &preparation.taxon) {
-        (Some(SetAside::OtherTaxon), Some(names)) => format!("none belongs to “{names}”. Check the spelling, or clear the filter"),
-        (Some(SetAside::LacksRegion), _) => {
-            format!("none has the region {}. Check the region or the primers, or use the whole sequences", preparation.region)
-        }
-        (Some(SetAside::LowQuality), _) => "every assembly has an ambiguity code. Turn the high-quality filter off".to_owned(),
-        (Some(SetAside::NoReads), _) => "all have a count of zero. Check the counts".to_owned(),
-        (Some(SetAside::Empty) | None, _) => "none has a sequence. Check that the file is complete".to_owned(),
-        _ => "all are fragments or have over 2% ambiguity codes. Trim them, or choose to keep all records".to_owned(),
+    let (cause, remedy) = match (last, &settings.taxon) {
+        (Some(SetAside::OtherTaxon), Some(names)) => (
+            format!("none belongs to “{names}”. Check the spelling"),
+            reset("Keep all taxa", "taxon"),
+        ),
+        (Some(SetAside::LacksRegion), _) => (
+            format!(
+                "none has the region {}. Check the region or the primers",
+                settings.region
+            ),
+            reset("Use the whole sequences", "region"),
+        ),
+        (Some(SetAside::LowQuality), _) => (
+            "every assembly has an ambiguity code".to_owned(),
+            reset("Turn the high-quality filter off", "high-quality"),
+        ),
+        (Some(SetAside::NoReads), _) => (
+            "all have a count of zero. Check the counts".to_owned(),
+            None,
+        ),
+        (Some(SetAside::Empty) | None, _) => (
+            "none has a sequence. Check that the file is complete".to_owned(),
+            None,
+        ),
+        _ => (
+            "all are fragments or have over 2% ambiguity codes. Trim them".to_owned(),
+            Some(Remedy::new("Keep all records", "keep-all", Some("1"))),
+        ),
     };
-    Error::Unsuitable(format!("No record is left: {cause}."))
+    Error::Unsuitable(Message {
+        text: format!("No record is left: {cause}."),
+        remedies: remedy.into_iter().collect(),
+    })
 }
 
 fn lost_species(selection: &Selection) -> Vec<String> {
     let species = |is_counted: fn(Option<SetAside>) -> bool| -> BTreeSet<&str> {
-        let entrants = selection
-            .entrants
+        let items = selection
+            .items
             .iter()
-            .filter(|entrant| is_counted(entrant.set_aside));
-        entrants
-            .filter_map(|entrant| entrant.record.taxonomy.truth(Rank::Species).ok())
+            .filter(|item| is_counted(item.set_aside));
+        items
+            .filter_map(|item| item.record.taxonomy.truth(Rank::Species).ok())
             .collect()
     };
     let dropped = species(|reason| reason.is_some_and(|reason| reason != SetAside::OtherTaxon));

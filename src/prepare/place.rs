@@ -2,8 +2,11 @@
 
 use std::sync::LazyLock;
 
-use super::{Primer, Span};
-use crate::sequence::{AMBIGUOUS, code, words};
+use crate::{
+    primer::Primer,
+    sequence::{AMBIGUOUS, code, words},
+    span::Span,
+};
 
 /// Diverse bacterial and archaeal genes, aligned to that of *E. coli*, which comes first. A capital
 /// or a `-` stands at each *E. coli* position, and a small letter is an insertion.
@@ -51,7 +54,7 @@ pub(super) fn locate(primer: &Primer) -> Option<Span> {
     let site = |(letters, positions): (Vec<u8>, Vec<u16>)| {
         let site = matcher
             .best::<2>(&letters)
-            .filter(|site| site.mismatches * 8 < primer.letters().len())?;
+            .filter(|site| site.mismatches * 8 < primer.bases().len())?;
         Some(Span {
             start: positions[site.start],
             end: positions[site.end - 1],

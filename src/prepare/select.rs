@@ -5,15 +5,12 @@ use std::{collections::BTreeMap, num::NonZeroU32};
 use rustc_hash::{FxHashMap, FxHashSet};
 use sha2::{Digest, Sha256};
 
-use super::{SetAside, Span, strand::Oriented};
-use crate::{
-    input::{Rank, Record},
-    words::same_name,
-};
+use super::{SetAside, strand::Oriented};
+use crate::{Rank, input::Record, span::Span, words::same_name};
 
 /// A record on its way into the dataset.
 #[derive(Debug)]
-pub(super) struct Entrant<'a> {
+pub(super) struct Item<'a> {
     pub record: &'a Record,
     /// Its index among the distinct sequences of the input.
     pub distinct: usize,
@@ -23,7 +20,7 @@ pub(super) struct Entrant<'a> {
 /// The records, and the current form of their distinct sequences.
 #[derive(Debug)]
 pub(super) struct Selection<'a> {
-    pub entrants: Vec<Entrant<'a>>,
+    pub items: Vec<Item<'a>>,
     pub forms: Vec<Oriented>,
 }
 
@@ -38,11 +35,8 @@ fn assembly(record: &Record) -> (bool, &str) {
 impl<'a> Selection<'a> {
     /// The records that are still in, each with its sequence.
     pub fn kept(&self) -> impl Iterator<Item = (&'a Record, &Oriented)> {
-        let kept = self
-            .entrants
-            .iter()
-            .filter(|entrant| entrant.set_aside.is_none());
-        kept.map(|entrant| (entrant.record, &self.forms[entrant.distinct]))
+        let kept = self.items.iter().filter(|item| item.set_aside.is_none());
+        kept.map(|item| (item.record, &self.forms[item.distinct]))
     }
 
     /// Where the kept records lie on the gene; nowhere, unless most are 16S.
@@ -57,13 +51,12 @@ impl<'a> Selection<'a> {
 
     /// Sets aside the kept records that `is_unfit` says so of.
     pub fn set_aside(&mut self, reason: SetAside, is_unfit: &dyn Fn(&Record, &Oriented) -> bool) {
-        for entrant in self
-            .entrants
+        for item in self
+            .items
             .iter_mut()
-            .filter(|entrant| entrant.set_aside.is_none())
+            .filter(|item| item.set_aside.is_none())
         {
-            entrant.set_aside =
-                is_unfit(entrant.record, &self.forms[entrant.distinct]).then_some(reason);
+            item.set_aside = is_unfit(item.record, &self.forms[item.distinct]).then_some(reason);
         }
     }
 
@@ -77,7 +70,7 @@ impl<'a> Selection<'a> {
         self.set_aside(SetAside::OtherTaxon, &|record, _| {
             !wanted.is_empty() && !wanted.iter().any(|name| has(record, name))
         });
-        let is_unknown = |name: &&str| !self.entrants.iter().any(|it| has(it.record, name));
+        let is_unknown = |name: &&str| !self.items.iter().any(|it| has(it.record, name));
         (wanted.into_iter().filter(is_unknown).map(str::to_owned)).collect()
     }
 

@@ -4,8 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::Span;
-use crate::input::Unlabelled;
+use crate::{input::Unlabelled, span::Span};
 
 /// Why a record is not in the dataset.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -23,7 +22,7 @@ pub enum SetAside {
 }
 
 impl SetAside {
-    /// Whether [`keep_all`](super::Preparation::keep_all) keeps such a record.
+    /// Whether [`keep_all`](crate::settings::Settings::keep_all) keeps such a record.
     pub fn is_optional(self) -> bool {
         self >= Self::Fragment
     }
@@ -52,7 +51,7 @@ pub struct Status {
     /// Why it is not in the dataset; `None` if it is.
     pub set_aside: Option<SetAside>,
     /// Whether it was turned to the other strand.
-    pub turned: bool,
+    pub is_reversed: bool,
     /// Why it has no label, if it is in the dataset and has none.
     pub unlabelled: Option<Unlabelled>,
     /// Its length, once cut to the region if it could be.
@@ -66,7 +65,11 @@ impl fmt::Display for Status {
         if let Some(reason) = self.set_aside {
             return write!(formatter, "set aside: {reason}");
         }
-        formatter.write_str(if self.turned { "kept, turned" } else { "kept" })?;
+        formatter.write_str(if self.is_reversed {
+            "kept, turned"
+        } else {
+            "kept"
+        })?;
         match &self.unlabelled {
             Some(reason) => write!(formatter, ", unlabelled: {reason}"),
             None => Ok(()),

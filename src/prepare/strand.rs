@@ -5,8 +5,11 @@ use std::cmp::Reverse;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::{Placement, Span};
-use crate::sequence::{Sequence, words};
+use super::Placement;
+use crate::{
+    sequence::{Sequence, words},
+    span::Span,
+};
 
 const WORD: usize = 14;
 /// How many words are remembered at most, so that chance hits stay rare.
@@ -20,7 +23,7 @@ const GUIDES: usize = 200;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Oriented {
     pub sequence: Sequence,
-    pub turned: bool,
+    pub is_reversed: bool,
     pub span: Option<Span>,
 }
 
@@ -29,7 +32,7 @@ impl Oriented {
     pub fn turn(&self) -> Self {
         Self {
             sequence: self.sequence.reverse_complement(),
-            turned: !self.turned,
+            is_reversed: !self.is_reversed,
             span: self.span,
         }
     }
@@ -38,10 +41,10 @@ impl Oriented {
 /// Places and turns distinct sequences, each given with its number of records.
 pub(crate) fn orient(distinct: &[(&Sequence, u64)]) -> Vec<Oriented> {
     let place = |&(sequence, _): &(&Sequence, u64)| {
-        let placement = Placement::of(sequence.letters());
+        let placement = Placement::of(sequence.bases());
         let given = Oriented {
             sequence: sequence.clone(),
-            turned: false,
+            is_reversed: false,
             span: placement.as_ref().map(Placement::span),
         };
         if placement.is_some_and(|placement| placement.reversed) {
@@ -70,7 +73,7 @@ fn follow_relatives(oriented: &mut [Oriented], distinct: &[(&Sequence, u64)]) {
     let mut family_of: FxHashMap<u32, usize> = FxHashMap::default();
     let learn = |family_of: &mut FxHashMap<u32, usize>, sequence: &Sequence, family| {
         for (_, word) in
-            words(sequence.letters(), WORD).take(MAX_WORDS.saturating_sub(family_of.len()))
+            words(sequence.bases(), WORD).take(MAX_WORDS.saturating_sub(family_of.len()))
         {
             family_of.entry(word).or_insert(family);
         }
@@ -82,7 +85,7 @@ fn follow_relatives(oriented: &mut [Oriented], distinct: &[(&Sequence, u64)]) {
     let (mut turned_lead, mut families) = (vec![0_i64], Vec::new());
     for &index in &unplaced {
         let hits = |one: &Oriented| -> Vec<usize> {
-            words(one.sequence.letters(), WORD)
+            words(one.sequence.bases(), WORD)
                 .filter_map(|(_, word)| family_of.get(&word).copied())
                 .collect()
         };
@@ -98,7 +101,7 @@ fn follow_relatives(oriented: &mut [Oriented], distinct: &[(&Sequence, u64)]) {
             .map_or(turned_lead.len(), |run| run[0]);
         turned_lead.resize(turned_lead.len().max(family + 1), 0);
         turned_lead[family] +=
-            distinct[index].1 as i64 * if oriented[index].turned { 1 } else { -1 };
+            distinct[index].1 as i64 * if oriented[index].is_reversed { 1 } else { -1 };
         families.push(family);
         if shared.len() * 2 < oriented[index].sequence.len() {
             learn(&mut family_of, &oriented[index].sequence, family);

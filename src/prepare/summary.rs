@@ -4,9 +4,11 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Coverage, Dataset, SetAside, Span, Status};
+use super::{Dataset, SetAside, Status};
 use crate::{
-    input::{Choice, Collection, FileReport, Rank},
+    Rank,
+    input::{Choice, Collection, FileReport},
+    span::{Coverage, Span},
     table::Table,
     words::{counted, listed},
 };
@@ -27,7 +29,7 @@ pub struct Summary {
     /// Kept records with a known name at the rank.
     pub labelled: usize,
     /// Kept records that were turned to the other strand.
-    pub turned: usize,
+    pub is_reversed: usize,
     /// Distinct sequences in the dataset.
     pub distinct: usize,
     /// The sum of the kept records' sizes.
@@ -112,9 +114,9 @@ impl Summary {
                 .iter()
                 .filter(|member| member.label.is_some())
                 .count(),
-            turned: statuses
+            is_reversed: statuses
                 .iter()
-                .filter(|status| status.turned && status.set_aside.is_none())
+                .filter(|status| status.is_reversed && status.set_aside.is_none())
                 .count(),
             distinct: dataset.sequences.len(),
             reads: dataset.abundances.iter().sum(),
@@ -141,7 +143,7 @@ impl Summary {
                 .filter(|(record, status)| {
                     let stands_out = !dataset.labels.is_empty() || record.taxonomy.is_doubted();
                     status.set_aside.is_some()
-                        || status.turned
+                        || status.is_reversed
                         || (status.unlabelled.is_some() && stands_out)
                 })
                 .map(|(record, status)| Remark {
@@ -194,10 +196,10 @@ impl Summary {
                 records(regained)
             ));
         }
-        if self.turned > 0 {
+        if self.is_reversed > 0 {
             notes.push(format!(
                 "Turned {} to the other strand.",
-                records(self.turned)
+                records(self.is_reversed)
             ));
         }
         if (1..self.kept).contains(&self.labelled) {

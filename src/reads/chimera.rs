@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use crate::{
     Threshold,
     align::{AlignerPool, Alignment, Column, Identity},
-    sequence::{Sequence, WordSet, words},
+    sequence::{KmerSet, Sequence, words},
 };
 
 /// The letters by which a sequence may outreach a parent at no cost. Reads of one length end at
@@ -95,14 +95,14 @@ fn cheapest(costs: &[Vec<u16>]) -> Option<Path> {
 }
 
 /// Which words a sequence has.
-struct Vocabulary(WordSet<WORD>);
+struct Vocabulary(KmerSet<WORD>);
 
 impl Vocabulary {
     fn new(sequence: &Sequence) -> Self {
         // An ambiguity code is no difference, so such a parent may have any word.
         Self(match sequence.ambiguities() {
-            0 => WordSet::of([sequence.letters()]),
-            _ => WordSet::all(),
+            0 => KmerSet::of([sequence.bases()]),
+            _ => KmerSet::all(),
         })
     }
 
@@ -127,7 +127,7 @@ impl Vocabulary {
 fn inner_words(sequence: &Sequence) -> [Vec<(usize, u32)>; 2] {
     let length = sequence.len();
     let is_inner = |&(at, _): &(usize, u32)| at >= SLACK && at + WORD + SLACK <= length;
-    let forward: Vec<_> = words(sequence.letters(), WORD).filter(is_inner).collect();
+    let forward: Vec<_> = words(sequence.bases(), WORD).filter(is_inner).collect();
     let backward = (forward.iter().rev()).map(|&(at, word)| (length - WORD - at, word));
     let backward = backward.collect();
     [forward, backward]

@@ -3,9 +3,10 @@
 use super::pool::Unique;
 use crate::{
     Result, Threshold,
-    align::{Closeness, Definition, Hit, Identity, search},
+    align::{Closeness, Hit, Identity, search},
     progress::{Progress, Unwatched},
     sequence::Sequence,
+    settings::Definition,
 };
 
 /// The most sequences that are looked up at once.

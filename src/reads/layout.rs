@@ -9,7 +9,7 @@ use super::{
     names::{FileName, Side, are_mates, is_sequenced, sample_names, side_of, split},
 };
 use crate::{
-    Result,
+    Error, Result,
     input::{
         entries::{Entries, Entry},
         fault,
@@ -48,7 +48,9 @@ impl<'a> Reads<'a> {
         let entries: Vec<_> = entries.collect::<Result<_>>()?;
         if entries.len() > most {
             let (name, most) = (file.name, counted(most, "read"));
-            return Err(limits.refuse(format!("{name}: It has over {most}, which is the limit.")));
+            return Err(Error::TooLarge(format!(
+                "{name}: It has over {most}, which is the limit."
+            )));
         }
         // Under Phred+33 these letters would be scores of 31 to 73, and some above 50.
         let scores = || entries.iter().filter_map(Entry::qualities).flatten();

@@ -1,20 +1,21 @@
 //! Explains where reads were lost.
 
 use super::{
-    Options, Pool, Survival,
+    FilterStats, Pool,
     merge::{MAX_DIFFERENCES, MIN_OVERLAP},
     pool::MIN_LENGTH,
 };
 use crate::{
     Error,
     limits::MAX_LENGTH,
+    settings::Settings,
     words::{count, counted, listed, percent},
 };
 
 impl Pool {
     /// Why there are no OTUs.
-    pub(super) fn shortage(&self, options: &Options) -> Error {
-        let total = Survival::total(&self.samples);
+    pub(super) fn shortage(&self, options: &Settings) -> Error {
+        let total = FilterStats::total(&self.samples);
         let cause = match self.uniques.first() {
             _ if total.raw == 0 => "The files hold no reads.".to_owned(),
             _ if total.merged == 0 => "No pair could be merged.".to_owned(),
@@ -23,19 +24,19 @@ impl Pool {
                 "There are too few reads to {}: a sequence must occur at least {} to be taken \
                  for correct, and the most frequent among the {} occurs {}. Add reads or samples, \
                  or lower the minimum size.",
-                ["denoise", "cluster"][options.picker as usize],
+                ["denoise", "cluster"][options.pick as usize],
                 counted(options.min_size(), "time"),
                 counted(total.filtered, "filtered read"),
                 counted(first.size, "time"),
             ),
         };
         let sentences = [vec![cause], early_losses(&total, options)].concat();
-        Error::Unsuitable(sentences.join(" "))
+        Error::unsuitable(sentences.join(" "))
     }
 }
 
 /// Why most reads were lost in merging or filtering, if they were.
-fn early_losses(total: &Survival, options: &Options) -> Vec<String> {
+fn early_losses(total: &FilterStats, options: &Settings) -> Vec<String> {
     let mut sentences = Vec::new();
     if 2 * total.merged < total.raw {
         sentences.push(format!(
@@ -60,15 +61,15 @@ fn early_losses(total: &Survival, options: &Options) -> Vec<String> {
 }
 
 /// The losses that a user would not expect.
-pub(super) fn losses(samples: &[Survival], options: &Options) -> Vec<String> {
-    let total = Survival::total(samples);
+pub(super) fn losses(samples: &[FilterStats], options: &Settings) -> Vec<String> {
+    let total = FilterStats::total(samples);
     let mut sentences = early_losses(&total, options);
     if 2 * total.assigned < total.filtered {
         sentences.push(format!(
             "{} of the filtered reads are not within 97% of any {}. Their sequences are too rare \
              to be told from errors; deeper samples would show more.",
             percent(1.0 - total.assigned as f64 / total.filtered as f64),
-            options.picker.noun(),
+            options.pick.noun(),
         ));
     }
     let mut empty = samples.iter().filter(|it| it.assigned == 0).peekable();
@@ -76,7 +77,7 @@ pub(super) fn losses(samples: &[Survival], options: &Options) -> Vec<String> {
         let names = listed(empty.map(|it| it.sample.as_str()));
         sentences.push(format!("The table has no reads for {names}."));
     }
-    if options.primers.is_some() && 2 * total.stripped < total.merged {
+    if options.strip.is_some() && 2 * total.stripped < total.merged {
         sentences.push("Most reads have neither of the given primers.".to_owned());
     }
     sentences

@@ -66,7 +66,7 @@ impl Read {
         if are_bases(body) || body.split(|&letter| letter == b'N').all(are_bases) {
             self.letters.extend_from_slice(body);
         } else {
-            self.letters.extend_from_slice(entry.sequence()?.letters());
+            self.letters.extend_from_slice(entry.sequence()?.bases());
         }
         self.scores.clear();
         if let Some(scores) = entry.qualities() {

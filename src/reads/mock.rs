@@ -4,14 +4,15 @@ use std::cmp::Reverse;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Named, chimera::Parents, greedy::within};
+use super::{NamedSequence, chimera::Parents, greedy::within};
 use crate::{
     Error, Result, Threshold,
     align::{Hit, Identity, search},
-    input::{Collection, Record, named},
+    input::{Collection, Record},
     prepare::strand::orient,
     progress::{Progress, Stage},
     sequence::Sequence,
+    string_enum,
     table::Table,
     words::{count, counted, listed},
 };
@@ -32,7 +33,7 @@ pub enum Class {
     Other,
 }
 
-named!(
+string_enum!(
     Class,
     "a class of OTU",
     Exact = "exact",
@@ -78,24 +79,28 @@ pub struct Mock {
 
 impl Mock {
     /// Classes each record of a collection, the most abundant first.
-    pub fn of(otus: &Collection, truth: &[Named], progress: &dyn Progress) -> Result<Self> {
+    pub fn of(otus: &Collection, truth: &[NamedSequence], progress: &dyn Progress) -> Result<Self> {
         let mut records: Vec<&Record> = otus.records.iter().collect();
         records.sort_unstable_by_key(|it| (Reverse(it.size), &it.id));
-        let named = records.into_iter().map(Named::by_id);
+        let named = records.into_iter().map(NamedSequence::by_id);
         Self::new(&named.collect::<Vec<_>>(), truth, progress)
     }
 
     /// Classes each OTU. The true sequences may be longer than the OTUs, and of either strand.
-    pub fn new(otus: &[Named], truth: &[Named], progress: &dyn Progress) -> Result<Self> {
-        Named::check(otus).and(Named::check(truth))?;
+    pub fn new(
+        otus: &[NamedSequence],
+        truth: &[NamedSequence],
+        progress: &dyn Progress,
+    ) -> Result<Self> {
+        NamedSequence::check(otus).and(NamedSequence::check(truth))?;
         if truth.len() > MAX_TRUTH {
-            return Err(Error::Unsuitable(format!(
+            return Err(Error::unsuitable(format!(
                 "There are {}, and the limit is {}. Give only those of the mock community.",
                 counted(truth.len(), "true sequence"),
                 count(MAX_TRUTH as u64)
             )));
         }
-        let mut truth: Vec<&Named> = truth.iter().collect();
+        let mut truth: Vec<&NamedSequence> = truth.iter().collect();
         truth.sort_unstable_by_key(|it| (&it.name, &it.sequence));
         let all = otus.iter().chain(truth.iter().copied());
         let oriented = orient(&all.map(|it| (&it.sequence, 1)).collect::<Vec<_>>());

@@ -5,33 +5,29 @@
 //! pool, and every read in it then goes to its most identical OTU.
 
 mod chimera;
+mod feature_table;
 mod greedy;
 mod layout;
 mod losses;
 mod merge;
 mod mock;
-mod named;
+mod named_sequence;
 pub(crate) mod names;
-mod options;
 mod pick;
 mod pool;
 mod primers;
 mod recipe;
 mod simulate;
-mod survey;
 #[cfg(test)]
 mod tests;
 mod trial;
-#[cfg(test)]
-mod twins;
 
+pub use feature_table::{Feature, FeatureTable};
 pub use layout::Text;
 pub use mock::{Class, Found, Mock, Verdict};
-pub use named::Named;
-pub use options::{ExpectedErrors, Options, Picker, PrimerPair};
+pub use named_sequence::NamedSequence;
 pub use pick::Picking;
-pub use pool::{Pool, Survival};
+pub use pool::{FilterStats, Pool};
 pub use recipe::{Rate, Recipe};
 pub use simulate::Community;
-pub use survey::{Feature, Survey};
 pub use trial::{Share, Trial};

@@ -2,11 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Picker, chimera::Parents, greedy::centroids, pool::Unique};
+use super::{chimera::Parents, greedy::centroids, pool::Unique};
 use crate::{
     Result, Threshold,
     align::{Identity, MIN_OVERLAP_PERCENT},
     progress::{Progress, Stage},
+    settings::Picker,
 };
 
 /// How many times as abundant as a chimera its parents are, in UNOISE3.

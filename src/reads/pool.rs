@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Options, Text,
+    Text,
     layout::{Library, libraries},
     merge::{Merged, Overlapper, Read},
     names::qiime_sample,
@@ -24,6 +24,7 @@ use crate::{
     prepare::strand::orient,
     progress::{Progress, Stage},
     sequence::{Sequence, are_bases},
+    settings::Settings,
 };
 
 /// Shorter reads are primer dimers.
@@ -33,7 +34,7 @@ const BATCH: usize = 1024;
 
 /// How many reads of a sample are left after each step. A pair counts as one read.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Survival {
+pub struct FilterStats {
     pub sample: String,
     pub raw: u64,
     /// A read without a mate passes.
@@ -45,7 +46,7 @@ pub struct Survival {
     pub assigned: u64,
 }
 
-impl Survival {
+impl FilterStats {
     pub(super) fn add(&mut self, other: &Self) {
         self.raw += other.raw;
         self.merged += other.merged;
@@ -77,7 +78,7 @@ pub struct Pool {
     /// On one strand, in canonical order.
     pub(super) uniques: Vec<Unique>,
     /// By name.
-    pub(super) samples: Vec<Survival>,
+    pub(super) samples: Vec<FilterStats>,
     pub(super) is_paired: bool,
     /// Whether the reads have qualities.
     pub(super) is_scored: bool,
@@ -92,7 +93,7 @@ struct Batch<'a> {
     letters: Vec<u8>,
     /// Each kept read's place in `letters`, its sample and its size.
     kept: Vec<(Range<usize>, &'a str, u64)>,
-    samples: BTreeMap<&'a str, Survival>,
+    samples: BTreeMap<&'a str, FilterStats>,
     /// How often each primer was found.
     primers: Vec<u64>,
 }
@@ -101,7 +102,7 @@ impl Pool {
     /// Reads the files of any number of samples.
     pub fn new(
         files: &[Text],
-        options: &Options,
+        options: &Settings,
         limits: &Limits,
         progress: &dyn Progress,
     ) -> Result<Self> {
@@ -109,7 +110,7 @@ impl Pool {
         let mut notes = Vec::new();
         let libraries = libraries(files, limits, &mut notes)?;
         let by_label = matches!(&libraries[..], [only] if has_qiime_labels(&only.first.entries));
-        let primers = Primers::new(options.primers.as_ref());
+        let primers = Primers::new(options.strip.as_ref());
         let starts = |library: &Library| (0..library.first.entries.len()).step_by(BATCH);
         let jobs: Vec<_> = (libraries.iter())
             .flat_map(|library| starts(library).map(move |start| (library, start)))
@@ -124,10 +125,10 @@ impl Pool {
         let batches: Vec<Batch> = batches.into_iter().collect::<Result<_>>()?;
 
         let empty = libraries.iter().filter(|it| it.first.entries.is_empty());
-        let mut samples: BTreeMap<&str, Survival> = BTreeMap::new();
-        samples.extend(empty.map(|it| (it.sample.as_str(), Survival::default())));
-        for (sample, survival) in batches.iter().flat_map(|batch| &batch.samples) {
-            samples.entry(sample).or_default().add(survival);
+        let mut samples: BTreeMap<&str, FilterStats> = BTreeMap::new();
+        samples.extend(empty.map(|it| (it.sample.as_str(), FilterStats::default())));
+        for (sample, filter_stats) in batches.iter().flat_map(|batch| &batch.samples) {
+            samples.entry(sample).or_default().add(filter_stats);
         }
         let names: Vec<&str> = samples.keys().copied().collect();
         let reads = batches.iter().flat_map(|batch| {
@@ -146,9 +147,9 @@ impl Pool {
             .filter(|(Reverse(found), _)| 100 * found > merged)
             .collect();
         used.sort_unstable();
-        let named = |(sample, survival): (&str, Survival)| Survival {
+        let named = |(sample, filter_stats): (&str, FilterStats)| FilterStats {
             sample: sample.to_owned(),
-            ..survival
+            ..filter_stats
         };
         let mut firsts = libraries.iter().filter_map(|it| it.first.entries.first());
         Ok(Self {
@@ -173,7 +174,7 @@ impl<'a> Batch<'a> {
         start: usize,
         by_label: bool,
         primers: &Primers,
-        options: &Options,
+        options: &Settings,
     ) -> Result<Self> {
         let mut batch = Self {
             primers: vec![0; primers.names().count()],
@@ -185,8 +186,8 @@ impl<'a> Batch<'a> {
         for (at, entry) in entries.skip(start).take(BATCH) {
             let labelled = by_label.then(|| qiime_sample(entry.header)).flatten();
             let sample = entry.sample().or(labelled).unwrap_or(&library.sample);
-            let (size, survival) = (entry.size()?, batch.samples.entry(sample).or_default());
-            survival.raw += size;
+            let (size, filter_stats) = (entry.size()?, batch.samples.entry(sample).or_default());
+            filter_stats.raw += size;
             x.load(entry, library.first.shift)?;
             if let Some(second) = &library.second {
                 y.load(&second.entries[at], second.shift)?;
@@ -199,12 +200,12 @@ impl<'a> Batch<'a> {
             } else {
                 merged.single(&x);
             }
-            survival.merged += size;
+            filter_stats.merged += size;
             let (inside, found) = primers.strip(&merged.letters);
-            survival.stripped += size * u64::from(found != [None; 2]);
+            filter_stats.stripped += size * u64::from(found != [None; 2]);
             (found.into_iter().flatten()).for_each(|primer| batch.primers[primer] += size);
             if let Some(letters) = filter(&merged, inside, options).filter(|_| size > 0) {
-                survival.filtered += size;
+                filter_stats.filtered += size;
                 let from = batch.letters.len();
                 batch.letters.extend_from_slice(letters);
                 batch.kept.push((from..batch.letters.len(), sample, size));
@@ -215,7 +216,7 @@ impl<'a> Batch<'a> {
 }
 
 /// The letters of a read `inside` its primers, if it is good enough.
-fn filter<'a>(read: &'a Merged, inside: Range<usize>, options: &Options) -> Option<&'a [u8]> {
+fn filter<'a>(read: &'a Merged, inside: Range<usize>, options: &Settings) -> Option<&'a [u8]> {
     let length = (options.truncate).map_or(inside.len(), |length| length.get() as usize);
     let letters = read.letters[inside.clone()].get(..length)?;
     let errors = read.errors[inside].iter().take(length);
@@ -256,7 +257,7 @@ fn dereplicate<'a>(reads: impl Iterator<Item = (&'a [u8], u32, u64)>) -> Vec<Uni
 fn on_one_strand(uniques: Vec<Unique>) -> Vec<Unique> {
     let distinct: Vec<_> = uniques.iter().map(|it| (&it.sequence, it.size)).collect();
     let oriented = orient(&distinct);
-    if oriented.iter().all(|it| !it.turned) {
+    if oriented.iter().all(|it| !it.is_reversed) {
         return uniques;
     }
     dereplicate(
@@ -264,7 +265,7 @@ fn on_one_strand(uniques: Vec<Unique>) -> Vec<Unique> {
             .iter()
             .zip(&oriented)
             .flat_map(|(unique, oriented)| {
-                let letters = oriented.sequence.letters();
+                let letters = oriented.sequence.bases();
                 (unique.counts.iter()).map(move |&(sample, size)| (letters, sample, size))
             }),
     )

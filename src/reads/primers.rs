@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 
-use super::PrimerPair;
-use crate::prepare::{Matcher, Primer};
+use crate::{
+    primer::{Matcher, Primer},
+    settings::PrimerPair,
+};
 
 /// How many letters of barcode or spacer may lie outside a primer.
 const SPACER: usize = 24;
@@ -90,9 +92,9 @@ mod tests {
     fn inside(primers: &Primers, before: &str, after: &str) -> [bool; 2] {
         let gene = Sequence::new(&random(200, 5)).unwrap();
         let read: Sequence = format!("{before}{gene}{after}").parse().unwrap();
-        let turned = (read.reverse_complement(), gene.reverse_complement());
-        [(read, gene), turned]
-            .map(|(read, gene)| read.slice(primers.strip(read.letters()).0) == gene)
+        let is_reversed = (read.reverse_complement(), gene.reverse_complement());
+        [(read, gene), is_reversed]
+            .map(|(read, gene)| read.slice(primers.strip(read.bases()).0) == gene)
     }
 
     #[test]

@@ -4,8 +4,7 @@ use std::{fmt, str::FromStr};
 
 use serde::{Deserialize, Serialize};
 
-use super::options::write_hundredths;
-use crate::words::scaled_percent;
+use crate::words::{scaled_percent, write_hundredths};
 
 /// A percentage from 0 to 100, to a hundredth.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

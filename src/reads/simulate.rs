@@ -9,14 +9,14 @@ use std::{collections::BTreeMap, io::Write};
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
 
-use super::{Named, Recipe};
+use super::{NamedSequence, Recipe};
 use crate::{
-    Error, Result, fasta,
-    input::{self, Rank, ReadOptions, Source},
+    Error, Rank, Result, fasta,
+    input::{self, Source},
     limits::Limits,
-    prepare::Region,
     progress::Unwatched,
     sequence::{Sequence, code, complement},
+    settings::{Region, Settings},
     words::{same_name, shortened},
 };
 
@@ -34,12 +34,12 @@ pub struct Community(pub(super) BTreeMap<String, Vec<Sequence>>);
 impl Community {
     /// Every species in some files of genes, by its genome with the most copies of V4.
     pub fn read(sources: &[Source], limits: &Limits) -> Result<Self> {
-        let genes = input::read(sources, &ReadOptions::default(), limits, &Unwatched)?;
+        let genes = input::read(sources, &Settings::default(), limits, &Unwatched)?;
         let (forward, reverse) = Region::V4.primers().expect("V4 has primers");
         let (forward, reverse) = (forward.matcher(), reverse.reverse_complement().matcher());
         let mut genomes: BTreeMap<_, Vec<Sequence>> = BTreeMap::new();
         for record in &genes.records {
-            let letters = record.sequence.letters();
+            let letters = record.sequence.bases();
             if let Some(species) = record.taxonomy.name(Rank::Species)
                 && let (Some(from), Some(to)) =
                     (forward.best::<2>(letters), reverse.best::<2>(letters))
@@ -70,7 +70,7 @@ impl Community {
         let find = |name: &str| {
             let found = self.0.iter().find(|it| same_name(it.0, name));
             let (name, copies) = found.ok_or_else(|| {
-                Error::Unsuitable(format!(
+                Error::unsuitable(format!(
                     "There is no built-in genome of “{}”. Choose a species of the “{}” example.",
                     shortened(name.trim()),
                     Recipe::EXAMPLE
@@ -86,7 +86,7 @@ impl Community {
     }
 
     /// The distinct sequences, each named after the species that have it.
-    pub(super) fn truth(&self) -> Vec<Named> {
+    pub(super) fn truth(&self) -> Vec<NamedSequence> {
         let mut names: BTreeMap<&Sequence, Vec<String>> = BTreeMap::new();
         for (species, copies) in &self.0 {
             for (number, same) in (1..).zip(copies.chunk_by(|a, b| a == b)) {
@@ -96,7 +96,7 @@ impl Community {
                     .push(format!("{species} {number}"));
             }
         }
-        let named = names.into_iter().map(|(sequence, names)| Named {
+        let named = names.into_iter().map(|(sequence, names)| NamedSequence {
             name: names.join("/"),
             sequence: sequence.clone(),
         });
@@ -106,7 +106,7 @@ impl Community {
     /// The true sequences, as FASTA.
     pub fn truth_file(&self) -> Source {
         let mut file = Source::new("simulated_truth.fasta", Vec::new());
-        for Named { name, sequence } in self.truth() {
+        for NamedSequence { name, sequence } in self.truth() {
             fasta::write(&mut file.bytes, &name, &[], &sequence).expect("memory is written");
         }
         file
@@ -124,7 +124,7 @@ impl Community {
 
     /// The same, and how many reads each copy of each species gave.
     pub(super) fn sequence(&self, recipe: &Recipe, sample: u32) -> ([Source; 2], Vec<u64>) {
-        let copies: Vec<&[u8]> = self.0.values().flatten().map(Sequence::letters).collect();
+        let copies: Vec<&[u8]> = self.0.values().flatten().map(Sequence::bases).collect();
         let mut reads = vec![0; copies.len()];
         let mut random = Pcg64::seed_from_u64(recipe.seed ^ u64::from(sample) << 40);
         let chances = DOUBTFUL.map(|score| libm::pow(10.0, f64::from(score) / -10.0));

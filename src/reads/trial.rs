@@ -3,13 +3,14 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Class, Community, ExpectedErrors, Mock, Named, Options, Picker, Pool, Recipe, Text,
-    greedy::centroids, pick::pick, pool::Unique,
+    Class, Community, Mock, NamedSequence, Pool, Recipe, Text, greedy::centroids, pick::pick,
+    pool::Unique,
 };
 use crate::{
     Result, Threshold,
     limits::Limits,
     progress::{Progress, Stage},
+    settings::{ExpectedErrors, Picker, Settings},
     table::{Cell, Table},
     words::counted,
 };
@@ -53,16 +54,16 @@ impl Trial {
             name: &sources[side].name,
             text: &texts[side],
         });
-        let careless = Options {
+        let careless = Settings {
             max_errors: ExpectedErrors::ANY,
-            ..Options::default()
+            ..Settings::default()
         };
         let all = Pool::new(&files, &careless, limits, progress)?.uniques;
-        let pool = Pool::new(&files, &Options::default(), limits, progress)?;
+        let pool = Pool::new(&files, &Settings::default(), limits, progress)?;
 
         let truth = community.truth();
         let judge = |otus: Vec<&Unique>| {
-            let named = (1..).zip(otus).map(|(number, otu)| Named {
+            let named = (1..).zip(otus).map(|(number, otu)| NamedSequence {
                 name: format!("Otu{number}"),
                 sequence: otu.sequence.clone(),
             });

@@ -3,12 +3,12 @@
 use std::fs;
 
 use otulab::{
-    align::Definition,
-    analysis::{Comparison, Found},
-    prepare::{Coverage, Region},
+    results::{Compare, Comparison, Find, Found},
+    settings::{Definition, Region},
+    span::Coverage,
 };
 
-use crate::support::{Row, analysis, dataset, otulab, rows, run};
+use crate::support::{Row, analysis, ask, dataset, otulab, rows, run};
 
 const STAPHYLOCOCCI: [&str; 2] = ["GCA_000013425.1", "GCA_000011925.1"];
 
@@ -87,7 +87,7 @@ fn each_definition_counts_its_own_columns() {
 fn a_pasted_pair_is_read_however_it_is_written() {
     let [a, b] = STAPHYLOCOCCI.map(gene);
     let expected = texts(&a, &b).unwrap().tally();
-    let turned = b
+    let is_reversed = b
         .parse::<otulab::sequence::Sequence>()
         .unwrap()
         .reverse_complement();
@@ -105,7 +105,7 @@ fn a_pasted_pair_is_read_however_it_is_written() {
             format!("My two isolates\n\n>a\n{a}\n>b\n{b}\n"),
             String::new(),
         ),
-        (format!(">a\r{a}\r"), turned.to_string()),
+        (format!(">a\r{a}\r"), is_reversed.to_string()),
     ] {
         assert_eq!(
             texts(&first, &second).unwrap().tally(),
@@ -195,30 +195,35 @@ fn a_selection_is_an_id_or_a_name_in_any_case() {
     assert_eq!(twelve.select_group("GCA_000013425.1").unwrap().len(), 2);
     assert_eq!(twelve.selected("staphylococcus").unwrap().species.len(), 2);
 
+    let find = |text: &str, most| {
+        ask(
+            "twelve",
+            Find {
+                text: text.to_owned(),
+                most,
+            },
+        )
+    };
     let taxon = |name: &str, records| Found::Taxon {
         name: name.to_owned(),
         records,
     };
     assert_eq!(
-        twelve.find("staph", 2),
+        find("staph", 2),
         [
             taxon("Staphylococcus", 4),
             taxon("Staphylococcus aureus", 2)
         ]
     );
-    assert_eq!(
-        twelve.find("S. aureus", 1),
-        [taxon("Staphylococcus aureus", 2)]
-    );
-    assert!(
-        matches!(&twelve.find("13425", 9)[..], [Found::Record { id, .. }] if id == STAPHYLOCOCCI[0])
-    );
+    assert_eq!(find("S. aureus", 1), [taxon("Staphylococcus aureus", 2)]);
+    assert!(matches!(&find("13425", 9)[..], [Found::Record { id, .. }] if id == STAPHYLOCOCCI[0]));
 }
 
 #[test]
 fn an_open_partner_is_the_nearest_record_of_another_species() {
-    let pair = analysis("twelve", "whole")
-        .compare(Some("Escherichia coli"), None)
-        .unwrap();
+    let pair = ask(
+        "twelve",
+        Compare::Records([Some("Escherichia coli".into()), None]),
+    );
     assert_eq!(pair.sides[1].name.as_deref(), Some("Salmonella enterica"));
 }

@@ -4,13 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use otulab::{
     align::{Column, align},
-    analysis::{Fate, Variation},
     cluster::Method,
     prepare::Member,
     progress::Unwatched,
+    results::{CountFates, Fate, FatesAt, LocateDifferences, PairsAt},
 };
 
-use crate::support::{analysis, otulab, rows, threshold};
+use crate::support::{analysis, ask, otulab, rows, threshold};
 
 #[test]
 fn the_twelve_go_from_lumped_through_matched_to_split() {
@@ -38,10 +38,14 @@ fn fates_follow_their_definitions() {
     for at in ["97", "99.4", "100"].map(threshold) {
         let clustering = analysis.cluster(Method::Average, at, &Unwatched).unwrap();
         let otu = |member: &Member| clustering.otu(member.sequence);
-        for species in analysis
-            .fates(Method::Average, at, &Unwatched)
-            .unwrap()
-            .species
+        for species in ask(
+            "paralogs",
+            FatesAt {
+                method: Method::Average,
+                threshold: at,
+            },
+        )
+        .species
         {
             let (own, others): (Vec<_>, Vec<_>) = members
                 .iter()
@@ -77,7 +81,12 @@ fn fates_follow_their_definitions() {
 fn matched_species_are_those_of_the_bijection() {
     let analysis = analysis("familiar", "whole");
     let sweep = analysis.sweep(&[Method::OptiClust], &Unwatched).unwrap();
-    let lumping = analysis.lumping(Method::OptiClust, &Unwatched).unwrap();
+    let lumping = ask(
+        "familiar",
+        CountFates {
+            method: Method::OptiClust,
+        },
+    );
     for (at, count) in &lumping.counts {
         let agreement = sweep.get(Method::OptiClust, *at).unwrap().species.unwrap();
         assert_eq!(
@@ -98,7 +107,12 @@ fn pairs_within_a_genome_are_told_from_pairs_between_strains() {
             expected[usize::from(a.assembly != b.assembly)] += 1;
         }
     }
-    let lumping = analysis.lumping(Method::Average, &Unwatched).unwrap();
+    let lumping = ask(
+        "paralogs",
+        CountFates {
+            method: Method::Average,
+        },
+    );
     let total = |kind: usize| lumping.variation.iter().map(|it| it.1[kind]).sum::<u64>();
     assert_eq!([total(0), total(1)], expected);
     // 211 genomes have distinct copies, of which some differ only in their overhangs.
@@ -129,7 +143,14 @@ fn a_bin_leads_to_the_pairs_that_it_counts() {
     let analysis = analysis("twelve", "whole");
     for bin in &analysis.conspecific().unwrap().bins[1..] {
         let at = otulab::Threshold::from_tenths(bin.span.from).unwrap();
-        let pairs = analysis.pairs_at(at, usize::MAX).unwrap().pairs;
+        let pairs = ask(
+            "twelve",
+            PairsAt {
+                threshold: at,
+                most: usize::MAX,
+            },
+        )
+        .pairs;
         assert!(
             pairs
                 .iter()
@@ -155,7 +176,12 @@ fn the_differences_of_two_records_are_those_of_their_alignment() {
             _ => 0,
         })
         .sum();
-    let variation = Variation::new(dataset, Some("Escherichia coli"), &Unwatched).unwrap();
+    let variation = ask(
+        "twelve",
+        LocateDifferences {
+            selection: Some("Escherichia coli".into()),
+        },
+    );
     assert!(expected > 0);
     assert_eq!(variation.total(), f64::from(expected));
 }

@@ -3,30 +3,50 @@
 use std::{collections::BTreeSet, convert::Infallible};
 
 use otulab::{
-    align::{Definition, align_plainly},
-    analysis::{Analysis, Around, Contest, Neighbourhood, Settings, Triplets},
+    align::align_plainly,
     cluster::{Clustering, Linkage, Method},
-    figure::{self, Leaves},
     input::Source,
-    limits::Limits,
-    progress::Unwatched,
+    results::{
+        self, CompareMethods, FindSubset, Leaves, MethodComparison, Query, SampleTriplets, Subset,
+        SubsetChoice, TreeOf, Triplets,
+    },
+    settings::{Definition, Settings},
 };
 
-use crate::support::{Row, analysis, fixture_rows, otulab, rows, run, threshold};
+use crate::support::{
+    Row, analysis, ask, fixture_rows, open, otulab, pipeline, rows, run, threshold,
+};
 
 fn soil() -> String {
     let numbers = [4, 7, 12, 14, 16, 33, 35, 36, 49, 53, 55, 72, 73, 83, 84];
     numbers.map(|it| format!("soilclone.{it}")).join(",")
 }
 
-fn few(example: &'static str, around: Around, most: usize) -> Neighbourhood {
-    let analysis = analysis(example, "whole");
-    (analysis.neighbourhood(&around, most, Definition::Overlap, &Unwatched)).unwrap()
+fn subset_of(example: &'static str, choice: SubsetChoice, most: usize) -> Subset {
+    (FindSubset { choice, most }.find(pipeline(example, "whole"))).unwrap()
 }
 
-fn contest(example: &'static str, around: Around, at: &str, even: bool) -> Contest {
-    let among = few(example, around, 16);
-    (analysis(example, "whole").contest(among, threshold(at), even, &Unwatched)).unwrap()
+fn comparison(
+    example: &'static str,
+    around: SubsetChoice,
+    at: &str,
+    even: bool,
+) -> MethodComparison {
+    let (subset, threshold) = (
+        FindSubset {
+            choice: around,
+            most: 16,
+        },
+        threshold(at),
+    );
+    ask(
+        example,
+        CompareMethods {
+            subset,
+            threshold,
+            even,
+        },
+    )
 }
 
 #[test]
@@ -52,11 +72,11 @@ fn fifteen_soil_sequences_make_different_otus_under_each_algorithm() {
 fn the_moves_of_every_algorithm_lead_to_its_result() {
     for at in ["96", "96.5", "97", "98", "99", "100"] {
         for even in [false, true] {
-            let contest = contest("soil100", Around::List(soil()), at, even);
-            assert_eq!(contest.entrants.len(), 5);
-            for entrant in &contest.entrants {
-                let last = entrant.moves.last().map_or(&contest.start, |last| &last.1);
-                assert_eq!(*last, entrant.result, "{} at {at}", entrant.method);
+            let comparison = comparison("soil100", SubsetChoice::List(soil()), at, even);
+            assert_eq!(comparison.traces.len(), 5);
+            for trace in &comparison.traces {
+                let last = trace.moves.last().map_or(&comparison.start, |last| &last.1);
+                assert_eq!(*last, trace.result, "{} at {at}", trace.method);
             }
         }
     }
@@ -64,7 +84,8 @@ fn the_moves_of_every_algorithm_lead_to_its_result() {
 
 #[test]
 fn abundance_steers_the_greedy_rule_and_not_nearest_neighbour() {
-    let [sized, even] = [false, true].map(|it| contest("soil100", Around::List(soil()), "97", it));
+    let [sized, even] =
+        [false, true].map(|it| comparison("soil100", SubsetChoice::List(soil()), "97", it));
     let differs = |method| sized.get(method).unwrap().result != even.get(method).unwrap().result;
     assert_eq!(
         [Method::Greedy, Method::Nearest].map(differs),
@@ -75,8 +96,8 @@ fn abundance_steers_the_greedy_rule_and_not_nearest_neighbour() {
 #[test]
 fn a_whole_dataset_is_clustered_as_it_is_everywhere_else() {
     for at in ["96", "97.3", "99", "100"] {
-        for entrant in contest("twelve", Around::Anywhere, at, false).entrants {
-            assert_eq!(entrant.within_all, Some(entrant.result.otus));
+        for trace in comparison("twelve", SubsetChoice::Anywhere, at, false).traces {
+            assert_eq!(trace.within_all, Some(trace.result.otus));
         }
     }
 }
@@ -84,24 +105,23 @@ fn a_whole_dataset_is_clustered_as_it_is_everywhere_else() {
 #[test]
 fn with_nothing_chosen_a_network_is_a_loose_chain_on_which_the_algorithms_disagree() {
     for example in ["familiar", "soil100"] {
-        let contest = contest(example, Around::Anywhere.for_network(), "97", false);
-        let otus = |method| contest.get(method).unwrap().result.otus.count();
+        let comparison = comparison(example, SubsetChoice::Anywhere.for_network(), "97", false);
+        let otus = |method| comparison.get(method).unwrap().result.otus.count();
         assert_eq!(otus(Method::Nearest), 1, "{example}");
         assert!(otus(Method::Furthest) > 1, "{example}");
-        assert!(contest.start.pairs.alike <= 2 * contest.among.leaves.len() as u64);
+        assert!(comparison.start.pairs.alike <= 2 * comparison.subset.leaves.len() as u64);
     }
 }
 
 #[test]
 fn the_tree_of_a_distance_matrix_goes_only_as_far_as_it_is_known() {
     let tree = |matrix: &str, linkage| {
-        let (settings, limits) = (Settings::default(), &Limits::PAGE);
-        let files = [Source::new("few.dist", matrix)];
-        let (_, dataset) = settings.load(&files, limits, &Unwatched).unwrap();
-        let identities = settings.identities(&dataset, limits, &Unwatched).unwrap();
-        let analysis = Analysis::new(dataset.into(), identities.into(), 0);
-        let among = analysis.neighbourhood(&Around::Anywhere, 9, Definition::Overlap, &Unwatched);
-        among.unwrap().tree(linkage).unwrap()
+        let run = open(&[Source::new("few.dist", matrix)], &Settings::default());
+        let subset = Some(FindSubset {
+            choice: SubsetChoice::Anywhere,
+            most: 9,
+        });
+        TreeOf { subset, linkage }.answer(&run).unwrap()
     };
     // The cutoff is guessed to be 97%, so a pair at 97.2% may be missing.
     let guessed = tree("b a 0.01\nc b 0.027\n", Linkage::Average).dendrogram;
@@ -119,16 +139,16 @@ fn the_tree_of_a_distance_matrix_goes_only_as_far_as_it_is_known() {
 
 #[test]
 fn pairs_below_the_floor_get_the_identity_of_plain_alignment() {
-    let (among, dataset) = (
-        few("soil100", Around::List(soil()), 16),
+    let (subset, dataset) = (
+        subset_of("soil100", SubsetChoice::List(soil()), 16),
         analysis("soil100", "whole").dataset(),
     );
-    let letters = |at: usize| &dataset.sequences[among.leaves[at].sequence as usize];
-    for (a, b) in among.pairs() {
+    let letters = |at: usize| &dataset.sequences[subset.leaves[at].sequence as usize];
+    for (a, b) in subset.pairs() {
         let plain = align_plainly(letters(a), letters(b))
             .tally()
             .identity(Definition::Overlap);
-        assert_eq!(among.identity(a, b), Some(plain));
+        assert_eq!(subset.identity(a, b), Some(plain));
     }
 }
 
@@ -156,9 +176,13 @@ fn trees_merge_at_the_heights_that_scipy_gives() {
 
 #[test]
 fn every_otu_is_one_run_of_the_rows_of_a_tree() {
-    let among = few("familiar", Around::Selection("bacillus".to_owned()), 60);
+    let subset = subset_of(
+        "familiar",
+        SubsetChoice::Selection("bacillus".to_owned()),
+        60,
+    );
     for linkage in [Linkage::Single, Linkage::Average, Linkage::Complete] {
-        let tree = among.clone().tree(linkage).unwrap();
+        let tree = subset.clone().tree(linkage).unwrap();
         for at in threshold("96").and_above() {
             let otus: Clustering = tree.dendrogram.cut(at).unwrap();
             let runs = tree
@@ -172,15 +196,18 @@ fn every_otu_is_one_run_of_the_rows_of_a_tree() {
 
 #[test]
 fn a_genus_that_does_not_fit_keeps_every_species() {
-    let genus = || Around::Selection("Streptococcus".to_owned());
-    let species = |among: &Neighbourhood| -> BTreeSet<String> {
-        among
+    let genus = || SubsetChoice::Selection("Streptococcus".to_owned());
+    let species = |subset: &Subset| -> BTreeSet<String> {
+        subset
             .leaves
             .iter()
             .map(|leaf| leaf.names[0].clone())
             .collect()
     };
-    let (all, some) = (few("familiar", genus(), 100), few("familiar", genus(), 20));
+    let (all, some) = (
+        subset_of("familiar", genus(), 100),
+        subset_of("familiar", genus(), 20),
+    );
     assert_eq!(
         (some.leaves.len(), some.left_out as usize),
         (20, all.leaves.len() - 20)
@@ -191,14 +218,14 @@ fn a_genus_that_does_not_fit_keeps_every_species() {
 
 #[test]
 fn an_assembly_names_its_paralogs_and_an_unknown_name_is_refused() {
-    let among = few("paralogs", Around::List("CP000247".to_owned()), 16);
-    let least = among
+    let subset = subset_of("paralogs", SubsetChoice::List("CP000247".to_owned()), 16);
+    let least = subset
         .pairs()
-        .filter_map(|(a, b)| among.identity(a, b))
+        .filter_map(|(a, b)| subset.identity(a, b))
         .min()
         .unwrap();
     assert_eq!(
-        (among.leaves.len(), least.matches(), least.columns()),
+        (subset.leaves.len(), least.matches(), least.columns()),
         (5, 1524, 1552)
     );
     let refusal = run(&["tree", "--example=twelve", "--among=Escherichia,Vibrio"]);
@@ -221,9 +248,16 @@ fn a_sample_of_triplets_is_part_of_the_list_and_says_whether_it_is_all() {
                 with.is_none_or(|with| it.iter().map(id).any(|id| id == with))
             };
             let wanted: BTreeSet<_> = all.iter().filter(is_wanted).copied().collect();
-            let sample = analysis.trios(at, with, most, &Unwatched).unwrap();
+            let sample = ask(
+                "soil100",
+                SampleTriplets {
+                    threshold: at,
+                    selection: with.map(str::to_owned),
+                    most,
+                },
+            );
             let found = sample
-                .trios
+                .triplets
                 .iter()
                 .map(|it| it.leaves.each_ref().map(|leaf| leaf.sequence));
             let found: BTreeSet<_> = found.collect();
@@ -238,8 +272,8 @@ fn a_sample_of_triplets_is_part_of_the_list_and_says_whether_it_is_all() {
 
 #[test]
 fn on_a_triplet_mcc_sw_is_undefined_twice_and_ties_twice() {
-    let trio = Around::List("soilclone.4,soilclone.7,soilclone.12".to_owned());
-    let ways = contest("soil100", trio, "97", false).ways();
+    let triplet = SubsetChoice::List("soilclone.4,soilclone.7,soilclone.12".to_owned());
+    let ways = comparison("soil100", triplet, "97", false).ways();
     let scores: Vec<_> = ways.iter().map(|way| way.pairs.mcc()).collect();
     assert_eq!(scores, [None, Some(-1.0), Some(0.5), Some(0.5), None]);
 }
@@ -260,12 +294,12 @@ fn figures_of_one_sequence_and_of_many_hold_only_finite_places() {
         "soilclone.4,soilclone.7".to_owned(),
         soil(),
     ] {
-        let contest = contest("soil100", Around::List(around), "97", false);
-        let tree = contest.among.clone().tree(Linkage::Average).unwrap();
+        let comparison = comparison("soil100", SubsetChoice::List(around), "97", false);
+        let tree = comparison.subset.clone().tree(Linkage::Average).unwrap();
         for figure in [
-            figure::tree(&tree, Leaves::Sequences, threshold("97"), true),
-            figure::side_by_side(&contest),
-            figure::after_moves(&contest, &contest.entrants[0], 1),
+            results::tree(&tree, Leaves::Sequences, threshold("97"), true),
+            results::side_by_side(&comparison),
+            results::after_moves(&comparison, &comparison.traces[0], 1),
         ] {
             for svg in [320.0, 1100.0].map(|width| figure.svg(width)) {
                 assert!(!svg.contains("NaN") && !svg.contains("214748364"), "{svg}");
@@ -276,11 +310,15 @@ fn figures_of_one_sequence_and_of_many_hold_only_finite_places() {
 
 #[test]
 fn a_large_heat_map_joins_cells_of_one_shade() {
-    let among = few("familiar", Around::Selection("Bacillus".to_owned()), 60);
-    let (cells, tree) = (
-        among.pairs().count() * 2,
-        among.tree(Linkage::Average).unwrap(),
+    let subset = subset_of(
+        "familiar",
+        SubsetChoice::Selection("Bacillus".to_owned()),
+        60,
     );
-    let svg = figure::tree(&tree, Leaves::Sequences, threshold("99"), true).inline_svg(1100.0);
+    let (cells, tree) = (
+        subset.pairs().count() * 2,
+        subset.tree(Linkage::Average).unwrap(),
+    );
+    let svg = results::tree(&tree, Leaves::Sequences, threshold("99"), true).inline_svg(1100.0);
     assert!(cells > 3000 && svg.matches("data-hint").count() < cells / 3);
 }

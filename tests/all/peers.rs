@@ -1,10 +1,11 @@
 //! Against the answers of CLUSTALW and mothur, which `scripts/fixtures/peers.py` records.
 
 use otulab::{
-    align::{Definition, Identity, align},
+    align::{Identity, align},
     cluster::Method,
     metrics::Metric,
     progress::Unwatched,
+    settings::Definition,
 };
 
 use crate::support::{analysis, dataset, fixture_rows, threshold};

@@ -266,9 +266,9 @@ fn a_gene_may_span_the_origin_of_a_chromosome_but_not_the_ends_of_a_draft() {
     for strand in ["plus", "minus"] {
         let gene = places.iter().find(|it| it["strand"] == strand).unwrap();
         let (before, after) = contig.split_at(number(gene, "start") as usize + 699);
-        let turned = save(&folder, "turned.fa", &format!(">c\n{after}{before}\n"));
-        assert_eq!(sorted(&turned), expected);
-        let last = genes(&turned).pop().unwrap();
+        let is_reversed = save(&folder, "turned.fa", &format!(">c\n{after}{before}\n"));
+        assert_eq!(sorted(&is_reversed), expected);
+        let last = genes(&is_reversed).pop().unwrap();
         let (start, end) = (contig.len() as i64 - 699, number(gene, "length") - 700);
         assert_eq!((number(&last, "start"), number(&last, "end")), (start, end));
         let draft = save(

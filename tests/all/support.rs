@@ -9,39 +9,72 @@ use std::{
 };
 
 use otulab::{
-    Threshold,
-    analysis::{Analysis, Settings},
-    input::examples,
+    Result, Threshold,
+    engine::Session,
+    input::{Collection, FilesId, Source, examples},
     limits::Limits,
     prepare::Dataset,
     progress::Unwatched,
+    results::{Analysis, Pipeline, Query, Run},
+    settings::Settings,
 };
 
 /// The default settings, with a region such as `whole` or `v4`.
 pub fn settings(region: &str) -> Settings {
     let mut settings = Settings::default();
-    settings.preparation.region = region.parse().unwrap();
+    settings.region = region.parse().unwrap();
     settings
+}
+
+/// The run of some files, in a session of its own.
+pub fn open(sources: &[Source], settings: &Settings) -> Pipeline<'static> {
+    let session = Box::leak(Box::new(Session::new(Limits::PAGE)));
+    let (files, settings) = (FilesId(0), settings.clone());
+    session.add_files(files, sources.to_vec());
+    session.pipeline(Run { files, settings }, &Unwatched)
+}
+
+/// The records of some files, and their dataset.
+pub fn load(sources: &[Source], settings: &Settings) -> Result<(Collection, Dataset)> {
+    let run = open(sources, settings);
+    Ok(((*run.collection()?).clone(), (*run.dataset()?).clone()))
 }
 
 /// The prepared records of a built-in example.
 pub fn dataset(example: &str, region: &str) -> Dataset {
     let sources = examples::find(example).unwrap().sources();
-    let loaded = settings(region).load(&sources, &Limits::PAGE, &Unwatched);
-    loaded.unwrap().1
+    load(&sources, &settings(region)).unwrap().1
 }
 
-/// The analysis of a built-in example. All tests share it, so it is aligned once.
-pub fn analysis(example: &'static str, region: &'static str) -> &'static Analysis {
-    type Slot = &'static OnceLock<Analysis>;
+type Shared = (Pipeline<'static>, Arc<Analysis>);
+
+/// The run of a built-in example. All tests share it, so it is aligned once.
+fn shared(example: &'static str, region: &'static str) -> &'static Shared {
+    type Slot = &'static OnceLock<Shared>;
     static SLOTS: Mutex<BTreeMap<(&str, &str), Slot>> = Mutex::new(BTreeMap::new());
     let slot: Slot = (SLOTS.lock().unwrap().entry((example, region)))
         .or_insert_with(|| Box::leak(Box::default()));
     slot.get_or_init(|| {
-        let (dataset, settings) = (dataset(example, region), settings(region));
-        let identities = settings.identities(&dataset, &Limits::PAGE, &Unwatched);
-        Analysis::new(Arc::new(dataset), Arc::new(identities.unwrap()), 0)
+        let run = open(
+            &examples::find(example).unwrap().sources(),
+            &settings(region),
+        );
+        let analysis = run.analysis().unwrap();
+        (run, analysis)
     })
+}
+
+pub fn pipeline(example: &'static str, region: &'static str) -> &'static Pipeline<'static> {
+    &shared(example, region).0
+}
+
+pub fn analysis(example: &'static str, region: &'static str) -> &'static Analysis {
+    &shared(example, region).1
+}
+
+/// A result of the whole sequences of a built-in example.
+pub fn ask<Q: Query>(example: &'static str, query: Q) -> Q::Answer {
+    query.answer(pipeline(example, "whole")).unwrap()
 }
 
 pub fn threshold(text: &str) -> Threshold {

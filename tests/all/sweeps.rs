@@ -1,8 +1,14 @@
 //! The examples' results, against sweeps that were computed with parasail, NumPy and scikit-learn.
 
-use otulab::{Threshold, cluster::Method, metrics::Metric, progress::Unwatched};
+use otulab::{
+    Threshold,
+    cluster::Method,
+    metrics::Metric,
+    progress::Unwatched,
+    results::{Analyse, Query},
+};
 
-use crate::support::{analysis, fixture_rows, threshold};
+use crate::support::{analysis, fixture_rows, pipeline, threshold};
 
 /// parasail settles ties between optimal alignments its own way, hence the tolerances.
 fn assert_agrees(example: &'static str, region: &'static str, fixture: &str) {
@@ -46,8 +52,8 @@ fn genomes_agree() {
 
 #[test]
 fn average_neighbour_peaks_near_99_percent_on_full_length_genes() {
-    let results = analysis("genomes", "whole")
-        .results(None, &Unwatched)
+    let results = Analyse::default()
+        .answer(pipeline("genomes", "whole"))
         .unwrap();
     let optima = results.optima.unwrap();
     let value = |metric, at| {
@@ -68,7 +74,9 @@ fn average_neighbour_peaks_near_99_percent_on_full_length_genes() {
 
 #[test]
 fn average_neighbour_peaks_at_100_percent_on_v4() {
-    let results = analysis("genomes", "v4").results(None, &Unwatched).unwrap();
+    let results = Analyse::default()
+        .answer(pipeline("genomes", "v4"))
+        .unwrap();
     let optima = results.optima.unwrap();
     for metric in Metric::SPECIES {
         let optimum = optima.get(Method::Average, metric).unwrap();
@@ -92,8 +100,8 @@ fn twelve_has_its_six_species_at_99_percent_but_not_in_v4() {
 
 #[test]
 fn soil100_has_triplets_and_otus_but_no_optimum() {
-    let results = analysis("soil100", "whole")
-        .results(None, &Unwatched)
+    let results = Analyse::default()
+        .answer(pipeline("soil100", "whole"))
         .unwrap();
     let at = Threshold::CONVENTIONAL;
     assert_eq!(results.triplets.get(at).unwrap().triplets, 17);

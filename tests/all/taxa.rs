@@ -1,30 +1,35 @@
 //! How the answer depends on the genus, the region and the run.
 
-use std::{fs, sync::Arc};
+use std::fs;
 
 use otulab::{
-    Threshold,
-    align::{Definition, Identity},
-    analysis::{Analysis, Optima, Resolution, Verdict},
+    Rank, Threshold,
+    align::Identity,
     cluster::Method,
-    input::{Rank, examples},
-    limits::Limits,
+    input::examples,
     metrics::Metric,
-    prepare::{Member, Region},
+    prepare::Member,
     progress::Unwatched,
+    results::{Compare, CompareRegions, JudgeGenera, Optima, Query, Verdict},
+    settings::{Definition, Region},
 };
 
-use crate::support::{analysis, otulab, rows, settings};
+use crate::support::{analysis, ask, open, otulab, rows, settings};
 
 #[test]
 fn a_subset_scores_as_if_it_were_analysed_alone() {
     let whole = analysis("familiar", "whole");
-    let genera = whole.genera(Method::Average, &Unwatched).unwrap();
+    let genera = ask(
+        "familiar",
+        JudgeGenera {
+            method: Method::Average,
+        },
+    );
     for name in ["Streptococcus", "Bacillus"] {
-        let part = whole.subset(&|member| member.taxonomy.name(Rank::Genus) == Some(name));
+        let part = whole.filtered(&|member| member.taxonomy.name(Rank::Genus) == Some(name));
         let sweep = part.sweep(&Method::ALL, &Unwatched).unwrap();
         assert_eq!(
-            otulab::export::tsv(&sweep.table()),
+            otulab::tsv::tsv(&sweep.table()),
             otulab(&["sweep", "--example=familiar", "--taxon", name])
         );
         let genus = genera
@@ -88,7 +93,10 @@ fn a_record_is_compared_with_its_very_nearest_stranger() {
         };
         let nearest = strangers.filter_map(identity).max();
         if let Some(nearest) = nearest.filter(|it| it.is_close(Threshold::DEFAULT_FLOOR)) {
-            let pair = analysis.compare(Some(&member.id), None).unwrap();
+            let pair = ask(
+                "paralogs",
+                Compare::Records([Some(member.id.clone()), None]),
+            );
             assert_eq!(
                 pair.tally().identity(Definition::Overlap),
                 nearest,
@@ -173,27 +181,15 @@ fn species_that_v4_confuses_are_listed_apart_from_those_that_it_loses() {
 
 #[test]
 fn a_species_of_another_genus_confuses_too() {
-    let analyse = |region: &Region| {
-        let mut settings = settings(&region.to_string());
-        settings.preparation.taxon = Some("Escherichia,Shigella".to_owned());
-        let sources = examples::find("genomes")?.sources();
-        let (_, dataset) = settings.load(&sources, &Limits::PAGE, &Unwatched)?;
-        let identities = settings.identities(&dataset, &Limits::PAGE, &Unwatched)?;
-        Ok(Arc::new(Analysis::new(
-            Arc::new(dataset),
-            Arc::new(identities),
-            0,
-        )))
+    let mut settings = settings("whole");
+    settings.taxon = Some("Escherichia,Shigella".to_owned());
+    let run = open(&examples::find("genomes").unwrap().sources(), &settings);
+    let query = CompareRegions {
+        method: Method::Average,
+        regions: vec![Region::V4],
+        selection: Some("Escherichia coli".to_owned()),
     };
-    let selection = Some("Escherichia coli");
-    let genus = Resolution::new(
-        &[Region::V4],
-        selection,
-        Method::Average,
-        &analyse,
-        &Unwatched,
-    )
-    .unwrap();
+    let genus = query.answer(&run).unwrap();
     assert_eq!(genus.species, ["Escherichia albertii", "Escherichia coli"]);
     let Verdict::Confused { with, .. } = &genus.regions[1].verdicts[1] else {
         panic!("V4 cannot tell E. coli from Shigella");

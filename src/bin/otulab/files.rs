@@ -4,62 +4,42 @@ use std::{
     fs::{self, File},
     io::{self, BufWriter, Read, Write},
     path::{Path, PathBuf},
+    sync::atomic::{AtomicU32, Ordering::Relaxed},
 };
 
-use clap::{
-    Args,
-    builder::{PossibleValue, PossibleValuesParser},
+use otulab::{
+    input::{FilesId, Source, examples::Example},
+    limits::Limits,
 };
-use otulab::input::{Source, examples};
 
-use crate::session::LIMITS;
+use crate::SESSION;
 
-/// What to read.
-#[derive(Args)]
-pub struct Files {
-    /// Sequences, taxonomies, count tables or distances, in any mix; - is standard input
-    #[arg(value_name = "FILE", required_unless_present = "example")]
-    files: Vec<PathBuf>,
-    /// A built-in dataset
-    #[arg(long, value_name = "NAME", ignore_case = true, value_parser = example_names())]
-    example: Option<String>,
+/// The bytes of some files.
+pub fn sources(paths: &[PathBuf]) -> io::Result<Vec<Source>> {
+    let mut room = Limits::COMMAND_LINE.bytes;
+    let source = |path: &PathBuf| {
+        let name = path.display().to_string();
+        let bytes = read(path, room).map_err(|error| {
+            io::Error::other(format!("{name}: The file cannot be read: {error}."))
+        })?;
+        let bytes = bytes.ok_or_else(|| Limits::COMMAND_LINE.too_many_bytes(&name))?;
+        room -= bytes.len() as u64;
+        Ok(Source::new(name, bytes))
+    };
+    paths.iter().map(source).collect()
 }
 
-fn example_names() -> PossibleValuesParser {
-    (examples::ALL.iter())
-        .map(|example| PossibleValue::new(example.name).help(example.title))
-        .into()
-}
-
-impl Files {
-    /// The one file that an option names.
-    pub fn of(path: &Path) -> Self {
-        Self {
-            files: vec![path.to_owned()],
-            example: None,
-        }
+/// Gives the session an example's files and then others, as one set.
+pub fn open(example: Option<&Example>, paths: &[PathBuf]) -> io::Result<FilesId> {
+    static OPENED: AtomicU32 = AtomicU32::new(0);
+    if let (Some(example), []) = (example, paths) {
+        return Ok(example.id());
     }
-
-    /// The example, if one is named.
-    pub fn example(&self) -> otulab::Result<Option<&'static examples::Example>> {
-        self.example.as_deref().map(examples::find).transpose()
-    }
-
-    /// The example's bytes, and then each file's.
-    pub fn sources(&self) -> io::Result<Vec<Source>> {
-        let mut sources = (self.example()?).map_or(Vec::new(), examples::Example::sources);
-        let mut room = LIMITS.bytes;
-        for path in &self.files {
-            let name = path.display().to_string();
-            let bytes = read(path, room).map_err(|error| {
-                io::Error::other(format!("{name}: The file cannot be read: {error}."))
-            })?;
-            let bytes = bytes.ok_or_else(|| LIMITS.too_many_bytes(&name))?;
-            room -= bytes.len() as u64;
-            sources.push(Source::new(name, bytes));
-        }
-        Ok(sources)
-    }
+    let id = FilesId(OPENED.fetch_add(1, Relaxed));
+    let mut all = example.map_or(Vec::new(), Example::sources);
+    all.append(&mut sources(paths)?);
+    SESSION.add_files(id, all);
+    Ok(id)
 }
 
 /// The bytes of a file or a pipe, unless there are more than `room`.

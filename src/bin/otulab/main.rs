@@ -1,21 +1,31 @@
 //! The command line: the page's analysis, for scripts and large data.
 
-mod bar;
-mod borrowing;
 mod commands;
-mod few;
+mod console;
 mod files;
 mod options;
-mod pipeline;
-mod raw;
-mod session;
 
-use std::{io, num::NonZeroUsize, process::ExitCode};
+use std::{
+    io::{self, BufWriter, Write},
+    num::NonZeroUsize,
+    process::ExitCode,
+    sync::LazyLock,
+};
 
-use clap::Parser;
+use clap::{ArgMatches, CommandFactory, FromArgMatches};
+use otulab::{
+    engine::{Session, Visitor},
+    limits::Limits,
+    results::{
+        Run,
+        command::{Command, Terminal},
+    },
+    tsv::Tsv,
+};
 
-use commands::Command;
-use session::Session;
+use console::Console;
+
+static SESSION: LazyLock<Session> = LazyLock::new(|| Session::new(Limits::COMMAND_LINE));
 
 const EXAMPLES: &str = "\
 Examples:
@@ -27,11 +37,10 @@ Examples:
 Tables go to standard output as TSV, messages to standard error.";
 
 /// Which 16S identity threshold matches species, and what does 97% cost?
-#[derive(Parser)]
+#[derive(clap::Parser)]
 #[command(name = "otulab", version, after_help = EXAMPLES, max_term_width = 100)]
+#[command(subcommand_required = true, arg_required_else_help = true)]
 struct Cli {
-    #[command(subcommand)]
-    command: Command,
     /// Threads to use [default: one a core]
     #[arg(long, global = true, value_name = "N", help_heading = "Running")]
     threads: Option<NonZeroUsize>,
@@ -43,25 +52,78 @@ struct Cli {
     verbatim: bool,
 }
 
+type Runner = fn(&ArgMatches, &mut Terminal) -> io::Result<()>;
+
+/// Each subcommand, with what runs it.
+#[derive(Default)]
+struct Subcommands(Vec<(clap::Command, Runner)>);
+
+impl Visitor for Subcommands {
+    fn visit<C: Command>(&mut self, name: &'static str) {
+        let mut command = C::augment_args(clap::Command::new(name));
+        if C::LAST_STEP.is_some() {
+            command = options::add(command, C::takes);
+        }
+        command = match C::EXAMPLES {
+            [] => command.hide(true),
+            examples => command.after_help(format!("Examples:\n  {}", examples.join("\n  "))),
+        };
+        self.0.push((command, |matches, terminal| {
+            if let Some(last) = C::LAST_STEP {
+                options::apply(matches, terminal)?;
+                terminal.note_unused("here", |_, step| step > last);
+            }
+            C::from_arg_matches(matches)
+                .map_err(io::Error::other)?
+                .run(terminal)
+        }));
+    }
+}
+
 fn main() -> ExitCode {
-    match run(Cli::parse()) {
+    let console = Console::new();
+    match run(&console) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            session::say(format_args!("error: {error}"));
+            console.fail(error);
             ExitCode::FAILURE
         }
         _ => ExitCode::SUCCESS,
     }
 }
 
-fn run(cli: Cli) -> io::Result<()> {
+fn run(console: &Console) -> io::Result<()> {
+    let mut all = Subcommands::default();
+    otulab::engine::subcommands(&mut all);
+    commands::subcommands(&mut all);
+    let (commands, runners): (Vec<_>, Vec<_>) = all.0.into_iter().unzip();
+    let names: Vec<String> = commands.iter().map(|it| it.get_name().to_owned()).collect();
+    let matches = Cli::command().subcommands(commands).get_matches();
+    let cli = Cli::from_arg_matches(&matches).map_err(io::Error::other)?;
     rayon::ThreadPoolBuilder::new()
         .num_threads(cli.threads.map_or(0, NonZeroUsize::get))
         .build_global()
         .map_err(io::Error::other)?;
-    let session = Session::new(cli.verbatim);
-    cli.command.run(&session)?;
+
+    let mut out = BufWriter::with_capacity(1 << 16, console);
+    let mut terminal = Terminal {
+        pipeline: SESSION.pipeline(Run::default(), console),
+        example: None,
+        has_floor: false,
+        out: if cli.verbatim {
+            Tsv::verbatim(&mut out)
+        } else {
+            Tsv::new(&mut out)
+        },
+        say: &|message| console.say(message),
+    };
+    for (name, run) in names.iter().zip(runners) {
+        if let Some(matches) = matches.subcommand_matches(name) {
+            run(matches, &mut terminal)?;
+        }
+    }
+    out.flush()?;
     if cli.timings {
-        session.say_timings();
+        console.say_timings();
     }
     Ok(())
 }

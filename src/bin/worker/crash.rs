@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use otulab::service::Notice;
+use otulab::engine::Notice;
 use wasm_bindgen::prelude::*;
 
 use crate::host;

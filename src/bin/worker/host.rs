@@ -1,6 +1,6 @@
 //! What JavaScript does for the worker.
 
-use otulab::service::{Notice, encode};
+use otulab::engine::{Notice, encode};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]

@@ -7,8 +7,9 @@ mod watcher;
 use std::sync::LazyLock;
 
 use otulab::{
-    input::Source,
-    service::{FilesId, Notice, Session},
+    engine::{Notice, Session},
+    input::{FilesId, Source},
+    limits::Limits,
 };
 use wasm_bindgen::prelude::*;
 #[cfg(feature = "threads")]
@@ -16,7 +17,7 @@ pub use wasm_bindgen_rayon::init_thread_pool;
 
 use watcher::Watcher;
 
-static SESSION: LazyLock<Session> = LazyLock::new(Session::default);
+static SESSION: LazyLock<Session> = LazyLock::new(|| Session::new(Limits::PAGE));
 
 /// Every thread of the pool runs this too, so the set-up is in [`start`].
 fn main() {}

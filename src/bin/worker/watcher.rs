@@ -10,8 +10,8 @@ use std::sync::{
 
 use otulab::{
     Error, Result,
+    engine::{Headway, Notice},
     progress::{Progress, Stage},
-    service::{Headway, Notice},
 };
 
 use crate::host;

@@ -2,10 +2,9 @@
 
 use super::Report;
 use crate::{
-    align::Definition,
-    figure::words,
-    prepare::{Coverage, Region, Strand},
-    reads::Picker,
+    plot::words,
+    settings::{Definition, Picker, Region, Strand},
+    span::Coverage,
 };
 
 /// Each work, after the words that cite it.
@@ -82,9 +81,10 @@ impl Report<'_> {
              (UPGMA, weighted by abundance) and furthest neighbour, by OptiClust (Westcott and \
              Schloss 2017; seed {}) and by abundance-sorted greedy clustering.",
             words::threshold(self.marks.floor),
-            self.settings.seed()
+            self.settings.seed
         ));
-        let extra = (self.settings.extra).map(|it| format!("{} clustering was added.", it.label()));
+        let extra =
+            (self.marks.method.extra()).map(|it| format!("{} clustering was added.", it.label()));
         sentences.extend(extra);
         let ranks = self.summary.rank.plural();
         let amount = if self.summary.labels == 0 {
@@ -118,16 +118,16 @@ impl Report<'_> {
     /// How raw data became records.
     fn origins(&self) -> impl Iterator<Item = String> {
         let has = |format| (self.summary.files.iter()).any(|it| it.format.starts_with(format));
-        let options = &self.settings.raw.reads;
+        let options = self.settings;
         let reads = has("raw reads").then(|| {
             format!(
                 "Any paired reads were merged, and reads with qualities were kept with at most {} \
                  expected errors (Edgar and Flyvbjerg 2015). {}s were picked by {} (Edgar {}) from \
                  the sequences that were read at least {} times.",
                 options.max_errors,
-                options.picker.noun(),
-                options.picker.label(),
-                if options.picker == Picker::Unoise {
+                options.pick.noun(),
+                options.pick.label(),
+                if options.pick == Picker::Unoise {
                     2016
                 } else {
                     2013
@@ -142,7 +142,7 @@ impl Report<'_> {
     }
 
     fn preparation(&self) -> Vec<String> {
-        let preparation = &self.settings.preparation;
+        let preparation = self.settings;
         let has_sequences = self.summary.coverage != Coverage::Unknown;
         let region = match (&preparation.region, preparation.region.primers()) {
             (Region::Whole, _) => None,
@@ -179,7 +179,7 @@ impl Report<'_> {
         if self.summary.coverage == Coverage::Unknown {
             return "Identities were one minus the given distances.".to_owned();
         }
-        let columns = match self.settings.definition {
+        let columns = match self.settings.identity {
             Definition::Overlap => "columns, without overhangs",
             Definition::Columns => "all columns",
             Definition::OneGap => "columns, with a run of gaps counted once",

@@ -6,13 +6,14 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use crate::{
-    Threshold,
-    analysis::{Reference, Results, Settings},
+    Result, Threshold,
     cluster::Method,
-    figure::{self, Curve, Figure, Marks, Markup, Style, prose::literal, words},
     input::Source,
     metrics::Metric,
+    plot::{Figure, Marks, Markup, Style, prose::literal, words},
     prepare::Summary,
+    results::{self, Curve, Pipeline, Query, Reference, Results},
+    settings::{Settings, Step},
     table::{Cell, Table},
 };
 
@@ -28,13 +29,20 @@ pub struct Checksum {
     pub sha256: String,
 }
 
-impl From<&Source> for Checksum {
-    fn from(source: &Source) -> Self {
-        Self {
+/// The checksum of each file.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SumFiles;
+
+impl Query for SumFiles {
+    type Answer = Vec<Checksum>;
+
+    fn answer(&self, pipeline: &Pipeline) -> Result<Vec<Checksum>> {
+        let checksum = |source: &Source| Checksum {
             name: source.name.clone(),
             bytes: source.bytes.len() as u64,
             sha256: format!("{:x}", Sha256::digest(&source.bytes)),
-        }
+        };
+        Ok(pipeline.sources()?.iter().map(checksum).collect())
     }
 }
 
@@ -79,7 +87,7 @@ impl Report<'_> {
             "aside",
             &format!("A report of OTU Lab {version}, made on {day}."),
         );
-        let finding = figure::finding(self.results, self.summary.rank, &self.marks, false);
+        let finding = results::finding(self.results, self.summary.rank, &self.marks, false);
         paragraph(&mut page, "finding", &finding);
         self.findings(&mut page);
         self.data(&mut page);
@@ -105,13 +113,13 @@ impl Report<'_> {
             page.element("p", &[], text);
         }
         page.element("h2", &[], "Results");
-        draw(page, Some(figure::otu_counts(results, rank, marks)));
+        draw(page, Some(results::otu_counts(results, rank, marks)));
         let title = format!("OTUs and scores at {}", words::threshold(marks.threshold));
         table(page, &title, &self.scores(marks.threshold));
         if let Some(optima) = &results.optima {
             draw(
                 page,
-                Some(figure::optima(
+                Some(results::optima(
                     "The best threshold of each algorithm",
                     optima,
                     marks,
@@ -122,7 +130,7 @@ impl Report<'_> {
             .into_iter()
             .filter(|_| results.optima.is_some());
         for metric in species_metrics.chain([Metric::MccSw]) {
-            draw(page, Some(figure::scores(results, metric, marks)));
+            draw(page, Some(results::scores(results, metric, marks)));
         }
         let probabilities = match (&results.conspecific, self.reference) {
             (Some(conspecific), _) => {
@@ -131,13 +139,16 @@ impl Report<'_> {
                     style: Style::nth(0),
                     conspecific: conspecific.clone(),
                 };
-                figure::conspecific(&[curve], rank, marks, true)
+                results::conspecific(&[curve], rank, marks, true)
             }
-            (None, Some(reference)) => figure::borrowed(reference, &results.pairs, marks, true),
-            (None, None) => figure::pair_counts(&results.pairs, marks),
+            (None, Some(reference)) => results::borrowed(reference, &results.pairs, marks, true),
+            (None, None) => results::pair_counts(&results.pairs, marks),
         };
         draw(page, Some(probabilities));
-        draw(page, Some(figure::triplet_counts(&results.triplets, marks)));
+        draw(
+            page,
+            Some(results::triplet_counts(&results.triplets, marks)),
+        );
     }
 
     /// A row for each algorithm.
@@ -167,7 +178,7 @@ impl Report<'_> {
 
     fn data(&self, page: &mut Markup) {
         page.element("h2", &[], "Data");
-        paragraph(page, "", &figure::contents(self.summary));
+        paragraph(page, "", &results::contents(self.summary));
         if let Some(example) = self.example {
             paragraph(
                 page,
@@ -181,15 +192,22 @@ impl Report<'_> {
         }
         page.close("ul");
         table(page, "What each file gave", &self.summary.file_table());
-        draw(page, figure::lengths(self.summary));
-        draw(page, figure::depths(self.summary));
+        draw(page, results::lengths(self.summary));
+        draw(page, results::depths(self.summary));
     }
 
     fn repetition(&self, page: &mut Markup) {
         page.element("h2", &[], "To repeat this");
         page.element("pre", &[], &format!("{} > report.html", self.command()));
-        let settings = self.settings.values().into_iter();
-        let rows = settings.map(|(name, value)| [name.into(), value.into()]);
+        // Those of raw data are listed only if they were changed.
+        let rows = Settings::ALL.iter().filter_map(|setting| {
+            let value = match setting.step < Step::Reading {
+                true => setting.change(self.settings)?,
+                false => (setting.get)(self.settings)?,
+            };
+            let value = if setting.is_switch() { "yes" } else { &value };
+            Some([setting.name.into(), value.into()])
+        });
         table(page, "Settings", &Table::new(["Setting", "Value"], rows));
         let rows = (self.inputs.iter()).map(|it| {
             [

@@ -6,8 +6,9 @@ use super::{
     table::{LABELS, Table, is_label, key},
 };
 use crate::{
+    Rank,
     input::{
-        Candidate, Choice, Rank, Setting, Taxonomy,
+        Candidate, Choice, Setting, Taxonomy,
         labels::is_feature_id,
         lineage::Fields,
         names::{Name, Place, is_in},

@@ -7,9 +7,9 @@ use super::{
 use crate::{
     Result,
     input::{
+        id_index::IdIndex,
         labels::is_feature_id,
         names::{is_blank, is_digits, is_in},
-        roster::Roster,
         sequences::is_sequence,
     },
     words::shortened,
@@ -83,7 +83,7 @@ pub(super) enum Counts {
 
 impl Counts {
     /// `None` if the table has no counts. One that `is_labelled` may have other numbers instead.
-    pub fn of(table: &Table, roster: &Roster, is_labelled: bool) -> Option<Self> {
+    pub fn of(table: &Table, id_index: &IdIndex, is_labelled: bool) -> Option<Self> {
         let lists_itself = |row: &Row| row.get(1).split(',').any(|name| name == row.get(0));
         let is_names = table.head.iter().all(lists_itself) && table.headings.len() == 2;
         if is_names && !table.holds(0, is_digits) || table.sheet.name.ends_with(".names") {
@@ -94,7 +94,7 @@ impl Counts {
                 samples.map(|it| it.1.to_owned()).collect(),
             ));
         }
-        let records = table.record_columns(roster);
+        let records = table.record_columns(id_index);
         if !records.is_empty() {
             let sample = table.columns().find(|&it| table.key(it) == "group");
             return Some(Self::Rows {
@@ -119,7 +119,7 @@ impl Counts {
         let has_text = table.columns().any(|column| {
             column != table.id && table.holds(column, |it| number(it).is_none() && !is_sequence(it))
         });
-        if has_text && !is_survey && table.values(table.id).all(|id| roster.find(id).is_none()) {
+        if has_text && !is_survey && table.values(table.id).all(|id| id_index.find(id).is_none()) {
             return None;
         }
         // Beside text, numbers are samples only if they look the part.

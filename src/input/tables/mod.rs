@@ -10,5 +10,5 @@ pub(super) mod workbook;
 
 pub(super) use biom::Biom;
 pub(super) use counts::count;
-pub(super) use join::{Join, Listed};
+pub(super) use join::{Join, ListedSheet};
 pub(super) use sheet::Sheet;

@@ -5,11 +5,11 @@ use super::{
     sheet::{Row, Sheet},
 };
 use crate::{
-    Error,
+    Error, Rank,
     input::{
-        Rank, Taxonomy, fault,
+        Taxonomy, fault,
+        id_index::IdIndex,
         names::{Name, Place, is_blank, is_in},
-        roster::Roster,
         sequences::is_sequence,
     },
 };
@@ -55,7 +55,7 @@ pub(super) struct Table<'a> {
 
 impl<'a> Table<'a> {
     /// `None` if no row has two cells.
-    pub fn new(sheet: &'a Sheet, roster: &Roster) -> Option<Self> {
+    pub fn new(sheet: &'a Sheet, id_index: &IdIndex) -> Option<Self> {
         let mut rows: Vec<Row> = sheet.rows().take(SAMPLE).collect();
         let mut widths: Vec<usize> = rows.iter().map(Row::filled).filter(|&it| it > 1).collect();
         widths.sort_unstable();
@@ -68,12 +68,15 @@ impl<'a> Table<'a> {
         let is_data = |row: &Row| {
             let mut cells = row.cells.iter().filter(|cell| !cell.is_empty());
             let first = cells.next().unwrap_or_default();
-            let named = cells.clone().filter(|it| roster.find(it).is_some()).count();
+            let named = cells
+                .clone()
+                .filter(|it| id_index.find(it).is_some())
+                .count();
             if has_sequence(row) {
                 return !in_headings;
             }
             // Headings that are ids are those of a table with a row for each sample.
-            (roster.find(first).is_some() && 2 * named < row.filled())
+            (id_index.find(first).is_some() && 2 * named < row.filled())
                 || cells.clone().any(is_label)
                 || (!row.get(0).is_empty() && named == 0 && cells.all(|it| number(it).is_some()))
         };
@@ -119,7 +122,7 @@ impl<'a> Table<'a> {
             id: 0,
             header,
         };
-        table.id = table.id_column(roster);
+        table.id = table.id_column(id_index);
         Some(table)
     }
 
@@ -133,11 +136,11 @@ impl<'a> Table<'a> {
     }
 
     /// The column that names most records; else the first with the heading of an id, or any text.
-    fn id_column(&self, roster: &Roster) -> usize {
+    fn id_column(&self, id_index: &IdIndex) -> usize {
         let rank = |column: usize| {
             let mut named: Vec<_> = self
                 .values(column)
-                .filter_map(|it| roster.find(it))
+                .filter_map(|it| id_index.find(it))
                 .collect();
             named.sort_unstable();
             named.dedup();
@@ -183,10 +186,10 @@ impl<'a> Table<'a> {
     }
 
     /// The columns whose headings name records, if the table has a row for each sample.
-    pub fn record_columns(&self, roster: &Roster) -> Vec<usize> {
-        let is_named = |&column: &usize| names_record(roster, &self.headings[column]);
+    pub fn record_columns(&self, id_index: &IdIndex) -> Vec<usize> {
+        let is_named = |&column: &usize| names_record(id_index, &self.headings[column]);
         let named = self.columns().filter(is_named).count();
-        let in_rows = self.values(self.id).filter(|it| names_record(roster, it));
+        let in_rows = self.values(self.id).filter(|it| names_record(id_index, it));
         if in_rows.count() * self.headings.len() >= named * self.head.len() {
             return Vec::new();
         }
@@ -218,8 +221,8 @@ impl<'a> Table<'a> {
     }
 }
 
-fn names_record(roster: &Roster, cell: &str) -> bool {
-    is_sequence(cell) || roster.find(cell).is_some()
+fn names_record(id_index: &IdIndex, cell: &str) -> bool {
+    is_sequence(cell) || id_index.find(cell).is_some()
 }
 
 /// Whether a row is the heading of a DADA2 table of one sequence.

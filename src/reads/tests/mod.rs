@@ -1,5 +1,6 @@
 //! Files of reads as people have them, from bytes to table.
 
+mod naive;
 mod truth;
 
 use std::sync::LazyLock;
@@ -7,12 +8,14 @@ use std::sync::LazyLock;
 use super::*;
 use crate::{
     Result,
-    analysis::Settings,
+    engine::Session,
     input::{Source, examples},
-    intake::{Intake, Treatment},
+    intake::Intake,
     limits::Limits,
     progress::Unwatched,
+    results::Run,
     sequence::Sequence,
+    settings::{Settings, Treatment},
 };
 
 static COMMUNITY: LazyLock<Community> = LazyLock::new(|| {
@@ -35,23 +38,32 @@ fn read_with(settings: &Settings, files: &[(&str, &str)]) -> Result<Intake> {
         .iter()
         .map(|&(name, text)| Source::new(name, text))
         .collect();
-    settings.job(&Limits::PAGE, &Unwatched).run(&sources)
+    import(settings, &sources)
+}
+
+fn import(settings: &Settings, sources: &[Source]) -> Result<Intake> {
+    let session = Session::new(Limits::PAGE);
+    let run = Run {
+        settings: settings.clone(),
+        ..Run::default()
+    };
+    session.pipeline(run, &Unwatched).importer().run(sources)
 }
 
 fn read(files: &[(&str, &str)]) -> Result<Intake> {
     read_with(&Settings::default(), files)
 }
 
-fn survey(files: &[(&str, &str)]) -> Survey {
-    read(files).unwrap().survey.unwrap()
+fn feature_table(files: &[(&str, &str)]) -> FeatureTable {
+    read(files).unwrap().feature_table.unwrap()
 }
 
 fn refusal(files: &[(&str, &str)]) -> String {
     read(files).unwrap_err().to_string()
 }
 
-fn samples(survey: &Survey) -> Vec<(&str, u64)> {
-    survey
+fn samples(feature_table: &FeatureTable) -> Vec<(&str, u64)> {
+    feature_table
         .samples
         .iter()
         .map(|it| (&*it.sample, it.raw))
@@ -85,7 +97,7 @@ fn fasta(reads: &[(&str, usize)]) -> String {
 #[test]
 fn mates_are_one_sample_however_they_are_named() {
     let [a, b] = sample(1, 600);
-    let clean = survey(&[("gut_R1.fastq", &a), ("gut_R2.fastq", &b)]);
+    let clean = feature_table(&[("gut_R1.fastq", &a), ("gut_R2.fastq", &b)]);
     assert_eq!(samples(&clean), [("gut", 600)]);
     let bare = |text| rewrite(text, |at, it| format!("@x{at}\n{}\n", it[1..].join("\n")));
     let second: Vec<_> = b.lines().collect();
@@ -129,7 +141,7 @@ fn mates_are_one_sample_however_they_are_named() {
             ("MANIFEST", "a,b"),
         ],
     ] {
-        let found = survey(files);
+        let found = feature_table(files);
         assert_eq!(
             (&found.samples, &found.features),
             (&clean.samples, &clean.features),
@@ -142,7 +154,7 @@ fn mates_are_one_sample_however_they_are_named() {
 #[test]
 fn lanes_are_pooled_and_numbered_and_empty_samples_kept_apart() {
     let ([a, b], [c, d]) = (sample(1, 400), sample(2, 300));
-    let lanes = survey(&[
+    let lanes = feature_table(&[
         ("x_S1_L001_R1_001.fastq", &a),
         ("x_S1_L001_R2_001.fastq", &b),
         ("x_S1_L002_R1_001.fastq", &c),
@@ -158,12 +170,12 @@ fn lanes_are_pooled_and_numbered_and_empty_samples_kept_apart() {
             format!("@read{at}\n{}\n", it[1..].join("\n"))
         })
     };
-    let two = survey(&[
+    let two = feature_table(&[
         ("soil_1.fastq", &numbered(&a)),
         ("soil_2.fastq", &numbered(&c)),
     ]);
     assert_eq!(samples(&two), [("soil_1", 400), ("soil_2", 300)]);
-    let alike = survey(&[
+    let alike = feature_table(&[
         ("x_S1_L001_R1_001.fastq", &a),
         ("x_S2_L001_R1_001.fastq", &c),
     ]);
@@ -182,7 +194,7 @@ fn labels_sort_the_reads_of_one_file_into_samples() {
             format!(">{}\n{}\n", label(["a", "a", "b"][at % 3], at), it[1])
         });
         assert_eq!(
-            samples(&survey(&[("seqs.fna", &text)])),
+            samples(&feature_table(&[("seqs.fna", &text)])),
             [("a", 800), ("b", 400)]
         );
     }
@@ -199,7 +211,7 @@ fn every_read_is_accounted_for_in_the_dataset() {
     ])
     .unwrap();
     assert_eq!(intake.collection.samples, ["a", "b"]);
-    for (index, it) in (0..).zip(intake.survey.unwrap().samples) {
+    for (index, it) in (0..).zip(intake.feature_table.unwrap().samples) {
         assert!(it.raw >= it.merged && it.merged > it.filtered && it.filtered >= it.assigned);
         let counts = intake.collection.records.iter().flat_map(|it| &it.counts);
         assert_eq!(
@@ -267,14 +279,14 @@ fn too_few_reads_are_named_as_the_cause() {
 #[test]
 fn primers_and_strands_do_not_split_a_zotu() {
     let primed = format!("GTGCCAGCAGCCGCGGTAA{}ATTAGATACCCTGGTAGTCC", gene(0));
-    let turned = primed
+    let is_reversed = primed
         .parse::<Sequence>()
         .unwrap()
         .reverse_complement()
         .to_string();
-    let found = survey(&[(
+    let found = feature_table(&[(
         "a.fa",
-        &fasta(&[(&primed, 50), (&turned, 70), (&gene(0), 5)]),
+        &fasta(&[(&primed, 50), (&is_reversed, 70), (&gene(0), 5)]),
     )]);
     assert_eq!(found.features.len(), 1);
     assert_eq!(
@@ -304,7 +316,7 @@ fn the_filter_allows_exactly_one_expected_error_and_no_n() {
         + &entry(&good, 11)
         + &entry(&unknown, 0)
         + &entry(&good[..31], 0);
-    let Survival { raw, filtered, .. } = survey(&[("a.fq", &text)]).samples[0];
+    let FilterStats { raw, filtered, .. } = feature_table(&[("a.fq", &text)]).samples[0];
     assert_eq!((raw, filtered), (11, 8));
 }
 
@@ -316,7 +328,7 @@ fn a_variant_is_an_error_only_at_an_eighth_and_a_chimera_only_at_a_sixteenth() {
         [&a[..120], &b[120..]].concat(),
     );
     let zotus = |other: &str, count| {
-        survey(&[("a.fa", &fasta(&[(&a, 160), (&b, 160), (other, count)]))])
+        feature_table(&[("a.fa", &fasta(&[(&a, 160), (&b, 160), (other, count)]))])
             .features
             .len()
     };
@@ -327,12 +339,9 @@ fn a_variant_is_an_error_only_at_an_eighth_and_a_chimera_only_at_a_sixteenth() {
 #[test]
 fn databases_and_isolates_are_not_taken_for_reads() {
     for example in examples::ALL {
-        let intake = Settings::default()
-            .job(&Limits::PAGE, &Unwatched)
-            .run(&example.sources())
-            .unwrap();
+        let intake = import(&Settings::default(), &example.sources()).unwrap();
         assert!(
-            intake.survey.is_none() && intake.genomes.is_empty(),
+            intake.feature_table.is_none() && intake.genomes.is_empty(),
             "{}",
             example.name
         );
@@ -342,13 +351,13 @@ fn databases_and_isolates_are_not_taken_for_reads() {
     assert!(
         read(&[("isolate1_forward.fastq", &sanger)])
             .unwrap()
-            .survey
+            .feature_table
             .is_none()
     );
     let unnamed = fasta(&[(&gene(0), 200)]).replace("read", "s");
-    assert!(read(&[("a.fa", &unnamed)]).unwrap().survey.is_none());
+    assert!(read(&[("a.fa", &unnamed)]).unwrap().feature_table.is_none());
     let mut settings = Settings::default();
-    settings.raw.treat_as = Treatment::Reads;
+    settings.treat_as = Treatment::Reads;
     assert_eq!(
         read_with(&settings, &[("a.fa", &unnamed)])
             .unwrap()

@@ -4,7 +4,7 @@ use super::*;
 
 #[test]
 fn the_right_count_for_the_wrong_reasons_is_caught() {
-    let named = |name: &str, letters: String| Named {
+    let named = |name: &str, letters: String| NamedSequence {
         name: name.into(),
         sequence: letters.parse().unwrap(),
     };

@@ -3,12 +3,16 @@
 use super::*;
 use crate::support::fixture;
 
-fn survey(name: &str) -> Vec<u8> {
+fn feature_table(name: &str) -> Vec<u8> {
     std::fs::read(fixture(&format!("survey/{name}"))).unwrap()
 }
 
 fn with_sequences(table: Vec<u8>) -> [Source; 2] {
-    let sequences = artifact("dna-sequences.fasta", &survey("sequences.fasta"), "denoise");
+    let sequences = artifact(
+        "dna-sequences.fasta",
+        &feature_table("sequences.fasta"),
+        "denoise",
+    );
     [
         Source::new("rep-seqs.qza", sequences),
         Source::new("table", table),
@@ -24,13 +28,13 @@ fn json(kind: &str, [first, second]: [&str; 2], data: &str) -> String {
 
 #[test]
 fn both_versions_give_the_counts_of_the_same_table_as_text() {
-    let read = |table| read_with(&with_sequences(table), &ReadOptions::default()).unwrap();
+    let read = |table| read_with(&with_sequences(table), &Settings::default()).unwrap();
     let (expected, hdf5) = (
-        counts(&read(survey("counts.tsv"))),
-        survey("counts.hdf5.biom"),
+        counts(&read(feature_table("counts.tsv"))),
+        feature_table("counts.hdf5.biom"),
     );
     let packed = artifact("feature-table.biom", &hdf5, "denoise");
-    for table in [survey("counts.json.biom"), gzip(&hdf5), hdf5, packed] {
+    for table in [feature_table("counts.json.biom"), gzip(&hdf5), hdf5, packed] {
         let collection = read(table.clone());
         assert_eq!(counts(&collection), expected);
         assert_eq!(collection.files[1].format, "BIOM table");
@@ -57,13 +61,13 @@ fn any_name_is_a_sample_and_ids_may_be_sequences() {
 #[test]
 fn the_exported_table_and_taxonomy_can_be_read_back() {
     let analysed = analyse(
-        &with_sequences(survey("counts.hdf5.biom")),
+        &with_sequences(feature_table("counts.hdf5.biom")),
         &Settings::default(),
     );
     let analysed = analysed.unwrap();
     let again = |formats: &[Format]| {
         let files = downloads(&export_at(&analysed, "99"), formats);
-        let collection = read_with(&files, &ReadOptions::default()).unwrap();
+        let collection = read_with(&files, &Settings::default()).unwrap();
         let names = (collection.records.iter()).map(|it| it.taxonomy.lowest().map(str::to_owned));
         (counts(&collection), Vec::from_iter(names))
     };

@@ -3,12 +3,12 @@
 
 use std::{collections::BTreeMap, fs};
 
-use otulab::export::Tsv;
+use otulab::{cluster::Method, tsv::Tsv};
 
 use super::*;
 use crate::support::{Row, fixture, fixture_rows, otulab, rows};
 
-fn survey(arguments: &[&str]) -> String {
+fn feature_table(arguments: &[&str]) -> String {
     let files = ["sequences.fasta", "counts.tsv"].map(|name| fixture(&format!("survey/{name}")));
     otulab(
         &[
@@ -20,7 +20,7 @@ fn survey(arguments: &[&str]) -> String {
 }
 
 fn export(format: &str) -> String {
-    survey(&[
+    feature_table(&[
         "export",
         "--format",
         format,
@@ -116,7 +116,7 @@ fn mothur_clusters_the_distances_into_the_same_otus() {
     let map = rows(&export("map"));
     let id_of = |plain: &str| &map.iter().find(|row| row["mothur_id"] == plain).unwrap()["id"];
     for (method, name) in [("nn", "nearest"), ("an", "average"), ("fn", "furthest")] {
-        let ours = rows(&survey(&[
+        let ours = rows(&feature_table(&[
             "cluster",
             "--method",
             method,
@@ -169,8 +169,13 @@ fn prepared_sequences_and_distances_can_be_read_back() {
             .unwrap()
             .1
     };
-    let [before, after] =
-        [&analysed.1, &again(&[Format::Sequences])].map(|it| it.results(None, &Unwatched).unwrap());
+    let [before, after] = [&analysed.1, &again(&[Format::Sequences])].map(|it| {
+        (
+            it.sweep(&Method::ALL, &Unwatched).unwrap(),
+            it.conspecific(),
+            it.pairs(),
+        )
+    });
     assert_eq!(before, after);
     assert_eq!(again(&[Format::Representatives]).dataset().members.len(), 6);
     let from_distances = again(&[Format::Distances, Format::CountTable]);
@@ -214,7 +219,7 @@ fn files_of_pairs_come_in_parts_and_any_other_is_refused_past_the_limit() {
 
 #[test]
 fn a_users_text_stays_text_in_tables_and_in_the_report() {
-    let table = survey(&["cluster"]);
+    let table = feature_table(&["cluster"]);
     assert!(
         table.contains("\n'=1+1\t") && !table.contains("\n="),
         "{table}"

@@ -1,6 +1,6 @@
 //! Species in headers.
 
-use otulab::input::{HeaderPattern, Setting};
+use otulab::{input::Setting, settings::HeaderPattern};
 
 use super::*;
 
@@ -224,7 +224,7 @@ fn headers_that_name_two_species_wait_for_the_user() {
 fn every_record_of_the_examples_keeps_the_species_that_it_is_given() {
     for name in ["genomes", "paralogs"] {
         let files = input::examples::find(name).unwrap().sources();
-        let collection = read_with(&files, &ReadOptions::default()).unwrap();
+        let collection = read_with(&files, &Settings::default()).unwrap();
         for (record, species) in collection.records.iter().zip(species(&collection)) {
             let field = format!(";species={};", species.replace(' ', "_"));
             assert!(

@@ -97,7 +97,7 @@ fn average_linkage_stops_where_the_cutoff_is_a_guess() {
         "a,b c"
     );
     assert!(otus(&guessed, Method::Average, threshold("97.3")).is_err());
-    settings.read.cutoff = Some(threshold("90"));
+    settings.cutoff = Some(threshold("90"));
     let (_, stated) = analyse(&files, &settings).unwrap();
     assert_eq!(
         otus(&stated, Method::Average, threshold("97")).unwrap(),
@@ -152,7 +152,7 @@ fn an_exported_matrix_gives_no_wrong_otus_below_its_own_floor() {
         floor: threshold(floor),
         ..Settings::default()
     };
-    let again = |analysed: &(Collection, Analysis), floor| {
+    let again = |analysed: &(Collection, Arc<Analysis>), floor| {
         let formats = [Format::Distances, Format::CountTable];
         analyse(
             &downloads(&export_at(analysed, "100"), &formats),
@@ -237,7 +237,7 @@ fn a_doubtful_matrix_is_refused() {
 #[test]
 fn part_of_a_sparse_matrix_is_as_doubtful_as_the_whole() {
     let (_, whole) = analyse(&sources(&[CHAIN]), &Settings::default()).unwrap();
-    let part = whole.subset(&|member| member.id != "c");
+    let part = whole.filtered(&|member| member.id != "c");
     assert_eq!(
         otus(&part, Method::Average, threshold("97.3")).unwrap(),
         "a,b"

@@ -15,12 +15,13 @@ mod testing;
 use std::{io::Write, sync::Arc};
 
 use otulab::{
-    Result,
-    analysis::{Analysis, Settings},
+    Rank, Result,
     export::{Export, Format},
-    input::{self, Collection, Labels, Rank, ReadOptions, Source, Unlabelled},
+    input::{self, Collection, Source, Unlabelled},
     limits::Limits,
     progress::Unwatched,
+    results::Analysis,
+    settings::{Labels, Settings},
 };
 
 /// Three records without labels.
@@ -32,18 +33,18 @@ fn sources(texts: &[&str]) -> Vec<Source> {
     (1..).zip(texts).map(source).collect()
 }
 
-fn read_with(sources: &[Source], options: &ReadOptions) -> Result<Collection> {
+fn read_with(sources: &[Source], options: &Settings) -> Result<Collection> {
     input::read(sources, options, &Limits::PAGE, &Unwatched)
 }
 
 fn read(texts: &[&str]) -> Collection {
-    read_with(&sources(texts), &ReadOptions::default())
+    read_with(&sources(texts), &Settings::default())
         .unwrap_or_else(|error| panic!("{texts:?}: {error}"))
 }
 
 /// Why some files are refused.
 fn refusal(texts: &[&str]) -> String {
-    match read_with(&sources(texts), &ReadOptions::default()) {
+    match read_with(&sources(texts), &Settings::default()) {
         Ok(collection) => panic!("{texts:?} gave {:?}", collection.files),
         Err(error) => error.to_string(),
     }
@@ -76,8 +77,8 @@ fn counts(collection: &Collection) -> String {
 }
 
 /// Reads files with one option changed.
-fn read_but(sources: &[Source], change: impl FnOnce(&mut ReadOptions)) -> Result<Collection> {
-    let mut options = ReadOptions::default();
+fn read_but(sources: &[Source], change: impl FnOnce(&mut Settings)) -> Result<Collection> {
+    let mut options = Settings::default();
     change(&mut options);
     read_with(sources, &options)
 }
@@ -92,7 +93,10 @@ fn overruled(sources: &[Source]) -> Vec<String> {
 }
 
 /// What writes the files of average linkage.
-fn export_at<'a>((collection, analysis): &'a (Collection, Analysis), percent: &str) -> Export<'a> {
+fn export_at<'a>(
+    (collection, analysis): &'a (Collection, Arc<Analysis>),
+    percent: &str,
+) -> Export<'a> {
     Export {
         collection,
         analysis,
@@ -111,13 +115,9 @@ fn downloads(export: &Export, formats: &[Format]) -> Vec<Source> {
     formats.iter().map(file).collect()
 }
 
-fn analyse(sources: &[Source], settings: &Settings) -> Result<(Collection, Analysis)> {
-    let (collection, dataset) = settings.load(sources, &Limits::PAGE, &Unwatched)?;
-    let identities = settings.identities(&dataset, &Limits::PAGE, &Unwatched)?;
-    Ok((
-        collection,
-        Analysis::new(Arc::new(dataset), Arc::new(identities), 0),
-    ))
+fn analyse(sources: &[Source], settings: &Settings) -> Result<(Collection, Arc<Analysis>)> {
+    let run = crate::support::open(sources, settings);
+    Ok(((*run.collection()?).clone(), run.analysis()?))
 }
 
 fn letters(length: usize, seed: u64) -> String {

@@ -3,10 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use otulab::{
-    analysis::Outliers,
     cluster::Method,
-    prepare::{Coverage, Dataset, Placement, Primer, SetAside, Summary},
+    prepare::{Dataset, Placement, SetAside, Summary},
+    primer::Primer,
+    results::{FindOutliers, Query},
     sequence::{Sequence, mask},
+    span::Coverage,
 };
 use proptest::prelude::*;
 
@@ -14,9 +16,7 @@ use super::*;
 use crate::support::{self, settings, threshold};
 
 fn load(text: &str, settings: &Settings) -> (Collection, Dataset) {
-    settings
-        .load(&sources(&[text]), &Limits::PAGE, &Unwatched)
-        .unwrap()
+    support::load(&sources(&[text]), settings).unwrap()
 }
 
 /// The species and the gene of each record of an example.
@@ -89,9 +89,7 @@ fn a_preset_loses_only_genes_that_stop_short_of_it_or_mismatch_its_primers() {
     ];
     let files = input::examples::find("familiar").unwrap().sources();
     for (region, lengths, between) in presets {
-        let (collection, dataset) = settings(region)
-            .load(&files, &Limits::PAGE, &Unwatched)
-            .unwrap();
+        let (collection, dataset) = support::load(&files, &settings(region)).unwrap();
         for (status, name) in dataset.statuses.iter().zip(species(&collection)) {
             let span = status.span.unwrap();
             let is_covered = span.start < between.start + 20 && span.end + 20 > between.end;
@@ -137,9 +135,7 @@ fn asking_for_v4_of_v4_keeps_the_data_and_own_primers_cut_like_the_preset() {
             .all(|it| it.len() == 150)
     );
     let files = input::examples::find("soil100").unwrap().sources();
-    let error = settings("v1-v3")
-        .load(&files, &Limits::PAGE, &Unwatched)
-        .unwrap_err();
+    let error = support::load(&files, &settings("v1-v3")).unwrap_err();
     assert!(
         error.to_string().contains("none has the region v1-v3"),
         "{error}"
@@ -169,16 +165,16 @@ fn mixed_strands_give_the_same_dataset_for_16s_and_for_another_gene() {
             )
         };
         let mixed = fasta(genes.iter().enumerate().map(turn));
-        let (_, turned) = load(&mixed, &Settings::default());
+        let (_, is_reversed) = load(&mixed, &Settings::default());
         assert_eq!(
-            turned.sequences,
+            is_reversed.sequences,
             load(&fasta(genes), &Settings::default()).1.sequences
         );
         assert_eq!(
-            turned
+            is_reversed
                 .statuses
                 .iter()
-                .filter(|status| status.turned)
+                .filter(|status| status.is_reversed)
                 .count(),
             4
         );
@@ -193,7 +189,7 @@ fn high_quality_drops_whole_assemblies_and_identical_copies() {
     );
     let mut settings = Settings::default();
     assert_eq!(set_aside(&load(&text, &settings).1), [None; 6]);
-    settings.preparation.high_quality = true;
+    settings.high_quality = true;
     let (low, copy) = (Some(SetAside::LowQuality), Some(SetAside::IdenticalCopy));
     assert_eq!(
         set_aside(&load(&text, &settings).1),
@@ -221,7 +217,7 @@ fn a_draw_takes_whole_assemblies_and_depends_on_the_seed_alone() {
     ];
     let draw = |text: &str, seed| {
         let mut settings = Settings::default();
-        (settings.preparation.per_species, settings.preparation.seed) = (1.try_into().ok(), seed);
+        (settings.per_species, settings.seed) = (1.try_into().ok(), seed);
         let members = load(text, &settings).1.members;
         let genomes: BTreeSet<_> = members.iter().map(|it| it.assembly.clone()).collect();
         let copies = all
@@ -256,16 +252,16 @@ fn fragments_and_ambiguous_records_are_set_aside_at_their_limits() {
         set_aside(&load(&text, &settings).1),
         [None, None, short, None, unsure, empty]
     );
-    settings.preparation.keep_all = true;
+    settings.keep_all = true;
     assert_eq!(load(&text, &settings).1.members.len(), 5);
 }
 
 #[test]
 fn any_rank_can_be_the_truth_and_any_taxon_the_filter() {
     let (text, mut settings) = (fasta(genes("familiar")), Settings::default());
-    settings.preparation.rank = Rank::Genus;
+    settings.rank = Rank::Genus;
     assert_eq!(load(&text, &settings).1.labels.len(), 15);
-    settings.preparation.taxon = Some("bacillus, Escherichia_coli".into());
+    settings.taxon = Some("bacillus, Escherichia_coli".into());
     assert_eq!(load(&text, &settings).1.labels, ["Bacillus", "Escherichia"]);
 }
 
@@ -283,7 +279,7 @@ fn isolates() -> String {
             14 => gene.len() - 950..gene.len() - 50,
             _ => 30 + at * 7 % 50..880 + at * 37 % 150,
         };
-        let mut letters = gene.letters()[range].to_vec();
+        let mut letters = gene.bases()[range].to_vec();
         for (place, code) in [(3, b'N'), (200 + at * 9, b'R'), (790 - at, b'N')]
             .into_iter()
             .take(at % 4)
@@ -356,9 +352,8 @@ fn a_swapped_label_is_flagged_with_the_species_that_it_resembles() {
         ["Bacillus_subtilis", "Staphylococcus_aureus"].contains(&name.as_str())
     });
     let outliers = |genes: &[(String, Sequence)]| {
-        let (_, analysis) =
-            analyse(&sources(&[&fasta(genes.to_vec())]), &Settings::default()).unwrap();
-        Outliers::new(&analysis).records
+        let run = support::open(&sources(&[&fasta(genes.to_vec())]), &Settings::default());
+        FindOutliers.answer(&run).unwrap().records
     };
     assert_eq!(outliers(&genes), []);
     let at = genes
@@ -382,7 +377,7 @@ fn any_piece_of_a_gene_is_placed_on_its_strand_and_random_letters_are_not() {
         let start = at * 31 % (gene.len() - 250);
         let piece = gene.slice(start..start + 250);
         let [plus, minus] =
-            [&piece, &piece.reverse_complement()].map(|it| Placement::of(it.letters()).unwrap());
+            [&piece, &piece.reverse_complement()].map(|it| Placement::of(it.bases()).unwrap());
         assert_eq!(
             (plus.reversed, minus.reversed, plus.span()),
             (false, true, minus.span())

@@ -80,7 +80,7 @@ fn each_bad_file_is_named_with_its_cause_and_remedy() {
     ];
     for (bytes, line, cause, remedy) in cases {
         let files = [Source::new("good", ABC), Source::new("bad", bytes)];
-        let Err(Error::Input(error)) = read_with(&files, &ReadOptions::default()) else {
+        let Err(Error::Input(error)) = read_with(&files, &Settings::default()) else {
             panic!("{cause}: no error")
         };
         assert!(
@@ -119,7 +119,7 @@ fn an_archive_is_read_without_its_traces_and_pictures_but_never_without_a_table(
 
     let mut damaged = zip(&[genes]);
     damaged[45] ^= 0xFF;
-    let read = read_with(&[Source::new("run.zip", damaged)], &ReadOptions::default());
+    let read = read_with(&[Source::new("run.zip", damaged)], &Settings::default());
     assert!(
         read.unwrap_err()
             .to_string()
@@ -153,7 +153,7 @@ fn data_past_a_limit_is_refused_and_pointed_to_the_command_line() {
     for (bytes, limit) in cases {
         let read = input::read(
             &[Source::new("big", bytes)],
-            &ReadOptions::default(),
+            &Settings::default(),
             &limits,
             &Unwatched,
         );
@@ -306,7 +306,7 @@ proptest! {
         let mut files: Vec<_> = texts.into_iter().map(|text| Source::new("x", text)).collect();
         files.extend(has_fasta.then(|| Source::new("abc", ABC)));
         let mut settings = Settings::default();
-        (settings.read.header, settings.read.column) = (header.parse().unwrap(), column);
+        (settings.header, settings.column) = (header.parse().unwrap(), column);
         survive(&files, &settings);
     }
 }

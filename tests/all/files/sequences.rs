@@ -2,8 +2,10 @@
 
 use super::*;
 
+use otulab::results::{Compare, Query};
+
 fn contents(bytes: &[u8]) -> Vec<(String, String)> {
-    let collection = read_with(&[Source::new("x", bytes)], &ReadOptions::default()).unwrap();
+    let collection = read_with(&[Source::new("x", bytes)], &Settings::default()).unwrap();
     let records = collection.records.into_iter();
     records.map(|it| (it.id, it.sequence.to_string())).collect()
 }
@@ -118,7 +120,7 @@ fn the_same_genes_in_two_files_are_read_once_but_a_shared_gene_is_not() {
 fn a_comparison_of_nothing_chosen_opens_on_a_similar_pair() {
     let (lone, gene) = (letters(100, 1), letters(100, 2));
     let text = format!(">a;size=9; Aus bus\n{lone}\n>b Cus dus\n{gene}\n>c Cus eus\n{gene}\n");
-    let (_, analysis) = analyse(&sources(&[&text]), &Settings::default()).unwrap();
-    let pair = analysis.compare(None, None).unwrap();
+    let run = crate::support::open(&sources(&[&text]), &Settings::default());
+    let pair = Compare::Records([None, None]).answer(&run).unwrap();
     assert_eq!(pair.sides.map(|side| side.id), ["b", "c"]);
 }

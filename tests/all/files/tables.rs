@@ -33,10 +33,7 @@ fn a_teachers_table_is_read_however_it_is_typed() {
 fn a_workbook_is_read_like_its_text() {
     let workbook = std::fs::read(fixture("survey/species.xlsx")).unwrap();
     let fasta = Source::new("1", ">001\nACGT\n>002\nACGA\n>c\nACGC\n");
-    let collection = read_with(
-        &[fasta, Source::new("2", workbook)],
-        &ReadOptions::default(),
-    );
+    let collection = read_with(&[fasta, Source::new("2", workbook)], &Settings::default());
     assert_eq!(species(&collection.unwrap()), NAMES);
 }
 
@@ -82,7 +79,7 @@ fn a_classifiers_table_is_not_the_truth() {
         let text = String::from_utf8_lossy(&table).into_owned();
         let files = [Source::new("1", ABC), Source::new("2", table)];
         assert_eq!(overruled(&files), ["Aus bus", "-", "-"], "{text}");
-        let auto = read_with(&files, &ReadOptions::default()).unwrap();
+        let auto = read_with(&files, &Settings::default()).unwrap();
         assert_eq!(counts(&auto), "a=1, b=1, c=1", "{text}");
     }
 }
@@ -311,10 +308,7 @@ fn an_accent_is_the_same_whether_or_not_it_is_joined_to_its_letter() {
         assert_eq!(species(&collection), ["Isoëtes lacustris"; 2]);
         assert_eq!(counts(&collection), "Noël=4 Citroën:4, Zoë=3 Citroën:3");
     }
-    let named = read_with(
-        &[Source::new("Zoe\u{308}.fna", ABC)],
-        &ReadOptions::default(),
-    );
+    let named = read_with(&[Source::new("Zoe\u{308}.fna", ABC)], &Settings::default());
     assert_eq!(named.unwrap().files[0].name, "Zoë.fna");
 }
 

@@ -1,28 +1,20 @@
 //! `otulab nast`.
 
-use std::{io, path::PathBuf};
+use std::{path::PathBuf, sync::Arc};
 
-use otulab::{align::Template, analysis::NastTrial};
-
-use super::compare::write_alignment;
-use crate::{
-    files::Files,
-    options::Data,
-    session::{LIMITS, Session},
+use otulab::{
+    align::Template,
+    results::{AlignBothWays, Query, TryNast, command::*},
 };
 
-const EXAMPLES: &str = "\
-Examples:
-  otulab nast --example soil100
-  otulab nast asvs.fasta --template silva.v4.align";
+use crate::files;
 
 /// Compare identities from a NAST template, as in mothur, with pairwise ones
 ///
 /// Columns: id1 id2 pairwise nast, over all columns, for the pairs of the 100 most abundant
 /// sequences that are at least 90% identical.
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
-pub struct Arguments {
+pub struct NastCommand {
     /// Aligned FASTA to use instead of the small bundled template
     #[arg(long, value_name = "FILE")]
     template: Option<PathBuf>,
@@ -31,24 +23,30 @@ pub struct Arguments {
     pair: Vec<String>,
 }
 
-impl Arguments {
-    pub fn run(self, data: Data, session: &Session) -> io::Result<()> {
-        let source = match &self.template {
-            Some(path) => Files::of(path).sources()?.remove(0),
+impl Command for NastCommand {
+    const EXAMPLES: &[&str] = &[
+        "otulab nast --example soil100",
+        "otulab nast asvs.fasta --template silva.v4.align",
+    ];
+    const LAST_STEP: Option<Step> = Some(Step::Preparing);
+
+    fn run(self, terminal: &mut Terminal) -> io::Result<()> {
+        let template = Arc::new(match self.template {
+            Some(path) => files::sources(&[path])?.remove(0),
             None => Template::bundled(),
-        };
-        let template = Template::read(&source, LIMITS)?;
-        let (_, dataset) = session.load_only(&data)?;
-        if let [a, b] = &self.pair[..] {
-            let both = NastTrial::both(&dataset, &template, [a, b])?;
-            return session
-                .write(|out| both.iter().try_for_each(|pair| write_alignment(pair, out)));
+        });
+        let pipeline = terminal.load()?;
+        if let Ok(pair) = self.pair.try_into() {
+            let both = AlignBothWays { template, pair }.answer(&pipeline)?;
+            return both
+                .iter()
+                .try_for_each(|it| it.write_fasta(terminal.out.out));
         }
-        let trial = NastTrial::new(&dataset, &template, session.progress())?;
+        let trial = TryNast { template }.answer(&pipeline)?;
         let ([lower, higher], all) = (trial.lower_and_higher(), trial.pairs.len());
-        session.note(format_args!(
+        terminal.note(format!(
             "Pairs: {all}. Lower by NAST: {lower}. Higher: {higher}."
         ));
-        session.print(&trial.table())
+        terminal.print(&trial.table())
     }
 }

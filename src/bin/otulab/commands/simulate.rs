@@ -1,42 +1,33 @@
 //! `otulab simulate`.
 
-use std::{fs, io, path::PathBuf};
+use std::{fs, path::PathBuf};
 
 use clap::value_parser;
 use otulab::{
-    input::examples,
-    reads::{Community, Rate, Recipe, Trial},
+    reads::{Community, Rate, Recipe},
+    results::{Query, Simulate, command::*, community},
 };
 
-use crate::{
-    files::{check_new, create},
-    session::{LIMITS, Session},
-};
-
-const EXAMPLES: &str = "\
-Examples:
-  otulab simulate --errors 2 --chimeras 10
-  otulab simulate --species 'Escherichia coli,Bacillus subtilis' --samples 3 --out reads";
+use crate::files::{check_new, create};
 
 /// Simulate paired V4 reads of built-in genomes, and compare three ways to make OTUs of them
 ///
 /// Columns: method otus exact near chimeric other missed. With --out, it writes the reads instead.
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
-pub struct Arguments {
+pub struct SimulateCommand {
     /// Species of the `paralogs` example, with commas between them [default: twelve familiar ones]
     #[arg(long, value_name = "NAMES", value_delimiter = ',')]
     species: Vec<String>,
     /// Read pairs of a sample
     #[arg(long, value_name = "N", default_value_t = Recipe::default().depth, value_parser = value_parser!(u32).range(1..=1_000_000))]
     depth: u32,
-    /// The letters that are wrong
+    /// The bases that are wrong
     #[arg(long, value_name = "PERCENT", default_value_t = Recipe::default().errors)]
     errors: Rate,
     /// The molecules that are chimeras
     #[arg(long, value_name = "PERCENT", default_value_t = Recipe::default().chimeras)]
     chimeras: Rate,
-    /// The letters of one read
+    /// The bases of one read
     #[arg(long, value_name = "N", default_value_t = Recipe::default().length, value_parser = value_parser!(u16).range(140..=300))]
     length: u16,
     /// The same seed gives the same reads
@@ -50,8 +41,14 @@ pub struct Arguments {
     samples: u32,
 }
 
-impl Arguments {
-    pub fn run(self, session: &Session) -> io::Result<()> {
+impl Command for SimulateCommand {
+    const EXAMPLES: &[&str] = &[
+        "otulab simulate --errors 2 --chimeras 10",
+        "otulab simulate --species 'Escherichia coli,Bacillus subtilis' --samples 3 --out reads",
+    ];
+    const LAST_STEP: Option<Step> = None;
+
+    fn run(self, terminal: &mut Terminal) -> io::Result<()> {
         let recipe = Recipe {
             species: self.species,
             depth: self.depth,
@@ -60,13 +57,12 @@ impl Arguments {
             length: self.length,
             seed: self.seed,
         };
-        let sources = examples::find(Recipe::EXAMPLE)?.sources();
-        let community = Community::read(&sources, LIMITS)?.choose(&recipe)?;
         let Some(folder) = self.out else {
-            let trial = Trial::new(&community, &recipe, LIMITS, session.progress())?;
-            session.note(trial.summary());
-            return session.print(&trial.table());
+            let trial = Simulate { recipe }.answer(&terminal.pipeline)?;
+            terminal.note(trial.summary());
+            return terminal.print(&trial.table());
         };
+        let community = community(&terminal.pipeline)?.choose(&recipe)?;
         fs::create_dir_all(&folder).map_err(|error| {
             let name = folder.display();
             io::Error::other(format!("{name}: The folder cannot be made: {error}."))

@@ -1,50 +1,43 @@
 //! `otulab versus`.
 
-use std::io;
+use otulab::results::{Analyse, Query, Results, command::*};
 
-use clap::Parser;
-use otulab::analysis::Results;
-
-use crate::{
-    options::{Cut, Data},
-    session::Session,
-};
-
-const EXAMPLES: &str = "\
-Examples:
-  otulab versus --example familiar -- --example familiar --region v4
-  otulab versus before.fasta --threshold 99 -- after.fasta";
+use crate::options;
 
 /// Compare two runs: the files and settings before --, and those after it
 ///
 /// Columns: measure first second
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
-pub struct Arguments {
+pub struct VersusCommand {
     /// The files and settings of the second run
     #[arg(last = true, required = true, value_name = "SECOND")]
     second: Vec<String>,
-}
-
-/// The second run
-#[derive(Parser)]
-#[command(name = "otulab versus … --", no_binary_name = true)]
-struct Second {
     #[command(flatten)]
-    data: Data,
+    cut: Cut,
 }
 
-impl Arguments {
-    pub fn run(self, cut: Cut, data: Data, session: &Session) -> io::Result<()> {
-        let (method, threshold) = cut.parts();
-        let second = Second::parse_from(&self.second).data;
-        data.check(threshold).and(second.check(threshold))?;
-        let results = |data: &Data| {
-            let analysis = session.analyse_for(data, threshold)?;
-            analysis.clusterer().check(threshold)?;
-            io::Result::Ok(analysis.results(method.extra(), session.progress())?)
-        };
-        let runs = [&results(&data)?, &results(&second)?];
-        session.print(&Results::versus(runs, method, threshold))
+impl Command for VersusCommand {
+    const EXAMPLES: &[&str] = &[
+        "otulab versus --example familiar -- --example familiar --region v4",
+        "otulab versus before.fasta --threshold 99 -- after.fasta",
+    ];
+
+    fn run(self, terminal: &mut Terminal) -> io::Result<()> {
+        let Cut { method, threshold } = self.cut;
+        let second = clap::Command::new("otulab versus … --").no_binary_name(true);
+        let second = options::add(second, |_| true).get_matches_from(self.second);
+        // Both runs are checked and loaded before either is aligned.
+        terminal.check(threshold)?;
+        let first = terminal.load_down_to(threshold)?;
+        options::apply(&second, terminal)?;
+        terminal.check(threshold)?;
+        let [first, second] = [first, terminal.load_down_to(threshold)?].map(|pipeline| {
+            pipeline.analysis()?.clusterer().check(threshold)?;
+            Analyse {
+                extra: method.extra(),
+            }
+            .answer(&pipeline)
+        });
+        terminal.print(&Results::versus([&first?, &second?], method, threshold))
     }
 }

@@ -7,7 +7,7 @@ use crate::{
     Result,
     input::{
         Collection, Record, fault,
-        roster::Fit,
+        id_index::Fit,
         tables::{
             Biom,
             counts::{Counts, MAX_COUNT, Visit},
@@ -62,7 +62,7 @@ impl Join<'_> {
         let (mut seen, mut strangers, mut reads) = (FxHashSet::default(), 0, 0_u64);
         let mut first = None;
         walk(&mut |id, line, counts| {
-            let record = match self.roster.find(id) {
+            let record = match self.id_index.find(id) {
                 Some((fit, &[record])) if fit == Fit::Exact || !seen.contains(&record) => record,
                 Some((Fit::Exact, _)) => {
                     let cause = format!("“{}” names more than one sequence.", shortened(id));

@@ -2,11 +2,11 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Join, Listed};
+use super::{Join, ListedSheet};
 use crate::{
-    Result,
+    Rank, Result,
     input::{
-        Rank, Record, Taxonomy, Unlabelled,
+        Record, Taxonomy, Unlabelled,
         names::is_in,
         tables::{columns::Labellings, table::Table},
     },
@@ -16,7 +16,7 @@ use crate::{
 impl Join<'_> {
     pub(super) fn take_labels(
         &mut self,
-        listed: &Listed,
+        listed: &ListedSheet,
         table: &Table,
         ways: &Labellings,
     ) -> Result<()> {
@@ -31,11 +31,11 @@ impl Join<'_> {
             if self.lists_records
                 && !self.has_counts
                 && ways.is_labelled
-                && self.roster.find(id).is_none()
+                && self.id_index.find(id).is_none()
             {
                 self.add(Record::named(id, listed.file, row.line))?;
             }
-            let Some((fit, records)) = self.roster.find(id) else {
+            let Some((fit, records)) = self.id_index.find(id) else {
                 continue;
             };
             let taxonomy = ways

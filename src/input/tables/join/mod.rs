@@ -9,18 +9,19 @@ use super::{Biom, Sheet, columns::Labellings, counts::Counts, table::Table};
 use crate::{
     Result,
     input::{
-        Collection, ReadOptions, Record, Taxonomy, fault,
-        roster::{Fit, Roster, Samples},
+        Collection, Record, Taxonomy, fault,
+        id_index::{Fit, IdIndex, Samples},
         sequences::is_sequence,
     },
     limits::Limits,
     sequence::Sequence,
+    settings::Settings,
     words::{counted, shortened},
 };
 
 /// A sheet that was read.
 #[derive(Debug)]
-pub(in crate::input) struct Listed {
+pub(in crate::input) struct ListedSheet {
     pub sheet: Sheet,
     /// Its index in [`Collection::files`].
     pub file: u32,
@@ -28,7 +29,7 @@ pub(in crate::input) struct Listed {
     pub is_classified: bool,
 }
 
-impl Listed {
+impl ListedSheet {
     /// Fails unless a sheet is a table.
     pub fn check(sheet: &Sheet) -> Result<()> {
         let name = &sheet.name;
@@ -39,7 +40,7 @@ impl Listed {
         let cause =
             "This is neither sequences, nor a table with rows of ids, nor a distance matrix.";
         let remedy = "A FASTA file starts with a line such as “>isolate1 Bacillus subtilis”.";
-        (Table::new(sheet, &Roster::default()).map(drop))
+        (Table::new(sheet, &IdIndex::default()).map(drop))
             .ok_or_else(|| fault(name, Some(1), cause, remedy))
     }
 }
@@ -49,7 +50,7 @@ pub(in crate::input) struct Join<'a> {
     collection: &'a mut Collection,
     samples: &'a mut Samples,
     limits: &'a Limits,
-    roster: Roster,
+    id_index: IdIndex,
     /// For each record, the labels of the rows that fit it best.
     labels: BTreeMap<u32, (Fit, Taxonomy)>,
     /// For each record, its counts by sample, or its total under `None`.
@@ -69,7 +70,7 @@ impl<'a> Join<'a> {
         limits: &'a Limits,
     ) -> Self {
         Self {
-            roster: Roster::new(&collection.records),
+            id_index: IdIndex::new(&collection.records),
             collection,
             samples,
             limits,
@@ -85,9 +86,9 @@ impl<'a> Join<'a> {
     /// index in [`Collection::files`].
     pub fn run(
         mut self,
-        sheets: &[Listed],
+        sheets: &[ListedSheet],
         bioms: &[(u32, Biom)],
-        options: &ReadOptions,
+        options: &Settings,
     ) -> Result<()> {
         if self.collection.records.is_empty() {
             self.take_sequences(sheets, bioms)?;
@@ -97,9 +98,9 @@ impl<'a> Join<'a> {
         }
         let mut found = Vec::new();
         for listed in sheets {
-            if let Some(table) = Table::new(&listed.sheet, &self.roster) {
+            if let Some(table) = Table::new(&listed.sheet, &self.id_index) {
                 let labellings = Labellings::new(&table, options.column.as_deref());
-                let counts = Counts::of(&table, &self.roster, labellings.is_labelled);
+                let counts = Counts::of(&table, &self.id_index, labellings.is_labelled);
                 found.push((listed, table, labellings, counts));
             }
         }
@@ -141,20 +142,20 @@ impl<'a> Join<'a> {
         let Collection { records, files, .. } = self.collection;
         let index = records.len() as u32;
         (self.limits).check_records(&files[record.file as usize].name, u64::from(index) + 1)?;
-        self.roster.add(index, &record);
+        self.id_index.add(index, &record);
         records.push(record);
         Ok(index)
     }
 
     /// Makes records of the sequences in tables. DADA2's have no ids, and get them once counted.
-    fn take_sequences(&mut self, sheets: &[Listed], bioms: &[(u32, Biom)]) -> Result<()> {
+    fn take_sequences(&mut self, sheets: &[ListedSheet], bioms: &[(u32, Biom)]) -> Result<()> {
         for (file, biom) in bioms {
             for (number, row) in biom.rows().filter(|(_, row)| is_sequence(&row.id)) {
                 self.take_sequence(Record::named(&row.id, *file, number), &row.id)?;
             }
         }
-        for Listed { sheet, file, .. } in sheets {
-            let Some(table) = Table::new(sheet, &Roster::default()) else {
+        for ListedSheet { sheet, file, .. } in sheets {
+            let Some(table) = Table::new(sheet, &IdIndex::default()) else {
                 continue;
             };
             if let Some(column) = table.sequence_column() {
@@ -188,7 +189,7 @@ impl<'a> Join<'a> {
                 remedy,
             )
         })?;
-        let known = (self.roster.find(&record.id)).map_or(&[][..], |(_, records)| records);
+        let known = (self.id_index.find(&record.id)).map_or(&[][..], |(_, records)| records);
         if (known.iter()).all(|&at| records[at as usize].sequence != sequence) {
             self.add(Record { sequence, ..record })?;
         }

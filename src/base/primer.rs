@@ -1,0 +1,133 @@
+//! Finds a primer's sites, with IUPAC codes and mismatches.
+//!
+//! Shift-And with substitutions (Wu and Manber 1992): bit `i` of the state for `k` tells whether
+//! the primer's first `i + 1` letters end at this position with at most `k` mismatches.
+
+use std::{fmt, str::FromStr};
+
+use serde::{Deserialize, Serialize};
+
+use crate::sequence::{Sequence, mask};
+
+/// A primer or a motif of 10 to 64 IUPAC letters.
+///
+/// ```
+/// let primer: otulab::primer::Primer = "GTGYCAGCMG".parse().unwrap();
+/// let site = primer.matcher().best::<2>(b"AAGTGTCAGCCTAA").unwrap();
+/// assert_eq!((site.start, site.end, site.mismatches), (2, 12, 1));
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Primer(Sequence);
+
+/// Where a primer matches: the letters `start..end`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Site {
+    pub start: usize,
+    pub end: usize,
+    pub mismatches: usize,
+}
+
+impl Primer {
+    /// The letters, in ASCII.
+    pub fn bases(&self) -> &[u8] {
+        self.0.bases()
+    }
+
+    /// The primer as it reads on the other strand.
+    pub fn reverse_complement(&self) -> Self {
+        Self(self.0.reverse_complement())
+    }
+
+    /// Prepares the search. A letter matches where it shares a base with the primer's; `N` in a
+    /// record matches only `N`, or a run of them would be a site for every primer.
+    pub fn matcher(&self) -> Matcher {
+        let fits = |letter: u8, own: u8| {
+            mask(letter) & mask(own) != 0 && (mask(letter) != 15 || mask(own) == 15)
+        };
+        Matcher {
+            bits: std::array::from_fn(|letter| {
+                self.bases().iter().rev().fold(0, |bits, &own| {
+                    bits << 1 | u64::from(fits(letter as u8, own))
+                })
+            }),
+            length: self.0.len(),
+        }
+    }
+}
+
+impl fmt::Display for Primer {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(formatter)
+    }
+}
+
+impl FromStr for Primer {
+    type Err = String;
+
+    /// Reads a primer as suppliers print it: `5′-GTG YCA GCM-3′`, with inosine as `I`.
+    fn from_str(text: &str) -> Result<Self, String> {
+        let letters = text.replace(
+            |letter: char| letter.is_whitespace() || "53'′’-".contains(letter),
+            "",
+        );
+        match letters.replace(['I', 'i'], "N").parse::<Sequence>() {
+            Ok(sequence) if (10..=64).contains(&sequence.len()) => Ok(Self(sequence)),
+            _ => Err(format!(
+                "“{}” is not a primer: write 10 to 64 nucleotides or IUPAC codes",
+                text.trim()
+            )),
+        }
+    }
+}
+
+/// A primer, ready to be searched for.
+#[derive(Clone, Debug)]
+pub struct Matcher {
+    /// For each letter, the positions of the primer that it matches.
+    bits: [u64; 256],
+    length: usize,
+}
+
+impl Matcher {
+    /// The number of letters in a site.
+    pub fn length(&self) -> usize {
+        self.length
+    }
+
+    /// Every site with at most `K` mismatches, from left to right.
+    pub fn sites<'a, const K: usize>(
+        &'a self,
+        letters: &'a [u8],
+    ) -> impl Iterator<Item = Site> + 'a {
+        let last = 1 << (self.length - 1);
+        let (mut exact, mut inexact) = (0_u64, [0_u64; K]);
+        letters.iter().enumerate().filter_map(move |(at, &letter)| {
+            let bits = self.bits[usize::from(letter)];
+            let mut fewer = exact << 1 | 1;
+            exact = fewer & bits;
+            for state in &mut inexact {
+                let grown = *state << 1 | 1;
+                (*state, fewer) = (grown & bits | fewer, grown);
+            }
+            (inexact.last().unwrap_or(&exact) & last != 0).then(|| Site {
+                start: at + 1 - self.length,
+                end: at + 1,
+                mismatches: usize::from(exact & last == 0)
+                    + inexact.iter().filter(|&state| state & last == 0).count(),
+            })
+        })
+    }
+
+    /// The first of the sites with the fewest mismatches, at most `K`.
+    pub fn best<const K: usize>(&self, letters: &[u8]) -> Option<Site> {
+        let mut best: Option<Site> = None;
+        for site in self.sites::<K>(letters) {
+            if site.mismatches == 0 {
+                return Some(site);
+            } else if best.is_none_or(|best| site.mismatches < best.mismatches) {
+                best = Some(site);
+            }
+        }
+        best
+    }
+}

@@ -1,0 +1,132 @@
+//! `otulab pairs`, `export` and `report`.
+
+use std::time::SystemTime;
+
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use otulab::{
+    Threshold,
+    export::{Export, Format, Report, SumFiles, write_pairs},
+    results::{Analyse, Describe, Query, command::*},
+    settings::Definition,
+};
+
+/// The time in ISO 8601.
+fn now() -> String {
+    humantime::format_rfc3339_seconds(SystemTime::now()).to_string()
+}
+
+/// List the pairs of distinct sequences at or above the floor
+///
+/// Columns: id1 id2 matches columns identity
+#[derive(clap::Args)]
+pub struct PairsCommand;
+
+impl Command for PairsCommand {
+    const EXAMPLES: &[&str] = &[
+        "otulab pairs --example twelve",
+        "otulab pairs isolates.fasta --floor 90 --identity columns",
+    ];
+
+    fn run(self, terminal: &mut Terminal) -> io::Result<()> {
+        write_pairs(&*terminal.load()?.analysis()?, &mut terminal.out)
+    }
+}
+
+fn formats() -> impl TypedValueParser<Value = Format> {
+    let values = Format::ALL.map(|format| PossibleValue::new(format.name()).help(format.label()));
+    PossibleValuesParser::new(values).try_map(|name| name.parse::<Format>())
+}
+
+/// Write counts, OTUs, sequences, distances or a tree for another program
+#[derive(clap::Args)]
+pub struct ExportCommand {
+    /// What to write
+    #[arg(long, ignore_case = true, value_parser = formats())]
+    format: Format,
+    #[command(flatten)]
+    cut: Cut,
+}
+
+impl Command for ExportCommand {
+    const EXAMPLES: &[&str] = &[
+        "otulab export asvs.fasta counts.tsv --format table --threshold 97 > otu-table.tsv",
+        "otulab export seqtab.csv taxa.csv --format biom --threshold 99 > otus.biom",
+        "otulab export --example twelve --format newick > tree.nwk",
+    ];
+
+    fn run(self, terminal: &mut Terminal) -> io::Result<()> {
+        let Cut { method, threshold } = self.cut;
+        let unused: &[&str] = match self.format {
+            Format::Sequences
+            | Format::CountTable
+            | Format::Names
+            | Format::Pairs
+            | Format::Distances => &["method", "threshold"],
+            Format::Newick => &["threshold"],
+            _ => &[],
+        };
+        let mut pipeline = match unused {
+            [] => terminal.load_at(threshold)?,
+            _ => terminal.load_down_to(threshold)?,
+        };
+        self.format
+            .check(method, pipeline.dataset()?.pairs.is_none())?;
+        terminal.note_unused_cut("on this format", self.cut, unused);
+        if matches!(
+            self.format,
+            Format::Sequences | Format::CountTable | Format::Names
+        ) {
+            // They need no identities, and at this floor next to no pair is aligned.
+            pipeline.settings.floor = Threshold::MAX;
+            pipeline.settings.identity = Definition::default();
+        }
+        let export = Export {
+            collection: &*pipeline.collection()?,
+            analysis: &*pipeline.analysis()?,
+            method,
+            threshold,
+            date: &now(),
+        };
+        export.write(self.format, pipeline.progress, &mut terminal.out)
+    }
+}
+
+/// Write one HTML page with the figures, settings, checksums and methods
+#[derive(clap::Args)]
+pub struct ReportCommand {
+    #[command(flatten)]
+    cut: Cut,
+}
+
+impl Command for ReportCommand {
+    const EXAMPLES: &[&str] = &[
+        "otulab report --example familiar > report.html",
+        "otulab report isolates.fasta species.csv --threshold 99 > report.html",
+    ];
+
+    fn run(self, terminal: &mut Terminal) -> io::Result<()> {
+        let Cut { method, threshold } = self.cut;
+        let pipeline = terminal.load_down_to(threshold)?;
+        let results = Analyse {
+            extra: method.extra(),
+        }
+        .answer(&pipeline)?;
+        let (reference, floor) = (terminal.reference()?, results.sweep.floor);
+        if threshold < floor {
+            terminal.note(format!(
+                "The threshold of {threshold}% is below the floor, so the report marks {floor}%."
+            ));
+        }
+        let report = Report {
+            results: &results,
+            summary: &Describe.answer(&pipeline)?,
+            settings: &pipeline.settings,
+            reference: reference.as_ref(),
+            marks: results.marks(method, threshold, reference.as_ref()),
+            inputs: &SumFiles.answer(&pipeline)?,
+            example: terminal.example,
+            date: &now(),
+        };
+        terminal.out.out.write_all(report.html().as_bytes())
+    }
+}

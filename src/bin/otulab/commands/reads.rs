@@ -1,0 +1,166 @@
+//! `otulab denoise`, `uparse`, `table` and `mock`.
+
+use std::path::PathBuf;
+
+use otulab::{
+    intake::Importer,
+    reads::{FeatureTable, NamedSequence},
+    results::{CheckMock, Query, command::*},
+    settings::{Picker, Setting, Treatment},
+    tsv::tsv,
+};
+
+use crate::files::{self, check_new, create};
+
+#[derive(clap::Args)]
+struct Steps {
+    /// Write how many reads survive each step to this file, and not to standard error
+    #[arg(long, value_name = "FILE")]
+    steps: Option<PathBuf>,
+}
+
+impl Steps {
+    /// Picks OTUs, unless they are given, and says what became of the reads.
+    fn run(&self, otus: Option<&[NamedSequence]>, terminal: &Terminal) -> io::Result<FeatureTable> {
+        self.steps.as_deref().map_or(Ok(()), check_new)?;
+        let pipeline = terminal.pipeline.with(|it| it.treat_as = Treatment::Reads);
+        let intake = Importer {
+            otus,
+            ..pipeline.importer()
+        }
+        .run(&pipeline.sources()?)?;
+        (intake.collection.notes.iter()).for_each(|note| terminal.note(note));
+        let features = intake.feature_table.ok_or_else(|| {
+            io::Error::other("These files hold no reads. Give FASTQ or FASTA files.")
+        })?;
+        let stats = features.filter_stats();
+        match &self.steps {
+            Some(path) => create(path, |out| terminal.out.like(out).table(&stats))?,
+            None => terminal.note(tsv(&stats).trim_end()),
+        }
+        Ok(features)
+    }
+}
+
+/// Turn raw reads into ZOTUs (ASVs), by UNOISE3 with chimera removal
+///
+/// Pairs are merged, primers stripped and poor reads filtered out. Writes FASTA, in which a size is
+/// the ZOTU's reads in all samples.
+#[derive(clap::Args)]
+pub struct DenoiseCommand {
+    #[command(flatten)]
+    steps: Steps,
+}
+
+impl Command for DenoiseCommand {
+    const EXAMPLES: &[&str] = &[
+        "otulab denoise run/*.fastq.gz > zotus.fasta",
+        "otulab denoise gut_R1.fastq --truncate 200 --min-size 4",
+    ];
+
+    fn takes(setting: &Setting) -> bool {
+        setting.step == Step::Denoising && setting.name != "pick"
+    }
+
+    fn run(self, terminal: &mut Terminal) -> io::Result<()> {
+        self.steps
+            .run(None, terminal)?
+            .write_fasta(terminal.out.out)
+    }
+}
+
+/// Turn raw reads into 97% OTUs, by UPARSE
+///
+/// Reads are treated as by `denoise`. Writes FASTA, in which a size is the OTU's reads in all
+/// samples.
+#[derive(clap::Args)]
+pub struct UparseCommand {
+    #[command(flatten)]
+    steps: Steps,
+}
+
+impl Command for UparseCommand {
+    const EXAMPLES: &[&str] = &["otulab uparse run/*.fastq.gz > otus.fasta"];
+
+    fn takes(setting: &Setting) -> bool {
+        setting.step == Step::Denoising && setting.name != "pick"
+    }
+
+    fn run(self, terminal: &mut Terminal) -> io::Result<()> {
+        terminal.pipeline.settings.pick = Picker::Uparse;
+        self.steps
+            .run(None, terminal)?
+            .write_fasta(terminal.out.out)
+    }
+}
+
+/// Count the raw reads of each sample in each ZOTU or OTU
+///
+/// Each filtered read goes to the most identical one within 97%. Columns: otu, then one a sample.
+/// For sequences that already have counts, use `export --format table`.
+#[derive(clap::Args)]
+pub struct TableCommand {
+    /// Take the rows from this FASTA file instead
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["pick", "min-size"])]
+    otus: Option<PathBuf>,
+    #[command(flatten)]
+    steps: Steps,
+}
+
+impl Command for TableCommand {
+    const EXAMPLES: &[&str] = &[
+        "otulab table run/*.fastq.gz > zotus.tsv",
+        "otulab table run/*.fastq.gz --pick uparse --steps steps.tsv",
+        "otulab table run/*.fastq.gz --otus earlier.fasta",
+    ];
+
+    fn takes(setting: &Setting) -> bool {
+        setting.step == Step::Denoising
+    }
+
+    fn run(self, terminal: &mut Terminal) -> io::Result<()> {
+        let otus = self.otus.map(|path| files::open(None, &[path]));
+        let otus = otus
+            .transpose()?
+            .map(|files| terminal.pipeline.of(files).collection())
+            .transpose()?;
+        let otus: Option<Vec<_>> =
+            otus.map(|it| it.records.iter().map(NamedSequence::by_id).collect());
+        let features = self.steps.run(otus.as_deref(), terminal)?;
+        terminal.print(&features.table())
+    }
+}
+
+/// Check OTUs, or those of raw reads, against the true sequences of a mock community
+///
+/// Columns: otu class truth identity. An OTU is exact, near, chimeric or other. A row of the class
+/// `missed` follows for each true sequence that has no exact OTU.
+#[derive(clap::Args)]
+pub struct MockCommand {
+    /// The true sequences, or a genome [default: the sequences that are given with raw reads]
+    #[arg(long, value_name = "FILE")]
+    truth: Option<PathBuf>,
+}
+
+impl Command for MockCommand {
+    const EXAMPLES: &[&str] = &[
+        "otulab mock mock_R1.fastq.gz mock_R2.fastq.gz --truth strains.fasta",
+        "otulab mock otus-from-elsewhere.fasta --truth strains.fasta",
+    ];
+    const LAST_STEP: Option<Step> = Some(Step::Reading);
+
+    fn run(self, terminal: &mut Terminal) -> io::Result<()> {
+        let truth = self
+            .truth
+            .map(|path| files::open(None, &[path]))
+            .transpose()?;
+        (terminal.read()?.collection.notes.iter()).for_each(|note| terminal.note(note));
+        let mock = CheckMock { truth }
+            .answer(&terminal.pipeline)?
+            .ok_or_else(|| {
+                io::Error::other("There are no true sequences. Name their file with --truth.")
+            })?;
+        terminal.note(mock.summary());
+        terminal.print(&mock.table())
+    }
+}

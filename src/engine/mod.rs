@@ -1,0 +1,23 @@
+//! One session, cache and list of results, under both the command line and the worker.
+//!
+//! ```
+//! use otulab::{engine::Session, input::*, limits::Limits, progress::Unwatched, results::*};
+//!
+//! let session = Session::new(Limits::COMMAND_LINE);
+//! session.add_files(FilesId(0), vec![Source::new("a.fasta", ">a\nACGTTGCAAGGCTTAA\n")]);
+//! let results = Analyse::default().answer(&session.pipeline(Run::default(), &Unwatched))?;
+//! assert_eq!(results.triplets.sequences, 1);
+//! # Ok::<(), otulab::Error>(())
+//! ```
+
+mod protocol;
+mod registry;
+mod session;
+#[cfg(test)]
+mod tests;
+
+pub use protocol::{Headway, Notice, Reply, decode};
+pub use registry::*;
+pub use session::Session;
+
+pub use crate::cache::encode;

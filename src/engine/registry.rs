@@ -1,0 +1,92 @@
+//! The one list of results. It gives the worker its dispatch, and the command line its subcommands.
+
+use std::sync::Arc;
+
+use super::{Session, decode, encode};
+use crate::{
+    Result,
+    export::{SumFiles, WriteFile},
+    progress::Progress,
+    results::*,
+};
+
+/// A query that is in the registry.
+pub trait Registered: Query {
+    /// Its place there.
+    const TAG: u8;
+
+    /// The bytes that ask it of a run.
+    fn request(&self, run: &Run) -> Vec<u8> {
+        encode(&(Self::TAG, run, self))
+    }
+}
+
+/// What is done with each subcommand.
+#[cfg(feature = "cli")]
+pub trait Visitor {
+    fn visit<C: command::Command>(&mut self, name: &'static str);
+}
+
+/// A row is the queries of a result and, if it has one, `=> "name" Command`.
+macro_rules! registry {
+    ($([$($query:ident),*] $(=> $name:literal $command:ident)?,)+) => {
+        enum Tag { $($($query,)*)+ }
+
+        $($(impl Registered for $query {
+            const TAG: u8 = Tag::$query as u8;
+        })*)+
+
+        pub(super) fn dispatch(request: &[u8], session: &Session, progress: &dyn Progress) -> Result<Vec<u8>> {
+            match request[0] {
+                $($($query::TAG => answer::<$query>(request, session, progress),)*)+
+                _ => unreachable!("the page and the worker are of one build"),
+            }
+        }
+
+        /// Visits the subcommands in the order of the help.
+        #[cfg(feature = "cli")]
+        pub fn subcommands(visitor: &mut impl Visitor) {
+            $($(visitor.visit::<$command>($name);)?)+
+        }
+    };
+}
+
+registry! {
+    [Describe] => "inspect" InspectCommand,
+    [OtusAt] => "cluster" ClusterCommand,
+    [Analyse] => "sweep" SweepCommand,
+    [] => "optimum" OptimumCommand,
+    [BorrowReference, CountReferenceHits] => "conspecific" ConspecificCommand,
+    [SampleTriplets] => "triplets" TripletsCommand,
+    [] => "confusion" ConfusionCommand,
+    [TreeOf] => "tree" TreeCommand,
+    [CompareMethods] => "algorithms" AlgorithmsCommand,
+    [Compare, FindNearest] => "compare" CompareCommand,
+    [FindOutliers] => "outliers" FindOutliers,
+    [FatesAt, CountFates, PairsOf, PairsAt] => "species" SpeciesCommand,
+    [LocateDifferences] => "variation" LocateDifferences,
+    [JudgeGenera] => "genera" JudgeGenera,
+    [CompareRegions] => "regions" RegionsCommand,
+    [ResampleSpecies, DrawAssemblies] => "resample" ResampleCommand,
+    [MeasureDiversity, RankOtus] => "diversity" DiversityCommand,
+    // The commands for these read or write further files, and are in the binary.
+    [TryNast, AlignBothWays],
+    [ReadFeatures, ListGenes, CheckMock],
+    [ListSpecies, Simulate, SimulateFiles],
+    [SumFiles, WriteFile],
+    [Find, Resolve],
+}
+
+/// Kept out of line: a browser compiles a function whole when it is first called.
+#[inline(never)]
+fn answer<Q: Query>(request: &[u8], session: &Session, progress: &dyn Progress) -> Result<Vec<u8>> {
+    let (_, run, query): (u8, Run, Q) = decode(request);
+    let pipeline = session.pipeline(run, progress);
+    let make = || Ok(encode(&query.answer(&pipeline)?));
+    if !Q::CACHED {
+        return make();
+    }
+    let sized = || make().map(|answer: Vec<u8>| (answer.len() as u64, answer));
+    let answer = (pipeline.cache).get_or_make(&request, || sized().map(|(bytes, it)| (it, bytes)));
+    answer.map(Arc::unwrap_or_clone)
+}

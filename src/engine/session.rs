@@ -1,0 +1,87 @@
+//! The files that a front end has opened, and what has been worked out of them.
+
+use std::{
+    collections::BTreeMap,
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+};
+
+use super::{Reply, registry};
+use crate::{
+    Error, Result,
+    cache::Cache,
+    input::{FilesId, Source, Store},
+    limits::Limits,
+    progress::Progress,
+    results::{Pipeline, Run},
+};
+
+#[derive(Default)]
+struct Files {
+    sources: BTreeMap<FilesId, Arc<[Source]>>,
+    /// The set that the present request has found missing.
+    missing: Option<FilesId>,
+}
+
+/// Answers queries, and keeps the last few datasets so that it does no work twice.
+pub struct Session {
+    files: Mutex<Files>,
+    cache: Cache,
+    limits: Limits,
+}
+
+impl Session {
+    pub fn new(limits: Limits) -> Self {
+        Self {
+            files: Mutex::default(),
+            cache: Cache::new(limits.cache),
+            limits,
+        }
+    }
+
+    /// Takes a set of files.
+    pub fn add_files(&self, id: FilesId, sources: Vec<Source>) {
+        self.files().sources.insert(id, sources.into());
+    }
+
+    /// What a query is answered from.
+    pub fn pipeline<'a>(&'a self, run: Run, progress: &'a dyn Progress) -> Pipeline<'a> {
+        Pipeline {
+            files: run.files,
+            settings: run.settings,
+            store: self,
+            cache: &self.cache,
+            limits: &self.limits,
+            progress,
+        }
+    }
+
+    /// Answers the bytes of a [request](super::Registered::request), and then lets go of the files:
+    /// the page sends them again if the cache is not enough.
+    pub fn respond(&self, request: &[u8], progress: &dyn Progress) -> Reply {
+        let answer = registry::dispatch(request, self, progress);
+        let mut files = self.files();
+        if let Some(id) = files.missing.take() {
+            return Reply::Missing(id);
+        }
+        files.sources.clear();
+        answer.map_or_else(Reply::Failed, Reply::Answer)
+    }
+
+    fn files(&self) -> MutexGuard<'_, Files> {
+        self.files.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Store for Session {
+    fn sources(&self, id: FilesId) -> Result<Arc<[Source]>> {
+        #[cfg(feature = "cli")]
+        if let Some(example) = crate::input::examples::with_id(id) {
+            return Ok(example.sources().into());
+        }
+        let mut files = self.files();
+        files.sources.get(&id).cloned().ok_or_else(|| {
+            files.missing = Some(id);
+            Error::unsuitable("These files are not loaded.")
+        })
+    }
+}

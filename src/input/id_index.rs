@@ -1,0 +1,176 @@
+//! Names → records and samples.
+
+use std::cmp::Reverse;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Record, entries::id_of, names::is_digits, sequences::is_sequence};
+use crate::sequence::Sequence;
+
+/// The sample of records that name none, in data where others do.
+const NO_SAMPLE: &str = "no_sample";
+
+/// The samples, numbered as they turn up.
+#[derive(Debug, Default)]
+pub(super) struct Samples(FxHashMap<String, u32>);
+
+impl Samples {
+    /// The number of a sample, which may be new.
+    pub fn index(&mut self, name: &str) -> u32 {
+        let next = self.0.len() as u32;
+        (self.0.get(name).copied()).unwrap_or_else(|| *self.0.entry(name.into()).or_insert(next))
+    }
+
+    /// Sorts the names, `S2` before `S10`, and numbers the records' counts by that order.
+    pub fn sort(mut self, records: &mut [Record]) -> Vec<String> {
+        for record in records.iter_mut() {
+            record.counts.retain(|&(_, count)| count > 0);
+            if record.counts.is_empty() && record.size > 0 && !self.0.is_empty() {
+                record.counts.push((self.index(NO_SAMPLE), record.size));
+            }
+        }
+        let mut names: Vec<(String, u32)> = self.0.into_iter().collect();
+        names.sort_by_cached_key(|(name, _)| (padded(name), name.clone()));
+        let mut places = vec![0; names.len()];
+        for (place, (_, index)) in (0..).zip(&names) {
+            places[*index as usize] = place;
+        }
+        for Record { counts, .. } in records {
+            (counts.iter_mut()).for_each(|(sample, _)| *sample = places[*sample as usize]);
+            counts.sort_unstable();
+        }
+        names.into_iter().map(|(name, _)| name).collect()
+    }
+}
+
+/// A name in which all numbers have one width, so that they sort by value.
+fn padded(name: &str) -> Vec<u8> {
+    const WIDTH: usize = 20;
+    let mut padded = Vec::new();
+    for run in (name.as_bytes()).chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()) {
+        if run[0].is_ascii_digit() {
+            padded.resize(padded.len() + WIDTH.saturating_sub(run.len()), b'0');
+        }
+        padded.extend(run);
+    }
+    padded
+}
+
+/// How closely a table's id is that of a record.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Fit {
+    /// It is the record's genome or accession, or its id spelled another way.
+    Loose,
+    Exact,
+}
+
+/// Finds the records that a table's cell names.
+#[derive(Debug, Default)]
+pub(super) struct IdIndex {
+    exact: FxHashMap<String, Vec<u32>>,
+    loose: FxHashMap<String, Vec<u32>>,
+    sequences: FxHashMap<Sequence, Vec<u32>>,
+}
+
+impl IdIndex {
+    pub fn new(records: &[Record]) -> Self {
+        let mut id_index = Self::default();
+        for (index, record) in (0..).zip(records) {
+            id_index.add(index, record);
+        }
+        id_index
+    }
+
+    pub fn add(&mut self, index: u32, record: &Record) {
+        let enter = |map: &mut FxHashMap<String, Vec<u32>>, key: String| {
+            let records = map.entry(key).or_default();
+            records.extend(Some(index).filter(|_| records.last() != Some(&index)));
+        };
+        for key in [&record.id, &record.header] {
+            enter(&mut self.exact, key.clone());
+        }
+        let id = record.id.as_str();
+        let names = [id, id_of(&record.header), &record.header].into_iter();
+        for name in names.chain(record.assembly.as_deref()).chain(id.split('|')) {
+            for key in [name, unversioned(name)] {
+                enter(&mut self.loose, folded(key));
+            }
+        }
+        if !record.sequence.is_empty() {
+            (self.sequences.entry(record.sequence.clone()).or_default()).push(index);
+        }
+    }
+
+    /// The records that a cell names by their id, their header or their sequence.
+    pub fn find(&self, cell: &str) -> Option<(Fit, &[u32])> {
+        // `a;size=3;` is `a`, but `Isolate 2` is not `Isolate`.
+        let id = cell.split(';').next().filter(|id| !id.is_empty())?;
+        let by_letters = || self.sequences.get(&cell.parse().ok()?);
+        let exact = (self.exact.get(cell).or_else(|| self.exact.get(id)))
+            .or_else(|| is_sequence(cell).then(by_letters)?);
+        let loose = || Some((Fit::Loose, self.loose.get(&folded(id))?));
+        let (fit, records) = exact.map(|records| (Fit::Exact, records)).or_else(loose)?;
+        Some((fit, records))
+    }
+}
+
+/// An accession without its `.1`.
+fn unversioned(id: &str) -> &str {
+    (id.rsplit_once('.').filter(|(_, end)| is_digits(end))).map_or(id, |(stem, _)| stem)
+}
+
+/// An id without what people, spreadsheets and other programs change in it.
+fn folded(id: &str) -> String {
+    let mut id = id.trim_start_matches(['>', '\'']).to_lowercase();
+    for ending in [".gz", ".fna", ".fasta", ".fa", ".ab1", ".seq"] {
+        id.truncate(id.strip_suffix(ending).unwrap_or(&id).len());
+    }
+    if is_digits(&id) {
+        return format!("{:0>1}", id.trim_start_matches('0'));
+    }
+    id.replace([' ', ':', '-'], "_")
+}
+
+/// Makes all ids different, whatever the order of the records. Returns those that were repeated.
+pub(super) fn tell_apart(records: &mut [Record]) -> Vec<String> {
+    for record in records.iter_mut().filter(|record| record.id.is_empty()) {
+        record.id = "unnamed".to_owned();
+    }
+    let mut seen = FxHashSet::default();
+    if records.iter().all(|record| seen.insert(&record.id)) {
+        return Vec::new();
+    }
+    let mut taken: FxHashSet<String> = records.iter().map(|record| record.id.clone()).collect();
+    let mut sorted: Vec<&mut Record> = records.iter_mut().collect();
+    sorted.sort_unstable_by(|a, b| {
+        (&a.id, &a.header, &a.sequence, &a.assembly).cmp(&(
+            &b.id,
+            &b.header,
+            &b.sequence,
+            &b.assembly,
+        ))
+    });
+    let mut repeated = Vec::new();
+    for run in sorted.chunk_by_mut(|a, b| a.id == b.id) {
+        let (id, mut copy) = (run[0].id.clone(), 1);
+        for record in &mut run[1..] {
+            while !taken.insert(record.id.clone()) {
+                copy += 1;
+                record.id = format!("{id}_{copy}");
+            }
+            record.given_id.get_or_insert_with(|| id.clone());
+        }
+        repeated.extend((copy > 1).then_some(id));
+    }
+    repeated
+}
+
+/// Names the records whose id is their sequence `ASV1`, `ASV2`… by falling size.
+pub(super) fn number_sequences(records: &mut [Record]) {
+    let is_bare = |it: &&mut Record| it.id.len() == it.sequence.len() && is_sequence(&it.id);
+    let mut bare: Vec<&mut Record> = records.iter_mut().filter(is_bare).collect();
+    bare.sort_by(|a, b| (Reverse(a.size), &a.sequence).cmp(&(Reverse(b.size), &b.sequence)));
+    for (number, record) in (1..).zip(bare) {
+        record.given_id = Some(std::mem::replace(&mut record.id, format!("ASV{number}")));
+    }
+}

@@ -1,0 +1,119 @@
+//! The records of a distance matrix.
+
+use rustc_hash::FxHashMap;
+
+use super::{
+    Collection, Cutoff, Record,
+    distances::{Layout, Matrix},
+    entries::id_of,
+    fault, header,
+    tables::count,
+};
+use crate::{
+    Result,
+    sequence::Sequence,
+    settings::Settings,
+    words::{counted, listed, shortened},
+};
+
+impl Collection {
+    /// Makes a record of each name of a matrix. Sequences beside it lend only their headers.
+    pub(super) fn take_names(
+        &mut self,
+        file: u32,
+        matrix: &Matrix,
+        options: &Settings,
+    ) -> Result<()> {
+        let Self {
+            records,
+            files,
+            notes,
+            ..
+        } = self;
+        if !records.is_empty() {
+            let name = &files[file as usize].name;
+            notes.push(format!(
+                "The identities are those of {name}. Open the sequences without it to align them."
+            ));
+        }
+        let mut described: FxHashMap<String, Record> = FxHashMap::default();
+        let mut order = Vec::new();
+        for mut record in records.drain(..) {
+            record.sequence = Sequence::default();
+            order.push(record.id.clone());
+            if let Some(first) = described.insert(record.id.clone(), record) {
+                let cause = format!("“{}” names more than one sequence.", shortened(&first.id));
+                let name = &files[first.file as usize].name;
+                return Err(fault(
+                    name,
+                    Some(first.line),
+                    &cause,
+                    "Give each sequence its own id.",
+                ));
+            }
+        }
+        for (name, line) in &matrix.names {
+            let known = described.remove(id_of(name));
+            records.push(match known {
+                Some(record) => record,
+                None => {
+                    // A matrix that USEARCH wrote has whole headers for names.
+                    let mut record = Record::named(id_of(name), file, *line);
+                    record.header.clone_from(name);
+                    record.size = header::field(name, "size")
+                        .and_then(|it| count(it, '.'))
+                        .unwrap_or(1);
+                    record
+                }
+            });
+        }
+        if order.is_empty() {
+            let choice = header::label(&files[file as usize].name, records, options.header);
+            self.choices.extend(choice);
+        }
+        records.extend(order.iter().filter_map(|id| described.remove(id)));
+        Ok(())
+    }
+
+    /// Takes the pairs of a matrix, whose names are the first records.
+    pub(super) fn take_pairs(
+        &mut self,
+        file: u32,
+        matrix: Matrix,
+        options: &Settings,
+    ) -> Result<()> {
+        let Self {
+            records,
+            files,
+            notes,
+            ..
+        } = self;
+        let (name, others) = (&files[file as usize].name, &records[matrix.names.len()..]);
+        let ids = || listed(others.iter().map(|record| record.id.as_str()));
+        if !others.is_empty() && matrix.layout == Layout::Phylip {
+            let cause = format!("The matrix has no row for {}.", ids());
+            return Err(fault(
+                name,
+                None,
+                &cause,
+                "Open it with the files that it was made from.",
+            ));
+        } else if !others.is_empty() {
+            let count = counted(others.len(), "record");
+            notes.push(format!(
+                "{name} has no pair for {count}, taken to be close to no other: {}.",
+                ids()
+            ));
+        } else if !matrix.is_complete(records.len()) && files.len() == 1 {
+            notes.push(format!(
+                "{name} cannot name sequences that are close to no other, so their OTUs are \
+                 missing. Open it with its count table or names file."
+            ));
+        }
+        if !matrix.is_complete(records.len()) {
+            self.cutoff = Some(Cutoff::new(&matrix, options.cutoff));
+        }
+        self.pairs = Some(matrix.pairs);
+        Ok(())
+    }
+}

@@ -1,0 +1,41 @@
+//! Numbers and names as a reader wants them.
+
+pub use crate::words::{count, counted, percent, threshold};
+use crate::{Rank, cluster::Method};
+
+/// A count of taxa: `90 species`, `1 genus`, `15 genera`.
+pub fn ranked(number: u32, rank: Rank) -> String {
+    match number {
+        1 => format!("1 {rank}"),
+        _ => format!("{} {}", count(number.into()), rank.plural()),
+    }
+}
+
+/// A score to three decimals, or `undefined`.
+pub fn score(value: Option<f64>) -> String {
+    value.map_or_else(|| "undefined".to_owned(), |value| format!("{value:.3}"))
+}
+
+/// An algorithm's name inside a sentence: `average neighbour`, `OptiClust`.
+pub fn algorithm(method: Method) -> String {
+    match method {
+        Method::OptiClust => method.label().to_owned(),
+        _ => method.label().to_ascii_lowercase(),
+    }
+}
+
+/// That name in [prose](super::prose), where the glossary explains it.
+pub fn algorithm_term(method: Method) -> String {
+    format!("[[{method}|{}]]", algorithm(method))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_proper_name_keeps_its_capitals() {
+        assert_eq!(algorithm_term(Method::Average), "[[an|average neighbour]]");
+        assert_eq!(algorithm(Method::OptiClust), "OptiClust");
+    }
+}

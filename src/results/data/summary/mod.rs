@@ -1,0 +1,84 @@
+//! What was understood of the files, and what became of each record.
+
+mod figure;
+
+pub use figure::*;
+
+use serde::{Deserialize, Serialize};
+
+#[cfg(feature = "cli")]
+use crate::results::command::*;
+use crate::{
+    Rank, Result,
+    input::Collection,
+    prepare::{Dataset, Summary},
+    results::{Pipeline, Query},
+    table::Table,
+};
+
+/// A row for each record of the input, in its order: what was read, and what became of it.
+/// `species` and `genus` are as named, and `status` tells where a name is only predicted.
+pub fn inspect(collection: &Collection, dataset: &Dataset) -> Table {
+    Table::new(
+        [
+            "id", "length", "size", "species", "genus", "assembly", "status",
+        ],
+        collection
+            .records
+            .iter()
+            .zip(&dataset.statuses)
+            .map(|(record, status)| {
+                [
+                    record.id.as_str().into(),
+                    collection.pairs.is_none().then_some(status.length).into(),
+                    record.size.into(),
+                    record.taxonomy.name(Rank::Species).into(),
+                    record.taxonomy.name(Rank::Genus).into(),
+                    record.assembly.as_deref().into(),
+                    status.to_string().into(),
+                ]
+            }),
+    )
+}
+
+/// What was understood of the files.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Describe;
+
+impl Query for Describe {
+    type Answer = Summary;
+
+    fn answer(&self, pipeline: &Pipeline) -> Result<Summary> {
+        Ok(Summary::new(
+            &*pipeline.collection()?,
+            &*pipeline.dataset()?,
+        ))
+    }
+}
+
+/// Show what was read, and what became of each record
+///
+/// Columns: id length size species genus assembly status. Which file gave what goes to standard
+/// error.
+#[cfg(feature = "cli")]
+#[derive(clap::Args)]
+pub struct InspectCommand;
+
+#[cfg(feature = "cli")]
+impl Command for InspectCommand {
+    const EXAMPLES: &[&str] = &[
+        "otulab inspect isolates.fasta species.xlsx",
+        "otulab inspect --example genomes --region v4",
+    ];
+    const LAST_STEP: Option<Step> = Some(Step::Preparing);
+
+    fn run(self, terminal: &mut Terminal) -> io::Result<()> {
+        let pipeline = terminal.load()?;
+        let (collection, dataset) = (pipeline.collection()?, pipeline.dataset()?);
+        for file in &collection.files {
+            terminal.note(format!("{} ({}): {}.", file.name, file.format, file.gave));
+        }
+        dataset.obstacle().inspect(|it| terminal.note(it));
+        terminal.print(&inspect(&collection, &dataset))
+    }
+}

@@ -1,0 +1,377 @@
+//! A dendrogram with the threshold as a line through it, beside a heat map of its identities.
+
+use crate::{
+    Threshold,
+    cluster::Clustering,
+    plot::{
+        Axis, Canvas, Figure, Font, Hint, Ink, Rule, Scale, Select, Stroke, Style, batch, words,
+    },
+    results::{Leaf, Tree, identity},
+};
+
+/// From this width on, the heat map stands beside the tree and shares its rows.
+const WIDE: f64 = 640.0;
+/// With more leaves than this, neighbouring cells of one shade are one mark: thousands of marks
+/// could not keep up with the slider.
+const SINGLE_CELLS: usize = 24;
+
+/// What the leaves of a tree are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Leaves {
+    /// Records, which can be selected.
+    Sequences,
+    /// Species, compared by their traits.
+    Traits,
+}
+
+/// A tree, cut at a threshold.
+struct Cut {
+    tree: Tree,
+    kind: Leaves,
+    threshold: Threshold,
+    order: Vec<usize>,
+    /// For each leaf, the number of its OTU from the top; none if the cut is not known.
+    otus: Option<Vec<usize>>,
+    axis: Axis,
+    heat: bool,
+}
+
+/// The tree, with or without its `heat` map. Each branch that the threshold crosses is an OTU.
+pub fn tree(tree: &Tree, kind: Leaves, threshold: Threshold, heat: bool) -> Figure {
+    let order = tree.order();
+    let otus = tree.dendrogram.cut(threshold).ok();
+    let axis = match kind {
+        Leaves::Sequences => identity_axis(tree),
+        Leaves::Traits => Axis::percent("Share of traits in common", root(tree) - 10.0, 100.0),
+    };
+    let made = (otus.as_ref()).map_or("no known OTUs".to_owned(), |otus| {
+        words::counted(otus.count(), "OTU")
+    });
+    Figure {
+        title: format!("The tree of {}", tree.subset.title),
+        description: format!(
+            "Dendrogram with {} tips{}. A line at {} cuts it into {made}.",
+            order.len(),
+            if heat {
+                ", beside a heat map of their similarity"
+            } else {
+                ""
+            },
+            words::threshold(threshold),
+        ),
+        table: table(tree, &order, otus.as_ref()),
+        drawing: Box::new({
+            let cut = Cut {
+                otus: otus.map(|otus| from_the_top(&otus, &order)),
+                tree: tree.clone(),
+                kind,
+                threshold,
+                order,
+                axis,
+                heat,
+            };
+            move |canvas: &mut Canvas| cut.draw(canvas)
+        }),
+    }
+}
+
+/// Whether any join of a tree of sequences lies off its scale.
+pub fn leaves_scale(tree: &Tree) -> bool {
+    !identity_axis(tree).holds(root(tree))
+}
+
+fn root(tree: &Tree) -> f64 {
+    tree.merges().map(|it| it.percent).fold(100.0, f64::min)
+}
+
+/// Distant groups join at the edge, which leaves the room to what the slider can reach.
+fn identity_axis(tree: &Tree) -> Axis {
+    let floor = tree.subset.floor.percent().floor();
+    let low = (root(tree) - 0.2).floor().clamp(floor - 4.0, floor);
+    Axis::percent("Identity at which groups merge", low, 100.0)
+}
+
+/// The identities in the order of the tree, with each leaf's OTU.
+fn table(tree: &Tree, order: &[usize], otus: Option<&Clustering>) -> crate::table::Table {
+    let mut table = tree.subset.matrix(order);
+    let numbers = otus.map(|otus| from_the_top(otus, order));
+    table.columns.insert(1, "group".to_owned());
+    for (row, &leaf) in table.rows.iter_mut().zip(order) {
+        row.insert(1, numbers.as_ref().map(|it| it[leaf] + 1).into());
+    }
+    table
+}
+
+fn from_the_top(otus: &Clustering, order: &[usize]) -> Vec<usize> {
+    let mut numbers = vec![0; order.len()];
+    let runs = order.chunk_by(|&a, &b| otus.otus()[a] == otus.otus()[b]);
+    for (number, run) in runs.enumerate() {
+        run.iter().for_each(|&leaf| numbers[leaf] = number);
+    }
+    numbers
+}
+
+/// `Staphylococcus aureus` in `room`: whole, as `Staph. aureus`, or as `S. aureus`.
+pub(crate) fn short_name(name: &str, font: Font, room: f64) -> String {
+    let mut name = name.to_owned();
+    for letters in [5, 1] {
+        if let Some((genus, rest)) = name.split_once(' ')
+            && font.width(&name) > room
+            && genus.chars().count() > letters + 2
+            && !rest.starts_with('+')
+        {
+            name = format!("{}. {rest}", String::from_iter(genus.chars().take(letters)));
+        }
+    }
+    font.fit(&name, room)
+}
+
+/// A leaf in a hint: its id, and its name if it has another.
+pub(crate) fn described(leaf: &Leaf) -> String {
+    match leaf.name().filter(|name| *name != leaf.id) {
+        Some(name) => format!("{}, {name}", leaf.id),
+        None => leaf.id.clone(),
+    }
+}
+
+impl Cut {
+    fn style(&self, leaf: usize) -> Style {
+        (self.otus.as_ref()).map_or(Ink::Muted.into(), |otus| Style::nth(otus[leaf]))
+    }
+
+    /// The rows at which each OTU starts and ends.
+    fn blocks(&self) -> Vec<(usize, usize)> {
+        let Some(otus) = &self.otus else {
+            return Vec::new();
+        };
+        let mut end = 0;
+        let runs = self.order.chunk_by(|&a, &b| otus[a] == otus[b]);
+        runs.map(|run| {
+            end += run.len();
+            (end - run.len(), end)
+        })
+        .collect()
+    }
+
+    fn draw(&self, canvas: &mut Canvas) -> f64 {
+        let (width, count) = (canvas.width(), self.order.len() as f64);
+        let row = if count <= 16.0 { 26.0 } else { 17.0 };
+        let beside = self.heat && width >= WIDE;
+        let heat = if beside {
+            (40.0 * count).min(0.45 * width).min(440.0)
+        } else {
+            0.0
+        };
+        let names = if width > 1000.0 {
+            310.0
+        } else {
+            (0.46 * (width - heat)).min(200.0)
+        };
+        let branches = width - heat - names;
+
+        let rule = Rule::new(self.threshold.percent(), words::threshold(self.threshold));
+        let rules = [rule.stroked(Stroke::solid(Ink::Accent, 2.0))];
+        let top = canvas.rule_labels_height(&rules);
+        let bottom = top + row * count;
+        let scale = self.axis.scale(16.0, branches - 10.0);
+        for (from, to) in self.blocks() {
+            let [from_y, to_y] = [from, to].map(|at| top + row * at as f64);
+            let (left, ink) = (scale.at(rules[0].value), self.style(self.order[from]).ink);
+            canvas.rectangle(
+                (left, from_y + 1.0),
+                (branches + names - 6.0, to_y - 1.0),
+                ink,
+                0.1,
+            );
+        }
+        canvas.rules(&rules, scale, top, bottom);
+        self.branches(canvas, scale, top, row);
+        for (at, &leaf) in self.order.iter().enumerate() {
+            let y = top + row * at as f64;
+            self.label(
+                canvas,
+                leaf,
+                (branches, y),
+                (branches + names - 6.0, y + row),
+            );
+        }
+        let end = canvas.panel((0.0, 0.0), branches + 14.0, |canvas| {
+            canvas.x_axis(&self.axis, scale, bottom + 2.0)
+        });
+        if !self.heat {
+            return end;
+        }
+        let (origin, side, height) = if beside {
+            ((width - heat, top), heat, row)
+        } else {
+            let side = width.min(40.0 * count);
+            ((0.0, end + 12.0), side, (side / count).min(row))
+        };
+        let room = if beside { side } else { width };
+        let heat = canvas.panel(origin, room, |canvas| self.heat(canvas, side, height));
+        end.max(origin.1 + heat)
+    }
+
+    fn branches(&self, canvas: &mut Canvas, scale: Scale, top: f64, row: f64) {
+        let line = scale.at(self.threshold.percent());
+        // The loose end of each cluster, by its first leaf, and whether it is past the line.
+        let mut ends = vec![(scale.end, 0.0, false); self.order.len()];
+        for (at, &leaf) in self.order.iter().enumerate() {
+            ends[leaf].1 = top + row * (at as f64 + 0.5);
+        }
+        let grey = Stroke::solid(Ink::Muted, 1.2);
+        let extend =
+            |canvas: &mut Canvas, leaf: usize, end: (f64, f64, bool), to: f64, cut: bool| {
+                let ((x, y, was_cut), style) = (end, self.style(leaf));
+                if was_cut {
+                    return canvas.line(&[(x, y), (to, y)], grey);
+                }
+                let turn = if cut { line } else { to };
+                canvas.line(&[(x, y), (turn, y)], Stroke::solid(style.ink, 2.0));
+                if cut {
+                    canvas.line(&[(turn, y), (to, y)], grey);
+                    canvas.marker((turn, y), style, 4.6);
+                }
+            };
+        let mut roots = vec![true; ends.len()];
+        for merge in self.tree.merges() {
+            let (a, b, x) = (merge.a as usize, merge.b as usize, scale.at(merge.percent));
+            let cut = merge.tenths < self.threshold.tenths();
+            let stroke = match cut {
+                _ if !self.axis.holds(merge.percent) => Stroke::dotted(Ink::Muted),
+                true => grey,
+                false => Stroke::solid(self.style(a).ink, 2.0),
+            };
+            canvas.line(&[(x, ends[a].1), (x, ends[b].1)], stroke);
+            extend(canvas, a, ends[a], x, cut);
+            extend(canvas, b, ends[b], x, cut);
+            ends[a] = (x, (ends[a].1 + ends[b].1) / 2.0, cut);
+            roots[b] = false;
+        }
+        for (leaf, &end) in ends.iter().enumerate() {
+            if roots[leaf] && !end.2 {
+                extend(canvas, leaf, end, scale.start, true);
+            }
+        }
+    }
+
+    fn label(&self, canvas: &mut Canvas, at: usize, from: (f64, f64), to: (f64, f64)) {
+        let (leaf, room) = (&self.tree.subset.leaves[at], to.0 - from.0 - 4.0);
+        let (y, font) = ((from.1 + to.1) / 2.0, Font::LABEL.size(12.5));
+        let times = match leaf.abundance {
+            1 => String::new(),
+            abundance => format!("×{}", words::count(abundance)),
+        };
+        let is_roomy = self.kind == Leaves::Sequences && room > 280.0;
+        let (name, font, aside) = match leaf.name() {
+            Some(name) if is_roomy => (name, font.italic(), format!("{times} {}", leaf.id)),
+            Some(name) => (name, font.italic(), times),
+            None => (leaf.id.clone(), font, times),
+        };
+        let small = Font::SMALL.size(11.0).ending();
+        let aside = small.fit(aside.trim(), room / 2.0);
+        canvas.text((to.0 - 3.0, y), &aside, small);
+        canvas.text(
+            (from.0, y),
+            &short_name(&name, font, room - small.width(&aside)),
+            font,
+        );
+        if self.kind == Leaves::Sequences {
+            let text = format!(
+                "{}\nAbundance {}",
+                described(leaf),
+                words::count(leaf.abundance)
+            );
+            canvas.target(
+                from,
+                to,
+                &Hint::new(text).selecting(Select::record(&leaf.id)),
+            );
+        }
+    }
+
+    /// Close pairs are in colour and distant ones in grey, each the stronger the more similar.
+    /// The second number is the opacity, in hundredths. It is low where numbers are to be read.
+    fn shade(&self, a: usize, b: usize, has_numbers: bool) -> Option<(Ink, u8)> {
+        let (value, threshold) = (self.tree.subset.identity(a, b)?, self.threshold.percent());
+        let level = |low: f64, high: f64| {
+            (4.0 * ((value.percent() - low + 0.01) / (high - low + 0.01)).clamp(0.0, 1.0)).round()
+                as u8
+        };
+        Some(match value.is_close(self.threshold) {
+            true if has_numbers => (Ink::Accent, 24 + 4 * level(threshold, 100.0)),
+            true => (Ink::Accent, 47 + 12 * level(threshold, 100.0)),
+            false => (Ink::Muted, 4 + 4 * level(self.axis.low, threshold)),
+        })
+    }
+
+    /// What a run of cells of one row says. It opens its least similar pair.
+    fn hint(&self, a: usize, run: &[usize]) -> Option<Hint> {
+        let subset = &self.tree.subset;
+        let others = run.iter().copied().filter(|&b| b != a);
+        let b = others.clone().min_by_key(|&b| subset.identity(a, b))?;
+        let least = identity(subset.identity(a, b)?);
+        let heading = match others.count() {
+            1 => least,
+            count => format!("{least}, the lowest of {count} such pairs"),
+        };
+        let [a, b] = [a, b].map(|at| &subset.leaves[at]);
+        Some(Hint {
+            text: format!("{heading}\n{}\n{}", described(a), described(b)),
+            select: (self.kind == Leaves::Sequences).then(|| Select::pair(&a.id, &b.id)),
+        })
+    }
+
+    fn heat(&self, canvas: &mut Canvas, side: f64, row: f64) -> f64 {
+        let column = (side - 2.0) / self.order.len() as f64;
+        let corner = |across: usize, down: usize| (1.0 + column * across as f64, row * down as f64);
+        let (has_numbers, is_large) = (
+            column >= 29.0 && row >= 17.0,
+            self.order.len() > SINGLE_CELLS,
+        );
+        let (mut shades, mut runs) = (Vec::new(), Vec::new());
+        for (down, &a) in self.order.iter().enumerate() {
+            let (shade, mut across) = (|b: usize| self.shade(a, b, has_numbers), 0);
+            for run in self
+                .order
+                .chunk_by(|&b, &c| is_large && shade(b) == shade(c))
+            {
+                let corners = (corner(across, down), corner(across + run.len(), down + 1));
+                across += run.len();
+                if let Some(shade) = shade(run[0]) {
+                    batch(&mut shades, shade, corners);
+                    runs.push((a, run, corners));
+                }
+            }
+        }
+        for ((ink, opacity), corners) in shades {
+            canvas.rectangles(&corners, ink, f64::from(opacity) / 100.0);
+        }
+        runs.retain(|_| has_numbers || canvas.targets);
+        for (a, run, (from, to)) in runs {
+            let Some(hint) = self.hint(a, run) else {
+                continue;
+            };
+            if let Some((number, _)) = hint.text.split_once('%').filter(|_| has_numbers) {
+                let centre = ((from.0 + to.0) / 2.0, (from.1 + to.1) / 2.0);
+                let font = Font::LABEL.size(11.0).centred();
+                canvas.text(centre, number.trim_end_matches(".0"), font);
+            }
+            canvas.target(from, to, &hint);
+        }
+        for (from, to) in self.blocks() {
+            let corners = [(from, from), (to, from), (to, to), (from, to), (from, from)];
+            let stroke = Stroke::solid(self.style(self.order[from]).ink, 2.0);
+            canvas.line(&corners.map(|(x, y)| corner(x, y)), stroke);
+        }
+        let key = format!(
+            "Every pair, in the order of the tree. Those that reach {} are in colour; a frame is an OTU.",
+            words::threshold(self.threshold)
+        );
+        canvas.paragraph(
+            (0.0, corner(0, self.order.len()).1 + 8.0),
+            &key,
+            Font::SMALL,
+        )
+    }
+}

@@ -1,0 +1,72 @@
+//! `otulab compare`.
+
+use super::Comparison;
+use crate::{
+    results::{FindNearest, Nearest, Query, command::*},
+    span::Coverage,
+};
+
+/// Compare two sequences, and say how often such a pair is of one species
+///
+/// Columns: id1 id2 differences length identity probability_low probability_high nearest1
+/// nearest1_identity nearest2 nearest2_identity. The probabilities and the nearest species are
+/// those of the genomes example, and are no identification.
+#[derive(clap::Args)]
+pub struct CompareCommand {
+    /// The two records, by id or species, if the files hold more
+    #[arg(long, num_args = 2, value_names = ["A", "B"], action = clap::ArgAction::Set)]
+    pair: Vec<String>,
+    /// Print the identity under each definition instead, CD-HIT's too
+    #[arg(long, group = "output")]
+    definitions: bool,
+    /// Print each column that is no match instead
+    #[arg(long, group = "output")]
+    differences: bool,
+    /// Print the alignment instead, as FASTA
+    #[arg(long, group = "output")]
+    alignment: bool,
+}
+
+impl Command for CompareCommand {
+    const EXAMPLES: &[&str] = &[
+        "otulab compare a.fasta b.fasta",
+        "otulab compare --example genomes --pair GCA_000013425.1 GCA_000011925.1 --region v4",
+        "otulab compare --example twelve --pair 'Escherichia coli' 'Salmonella enterica' --definitions",
+    ];
+
+    fn run(self, terminal: &mut Terminal) -> io::Result<()> {
+        terminal.note_unused("here", |name, _| name == "floor");
+        // A read may well be compared with a whole gene.
+        terminal.pipeline.settings.keep_all = true;
+        let pipeline = terminal.load()?;
+        let dataset = pipeline.dataset()?;
+        let pair = match &self.pair[..] {
+            [a, b] => Comparison::of_records(&dataset, [a, b])?,
+            _ if dataset.statuses.len() > 2 => {
+                let cause = "The files hold more than two records. Name two with --pair A B.";
+                return Err(io::Error::other(cause));
+            }
+            _ => Comparison::of_both(&dataset)?,
+        };
+        if self.definitions {
+            return terminal.print(&pair.definitions());
+        } else if self.differences {
+            return terminal.print(&pair.differences());
+        } else if self.alignment {
+            return pair.write_fasta(terminal.out.out);
+        }
+
+        let (mut borrowed, mut nearest) = (None, [None, None]);
+        if !pair.is_comparable {
+            terminal.note("Not comparable: too little of the shorter sequence covers the same stretch as the other.");
+        } else if let Some(reference) = terminal.reference_for(pair.coverage)? {
+            borrowed = pair.borrowed(&reference);
+        }
+        if pair.coverage != Coverage::Not16S {
+            let pair = pair.sides.each_ref().map(|side| side.sequence.clone());
+            nearest = FindNearest { pair }.answer(&pipeline)?;
+            terminal.note(format!("{} {}", Comparison::CAVEAT, Nearest::CAVEAT));
+        }
+        terminal.print(&pair.table(pipeline.settings.identity, borrowed, &nearest))
+    }
+}

@@ -1,0 +1,262 @@
+//! An alignment letter by letter, and the arithmetic of its identity.
+
+use crate::{
+    align::{Column, Identity, MIN_OVERLAP_PERCENT},
+    plot::{Canvas, Figure, Font, Hint, Ink, Marker, Stroke, Style, words},
+    results::Comparison,
+};
+
+/// The room for the name of a row, and for the position at its end.
+const LEFT: f64 = 18.0;
+const RIGHT: f64 = 38.0;
+/// An alignment of more columns than this gets an overview, and may have its dull lines folded.
+const LONG: usize = 300;
+
+/// The colour of a column that is no match, and the sign under it.
+fn look(column: Column) -> Option<(Style, &'static str)> {
+    let (ink, marker, name) = match column {
+        Column::Match => return None,
+        Column::Transition | Column::Transversion => (Ink::Orange, Marker::Triangle, "Mismatch"),
+        Column::OnlyA | Column::OnlyB => (Ink::Blue, Marker::Square, "Gap"),
+        Column::OverhangA | Column::OverhangB => (Ink::Muted, Marker::Circle, "Overhang"),
+        Column::Ambiguous => (Ink::Pink, Marker::Diamond, "Ambiguity code"),
+    };
+    Some((Style { ink, marker }, name))
+}
+
+/// An identity to one decimal, rounded down, so that it never reads as a threshold that it misses.
+pub fn identity(identity: Identity) -> String {
+    let tenths = identity.tenths();
+    match tenths % 10 {
+        0 if tenths == 1000 => "100%".to_owned(),
+        decimal => format!("{}.{decimal}%", tenths / 10),
+    }
+}
+
+/// The two rows of letters with their differences marked. Unless `whole`, the lines of a long
+/// alignment that have only matches and overhangs are folded away.
+pub fn alignment(title: &str, pair: &Comparison, whole: bool) -> Figure {
+    let columns: Vec<_> = pair.bases().collect();
+    let names = pair.sides.each_ref().map(|side| match &side.name {
+        Some(name) => format!("{}, {name}", side.id),
+        None => side.id.clone(),
+    });
+    let tally = pair.tally();
+    let description = format!(
+        "Alignment of {} and {}: {}, {}, {} and {}.",
+        names[0],
+        names[1],
+        words::counted(tally.matches, "matching column"),
+        words::counted(tally.mismatches(), "mismatching column"),
+        words::counted(tally.gap_columns, "gap column"),
+        words::counted(tally.overhang_columns, "overhanging column"),
+    );
+    let drawing = move |canvas: &mut Canvas| {
+        let mut top = 0.0;
+        for (row, name) in ["A", "B"]
+            .into_iter()
+            .zip(&names)
+            .filter(|(row, name)| row != name)
+        {
+            canvas.text((0.0, top + 9.0), row, Font::SMALL.bold());
+            let name = Font::LABEL.fit(name, canvas.width() - LEFT);
+            canvas.text((LEFT, top + 9.0), &name, Font::LABEL);
+            top += 19.0;
+        }
+        let mut legend: Vec<(Style, &str)> = Vec::new();
+        for entry in columns.iter().filter_map(|&(column, _)| look(column)) {
+            if !legend.contains(&entry) {
+                legend.push(entry);
+            }
+        }
+        top = canvas.legend(top + 2.0, &legend) + 8.0;
+        if columns.len() > LONG {
+            top = overview(canvas, top, &columns);
+        }
+        lines(canvas, top, &columns, whole || columns.len() <= LONG)
+    };
+    Figure {
+        title: title.to_owned(),
+        description,
+        table: pair.differences(),
+        drawing: Box::new(drawing),
+    }
+}
+
+/// The whole alignment as one strip, with a stroke for each column that is no match.
+fn overview(canvas: &mut Canvas, top: f64, columns: &[(Column, [u8; 2])]) -> f64 {
+    let pitch = (canvas.width() - LEFT - RIGHT) / columns.len() as f64;
+    let x = |column: usize| LEFT + pitch * column as f64;
+    canvas.rectangle((LEFT, top), (x(columns.len()), top + 16.0), Ink::Grid, 1.0);
+    let mut start = 0;
+    for run in columns.chunk_by(|a, b| look(a.0) == look(b.0)) {
+        if let Some((style, _)) = look(run[0].0) {
+            let end = x(start + run.len()).max(x(start) + 1.5);
+            canvas.rectangle((x(start), top), (end, top + 16.0), style.ink, 1.0);
+        }
+        start += run.len();
+    }
+    let count = words::count(columns.len() as u64);
+    canvas.text((canvas.width(), top + 8.0), &count, Font::SMALL.ending());
+    top + 30.0
+}
+
+fn lines(canvas: &mut Canvas, mut top: f64, columns: &[(Column, [u8; 2])], whole: bool) -> f64 {
+    let room = canvas.width() - LEFT - RIGHT;
+    let roomy = (room / columns.len() as f64).min(24.0);
+    let pitch = if roomy >= 11.0 { roomy } else { 11.5 };
+    let across = match (room / pitch + 1e-6) as usize {
+        fit if fit >= columns.len() => columns.len().max(1),
+        fit => (fit / 5 * 5).max(5),
+    };
+    let font = Font::LABEL.size((pitch * 1.1).floor().min(18.0)).centred();
+    let height = (pitch * 1.4).min(24.0);
+    let is_dull = |line: &[(Column, _)]| {
+        let is_dull = |column| {
+            matches!(
+                column,
+                Column::Match | Column::OverhangA | Column::OverhangB
+            )
+        };
+        !whole && line.iter().all(|it| is_dull(it.0))
+    };
+    let lines: Vec<_> = columns.chunks(across).collect();
+    let (mut positions, mut number) = ([0_u64; 2], 0);
+    for run in lines.chunk_by(|a, b| is_dull(a) && is_dull(b)) {
+        if is_dull(run[0]) {
+            let count = |is_one: fn(Column) -> bool| {
+                (run.iter().copied().flatten())
+                    .filter(|it| is_one(it.0))
+                    .count() as u64
+            };
+            let (all, same) = (count(|_| true), count(|it| it == Column::Match));
+            let text = folded(same, all - same);
+            let (from, to) = (
+                LEFT + Font::SMALL.width(&text) + 4.0,
+                LEFT + pitch * across as f64,
+            );
+            canvas.text((LEFT, top + 5.0), &text, Font::SMALL);
+            canvas.line(
+                &[(from, top + 5.0), (to, top + 5.0)],
+                Stroke::solid(Ink::Grid, 1.0),
+            );
+            positions[0] += count(Column::has_a);
+            positions[1] += count(Column::has_b);
+            number += all;
+            top += 22.0;
+            continue;
+        }
+        let y = |row: usize| top + height * (row as f64 + 0.5);
+        for (at, &(column, letters)) in run[0].iter().enumerate() {
+            let x = LEFT + pitch * (at as f64 + 0.5);
+            let draw_letters = |canvas: &mut Canvas, font: Font| {
+                for (row, letter) in letters.into_iter().enumerate() {
+                    let letter = if letter == b'-' { '–' } else { letter.into() };
+                    canvas.text((x, y(row)), letter.encode_utf8(&mut [0; 4]), font);
+                }
+            };
+            number += 1;
+            positions[0] += u64::from(column.has_a());
+            positions[1] += u64::from(column.has_b());
+            let Some(((style, _), kind)) = look(column).zip(Comparison::kind(column)) else {
+                draw_letters(canvas, font.ink(Ink::Muted));
+                continue;
+            };
+            let [a, b] = letters.map(char::from);
+            let hint = Hint::new(format!(
+                "Column {}\n{a} against {b}: {kind}",
+                words::count(number)
+            ));
+            canvas.mark(&hint, |canvas| {
+                let bottom = top + 2.0 * height;
+                canvas.rectangle(
+                    (x - pitch / 2.0, top),
+                    (x + pitch / 2.0, bottom),
+                    style.ink,
+                    0.2,
+                );
+                canvas.marker((x, bottom + 6.0), style, 3.0);
+                draw_letters(canvas, font.bold());
+            });
+        }
+        let end = LEFT + pitch * across as f64 + RIGHT;
+        for (row, name) in ["A", "B"].into_iter().enumerate() {
+            canvas.text((0.0, y(row)), name, Font::SMALL.bold());
+            canvas.text(
+                (end, y(row)),
+                &words::count(positions[row]),
+                Font::SMALL.ending(),
+            );
+        }
+        top += 2.0 * height + 16.0;
+    }
+    top
+}
+
+/// What stands for the lines that are folded away.
+fn folded(identical: u64, overhanging: u64) -> String {
+    let overhang = words::counted(overhanging, "overhanging column");
+    match (identical, overhanging) {
+        (_, 0) => words::counted(identical, "identical column"),
+        (0, _) => overhang,
+        _ => format!("{} identical and {overhang}", words::count(identical)),
+    }
+}
+
+/// For each definition of identity, in [prose](super::prose): its name and result, its rule, and
+/// its sum for this pair.
+pub fn arithmetic(pair: &Comparison) -> [[String; 3]; 4] {
+    let tally = pair.tally();
+    let term = |count: u32, one: &str, many: &str| {
+        let noun = if count == 1 { one } else { many };
+        format!("{} {noun}", words::count(count.into()))
+    };
+    let matches = term(tally.matches, "match", "matches");
+    let mismatches = term(tally.mismatches(), "mismatch", "mismatches");
+    let gaps = term(tally.gap_columns, "gap column", "gap columns");
+    let overhangs = term(tally.overhang_columns, "overhanging", "overhanging");
+    let runs = term(
+        tally.gap_runs + tally.overhang_runs,
+        "run of gaps",
+        "runs of gaps",
+    );
+    let paired = format!("{matches} + {mismatches}");
+    let all = format!("{paired} + {gaps} + {overhangs}");
+    let overlap = if tally.is_comparable() {
+        (
+            "The default. Overhangs are left out.".to_owned(),
+            format!("{paired} + {gaps}"),
+        )
+    } else {
+        let rule = format!(
+            "Not comparable: under {MIN_OVERLAP_PERCENT}% of the shorter sequence meets a letter \
+             of the other, so overhangs count."
+        );
+        (rule, all.clone())
+    };
+    let parts = [
+        overlap,
+        ("The paper’s. Every column counts.".to_owned(), all),
+        (
+            "mothur’s. A run of gaps counts once, at an end too.".to_owned(),
+            format!("{paired} + {runs}"),
+        ),
+        (
+            "CD-HIT’s. Letters that only the longer sequence has cost nothing.".to_owned(),
+            "the length of the shorter sequence".to_owned(),
+        ),
+    ];
+    let identities = pair.identities();
+    std::array::from_fn(|at| {
+        let ((name, value), (rule, sum)) = (identities[at], &parts[at]);
+        let columns = words::count(value.columns().into());
+        [
+            format!("`{name}` **{}**", identity(value)),
+            rule.clone(),
+            format!(
+                "{matches} ÷ ({sum}) =\u{a0}{}\u{a0}÷\u{a0}{columns}",
+                words::count(tally.matches.into())
+            ),
+        ]
+    })
+}

@@ -1,0 +1,315 @@
+//! Two sequences side by side: their alignment, and what it says of their species.
+
+#[cfg(feature = "cli")]
+mod command;
+mod figure;
+mod pasted;
+
+#[cfg(feature = "cli")]
+pub use command::*;
+pub use figure::*;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Error, Result,
+    align::{Alignment, Column, Identity, Tally, align},
+    fasta,
+    prepare::{Dataset, Member, Placement},
+    results::{Borrowed, Nearest, Pipeline, Query, Reference},
+    sequence::Sequence,
+    settings::{Definition, Region},
+    span::Coverage,
+    table::{Cell, Table},
+    words::counted,
+};
+
+/// One sequence of a pair.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Side {
+    pub id: String,
+    /// Its lowest name, known or predicted.
+    pub name: Option<String>,
+    pub sequence: Sequence,
+    /// Whether it was given on the other strand.
+    pub is_reversed: bool,
+}
+
+impl Side {
+    /// A record of a dataset.
+    pub fn new(dataset: &Dataset, member: &Member) -> Self {
+        let status = dataset.statuses.get(member.record as usize);
+        Self {
+            id: member.id.clone(),
+            name: member.taxonomy.lowest().map(str::to_owned),
+            sequence: dataset.sequences[member.sequence as usize].clone(),
+            is_reversed: status.is_some_and(|status| status.is_reversed),
+        }
+    }
+}
+
+/// Two sequences and an alignment of them.
+///
+/// ```
+/// use otulab::{align::Definition, analysis::Comparison, prepare::Region};
+/// let pair = Comparison::of_texts(["TTGATTACAGGC", "gattg caggc"], &Region::Whole)?;
+/// assert_eq!(pair.tally().identity(Definition::Overlap).percent(), 90.0);
+/// # Ok::<(), otulab::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Comparison {
+    pub sides: [Side; 2],
+    pub alignment: Alignment,
+    /// The part of the gene that both cover.
+    pub coverage: Coverage,
+    /// Whether they overlap enough for their identity to mean anything. Two different parts of the
+    /// gene do not, though chance lines up some 40% of their letters.
+    pub is_comparable: bool,
+}
+
+impl Comparison {
+    /// What 16S can and cannot say of a pair.
+    pub const CAVEAT: &str = "16S can argue against two organisms being one species, but cannot \
+        prove that they are. That takes their genomes: an average nucleotide identity (ANI) of at \
+        least 95–96%.";
+
+    /// With the optimal alignment.
+    pub fn new(sides: [Side; 2]) -> Self {
+        let alignment = align(&sides[0].sequence, &sides[1].sequence);
+        Self::aligned(sides, alignment)
+    }
+
+    /// With a given alignment.
+    pub fn aligned(sides: [Side; 2], alignment: Alignment) -> Self {
+        let paired = (alignment.columns()).filter_map(|(_, a, b)| b.and(a));
+        let shared = paired.fold(None, |range, at| {
+            Some((range.map_or(at, |(from, _)| from), at))
+        });
+        let placement =
+            shared.and_then(|(from, to)| Placement::of(&sides[0].sequence.bases()[from..=to]));
+        let [a, b] = sides
+            .each_ref()
+            .map(|side| Some(Placement::of(side.sequence.bases())?.span()));
+        let spans = a.zip(b);
+        Self {
+            coverage: (placement.filter(|_| spans.is_some()))
+                .map_or(Coverage::Not16S, |placement| placement.span().into()),
+            is_comparable: alignment.tally().is_comparable()
+                && spans.is_none_or(|(a, b)| a.is_comparable(b)),
+            sides,
+            alignment,
+        }
+    }
+
+    /// Of two records, as [`Dataset::select_pair`] finds them.
+    pub fn of_records(dataset: &Dataset, names: [&str; 2]) -> Result<Self> {
+        dataset.check_sequences()?;
+        let members = dataset.select_pair(names)?;
+        Ok(Self::new(members.map(|member| Side::new(dataset, member))))
+    }
+
+    /// Of the two records of a dataset, in the order of the input.
+    pub fn of_both(dataset: &Dataset) -> Result<Self> {
+        dataset.check_sequences()?;
+        match (&dataset.members[..], &dataset.statuses[..]) {
+            ([a, b], [_, _]) => {
+                let members = if a.record < b.record { [a, b] } else { [b, a] };
+                Ok(Self::new(members.map(|member| Side::new(dataset, member))))
+            }
+            (_, [a, b]) => {
+                let (which, status) = match a.set_aside {
+                    Some(_) => ("first", a),
+                    None => ("second", b),
+                };
+                Err(Error::unsuitable(format!(
+                    "The {which} sequence was {status}."
+                )))
+            }
+            (_, all) => Err(not_two(all.len())),
+        }
+    }
+
+    /// Writes the two rows of the alignment as FASTA.
+    pub fn write_fasta(&self, out: &mut dyn std::io::Write) -> std::io::Result<()> {
+        self.sides.iter().enumerate().try_for_each(|(row, side)| {
+            let bases: String = self
+                .bases()
+                .map(|(_, bases)| char::from(bases[row]))
+                .collect();
+            fasta::write(out, &side.id, &[], &bases)
+        })
+    }
+
+    /// The counts of the alignment.
+    pub fn tally(&self) -> Tally {
+        self.alignment.tally()
+    }
+
+    /// Each column with its two letters, where `-` is a gap.
+    pub fn bases(&self) -> impl Iterator<Item = (Column, [u8; 2])> + '_ {
+        let letter = |side: usize, at: Option<usize>| {
+            at.map_or(b'-', |at| self.sides[side].sequence.bases()[at])
+        };
+        (self.alignment.columns()).map(move |(column, a, b)| (column, [letter(0, a), letter(1, b)]))
+    }
+
+    /// How often reference pairs this similar share a species name. The reference's pairs were
+    /// counted without overhangs, so this one is too.
+    pub fn borrowed(&self, reference: &Reference) -> Option<Borrowed> {
+        let tally = Some(self.tally()).filter(|_| self.is_comparable)?;
+        reference.range(tally.identity(Definition::Overlap).tenths())
+    }
+
+    /// One row: `id1 id2 differences length identity probability_low probability_high`, and the
+    /// nearest reference species of each with their identity. A pair that barely overlaps has no
+    /// identity under `overlap`.
+    pub fn table(
+        &self,
+        definition: Definition,
+        borrowed: Option<Borrowed>,
+        nearest: &[Option<Nearest>; 2],
+    ) -> Table {
+        let tally = self.tally();
+        let identity = Some(tally.identity(definition))
+            .filter(|_| self.is_comparable || definition != Definition::Overlap);
+        let [[names1, identity1], [names2, identity2]] = nearest.each_ref().map(|nearest| {
+            let nearest = nearest.as_ref();
+            [
+                nearest.map(|it| it.species.join("; ")).into(),
+                nearest.map(|it| it.identity).into(),
+            ]
+        });
+        let columns = [
+            "id1",
+            "id2",
+            "differences",
+            "length",
+            "identity",
+            "probability_low",
+            "probability_high",
+            "nearest1",
+            "nearest1_identity",
+            "nearest2",
+            "nearest2_identity",
+        ];
+        let row = [
+            self.sides[0].id.as_str().into(),
+            self.sides[1].id.as_str().into(),
+            identity.map(Identity::differences).into(),
+            identity.map(Identity::columns).into(),
+            identity.into(),
+            Cell::score(borrowed.map(|range| range.low)),
+            Cell::score(borrowed.map(|range| range.high)),
+            names1,
+            identity1,
+            names2,
+            identity2,
+        ];
+        Table::new(columns, [row])
+    }
+
+    /// The identity under each definition, and under CD-HIT's: matches over the shorter length.
+    pub fn identities(&self) -> [(&'static str, Identity); 4] {
+        let tally = self.tally();
+        let [overlap, columns, one_gap] =
+            Definition::ALL.map(|definition| (definition.name(), tally.identity(definition)));
+        let cd_hit = ("cd-hit", Identity::new(tally.matches, tally.shorter()));
+        [overlap, columns, one_gap, cd_hit]
+    }
+
+    /// `definition matches columns identity`.
+    pub fn definitions(&self) -> Table {
+        let rows = (self.identities()).map(|(name, it)| {
+            [
+                name.into(),
+                it.matches().into(),
+                it.columns().into(),
+                it.into(),
+            ]
+        });
+        Table::new(["definition", "matches", "columns", "identity"], rows)
+    }
+
+    /// `column position1 position2 letter1 letter2 kind`, for each column that is no match.
+    /// Columns and positions count from 1.
+    pub fn differences(&self) -> Table {
+        let columns = (1_usize..).zip(self.alignment.columns().zip(self.bases()));
+        let rows = columns.filter_map(|(number, ((column, a, b), (_, letters)))| {
+            let letter = |side: usize, at: Option<usize>| {
+                at.map(|_| char::from(letters[side]).to_string()).into()
+            };
+            Some([
+                number.into(),
+                a.map(|at| at + 1).into(),
+                b.map(|at| at + 1).into(),
+                letter(0, a),
+                letter(1, b),
+                Self::kind(column)?.into(),
+            ])
+        });
+        let columns = [
+            "column",
+            "position1",
+            "position2",
+            "letter1",
+            "letter2",
+            "kind",
+        ];
+        Table::new(columns, rows)
+    }
+
+    /// What to call a column, unless it is a match.
+    pub fn kind(column: Column) -> Option<&'static str> {
+        Some(match column {
+            Column::Match => return None,
+            Column::Transition => "transition",
+            Column::Transversion => "transversion",
+            Column::Ambiguous => "ambiguity code",
+            Column::OnlyA | Column::OnlyB => "gap",
+            Column::OverhangA | Column::OverhangB => "overhang",
+        })
+    }
+}
+
+pub(crate) fn not_two(count: usize) -> Error {
+    Error::unsuitable(format!(
+        "Comparing takes two sequences, and this is {}.",
+        counted(count, "sequence")
+    ))
+}
+
+/// Aligns two sequences.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Compare {
+    /// Two records, by id or name. If the first is left open, it is the most abundant record with a
+    /// near neighbour of another species; if the second is, it is that neighbour.
+    Records([Option<String>; 2]),
+    /// Two pasted texts, cut to a region.
+    Texts([String; 2], Region),
+}
+
+impl Query for Compare {
+    type Answer = Comparison;
+
+    fn answer(&self, pipeline: &Pipeline) -> Result<Comparison> {
+        let [a, b] = match self {
+            Self::Records(names) => names.each_ref().map(Option::as_deref),
+            Self::Texts([a, b], region) => return Comparison::of_texts([a, b], region),
+        };
+        let analysis = pipeline.analysis()?;
+        let dataset = analysis.dataset();
+        let first = match a {
+            Some(a) => dataset.select(a)?[0],
+            None => (0..dataset.sequences.len() as u32)
+                .map(|sequence| dataset.representative(sequence))
+                .find(|member| analysis.nearest_stranger(member).is_some())
+                .unwrap_or(&dataset.members[0]),
+        };
+        let relative = || {
+            let any = || dataset.members.iter().find(|other| other.id != first.id);
+            Some(analysis.nearest_stranger(first).or_else(any)?.id.as_str())
+        };
+        let second = b.or_else(relative).ok_or_else(|| not_two(1))?;
+        Comparison::of_records(dataset, [&first.id, second])
+    }
+}

@@ -1,0 +1,316 @@
+//! The paper's Fig. 1: how often pairs of one identity share a species.
+
+use crate::{
+    Rank, Threshold,
+    plot::{
+        Axis, Bar, Canvas, Chart, Drawing, Figure, Font, Hint, Ink, Layer, Marks, Select, Shape,
+        Style, words,
+    },
+    results::{Bin, Conspecific, Reference, Span},
+    table::Table,
+};
+
+const X_LABEL: &str = "Identity of the pair";
+
+/// One dataset's probabilities.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Curve {
+    pub name: String,
+    pub style: Style,
+    pub conspecific: Conspecific,
+}
+
+/// The probabilities of one or more datasets, the first standing out. With `counts`, a second panel
+/// shows how many pairs each rests on.
+pub fn conspecific(curves: &[Curve], rank: Rank, marks: &Marks, counts: bool) -> Figure {
+    let spans = spans(marks);
+    let bin = |curve: &Curve, span: Span| {
+        curve
+            .conspecific
+            .bins
+            .iter()
+            .copied()
+            .find(|bin| bin.span == span)
+    };
+    let mut chart = probability_chart(marks, rank);
+    let mut table = Table::default();
+    for (index, curve) in curves.iter().enumerate() {
+        let points = spans.iter().map(|&span| {
+            (
+                middle(span),
+                bin(curve, span).and_then(|bin| Some(100.0 * bin.probability()?)),
+            )
+        });
+        let name = if curves.len() > 1 { &curve.name } else { "" };
+        chart
+            .layers
+            .push(Layer::new(name, curve.style, Shape::Line(points.collect())).strong(index == 0));
+        let own = curve.conspecific.table();
+        table.columns = [vec!["data".to_owned()], own.columns].concat();
+        table.rows.extend(
+            own.rows
+                .into_iter()
+                .map(|row| [vec![curve.name.as_str().into()], row].concat()),
+        );
+    }
+    chart.layers.extend(at_slider(curves, marks));
+    chart.columns = columns(&spans, &|span| {
+        let line = |curve: &Curve| match curves.len() {
+            1 => share(bin(curve, span)),
+            _ => format!("{}: {}", curve.name, share(bin(curve, span))),
+        };
+        curves.iter().map(line).collect::<Vec<_>>().join("\n")
+    });
+    let pairs = curves.iter().map(|curve| {
+        (
+            match curve.style.ink {
+                Ink::Text => Ink::Muted.into(),
+                _ => curve.style,
+            },
+            spans
+                .iter()
+                .map(|&span| bin(curve, span).map_or(0, |bin| bin.pairs))
+                .collect(),
+        )
+    });
+    let at = |threshold: Threshold| {
+        let bin = curves.first()?.conspecific.bin(threshold.tenths())?;
+        Some(format!(" At {}: {}.", bin.span, share(Some(*bin))))
+    };
+    Figure {
+        title: format!("How often a pair is of one {rank}"),
+        description: format!(
+            "Line chart of the share of pairs that are of one {rank}, by identity.{}{}",
+            at(marks.threshold).unwrap_or_default(),
+            at(Threshold::MAX).unwrap_or_default()
+        ),
+        table,
+        drawing: if counts {
+            with_counts(chart, &spans, pairs.collect())
+        } else {
+            Box::new(chart)
+        },
+    }
+}
+
+/// A large point for the span in which the slider stands, whose line meets the curve elsewhere.
+fn at_slider(curves: &[Curve], marks: &Marks) -> Option<Layer> {
+    let bin = curves.first()?.conspecific.bin(marks.threshold.tenths())?;
+    let point = (middle(bin.span), 100.0 * bin.probability()?);
+    Some(Layer::new("", Ink::Accent, Shape::Scatter(vec![(point, None)])).strong(true))
+}
+
+/// The range that the reference gives to pairs of each identity. With `counts`, a second panel shows
+/// how many of the data's own `pairs` lie there.
+pub fn borrowed(
+    reference: &Reference,
+    pairs: &[(Span, u64)],
+    marks: &Marks,
+    counts: bool,
+) -> Figure {
+    let spans = spans(marks);
+    let own = |span: Span| {
+        pairs
+            .iter()
+            .find(|pair| pair.0 == span)
+            .map_or(0, |pair| pair.1)
+    };
+    let mut chart = probability_chart(marks, Rank::Species);
+    let band = spans.iter().map(|&span| {
+        (
+            middle(span),
+            reference
+                .range_of(span)
+                .map(|range| (100.0 * range.low, 100.0 * range.high)),
+        )
+    });
+    chart
+        .layers
+        .push(Layer::new("", Ink::Muted, Shape::Band(band.collect())));
+    let edges = [
+        ("Reference, all assemblies", &reference.all, 5),
+        ("At most two a species", &reference.balanced, 2),
+    ];
+    for (name, edge, style) in edges {
+        let value = |span: Span| {
+            Some(
+                100.0
+                    * edge
+                        .bin(reference.range_of(span)?.span.from)?
+                        .probability()?,
+            )
+        };
+        let points = spans.iter().map(|&span| (middle(span), value(span)));
+        let style = Style {
+            ink: Ink::Text,
+            ..Style::nth(style)
+        };
+        chart
+            .layers
+            .push(Layer::new(name, style, Shape::Line(points.collect())));
+    }
+    chart.columns = columns(&spans, &|span| {
+        let range = reference
+            .range_of(span)
+            .map_or("unknown".to_owned(), |range| range.percent());
+        format!(
+            "{} in this data\nOf one species in the reference: {range}",
+            words::counted(own(span), "pair")
+        )
+    });
+    let at = |threshold: Threshold| {
+        reference
+            .range(threshold.tenths())
+            .map(|range| format!(" {range}"))
+    };
+    let own_pairs = vec![(Ink::Muted.into(), spans.iter().copied().map(own).collect())];
+    Figure {
+        title: "How often reference pairs share a species name".to_owned(),
+        description: format!(
+            "Chart of a range of probabilities by identity.{}{}",
+            at(marks.threshold).unwrap_or_default(),
+            at(Threshold::MAX).unwrap_or_default()
+        ),
+        table: Reference::table(Some(reference), pairs),
+        drawing: if counts {
+            with_counts(chart, &spans, own_pairs)
+        } else {
+            Box::new(chart)
+        },
+    }
+}
+
+/// How many of the data's `pairs` have each identity, for data that has no probabilities at all.
+pub fn pair_counts(pairs: &[(Span, u64)], marks: &Marks) -> Figure {
+    let (spans, counts): (Vec<_>, Vec<_>) = pairs
+        .iter()
+        .copied()
+        .filter(|pair| !pair.0.is_below_floor())
+        .unzip();
+    let all = words::counted(counts.iter().sum::<u64>(), "pair");
+    let mut chart = count_chart(
+        marks.chart(X_LABEL, Axis::linear("", 0.0, 1.0)),
+        &spans,
+        vec![(Ink::Muted.into(), counts)],
+    );
+    chart.columns = columns(&spans, &|span| {
+        words::counted(
+            pairs
+                .iter()
+                .find(|pair| pair.0 == span)
+                .map_or(0, |pair| pair.1),
+            "pair",
+        )
+    });
+    Figure {
+        title: "How similar the pairs are".to_owned(),
+        description: format!(
+            "Bar chart of pairs by identity: {all} at or above {}.",
+            words::threshold(marks.floor)
+        ),
+        table: Reference::table(None, pairs),
+        drawing: Box::new(chart),
+    }
+}
+
+fn spans(marks: &Marks) -> Vec<Span> {
+    Span::all(marks.floor)
+        .into_iter()
+        .filter(|span| !span.is_below_floor())
+        .collect()
+}
+
+fn middle(span: Span) -> f64 {
+    let [from, to] = span.percent();
+    (from + to) / 2.0
+}
+
+fn share(bin: Option<Bin>) -> String {
+    match bin.and_then(|bin| Some((bin.probability()?, bin))) {
+        Some((share, bin)) => {
+            format!(
+                "{} ({} of {})",
+                words::percent(share),
+                words::count(bin.conspecific),
+                words::counted(bin.pairs, "pair")
+            )
+        }
+        None => "no pairs".to_owned(),
+    }
+}
+
+fn probability_chart(marks: &Marks, rank: Rank) -> Chart {
+    marks.chart(
+        X_LABEL,
+        Axis::percent(&format!("Pairs of one {rank}"), 0.0, 100.0),
+    )
+}
+
+fn columns(spans: &[Span], text: &dyn Fn(Span) -> String) -> Vec<(f64, Hint)> {
+    let column = |&span: &Span| {
+        let select =
+            Threshold::from_tenths(span.from).map(|threshold| Select::key("threshold", threshold));
+        (
+            middle(span),
+            Hint {
+                text: format!("Identity {span}\n{}", text(span)),
+                select,
+            },
+        )
+    };
+    spans.iter().map(column).collect()
+}
+
+/// `chart` with a bar for each span and dataset, on a logarithmic axis.
+fn count_chart(mut chart: Chart, spans: &[Span], pairs: Vec<(Style, Vec<u64>)>) -> Chart {
+    let most = pairs
+        .iter()
+        .flat_map(|(_, counts)| counts)
+        .max()
+        .copied()
+        .unwrap_or(0);
+    chart.y = Axis::logarithmic("Pairs", most as f64);
+    // The bar of 100% stands on the end of the axis, which needs room for its other half.
+    const GROUP: f64 = 0.2;
+    chart.x.high += GROUP / 2.0;
+    let width = GROUP / pairs.len() as f64;
+    for (index, (style, counts)) in pairs.into_iter().enumerate() {
+        let shift = (index as f64 + 0.5) * width - GROUP / 2.0;
+        let bars = spans
+            .iter()
+            .zip(counts)
+            .map(|(&span, count)| Bar::upright(middle(span) + shift, width, count as f64));
+        chart
+            .layers
+            .push(Layer::new("", style, Shape::Bars(bars.collect())));
+    }
+    chart
+}
+
+/// `chart`, over a low panel of pair counts that has the same identities.
+fn with_counts(
+    mut chart: Chart,
+    spans: &[Span],
+    pairs: Vec<(Style, Vec<u64>)>,
+) -> Box<dyn Drawing> {
+    let mut below = count_chart(Chart::new(chart.x.clone(), chart.y.clone()), spans, pairs);
+    below.height = Some(80.0);
+    // The legend belongs under both panels.
+    for layer in &mut chart.layers {
+        below.layers.push(Layer::new(
+            &std::mem::take(&mut layer.name),
+            layer.style,
+            Shape::Bars(Vec::new()),
+        ));
+    }
+    chart.x.high = below.x.high;
+    chart.x.label.clear();
+    chart.tick_room = chart
+        .tick_room
+        .max(Font::SMALL.width(&words::count(below.y.high as u64)));
+    below.tick_room = chart.tick_room;
+    Box::new(move |canvas: &mut Canvas| {
+        let top = chart.draw(canvas);
+        top + canvas.panel((0.0, top), canvas.width(), |canvas| below.draw(canvas))
+    })
+}

@@ -1,0 +1,87 @@
+//! The paper's Fig. 2: identity by NAST against identity by pairwise alignment.
+
+use crate::{
+    plot::{Axis, Chart, Figure, Hint, Ink, Layer, Select, Shape, Style, both, sorted, words},
+    results::{NastPair, NastTrial, identity},
+};
+
+/// A point for each pair, where one stands for all that coincide. A click selects the pair.
+pub fn nast(trial: &NastTrial, selected: Option<&[String; 2]>) -> Figure {
+    let place = |pair: &NastPair| (pair.pairwise.percent(), pair.nast.percent());
+    let lowest = trial
+        .pairs
+        .iter()
+        .map(|pair| pair.nast.percent())
+        .fold(90.0, f64::min);
+    let mut chart = Chart::new(
+        Axis::percent("Identity by pairwise alignment", 90.0, 100.0),
+        Axis::percent("Identity by NAST", lowest.floor(), 100.0),
+    );
+    chart.height = Some(320.0);
+    chart.layers.push(Layer::new(
+        "",
+        Ink::Muted,
+        Shape::Guide(vec![(90.0, 90.0), (100.0, 100.0)]),
+    ));
+    let pairs: Vec<&NastPair> = trial.pairs.iter().collect();
+    let pairs = sorted(&pairs, |pair| {
+        both(pair.pairwise.tenths(), pair.nast.tenths())
+    });
+    for (is_lower, name, style) in [
+        (false, "Not lower", Style::nth(0)),
+        (true, "Lower by NAST", Style::nth(1)),
+    ] {
+        let own: Vec<_> = (pairs.iter())
+            .filter(|it| (it.nast < it.pairwise) == is_lower)
+            .collect();
+        let points = own.chunk_by(|a, b| {
+            [a.pairwise, a.nast].map(|it| it.tenths()) == [b.pairwise, b.nast].map(|it| it.tenths())
+        });
+        let points = points.map(|alike| {
+            let NastPair {
+                ids: [a, b],
+                pairwise,
+                nast,
+            } = alike[0];
+            let mut text = format!(
+                "{a} and {b}\nPairwise: {}\nNAST: {}",
+                identity(*pairwise),
+                identity(*nast)
+            );
+            if alike.len() > 1 {
+                text += &format!("\n{} here", words::counted(alike.len(), "pair"));
+            }
+            (
+                place(alike[0]),
+                Some(Hint::new(text).selecting(Select::records(a, b))),
+            )
+        });
+        chart
+            .layers
+            .push(Layer::new(name, style, Shape::Scatter(points.collect())));
+    }
+    if let Some(pair) = trial.pairs.iter().find(|pair| Some(&pair.ids) == selected) {
+        let point = Shape::Scatter(vec![(place(pair), None)]);
+        chart.layers.push(
+            Layer::new(
+                "Shown below",
+                Style {
+                    ink: Ink::Text,
+                    ..Style::nth(3)
+                },
+                point,
+            )
+            .strong(true),
+        );
+    }
+    let [lower, higher] = trial.lower_and_higher();
+    Figure {
+        title: "The same pairs, aligned two ways".to_owned(),
+        description: format!(
+            "Scatterplot of {}. NAST gives a lower identity for {lower}, and a higher for {higher}.",
+            words::counted(trial.pairs.len(), "pair")
+        ),
+        table: trial.table(),
+        drawing: Box::new(chart),
+    }
+}

@@ -1,0 +1,170 @@
+//! The steps from files to identities. Each is made when it is first asked for, and then cached.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::Analysis;
+use crate::{
+    Message, Remedy, Result, Threshold,
+    align::{self, Identities, Identity},
+    cache::Cache,
+    input::{Collection, FilesId, Source, Store},
+    intake::{Importer, Intake},
+    limits::Limits,
+    prepare::{Dataset, prepare},
+    progress::{Progress, Stage},
+    sets::pairs_among,
+    settings::{Settings, Step},
+};
+
+/// About what a record takes besides its bases: its names, mostly.
+const RECORD_BYTES: u64 = 400;
+
+/// Names a dataset in full.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Run {
+    pub files: FilesId,
+    pub settings: Settings,
+}
+
+/// A run, with the means to work on it.
+#[derive(Clone)]
+pub struct Pipeline<'a> {
+    pub files: FilesId,
+    pub settings: Settings,
+    pub store: &'a dyn Store,
+    pub cache: &'a Cache,
+    pub limits: &'a Limits,
+    pub progress: &'a dyn Progress,
+}
+
+impl Pipeline<'_> {
+    /// The same files with other settings.
+    pub fn with(&self, change: impl FnOnce(&mut Settings)) -> Self {
+        let mut other = self.clone();
+        change(&mut other.settings);
+        other
+    }
+
+    /// Other files, with the default settings.
+    pub fn of(&self, files: FilesId) -> Self {
+        let settings = Settings::default();
+        Self {
+            files,
+            settings,
+            ..*self
+        }
+    }
+
+    /// What all runs share that are the same up to `step`: a key for the cache.
+    pub fn key(&self, step: Step) -> impl Serialize + use<> {
+        (self.files, self.settings.up_to(step))
+    }
+
+    /// The bytes of the files.
+    pub fn sources(&self) -> Result<Arc<[Source]>> {
+        self.store.sources(self.files)
+    }
+
+    /// What reads files with these settings.
+    pub fn importer(&self) -> Importer<'_> {
+        Importer {
+            settings: &self.settings,
+            otus: None,
+            store: self.store,
+            limits: self.limits,
+            progress: self.progress,
+        }
+    }
+
+    /// The records of the files, with what became of raw reads and genomes.
+    pub fn intake(&self) -> Result<Arc<Intake>> {
+        self.cache.get_or_make(&self.key(Step::Reading), || {
+            let intake = self.importer().run(&self.sources()?)?;
+            let Collection { records, pairs, .. } = &*intake.collection;
+            let records = (records.iter())
+                .map(|it| RECORD_BYTES + it.sequence.len() as u64 + bytes_of(&it.counts));
+            let bytes = records.sum::<u64>() + pairs.as_deref().map_or(0, bytes_of);
+            Ok((intake, bytes))
+        })
+    }
+
+    /// The records of the files.
+    pub fn collection(&self) -> Result<Arc<Collection>> {
+        Ok(self.intake()?.collection.clone())
+    }
+
+    /// The prepared records.
+    pub fn dataset(&self) -> Result<Arc<Dataset>> {
+        self.cache.get_or_make(&self.key(Step::Preparing), || {
+            let dataset = prepare(&*self.collection()?, &self.settings, self.progress)?;
+            let members = (dataset.members.iter()).map(|it| RECORD_BYTES + bytes_of(&it.counts));
+            let bases = dataset.sequences.iter().map(|it| it.len() as u64);
+            let pairs = dataset.pairs.as_deref().map_or(0, bytes_of);
+            let bytes = members.chain(bases).sum::<u64>() + pairs;
+            Ok((dataset, bytes))
+        })
+    }
+
+    /// The records with their identities. Runs that have the same distinct sequences, floor and
+    /// definition share those, whatever their files, labels and rank.
+    pub fn analysis(&self) -> Result<Arc<Analysis>> {
+        self.cache.get_or_make(&self.key(Step::Aligning), || {
+            let (dataset, settings) = (self.dataset()?, &self.settings);
+            let key = (dataset.key(), settings.floor, settings.identity);
+            let identities = self.cache.get_or_make(&key, || {
+                // The aligner's own set-up counts as finding identities.
+                self.progress.begin(Stage::Screening, 0);
+                let identities = self.identities(&dataset)?;
+                let bytes = stored_bytes(&identities);
+                Ok((identities, bytes))
+            })?;
+            // Only now, so that work that fails or is cancelled pushes nothing out.
+            self.cache.next_round();
+            self.progress.begin(Stage::Clustering, 0);
+            // Its network of close pairs is at most as large as the identities.
+            let bytes = stored_bytes(&identities);
+            Ok((Analysis::new(dataset, identities, settings.seed), bytes))
+        })
+    }
+
+    /// Aligns the sequences, or takes the pairs of a distance matrix.
+    fn identities(&self, dataset: &Dataset) -> Result<Identities> {
+        let (sequences, floor) = (&dataset.sequences, self.floor_for(dataset));
+        let Some(pairs) = &dataset.pairs else {
+            let definition = self.settings.identity;
+            return align::identities(sequences, floor, definition, self.limits, self.progress);
+        };
+        let pairs = pairs.iter().copied();
+        let identities = Identities::from_pairs(sequences.len(), floor, pairs, self.limits)?;
+        Ok(identities.certain_from(dataset.cutoff.map_or(floor, |it| it.certain)))
+    }
+
+    /// The floor, or the cutoff of a sparse distance matrix if that is higher.
+    fn floor_for(&self, dataset: &Dataset) -> Threshold {
+        let floor = self.settings.floor;
+        (dataset.cutoff).map_or(floor, |cutoff| cutoff.likely.max(floor))
+    }
+
+    /// Why the floor of this dataset is not the one asked for, if it is not.
+    pub fn floor_note(&self, dataset: &Dataset) -> Option<Message> {
+        let floor = self.floor_for(dataset);
+        let message = Message::from(format!(
+            "The distance matrix leaves pairs out, and may lack some below {floor}% identity, so \
+             the floor is raised to that. To go lower, write it with a larger cutoff."
+        ));
+        let action = "Or state the identity down to which it has every pair";
+        (floor != self.settings.floor)
+            .then(|| message.offering(Remedy::new(action, "cutoff", None)))
+    }
+}
+
+fn bytes_of<T>(items: &[T]) -> u64 {
+    size_of_val(items) as u64
+}
+
+fn stored_bytes(identities: &Identities) -> u64 {
+    let sizes = (identities.components().iter()).map(|component| component.members().len() as u64);
+    sizes.map(pairs_among).sum::<u64>() * size_of::<Identity>() as u64
+}

@@ -1,0 +1,160 @@
+//! What a user has selected, by an id or a name, and the search that finds it.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Error, Rank, Result,
+    prepare::{Dataset, Member},
+    results::{Pipeline, Query},
+    words::{folded, same_name, shortened},
+};
+
+/// A record or a taxon.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Selected {
+    /// The taxon, or the lowest name of the record, or else its id.
+    pub name: String,
+    /// The record itself, or the first of the taxon.
+    pub record: String,
+    /// The genus of that record.
+    pub genus: Option<String>,
+    /// The known species that it has records of, sorted.
+    pub species: Vec<String>,
+}
+
+/// Something that a search offers.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Found {
+    Taxon { name: String, records: u32 },
+    Record { id: String, name: Option<String> },
+}
+
+fn name_like<'a>(member: &'a Member, text: &str) -> Option<&'a str> {
+    let mut names = member.taxonomy.lineage().map(|(_, name)| name);
+    names.rfind(|name| same_name(name, text))
+}
+
+/// Whether `text` has each of the folded `words`.
+fn has_all(text: &str, words: &[&[u8]]) -> bool {
+    let text: Vec<u8> = folded(text).collect();
+    (words.iter()).all(|word| text.windows(word.len()).any(|part| part == *word))
+}
+
+impl Dataset {
+    /// The record with this id, or else the records of this taxon, in canonical order. Never none.
+    pub fn select(&self, text: &str) -> Result<Vec<&Member>> {
+        if let Some(member) = self.members.iter().find(|member| member.id == text.trim()) {
+            return Ok(vec![member]);
+        }
+        let named: Vec<_> = (self.members.iter())
+            .filter(|member| name_like(member, text).is_some())
+            .collect();
+        if named.is_empty() {
+            return Err(Error::unsuitable(format!(
+                "This data has no record or taxon “{}”. Check the spelling, and whether it was \
+                 set aside.",
+                shortened(text)
+            )));
+        }
+        Ok(named)
+    }
+
+    /// Two records, each named by its id or by a taxon. A taxon stands for its first record that is
+    /// not the other of the two.
+    pub fn select_pair(&self, [a, b]: [&str; 2]) -> Result<[&Member; 2]> {
+        let (these, those) = (self.select(a)?, self.select(b)?);
+        let mut pairs = (these.iter()).flat_map(|&a| those.iter().map(move |&b| [a, b]));
+        Ok((pairs.find(|[a, b]| a.id != b.id)).unwrap_or([these[0], those[0]]))
+    }
+
+    /// As [`select`](Self::select), but a record stands for all that share its lowest name.
+    pub fn select_group(&self, text: &str) -> Result<Vec<&Member>> {
+        match self.select(text)?[..] {
+            [only] if only.id == text.trim() && only.taxonomy.lowest().is_some() => Ok(self
+                .members
+                .iter()
+                .filter(|member| member.taxonomy.lowest() == only.taxonomy.lowest())
+                .collect()),
+            ref members => Ok(members.to_vec()),
+        }
+    }
+
+    /// Describes what [`select`](Self::select) gives.
+    pub fn selected(&self, text: &str) -> Result<Selected> {
+        let members = self.select(text)?;
+        let first = members[0];
+        let mut labels: Vec<u32> = members.iter().filter_map(|member| member.label).collect();
+        labels.sort_unstable();
+        labels.dedup();
+        Ok(Selected {
+            name: name_like(first, text).unwrap_or(first.name()).to_owned(),
+            record: first.id.clone(),
+            genus: first.taxonomy.name(Rank::Genus).map(str::to_owned),
+            species: (labels.into_iter())
+                .map(|label| self.labels[label as usize].clone())
+                .collect(),
+        })
+    }
+}
+
+/// At most `most` taxa and records that have every word of `text`. An exact match comes first,
+/// then taxa by falling size, and then records.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Find {
+    pub text: String,
+    pub most: usize,
+}
+
+impl Query for Find {
+    type Answer = Vec<Found>;
+
+    fn answer(&self, pipeline: &Pipeline) -> Result<Vec<Found>> {
+        let (dataset, text) = (pipeline.dataset()?, &self.text);
+        let wanted: Vec<u8> = folded(text).collect();
+        let words: Vec<&[u8]> = (wanted.split(|byte| b" .".contains(byte)))
+            .filter(|word| !word.is_empty())
+            .collect();
+        let mut sizes = BTreeMap::<&str, u32>::new();
+        for (_, name) in (dataset.members.iter()).flat_map(|member| member.taxonomy.lineage()) {
+            *sizes.entry(name).or_default() += 1;
+        }
+        sizes.retain(|name, _| has_all(name, &words));
+        let is_exact = |name: &str| same_name(name, text);
+        let taxa = sizes.iter().map(|(&name, &records)| {
+            let rank = (!is_exact(name), u32::MAX - records);
+            let name = name.to_owned();
+            (rank, Found::Taxon { name, records })
+        });
+        let is_named = |member: &Member| sizes.contains_key(member.name());
+        let records = (dataset.members.iter())
+            .filter(|member| is_named(member) || has_all(&member.id, &words))
+            .map(|member| {
+                let (id, name) = (member.id.clone(), member.taxonomy.lowest());
+                let name = name.map(str::to_owned);
+                ((!is_exact(&id), u32::MAX), Found::Record { id, name })
+            });
+        let mut found: Vec<_> = taxa.chain(records).collect();
+        found.sort_by_key(|(rank, _)| *rank);
+        Ok(found
+            .into_iter()
+            .take(self.most)
+            .map(|(_, it)| it)
+            .collect())
+    }
+}
+
+/// The record or taxon of an id or a name.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Resolve {
+    pub text: String,
+}
+
+impl Query for Resolve {
+    type Answer = Selected;
+
+    fn answer(&self, pipeline: &Pipeline) -> Result<Selected> {
+        pipeline.dataset()?.selected(&self.text)
+    }
+}

@@ -1,0 +1,235 @@
+//! Pictures of what one clustering does to the species.
+
+use crate::{
+    cluster::Clustering,
+    plot::{Canvas, Figure, Font, Hint, Ink, Select, Stroke, Style, sorted, words},
+    results::{Fate, FateCount, Fates, SpeciesFate},
+    table::Table,
+};
+
+/// The most species, and the most OTUs, in a tangle.
+const MOST_ROWS: usize = 24;
+/// The most species that get a mark each.
+const MOST_MARKS: usize = 5_000;
+
+impl From<Fate> for Style {
+    fn from(fate: Fate) -> Self {
+        Self::nth([2, 1, 0, 5][fate as usize])
+    }
+}
+
+/// A fate as the name of a series.
+pub(crate) fn fate_title(fate: Fate) -> &'static str {
+    ["Matched", "Lumped", "Split", "Lumped and split"][fate as usize]
+}
+
+fn hint(fates: &Fates, species: &SpeciesFate) -> Hint {
+    let name = fates.name(species);
+    let text = format!(
+        "{name}\n{}: {} in {}",
+        fate_title(species.fate),
+        words::counted(species.records(), "record"),
+        words::counted(species.otus.len(), "OTU")
+    );
+    Hint::new(text).selecting(Select::species(name))
+}
+
+/// A mark for each species in the order of their names, with a ring round those at `selected`.
+pub fn species_map(fates: &Fates, selected: &[usize]) -> Figure {
+    let count = FateCount::new(&fates.species);
+    let legend = Fate::ALL.map(|fate| {
+        let name = format!(
+            "{}: {}",
+            fate_title(fate),
+            words::count(count.fates[fate as usize].into())
+        );
+        (Style::from(fate), name)
+    });
+    let names: Vec<_> = legend.iter().map(|entry| entry.1.as_str()).collect();
+    let description = format!("A mark for each species. {}.", names.join(". "));
+    let marks: Vec<_> = (fates.species.iter().enumerate().take(MOST_MARKS))
+        .map(|(at, it)| {
+            (
+                it.fate,
+                hint(fates, it),
+                selected.binary_search(&at).is_ok(),
+            )
+        })
+        .collect();
+    let left_out = (fates.species.len() - marks.len()) as u64;
+    let drawing = move |canvas: &mut Canvas| {
+        let pitch = (230.0 * canvas.width() / marks.len() as f64)
+            .sqrt()
+            .clamp(9.0, 28.0);
+        let across = ((canvas.width() / pitch) as usize).max(1);
+        let mut centres = Fate::ALL.map(|_| Vec::new());
+        for (at, (fate, hint, is_selected)) in marks.iter().enumerate() {
+            let (x, y) = (pitch * (at % across) as f64, pitch * (at / across) as f64);
+            if *is_selected {
+                canvas.rectangle((x, y), (x + pitch, y + pitch), Ink::Accent, 0.3);
+            }
+            canvas.target((x, y), (x + pitch, y + pitch), hint);
+            centres[*fate as usize].push((x + pitch / 2.0, y + pitch / 2.0));
+        }
+        for (fate, centres) in Fate::ALL.into_iter().zip(centres) {
+            canvas.markers(&centres, fate.into(), 0.3 * pitch);
+        }
+        let top = pitch * marks.len().div_ceil(across) as f64 + 6.0;
+        let top = canvas.legend(
+            top,
+            &legend
+                .each_ref()
+                .map(|(style, name)| (*style, name.as_str())),
+        );
+        more(canvas, top, left_out, "species")
+    };
+    Figure {
+        title: format!("Every species at {}", words::threshold(fates.threshold)),
+        description,
+        table: fates.table(),
+        drawing: Box::new(drawing),
+    }
+}
+
+/// Says how many are not drawn, if any.
+fn more(canvas: &mut Canvas, top: f64, count: u64, noun: &str) -> f64 {
+    if count == 0 {
+        return top;
+    }
+    let text = format!(
+        "Only in the table: {}.",
+        words::counted(count, &format!("more {noun}"))
+    );
+    canvas.paragraph((0.0, top + 4.0), &text, Font::SMALL)
+}
+
+/// The species at `selected`, and those that share their OTUs, each joined to its OTUs by bands as
+/// thick as its records.
+pub fn tangle(name: &str, fates: &Fates, selected: &[usize]) -> Figure {
+    let all = fates.tangle(selected.to_vec());
+    let links = all.iter().flat_map(|&at| {
+        let species = &fates.species[at];
+        (species.otus.iter()).map(|&(otu, records)| {
+            [
+                fates.name(species).into(),
+                Clustering::name(otu).into(),
+                records.into(),
+            ]
+        })
+    });
+    let table = Table::new(["species", "otu", "records"], links);
+
+    // Species follow their largest OTU, and OTUs their first species, so that few bands cross.
+    let main_otu = |at: usize| {
+        fates.species[at]
+            .otus
+            .iter()
+            .rev()
+            .max_by_key(|otu| otu.1)
+            .copied()
+    };
+    let shown = sorted(&all[..all.len().min(MOST_ROWS)], |at| {
+        main_otu(at).map_or(0, |otu| otu.0)
+    });
+    let (mut otus, mut bands) = (Vec::<u32>::new(), Vec::new());
+    for (row, &at) in shown.iter().enumerate() {
+        for &(otu, records) in &fates.species[at].otus {
+            let place = otus
+                .iter()
+                .position(|&other| other == otu)
+                .unwrap_or(otus.len());
+            if place == otus.len() {
+                otus.push(otu);
+            }
+            bands.extend((place < MOST_ROWS).then_some((row, place, records)));
+        }
+    }
+    let left_out = [
+        (all.len() - shown.len()) as u64,
+        otus.len().saturating_sub(MOST_ROWS) as u64,
+    ];
+    let description = format!(
+        "Diagram that joins {} to {}.",
+        words::counted(shown.len(), "species"),
+        words::counted(otus.len(), "OTU")
+    );
+    let tenants = fates.tenants();
+    let otus: Vec<_> = (otus.iter().take(MOST_ROWS))
+        .map(|&otu| {
+            let (name, first) = (Clustering::name(otu), &fates.representatives[otu as usize]);
+            let species = words::counted(tenants[otu as usize].len(), "species");
+            let hint = Hint::new(format!("{name}\n{species}"));
+            (name, hint.selecting(Select::record(first).in_view("otus")))
+        })
+        .collect();
+    let species: Vec<_> = (shown
+        .iter()
+        .map(|&at| (&fates.species[at], selected.contains(&at))))
+    .map(|(it, own)| {
+        (
+            fates.name(it).to_owned(),
+            Style::from(it.fate),
+            hint(fates, it),
+            own,
+        )
+    })
+    .collect();
+
+    let drawing = move |canvas: &mut Canvas| {
+        let font = Font::LABEL.italic().ending();
+        let widest = (species.iter())
+            .map(|it| font.bold().width(&it.0))
+            .fold(0.0, f64::max);
+        let left = widest.min(0.56 * canvas.width()) + 10.0;
+        let right = (left + 300.0).min(canvas.width() - 66.0);
+        let height = 22.0 * species.len().max(otus.len()) as f64;
+        let y = |row: usize, rows: usize| height * (row as f64 + 0.5) / rows as f64;
+        for &(row, place, records) in &bands {
+            let (from, to) = (y(row, species.len()), y(place, otus.len()));
+            let half = (1.2 * f64::from(records).sqrt()).min(7.0);
+            let edge = |step: u8, side: f64| {
+                let share = f64::from(step) / 12.0;
+                let eased = share * share * (3.0 - 2.0 * share);
+                (
+                    left + (right - left) * share,
+                    from + (to - from) * eased + side * half,
+                )
+            };
+            let edges = (0..=12)
+                .map(|step| edge(step, -1.0))
+                .chain((0..=12).rev().map(|step| edge(step, 1.0)));
+            canvas.area(&edges.collect::<Vec<_>>(), species[row].1.ink, 0.4);
+        }
+        for (row, (name, style, hint, is_selected)) in species.iter().enumerate() {
+            let (y, font) = (
+                y(row, species.len()),
+                if *is_selected { font.bold() } else { font },
+            );
+            canvas.mark(hint, |canvas| {
+                canvas.text((left - 10.0, y), &font.fit(name, left - 9.0), font);
+                canvas.marker((left, y), *style, 4.5);
+            });
+        }
+        for (place, (name, hint)) in otus.iter().enumerate() {
+            let y = y(place, otus.len());
+            canvas.mark(hint, |canvas| {
+                canvas.line(
+                    &[(right, y - 7.0), (right, y + 7.0)],
+                    Stroke::solid(Ink::Text, 3.0),
+                );
+                canvas.text((right + 8.0, y), name, Font::LABEL);
+            });
+        }
+        let top = more(canvas, height, left_out[0], "species");
+        more(canvas, top, left_out[1], "OTU")
+    };
+    Figure {
+        title: format!(
+            "{name}: species and OTUs at {}",
+            words::threshold(fates.threshold)
+        ),
+        description,
+        table,
+        drawing: Box::new(drawing),
+    }
+}

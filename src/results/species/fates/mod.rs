@@ -1,0 +1,322 @@
+//! What a clustering does to each species: whether it is matched, lumped, split or both.
+
+mod figure;
+
+pub use figure::*;
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+
+#[cfg(feature = "cli")]
+use crate::results::{BinPairs, CountFates, NamedPair, PairsOf, command::*};
+use crate::{
+    Result, Threshold,
+    cluster::{Clustering, Method},
+    prepare::{Dataset, Member},
+    results::{Pipeline, Query},
+    table::Table,
+};
+
+/// What became of a species.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Fate {
+    /// It has one OTU, all to itself.
+    Matched,
+    /// It has one OTU, and shares it.
+    Lumped,
+    /// It has several OTUs, and shares none.
+    Split,
+    /// It has several OTUs, and shares some.
+    Both,
+}
+
+impl Fate {
+    /// Every fate, so that `ALL[fate as usize] == fate`.
+    pub const ALL: [Self; 4] = [Self::Matched, Self::Lumped, Self::Split, Self::Both];
+
+    /// Its name in tables.
+    pub fn name(self) -> &'static str {
+        ["matched", "lumped", "split", "both"][self as usize]
+    }
+
+    /// Its name in a sentence.
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Both => "lumped and split",
+            other => other.name(),
+        }
+    }
+}
+
+/// One species under one clustering.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SpeciesFate {
+    /// Its index in [`Fates::names`].
+    pub label: u32,
+    pub fate: Fate,
+    /// Its OTUs by rising number, each with the species' records in it.
+    pub otus: Vec<(u32, u32)>,
+    pub genomes: u32,
+    /// The genomes whose copies of the gene fall into several OTUs.
+    pub split_genomes: u32,
+    /// Whether two of its genomes share no OTU.
+    pub strains_apart: bool,
+}
+
+impl SpeciesFate {
+    /// The number of its records.
+    pub fn records(&self) -> u32 {
+        self.otus.iter().map(|otu| otu.1).sum()
+    }
+
+    /// What splits it, if it is split: copies within a genome, genomes, or both.
+    pub fn cause(&self) -> Option<&'static str> {
+        match (self.split_genomes > 0, self.strains_apart) {
+            (true, true) => Some("paralogs and strains"),
+            (true, false) => Some("paralogs"),
+            (false, true) => Some("strains"),
+            (false, false) => None,
+        }
+    }
+}
+
+/// The labelled records by species and then by genome.
+pub(crate) struct Roll {
+    /// Each record's species, genome and sequence.
+    pub records: Vec<[u32; 3]>,
+}
+
+impl Roll {
+    pub fn new(dataset: &Dataset) -> Result<Self> {
+        fn genome(member: &Member) -> (Option<u32>, bool, &str) {
+            let assembly = member.assembly.as_deref();
+            (
+                member.label,
+                assembly.is_some(),
+                assembly.unwrap_or(&member.id),
+            )
+        }
+        dataset.check_labels("lump or split")?;
+        let mut members: Vec<_> = (dataset.members.iter())
+            .filter(|it| it.label.is_some())
+            .collect();
+        members.sort_by_key(|member| genome(member));
+        let genomes = (0..).zip(members.chunk_by(|a, b| genome(a) == genome(b)));
+        let records = genomes.flat_map(|(genome, copies)| {
+            (copies.iter()).filter_map(move |copy| Some([copy.label?, genome, copy.sequence]))
+        });
+        let records = records.collect();
+        Ok(Self { records })
+    }
+
+    pub fn fates(&self, clustering: &Clustering) -> Vec<SpeciesFate> {
+        let otu_of = |record: &[u32; 3]| clustering.otu(record[2]);
+        let mut totals = vec![0; clustering.count()];
+        for record in &self.records {
+            totals[otu_of(record) as usize] += 1;
+        }
+        let mut sorted = Vec::new();
+        let fate = |records: &[[u32; 3]]| {
+            sorted.clear();
+            sorted.extend(records.iter().map(otu_of));
+            sorted.sort_unstable();
+            let otus: Vec<_> = (sorted.chunk_by(u32::eq))
+                .map(|run| (run[0], run.len() as u32))
+                .collect();
+            let is_lumped = otus.iter().any(|&(otu, own)| own < totals[otu as usize]);
+            let genomes = || records.chunk_by(|a, b| a[1] == b[1]);
+            let spreads: Vec<BTreeSet<u32>> = match otus.len() {
+                1 => Vec::new(),
+                _ => genomes()
+                    .map(|copies| copies.iter().map(otu_of).collect())
+                    .collect(),
+            };
+            let kinds: BTreeSet<_> = spreads.iter().collect();
+            SpeciesFate {
+                label: records[0][0],
+                fate: Fate::ALL[usize::from(is_lumped) + 2 * usize::from(otus.len() > 1)],
+                otus,
+                genomes: genomes().count() as u32,
+                split_genomes: spreads.iter().filter(|otus| otus.len() > 1).count() as u32,
+                strains_apart: (kinds.iter()).any(|a| kinds.iter().any(|b| a.is_disjoint(b))),
+            }
+        };
+        self.records
+            .chunk_by(|a, b| a[0] == b[0])
+            .map(fate)
+            .collect()
+    }
+}
+
+/// Every species under one clustering.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Fates {
+    pub threshold: Threshold,
+    pub names: Vec<String>,
+    /// By name.
+    pub species: Vec<SpeciesFate>,
+    /// The id of each OTU's first record.
+    pub representatives: Vec<String>,
+}
+
+impl Fates {
+    /// The name of a species.
+    pub fn name(&self, species: &SpeciesFate) -> &str {
+        &self.names[species.label as usize]
+    }
+
+    /// For each OTU, its species by their positions in `species`.
+    pub fn tenants(&self) -> Vec<Vec<usize>> {
+        let mut tenants = vec![Vec::new(); self.representatives.len()];
+        for (at, species) in self.species.iter().enumerate() {
+            for &(otu, _) in &species.otus {
+                tenants[otu as usize].push(at);
+            }
+        }
+        tenants
+    }
+
+    /// The positions of `seeds`, and then of all species that shared OTUs tie to them, nearest first.
+    pub fn tangle(&self, seeds: Vec<usize>) -> Vec<usize> {
+        let (mut tenants, mut tangle) = (self.tenants(), seeds);
+        let mut is_in = vec![false; self.species.len()];
+        tangle.iter().for_each(|&at| is_in[at] = true);
+        let mut next = 0;
+        while let Some(&at) = tangle.get(next) {
+            for &(otu, _) in &self.species[at].otus {
+                let others = std::mem::take(&mut tenants[otu as usize]).into_iter();
+                tangle.extend(others.filter(|&other| !std::mem::replace(&mut is_in[other], true)));
+            }
+            next += 1;
+        }
+        tangle
+    }
+
+    /// `species fate records genomes otus split_by shares_with`, where the last is the number of
+    /// other species in its OTUs.
+    pub fn table(&self) -> Table {
+        let tenants = self.tenants();
+        // For each species, the last one that counted it.
+        let mut counted_by = vec![None; self.species.len()];
+        let rows = self.species.iter().map(|species| {
+            let sharing = match species.otus[..] {
+                [(only, _)] => tenants[only as usize].len(),
+                ref otus => (otus.iter().flat_map(|otu| &tenants[otu.0 as usize]))
+                    .filter(|&&other| {
+                        counted_by[other].replace(species.label) != Some(species.label)
+                    })
+                    .count(),
+            };
+            [
+                self.name(species).into(),
+                species.fate.name().into(),
+                species.records().into(),
+                species.genomes.into(),
+                species.otus.len().into(),
+                species.cause().into(),
+                (sharing - 1).into(),
+            ]
+        });
+        let columns = [
+            "species",
+            "fate",
+            "records",
+            "genomes",
+            "otus",
+            "split_by",
+            "shares_with",
+        ];
+        Table::new(columns, rows)
+    }
+}
+
+/// The fate of each species at one threshold.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FatesAt {
+    pub method: Method,
+    pub threshold: Threshold,
+}
+
+impl Query for FatesAt {
+    type Answer = Fates;
+
+    fn answer(&self, pipeline: &Pipeline) -> Result<Fates> {
+        let (dataset, Self { method, threshold }) = (pipeline.dataset()?, *self);
+        let roll = Roll::new(&dataset)?;
+        let clustering = pipeline
+            .analysis()?
+            .cluster(method, threshold, pipeline.progress)?;
+        Ok(Fates {
+            threshold,
+            names: dataset.labels.clone(),
+            species: roll.fates(&clustering),
+            representatives: (clustering.groups().iter())
+                .map(|group| dataset.representative(group[0]).id.clone())
+                .collect(),
+        })
+    }
+}
+
+/// Say which species are matched, lumped, split or both
+///
+/// Columns: species fate records genomes otus split_by shares_with
+#[cfg(feature = "cli")]
+#[derive(clap::Args)]
+pub struct SpeciesCommand {
+    /// Count the fates at every threshold instead, with the share of genomes that are split
+    #[arg(long, group = "output")]
+    counts: bool,
+    /// Count pairs by identity instead: within a genome, and between genomes of a species
+    #[arg(long, group = "output")]
+    paralogs: bool,
+    /// List the pairs of one species or genus instead, and its nearest strangers
+    #[arg(long, value_name = "NAME", group = "output")]
+    pairs: Option<String>,
+    /// List the pairs in the threshold’s bin of the conspecific probability instead
+    #[arg(long, group = "output")]
+    bin: bool,
+    #[command(flatten)]
+    cut: Cut,
+}
+
+#[cfg(feature = "cli")]
+impl Command for SpeciesCommand {
+    const EXAMPLES: &[&str] = &[
+        "otulab species --example familiar --threshold 97",
+        "otulab species --example paralogs --counts",
+        "otulab species --example twelve --pairs 'Escherichia coli'",
+    ];
+
+    fn run(self, terminal: &mut Terminal) -> io::Result<()> {
+        let Cut { method, threshold } = self.cut;
+        if let Some(selection) = self.pairs {
+            terminal.note_unused_cut("on --pairs", self.cut, &["method", "threshold"]);
+            let pairs = PairsOf { selection }.answer(&terminal.load_down_to(threshold)?)?;
+            if pairs.is_partial {
+                terminal.note("The group is large, so only some of its records are paired. `otulab pairs --taxon` lists all.");
+            }
+            terminal.print(&pairs.table())
+        } else if self.bin {
+            terminal.note_unused_cut("on --bin", self.cut, &["method"]);
+            terminal.check(threshold)?;
+            let analysis = terminal.load_down_to(threshold)?.analysis()?;
+            let pairs = BinPairs::new(&analysis, threshold)?;
+            terminal.out.header(&NamedPair::COLUMNS)?;
+            pairs
+                .iter()
+                .try_for_each(|pair| terminal.out.row(&pair.cells()))
+        } else if self.counts {
+            terminal.note_unused_cut("on --counts", self.cut, &["threshold"]);
+            let lumping = CountFates { method }.answer(&terminal.load_down_to(threshold)?)?;
+            terminal.print(&lumping.table())
+        } else if self.paralogs {
+            terminal.note_unused_cut("on --paralogs", self.cut, &["method", "threshold"]);
+            let lumping = CountFates { method }.answer(&terminal.load_down_to(threshold)?)?;
+            terminal.print(&lumping.variation_table())
+        } else {
+            let fates = FatesAt { method, threshold }.answer(&terminal.load_at(threshold)?)?;
+            terminal.print(&fates.table())
+        }
+    }
+}

@@ -1,0 +1,159 @@
+//! The best threshold of each genus by itself (paper §4.3).
+
+mod figure;
+
+pub use figure::*;
+
+use std::{cmp::Reverse, collections::BTreeMap};
+
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+#[cfg(feature = "cli")]
+use crate::results::command::*;
+use crate::{
+    Error, Rank, Result,
+    cluster::Method,
+    metrics::Metric,
+    prepare::Member,
+    progress::{Quiet, Stage},
+    results::{Optima, Optimum, Pipeline, Query},
+    table::{Cell, Table},
+};
+
+/// A genus with at least two species, of which one has two records.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Genus {
+    pub name: String,
+    pub species: u32,
+    pub records: u32,
+    pub optima: Optima,
+}
+
+/// Every genus that has an optimum of its own.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Genera {
+    pub method: Method,
+    /// By falling number of species, then by name.
+    pub genera: Vec<Genus>,
+    /// The genera that have one species, or no species with two records.
+    pub left_out: u32,
+}
+
+impl Genera {
+    /// Each genus that has an optimum by `metric`, with that optimum.
+    pub fn by(&self, metric: Metric) -> impl Iterator<Item = (&Genus, Optimum)> + Clone {
+        (self.genera.iter())
+            .filter_map(move |genus| Some((genus, genus.optima.get(self.method, metric)?)))
+    }
+
+    /// `genus species records metric maximum threshold lowest`, where thresholds tie from `lowest`.
+    pub fn table(&self, metrics: &[Metric]) -> Table {
+        let rows = self.genera.iter().flat_map(|genus| {
+            metrics.iter().map(move |&metric| {
+                let best = genus.optima.get(self.method, metric);
+                [
+                    genus.name.as_str().into(),
+                    genus.species.into(),
+                    genus.records.into(),
+                    metric.name().into(),
+                    Cell::score(best.map(|best| best.value)),
+                    best.map(|best| best.threshold).into(),
+                    best.map(|best| best.lowest).into(),
+                ]
+            })
+        });
+        let columns = [
+            "genus",
+            "species",
+            "records",
+            "metric",
+            "maximum",
+            "threshold",
+            "lowest",
+        ];
+        Table::new(columns, rows)
+    }
+}
+
+/// Give the best thresholds of each genus by itself
+///
+/// Columns: genus species records metric maximum threshold lowest, where the thresholds from
+/// lowest up tie.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
+pub struct JudgeGenera {
+    /// The clustering algorithm
+    #[cfg_attr(
+        feature = "cli",
+        arg(long, default_value_t, ignore_case = true, value_enum)
+    )]
+    pub method: Method,
+}
+
+impl Query for JudgeGenera {
+    type Answer = Genera;
+    const LONG: bool = true;
+
+    fn answer(&self, pipeline: &Pipeline) -> Result<Genera> {
+        let (dataset, method) = (pipeline.dataset()?, self.method);
+        if dataset.rank != Rank::Species {
+            return Err(Error::unsuitable(format!(
+                "A genus is judged by its species, and the truth here is the {}. Set the rank to \
+                 species.",
+                dataset.rank
+            )));
+        }
+        dataset.check_optimum()?;
+        let analysis = pipeline.analysis()?;
+        let mut all = BTreeMap::<&str, Vec<&Member>>::new();
+        for member in &dataset.members {
+            if let Some(genus) = member.taxonomy.name(Rank::Genus) {
+                all.entry(genus).or_default().push(member);
+            }
+        }
+        let all: Vec<_> = (all.into_iter())
+            .filter(|(_, members)| members.iter().any(|member| member.label.is_some()))
+            .collect();
+        pipeline.progress.begin(Stage::Clustering, all.len() as u64);
+        let genus = |(name, members): &(&str, Vec<&Member>)| {
+            let part = analysis.part(members);
+            let sweep = (part.obstacle().is_none())
+                .then(|| part.sweep(&[method], &Quiet(pipeline.progress)));
+            let genus = sweep.transpose()?.map(|sweep| Genus {
+                name: (*name).to_owned(),
+                species: part.truth().species(),
+                records: part.truth().records(),
+                optima: Optima::of(&sweep, &[method]),
+            });
+            pipeline.progress.advance(1).map(|()| genus)
+        };
+        let judged = all.par_iter().map(genus).collect::<Result<Vec<_>>>()?;
+        let mut genera: Vec<Genus> = judged.into_iter().flatten().collect();
+        genera.sort_by_key(|genus| Reverse(genus.species));
+        let left_out = (all.len() - genera.len()) as u32;
+        Ok(Genera {
+            method,
+            genera,
+            left_out,
+        })
+    }
+}
+
+#[cfg(feature = "cli")]
+impl Command for JudgeGenera {
+    const EXAMPLES: &[&str] = &[
+        "otulab genera --example familiar",
+        "otulab genera --example genomes --region v4 --method nn",
+    ];
+
+    fn run(self, terminal: &mut Terminal) -> io::Result<()> {
+        let genera = self.answer(&terminal.load()?)?;
+        if let count @ 1.. = genera.left_out {
+            terminal.note(format!(
+                "Genera left out, having one species or none with two records: {count}."
+            ));
+        }
+        terminal.print(&genera.table(&Metric::SPECIES))
+    }
+}

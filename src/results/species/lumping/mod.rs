@@ -1,0 +1,152 @@
+//! Lumping and splitting across the sweep, and the variation that causes splits (paper §4.5).
+
+mod figure;
+
+pub use figure::*;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Result, Threshold,
+    cluster::Method,
+    metrics::Truth,
+    progress::Stage,
+    results::{Conspecific, Fate, Pipeline, Query, Roll, Span, SpeciesFate},
+    table::{Cell, Table},
+};
+
+/// The fates at one threshold, counted.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct FateCount {
+    /// Species, in the order of [`Fate::ALL`].
+    pub fates: [u32; 4],
+    /// Species with a genome that is split.
+    pub by_paralogs: u32,
+    /// Species with two genomes that share no OTU.
+    pub by_strains: u32,
+    pub genomes: u32,
+    pub split_genomes: u32,
+}
+
+impl FateCount {
+    /// Counts the fates of some species.
+    pub fn new(species: &[SpeciesFate]) -> Self {
+        species.iter().fold(Self::default(), |mut count, one| {
+            count.fates[one.fate as usize] += 1;
+            count.by_paralogs += u32::from(one.split_genomes > 0);
+            count.by_strains += u32::from(one.strains_apart);
+            count.genomes += one.genomes;
+            count.split_genomes += one.split_genomes;
+            count
+        })
+    }
+
+    /// The number of species.
+    pub fn species(&self) -> u32 {
+        self.fates.iter().sum()
+    }
+
+    /// The share of species that have this fate, or both.
+    pub fn share(&self, fate: Fate) -> f64 {
+        f64::from(self.fates[fate as usize] + self.fates[Fate::Both as usize])
+            / f64::from(self.species())
+    }
+
+    /// The share of genomes that are split.
+    pub fn genome_share(&self) -> f64 {
+        f64::from(self.split_genomes) / f64::from(self.genomes)
+    }
+}
+
+/// Lumping and splitting by one method across the sweep, and the variation behind the splits.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Lumping {
+    /// Each threshold from the floor up, with its count if the method has an answer there.
+    pub counts: Vec<(Threshold, Option<FateCount>)>,
+    /// By identity: the pairs of copies in one genome, and the pairs from two genomes of a species.
+    pub variation: Vec<(Span, [u64; 2])>,
+}
+
+impl Lumping {
+    /// Whether any genome has several copies of the gene.
+    pub fn has_paralogs(&self) -> bool {
+        self.variation.iter().any(|(_, pairs)| pairs[0] > 0)
+    }
+
+    /// A row a threshold.
+    pub fn table(&self) -> Table {
+        let rows = self.counts.iter().map(|&(threshold, count)| {
+            let [matched, lumped, split, both] =
+                Fate::ALL.map(|fate| count.map(|it| it.fates[fate as usize]).into());
+            [
+                threshold.into(),
+                matched,
+                lumped,
+                split,
+                both,
+                count.map(|it| it.by_paralogs).into(),
+                count.map(|it| it.by_strains).into(),
+                Cell::score(count.map(|it| it.share(Fate::Lumped))),
+                Cell::score(count.map(|it| it.genome_share())),
+            ]
+        });
+        let columns = [
+            "threshold",
+            "matched",
+            "lumped",
+            "split",
+            "both",
+            "split_by_paralogs",
+            "split_by_strains",
+            "species_lumped_share",
+            "genomes_split_share",
+        ];
+        Table::new(columns, rows)
+    }
+
+    /// `from to paralog_pairs strain_pairs`.
+    pub fn variation_table(&self) -> Table {
+        let rows = self.variation.iter().map(|&(span, [paralogs, strains])| {
+            let [from, to] = span.cells();
+            [from, to, paralogs.into(), strains.into()]
+        });
+        Table::new(["from", "to", "paralog_pairs", "strain_pairs"], rows)
+    }
+}
+
+/// The fates at every threshold, counted.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CountFates {
+    pub method: Method,
+}
+
+impl Query for CountFates {
+    type Answer = Lumping;
+    const LONG: bool = true;
+
+    fn answer(&self, pipeline: &Pipeline) -> Result<Lumping> {
+        let roll = Roll::new(&*pipeline.dataset()?)?;
+        let analysis = pipeline.analysis()?;
+        let counts = analysis.at_each_threshold(
+            &[self.method],
+            Stage::Clustering,
+            pipeline.progress,
+            &|clusterings| Some(FateCount::new(&roll.fates(clusterings[0].as_ref()?))),
+        )?;
+        let genomes = roll
+            .records
+            .iter()
+            .map(|&[_, genome, sequence]| (sequence, genome));
+        let genomes = Truth::new(analysis.dataset().sequences.len(), genomes);
+        let [within, all] = [&genomes, analysis.truth()]
+            .map(|truth| Conspecific::new(analysis.clusterer().graph(), truth).bins);
+        let variation = (within.iter().zip(all)).map(|(within, all)| {
+            (
+                all.span,
+                [within.conspecific, all.conspecific - within.conspecific],
+            )
+        });
+        let variation = variation.collect();
+        Ok(Lumping { counts, variation })
+    }
+}

@@ -1,0 +1,226 @@
+//! The pairs behind a species, or behind a bin of the conspecific probability.
+
+use std::{cmp::Reverse, collections::BTreeSet};
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Result, Threshold,
+    align::{Aligner, Identity},
+    prepare::Member,
+    results::{Analysis, Pipeline, Query, Span},
+    table::{Cell, Table},
+};
+
+/// The most records of a selection that are paired.
+const MOST_RECORDS: usize = 40;
+
+/// Two records with their identity.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct NamedPair {
+    pub ids: [String; 2],
+    pub names: [Option<String>; 2],
+    /// `same genome`, `same species` or `different species`, at the data's rank, if that is known.
+    pub relation: Option<String>,
+    /// None if a sparse distance matrix leaves it out.
+    pub identity: Option<Identity>,
+}
+
+/// Pairs to look through.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct PairList {
+    pub pairs: Vec<NamedPair>,
+    /// Whether there are more than these.
+    pub is_partial: bool,
+}
+
+impl NamedPair {
+    /// The headings of its [`cells`](Self::cells).
+    pub const COLUMNS: [&str; 6] = ["id1", "id2", "identity", "relation", "species1", "species2"];
+
+    /// Its row of a table.
+    pub fn cells(&self) -> [Cell; 6] {
+        let [id1, id2] = self.ids.each_ref().map(|id| id.as_str().into());
+        let [name1, name2] = self.names.each_ref().map(|name| name.as_deref().into());
+        let relation = self.relation.as_deref().into();
+        [id1, id2, self.identity.into(), relation, name1, name2]
+    }
+}
+
+impl PairList {
+    /// A row a pair.
+    pub fn table(&self) -> Table {
+        Table::new(NamedPair::COLUMNS, self.pairs.iter().map(NamedPair::cells))
+    }
+}
+
+/// The pairs of records in one bin of the conspecific probability. Records with one sequence and
+/// one name stand in for each other.
+pub struct BinPairs<'a> {
+    analysis: &'a Analysis,
+    span: Span,
+    /// For each sequence and each of its names, the first record and any second.
+    kinds: Vec<Vec<(&'a Member, Option<&'a Member>)>>,
+}
+
+impl<'a> BinPairs<'a> {
+    /// Those of the bin that holds `threshold`.
+    pub fn new(analysis: &'a Analysis, threshold: Threshold) -> Result<Self> {
+        analysis.clusterer().check(threshold)?;
+        let (dataset, graph) = (analysis.dataset(), analysis.clusterer().graph());
+        let mut spans = Span::all(graph.floor()).into_iter();
+        let span = spans.find(|span| span.holds(threshold.tenths()));
+        let kinds = |sequence: u32| {
+            let mut members: Vec<&Member> = dataset.members_of(sequence).iter().collect();
+            members.sort_by_key(|member| member.taxonomy.lowest());
+            (members.chunk_by(|a, b| a.taxonomy.lowest() == b.taxonomy.lowest()))
+                .map(|run| (run[0], run.get(1).copied()))
+                .collect()
+        };
+        Ok(Self {
+            analysis,
+            span: span.expect("the spans hold every threshold"),
+            kinds: (0..graph.sequences()).map(kinds).collect(),
+        })
+    }
+
+    /// Makes them one at a time, since there can be millions.
+    pub fn iter(&self) -> impl Iterator<Item = NamedPair> {
+        let (graph, span) = (self.analysis.clusterer().graph(), self.span);
+        let is_full = span.holds(Threshold::MAX.tenths());
+        let pairs = (0..).zip(&self.kinds).flat_map(move |(sequence, own)| {
+            let partners = (graph.partners(sequence, graph.floor()).iter())
+                .filter(move |it| it.sequence() > sequence && span.holds(it.tenths()))
+                .flat_map(move |partner| &self.kinds[partner.sequence() as usize]);
+            own.iter().enumerate().flat_map(move |(at, &(a, twin))| {
+                let identical = twin
+                    .into_iter()
+                    .chain(own[at + 1..].iter().map(|kind| kind.0));
+                let others = partners.clone().map(|kind| kind.0);
+                (identical.filter(move |_| is_full).chain(others)).map(move |b| [a, b])
+            })
+        });
+        pairs.map(move |pair| self.analysis.named_pair(pair))
+    }
+}
+
+impl Analysis {
+    fn named_pair(&self, [a, b]: [&Member; 2]) -> NamedPair {
+        let rank = self.dataset().rank;
+        let relation = match a.label.zip(b.label) {
+            _ if a.assembly.is_some() && a.assembly == b.assembly => Some("same genome".to_owned()),
+            Some((x, y)) if x == y => Some(format!("same {rank}")),
+            Some(_) => Some(format!("different {}", rank.plural())),
+            None => None,
+        };
+        NamedPair {
+            ids: [a, b].map(|member| member.id.clone()),
+            names: [a, b].map(|member| member.taxonomy.lowest().map(str::to_owned)),
+            relation,
+            identity: self.stored_identity(a, b),
+        }
+    }
+
+    /// The most similar record above the floor that is of another species or, where `member` has
+    /// none, that has another sequence. Of equals, the first.
+    pub(crate) fn nearest_stranger(&self, member: &Member) -> Option<&Member> {
+        let stranger_with = |sequence| {
+            (self.dataset().members_of(sequence).iter()).find(|other| match member.label {
+                Some(own) => other.label.is_some_and(|label| label != own),
+                None => other.sequence != member.sequence,
+            })
+        };
+        let partners =
+            (self.clusterer().graph()).partners(member.sequence, self.identities().floor());
+        // Partners come by level, and only exact identities tell those of one level apart.
+        stranger_with(member.sequence).or_else(|| {
+            (partners.chunk_by(|a, b| a.tenths() == b.tenths())).find_map(|level| {
+                let strangers = level.iter().filter_map(|it| stranger_with(it.sequence()));
+                strangers.min_by_key(|other| Reverse(self.stored_identity(member, other)))
+            })
+        })
+    }
+}
+
+/// The pairs of a [selected group](crate::prepare::Dataset::select_group): first those that
+/// lump it, one for each species that is nearest to any of it, the most similar first; and then
+/// those that split it, the least similar first. Pairs that are not stored are aligned.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PairsOf {
+    pub selection: String,
+}
+
+impl Query for PairsOf {
+    type Answer = PairList;
+
+    fn answer(&self, pipeline: &Pipeline) -> Result<PairList> {
+        let dataset = pipeline.dataset()?;
+        let group = dataset.select_group(&self.selection)?;
+        let analysis = pipeline.analysis()?;
+        let runs = || group.chunk_by(|a, b| a.sequence == b.sequence);
+        let mut firsts: Vec<&Member> = runs().map(|run| run[0]).collect();
+
+        let inside: BTreeSet<_> = group.iter().filter_map(|member| member.label).collect();
+        let strangers = firsts.iter().filter_map(|&member| {
+            let stranger = analysis.nearest_stranger(member)?;
+            let is_inside = stranger
+                .label
+                .map_or(member.name() == stranger.name(), |it| inside.contains(&it));
+            (!is_inside).then(|| analysis.named_pair([member, stranger]))
+        });
+        let mut pairs: Vec<_> = strangers.collect();
+        pairs.sort_by_key(|pair| Reverse(pair.identity));
+        let mut seen = BTreeSet::new();
+        pairs.retain(|pair| seen.insert(pair.names[1].clone()));
+
+        // The commonest sequence, then those least like it, and only then any that come again.
+        firsts[1..].sort_by_key(|member| {
+            analysis
+                .identities()
+                .get(group[0].sequence, member.sequence)
+        });
+        let again = runs().flat_map(|run| &run[1..]).copied();
+        let members: Vec<&Member> = firsts.into_iter().chain(again).take(MOST_RECORDS).collect();
+
+        let (mut inside, mut aligner) = (Vec::new(), Aligner::new());
+        for (at, &a) in members.iter().enumerate() {
+            let others = &members[at + 1..];
+            let identities =
+                analysis.identities_with(a, others, pipeline.settings.identity, &mut aligner);
+            inside.extend(
+                others
+                    .iter()
+                    .zip(identities)
+                    .map(|(b, identity)| NamedPair {
+                        identity,
+                        ..analysis.named_pair([a, b])
+                    }),
+            );
+        }
+        inside.sort_by_key(|pair| pair.identity);
+        pairs.extend(inside);
+        let is_partial = group.len() > members.len();
+        Ok(PairList { pairs, is_partial })
+    }
+}
+
+/// At most `most` of the [`BinPairs`] of a threshold.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PairsAt {
+    pub threshold: Threshold,
+    pub most: usize,
+}
+
+impl Query for PairsAt {
+    type Answer = PairList;
+
+    fn answer(&self, pipeline: &Pipeline) -> Result<PairList> {
+        let analysis = pipeline.analysis()?;
+        let bin = BinPairs::new(&analysis, self.threshold)?;
+        let mut pairs = bin.iter();
+        Ok(PairList {
+            pairs: pairs.by_ref().take(self.most).collect(),
+            is_partial: pairs.next().is_some(),
+        })
+    }
+}

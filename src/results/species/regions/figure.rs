@@ -1,0 +1,63 @@
+//! What each region can tell apart.
+
+use crate::{
+    plot::{Axis, Bar, Chart, Figure, Hint, Ink, Layer, Shape, Style, words},
+    results::Resolution,
+};
+
+/// A bar for each region, divided by what becomes of the species.
+pub fn resolution(resolution: &Resolution) -> Figure {
+    let parts = [
+        ("resolved", "Told apart", Ink::Green),
+        ("confused", "Identical to another species", Ink::Orange),
+        ("lost", "Lost to the primers", Ink::Violet),
+        ("not compared", "Lacks another region", Ink::Muted),
+    ];
+    let regions = || resolution.regions.iter().rev();
+    let names = regions().map(|result| result.region.title()).collect();
+    let x = Axis::linear("Species", 0.0, resolution.species.len() as f64).whole();
+    let mut chart = Chart::new(x, Axis::categories("", names));
+    chart.height = Some(44.0 * resolution.regions.len() as f64);
+    let mut ends = vec![0.0; resolution.regions.len()];
+    for (verdict, name, ink) in parts {
+        let mut bars = Vec::new();
+        for (row, result) in regions().enumerate().filter(|it| it.1.count(verdict) > 0) {
+            let (count, from) = (result.count(verdict), ends[row]);
+            ends[row] += f64::from(count);
+            let species = words::counted(count, "species");
+            bars.push(Bar {
+                from: (from, row as f64 - 0.28),
+                to: (ends[row], row as f64 + 0.28),
+                hint: Some(Hint::new(format!(
+                    "{}\n{name}: {species}",
+                    result.region.title()
+                ))),
+            });
+        }
+        if !bars.is_empty() {
+            chart.layers.push(Layer::new(
+                name,
+                Style {
+                    ink,
+                    ..Style::nth(2)
+                },
+                Shape::Bars(bars),
+            ));
+        }
+    }
+    let told: Vec<_> = (resolution.regions.iter())
+        .map(|result| format!("{}: {}", result.region.title(), result.count("resolved")))
+        .collect();
+    Figure {
+        title: format!(
+            "The species of {}, by region",
+            resolution.name.as_deref().unwrap_or("this data")
+        ),
+        description: format!(
+            "Bar chart of the species that are told apart. {}.",
+            told.join(". ")
+        ),
+        table: resolution.summary(),
+        drawing: Box::new(chart),
+    }
+}

@@ -1,0 +1,107 @@
+//! Where along the gene a group's differences fall.
+
+use crate::{
+    plot::{Axis, Bar, Chart, Figure, Hint, Ink, Layer, Rule, Shape, Stroke, Style, words},
+    results::{Variation, Window},
+    settings::Region,
+    span::Span,
+};
+
+/// A bar for each window of the gene, with V4 and its primers marked.
+pub fn variation(variation: &Variation) -> Figure {
+    let windows = &variation.windows;
+    let most = windows
+        .iter()
+        .map(|window| window.differences)
+        .fold(0.01, f64::max);
+    let ends = [
+        windows.first().map(|it| it.span.start - 1),
+        windows.last().map(|it| it.span.end),
+    ];
+    let [mut from, mut to] = ends.map(|end| f64::from(end.unwrap_or(0)));
+    let primers = Region::V4.primers().filter(|_| variation.in_v4.is_some());
+    let (start, end) = (f64::from(Span::V4.start - 1), f64::from(Span::V4.end));
+    let sites = primers.iter().flat_map(|(forward, reverse)| {
+        [
+            (start - forward.bases().len() as f64, start, "515F"),
+            (end, end + reverse.bases().len() as f64, "806R"),
+        ]
+    });
+    // The axis ends with the sequences, or with a primer that adjoins them: an empty stretch would
+    // read as one without differences.
+    let sites = Vec::from_iter(sites.filter(|site| site.0 <= to && from <= site.1));
+    for site in &sites {
+        (from, to) = (from.min(site.0), to.max(site.1));
+    }
+    let label = if variation.is_on_gene {
+        "Position in the 16S gene (E. coli numbering)".to_owned()
+    } else {
+        format!("Position in {}", variation.anchor)
+    };
+    let y = Axis::linear("Differences in 10 positions", 0.0, 1.08 * most);
+    let mut chart = Chart::new(Axis::linear(&label, from, to).whole(), y);
+    for (at, (from, to, name)) in sites.into_iter().enumerate() {
+        let band = [from, to].map(|x| (x, Some((0.0, chart.y.high))));
+        let legend = if at == 0 { "V4 primer sites" } else { "" };
+        let style = Style {
+            ink: Ink::Gold,
+            ..Style::nth(2)
+        };
+        chart
+            .layers
+            .push(Layer::new(legend, style, Shape::Band(band.into())));
+        chart
+            .rules
+            .push(Rule::new((from + to) / 2.0, name).stroked(Stroke::dotted(Ink::Gold)));
+    }
+    let middle = |span: Span| f64::from(span.start + span.end - 1) / 2.0;
+    let is_v4 = |window: &Window| {
+        primers.is_some() && 2 * window.span.shared(Span::V4) > window.span.length()
+    };
+    for (inside, name, ink) in [
+        (true, "In V4", Ink::Orange),
+        (false, "Elsewhere", Ink::Blue),
+    ] {
+        let style = Style {
+            ink,
+            ..Style::nth(2)
+        };
+        let bars: Vec<_> = (windows.iter().filter(|window| is_v4(window) == inside))
+            .map(|it| Bar::upright(middle(it.span), it.span.length().into(), it.differences))
+            .collect();
+        let name = if primers.is_some() && !bars.is_empty() {
+            name
+        } else {
+            ""
+        };
+        chart
+            .layers
+            .push(Layer::new(name, style, Shape::Bars(bars)));
+    }
+    chart.columns = (windows.iter())
+        .map(|Window { span, differences }| {
+            (
+                middle(*span),
+                Hint::new(format!(
+                    "Positions {span}\n{differences:.2} differences a pair"
+                )),
+            )
+        })
+        .collect();
+    Figure {
+        title: format!(
+            "Where {} differ",
+            match &variation.name {
+                Some(name) => format!("the records of {name}"),
+                None => "all the records".to_owned(),
+            }
+        ),
+        description: format!(
+            "Bar chart of differences by position among {}: {:.1} between two on average.",
+            words::counted(variation.records, "record"),
+            variation.total()
+        ),
+        table: variation.table(),
+        drawing: Box::new(chart),
+    }
+}

@@ -1,0 +1,180 @@
+//! The best threshold of each method by each metric: the paper's Table 1.
+
+mod figure;
+mod published;
+
+pub use figure::*;
+pub use published::*;
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+#[cfg(feature = "cli")]
+use crate::results::command::*;
+use crate::{
+    Threshold,
+    cluster::Method,
+    metrics::Metric,
+    results::Sweep,
+    table::{Cell, Table},
+};
+
+/// Values this near are one value that was reached by different arithmetic.
+pub(crate) const ROUNDING: f64 = 1e-14;
+
+/// Where one method scores highest by one metric. It displays as `99.4`, `99.7–100.0` or `≤ 96.0`.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Optimum {
+    pub value: f64,
+    /// The highest threshold with that value, which is the one to name.
+    pub threshold: Threshold,
+    /// The lowest threshold with that value.
+    pub lowest: Threshold,
+    /// Whether `lowest` is the floor, so that the optimum may lie below what was swept.
+    pub at_floor: bool,
+}
+
+impl fmt::Display for Optimum {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.at_floor {
+            formatter.write_str("≤ ")?;
+        }
+        if self.lowest != self.threshold {
+            write!(formatter, "{}–", self.lowest)?;
+        }
+        write!(formatter, "{}", self.threshold)
+    }
+}
+
+impl Optimum {
+    /// None if the metric is never defined, or if the method lacks scores that might be higher.
+    pub(crate) fn new(sweep: &Sweep, method: Method, metric: Metric) -> Option<Self> {
+        sweep.get(method, sweep.floor)?;
+        let values = || (sweep.curve(method, metric)).filter_map(|(at, value)| Some((at, value?)));
+        let value = values().map(|(_, value)| value).reduce(f64::max)?;
+        let best = || values().filter(|&(_, other)| value - other <= ROUNDING);
+        let lowest = best().next()?.0;
+        Some(Self {
+            value,
+            threshold: best().last()?.0,
+            lowest,
+            at_floor: lowest == sweep.floor,
+        })
+    }
+}
+
+/// What all the optima of a table say together.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Consensus {
+    /// The middle one; of two, the higher. At 100% the advice is to leave sequences unclustered.
+    pub median: Threshold,
+    pub lowest: Threshold,
+    pub highest: Threshold,
+}
+
+/// An optimum for each species metric and method.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Optima(pub(crate) Vec<(Metric, Method, Option<Optimum>)>);
+
+impl Optima {
+    /// The table of data that has no optimum.
+    pub fn unknown() -> Self {
+        let row = |metric| Method::ALL.map(|method| (metric, method, None));
+        Self(Metric::SPECIES.into_iter().flat_map(row).collect())
+    }
+
+    /// The optima of the paper's methods in a sweep. They mean nothing if its dataset has an obstacle.
+    pub fn new(sweep: &Sweep) -> Self {
+        let methods = sweep.series.iter().map(|series| series.method);
+        Self::of(
+            sweep,
+            &methods
+                .filter(|it| it.extra().is_none())
+                .collect::<Vec<_>>(),
+        )
+    }
+
+    /// The same of these methods.
+    pub(crate) fn of(sweep: &Sweep, methods: &[Method]) -> Self {
+        let cells = Metric::SPECIES.into_iter().flat_map(|metric| {
+            (methods.iter())
+                .map(move |&method| (metric, method, Optimum::new(sweep, method, metric)))
+        });
+        Self(cells.collect())
+    }
+
+    /// One cell. MCC_SW has none, since it is never used to pick a threshold.
+    pub fn get(&self, method: Method, metric: Metric) -> Option<Optimum> {
+        (self.0.iter())
+            .find(|cell| (cell.0, cell.1) == (metric, method))?
+            .2
+    }
+
+    /// The median and the range of the optimal thresholds.
+    pub fn consensus(&self) -> Option<Consensus> {
+        let mut thresholds: Vec<_> = (self.0.iter())
+            .filter_map(|cell| Some(cell.2?.threshold))
+            .collect();
+        thresholds.sort_unstable();
+        Some(Consensus {
+            lowest: *thresholds.first()?,
+            median: thresholds[thresholds.len() / 2],
+            highest: *thresholds.last()?,
+        })
+    }
+
+    /// `metric method maximum threshold lowest note`.
+    pub fn table(&self) -> Table {
+        let rows = self.0.iter().map(|&(metric, method, optimum)| {
+            let note = optimum.and_then(|optimum| {
+                match (optimum.at_floor, optimum.lowest == optimum.threshold) {
+                    (true, true) => Some("at or below the floor"),
+                    (true, false) => Some("tied, to at or below the floor"),
+                    (false, false) => Some("tied"),
+                    (false, true) => None,
+                }
+            });
+            [
+                metric.name().into(),
+                method.name().into(),
+                Cell::score(optimum.map(|optimum| optimum.value)),
+                optimum.map(|optimum| optimum.threshold).into(),
+                optimum.map(|optimum| optimum.lowest).into(),
+                note.into(),
+            ]
+        });
+        Table::new(
+            ["metric", "method", "maximum", "threshold", "lowest", "note"],
+            rows,
+        )
+    }
+}
+
+/// Find each method's best threshold by each metric: the paper's Table 1 for this data
+///
+/// Columns: metric method maximum threshold lowest note. Where thresholds tie, `threshold` is the
+/// highest of them and `lowest` the lowest.
+#[cfg(feature = "cli")]
+#[derive(clap::Args)]
+pub struct OptimumCommand;
+
+#[cfg(feature = "cli")]
+impl Command for OptimumCommand {
+    const EXAMPLES: &[&str] = &[
+        "otulab optimum --example genomes",
+        "otulab optimum isolates.fasta --region v4 --per-species 2",
+    ];
+
+    fn run(self, terminal: &mut Terminal) -> io::Result<()> {
+        let optima = match terminal.load()?.dataset()?.obstacle() {
+            Some(obstacle) => {
+                terminal.note(obstacle);
+                terminal.reference()?;
+                Optima::unknown()
+            }
+            None => Optima::new(&terminal.sweep(&Method::ALL)?),
+        };
+        terminal.print(&optima.table())
+    }
+}

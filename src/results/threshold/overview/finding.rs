@@ -1,0 +1,89 @@
+//! What the results say, in sentences of [prose](super::prose).
+
+use crate::{
+    Rank, Threshold,
+    plot::{Best, Marks, Select, words},
+    results::Results,
+};
+
+/// The answer to the main question in one sentence. It does not depend on the slider. If
+/// `linked`, its numbers lead to the views behind them.
+pub fn finding(results: &Results, rank: Rank, marks: &Marks, linked: bool) -> String {
+    let link = |text: String, view: &str, at: Threshold| {
+        let select = Select::view(view).with("threshold", at);
+        if linked { select.link(&text) } else { text }
+    };
+    let at = |threshold| results.sweep.get(marks.method, threshold);
+    match marks.best {
+        Some(Best {
+            threshold: best,
+            borrowed: false,
+        }) => {
+            let species = results.triplets.species;
+            let answer = format!(
+                "Groups of similar sequences, or [[OTU|OTUs]], match these {} best at {}**{}** [[identity]]",
+                words::ranked(species, rank),
+                if best == marks.floor { "or below " } else { "" },
+                link(words::threshold(best), "optima", best)
+            );
+            let Some(scores) = at(Threshold::CONVENTIONAL) else {
+                return answer + ".";
+            };
+            format!(
+                "{answer}; the customary 97% {} them into **{}**.",
+                if scores.otus < species {
+                    "lumps"
+                } else {
+                    "groups"
+                },
+                link(
+                    words::counted(scores.otus, "OTU"),
+                    "otus",
+                    Threshold::CONVENTIONAL
+                )
+            )
+        }
+        best => {
+            let customary = Threshold::CONVENTIONAL.max(marks.floor);
+            let sequences = words::counted(results.triplets.sequences, "distinct sequence");
+            let cost = match at(customary) {
+                Some(scores) => format!(
+                    "{} turns the {sequences} into **{}** [[OTU|{}]]",
+                    words::threshold(customary),
+                    link(words::count(scores.otus.into()), "otus", customary),
+                    if scores.otus == 1 { "OTU" } else { "OTUs" }
+                ),
+                None => format!("it has {sequences}"),
+            };
+            match best.map(|best| best.threshold) {
+                Some(Threshold::MAX) => format!(
+                    "To match species, reference genomes say to **leave this data unclustered**, as [[ZOTU|ZOTUs (ASVs)]]; {cost}."
+                ),
+                Some(best) => format!(
+                    "To match species, reference genomes say to cluster this data at about **{}**; {cost}.",
+                    link(words::threshold(best), "otus", best)
+                ),
+                None => format!(
+                    "This data cannot tell which threshold matches {}; {cost}.",
+                    rank.plural()
+                ),
+            }
+        }
+    }
+}
+
+/// Why there are fewer OTUs at 100% than distinct sequences, if there are.
+pub fn ragged_ends(results: &Results, marks: &Marks) -> Option<String> {
+    let (otus, sequences) = (
+        results.sweep.get(marks.method, Threshold::MAX)?.otus,
+        results.triplets.sequences,
+    );
+    (otus < sequences).then(|| {
+        format!(
+            "Even at 100%, {} [[distinct|distinct sequences]] make {}: sequences that differ only in where they \
+             start and end, or in ambiguity codes, count as identical.",
+            words::count(sequences.into()),
+            words::counted(otus, "OTU")
+        )
+    })
+}

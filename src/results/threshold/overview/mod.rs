@@ -1,0 +1,106 @@
+//! All about a dataset that does not depend on the threshold.
+
+mod finding;
+
+pub use finding::*;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Message, Rank, Result, Threshold,
+    cluster::Method,
+    plot::{Best, Marks},
+    progress::Stage,
+    results::{Conspecific, Optima, Pipeline, Query, Reference, Span, Sweep, Triplets},
+    span::Coverage,
+};
+
+/// All that does not depend on the chosen threshold.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Results {
+    pub sweep: Sweep,
+    pub triplets: Triplets,
+    /// None if there is an `obstacle`.
+    pub optima: Option<Optima>,
+    /// None if there is an `obstacle`. Borrow from a [`Reference`] then.
+    pub conspecific: Option<Conspecific>,
+    /// Why the data cannot tell which threshold matches species, if it cannot.
+    pub obstacle: Option<String>,
+    /// The pairs of all records, labelled or not, by identity.
+    pub pairs: Vec<(Span, u64)>,
+    /// The part of the gene that the sequences cover, which picks the reference to borrow from.
+    pub coverage: Coverage,
+    pub rank: Rank,
+    /// Why the floor is not the one asked for, if it is not.
+    pub floor_note: Option<Message>,
+}
+
+impl Results {
+    /// The best threshold: this data's own, or else that of `reference`.
+    pub fn best(&self, reference: Option<&Reference>) -> Option<Best> {
+        let optima = self.optima.as_ref().or(reference.map(|it| &it.optima))?;
+        Some(Best {
+            threshold: optima.consensus()?.median,
+            borrowed: self.optima.is_none(),
+        })
+    }
+
+    /// What charts of this data point out.
+    pub fn marks(
+        &self,
+        method: Method,
+        threshold: Threshold,
+        reference: Option<&Reference>,
+    ) -> Marks {
+        Marks {
+            floor: self.sweep.floor,
+            threshold: threshold.max(self.sweep.floor),
+            method,
+            alone: false,
+            best: self.best(reference),
+            full_length: self.coverage == Coverage::FullLength && self.rank == Rank::Species,
+        }
+    }
+}
+
+/// The whole analysis of the paper, with its five methods.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Analyse {
+    /// A method that is swept too. It has no part in the optima.
+    pub extra: Option<Method>,
+}
+
+impl Query for Analyse {
+    type Answer = Results;
+    const LONG: bool = true;
+
+    fn answer(&self, pipeline: &Pipeline) -> Result<Results> {
+        let (analysis, progress) = (pipeline.analysis()?, pipeline.progress);
+        let methods: Vec<Method> = Method::ALL.into_iter().chain(self.extra).collect();
+        analysis.begin(Stage::Clustering, methods.len() + 1, progress);
+        let (clusterer, truth, dataset) =
+            (analysis.clusterer(), analysis.truth(), analysis.dataset());
+        let (sweep, (triplets, (conspecific, pairs))) = rayon::join(
+            || Sweep::new(clusterer, truth, &methods, analysis.seed(), progress),
+            || {
+                rayon::join(
+                    || Triplets::new(clusterer, truth, progress),
+                    || rayon::join(|| analysis.conspecific(), || analysis.pairs()),
+                )
+            },
+        );
+        let (sweep, obstacle) = (sweep?, dataset.obstacle());
+        let optima = || analysis.optima.get_or_init(|| Optima::new(&sweep)).clone();
+        Ok(Results {
+            optima: obstacle.is_none().then(optima),
+            sweep,
+            triplets: triplets?,
+            conspecific,
+            obstacle,
+            pairs,
+            coverage: dataset.coverage,
+            rank: dataset.rank,
+            floor_note: pipeline.floor_note(dataset),
+        })
+    }
+}

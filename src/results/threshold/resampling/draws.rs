@@ -1,0 +1,153 @@
+//! Where the optima lie over many variants of a dataset, such as draws of a few assemblies a species.
+
+use std::num::NonZeroU32;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Error, Result, Threshold,
+    cluster::Method,
+    metrics::Metric,
+    prepare::prepare,
+    progress::{Quiet, Stage},
+    results::{Optima, Pipeline, Query},
+    settings::Settings,
+    table::Table,
+};
+
+/// The number of draws of assemblies.
+pub const DRAWS: usize = 20;
+
+/// One best threshold, in the data and in its variants.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Scatter {
+    /// The data's own.
+    pub own: Option<Threshold>,
+    /// Those of the variants that have one, rising.
+    pub variants: Vec<Threshold>,
+}
+
+impl Scatter {
+    /// The ends of the middle 95% of the variants.
+    pub fn interval(&self) -> Option<[Threshold; 2]> {
+        Spread::middle(&self.variants)
+    }
+
+    /// The middle variant; of two, the higher.
+    pub fn median(&self) -> Option<Threshold> {
+        self.variants.get(self.variants.len() / 2).copied()
+    }
+}
+
+/// The optima of variants of a dataset. Where thresholds tie, the highest counts.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Spread {
+    /// The median of the optima of all methods and metrics.
+    pub overall: Scatter,
+    pub cells: Vec<(Metric, Method, Scatter)>,
+}
+
+impl Spread {
+    /// `best` gives the optimum of a variant, by its number.
+    pub(crate) fn new(
+        own: &Optima,
+        variants: usize,
+        best: &dyn Fn(usize, Method, Metric) -> Option<Threshold>,
+    ) -> Self {
+        let scatter = |own, mut variants: Vec<Threshold>| {
+            variants.sort_unstable();
+            Scatter { own, variants }
+        };
+        let (mut by_variant, mut cells) = (vec![Vec::new(); variants], Vec::new());
+        for metric in Metric::SPECIES {
+            for method in Method::ALL {
+                let Some(optimum) = own.get(method, metric) else {
+                    continue;
+                };
+                let found = (by_variant.iter_mut().enumerate()).filter_map(|(variant, all)| {
+                    best(variant, method, metric).inspect(|&it| all.push(it))
+                });
+                cells.push((
+                    metric,
+                    method,
+                    scatter(Some(optimum.threshold), found.collect()),
+                ));
+            }
+        }
+        let medians = by_variant
+            .into_iter()
+            .filter_map(|all| scatter(None, all).median());
+        let overall = scatter(own.consensus().map(|all| all.median), medians.collect());
+        Self { overall, cells }
+    }
+
+    /// The ends of the middle 95% of sorted values.
+    pub(crate) fn middle<T: Copy>(sorted: &[T]) -> Option<[T; 2]> {
+        let outside = sorted.len() / 40;
+        Some([*sorted.get(outside)?, sorted[sorted.len() - 1 - outside]])
+    }
+
+    /// `metric method threshold low median high`. The first row, `all`, is the median of the rest.
+    pub fn table(&self) -> Table {
+        let cells =
+            (self.cells.iter()).map(|(metric, method, it)| (metric.name(), method.name(), it));
+        let rows = [("all", "all", &self.overall)].into_iter().chain(cells);
+        let rows = rows.map(|(metric, method, scatter)| {
+            let [low, high] = [0, 1].map(|end| scatter.interval().map(|ends| ends[end]).into());
+            [
+                metric.into(),
+                method.into(),
+                scatter.own.into(),
+                low,
+                scatter.median().into(),
+                high,
+            ]
+        });
+        Table::new(
+            ["metric", "method", "threshold", "low", "median", "high"],
+            rows,
+        )
+    }
+}
+
+/// The optima of [`DRAWS`] draws of at most `most` assemblies a species, from all that the files
+/// hold, by the seeds from the run's own.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct DrawAssemblies {
+    pub most: NonZeroU32,
+}
+
+impl Query for DrawAssemblies {
+    type Answer = Spread;
+    const LONG: bool = true;
+
+    fn answer(&self, pipeline: &Pipeline) -> Result<Spread> {
+        let (pipeline, most) = (pipeline.with(|it| it.per_species = None), self.most);
+        pipeline.dataset()?.check_optimum()?;
+        let (collection, analysis) = (pipeline.collection()?, pipeline.analysis()?);
+        let optima = analysis.optima(pipeline.progress)?;
+
+        pipeline.progress.begin(Stage::Resampling, DRAWS as u64);
+        let draw = |number: usize| {
+            let settings = Settings {
+                per_species: Some(most),
+                seed: pipeline.settings.seed.wrapping_add(number as u64),
+                ..pipeline.settings.clone()
+            };
+            let drawn = prepare(&collection, &settings, &Quiet(pipeline.progress))?.statuses;
+            let part =
+                analysis.filtered(&|member| drawn[member.record as usize].set_aside.is_none());
+            if let Some(obstacle) = part.obstacle() {
+                return Err(Error::unsuitable(format!(
+                    "With at most {most} a species: {obstacle}"
+                )));
+            }
+            let optima = Optima::new(&part.sweep(&Method::ALL, &Quiet(pipeline.progress))?);
+            pipeline.progress.advance(1).map(|()| optima)
+        };
+        let draws = (0..DRAWS).map(draw).collect::<Result<Vec<_>>>()?;
+        Ok(Spread::new(optima, DRAWS, &|draw, method, metric| {
+            Some(draws[draw].get(method, metric)?.threshold)
+        }))
+    }
+}

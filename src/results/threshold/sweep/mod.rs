@@ -1,0 +1,179 @@
+//! Every method's scores at every threshold (paper §2.4).
+
+mod figure;
+
+pub use figure::*;
+
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+#[cfg(feature = "cli")]
+use crate::results::command::*;
+use crate::{
+    Error, Result, Threshold,
+    cluster::{Clusterer, Method},
+    metrics::{Metric, Scores, Truth},
+    progress::Progress,
+    table::{Cell, Table},
+};
+
+/// One method's scores.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Series {
+    pub method: Method,
+    /// A value a threshold, from the floor up.
+    pub scores: Vec<Option<Scores>>,
+    /// Why some scores are missing, if they are.
+    pub gap: Option<String>,
+}
+
+/// Scores by method and threshold.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Sweep {
+    pub floor: Threshold,
+    pub series: Vec<Series>,
+}
+
+impl Sweep {
+    /// Clusters and scores. `progress` advances once for each method and threshold.
+    pub fn new(
+        clusterer: &Clusterer,
+        truth: &Truth,
+        methods: &[Method],
+        seed: u64,
+        progress: &dyn Progress,
+    ) -> Result<Self> {
+        let series: Vec<_> = (methods.par_iter())
+            .map(|&method| Series::new(clusterer, truth, method, seed, progress))
+            .collect();
+        Ok(Self {
+            floor: clusterer.graph().floor(),
+            series: series.into_iter().collect::<Result<_>>()?,
+        })
+    }
+
+    /// A method's scores at one threshold, if there are any.
+    pub fn get(&self, method: Method, threshold: Threshold) -> Option<&Scores> {
+        let series = self.series.iter().find(|series| series.method == method)?;
+        series.scores[threshold.tenths().checked_sub(self.floor.tenths())? as usize].as_ref()
+    }
+
+    /// One line of a chart: each threshold, rising, with the metric's value if it has one.
+    pub fn curve(
+        &self,
+        method: Method,
+        metric: Metric,
+    ) -> impl Iterator<Item = (Threshold, Option<f64>)> {
+        self.floor.and_above().map(move |threshold| {
+            let scores = self.get(method, threshold);
+            (threshold, scores.and_then(|scores| scores.get(metric)))
+        })
+    }
+
+    /// `method threshold otus rr nmi mcc_sp bij mcc_sw`.
+    pub fn table(&self) -> Table {
+        let [rr, nmi, mcc_sp, bij, mcc_sw] = Metric::ALL.map(Metric::name);
+        let rows = self.series.iter().flat_map(|series| {
+            (self.floor.and_above().zip(&series.scores)).map(|(threshold, scores)| {
+                let [rr, nmi, mcc_sp, bij, mcc_sw] =
+                    Metric::ALL.map(|metric| Cell::score(scores.and_then(|s| s.get(metric))));
+                let (method, otus) = (series.method.name().into(), scores.map(|s| s.otus).into());
+                [method, threshold.into(), otus, rr, nmi, mcc_sp, bij, mcc_sw]
+            })
+        });
+        Table::new(
+            ["method", "threshold", "otus", rr, nmi, mcc_sp, bij, mcc_sw],
+            rows,
+        )
+    }
+}
+
+impl Series {
+    fn new(
+        clusterer: &Clusterer,
+        truth: &Truth,
+        method: Method,
+        seed: u64,
+        progress: &dyn Progress,
+    ) -> Result<Self> {
+        let graph = clusterer.graph();
+        let mut gap = None;
+        if let Some(linkage) = method.linkage() {
+            let doubt = (clusterer.dendrogram(linkage, progress)?).check(graph.floor());
+            gap = doubt.err().map(|reason| reason.to_string());
+        }
+        // Only a mean can fall between two thresholds that have the same close pairs.
+        let runs = match method {
+            Method::Average => graph.floor().and_above().map(|one| vec![one]).collect(),
+            _ => graph.runs(),
+        };
+        let scored: Vec<_> = (runs.par_iter().with_max_len(1))
+            .map(|run| {
+                progress.advance(0)?;
+                let scores = match clusterer.cluster(method, run[0], seed, progress) {
+                    Ok(clustering) => Some(Scores::new(&clustering, truth, graph, run[0])),
+                    Err(Error::Unsuitable(_)) => None,
+                    Err(error) => return Err(error),
+                };
+                progress.advance(run.len() as u64).map(|()| scores)
+            })
+            .collect();
+        let mut scores = Vec::new();
+        for (run, scored) in runs.iter().zip(scored) {
+            scores.resize(scores.len() + run.len(), scored?);
+        }
+        Ok(Self {
+            method,
+            scores,
+            gap,
+        })
+    }
+}
+
+/// Score every method at every threshold
+///
+/// Columns: method threshold otus rr nmi mcc_sp bij mcc_sw
+#[cfg(feature = "cli")]
+#[derive(clap::Args)]
+pub struct SweepCommand {
+    /// The clustering algorithms, with commas between them [default: the paper’s five]
+    #[arg(long, value_delimiter = ',', ignore_case = true, value_enum)]
+    method: Vec<Method>,
+}
+
+#[cfg(feature = "cli")]
+impl Command for SweepCommand {
+    const EXAMPLES: &[&str] = &[
+        "otulab sweep --example familiar",
+        "otulab sweep genes.fasta --region v4 --method nn,an",
+    ];
+
+    fn run(self, terminal: &mut Terminal) -> io::Result<()> {
+        let pipeline = terminal.load()?;
+        let methods = if self.method.is_empty() {
+            &Method::ALL[..]
+        } else {
+            &self.method
+        };
+        let sweep = terminal.sweep(methods)?;
+        pipeline
+            .dataset()?
+            .obstacle()
+            .inspect(|it| terminal.note(it));
+        terminal.print(&sweep.table())
+    }
+}
+
+#[cfg(feature = "cli")]
+impl Terminal<'_> {
+    /// Scores `methods`, and says why any scores are missing.
+    pub fn sweep(&self, methods: &[Method]) -> Result<Sweep> {
+        let sweep = self
+            .pipeline
+            .analysis()?
+            .sweep(methods, self.pipeline.progress)?;
+        let gaps = sweep.series.iter().filter_map(|series| series.gap.as_ref());
+        gaps.for_each(|gap| self.note(gap));
+        Ok(sweep)
+    }
+}

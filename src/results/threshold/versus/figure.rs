@@ -1,0 +1,52 @@
+//! The sweeps of several runs on one chart.
+
+use crate::{
+    metrics::{Metric, Scores},
+    plot::{Axis, Figure, Line, Marks, Style, words},
+    results::{Results, table},
+    table::Cell,
+};
+
+/// The chosen algorithm's score by `metric` in each run, or else its OTUs. The first stands out.
+pub fn versus(runs: &[(&str, Style, &Results)], metric: Option<Metric>, marks: &Marks) -> Figure {
+    let value =
+        |scores: &Scores| metric.map_or(Some(scores.otus.into()), |metric| scores.get(metric));
+    let lines: Vec<_> = (runs.iter().enumerate())
+        .map(|(at, &(name, style, results))| Line {
+            name: name.to_owned(),
+            style,
+            strong: at == 0,
+            values: (marks.floor.and_above())
+                .map(|it| value(results.sweep.get(marks.method, it)?))
+                .collect(),
+        })
+        .collect();
+    let label = metric.map_or("OTUs", Metric::symbol);
+    let (chart, table) = if metric.is_some() {
+        let low = (10.0 * Line::defined(&lines).fold(0.9, f64::min)).floor() / 10.0;
+        let chart = marks.lines(Axis::linear(label, low, 1.0), &lines, &|it| {
+            words::score(Some(it))
+        });
+        (chart, table(marks, &lines, &Cell::score))
+    } else {
+        let y = Axis::counts(label, Line::defined(&lines).fold(0.0, f64::max));
+        let chart = marks.lines(y, &lines, &|it| words::count(it as u64));
+        (
+            chart,
+            table(marks, &lines, &|it| it.map(|it| it as u64).into()),
+        )
+    };
+    Figure {
+        title: format!(
+            "{}, by {}",
+            metric.map_or(label, Metric::label),
+            marks.method.label()
+        ),
+        description: format!(
+            "Line chart of {label} by threshold for {}.",
+            words::counted(runs.len(), "run")
+        ),
+        table,
+        drawing: Box::new(chart),
+    }
+}

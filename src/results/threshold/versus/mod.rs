@@ -1,0 +1,61 @@
+//! Two runs side by side.
+
+mod figure;
+
+pub use figure::*;
+
+use crate::{
+    Threshold,
+    cluster::Method,
+    metrics::Metric,
+    results::{Optimum, Results},
+    table::{Cell, Table},
+};
+
+impl Results {
+    /// `measure first second`: the size of each run, its best thresholds, and how `method` does at
+    /// `threshold`.
+    pub fn versus(runs: [&Self; 2], method: Method, threshold: Threshold) -> Table {
+        let mut rows = Vec::new();
+        let mut row = |measure: &str, value: &dyn Fn(&Self) -> Cell| {
+            rows.push([measure.into(), value(runs[0]), value(runs[1])]);
+        };
+        let scores = |run: &Self| run.sweep.get(method, threshold).copied();
+        row("Distinct sequences", &|run| run.triplets.sequences.into());
+        row("Species", &|run| {
+            Some(run.triplets.species).filter(|&count| count > 0).into()
+        });
+        row("Best threshold", &|run| {
+            (run.optima.as_ref())
+                .and_then(|optima| Some(optima.consensus()?.median))
+                .into()
+        });
+        for metric in Metric::SPECIES {
+            row(&format!("Best threshold by {}", metric.symbol()), &|run| {
+                (run.optima.as_ref())
+                    .and_then(|_| Some(Optimum::new(&run.sweep, method, metric)?.threshold))
+                    .into()
+            });
+        }
+        row(&format!("OTUs at {threshold}"), &|run| {
+            scores(run).map(|it| it.otus).into()
+        });
+        for metric in Metric::ALL {
+            row(&format!("{} at {threshold}", metric.symbol()), &|run| {
+                Cell::score(scores(run).and_then(|it| it.get(metric)))
+            });
+        }
+        row(&format!("Conspecific probability at {threshold}"), &|run| {
+            Cell::score(
+                (run.conspecific.as_ref()).and_then(|it| it.bin(threshold.tenths())?.probability()),
+            )
+        });
+        row(&format!("Adverse triplets at {threshold}"), &|run| {
+            run.triplets
+                .get(threshold)
+                .map(|count| count.triplets)
+                .into()
+        });
+        Table::new(["measure", "first", "second"], rows)
+    }
+}

@@ -1,0 +1,25 @@
+//! The ways to count identity.
+
+use serde::{Deserialize, Serialize};
+
+use crate::string_enum;
+
+/// Which columns of an alignment count.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Definition {
+    /// All but the overhangs, unless the sequences barely overlap.
+    #[default]
+    Overlap,
+    /// All, as in the paper.
+    Columns,
+    /// All, but a run of gaps counts once, as in mothur.
+    OneGap,
+}
+
+string_enum!(
+    Definition,
+    "an identity definition",
+    Overlap = "overlap",
+    Columns = "columns",
+    OneGap = "onegap"
+);

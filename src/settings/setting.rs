@@ -1,0 +1,139 @@
+//! What the front ends know of a setting, and the macro that declares one.
+
+use std::num::NonZeroU32;
+
+use super::{
+    Definition, ExpectedErrors, HeaderPattern, Labels, Picker, PrimerPair, Region, Settings,
+    Strand, Treatment,
+};
+use crate::{Rank, Threshold};
+
+/// The steps from files to identities, in their order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Step {
+    /// Raw reads and genomes are told from other files.
+    Recognising,
+    Denoising,
+    Reading,
+    Preparing,
+    Aligning,
+}
+
+/// One field of [`Settings`], as text.
+pub struct Setting {
+    /// Its option on the command line, and its key in an address.
+    pub name: &'static str,
+    /// What its value is called in the help. A switch has none.
+    pub value_name: &'static str,
+    pub help: &'static str,
+    /// The first step whose result it changes.
+    pub step: Step,
+    /// Its value, which for a switch that is on is `1`.
+    pub get: fn(&Settings) -> Option<String>,
+    /// Sets it, or says why the text is no such value.
+    pub set: fn(&mut Settings, &str) -> Result<(), String>,
+}
+
+impl Setting {
+    /// Whether it is only on or off.
+    pub fn is_switch(&self) -> bool {
+        self.value_name.is_empty()
+    }
+
+    /// Its value, unless that is the default.
+    pub fn change(&self, settings: &Settings) -> Option<String> {
+        let default = (self.get)(&Settings::default());
+        (self.get)(settings).filter(|value| Some(value) != default.as_ref())
+    }
+
+    /// The option that gives it this value.
+    pub fn option(&self, value: &str) -> String {
+        match self.is_switch() {
+            true => format!("--{}", self.name),
+            false => format!("--{}={value}", self.name),
+        }
+    }
+}
+
+/// The type of a setting.
+pub(super) trait Value: Sized {
+    fn read(text: &str) -> Result<Self, String>;
+    fn write(&self) -> Option<String>;
+}
+
+impl<T: Value> Value for Option<T> {
+    fn read(text: &str) -> Result<Self, String> {
+        T::read(text).map(Some)
+    }
+
+    fn write(&self) -> Option<String> {
+        self.as_ref()?.write()
+    }
+}
+
+impl Value for bool {
+    fn read(text: &str) -> Result<Self, String> {
+        (text == "1")
+            .then_some(true)
+            .ok_or_else(|| "Write 1, or leave it out".to_owned())
+    }
+
+    fn write(&self) -> Option<String> {
+        self.then(|| "1".to_owned())
+    }
+}
+
+/// Makes values of types that have `FromStr` and `Display`, with the words for a parser's error.
+macro_rules! values {
+    ($($($type:ty),+ => $explain:expr;)+) => {$($(
+        impl Value for $type {
+            fn read(text: &str) -> Result<Self, String> {
+                text.parse().map_err($explain)
+            }
+
+            fn write(&self) -> Option<String> {
+                Some(self.to_string())
+            }
+        }
+    )+)+};
+}
+
+values! {
+    u64 => |_| "Use a whole number".to_owned();
+    NonZeroU32 => |_| "Use a whole number from 1".to_owned();
+    Definition, ExpectedErrors, HeaderPattern, Labels, Picker, PrimerPair, Rank, Region, Strand,
+    String, Threshold, Treatment => |reason| format!("{reason}");
+}
+
+/// Writes the struct [`Settings`], its default and its list of [`Setting`]s from one table. A row is
+/// the help, `field: Type = default`, and then the name, the name of the value and the step.
+macro_rules! settings {
+    ($(#[doc = $help:literal]
+       $field:ident: $type:ty = $default:expr, $name:literal, $value:literal, $step:ident;)+) => {
+        /// All that decides a result besides the files.
+        #[derive(Clone, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+        pub struct Settings {
+            $(#[doc = $help] pub $field: $type,)+
+        }
+
+        impl Default for Settings {
+            fn default() -> Self {
+                Self { $($field: $default,)+ }
+            }
+        }
+
+        impl Settings {
+            /// Every setting.
+            pub const ALL: &[Setting] = &[$(Setting {
+                name: $name,
+                value_name: $value,
+                help: $help.trim_ascii(),
+                step: Step::$step,
+                get: |settings| Value::write(&settings.$field),
+                set: |settings, text| Value::read(text).map(|value| settings.$field = value),
+            },)+];
+        }
+    };
+}
+
+pub(super) use settings;
