@@ -4,6 +4,7 @@ mod commands;
 mod comparison;
 mod diversity;
 mod files;
+mod layers;
 mod lessons;
 mod lumps;
 mod nast;
