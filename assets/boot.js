@@ -4,7 +4,7 @@
 
 const RELOADED = "otulab-reloaded";
 const PATIENCE_MS = 3000;
-/** After the first result, the whole worker gets the network before the offline cache does. */
+/** After the first result, the worker gets the network before the offline cache does. */
 const LULL_MS = 1000;
 const build = new URL(".", import.meta.url).href;
 

@@ -4,7 +4,7 @@
 // `Notice` of `src/service`, or a string, which says why the worker could not start.
 
 /**
- * @typedef {{ starter: boolean, threads: number, control: string }} Start
+ * @typedef {{ threads: number, control: string }} Start
  * @typedef {{ id: number, names: string[], blobs: Blob[] }} Files
  * @typedef {{ bytes: Uint8Array, token: string, files?: Files }} Request
  *
@@ -24,7 +24,7 @@
 /** The pool has no timeout of its own, and never hears of a thread that fails to load. */
 const POOL_TIMEOUT_MS = 8000;
 
-/** @type {(variant: "threads" | "single" | "starter") => Promise<Engine>} */
+/** @type {(variant: "threads" | "single") => Promise<Engine>} */
 async function instantiate(variant) {
   /** @type {Engine} */
   const engine = await import(`./${variant}/worker.js`);
@@ -76,7 +76,7 @@ async function deliver(engine, { id, names, blobs }) {
 }
 
 /** @param {MessageEvent<Start>} event */
-self.onmessage = ({ data: { starter, threads, control } }) => {
+self.onmessage = ({ data: { threads, control } }) => {
   let token = control;
   const host = {
     /** @type {(notice: Uint8Array<ArrayBuffer>) => void} */
@@ -86,7 +86,7 @@ self.onmessage = ({ data: { starter, threads, control } }) => {
   };
   Object.assign(self, { host });
 
-  const loading = starter ? instantiate("starter") : load(threads);
+  const loading = load(threads);
   loading.then((engine) => engine.start()).catch((error) => self.postMessage(String(error)));
 
   /** @param {MessageEvent<Request>} event */

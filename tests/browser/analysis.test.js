@@ -8,7 +8,7 @@ import { test } from "node:test";
 import { analysed, choose, measures, reach, visitors } from "./support/app.js";
 import { otulab } from "./support/cli.js";
 import { PROJECT } from "./support/server.js";
-import { saved, shows, slideTo } from "./support/views.js";
+import { saved, settled, shows, slideTo } from "./support/views.js";
 
 const visitor = await visitors();
 const TWELVE = join(PROJECT, "assets/examples/twelve.fasta");
@@ -21,16 +21,54 @@ test("a first visit opens on the finished example, and downloads under 1 MB for 
   await shows(page, ".finding", /90 species.*99\.3% identity.*97% lumps them into 50 OTUs/);
   await shows(page, ".prose", "47 of the 90 species get an OTU to themselves, against 31 at 97%");
   assert.equal(await page.locator("figure .sheet svg").count(), 2);
-  const [[analysis], [identities]] = [
-    await measures(page, "analysis"),
-    await measures(page, "identities"),
-  ];
-  assert.ok(0 < identities && identities < analysis);
+  assert.deepEqual(await measures(page, "analysis"), [], "nothing was analysed for it");
 
   const filling = site.served.findIndex(({ path }) => path.endsWith("files.txt"));
   const first = filling < 0 ? site.served : site.served.slice(0, filling);
   const bytes = first.reduce((sum, file) => sum + file.bytes, 0);
   assert.ok(bytes <= 1_000_000, `${bytes} bytes`);
+});
+
+test("the first example and its slider need no worker", async (t) => {
+  const { open, site } = await visitor(t, { serviceWorkers: "block" });
+  site.alter = (path, body) => (/worker|examples/.test(path) ? null : body);
+  const page = await open();
+  await reach(page, "done");
+  await slideTo(page, 99);
+  const summary = otulab("cluster", "--example=familiar", "--threshold=99", "--summary");
+  const otus = summary.trim().split("\n").length - 1;
+  await shows(page, "#answer-otus", new RegExp(`At 99%, .* makes ${otus} OTUs`));
+  await settled(page);
+  assert.equal(await page.locator(".alert").count(), 0);
+});
+
+test("the worker loads behind the first example, and only its analyses are timed", async (t) => {
+  const { open, site } = await visitor(t, { serviceWorkers: "block" });
+  const page = await open("?view=scores");
+  await reach(page, "done");
+  const precomputed = await sweepOf(page);
+  if (page.workers().length === 0) await page.waitForEvent("worker");
+
+  await analysed(page, () => page.getByLabel("Region").selectOption("v4"));
+  const [[analysis, ...more], [identities]] = [
+    await measures(page, "analysis"),
+    await measures(page, "identities"),
+  ];
+  assert.ok(0 < identities && identities < analysis);
+  assert.deepEqual(more, []);
+
+  await analysed(page, () => page.getByLabel("Region").selectOption("whole"));
+  assert.equal(await sweepOf(page), precomputed);
+  assert.equal(site.served.filter(({ path }) => path.endsWith("precomputed.bin")).length, 1);
+});
+
+test("without a precomputed result, as in a draft, the worker analyses the example", async (t) => {
+  const { open, site } = await visitor(t);
+  site.alter = (path, body) => (path.endsWith("precomputed.bin") ? "" : body);
+  const page = await open();
+  await reach(page, "done");
+  await shows(page, ".finding", /90 species.*99\.3% identity/);
+  assert.equal((await measures(page, "analysis")).length, 1);
 });
 
 for (const [threads, options] of [

@@ -47,7 +47,7 @@ async function laterDeployment(t) {
 test("after one visit, examples and lessons work with no network", async (t) => {
   const { open, site } = await visitor(t);
   const { promise: shown, resolve: show } = deferred();
-  site.alter = async (path, body) => (path.endsWith("familiar.fasta.gz") && (await shown), body);
+  site.alter = async (path, body) => (path.endsWith("precomputed.bin") && (await shown), body);
   const first = await open();
   await first.locator("main[data-threads]").waitFor();
   const early = site.served.filter(({ path }) => /examples|lessons|files\.txt/.test(path));

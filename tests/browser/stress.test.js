@@ -151,17 +151,17 @@ test("twenty analyses leave no more workers, nodes or listeners than four", asyn
   }
 });
 
-test("a view that waits for the whole worker on a slow network says so", async (t) => {
+test("a view that waits for the worker on a slow network says so", async (t) => {
   const { open, site } = await visitor(t, { serviceWorkers: "block" });
   let release;
   const held = new Promise((go) => (release = go));
   site.alter = (path, body) => (path.includes("/single/") ? held.then(() => body) : body);
-  const page = await open("?example=twelve");
+  const page = await open();
   await reach(page, "done");
   await page.getByRole("link", { name: "Species", exact: true }).click();
   await shows(page, ".progress p", "Starting");
   release();
-  await shows(page, ".finding", "At 97%, 2 of 6 species");
+  await shows(page, ".finding", "At 97%, 31 of 90 species");
   await page.locator(".progress").waitFor({ state: "detached" });
 });
 

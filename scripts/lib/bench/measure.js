@@ -87,13 +87,15 @@ export async function withTab(use) {
 }
 
 /**
- * Opens the site as a visitor does, on its first example, and lets it settle.
+ * Opens the site as a visitor does, and waits until the worker has loaded behind the first example.
  *
  * @type {(bench: Bench, page: Page, site: Site, query?: string) => Promise<void>}
  */
 export async function arrive({ threads }, page, site, query = "") {
   await page.goto(`${site.url}?threads=${threads}&${query}`, { waitUntil: "commit" });
   await reach(page, "done");
+  // The precomputed result needs no worker, so `done` does not say that there is one.
+  if (page.workers().length === 0) await page.waitForEvent("worker");
   await page.locator(`main[data-threads="${threads}"]`).waitFor({ timeout: 1000 });
   await sleep(SETTLE_MS);
 }

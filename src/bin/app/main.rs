@@ -1,15 +1,12 @@
 //! The page. It draws what the worker answers, and analyses nothing.
 //!
-//! [`address`] holds the state, [`data`] turns it into an analysis by way of [`backend`], and
-//! [`frame`] shows one of the [`views`], which are made of the parts in [`ui`]. Any of them may
-//! raise [`alerts`].
+//! Each folder imports only those before it: [`state`] turns the address into an analysis, [`ui`]
+//! has the parts that pages are made of, [`lessons`] puts a text beside a view, [`views`] shows the
+//! results, and [`frame`] surrounds them.
 
-mod address;
-mod alerts;
-mod backend;
-mod data;
 mod frame;
 mod lessons;
+mod state;
 mod ui;
 mod views;
 

@@ -3,7 +3,7 @@
 use leptos::{html::Div, prelude::*};
 
 use crate::{
-    alerts,
+    state::alerts,
     ui::{button, html},
 };
 

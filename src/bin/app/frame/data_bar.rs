@@ -9,8 +9,7 @@ use otulab::{
 
 use super::files;
 use crate::{
-    address::{Key, keys::*},
-    data::{self, Analysis, Data, Source},
+    state::{Analysis, Data, Key, Source, data, keys::*},
     ui::{
         Choices, aside, choices, entry, group, live, menu, menu_with, switch, switch_with, toggle,
     },
@@ -45,12 +44,12 @@ pub fn data_bar() -> AnyView {
     let data = expect_context::<Data>();
     let digest = move || {
         let is_own = |analysis: &Analysis| !matches!(analysis.source, Source::Example(_));
-        let is_shown = data.is_current() && *views::current() != views::data::VIEW;
+        let is_shown = data.is_current() && *views::current() != views::data::summary::VIEW;
         let analysis = data
             .last
             .get()
             .filter(|analysis| is_shown && is_own(analysis))?;
-        Some(untrack(|| views::data::digest(&analysis)))
+        Some(untrack(|| views::data::summary::digest(&analysis)))
     };
     view! {
         <section class="data-bar" aria-label="Data and settings">
@@ -79,7 +78,7 @@ fn datasets() -> AnyView {
             .iter()
             .map(Source::Example)
             .chain(data::own_sources());
-        // The same files are often opened again once they are mended.
+        // Files that were edited and opened again share a title, so repeats are numbered.
         let titles: Vec<_> = sources.map(|it| (name(it), it.title())).collect();
         let numbered = |(at, (name, title)): (usize, &(String, String))| match titles[..at]
             .iter()

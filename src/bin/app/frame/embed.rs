@@ -4,8 +4,8 @@ use leptos::prelude::*;
 use otulab::figure::{Select, prose::literal};
 
 use crate::{
-    address::{self, keys::EMBED},
-    alerts, views,
+    state::{address, alerts, keys::EMBED},
+    views,
 };
 
 /// The link from an embedded figure to the whole app.

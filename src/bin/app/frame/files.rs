@@ -4,8 +4,7 @@ use leptos::{ev, html::Textarea, prelude::*};
 use web_sys::{Element, File};
 
 use crate::{
-    backend::Origin,
-    data,
+    state::{Origin, data},
     ui::{aside, button, controls, field, file_button, give, live},
 };
 

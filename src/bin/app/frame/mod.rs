@@ -11,23 +11,24 @@ mod slider;
 use leptos::prelude::*;
 
 use crate::{
-    address::{
-        self,
-        keys::{EMBED, LESSON},
-    },
-    data::{self, Data, Phase, backend},
     lessons::{self, Course},
-    ui::{aside, button, controls, finding, glossary, links, live, paragraph, stack},
-    views::{self, Body, Group},
+    state::{
+        Current, Data, Phase, address, backend, data,
+        keys::{EMBED, LESSON, replaces_dgc},
+        route,
+    },
+    ui::{aside, button, controls, finding, glossary, links, live, notice, paragraph, stack},
+    views::{self, Body},
 };
 
 /// The whole page.
 pub fn app() -> AnyView {
+    route::register(views::routes());
     address::start();
     links::follow_selections();
     let data = Data::start();
     provide_context(data);
-    let course = Course::start();
+    let course = Course::start(views::learn::values::fill);
     provide_context(course);
     let current = Memo::new(|_| views::current());
     Effect::new(move || {
@@ -59,8 +60,8 @@ pub fn app() -> AnyView {
             .map(|analysis| slider::dock(&analysis))
     };
     let needs_data = move || matches!(current.get().body, Body::Analysis(_));
-    // What is read or practised has no use for the choice of data, which still takes dropped files.
-    let has_data_bar = move || course.shows("data-bar") && current.get().group != Group::Learn;
+    // The views under Learn hide the choice of data, but still take dropped files.
+    let has_data_bar = move || course.shows("data-bar") && route::of(&Current).takes_data;
     let body = move || match current.get().body {
         Body::Analysis(body) => data.last.get().map(|analysis| untrack(|| body(&analysis))),
         Body::Plain(body) => Some(untrack(body)),
@@ -80,8 +81,8 @@ pub fn app() -> AnyView {
                         {move || current.get().question}
                     </h1>
                     {progress::progress()}
-                    {views::sixth::explanation()}
-                    {live(move || (needs_data() && !is_current.get()).then(|| vacancy(data)).flatten())}
+                    {notice(dgc_note)}
+                    {live(move || (needs_data() && !is_current.get()).then(|| empty_state(data)).flatten())}
                     <div class="result" inert=move || needs_data() && !is_current.get()>{live(body)}</div>
                 </div>
             </div>
@@ -95,8 +96,18 @@ pub fn app() -> AnyView {
     .into_any()
 }
 
+fn dgc_note() -> &'static str {
+    match replaces_dgc(&Current) {
+        true => {
+            "This view compares the paper’s five algorithms, so [[agc|abundance greedy]] stands in for \
+             [[dgc|distance greedy]]. The two have the same [[centroid|centroids]]."
+        }
+        false => "",
+    }
+}
+
 /// What stands in for a result when none is on its way.
-fn vacancy(data: Data) -> Option<AnyView> {
+fn empty_state(data: Data) -> Option<AnyView> {
     if !data::source().is_at_hand() {
         return Some(stack(vec![
             finding("This view is of someone’s own files. **Open them again** to see it."),

@@ -4,26 +4,22 @@ use leptos::prelude::*;
 use otulab::figure::Select;
 
 use crate::{
-    address::keys::LESSON,
+    state::keys::LESSON,
     ui::{links::focus_view, live},
-    views::{self, Group, View, open_group},
+    views::{self, GROUPS, Group, View, open_group},
 };
 
 /// The name of the app, and a link for each group of views.
 pub fn masthead() -> AnyView {
-    let tab = |group: Group| {
-        let first = views::all().find(|view| view.group == group)?;
-        Some(link(
-            group.label(),
-            first,
-            Signal::derive(move || (open_group() == group).then_some("true")),
-        ))
+    let tab = |group: &'static Group| {
+        let current = Signal::derive(move || (open_group() == group).then_some("true"));
+        link(group.label, &group.views[0], current)
     };
     view! {
         <header class="masthead">
             <button type="button" class="skip button" on:click=|_| focus_view()>"Skip to the result"</button>
             <a class="brand" href="./" data-select="view=&lesson=">"OTU Lab"</a>
-            <nav class="tabs" aria-label="Topics">{Group::ALL.into_iter().filter_map(tab).collect_view()}</nav>
+            <nav class="tabs" aria-label="Topics">{GROUPS.iter().map(tab).collect_view()}</nav>
         </header>
     }
     .into_any()
@@ -31,7 +27,7 @@ pub fn masthead() -> AnyView {
 
 /// A link for each view of the present group, if it has several.
 pub fn pages() -> AnyView {
-    let group = Memo::new(|_| views::current().group);
+    let group = Memo::new(|_| open_group());
     live(move || {
         let page = |view: &'static View| {
             link(
@@ -40,10 +36,7 @@ pub fn pages() -> AnyView {
                 Signal::derive(move || (views::current() == view).then_some("page")),
             )
         };
-        let pages: Vec<_> = views::all()
-            .filter(|view| view.group == group.get())
-            .map(page)
-            .collect();
+        let pages: Vec<_> = group.get().views.iter().map(page).collect();
         (pages.len() > 1 && !LESSON.is_set()).then(|| {
             view! { <nav class="pages" aria-label="Views of this topic">{pages}</nav> }.into_any()
         })

@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 
 use crate::{
-    data::backend,
+    state::backend,
     ui::{button, live},
 };
 

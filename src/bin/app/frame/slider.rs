@@ -4,9 +4,11 @@ use leptos::prelude::*;
 use otulab::{Threshold, cluster::Method, figure::words};
 
 use crate::{
-    address::keys::{METHOD, THRESHOLD, method},
-    data::Analysis,
     lessons,
+    state::{
+        Analysis,
+        keys::{METHOD, THRESHOLD, method},
+    },
     ui::menu,
 };
 

@@ -7,11 +7,11 @@ use leptos::{prelude::*, task::spawn_local};
 use otulab::lesson::Lesson;
 
 use super::Place;
-use crate::backend::{Failure, download_bytes};
+use crate::state::{Failure, backend::download_bytes};
 
 /// A lesson that could be read.
 #[derive(Clone, PartialEq)]
-pub struct Listed {
+pub struct CatalogueItem {
     /// What the address calls it: the name of its file, without the number and the ending.
     pub name: String,
     /// Its place in the list, from 1.
@@ -19,7 +19,7 @@ pub struct Listed {
     pub lesson: Arc<Lesson>,
 }
 
-impl Listed {
+impl CatalogueItem {
     /// Whether it is in the 50-minute plan of `docs/teaching.md`.
     pub fn is_core(&self) -> bool {
         ["identity", "threshold", "same-species"].contains(&self.name.as_str())
@@ -28,7 +28,7 @@ impl Listed {
     /// Each of its steps.
     pub fn places(&self) -> impl Iterator<Item = Place> {
         (0..self.lesson.steps.len()).map(|at| Place {
-            listed: self.clone(),
+            item: self.clone(),
             at,
         })
     }
@@ -37,21 +37,21 @@ impl Listed {
 /// Every lesson.
 #[derive(Clone, Default)]
 pub struct Catalogue {
-    pub lessons: Vec<Listed>,
-    /// The name of each that could not be had or read, with the reason. The list itself has none.
+    pub lessons: Vec<CatalogueItem>,
+    /// Each lesson that failed to load or parse, by name, with the reason. An empty name stands for the list.
     pub faults: Vec<(String, String)>,
 }
 
 impl Catalogue {
     /// The lesson of this name, in any letter case.
-    pub fn find(&self, name: &str) -> Result<Listed, String> {
+    pub fn find(&self, name: &str) -> Result<CatalogueItem, String> {
         let is_meant = |other: &str| other.eq_ignore_ascii_case(name);
         let fault = self
             .faults
             .iter()
             .find(|(it, _)| it.is_empty() || is_meant(it));
         match (self.lessons.iter().find(|it| is_meant(&it.name)), fault) {
-            (Some(listed), _) => Ok(listed.clone()),
+            (Some(item), _) => Ok(item.clone()),
             (None, Some((_, fault))) => Err(fault.clone()),
             (None, None) => Err(format!("There is no lesson “{name}”.")),
         }
@@ -116,7 +116,7 @@ async fn load() -> Catalogue {
     for ((number, (_, name, _)), lesson) in (1..).zip(files).zip(lessons) {
         let name = name.to_owned();
         match lesson.map(Arc::new) {
-            Ok(lesson) => catalogue.lessons.push(Listed {
+            Ok(lesson) => catalogue.lessons.push(CatalogueItem {
                 name,
                 number,
                 lesson,

@@ -5,13 +5,13 @@ use otulab::figure::{Markup, Select};
 use web_sys::ScrollLogicalPosition;
 
 use super::{Course, Place, Stage, catalogue, is_side_by_side, paragraphs, scroll_to};
-use crate::{address::keys::LESSON, ui::*};
+use crate::{state::keys::LESSON, ui::*};
 
-/// The reason, and the way on.
+/// The step's explanation, and the links to what follows.
 pub fn closing(course: Course) -> AnyView {
     let is_done = move || course.stage.get() == Stage::Done;
     let why = Memo::new(move |_| Some(course.step()?.ok()?.why).filter(|_| is_done()));
-    // Beside the figure, the reason can come into sight without hiding it.
+    // Only in two columns can the explanation be scrolled to while the figure stays in view.
     Effect::new(move |awaited: Option<bool>| {
         if awaited == Some(true) && why.read().is_some() && is_side_by_side() {
             request_animation_frame(|| scroll_to(".onward", ScrollLogicalPosition::Nearest));
@@ -43,22 +43,19 @@ fn onward(place: &Place, is_done: bool) -> String {
     markup.finish()
 }
 
-/// What follows a step, and the words that lead there. A class stays among the lessons of its
-/// plan, and ends at the answer sheet.
+/// The link to what follows a step, and its label. A core lesson leads to the next core lesson, and
+/// the last to the answer sheet.
 fn after(place: &Place) -> (String, String) {
-    let listed = &place.listed;
-    if let Some(next) = listed.places().nth(place.at + 1) {
+    let item = &place.item;
+    if let Some(next) = item.places().nth(place.at + 1) {
         return (next.select(), "Next step".to_owned());
     }
     let lessons = catalogue::get().unwrap_or_default().lessons;
     let next = (lessons.iter())
-        .filter(|it| it.number > listed.number && (it.is_core() || !listed.is_core()))
+        .filter(|it| it.number > item.number && (it.is_core() || !item.is_core()))
         .find_map(|it| it.places().next());
     match next {
-        Some(next) => (
-            next.select(),
-            format!("On to lesson {}", next.listed.number),
-        ),
+        Some(next) => (next.select(), format!("On to lesson {}", next.item.number)),
         None => (
             Select::view("answers").with(LESSON.name, "").to_string(),
             "On to your answer sheet".to_owned(),

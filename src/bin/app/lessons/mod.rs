@@ -7,7 +7,6 @@ mod closing;
 pub mod notebook;
 mod opening;
 mod prediction;
-mod values;
 
 use leptos::prelude::*;
 use otulab::{
@@ -20,23 +19,20 @@ pub use closing::closing;
 pub use opening::opening;
 
 use crate::{
-    address::{
-        self,
+    state::{
+        Address, Analysis, Current, Latest, address, alerts,
         keys::{LESSON, STEP, VIEW},
+        route,
     },
-    alerts,
-    backend::Latest,
-    data::Analysis,
     ui::paragraph,
-    views,
 };
-use catalogue::Listed;
+use catalogue::CatalogueItem;
 use notebook::Note;
 
 /// A step of a lesson.
 #[derive(Clone, PartialEq)]
 pub struct Place {
-    pub listed: Listed,
+    pub item: CatalogueItem,
     /// From 0.
     pub at: usize,
 }
@@ -44,29 +40,27 @@ pub struct Place {
 impl Place {
     /// The step as it is written.
     pub fn step(&self) -> &Step {
-        &self.listed.lesson.steps[self.at]
+        &self.item.lesson.steps[self.at]
     }
 
     /// What leads to the start of the step.
     pub fn select(&self) -> String {
-        let select = LESSON
-            .select(&self.listed.name)
-            .with(STEP.name, self.at + 1);
+        let select = LESSON.select(&self.item.name).with(STEP.name, self.at + 1);
         format!("{}&{select}", self.step().set)
     }
 
     /// What the student has done here. Reactive.
     pub fn note(&self) -> Option<Note> {
-        Note::read(&self.listed.name, self.step())
+        Note::read(&self.item.name, self.step())
     }
 
-    /// That, and what was answered before the question was rewritten. Reactive.
+    /// The notes for this step, including those on earlier wordings of its question. Reactive.
     pub fn notes(&self) -> Vec<Note> {
-        Note::read_all(&self.listed.name, self.step())
+        Note::read_all(&self.item.name, self.step())
     }
 
     fn keep(&self, note: &Note) {
-        note.write(&self.listed.name, self.step());
+        note.write(&self.item.name, self.step());
     }
 }
 
@@ -89,8 +83,8 @@ pub struct Course {
 }
 
 impl Course {
-    /// Follows the address from now on.
-    pub fn start() -> Self {
+    /// Follows the address from now on. `fill` works out the `{values}` of a step.
+    pub fn start(fill: impl AsyncFn(&Step) -> Result<Step, String> + Copy + 'static) -> Self {
         let found = Memo::new(|_| LESSON.text().and_then(|name| find(&name)));
         let place = Memo::new(move |_| found.get()?.ok());
         let stage = Memo::new(move |_| match place.get().map(|it| (it.note(), it)) {
@@ -121,7 +115,7 @@ impl Course {
             let place = place.get();
             latest.spawn(async move {
                 if let Some(place) = place {
-                    let step = values::fill(place.step()).await;
+                    let step = fill(place.step()).await;
                     course.worked.set(Some((place, step)));
                 }
             });
@@ -141,7 +135,7 @@ impl Course {
         (Some(place) == self.place.get()).then_some(step)
     }
 
-    /// Ends the step once the address is as its action leaves it.
+    /// Marks the step as done once the address has the values of its `then` field.
     fn notice_arrival(self) {
         let (Stage::Acting, Some(place), Some(Ok(step))) =
             (self.stage.get(), self.place.get(), self.step())
@@ -156,8 +150,8 @@ impl Course {
 
     /// Whether the step's own view is open, rather than one that a link has led to. Reactive.
     fn is_on_track(self) -> bool {
-        let home = |place: Place| address::imagine(&place.step().set, views::current);
-        VIEW.is_set() && self.place.get().map(home) == Some(views::current())
+        let home = |place: Place| route::of(&Address::lenient(&place.step().set)).name;
+        VIEW.is_set() && self.place.get().map(home) == Some(route::of(&Current).name)
     }
 
     /// The parts of the page that are to be shown, unless all are. Reactive.
@@ -196,7 +190,7 @@ impl Course {
     }
 }
 
-/// Whether figures are to have all that they can show. A step has only what it speaks of. Reactive.
+/// Whether figures show their secondary marks and captions. A step has them only if it lists `details`. Reactive.
 pub fn shows_details() -> bool {
     expect_context::<Course>().shows("details")
 }
@@ -234,11 +228,11 @@ fn scroll_to(selector: &str, position: ScrollLogicalPosition) {
 /// The step that the address names, once the lessons have come. Reactive.
 fn find(name: &str) -> Option<Result<Place, String>> {
     let found = catalogue::get()?.find(name);
-    Some(found.and_then(|listed| {
-        let (at, steps) = (STEP.get().unwrap_or(1_usize) - 1, listed.lesson.steps.len());
+    Some(found.and_then(|item| {
+        let (at, steps) = (STEP.get().unwrap_or(1_usize) - 1, item.lesson.steps.len());
         if at >= steps {
             return Err(format!("It has no step {}: the last is {steps}.", at + 1));
         }
-        Ok(Place { listed, at })
+        Ok(Place { item, at })
     }))
 }

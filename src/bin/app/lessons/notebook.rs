@@ -87,7 +87,7 @@ pub struct Note {
 }
 
 impl Note {
-    /// A step whose question is rewritten is asked afresh.
+    /// The storage key includes the question, so that a rewritten question is asked again.
     fn name(lesson: &str, step: &Step, ask: &str) -> String {
         format!("{lesson}\n{}\n{ask}", step.title)
     }
@@ -96,7 +96,7 @@ impl Note {
         Self::named(&Self::name(lesson, step, &step.ask))
     }
 
-    /// That of each question that the step has had.
+    /// The note on each wording that the step's question has had.
     pub(super) fn read_all(lesson: &str, step: &Step) -> Vec<Self> {
         let start = Self::name(lesson, step, "");
         let names = names().into_iter().filter(|name| name.starts_with(&start));

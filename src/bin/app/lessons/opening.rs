@@ -8,13 +8,13 @@ use otulab::{
 
 use super::{Course, Place, Stage, paragraphs, prediction};
 use crate::{
-    address::{self, keys::LESSON},
+    state::{address, keys::LESSON},
     ui::*,
 };
 
 /// The title, the idea, the question, the thing to do, and how the prediction turned out.
 pub fn opening(course: Course) -> AnyView {
-    // A reader who turns the page starts at its top. One who has just arrived is there already.
+    // A change of step moves focus and scroll to the top. The first load needs neither.
     Effect::new(move |earlier: Option<()>| {
         if course.place.read().is_some() && earlier.is_some() {
             request_animation_frame(|| {
@@ -51,11 +51,11 @@ pub fn opening(course: Course) -> AnyView {
 }
 
 fn heading(place: &Place) -> AnyView {
-    let (listed, mut markup) = (&place.listed, Markup::default());
-    let lesson = format!("Lesson {} · {}", listed.number, listed.lesson.title);
+    let (item, mut markup) = (&place.item, Markup::default());
+    let lesson = format!("Lesson {} · {}", item.number, item.lesson.title);
     markup.open("nav", &[("aria-label", &"Steps of this lesson")]);
     markup.element("p", &[], &lesson).open("ol", &[]);
-    for other in listed.places() {
+    for other in item.places() {
         let number = (other.at + 1).to_string();
         let label = format!("Step {number}: {}", other.step().title);
         let current = if other == *place { "step" } else { "false" };

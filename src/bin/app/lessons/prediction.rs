@@ -43,7 +43,7 @@ fn record(place: &Place, step: &Step, given: String) {
     });
     request_animation_frame(|| {
         focus(".predicted");
-        // The text that has been read makes room for the figure under it.
+        // In one column, scroll past the question so that the figure under it is in view.
         if !is_side_by_side() {
             scroll_to(".predicted", ScrollLogicalPosition::Start);
         }

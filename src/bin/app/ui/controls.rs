@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 
 use super::{Text, group};
-use crate::address::Key;
+use crate::state::Key;
 
 /// The choices of a control, as (value, label). The empty value clears the key.
 pub type Choices = Vec<(String, String)>;

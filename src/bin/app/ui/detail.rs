@@ -3,7 +3,7 @@
 use leptos::{html::Section, prelude::*};
 
 use super::{button, controls, live};
-use crate::address::{
+use crate::state::{
     Key,
     keys::{EMBED, LESSON},
 };

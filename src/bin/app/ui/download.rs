@@ -9,7 +9,7 @@ use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::CanvasRenderingContext2d;
 
-use crate::alerts;
+use crate::state::alerts;
 
 /// The media type of an SVG file.
 pub const SVG: &str = "image/svg+xml";

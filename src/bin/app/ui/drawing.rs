@@ -10,11 +10,11 @@ use web_sys::{Element, HtmlDivElement, ResizeObserver};
 
 use super::links;
 
-/// A figure with more markup than this gets its unseen marks only once the slider rests.
+/// A figure with more markup than this gets its invisible hover targets only once the slider rests.
 const HEAVY_BYTES: usize = 100_000;
 const REST_MS: u32 = 200;
 
-/// Draws `figure`. While there is none, the last one's room is kept.
+/// Draws `figure`. While there is none, the last one's height is kept.
 pub fn drawing(figure: Memo<Option<Arc<Figure>>>) -> AnyView {
     let (ruler, sheet, tip) = (
         NodeRef::<Div>::new(),

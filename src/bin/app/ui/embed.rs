@@ -3,12 +3,10 @@
 use leptos::prelude::*;
 use otulab::figure::Markup;
 
-use crate::{
-    address::{
-        self,
-        keys::{EMBED, LESSON, VIEW},
-    },
-    views,
+use crate::state::{
+    Current, address,
+    keys::{EMBED, LESSON, VIEW},
+    route,
 };
 
 /// The height that an embedded drawing needs for its title, its caption and its links.
@@ -19,7 +17,7 @@ pub fn code(id: &str, title: &str) -> Option<String> {
     address::track();
     let select = EMBED
         .select(id)
-        .with(VIEW.name, views::current().name)
+        .with(VIEW.name, route::of(&Current).name)
         .with(LESSON.name, "");
     let source = location().origin().ok()? + &address::href(&select.to_string());
     let height = document()

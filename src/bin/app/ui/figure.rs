@@ -6,10 +6,10 @@ use leptos::prelude::*;
 use otulab::figure::Figure;
 
 use super::{
-    Rows, Text, button, data_table, download, drawing::drawing, embed, live, styled, toggle,
-    vacant::vacant,
+    Rows, Text, button, data_table, download, drawing::drawing, embed, empty_state::stays_empty,
+    live, styled, toggle,
 };
-use crate::address::keys::{EMBED, OWN};
+use crate::state::keys::{EMBED, OWN};
 
 /// The width of a downloaded figure, in pixels: that of a printed page's text.
 const FILE_WIDTH: f64 = 680.0;
@@ -89,7 +89,7 @@ fn erased(
             class="figure"
             class:embedded=move || EMBED.text() == Some(id.get_value())
             aria-busy=move || is_empty.get().to_string()
-            hidden=vacant(is_empty)
+            hidden=stays_empty(is_empty)
         >
             <figcaption>{title}</figcaption>
             {drawing(figure)}

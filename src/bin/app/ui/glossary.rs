@@ -89,7 +89,7 @@ pub fn card() -> AnyView {
                 event.prevent_default();
                 focus(".term-card > .aside a");
             }
-            // The card stands at the end of the page, so the way on starts from its term.
+            // The card is last in the document, so focus returns to its term before it moves on.
             "Tab" | "Escape" => {
                 _ = term.unchecked_ref::<HtmlElement>().focus();
                 open(None);

@@ -5,12 +5,10 @@ use wasm_bindgen::JsCast;
 use web_sys::Element;
 
 use super::focus;
-use crate::{
-    address::{
-        self,
-        keys::{EMBED, LESSON},
-    },
-    views,
+use crate::state::{
+    Current, address,
+    keys::{EMBED, LESSON},
+    route,
 };
 
 /// Makes every element with a `data-select` change the address when it is clicked.
@@ -34,7 +32,8 @@ pub fn follow_selections() {
             }
         }
     });
-    // A link holds only its change. Before it can be copied or opened in a tab, it gets the rest.
+    // A link's `href` holds only the keys that it changes. On hover or focus it gets the whole
+    // address, so that it can be copied or opened in a new tab.
     for name in ["pointerover", "focusin"] {
         window_event_listener_untyped(name, move |event| {
             if let Some((select, link)) =
@@ -49,7 +48,7 @@ pub fn follow_selections() {
 /// Follows a link or a mark, and starts at the top of any view that it opens. An embedded figure
 /// opens other views in a new tab.
 pub fn choose(select: &str) {
-    let place = || untrack(|| (views::current(), LESSON.is_set()));
+    let place = || untrack(|| (route::of(&Current).name, LESSON.is_set()));
     let before = place();
     if untrack(|| EMBED.is_set()) && select.split('&').any(|it| it.starts_with("view=")) {
         let address = address::href(&format!("{select}&{}=", EMBED.name));

@@ -3,22 +3,24 @@
 //! They are plain functions that return an `AnyView`, which keeps the build quick and the download
 //! small. A view seldom needs the `view!` macro.
 
+mod ask;
 mod controls;
 mod detail;
 pub mod download;
 mod drawing;
 mod embed;
+mod empty_state;
 mod figure;
 pub mod glossary;
 pub mod links;
 mod picker;
 mod table;
 mod text;
-mod vacant;
 
+pub use ask::{Asked, ask};
 pub use controls::*;
 pub use detail::detail;
 pub use figure::figure;
 pub use picker::{file_button, give};
-pub use table::{Rows, data_table};
+pub use table::{Rows, data_table, fixed_table};
 pub use text::*;

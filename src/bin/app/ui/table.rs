@@ -8,7 +8,7 @@ use otulab::{
     table::{Cell, Table},
 };
 
-use super::{button, download, vacant::vacant};
+use super::{button, download, empty_state::stays_empty};
 
 const PAGE: usize = 20;
 
@@ -57,9 +57,14 @@ pub fn data_table(id: &str, make: impl Fn() -> Option<Rows> + Send + Sync + 'sta
     erased(id.to_owned(), Box::new(make))
 }
 
+/// A [`data_table`] that never changes, and has no links.
+pub fn fixed_table(id: &str, title: &'static str, table: Table) -> AnyView {
+    data_table(id, move || Some(Rows::new(title, table.clone())))
+}
+
 fn erased(id: String, make: Box<dyn Fn() -> Option<Rows> + Send + Sync>) -> AnyView {
     let latest = Memo::new_with_compare(move |_| make().map(Arc::new), |_, _| true);
-    // The last rows keep their room, unseen, until the next ones come.
+    // The last rows stay in the layout, invisible, until the next come, so that the page does not jump.
     let rows = Memo::new_with_compare(
         move |last: Option<&Option<Arc<Rows>>>| latest.get().or(last.cloned().flatten()),
         |_, _| true,
@@ -112,7 +117,7 @@ fn erased(id: String, make: Box<dyn Fn() -> Option<Rows> + Send + Sync>) -> AnyV
     };
     let is_empty = Signal::derive(move || latest.read().is_none());
     view! {
-        <div id=id class="data-table" aria-busy=move || is_empty.get().to_string() hidden=vacant(is_empty)>
+        <div id=id class="data-table" aria-busy=move || is_empty.get().to_string() hidden=stays_empty(is_empty)>
             <div class="table-head">
                 <p class="table-title" aria-hidden="true">{title}</p>
                 <input

@@ -29,7 +29,7 @@ pub fn finding(text: impl Into<Text>) -> AnyView {
     styled("finding", text.into())
 }
 
-/// A [`finding`] that waits for the worker: while `text` gives none, the last keeps its room unseen.
+/// A [`finding`] that waits for the worker: while `text` gives none, the last is invisible but keeps its height.
 pub fn awaited_finding(text: impl Fn() -> Option<String> + Send + Sync + 'static) -> AnyView {
     fn erased(text: Box<dyn Fn() -> Option<String> + Send + Sync>) -> AnyView {
         let latest = Memo::new(move |_| text());

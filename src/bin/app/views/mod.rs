@@ -1,87 +1,50 @@
-//! The views, a file each.
+//! The views, a file each, in a folder for each tab of the navigation.
 
-pub mod algorithms;
-mod alignment;
-mod answer;
-mod answers;
-mod borrowing;
-mod certainty;
-mod compare;
-mod conspecific;
 pub mod data;
-mod diversity;
-mod downloads;
-mod genera;
-mod genomes;
-mod glossary;
-mod kin;
-mod lessons;
-mod mock;
-mod nast;
-mod nearest;
-mod optima;
+mod first_screen;
+pub mod learn;
 mod otus;
-mod outliers;
-mod reads;
-mod regions;
-mod runs;
-mod scores;
-pub mod selection;
-pub mod simulator;
-pub mod sixth;
+mod pairs;
+mod shared;
 mod species;
-pub mod traits;
-mod tree;
-mod triplets;
-mod variation;
+mod threshold;
 
 use leptos::prelude::AnyView;
 
-use crate::{
-    address::{
-        Key,
-        keys::{EMBED, LESSON, VIEW},
-    },
-    data::Analysis,
+use crate::state::{
+    Analysis, Current, Key,
+    keys::LESSON,
+    route::{self, Route},
 };
 
-/// Every view, in the order of the navigation. The page opens on the first.
-static ALL: &[View] = &[
-    answer::VIEW,
-    scores::VIEW,
-    optima::VIEW,
-    certainty::VIEW,
-    runs::VIEW,
-    species::VIEW,
-    genera::VIEW,
-    regions::VIEW,
-    variation::VIEW,
-    conspecific::VIEW,
-    compare::VIEW,
-    alignment::VIEW,
-    nast::VIEW,
-    otus::VIEW,
-    tree::VIEW,
-    algorithms::VIEW,
-    triplets::VIEW,
-    diversity::VIEW,
-    data::VIEW,
-    downloads::VIEW,
-    reads::VIEW,
-    mock::VIEW,
-    simulator::VIEW,
-    genomes::VIEW,
-    lessons::VIEW,
-    answers::VIEW,
-    glossary::VIEW,
-    traits::VIEW,
+/// Every tab, in order. The page opens on the first view of the first.
+pub static GROUPS: &[Group] = &[
+    Group {
+        label: "Answer",
+        views: &[first_screen::VIEW],
+    },
+    threshold::GROUP,
+    species::GROUP,
+    pairs::GROUP,
+    otus::GROUP,
+    data::GROUP,
+    learn::GROUP,
 ];
+
+/// The views that compare the paper's five algorithms, and so have no place for `dgc`.
+const WITHOUT_DGC: [&str; 5] = ["algorithms", "certainty", "diversity", "optima", "runs"];
+
+/// A tab of the navigation.
+#[derive(PartialEq)]
+pub struct Group {
+    pub label: &'static str,
+    pub views: &'static [View],
+}
 
 /// One page of the app.
 pub struct View {
     /// What `?view=` calls it. The ids of its figures start with this and a hyphen.
     pub name: &'static str,
-    pub group: Group,
     /// A word or two, for its link.
     pub label: &'static str,
     /// Its heading: the question that it answers.
@@ -102,74 +65,37 @@ pub enum Body {
     Plain(fn() -> AnyView),
 }
 
-/// A tab of the navigation. One without views is not shown.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Group {
-    Answer,
-    Threshold,
-    Species,
-    Pairs,
-    Otus,
-    Data,
-    Learn,
-}
-
-impl Group {
-    /// Every group, in the order of the tabs.
-    pub const ALL: [Self; 7] = [
-        Self::Answer,
-        Self::Threshold,
-        Self::Species,
-        Self::Pairs,
-        Self::Otus,
-        Self::Data,
-        Self::Learn,
-    ];
-
-    /// The text of its tab.
-    pub fn label(self) -> &'static str {
-        [
-            "Answer",
-            "Threshold",
-            "Species",
-            "Pairs",
-            "OTUs",
-            "Data",
-            "Learn",
-        ][self as usize]
-    }
-}
-
 impl PartialEq for View {
     fn eq(&self, other: &Self) -> bool {
         self.name == other.name
     }
 }
 
-/// Every view.
-pub fn all() -> impl Iterator<Item = &'static View> {
-    ALL.iter()
+fn all() -> impl Iterator<Item = &'static View> {
+    GROUPS.iter().flat_map(|group| group.views)
 }
 
-/// The view of this name.
-pub fn find(name: &str) -> Option<&'static View> {
-    all().find(|view| view.name.eq_ignore_ascii_case(name))
+/// What the address must know of each view.
+pub fn routes() -> Vec<Route> {
+    let route = |view: &View| Route {
+        name: view.name,
+        keys: view.keys,
+        takes_data: !learn::GROUP.views.contains(view),
+        has_dgc: !WITHOUT_DGC.contains(&view.name),
+    };
+    all().map(route).collect()
 }
 
-/// The view that the address names, or that has the embedded figure. Reactive.
+/// The view that is open. Reactive.
 pub fn current() -> &'static View {
-    let of_figure = || find(EMBED.text()?.rsplit_once('-')?.0);
-    VIEW.text()
-        .and_then(|name| find(&name))
-        .or_else(of_figure)
-        .unwrap_or(&ALL[0])
+    let name = route::of(&Current).name;
+    all()
+        .find(|view| view.name == name)
+        .expect("each route is of a view")
 }
 
 /// The tab that is open. Reactive.
-pub fn open_group() -> Group {
-    if LESSON.is_set() {
-        Group::Learn
-    } else {
-        current().group
-    }
+pub fn open_group() -> &'static Group {
+    let is_open = |group: &&Group| !LESSON.is_set() && group.views.contains(current());
+    GROUPS.iter().find(is_open).unwrap_or(&learn::GROUP)
 }

@@ -53,6 +53,7 @@ mod nast;
 mod optimum;
 mod outliers;
 mod pairs;
+mod precompute;
 mod reference;
 mod regions;
 mod report;
@@ -97,4 +98,5 @@ commands! {
     Diversity => diversity(cut: Cut, data: Data),
     Nast => nast(data: Data),
     Reference => reference(),
+    Precompute => precompute(),
 }

@@ -1,0 +1,133 @@
+//! The keys that belong to no one view. A view's own keys stand in its file.
+
+use std::num::NonZeroU32;
+
+use otulab::{
+    Threshold,
+    align::Definition,
+    cluster::Method,
+    input::{HeaderPattern, Labels, Rank, examples},
+    intake::Treatment,
+    prepare::{Region, Strand},
+    reads::{ExpectedErrors, Picker, PrimerPair},
+};
+
+use super::{Current, Key, Keys, route};
+use crate::state::backend::remote;
+
+/// The built-in dataset.
+pub const EXAMPLE: Key = Key::new("example").checked(|name| {
+    examples::find(name)
+        .map(drop)
+        .map_err(|error| error.to_string())
+});
+/// The user's own files, numbered in the order in which they were opened.
+pub const OWN: Key = Key::new("own").checked(positive);
+/// Files on the web, such as those of a class.
+pub const LINK: Key = Key::new("data").checked(|link| remote::locate(link).map(drop));
+pub const REGION: Key = Key::new("region").of::<Region>();
+pub const PER_SPECIES: Key = Key::new("per-species").checked(positive);
+pub const FLOOR: Key = Key::new("floor").of::<Threshold>();
+pub const IDENTITY: Key = Key::new("identity").of::<Definition>();
+pub const HIGH_QUALITY: Key = Key::new("high-quality").switch();
+pub const KEEP_ALL: Key = Key::new("keep-all").switch();
+pub const STRAND: Key = Key::new("strand").of::<Strand>();
+pub const SEED: Key = Key::new("seed").checked(|text| {
+    text.parse::<u64>()
+        .map(drop)
+        .map_err(|_| "Use a whole number".to_owned())
+});
+pub const RANK: Key = Key::new("rank").of::<Rank>();
+pub const TAXON: Key = Key::selection("taxon");
+pub const LABELS: Key = Key::new("labels").of::<Labels>();
+pub const COLUMN: Key = Key::selection("column");
+pub const HEADER: Key = Key::selection("header").of::<HeaderPattern>();
+pub const CUTOFF: Key = Key::selection("cutoff").of::<Threshold>();
+pub const TREAT_AS: Key = Key::selection("treat-as").of::<Treatment>();
+pub const PICK: Key = Key::new("pick").of::<Picker>();
+pub const MAX_ERRORS: Key = Key::new("max-errors").of::<ExpectedErrors>();
+pub const MIN_SIZE: Key = Key::new("min-size").checked(positive);
+pub const TRUNCATE: Key = Key::new("truncate").checked(positive);
+pub const STRIP: Key = Key::new("strip").of::<PrimerPair>();
+
+/// The keys that decide what is analysed. A failed analysis puts them back.
+pub const DATA: &[Key] = &[
+    EXAMPLE,
+    OWN,
+    LINK,
+    REGION,
+    PER_SPECIES,
+    FLOOR,
+    IDENTITY,
+    HIGH_QUALITY,
+    KEEP_ALL,
+    STRAND,
+    SEED,
+    RANK,
+    TAXON,
+    LABELS,
+    COLUMN,
+    HEADER,
+    TREAT_AS,
+    PICK,
+    MAX_ERRORS,
+    MIN_SIZE,
+    TRUNCATE,
+    STRIP,
+    CUTOFF,
+];
+
+pub const VIEW: Key = Key::new("view").checked(|name| {
+    route::find(name)
+        .map(drop)
+        .ok_or_else(|| "There is no such view".to_owned())
+});
+/// The slider. Read it with [`Analysis::threshold`](crate::state::Analysis::threshold).
+pub const THRESHOLD: Key = Key::new("threshold").of::<Threshold>().continuous();
+/// The algorithm. Read it with [`method`].
+pub const METHOD: Key = Key::new("method").of::<Method>();
+/// The selected record, by its id.
+pub const RECORD: Key = Key::selection("record");
+/// The selected species or other taxon, while no record is selected.
+pub const SPECIES: Key = Key::selection("species");
+/// The second of a pair, by its id or its species.
+pub const OTHER: Key = Key::selection("other");
+/// The id of the figure that is shown alone.
+pub const EMBED: Key = Key::new("embed");
+/// The two sequences that are typed into the alignment.
+pub const TYPED: [Key; 2] = [Key::new("a").unlisted(), Key::new("b").unlisted()];
+/// The lesson. A link that names one leaves nothing of the state before it.
+pub const LESSON: Key = Key::new("lesson");
+/// The step of the lesson, from 1.
+pub const STEP: Key = Key::new("step").checked(positive);
+/// The backend reads this one for itself, when it starts.
+pub(super) const THREADS: Key = Key::new("threads").checked(positive);
+
+/// The keys that all views share.
+pub const SHARED: &[Key] = &[
+    VIEW, THRESHOLD, METHOD, RECORD, SPECIES, OTHER, EMBED, LESSON, STEP, THREADS,
+];
+
+/// The algorithm that the page shows. Reactive.
+pub fn method() -> Method {
+    method_of(&Current)
+}
+
+/// The algorithm that an address shows.
+pub fn method_of(address: &impl Keys) -> Method {
+    match replaces_dgc(address) {
+        true => Method::Greedy,
+        false => address.get(METHOD).unwrap_or_default(),
+    }
+}
+
+/// Whether `dgc` is chosen in a view that lacks it, where `agc` is shown in its place.
+pub fn replaces_dgc(address: &impl Keys) -> bool {
+    address.get(METHOD).and_then(Method::extra).is_some() && !route::of(address).has_dgc
+}
+
+fn positive(text: &str) -> Result<(), String> {
+    text.parse::<NonZeroU32>()
+        .map(drop)
+        .map_err(|_| "Use a whole number from 1".to_owned())
+}

@@ -1,0 +1,266 @@
+//! The keys of the page's address, and the browser's history of them.
+//!
+//! The history entry holds every key. The address bar leaves out typed sequences, and keys that
+//! name something in a user's own files.
+
+mod key;
+pub mod keys;
+pub mod route;
+
+use std::cell::Cell;
+
+use gloo::{events::EventListener, timers::callback::Timeout, utils::history};
+use leptos::prelude::*;
+use otulab::figure::{Select, prose::literal};
+use web_sys::UrlSearchParams;
+
+pub use key::{Current, Key, Keys};
+use keys::{EXAMPLE, LESSON, LINK, OWN, STEP, THREADS};
+
+use crate::state::{alerts, backend::remote};
+
+/// Safari refuses more than a hundred changes of address in ten seconds.
+const SETTLE_MS: u32 = 150;
+
+thread_local! {
+    static SETTLING: Cell<Option<Timeout>> = const { Cell::new(None) };
+}
+
+/// A parsed address: the value of every key that has one.
+#[derive(Clone, Default)]
+pub struct Address(Vec<(Key, String)>);
+
+/// Reads the address, and follows the back and forward buttons from now on.
+pub fn start() {
+    restore();
+    EventListener::new(&window(), "popstate", |_| restore()).forget();
+}
+
+/// Changes the state, as a step that the back button undoes.
+pub fn go(select: &Select) {
+    follow(&select.to_string());
+}
+
+/// Changes the state without adding a step to the history.
+pub fn correct(select: &Select) {
+    Address::current()
+        .with(&select.to_string(), &mut Vec::new())
+        .put();
+    Address::current().record(false);
+}
+
+/// Does as [`go`] for a query string, such as the `data-select` of a link or a mark.
+pub fn follow(query: &str) {
+    let (before, mut faults) = (Address::current(), Vec::new());
+    let after = before.clone().with(query, &mut faults);
+    report(&faults);
+    if all_keys().any(|key| !key.continuous && before.value(key) != after.value(key)) {
+        before.record(false);
+        after.record(true);
+    } else {
+        SETTLING.set(Some(Timeout::new(SETTLE_MS, || {
+            Address::current().record(false)
+        })));
+    }
+    after.put();
+}
+
+/// Fills keys that have no value from `query`, without a step in the history. Unless `all` are
+/// wanted, only unlisted keys are filled: those are the ones that a copied link has lost.
+pub fn complete(query: &str, all: bool) {
+    let mut state = Address::current();
+    for (key, value) in Address::lenient(query).0 {
+        if (all || key.unlisted) && state.value(key).is_none() {
+            state.set(key, value);
+        }
+    }
+    state.put();
+    state.record(false);
+}
+
+/// Whether each value in `query` is the `same` as that of its key in the page's address. Reactive.
+pub fn holds(query: &str, same: fn(&str, &str) -> bool) -> bool {
+    pairs(query).iter().all(|(name, value)| {
+        named(name).is_some_and(|key| same(&key.text().unwrap_or_default(), value))
+    })
+}
+
+/// The address to which [`follow`] would lead.
+pub fn href(query: &str) -> String {
+    Address::current().with(query, &mut Vec::new()).href()
+}
+
+/// Makes the calling view follow every key.
+pub fn track() {
+    all_keys().for_each(|key| _ = key.is_set());
+}
+
+/// What would bring back the present values of `keys` and of every selection.
+pub fn snapshot(keys: &[Key]) -> Select {
+    let kept = keys
+        .iter()
+        .copied()
+        .chain(all_keys().filter(|key| key.names_data));
+    kept.fold(Select::default(), |select, key| {
+        select.with(key.name, key.peek().unwrap_or_default())
+    })
+}
+
+fn all_keys() -> impl Iterator<Item = Key> {
+    let of_views = route::all().iter().flat_map(|route| route.keys);
+    keys::DATA
+        .iter()
+        .chain(keys::SHARED)
+        .chain(of_views)
+        .copied()
+}
+
+fn named(name: &str) -> Option<Key> {
+    all_keys().find(|key| key.name.eq_ignore_ascii_case(name.trim()))
+}
+
+fn restore() {
+    SETTLING.set(None);
+    let kept = history().state().ok().and_then(|state| state.as_string());
+    let query = kept.unwrap_or_else(|| location().search().unwrap_or_default());
+    // A link may repeat `data=`, once for each file.
+    let links = pairs(&query)
+        .into_iter()
+        .filter(|(name, _)| name == LINK.name);
+    let query = match links.map(|(_, link)| link).collect::<Vec<_>>()[..] {
+        ref links @ [_, _, ..] => format!("{query}&{}", LINK.select(links.join(remote::SEPARATOR))),
+        _ => query,
+    };
+    let mut faults = Vec::new();
+    Address::default().with(&query, &mut faults).put();
+    report(&faults);
+}
+
+fn report(faults: &[String]) {
+    if !faults.is_empty() {
+        alerts::warn(&format!(
+            "**Part of this link could not be used.** {}",
+            literal(&faults.join(" "))
+        ));
+    }
+}
+
+impl Keys for Address {
+    fn text(&self, key: Key) -> Option<String> {
+        self.value(key).map(str::to_owned)
+    }
+}
+
+impl Address {
+    /// The address that `query` is, or why part of it cannot be used.
+    pub fn parse(query: &str) -> Result<Self, String> {
+        let mut faults = Vec::new();
+        let address = Self::default().with(query, &mut faults);
+        faults.into_iter().next().map_or(Ok(address), Err)
+    }
+
+    /// The part of `query` that can be used.
+    pub fn lenient(query: &str) -> Self {
+        Self::default().with(query, &mut Vec::new())
+    }
+
+    fn current() -> Self {
+        let mut state = Self::default();
+        all_keys().for_each(|key| state.set(key, key.peek().unwrap_or_default()));
+        state
+    }
+
+    fn value(&self, key: Key) -> Option<&str> {
+        self.0
+            .iter()
+            .find(|(other, _)| other.name == key.name)
+            .map(|(_, value)| value.as_str())
+    }
+
+    fn set(&mut self, key: Key, value: String) {
+        self.0.retain(|(other, _)| other.name != key.name);
+        if !value.is_empty() {
+            self.0.push((key, value));
+        }
+    }
+
+    /// With the changes of `query`. What cannot be used is left out, and explained in `faults`.
+    fn with(mut self, query: &str, faults: &mut Vec<String>) -> Self {
+        let mut changes = Vec::new();
+        for (name, value) in pairs(query) {
+            match named(&name) {
+                Some(key) => match key.refusal(&value) {
+                    Some(reason) => faults.push(format!("{name}={value}: {reason}")),
+                    None => changes.push((key, value)),
+                },
+                // Mail programs and social sites add these to any link.
+                None if name.starts_with("utm_") || name.ends_with("clid") => {}
+                None => faults.push(format!("There is no setting “{name}”.")),
+            }
+        }
+        match changes.iter().rfind(|(key, _)| key.name == LESSON.name) {
+            Some((_, lesson)) if lesson.is_empty() => self.set(STEP, String::new()),
+            Some(_) => self.0.retain(|(key, _)| key.name == THREADS.name),
+            None => {}
+        }
+        let is_source = |key: Key| [EXAMPLE.name, OWN.name, LINK.name].contains(&key.name);
+        if changes
+            .iter()
+            .any(|(key, value)| is_source(*key) && self.value(*key).unwrap_or_default() != value)
+        {
+            self.0
+                .retain(|(key, _)| !key.names_data && !is_source(*key));
+        }
+        changes
+            .into_iter()
+            .for_each(|(key, value)| self.set(key, value));
+        self
+    }
+
+    fn put(&self) {
+        all_keys().for_each(|key| key.put(self.value(key)));
+    }
+
+    fn query(&self, is_shown: &dyn Fn(Key) -> bool) -> String {
+        let shown = self.0.iter().filter(|(key, _)| is_shown(*key));
+        shown
+            .fold(Select::default(), |select, (key, value)| {
+                select.with(key.name, value)
+            })
+            .to_string()
+    }
+
+    fn href(&self) -> String {
+        let (path, query) = (
+            location().pathname().unwrap_or_default(),
+            self.query(&|key| !key.unlisted && (!key.names_data || self.value(OWN).is_none())),
+        );
+        if query.is_empty() {
+            path
+        } else {
+            format!("{path}?{query}")
+        }
+    }
+
+    fn record(&self, new_step: bool) {
+        let (state, address) = (self.query(&|_| true).into(), self.href());
+        // If the browser refuses the change, the address bar is out of date but the page still works.
+        _ = if new_step {
+            history().push_state_with_url(&state, "", Some(&address))
+        } else {
+            history().replace_state_with_url(&state, "", Some(&address))
+        };
+    }
+}
+
+fn pairs(query: &str) -> Vec<(String, String)> {
+    let Ok(parameters) = UrlSearchParams::new_with_str(query) else {
+        return Vec::new();
+    };
+    let pair = |entry| {
+        let entry = js_sys::Array::from(&entry);
+        entry.get(0).as_string().zip(entry.get(1).as_string())
+    };
+    let entries = parameters.entries().into_iter();
+    entries.filter_map(|entry| pair(entry.ok()?)).collect()
+}

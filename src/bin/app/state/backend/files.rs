@@ -1,0 +1,189 @@
+//! The bytes of every set of files. The page keeps them, so that a new worker can have them too.
+
+use std::cell::RefCell;
+
+use futures::future::{AbortHandle, abortable};
+use js_sys::{Array, JsString, Uint8Array};
+use leptos::prelude::*;
+use otulab::{
+    genomes::KNOWN_GENES,
+    input::examples::{self, Example},
+    limits::Limits,
+    service::FilesId,
+};
+use wasm_bindgen::JsValue;
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{Blob, File, Response};
+
+use super::{Failure, Status, address_of, busy::Wait};
+
+/// Where files come from.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Origin {
+    Example(&'static Example),
+    /// What `?data=` names.
+    Link(&'static str),
+    /// Picked or dropped.
+    Files(Vec<File>),
+    /// Pasted.
+    Text(String),
+}
+
+/// Files by name. A blob lies outside the page's memory, and reaches the worker without a copy.
+pub type Files = Vec<(String, Blob)>;
+
+/// Sets of files by [`FilesId`]. The examples come first, each empty until it is downloaded.
+pub struct FileStore {
+    sets: RefCell<Vec<(Option<Origin>, Files)>>,
+    aborts: RefCell<Vec<AbortHandle>>,
+    /// What each load that is under way is doing.
+    loading: ArcRwSignal<Vec<&'static str>>,
+}
+
+/// Lists a load as under way until it is dropped.
+struct Loading<'a>(&'a FileStore, &'static str);
+
+impl Drop for Loading<'_> {
+    fn drop(&mut self) {
+        self.0.loading.update(|labels| {
+            let at = labels.iter().position(|&label| label == self.1);
+            at.map(|at| labels.remove(at));
+            if labels.is_empty() {
+                self.0.aborts.take();
+            }
+        });
+    }
+}
+
+impl FileStore {
+    pub fn new() -> Self {
+        let empty = |example| (Some(Origin::Example(example)), Files::new());
+        Self {
+            sets: RefCell::new(examples::ALL.iter().map(empty).collect()),
+            aborts: RefCell::default(),
+            loading: ArcRwSignal::default(),
+        }
+    }
+
+    /// The files of this id, or the example that must first be downloaded.
+    pub fn get(&self, id: FilesId) -> Result<Files, &'static str> {
+        let at = match id {
+            FilesId::KNOWN_GENES => examples::ALL.iter().position(|it| it.name == KNOWN_GENES),
+            _ => Some(id.0 as usize),
+        };
+        match &self.sets.borrow()[at.ok_or(KNOWN_GENES)?] {
+            (Some(Origin::Example(example)), files) if files.is_empty() => Err(example.name),
+            (_, files) => Ok(files.clone()),
+        }
+    }
+
+    /// Frees the bytes of some files. Their id is not given out again.
+    pub fn release(&self, id: FilesId) {
+        self.sets.borrow_mut()[id.0 as usize] = (None, Files::new());
+    }
+
+    /// What is being loaded. Reactive.
+    pub fn status(&self) -> Option<Status> {
+        self.loading.read().last().copied().map(Status::of)
+    }
+
+    /// Ends every load that is under way.
+    pub fn cancel(&self) {
+        self.aborts.take().iter().for_each(AbortHandle::abort);
+    }
+
+    /// Does as [`fetch`](Self::fetch), with a status and the means to cancel.
+    pub async fn load(&self, origin: Origin) -> Result<FilesId, Failure> {
+        if let Some((id, true)) = self.find(&origin) {
+            return Ok(id);
+        }
+        let label = match origin {
+            Origin::Example(_) => "Downloading the example",
+            Origin::Link(_) => "Downloading the data",
+            _ => "Opening the files",
+        };
+        let (id, abort) = abortable(self.fetch(origin));
+        self.aborts.borrow_mut().push(abort);
+        self.loading.update(|labels| labels.push(label));
+        let _loading = (Loading(self, label), Wait::begin());
+        id.await.map_err(|_| Failure::CANCELLED)?
+    }
+
+    /// Gets the bytes and keeps them. An example or a link keeps one id.
+    pub async fn fetch(&self, origin: Origin) -> Result<FilesId, Failure> {
+        let files = gather(origin.clone()).await?;
+        let (known, mut sets) = (self.find(&origin), self.sets.borrow_mut());
+        if let Some((id, _)) = known {
+            sets[id.0 as usize].1 = files;
+            return Ok(id);
+        }
+        let is_remote = matches!(origin, Origin::Link(_));
+        sets.push((is_remote.then_some(origin), files));
+        Ok(FilesId(sets.len() as u32 - 1))
+    }
+
+    /// The id of an example or a known link, and whether its bytes are here.
+    fn find(&self, origin: &Origin) -> Option<(FilesId, bool)> {
+        let sets = self.sets.borrow();
+        let at = sets.iter().position(|set| set.0.as_ref() == Some(origin))?;
+        Some((FilesId(at as u32), !sets[at].1.is_empty()))
+    }
+}
+
+async fn gather(origin: Origin) -> Result<Files, Failure> {
+    let mut gathered = Files::new();
+    match origin {
+        Origin::Example(example) => {
+            for file in example.files {
+                let name = String::from(js_sys::encode_uri_component(file.name));
+                let blob = download(&format!("examples/{name}")).await;
+                let failure = || Failure::Download(file.name.to_owned());
+                gathered.push((file.name.to_owned(), blob.ok_or_else(failure)?));
+            }
+        }
+        Origin::Link(link) => return super::remote::fetch(link).await,
+        Origin::Files(files) => {
+            check_size(files.iter().map(|file| file.size()).sum())?;
+            for file in files {
+                // A copy stays as it is when the file changes on disk.
+                let bytes = JsFuture::from(file.array_buffer()).await;
+                let blob = bytes.ok().and_then(|bytes| blob_of(&bytes));
+                let failure = || Failure::Unreadable(file.name());
+                gathered.push((file.name(), blob.ok_or_else(failure)?));
+            }
+        }
+        Origin::Text(text) => {
+            let blob = blob_of(&JsString::from(text)).ok_or(Failure::OutOfMemory)?;
+            gathered.push(("pasted text".to_owned(), blob));
+        }
+    }
+    Ok(gathered)
+}
+
+/// Refuses files that are past the limit even before they are unpacked.
+pub(super) fn check_size(bytes: f64) -> Result<(), Failure> {
+    let limits = Limits::PAGE;
+    if bytes <= limits.bytes as f64 {
+        return Ok(());
+    }
+    let (size, limit) = ((bytes as u64).div_ceil(1 << 20), limits.bytes >> 20);
+    let cause = format!("These files hold {size} MB or more, and the limit is {limit} MB.");
+    Err(limits.refuse(cause).into())
+}
+
+/// The bytes of a small file of this build.
+pub async fn download_bytes(file: &str) -> Option<Vec<u8>> {
+    let _wait = Wait::begin();
+    let buffer = JsFuture::from(download(file).await?.array_buffer()).await;
+    Some(Uint8Array::new(&buffer.ok()?).to_vec())
+}
+
+async fn download(file: &str) -> Option<Blob> {
+    let response = JsFuture::from(window().fetch_with_str(&address_of(file))).await;
+    let response = Some(Response::from(response.ok()?)).filter(Response::ok)?;
+    Some(JsFuture::from(response.blob().ok()?).await.ok()?.into())
+}
+
+fn blob_of(content: &JsValue) -> Option<Blob> {
+    Blob::new_with_buffer_source_sequence(&Array::of1(content)).ok()
+}

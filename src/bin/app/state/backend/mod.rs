@@ -1,0 +1,183 @@
+//! The page's way to the worker: load files, ask queries, show progress, cancel.
+
+mod busy;
+mod failure;
+mod files;
+mod latest;
+mod queue;
+pub mod remote;
+mod timing;
+mod watch;
+mod worker;
+
+use std::rc::Rc;
+
+use gloo::timers::future::TimeoutFuture;
+use leptos::prelude::*;
+use otulab::{
+    align::Template,
+    analysis::Reference,
+    input::examples,
+    prepare::Region,
+    service::{Analyse, FilesId, Listed, Overview, Run, decode},
+};
+
+pub use busy::is_busy;
+pub use failure::Failure;
+pub use files::{Origin, download_bytes};
+pub use latest::Latest;
+pub use watch::{Answered, Question, Watch};
+
+use files::FileStore;
+use queue::Queue;
+use timing::Timing;
+
+/// The files of the first example, whether or not they are downloaded yet.
+pub const FIRST_EXAMPLE: FilesId = FilesId(0);
+
+/// How long the worker's download waits after the precomputed result, in milliseconds.
+const LULL_MS: u32 = 500;
+
+/// What long work is doing.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Status {
+    pub label: &'static str,
+    /// The share of this stage that is done, if known.
+    pub fraction: Option<f64>,
+    /// The time that this stage still needs, if known.
+    pub seconds_left: Option<f64>,
+}
+
+impl Status {
+    fn of(label: &'static str) -> Self {
+        Self {
+            label,
+            fraction: None,
+            seconds_left: None,
+        }
+    }
+}
+
+struct Parts {
+    store: Rc<FileStore>,
+    queue: Rc<Queue>,
+    timing: Timing,
+}
+
+/// A handle on the worker. There is one for the life of the page.
+#[derive(Clone, Copy)]
+pub struct Backend(StoredValue<Rc<Parts>, LocalStorage>);
+
+impl Backend {
+    /// A backend whose worker starts with the first query, or with [`connect`](Self::connect).
+    pub fn new() -> Self {
+        let store = Rc::new(FileStore::new());
+        Self(StoredValue::new_local(Rc::new(Parts {
+            queue: Queue::new(store.clone()),
+            store,
+            timing: Timing::default(),
+        })))
+    }
+
+    /// Starts the worker ahead of a query, so that it loads while the files do.
+    pub fn connect(self) {
+        self.parts().queue.connect();
+    }
+
+    fn parts(self) -> Rc<Parts> {
+        self.0.get_value()
+    }
+
+    /// How many threads the worker has. Reactive.
+    pub fn threads(self) -> usize {
+        self.parts().queue.threads.get()
+    }
+
+    /// What long work is doing, if there is any. Reactive.
+    pub fn status(self) -> Option<Status> {
+        let parts = self.parts();
+        parts.queue.status.get().or(parts.store.status())
+    }
+
+    /// Ends long work with [`Failure::is_cancelled`]. Earlier runs still answer.
+    pub fn cancel(self) {
+        let parts = self.parts();
+        parts.store.cancel();
+        parts.queue.cancel();
+    }
+
+    /// Gets the bytes of some files and keeps them, so that runs can name them.
+    pub async fn load(self, origin: Origin) -> Result<FilesId, Failure> {
+        self.parts().store.load(origin).await
+    }
+
+    /// Frees files that no run will name again.
+    pub fn release(self, files: FilesId) {
+        self.parts().store.release(files);
+    }
+
+    /// Asks the worker. Dropping the future withdraws the query, and stops a long one.
+    pub async fn ask<Q: Listed>(self, query: Q) -> Result<Q::Answer, Failure> {
+        let answer = self.parts().queue.ask(query.request(), Q::LONG).await?;
+        Ok(decode(&answer.bytes))
+    }
+
+    /// Asks for the analysis of the page's main data, which is timed until [`shown`](Self::shown).
+    pub async fn analyse(self, run: Run) -> Result<Overview, Failure> {
+        let (parts, started) = (self.parts(), timing::now());
+        let answer = parts.queue.ask(Analyse { run }.request(), true).await?;
+        parts.timing.analysed(started, answer.aligned);
+        Ok(decode(&answer.bytes))
+    }
+
+    /// What `otulab precompute` wrote at build time: the first example's analysis at the default
+    /// settings, with the reference that it borrows. A draft build leaves the file empty.
+    pub async fn precomputed(self) -> Option<(Overview, Option<Reference>)> {
+        let bytes = download_bytes("precomputed.bin").await?;
+        (!bytes.is_empty()).then(|| decode(&bytes))
+    }
+
+    /// Loads the worker behind the precomputed result and has it analyse that run, unless a query
+    /// has started it already. The next view then finds the identities in the worker's cache.
+    pub async fn warm_up(self, run: Run) {
+        TimeoutFuture::new(LULL_MS).await;
+        let Parts { store, queue, .. } = &*self.parts();
+        if queue.is_connected() {
+            return;
+        }
+        queue.connect();
+        // A failure is reported when a view needs the worker, and meets it again.
+        if store
+            .fetch(Origin::Example(&examples::ALL[0]))
+            .await
+            .is_ok()
+        {
+            _ = queue.ask_once(Analyse { run }.request(), true, false).await;
+        }
+    }
+
+    /// Says that the analysis is on screen. This ends its timing and starts the offline cache.
+    pub fn shown(self) {
+        self.parts().timing.shown();
+    }
+
+    /// The curves of the reference for a region of [`Reference::region_for`], from build time.
+    pub async fn reference(self, region: &Region) -> Result<Reference, Failure> {
+        let bytes = download_bytes(&format!("reference/{region}.bin")).await;
+        let failure = || Failure::Download("The reference".to_owned());
+        Ok(decode(&bytes.ok_or_else(failure)?))
+    }
+
+    /// The bytes of the bundled NAST template.
+    pub async fn template(self) -> Result<Vec<u8>, Failure> {
+        let bytes = download_bytes(Template::FILE).await;
+        bytes.ok_or_else(|| Failure::Download("The template".to_owned()))
+    }
+}
+
+/// The address of a file of this build, from the folder that `index.html` names.
+fn address_of(file: &str) -> String {
+    let meta = document().query_selector("meta[name=build]").ok().flatten();
+    let folder = meta.and_then(|meta| meta.get_attribute("content"));
+    folder.unwrap_or_default() + file
+}

@@ -1,0 +1,121 @@
+//! A finished analysis, as views get it.
+
+use std::{ops::Deref, sync::Arc};
+
+use otulab::{
+    Threshold,
+    analysis::{Reference, Results},
+    figure::{Best, Marks},
+    input::Rank,
+    prepare::Coverage,
+    service::{Overview, Run},
+};
+
+use super::{Source, borrow};
+use crate::state::address::keys::{THRESHOLD, method};
+
+/// The analysis that is on screen. Cheap to clone. A view is built anew for each.
+#[derive(Clone)]
+pub struct Analysis(pub(super) Arc<Finished>);
+
+/// What an [`Analysis`] holds.
+pub struct Finished {
+    pub source: Source,
+    /// Names this dataset in queries.
+    pub run: Run,
+    pub overview: Overview,
+    /// For data without known species: the reference that is shown instead, or why there is none.
+    pub borrowed: Option<Result<Reference, String>>,
+}
+
+impl Finished {
+    /// Data that needs a reference gets the one that is given, or else [`borrow`]s one.
+    pub(super) async fn new(
+        source: Source,
+        run: Run,
+        overview: Overview,
+        reference: Option<Reference>,
+    ) -> Self {
+        let borrowed = match reference {
+            None if overview.results.obstacle.is_some() => Some(borrow(overview.coverage).await),
+            given => given.map(Ok),
+        };
+        Self {
+            source,
+            run,
+            overview,
+            borrowed,
+        }
+    }
+}
+
+impl Deref for Analysis {
+    type Target = Finished;
+
+    fn deref(&self) -> &Finished {
+        &self.0
+    }
+}
+
+impl PartialEq for Analysis {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl Analysis {
+    /// The sweep, the optima, the conspecific probabilities and the triplet counts.
+    pub fn results(&self) -> &Results {
+        &self.overview.results
+    }
+
+    /// The rank that counts as the truth.
+    pub fn rank(&self) -> Rank {
+        self.run.settings.preparation.rank
+    }
+
+    /// The reference, if this data borrows from one.
+    pub fn reference(&self) -> Option<&Reference> {
+        self.borrowed.as_ref()?.as_ref().ok()
+    }
+
+    /// The lowest threshold.
+    pub fn floor(&self) -> Threshold {
+        self.results().sweep.floor
+    }
+
+    /// The best threshold: this data's, or else the reference's.
+    pub fn best(&self) -> Option<Best> {
+        Best::of(self.results(), self.reference())
+    }
+
+    /// Where the slider stands. Reactive.
+    pub fn threshold(&self) -> Threshold {
+        THRESHOLD
+            .get()
+            .unwrap_or(Threshold::CONVENTIONAL)
+            .max(self.floor())
+    }
+
+    /// What charts point out. Reactive.
+    pub fn marks(&self) -> Marks {
+        Marks {
+            floor: self.floor(),
+            threshold: self.threshold(),
+            method: method(),
+            alone: false,
+            best: self.best(),
+            full_length: self.overview.coverage == Coverage::FullLength
+                && self.rank() == Rank::Species,
+        }
+    }
+
+    /// A closure over this analysis, for a figure, a table or a text that follows the state.
+    pub fn with<T, F: Fn(&Self) -> T + Send + Sync + 'static>(
+        &self,
+        read: F,
+    ) -> impl Fn() -> T + Send + Sync + use<T, F> {
+        let analysis = self.clone();
+        move || read(&analysis)
+    }
+}

@@ -1,0 +1,209 @@
+//! Keeps one analysis in step with the address.
+
+mod analysis;
+mod reference;
+mod source;
+
+use std::sync::Arc;
+
+use gloo::timers::future::TimeoutFuture;
+use leptos::prelude::*;
+use otulab::{
+    Error, Threshold,
+    analysis::Settings,
+    figure::{Select, prose::literal, words},
+    input::examples,
+    service::Run,
+};
+
+pub use analysis::Analysis;
+use analysis::Finished;
+pub use reference::{borrow, reference_files};
+pub use source::{Source, add, open, own_sources, settings, source};
+
+use crate::state::{
+    address::{
+        self, Current,
+        keys::{self, THRESHOLD},
+    },
+    alerts,
+    backend::{Backend, FIRST_EXAMPLE, Failure, Latest},
+};
+
+thread_local! {
+    static BACKEND: Backend = Backend::new();
+}
+
+/// The way to the worker.
+pub fn backend() -> Backend {
+    BACKEND.with(|backend| *backend)
+}
+
+/// How the latest request for an analysis stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Phase {
+    /// It was cancelled, or is waiting for the user's files.
+    Idle,
+    Running,
+    Done,
+    Error,
+}
+
+/// The page's analysis. Views find it with `expect_context`, though they seldom need to.
+#[derive(Clone, Copy)]
+pub struct Data {
+    pub phase: RwSignal<Phase>,
+    /// The last analysis that finished. It outlives a failed or cancelled one.
+    pub last: RwSignal<Option<Analysis>>,
+    /// What the address asks for, or `None` while that is files that are not at hand.
+    wanted: Memo<Option<(Source, Settings)>>,
+    /// The values of the keys when `last` was current. A failure restores them.
+    way_back: StoredValue<Select>,
+    again: Trigger,
+}
+
+impl Data {
+    /// Analyses whatever the address asks for from now on.
+    pub fn start() -> Self {
+        // Created here, so that it belongs to the page and not to an effect.
+        backend();
+        let data = Self {
+            phase: RwSignal::new(Phase::Running),
+            last: RwSignal::new(None),
+            wanted: Memo::new(|_| {
+                source()
+                    .is_at_hand()
+                    .then(|| (source(), settings(&Current)))
+            }),
+            way_back: StoredValue::default(),
+            again: Trigger::new(),
+        };
+        let latest = Latest::new();
+        Effect::new(move |earlier: Option<()>| {
+            data.again.track();
+            let wanted = data.wanted.get();
+            untrack(|| match wanted {
+                Some((source, settings)) if !data.is_current() => {
+                    if earlier.is_some() {
+                        alerts::clear();
+                    }
+                    data.phase.set(Phase::Running);
+                    latest.spawn(data.analyse(source, settings, earlier.is_none()));
+                }
+                _ => {
+                    latest.spawn(async {});
+                    if !data.is_current() {
+                        data.phase.set(Phase::Idle);
+                    } else if data.phase.get() == Phase::Running || alerts::all().is_empty() {
+                        data.phase.set(Phase::Done);
+                    }
+                }
+            });
+        });
+        Effect::new(move || {
+            address::track();
+            if data.is_current() {
+                data.way_back.set_value(address::snapshot(keys::DATA));
+            }
+        });
+        data
+    }
+
+    /// Whether the last analysis is the one that the address asks for. Reactive.
+    pub fn is_current(self) -> bool {
+        match (&*self.last.read(), &*self.wanted.read()) {
+            (Some(last), Some((source, settings))) => {
+                last.source == *source && last.run.settings == *settings
+            }
+            _ => false,
+        }
+    }
+
+    /// Asks once more for an analysis that failed or was cancelled.
+    pub fn retry(self) {
+        self.again.notify();
+    }
+
+    /// Only the first analysis of a visit can be the precomputed one: by the second there is a worker.
+    async fn analyse(self, source: Source, settings: Settings, is_first: bool) {
+        if is_first && let Some(finished) = precomputed(source, &settings).await {
+            let run = finished.run.clone();
+            self.show(finished).await;
+            return backend().warm_up(run).await;
+        }
+        match compute(source, settings).await {
+            Ok(finished) => self.show(finished).await,
+            Err(failure) => self.fail(source, &failure),
+        }
+    }
+
+    async fn show(self, finished: Finished) {
+        let analysis = Analysis(Arc::new(finished));
+        keep_slider_above(analysis.floor());
+        self.last.set(Some(analysis));
+        // Lets the views draw before the state says `done`.
+        TimeoutFuture::new(0).await;
+        self.phase.set(Phase::Done);
+        backend().shown();
+    }
+
+    fn fail(self, source: Source, failure: &Failure) {
+        let last = self.last.get_untracked();
+        let outcome = if last.is_some() {
+            " The previous result stays."
+        } else {
+            ""
+        };
+        if failure.is_cancelled() {
+            self.phase.set(Phase::Idle);
+            alerts::warn(&format!("**Cancelled.**{outcome}"));
+        } else {
+            self.phase.set(Phase::Error);
+            alerts::warn(&format!(
+                "**That could not be analysed.** {}{outcome}",
+                literal(&failure.to_string())
+            ));
+        }
+        if let Some(last) = last {
+            address::correct(&self.way_back.get_value());
+            if last.source != source
+                && matches!(
+                    failure,
+                    Failure::Unreadable(_) | Failure::Query(Error::Input(_))
+                )
+            {
+                source.forget();
+            }
+        }
+    }
+}
+
+/// The analysis that was made at build time, if it is of this source and these settings.
+async fn precomputed(source: Source, settings: &Settings) -> Option<Finished> {
+    if source != Source::Example(&examples::ALL[0]) || *settings != Settings::default() {
+        return None;
+    }
+    let (overview, reference) = backend().precomputed().await?;
+    let (files, settings) = (FIRST_EXAMPLE, settings.clone());
+    Some(Finished::new(source, Run { files, settings }, overview, reference).await)
+}
+
+async fn compute(source: Source, settings: Settings) -> Result<Finished, Failure> {
+    backend().connect();
+    let files = source.load().await?;
+    let run = Run { files, settings };
+    let overview = backend().analyse(run.clone()).await?;
+    Ok(Finished::new(source, run, overview, None).await)
+}
+
+fn keep_slider_above(floor: Threshold) {
+    if let Some(threshold) =
+        untrack(|| THRESHOLD.get::<Threshold>()).filter(|&threshold| threshold < floor)
+    {
+        let [threshold, to] = [threshold, floor].map(words::threshold);
+        alerts::warn(&format!(
+            "The threshold of {threshold} is below the [[floor]], so the slider stands at {to}. A lower floor is under “More settings”."
+        ));
+        address::correct(&THRESHOLD.select(floor));
+    }
+}

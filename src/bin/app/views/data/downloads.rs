@@ -1,0 +1,218 @@
+//! The report, and the files that other programs read.
+
+use gloo::file::Blob;
+use leptos::{prelude::*, task::spawn_local};
+use otulab::{
+    export::{Format, Report},
+    figure::{prose::literal, words},
+    prepare::Coverage,
+    service::{Describe, SumFiles, WriteFile},
+};
+use wasm_bindgen::UnwrapThrowExt;
+
+use crate::{
+    state::{
+        Analysis, Failure, Source, alerts, backend,
+        keys::{THRESHOLD, method},
+    },
+    ui::*,
+    views::{Body, View},
+};
+
+pub const VIEW: View = View {
+    name: "downloads",
+    label: "Downloads",
+    question: "What can I take away?",
+    slider: true,
+    keys: &[],
+    body: Body::Analysis(body),
+};
+
+fn body(analysis: &Analysis) -> AnyView {
+    let files = |heading, formats: &[Format]| {
+        let rows = formats.iter().map(|&format| file(analysis, format));
+        section(heading, vec![group("downloads", rows.collect())])
+    };
+    let own = analysis.clone();
+    let save_report = move || save("report.html".to_owned(), report(own.clone()));
+    let report = row(
+        button("report.html", save_report),
+        "Figures, settings, checksums, a methods paragraph with citations, and the command that \
+         repeats it",
+    );
+    stack(vec![
+        finding(analysis.with(summary)),
+        paragraph(analysis.with(advice)),
+        columns(vec![
+            stack(vec![
+                files(
+                    "Your data by OTU",
+                    &[
+                        Format::OtuTable,
+                        Format::OtuMap,
+                        Format::Taxonomy,
+                        Format::Representatives,
+                        Format::Biom,
+                    ],
+                ),
+                aside(
+                    "Every sample keeps its total: the counts of any records that were \
+                     [set aside](?view=data) are in a last row, `SetAside`.",
+                ),
+            ]),
+            section(
+                "To print or hand in",
+                vec![
+                    group("downloads", vec![report]),
+                    aside(
+                        "Each figure has its own SVG, PNG and TSV under it, and each table its TSV.",
+                    ),
+                ],
+            ),
+            files(
+                "Sequences, pairs and tree",
+                &[Format::Sequences, Format::Pairs, Format::Newick, Format::Uc],
+            ),
+            files(
+                "For mothur",
+                &[
+                    Format::List,
+                    Format::Shared,
+                    Format::Distances,
+                    Format::CountTable,
+                    Format::Names,
+                ],
+            ),
+        ]),
+    ])
+}
+
+/// Says so if the slider is not at the best threshold, since the files follow the slider.
+fn advice(analysis: &Analysis) -> String {
+    let Some(best) = (analysis.best()).filter(|best| best.threshold != analysis.threshold()) else {
+        return String::new();
+    };
+    let whose = if best.borrowed {
+        "The reference’s"
+    } else {
+        "This data’s"
+    };
+    format!(
+        "{whose} [[best threshold]] is {}. {}.",
+        words::threshold(best.threshold),
+        THRESHOLD.select(best.threshold).link("Use that instead")
+    )
+}
+
+fn summary(analysis: &Analysis) -> String {
+    let (method, threshold) = (method(), analysis.threshold());
+    let place = format!(
+        "{} at {}",
+        words::algorithm_term(method),
+        words::threshold(threshold)
+    );
+    match analysis.results().sweep.get(method, threshold) {
+        Some(scores) => format!(
+            "These files hold the **{}** of {place}.",
+            words::counted(scores.otus, "OTU")
+        ),
+        None => format!("This data has no OTUs by {place}."),
+    }
+}
+
+fn row(action: AnyView, text: impl Into<Text>) -> AnyView {
+    group("download", vec![action, styled("", text.into())])
+}
+
+/// A button for a file, or the reason why there is none.
+fn file(analysis: &Analysis, format: Format) -> AnyView {
+    let has_sequences = analysis.overview.coverage != Coverage::Unknown;
+    let refusal = Memo::new(move |_| format.check(method(), has_sequences).err());
+    // How many megabytes of a file of many parts are ready.
+    let (analysis, ready) = (analysis.clone(), RwSignal::new(None));
+    let label = move || match ready.get() {
+        Some(megabytes) => format!("Writing it: {} MB so far…", words::count(megabytes)),
+        None => format.label().to_owned(),
+    };
+    live(move || {
+        let analysis = analysis.clone();
+        let write = move || {
+            let query = untrack(|| WriteFile {
+                run: analysis.run.clone(),
+                format,
+                method: method(),
+                threshold: analysis.threshold(),
+                date: now(),
+                start: 0,
+            });
+            save(
+                format.file_name_at(query.method, query.threshold),
+                async move {
+                    let file = gather(query, ready).await;
+                    ready.try_set(None);
+                    file
+                },
+            );
+        };
+        Some(match refusal.get() {
+            Some(reason) => row(aside(format.file_name()), literal(&reason.to_string())),
+            None => row(button(format.file_name(), write), label),
+        })
+    })
+}
+
+/// Hands each part to the browser as it comes, so that neither page nor worker holds the whole.
+async fn gather(mut query: WriteFile, ready: RwSignal<Option<u64>>) -> Result<Blob, Failure> {
+    let (parts, mut bytes) = (js_sys::Array::new(), 0);
+    loop {
+        let part = backend().ask(query.clone()).await?;
+        parts.push(Blob::new(&part.bytes[..]).as_ref());
+        bytes += part.bytes.len() as u64;
+        let Some(next) = part.next else { break };
+        query.start = next;
+        ready.try_set(Some(bytes >> 20));
+    }
+    let options = web_sys::BlobPropertyBag::new();
+    options.set_type(query.format.media_type());
+    let file = web_sys::Blob::new_with_blob_sequence_and_options(&parts, &options);
+    Ok(file.unwrap_throw().into())
+}
+
+async fn report(analysis: Analysis) -> Result<Blob, Failure> {
+    let (run, marks) = (&analysis.run, untrack(|| analysis.marks()));
+    let summary = backend().ask(Describe { run: run.clone() }).await?;
+    let inputs = backend().ask(SumFiles { files: run.files }).await?;
+    let report = Report {
+        results: analysis.results(),
+        summary: &summary,
+        settings: &run.settings,
+        reference: analysis.reference(),
+        marks,
+        inputs: &inputs,
+        example: match analysis.source {
+            Source::Example(example) => Some(example),
+            _ => None,
+        },
+        date: &now(),
+    };
+    Ok(Blob::new_with_options(&*report.html(), Some("text/html")))
+}
+
+fn save(name: String, file: impl Future<Output = Result<Blob, Failure>> + 'static) {
+    spawn_local(async move {
+        match file.await {
+            Ok(file) => download::save_blob(&name, file),
+            Err(failure) if failure.is_cancelled() => {}
+            Err(failure) => alerts::warn(&format!(
+                "**{name} could not be made.** {}",
+                literal(&failure.to_string())
+            )),
+        }
+    });
+}
+
+/// The time in ISO 8601, to the second.
+fn now() -> String {
+    let time = String::from(js_sys::Date::new_0().to_iso_string());
+    format!("{}Z", time.split('.').next().unwrap_or_default())
+}

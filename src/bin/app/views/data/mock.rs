@@ -1,0 +1,116 @@
+//! The OTUs of a mock community against its true sequences.
+
+use std::sync::Arc;
+
+use leptos::{prelude::*, task::spawn_local};
+use otulab::{
+    figure::{Select, prose::literal, raw, words},
+    reads::{Class, Mock},
+    service::{CheckMock, FilesId},
+    table::Cell,
+};
+use web_sys::File;
+
+use crate::{
+    state::{Analysis, Origin, Source, backend, data::source},
+    ui::*,
+    views::{Body, View},
+};
+
+pub const VIEW: View = View {
+    name: "mock",
+    label: "Mock check",
+    question: "Are the OTUs of a mock community right?",
+    slider: false,
+    keys: &[],
+    body: Body::Analysis(body),
+};
+
+thread_local! {
+    /// The true sequences, and the data that they were opened for.
+    static TRUTH: ArcRwSignal<Option<(Source, FilesId)>> = ArcRwSignal::new(None);
+}
+
+fn open_truth(files: Vec<File>) {
+    let data = untrack(source);
+    spawn_local(async move {
+        match backend().load(Origin::Files(files)).await {
+            Ok(files) => TRUTH.with(|truth| truth.set(Some((data, files)))),
+            Err(failure) => failure.alert(),
+        }
+    });
+}
+
+fn body(analysis: &Analysis) -> AnyView {
+    let asked = ask(analysis.with(|analysis| {
+        let truth = TRUTH
+            .with(Get::get)
+            .filter(|truth| truth.0 == analysis.source);
+        Some(CheckMock {
+            run: analysis.run.clone(),
+            truth: truth.map(|truth| truth.1),
+        })
+    }));
+    let shown = asked.block(|mock| mock.clone().map(Arc::new).map_or_else(invitation, checked));
+    let picker = file_button("button", "Open the true sequences", open_truth);
+    stack(vec![asked.failure(), shown, controls(vec![picker])])
+}
+
+fn invitation() -> AnyView {
+    stack(vec![
+        finding(
+            "The right number of OTUs can come about for the wrong reasons. **Give the true sequences** to find out.",
+        ),
+        paragraph(
+            "A [[mock community]] is mixed from known strains. Open its raw reads, or OTUs that another program \
+             made of them, and then a FASTA file of the strains’ 16S genes. Each OTU is classed as exact, near, \
+             [[chimera|chimeric]] or other, and the true sequences that were missed are named.",
+        ),
+        paragraph("No mock community at hand? [Simulate one](?view=simulator)."),
+    ])
+}
+
+/// A row for each OTU, and for each true sequence that is missed.
+pub fn verdicts(mock: &Mock) -> Rows {
+    let mut table = mock.table();
+    table.columns = ["OTU", "Class", "True sequence", "Identity"]
+        .map(str::to_owned)
+        .into();
+    Rows::new("Each OTU, then each true sequence that is missed", table)
+}
+
+fn checked(mock: Arc<Mock>) -> AnyView {
+    let missed = mock.missed();
+    let headline = format!(
+        "**{} of {}** match a true sequence exactly, and {} of the {} {} missed.",
+        words::count(mock.count(Class::Exact)),
+        words::counted(mock.verdicts.len(), "OTU"),
+        words::count(missed.len() as u64),
+        words::counted(mock.truth.len(), "true sequence"),
+        if missed.len() == 1 { "is" } else { "are" }
+    );
+    let names = match missed.len() {
+        0 => String::new(),
+        1..=20 => format!("**Missed:** {}.", literal(&missed.join(", "))),
+        _ => "The table ends with those that are missed.".to_owned(),
+    };
+    let listed = mock.clone();
+    let rows = move || {
+        let link = |row: &[Cell], column| {
+            (column == 0 && row[0] != Cell::Missing)
+                .then(|| Select::view("otus").with("record", &row[0]))
+        };
+        Some(verdicts(&listed).linked(link))
+    };
+    stack(vec![
+        finding(headline),
+        paragraph(names),
+        figure(
+            "mock-classes",
+            "An exact OTU is a piece of a true sequence, letter for letter, and finds every true sequence that \
+             has this piece. A [[chimera]] is pieces of several. “Other” is a contaminant, or full of errors.",
+            move || Some(raw::mock(&mock)),
+        ),
+        data_table("mock-verdicts", rows),
+    ])
+}

@@ -1,0 +1,23 @@
+//! What goes in and what comes out: files, raw reads, genomes and downloads.
+
+mod downloads;
+mod genomes;
+mod mock;
+mod outliers;
+mod reads;
+pub mod simulator;
+pub mod summary;
+
+use super::Group;
+
+pub const GROUP: Group = Group {
+    label: "Data",
+    views: &[
+        summary::VIEW,
+        downloads::VIEW,
+        reads::VIEW,
+        mock::VIEW,
+        simulator::VIEW,
+        genomes::VIEW,
+    ],
+};

@@ -1,0 +1,230 @@
+//! What became of raw reads, and the settings that decide it.
+
+use std::sync::Arc;
+
+use leptos::prelude::*;
+use otulab::{
+    figure::{Select, prose::literal, raw, words},
+    intake::Treatment,
+    reads::{Picker, Survey, Survival},
+    service::SurveyReads,
+    table::Table,
+};
+
+use crate::{
+    state::{
+        Analysis, Source,
+        keys::{MAX_ERRORS, MIN_SIZE, PICK, STRIP, TREAT_AS, TRUNCATE},
+    },
+    ui::*,
+    views::{Body, View},
+};
+
+pub const VIEW: View = View {
+    name: "reads",
+    label: "Raw reads",
+    question: "What became of the raw reads?",
+    slider: false,
+    keys: &[],
+    body: Body::Analysis(body),
+};
+
+fn body(analysis: &Analysis) -> AnyView {
+    let (run, source) = (analysis.run.clone(), analysis.source);
+    let asked = ask(move || Some(SurveyReads { run: run.clone() }));
+    let shown = asked.block(move |features| match features {
+        Some(features) => described(Arc::new(features.clone())),
+        None => invitation(source),
+    });
+    stack(vec![asked.failure(), shown])
+}
+
+/// Lets the user overrule what their files were taken for. Few need to, so it is folded away.
+pub fn treatment() -> AnyView {
+    let kinds = choices(&[
+        ("", "What each looks like"),
+        (Treatment::Reads.name(), "Raw reads"),
+        (Treatment::Genomes.name(), "Genomes"),
+        (Treatment::Sequences.name(), "Finished sequences"),
+    ]);
+    let kind = menu("Take my files for", TREAT_AS, "", kinds);
+    folded(
+        "My files were taken for the wrong kind",
+        vec![controls(vec![kind])],
+    )
+}
+
+fn settings() -> AnyView {
+    let fields = vec![
+        entry("Most expected errors", MAX_ERRORS, "1"),
+        entry("Minimum size", MIN_SIZE, "8 for ZOTUs, 2 for OTUs"),
+        entry("Truncate to length", TRUNCATE, "whole reads"),
+        entry("Primers to strip", STRIP, "FORWARD,REVERSE"),
+    ];
+    let help = "A sequence must occur as often as the minimum size to become an OTU. Truncating helps single \
+                reads with poor or ragged ends. Common 16S primers are found without being named.";
+    folded("Settings for reads", vec![controls(fields), aside(help)])
+}
+
+fn invitation(source: Source) -> AnyView {
+    let mut blocks = vec![
+        finding(
+            "This data has no raw reads. **Open FASTQ files** to turn them into ZOTUs and a table.",
+        ),
+        paragraph(
+            "Drop the files of one sample or of many anywhere on this page, as the sequencer wrote them. R1 and \
+             R2 files are [[merging|merged]], [[primer|primers]] are stripped, and reads with too many \
+             [[expected errors]] are filtered out. The rest are [[denoising|denoised]] into \
+             [[ZOTU|ZOTUs (ASVs)]], which every other view then works on.",
+        ),
+        paragraph("No reads at hand? [Simulate some](?view=simulator)."),
+    ];
+    if let Source::Own(_) = source {
+        blocks.push(treatment());
+    }
+    blocks.push(settings());
+    stack(blocks)
+}
+
+fn described(features: Arc<Survey>) -> AnyView {
+    let (total, noun) = (Survival::total(&features.samples), features.noun());
+    let methods = choices(&[
+        ("", "ZOTUs (UNOISE3)"),
+        (Picker::Uparse.name(), "OTUs (UPARSE)"),
+    ]);
+    let mut blocks = vec![finding(format!(
+        "{} of {} give **{}**, which hold {} of them.",
+        words::counted(
+            total.raw,
+            if features.is_paired {
+                "read pair"
+            } else {
+                "read"
+            }
+        ),
+        words::counted(features.samples.len(), "sample"),
+        words::counted(features.features.len(), noun),
+        words::percent(total.assigned as f64 / total.raw as f64)
+    ))];
+    blocks.extend(features.warnings.iter().map(|it| notice(literal(it))));
+
+    let [drawn, listed, saved] = [(); 3].map(|()| features.clone());
+    let title = format!("Reads of each {noun} in each sample");
+    let table = move || {
+        let rows = Rows::new(&title, listed.table());
+        Some(rows.linked(|row, column| {
+            (column == 0).then(|| Select::view("otus").with("record", &row[0]))
+        }))
+    };
+    let save = move || {
+        let mut bytes = Vec::new();
+        if saved.write_fasta(&mut bytes).is_ok() {
+            download::save(
+                &format!("{}s.fasta", noun.to_lowercase()),
+                "text/plain",
+                &bytes,
+            );
+        }
+    };
+    blocks.extend([
+        controls(vec![segments("Make", PICK, "", methods)]),
+        settings(),
+        figure("reads-survival", explanation(&features), move || {
+            Some(raw::survival(&drawn))
+        }),
+        fixed_table(
+            "reads-steps",
+            "Reads left after each step",
+            steps(&features),
+        ),
+        section(
+            "The OTU table",
+            vec![
+                paragraph(picking(&features)),
+                data_table("reads-table", table),
+                controls(vec![button("Download the sequences", save)]),
+                aside(
+                    "These are counts of reads, [not of cells](?view=simulator). If a sample is a \
+                     [[mock community]], [check it against the truth](?view=mock).",
+                ),
+            ],
+        ),
+        treatment(),
+    ]);
+    stack(blocks)
+}
+
+/// The filter statistics, without the steps that these reads did not take.
+fn steps(features: &Survey) -> Table {
+    let mut table = features.survival();
+    let headings = [
+        "Sample",
+        "Reads",
+        "Merged",
+        "Had primers",
+        "Good",
+        "Counted",
+    ];
+    table.columns = headings.map(str::to_owned).into();
+    for (column, is_taken) in [(3, !features.primers.is_empty()), (2, features.is_paired)] {
+        if !is_taken {
+            table.columns.remove(column);
+            table
+                .rows
+                .iter_mut()
+                .for_each(|row| drop(row.remove(column)));
+        }
+    }
+    table
+}
+
+fn explanation(features: &Survey) -> String {
+    let merging = if features.is_paired {
+        "The two reads of a pair are [[merging|merged]] where they overlap. "
+    } else {
+        ""
+    };
+    let primers = match &features.primers[..] {
+        [] => "No [[primer|primers]] were found to strip.".to_owned(),
+        names => format!("[[primer|Primers]] were stripped: {}.", names.join(" and ")),
+    };
+    let filter = if features.is_scored {
+        format!(
+            "its [[expected errors]] are over {}, or ",
+            features.options.max_errors
+        )
+    } else {
+        String::new()
+    };
+    format!(
+        "{merging}{primers} A read is filtered out if {filter}it is too short or has an unknown letter. \
+         Each good read is counted for its most identical {}, if one is within 97%.",
+        features.noun()
+    )
+}
+
+fn picking(features: &Survey) -> String {
+    let (picking, picker) = (
+        features.picking.unwrap_or_default(),
+        features.options.picker,
+    );
+    let otus = features.features.len() as u64;
+    format!(
+        "The filtered reads have {}. Of these, {} occur fewer than {}, too seldom to be trusted. [[{}]] \
+         took {} more for {} a more abundant one, and removed [[chimera|{}]]. That leaves [{}](?view=otus&threshold=100).",
+        words::counted(
+            picking.rare + picking.absorbed + picking.chimeras + otus,
+            "distinct sequence"
+        ),
+        words::count(picking.rare),
+        words::counted(features.options.min_size(), "time"),
+        picker.label(),
+        words::count(picking.absorbed),
+        match picker {
+            Picker::Unoise => "errors of",
+            Picker::Uparse => "members of the OTU of",
+        },
+        words::counted(picking.chimeras, "chimera"),
+        words::counted(otus, features.noun())
+    )
+}

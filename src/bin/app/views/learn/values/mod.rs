@@ -1,0 +1,75 @@
+//! The `{values}` of a lesson. Each is a result that the page shows somewhere, asked for anew.
+
+mod pair;
+mod simulated;
+mod subset;
+mod sweep;
+
+use futures::future::LocalBoxFuture;
+use otulab::{
+    Threshold,
+    lesson::{Step, query},
+    service::Run,
+};
+
+use crate::state::{Address, Failure, Keys, Source, data, keys::THRESHOLD};
+
+/// Every family of values. `docs/teaching.md` lists them too.
+const FAMILIES: &[Family] = &[
+    sweep::OWN,
+    sweep::REFERENCE,
+    pair::PAIR,
+    subset::SUBSET,
+    subset::TRAITS,
+    simulated::SIMULATED,
+];
+
+/// A value as it is written in a sentence, unless the data has none.
+type Value = Result<Option<String>, Failure>;
+
+/// Values that come from one query.
+struct Family {
+    names: &'static [&'static str],
+    work: for<'a> fn(&'a Address, &'a str) -> LocalBoxFuture<'a, Value>,
+}
+
+/// The dataset of an address, which is loaded for this.
+async fn run(address: &Address) -> Result<Run, Failure> {
+    let (files, settings) = (Source::of(address).load().await?, data::settings(address));
+    Ok(Run { files, settings })
+}
+
+fn threshold(address: &Address) -> Threshold {
+    address.get(THRESHOLD).unwrap_or(Threshold::CONVENTIONAL)
+}
+
+/// The step with its values, each computed for the address at which the step starts.
+pub async fn fill(step: &Step) -> Result<Step, String> {
+    Address::parse(&step.set)?;
+    let mut values = Vec::new();
+    for written in step.values() {
+        let (name, changes) = written
+            .trim()
+            .split_once(' ')
+            .unwrap_or((written.trim(), ""));
+        let name = name.to_ascii_lowercase();
+        let Some(family) = FAMILIES.iter().find(|it| it.names.contains(&name.as_str())) else {
+            let names: Vec<_> = FAMILIES.iter().flat_map(|it| it.names).copied().collect();
+            return Err(format!(
+                "There is no value “{name}”. Use one of {}.",
+                names.join(", ")
+            ));
+        };
+        let address = Address::parse(&format!("{}&{}", step.set, query(changes)))?;
+        let value = (family.work)(&address, &name)
+            .await
+            .map_err(|it| it.to_string())?;
+        let value = value.ok_or_else(|| format!("This data has no {{{written}}}."))?;
+        values.push((written, value));
+    }
+    let step = step.filled(&|written| {
+        let value = values.iter().find(|value| value.0 == written);
+        value.map(|value| value.1.clone()).unwrap_or_default()
+    })?;
+    Address::parse(&step.then).map(|_| step)
+}

@@ -1,0 +1,48 @@
+//! Values of two sequences: those that are typed in the step, or two records.
+
+use otulab::{
+    align::Definition,
+    figure::{identity, words},
+    prepare::Region,
+    service::Compare,
+};
+
+use super::{Family, Value, run};
+use crate::{
+    state::{
+        Address, Keys, backend,
+        keys::{IDENTITY, OTHER, TYPED},
+    },
+    views::shared::selection,
+};
+
+pub const PAIR: Family = Family {
+    names: &[
+        "identity",
+        "identity_cdhit",
+        "matches",
+        "differences",
+        "columns",
+    ],
+    work: |address, name| Box::pin(pair(address, name)),
+};
+
+async fn pair(address: &Address, name: &str) -> Value {
+    let query = match TYPED.map(|key| address.text(key)) {
+        [Some(a), Some(b)] => Compare::Texts([a, b], Region::Whole),
+        _ => Compare::Records(
+            run(address).await?,
+            [selection::of(address), address.text(OTHER)],
+        ),
+    };
+    let pair = backend().ask(query).await?;
+    let definition: Definition = address.get(IDENTITY).unwrap_or_default();
+    let (value, [.., (_, cd_hit)]) = (pair.tally().identity(definition), pair.identities());
+    Ok(Some(match name {
+        "identity" => identity(value).replace(".0%", "%"),
+        "identity_cdhit" => identity(cd_hit).replace(".0%", "%"),
+        "matches" => words::count(value.matches().into()),
+        "differences" => words::count(value.differences().into()),
+        _ => words::count(value.columns().into()),
+    }))
+}

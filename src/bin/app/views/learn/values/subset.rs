@@ -1,0 +1,97 @@
+//! Values of the small subset on which the algorithms are compared, and of the table of traits.
+
+use otulab::{
+    analysis::{Contest, Tree},
+    cluster::Method,
+    figure::{grouping, identity, words},
+};
+
+use super::{Family, Value, run, threshold};
+use crate::{
+    state::{
+        Address, Keys, backend,
+        keys::{OTHER, RECORD, method_of},
+    },
+    views::{learn::traits, otus::algorithms},
+};
+
+pub const SUBSET: Family = Family {
+    names: &[
+        "few",
+        "few_otus",
+        "few_groups",
+        "few_mcc_sw",
+        "least",
+        "close_pairs",
+        "cut",
+        "joined",
+        "moves",
+        "perfect_ways",
+        "undefined_ways",
+        "tied_ways",
+    ],
+    work: |address, name| Box::pin(of_subset(address, name)),
+};
+
+pub const TRAITS: Family = Family {
+    names: &["trait_otus", "traits_shared"],
+    work: |address, name| Box::pin(of_traits(address, name)),
+};
+
+async fn of_subset(address: &Address, name: &str) -> Value {
+    let (run, threshold) = (run(address).await?, threshold(address));
+    let comparison = backend()
+        .ask(algorithms::query(address, run, threshold))
+        .await?;
+    Ok(pick(&comparison, method_of(address), name))
+}
+
+fn pick(comparison: &Contest, method: Method, name: &str) -> Option<String> {
+    let (among, trace) = (&comparison.among, comparison.get(method)?);
+    let (result, ways) = (&trace.result, comparison.ways());
+    let scores = || ways.iter().map(|way| way.pairs.mcc());
+    let scoring = |score| scores().filter(|&it| it == score).count() as u64;
+    Some(words::count(match name {
+        "few_groups" => return Some(grouping(&result.otus)),
+        "few_mcc_sw" => return Some(words::score(result.pairs.mcc())),
+        "least" => {
+            return among
+                .pairs()
+                .map(|(a, b)| among.identity(a, b))
+                .min()?
+                .map(identity);
+        }
+        "few" => among.leaves.len() as u64,
+        "few_otus" => result.otus.count() as u64,
+        "close_pairs" => result.pairs.alike,
+        "cut" => result.pairs.false_negatives(),
+        "joined" => result.pairs.false_positives(),
+        "moves" => trace.moves.len() as u64,
+        _ if ways.is_empty() => return None,
+        "perfect_ways" => ways.iter().filter(|way| way.is_perfect()).count() as u64,
+        "undefined_ways" => scoring(None),
+        _ => scoring(Some(scores().flatten().reduce(f64::max)?)),
+    }))
+}
+
+async fn of_traits(address: &Address, name: &str) -> Value {
+    let Tree {
+        among, dendrogram, ..
+    } = backend().ask(traits::QUERY).await?;
+    if name == "trait_otus" {
+        return Ok(Some(
+            dendrogram
+                .cut(traits::threshold(address))?
+                .count()
+                .to_string(),
+        ));
+    }
+    let [a, b] = [address.text(RECORD), address.text(OTHER)].map(|name| {
+        among
+            .leaves
+            .iter()
+            .position(|leaf| Some(&leaf.id) == name.as_ref())
+    });
+    let shared = a.zip(b).and_then(|(a, b)| among.identity(a, b));
+    Ok(shared.map(|it| it.matches().to_string()))
+}

@@ -1,0 +1,175 @@
+//! The five algorithms on one small network: side by side, and move by move.
+
+use leptos::prelude::*;
+use otulab::{
+    Threshold,
+    analysis::{Around, Contest},
+    figure::{self as draw, words},
+    service::{ContestOn, Run},
+};
+
+use super::{
+    tree,
+    triplets::{self, TRIPLET},
+};
+use crate::{
+    state::{Analysis, Current, Key, Keys, keys::method, route},
+    ui::*,
+    views::{Body, View, shared::selection},
+};
+
+/// Whether abundances are ignored.
+const EVEN: Key = Key::new("even").switch();
+/// How many moves the chosen algorithm has made.
+const MOVES: Key = Key::new("moves").of::<u32>().continuous();
+
+pub const VIEW: View = View {
+    name: "algorithms",
+    label: "Algorithms",
+    question: "Why do the algorithms disagree?",
+    slider: true,
+    keys: &[EVEN, MOVES],
+    body: Body::Analysis(body),
+};
+
+/// The comparison of methods that an address asks for: on the chosen triplet in the view of
+/// triplets, and else on the selection.
+pub fn query(address: &impl Keys, run: Run, threshold: Threshold) -> ContestOn {
+    let triplet = address
+        .text(TRIPLET)
+        .filter(|_| route::of(address).name == triplets::VIEW.name);
+    ContestOn {
+        run,
+        threshold,
+        even: triplet.is_none() && address.text(EVEN).is_some(),
+        around: triplet.map_or_else(|| tree::subset(address), Around::List),
+    }
+}
+
+/// How to read a network.
+pub const KEY: &str = "A line joins a [[close pair]]: solid inside an OTU, and dashed where it is cut. An open \
+    circle is an OTU of one sequence.";
+
+fn body(analysis: &Analysis) -> AnyView {
+    let asked = ask(analysis.with(|it| Some(query(&Current, it.run.clone(), it.threshold()))));
+    let caption = steady(analysis.with(move |analysis| {
+        asked.settled(|comparison| {
+            format!(
+                "{KEY} Larger circles are more [[abundance|abundant]]. {} {}",
+                tree::scope(analysis, &comparison.among),
+                within_all(comparison)
+            )
+        })
+    }));
+    let all = move || Some(draw::side_by_side(&asked.get()?.answer));
+    stack(vec![
+        awaited_finding(move || asked.settled(summary)),
+        controls(vec![
+            selection::search(analysis),
+            switch("Ignore abundance", EVEN),
+        ]),
+        asked.failure(),
+        figure("algorithms-all", caption, all),
+        paragraph(
+            "[[nn|Nearest neighbour]] never cuts a close pair, so a [[chaining|chain]] of them can hold distant sequences \
+             together. [[fn|Furthest neighbour]] never joins a distant pair, so it cuts many close ones. The others \
+             compromise, and [[an|average neighbour]] and [[agc|abundance greedy]] let the common sequences decide.",
+        ),
+        unless(
+            asked.has_failed(),
+            section("Move by move", vec![stepper(asked)]),
+        ),
+    ])
+}
+
+fn summary(comparison: &Contest) -> String {
+    let counts = comparison
+        .entrants
+        .iter()
+        .map(|it| it.result.otus.count() as u64);
+    let (fewest, most) = (counts.clone().min().unwrap_or(0), counts.max().unwrap_or(0));
+    let (at, made) = (
+        words::threshold(comparison.threshold),
+        words::counted(most, "OTU"),
+    );
+    let these = match comparison.among.leaves.len() {
+        1 => return "One sequence is **one OTU**, whatever the algorithm.".to_owned(),
+        count => format!("these {count} sequences"),
+    };
+    match comparison
+        .entrants
+        .windows(2)
+        .all(|it| it[0].result == it[1].result)
+    {
+        true => format!("At {at} the algorithms agree: each makes the same **{made}** of {these}."),
+        false if fewest == most => {
+            format!("At {at}, each algorithm makes {made} of {these}, but **not the same ones**.")
+        }
+        false => format!("At {at}, the algorithms make **from {fewest} to {made}** of {these}."),
+    }
+}
+
+/// How the result differs when the rest of the data is there too, if it does.
+pub fn within_all(comparison: &Contest) -> String {
+    let differing = comparison.entrants.iter().filter_map(|trace| {
+        let otus = trace
+            .within_all
+            .as_ref()
+            .filter(|&it| *it != trace.result.otus)?;
+        let made = match comparison.among.leaves.len() {
+            ..=3 => format!("`{}`", draw::grouping(otus)),
+            _ if otus.count() == trace.result.otus.count() => "other OTUs".to_owned(),
+            _ => words::counted(otus.count(), "OTU"),
+        };
+        Some(format!("{} gives {made}", trace.method.label()))
+    });
+    match differing.collect::<Vec<_>>().join(", ") {
+        none if none.is_empty() || comparison.even => String::new(),
+        some => format!("With the rest of the data around them, {some}."),
+    }
+}
+
+fn stepper(asked: Asked<ContestOn>) -> AnyView {
+    let moves = || MOVES.get().unwrap_or(0_usize);
+    let step = move |by: isize| {
+        move || {
+            let all = asked
+                .get()
+                .and_then(|it| Some(it.answer.get(method())?.moves.len()));
+            if let Some(all) = all {
+                MOVES.set(moves().min(all).saturating_add_signed(by).min(all));
+            }
+        }
+    };
+    let network = move || {
+        let comparison = &asked.get()?.answer;
+        Some(draw::after_moves(
+            comparison,
+            comparison.get(method())?,
+            moves(),
+        ))
+    };
+    let told = steady(move || {
+        asked.settled(|comparison| match comparison.get(method()) {
+            Some(trace) => draw::narration(comparison, trace, moves()),
+            None => format!(
+                "{} needs distances that the matrix leaves out. Choose another algorithm.",
+                method().label()
+            ),
+        })
+    });
+    let buttons = vec![
+        button("Start", step(isize::MIN)),
+        button("Back", step(-1)),
+        button("Next move", step(1)),
+        button("End", step(isize::MAX)),
+    ];
+    stack(vec![
+        aside("Choose the algorithm to follow beside the slider."),
+        group(
+            "stepper",
+            vec![controls(buttons), announced("narration", told)],
+        ),
+        figure("algorithms-moves", KEY, network),
+    ])
+}

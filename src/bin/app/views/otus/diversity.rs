@@ -1,0 +1,118 @@
+//! Diversity across thresholds, and how far the algorithms agree. It needs no species.
+
+use leptos::prelude::*;
+use otulab::{
+    Threshold,
+    analysis::Diversity,
+    cluster::Method,
+    figure::{self as draw, Figure, Marks, words},
+    service::{MeasureDiversity, RankOtus},
+};
+
+use crate::{
+    state::{Analysis, keys::method},
+    ui::*,
+    views::{Body, View, shared::counts},
+};
+
+pub const VIEW: View = View {
+    name: "diversity",
+    label: "Diversity",
+    question: "How much does diversity depend on the threshold?",
+    slider: true,
+    keys: &[],
+    body: Body::Analysis(body),
+};
+
+fn body(analysis: &Analysis) -> AnyView {
+    let asked = ask(analysis.with(|analysis| {
+        Some(MeasureDiversity {
+            run: analysis.run.clone(),
+        })
+    }));
+    let ranked = ask(analysis.with(|analysis| {
+        let (run, threshold) = (analysis.run.clone(), analysis.threshold());
+        Some(RankOtus {
+            run,
+            method: method(),
+            threshold,
+        })
+    }));
+    let text = |say: fn(&Diversity, Threshold) -> Option<String>| {
+        analysis.with(move |analysis| {
+            asked.settled(|it| say(it, analysis.threshold()).unwrap_or_default())
+        })
+    };
+    let chart = |draw: fn(&Diversity, &Marks) -> Figure| {
+        analysis.with(move |analysis| Some(draw(&asked.get()?.answer, &analysis.marks())))
+    };
+    stack(vec![
+        awaited_finding(text(headline)),
+        asked.failure(),
+        ranked.failure(),
+        columns(vec![
+            figure(
+                "diversity-richness",
+                "Richness is the number of [OTUs](?view=otus), however rare.",
+                analysis.with(counts::otu_counts),
+            ),
+            figure(
+                "diversity-shannon",
+                "The [[Shannon index]] weighs each OTU by its [[abundance]], so rare ones count for little.",
+                chart(draw::shannon),
+            ),
+            figure(
+                "diversity-ranks",
+                "A lower threshold merges the long tail of rare sequences into fewer, larger OTUs. Choose a rank to see its OTU.",
+                move || Some(draw::rank_abundance(&ranked.get()?.answer)),
+            ),
+            figure(
+                "diversity-agreement",
+                steady(text(agreement)),
+                chart(draw::agreement),
+            ),
+        ]),
+        aside(
+            "All samples are pooled, and nothing is rarefied. A record without a size counts once.",
+        ),
+    ])
+}
+
+fn headline(diversity: &Diversity, threshold: Threshold) -> Option<String> {
+    let place = Method::ALL.iter().position(|&other| other == method())?;
+    let other = if threshold == Threshold::MAX {
+        diversity.levels[0].0.max(Threshold::CONVENTIONAL)
+    } else {
+        Threshold::MAX
+    };
+    let [now, then] = [threshold, other].map(|at| diversity.at(at)?.alphas[place]);
+    let (now, then) = now.zip(then)?;
+    Some(format!(
+        "At {} this data has **{}** and a Shannon index of **{:.2}**; at {} it has {} and {:.2}.",
+        words::threshold(threshold),
+        words::counted(now.richness, "OTU"),
+        now.shannon,
+        words::threshold(other),
+        words::counted(then.richness, "OTU"),
+        then.shannon
+    ))
+}
+
+fn agreement(diversity: &Diversity, threshold: Threshold) -> Option<String> {
+    let pairs = diversity
+        .at(threshold)?
+        .pairs()
+        .filter(|(pair, _)| pair.contains(&method()))
+        .filter_map(|(pair, index)| Some((pair, index?)));
+    let ([a, b], least) = pairs.min_by(|x, y| x.1.total_cmp(&y.1))?;
+    let at = words::threshold(threshold);
+    let found = if least == 1.0 {
+        format!("At {at} the algorithms make the same OTUs.")
+    } else {
+        let other = words::algorithm(if a == method() { b } else { a });
+        format!("At {at}, {other} agrees least, with **{least:.2}**.")
+    };
+    Some(format!(
+        "{found} The [[adjusted Rand index]] is 1 for the same OTUs, and 0 for unrelated ones."
+    ))
+}

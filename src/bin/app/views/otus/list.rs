@@ -1,0 +1,186 @@
+//! The OTUs at the threshold, and the records of the one that is selected.
+
+use leptos::prelude::*;
+use otulab::{
+    analysis::{Otu, Otus, Reference},
+    figure::{Select, words},
+    service::OtusAt,
+    table::{Cell, Table},
+};
+
+use crate::{
+    state::{
+        Analysis,
+        keys::{RECORD, SPECIES, method},
+    },
+    ui::*,
+    views::{
+        Body, View,
+        shared::{borrowing, counts, selection},
+    },
+};
+
+pub const VIEW: View = View {
+    name: "otus",
+    label: "OTUs",
+    question: "What is in each OTU?",
+    slider: true,
+    keys: &[],
+    body: Body::Analysis(body),
+};
+
+fn body(analysis: &Analysis) -> AnyView {
+    let asked = ask(analysis.with(|analysis| {
+        Some(OtusAt {
+            run: analysis.run.clone(),
+            method: method(),
+            threshold: analysis.threshold(),
+        })
+    }));
+    let list = analysis.with(move |analysis| {
+        let otus = &asked.get()?.answer;
+        let title = format!(
+            "OTUs at {} by {}",
+            words::threshold(otus.threshold),
+            words::algorithm(otus.method)
+        );
+        let rows = Rows::new(&title, overview(otus, analysis.reference()));
+        let answered = asked.get()?;
+        Some(rows.linked(move |row, column| match &row[column] {
+            _ if column == 0 => Some(Select::record(&row[1])),
+            // The least identity is the one number with decimals.
+            Cell::Number { .. } => {
+                let otu = (answered.answer.otus.iter()).find(|otu| row[0] == otu.name().into())?;
+                let [a, b] = &otu.least_similar.as_ref()?.ids;
+                Some(Select::pair(a, b))
+            }
+            _ => None,
+        }))
+    });
+    stack(vec![
+        finding(analysis.with(summary)),
+        notice(analysis.with(counts::ragged_ends)),
+        asked.failure(),
+        controls(vec![selection::search(analysis)]),
+        selected(analysis, asked),
+        data_table("otus-list", list),
+        aside(
+            "Choose an OTU to see its records. “Least identity” is that of its two most different sequences, in percent, and leads to their alignment.",
+        ),
+        borrowing::explanation(analysis),
+    ])
+}
+
+fn summary(analysis: &Analysis) -> String {
+    let (results, method, threshold) = (analysis.results(), method(), analysis.threshold());
+    let Some(scores) = results.sweep.get(method, threshold) else {
+        return String::new();
+    };
+    format!(
+        "At {}, {} groups {} into **{}**.",
+        words::threshold(threshold),
+        words::algorithm_term(method),
+        words::counted(results.triplets.sequences, "distinct sequence"),
+        words::counted(scores.otus, "OTU")
+    )
+}
+
+/// A row an OTU, without the columns of which this data has nothing to say.
+fn overview(otus: &Otus, reference: Option<&Reference>) -> Table {
+    let row = |otu: &Otu| -> [Cell; 9] {
+        let least = otu.least_similar.as_ref();
+        let names: Vec<_> = otu.taxa.iter().map(|(name, _)| name.as_str()).collect();
+        // Rounded down, so that a pair under the threshold never reads as on it.
+        let identity = least
+            .and_then(|pair| pair.identity)
+            .map(|identity| Cell::Number {
+                value: f64::from(identity.tenths()) / 10.0,
+                decimals: 1,
+            });
+        [
+            otu.name().into(),
+            otu.members[0].id.as_str().into(),
+            otu.size.into(),
+            otu.members.len().into(),
+            otu.sequences.into(),
+            identity.into(),
+            reference
+                .and_then(|reference| Some(reference.range(least?.tenths())?.percent()))
+                .into(),
+            names.len().into(),
+            names.join(", ").into(),
+        ]
+    };
+    let (named, sized) = (
+        otus.otus.iter().any(|otu| !otu.taxa.is_empty()),
+        otus.otus
+            .iter()
+            .any(|otu| otu.size != otu.members.len() as u64),
+    );
+    let columns = [
+        ("OTU", true),
+        ("Representative", true),
+        ("Size", sized),
+        ("Records", true),
+        ("Distinct", true),
+        ("Least identity", true),
+        (
+            "Reference pairs this similar that share a species name",
+            reference.is_some(),
+        ),
+        ("Taxa", named),
+        (if otus.known { "Species" } else { "Names" }, named),
+    ];
+    let kept = |cells: [Cell; 9]| {
+        cells
+            .into_iter()
+            .zip(columns)
+            .filter_map(|(cell, (_, kept))| kept.then_some(cell))
+            .collect()
+    };
+    Table {
+        columns: columns
+            .iter()
+            .filter(|column| column.1)
+            .map(|column| column.0.to_owned())
+            .collect(),
+        rows: otus.otus.iter().map(row).map(kept).collect(),
+    }
+}
+
+/// The OTU of the selected record. It follows that record as the slider moves.
+fn selected(analysis: &Analysis, asked: Asked<OtusAt>) -> AnyView {
+    let (selected, unknown) = selection::selected(analysis);
+    let records = move || {
+        let (answered, id) = (asked.get()?, selected.get()?.record);
+        let mut otus = answered.answer.otus.iter();
+        let otu = otus.find(|otu| otu.members.iter().any(|member| member.id == id))?;
+        let rows = otu.members.iter().map(|member| {
+            let name = member
+                .taxon
+                .map(|taxon| otu.taxa[taxon as usize].0.as_str());
+            [member.id.as_str().into(), member.size.into(), name.into()]
+        });
+        let title = format!("{}, which holds {id}", otu.name());
+        let rows = Rows::new(&title, Table::new(["Record", "Size", "Species"], rows));
+        Some(
+            rows.linked(move |row, column| match (column, &row[column]) {
+                (0, Cell::Text(other)) if *other != id => Some(Select::pair(&id, other)),
+                (2, Cell::Text(name)) => Some(Select::species(name).in_view("species")),
+                _ => None,
+            }),
+        )
+    };
+    let blocks = move || {
+        vec![
+            data_table("otus-records", records),
+            aside("Choose another record to compare the two."),
+        ]
+    };
+    let is_record = Memo::new(move |_| selected.read().is_some().then(|| RECORD.is_set()));
+    let panel = move || {
+        let key = if is_record.get()? { RECORD } else { SPECIES };
+        Some(detail("Selected OTU", key, blocks))
+    };
+    stack(vec![unknown, unless(asked.has_failed(), live(panel))])
+}

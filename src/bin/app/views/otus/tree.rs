@@ -1,0 +1,137 @@
+//! The tree of a genus or another small subset, beside its identities.
+
+use leptos::prelude::*;
+use otulab::{
+    analysis::{Around, Neighbourhood, Tree},
+    cluster::Method,
+    figure::{self as draw, Leaves, prose::literal, words},
+    service::TreeOf,
+};
+
+use crate::{
+    lessons,
+    state::{Analysis, Current, Key, Keys, keys::method},
+    ui::*,
+    views::{Body, View, shared::selection},
+};
+
+/// A list of ids, assemblies or taxa, which is shown while nothing is selected.
+pub const AMONG: Key = Key::selection("among");
+
+pub const VIEW: View = View {
+    name: "tree",
+    label: "Tree",
+    question: "Where does the threshold cut the tree?",
+    slider: true,
+    keys: &[AMONG],
+    body: Body::Analysis(body),
+};
+
+/// The subset of sequences that an address asks for.
+pub fn subset(address: &impl Keys) -> Around {
+    let selection = selection::of(address).map(Around::Selection);
+    selection
+        .or_else(|| address.text(AMONG).map(Around::List))
+        .unwrap_or_default()
+}
+
+/// Says that these sequences are clustered apart from the rest, and how many are left out.
+pub fn scope(analysis: &Analysis, among: &Neighbourhood) -> String {
+    let count = among.leaves.len() as u64;
+    match (
+        among.left_out,
+        u64::from(analysis.results().triplets.sequences) - count,
+    ) {
+        (_, 0) => String::new(),
+        (0, _) => {
+            "These sequences are clustered on their own, without the rest of the data.".to_owned()
+        }
+        (more, _) => format!(
+            "Only {count} of the {} [[distinct|distinct sequences]] fit, taken from each species in turn and clustered on their own.",
+            words::count(count + u64::from(more))
+        ),
+    }
+}
+
+/// The chosen algorithm if it builds a tree, and else the default one.
+fn builder() -> Method {
+    Some(method())
+        .filter(|it| it.linkage().is_some())
+        .unwrap_or_default()
+}
+
+fn body(analysis: &Analysis) -> AnyView {
+    let asked = ask(analysis.with(|analysis| {
+        Some(TreeOf {
+            data: Some((analysis.run.clone(), subset(&Current))),
+            linkage: builder().linkage()?,
+        })
+    }));
+    let substitute = || match method() {
+        chosen if chosen == builder() => String::new(),
+        chosen => format!(
+            "{} builds no tree, so this is that of {}.",
+            chosen.label(),
+            words::algorithm(builder())
+        ),
+    };
+    let caption = analysis.with(move |analysis| {
+        if !lessons::shows_details() {
+            return Some(String::new());
+        }
+        asked.settled(|tree| {
+            let leaves = &tree.among.leaves;
+            let keys = [
+                (draw::leaves_scale(tree), " Dotted joins lie off the scale."),
+                (leaves.iter().any(|it| it.abundance > 1), " A number after × is an [[abundance]]."),
+            ];
+            format!(
+                "Read it from the right: the most similar sequences merge first, and each branch that meets the line is \
+                 one [[OTU]].{} Choose a square to see its [[alignment]]. {}",
+                keys.map(|(applies, key)| if applies { key } else { "" }).concat(),
+                scope(analysis, &tree.among)
+            )
+        })
+    });
+    let tree = analysis.with(move |analysis| {
+        Some(draw::tree(
+            &asked.get()?.answer,
+            Leaves::Sequences,
+            analysis.threshold(),
+            lessons::shows_details(),
+        ))
+    });
+    stack(vec![
+        awaited_finding(
+            analysis.with(move |analysis| asked.settled(|tree| summary(analysis, tree))),
+        ),
+        controls(vec![selection::search(analysis)]),
+        notice(substitute),
+        asked.failure(),
+        figure("tree-heat", steady(caption), tree),
+        paragraph(move || {
+            let rule = builder().description();
+            format!(
+                "{rule} Change the algorithm beside the slider, or see [all five algorithms at work](?view=algorithms) on a few of these."
+            )
+        }),
+    ])
+}
+
+fn summary(analysis: &Analysis, tree: &Tree) -> String {
+    let (threshold, title) = (analysis.threshold(), literal(&tree.among.title));
+    if let [only] = &tree.among.leaves[..] {
+        return format!(
+            "There is **no tree** to draw: {} is the only [[distinct|distinct sequence]] here.",
+            literal(&only.id)
+        );
+    }
+    match tree.dendrogram.cut(threshold) {
+        Ok(otus) => format!(
+            "A line at {} cuts the [[tree]] of {title} into **{}**.",
+            words::threshold(threshold),
+            words::counted(otus.count(), "OTU")
+        ),
+        Err(reason) => literal(&reason.to_string()),
+    }
+}

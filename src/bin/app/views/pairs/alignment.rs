@@ -1,0 +1,164 @@
+//! How an identity is counted, on two sequences that the reader can edit.
+
+use leptos::prelude::*;
+use otulab::{
+    figure::{self as draw, words},
+    prepare::Region,
+    service::Compare,
+};
+
+use crate::{
+    state::keys::TYPED,
+    ui::*,
+    views::{Body, View},
+};
+
+pub const VIEW: View = View {
+    name: "alignment",
+    label: "Counting identity",
+    question: "What does “97% identical” count?",
+    slider: false,
+    keys: &TYPED,
+    body: Body::Plain(body),
+};
+
+/// A pair with a mismatch, a gap and an overhang, on which all four definitions differ.
+const START: [&str; 2] = ["TACGGAGGGTGCAAGCGTTAATC", "GGAGGATGCAATTAATC"];
+
+fn body() -> AnyView {
+    stack(vec![
+        finding(
+            "[[Identity]] is matches divided by columns, and programs disagree on **which columns count**.",
+        ),
+        paragraph(
+            "Change a letter, delete a few, or shorten an end, and see which definitions notice.",
+        ),
+        sandbox(),
+        aside(
+            "The [[alignment]] is the one that scores highest: 6 for a match, 3 for A against G or C against T, 0 for any \
+             other pair, and −11 for a gap’s first column with −2 for each further one. Overhangs are free. For real \
+             genes, [pick or paste a pair](?view=compare).",
+        ),
+    ])
+}
+
+/// Two editable sequences with their alignment and its arithmetic. It needs no dataset, and what
+/// is typed stays out of the address.
+fn sandbox() -> AnyView {
+    let texts = START.map(|text| ArcRwSignal::new(text.to_owned()));
+    for (key, text) in TYPED.into_iter().zip(texts.clone()) {
+        let typed = text.clone();
+        Effect::new(move || {
+            if let Some(bases) = key.text() {
+                text.set(bases);
+            }
+        });
+        Effect::watch(
+            move || typed.get(),
+            move |bases, _, _| key.set(bases),
+            false,
+        );
+    }
+    let fields = boxes(&texts, 1);
+    let asked = ask(move || {
+        Some(Compare::Texts(
+            texts.each_ref().map(Get::get),
+            Region::Whole,
+        ))
+    });
+    stack(vec![
+        fields,
+        asked.failure(),
+        unless(
+            asked.has_failed(),
+            stack(vec![
+                shown("alignment-sandbox", asked, Signal::stored(true)),
+                arithmetic(asked),
+            ]),
+        ),
+    ])
+}
+
+/// A box for each sequence of a pair, `rows` lines high.
+pub fn boxes(texts: &[ArcRwSignal<String>; 2], rows: u32) -> AnyView {
+    let field = |(text, label): (&ArcRwSignal<String>, &'static str)| {
+        let (shown, text) = (text.clone(), text.clone());
+        view! {
+            <label class="field letters">
+                <span>{label}</span>
+                <textarea
+                    rows=rows
+                    spellcheck="false"
+                    autocapitalize="characters"
+                    placeholder="Letters, or FASTA"
+                    prop:value=move || shown.get()
+                    on:input=move |event| text.set(event_target_value(&event))
+                />
+            </label>
+        }
+        .into_any()
+    };
+    columns(
+        texts
+            .iter()
+            .zip(["Sequence A", "Sequence B"])
+            .map(field)
+            .collect(),
+    )
+}
+
+/// How each definition counts the identity of a pair.
+pub fn arithmetic(asked: Asked<Compare>) -> AnyView {
+    // The last sums stay while the next are awaited, so that the page does not jump.
+    let sums = Memo::new(move |last: Option<&[[String; 3]; 4]>| match asked.get() {
+        Some(answered) => draw::arithmetic(&answered.answer),
+        None => last
+            .filter(|_| asked.is_pending())
+            .cloned()
+            .unwrap_or_default(),
+    });
+    let definition = |at: usize| {
+        let part = move |part: usize| move || sums.read()[at][part].clone();
+        group(
+            "definition",
+            vec![paragraph(part(0)), aside(part(1)), aside(part(2))],
+        )
+    };
+    stack(vec![
+        group("definitions", (0..4).map(definition).collect()),
+        aside(
+            "Identities are rounded down, so that a pair under a threshold never reads as on it.",
+        ),
+    ])
+}
+
+/// The alignment of a pair, as the figure `id`.
+pub fn shown(id: &str, asked: Asked<Compare>, whole: Signal<bool>) -> AnyView {
+    let caption = move || {
+        let mut notes = Vec::new();
+        if let Some(answered) = asked.get() {
+            let reversed = answered
+                .answer
+                .sides
+                .iter()
+                .zip(["A", "B"])
+                .filter(|(side, _)| side.turned);
+            notes.extend(reversed.map(|(_, row)| format!("{row} was turned to the other strand.")));
+            if let codes @ 1.. = answered.answer.tally().ambiguous {
+                let columns = words::counted(codes, "column");
+                notes.push(format!(
+                    "Ambiguity codes fill {columns}, neither matches nor mismatches."
+                ));
+            }
+        }
+        notes.join(" ")
+    };
+    let drawn = move || {
+        Some(draw::alignment(
+            "The alignment",
+            &asked.get()?.answer,
+            whole.get(),
+        ))
+    };
+    figure(id, caption, drawn)
+}

@@ -1,0 +1,337 @@
+//! Two sequences, picked or pasted: how alike they are, and what that says of their species.
+
+use leptos::prelude::*;
+use otulab::{
+    Threshold,
+    align::{Definition, MIN_OVERLAP_PERCENT},
+    analysis::{Bin, Comparison, Found, Reference, Side},
+    figure::{self as draw, Select, prose::literal, words},
+    prepare::Coverage,
+    service::Compare,
+};
+
+use super::{alignment, nearest::nearest};
+use crate::{
+    state::{
+        Analysis, Key, Latest,
+        data::borrow,
+        keys::{OTHER, RECORD, SPECIES},
+    },
+    ui::*,
+    views::{Body, View, shared::selection},
+};
+
+/// Whether the pair is pasted. The sequences themselves never go into the address.
+const PASTE: Key = Key::new("paste").switch();
+
+pub const VIEW: View = View {
+    name: "compare",
+    label: "Same species?",
+    question: "Are these two the same species?",
+    slider: true,
+    keys: &[PASTE],
+    body: Body::Analysis(body),
+};
+
+thread_local! {
+    /// What was pasted, kept for as long as the tab is open.
+    static PASTED: [ArcRwSignal<String>; 2] = Default::default();
+}
+
+/// Pairs of the reference that are worth a look: what each shows, its ids, and its region.
+const CASES: [(&str, [&str; 2], &str); 4] = [
+    (
+        "two staphylococci",
+        ["GCA_000013425.1", "GCA_000011925.1"],
+        "",
+    ),
+    (
+        "the same two in V4",
+        ["GCA_000013425.1", "GCA_000011925.1"],
+        "v4",
+    ),
+    (
+        "plague and its mild relative",
+        ["GCA_000018805.1", "GCA_000834415.1"],
+        "",
+    ),
+    (
+        "two of one name, far apart",
+        ["GCA_003017145.1", "GCA_000020285.1"],
+        "",
+    ),
+];
+
+fn body(analysis: &Analysis) -> AnyView {
+    let asked = ask(analysis.with(|analysis| {
+        if !PASTE.is_set() {
+            let pair = [selection::current(), OTHER.text()];
+            return Some(Compare::Records(analysis.run.clone(), pair));
+        }
+        let texts = PASTED.with(|texts| texts.each_ref().map(Get::get));
+        let region = analysis.run.settings.preparation.region.clone();
+        let is_ready = texts.iter().all(|text| !text.trim().is_empty())
+            || texts.iter().any(|text| text.matches('>').count() > 1);
+        is_ready.then_some(Compare::Texts(texts, region))
+    }));
+    let has_pair = Memo::new(move |had: Option<&bool>| {
+        // Pasted text may not be a valid pair, so its result appears only once one has been answered.
+        let is_likely = had == Some(&true) || !PASTE.is_set();
+        asked.get().is_some() || (asked.is_pending() && is_likely)
+    });
+    let (reference, whole) = (reference_for(asked), RwSignal::new(false));
+    let inputs = analysis.with(move |analysis| {
+        let pasting = PASTE.is_set();
+        Some(untrack(|| inputs(analysis, asked, pasting)))
+    });
+    let result = analysis.with(move |analysis| {
+        has_pair.get().then(|| {
+            untrack(|| {
+                let verdict = analysis.with(move |analysis| verdict(analysis, asked));
+                let turn = Callback::new(move |on| whole.set(on));
+                stack(vec![
+                    finding(move || headline(asked, reference)),
+                    columns(vec![
+                        stack(vec![paragraph(verdict), paragraph(Comparison::CAVEAT)]),
+                        nearest(asked),
+                    ]),
+                    section(
+                        "How that is counted",
+                        vec![
+                            alignment::arithmetic(asked),
+                            paragraph(analysis.with(move |analysis| {
+                                evidence(analysis, asked, reference).unwrap_or_default()
+                            })),
+                            switch_with(
+                                "Show identical stretches too".to_owned(),
+                                whole.into(),
+                                turn,
+                            ),
+                            alignment::shown("compare-alignment", asked, whole.into()),
+                        ],
+                    ),
+                ])
+            })
+        })
+    });
+    let cases = CASES.map(|(title, [a, b], region)| {
+        let select = Select::pair(a, b).with("example", Reference::EXAMPLE);
+        select
+            .with("region", region)
+            .with("per-species", "")
+            .link(title)
+    });
+    stack(vec![
+        live(inputs),
+        asked.failure(),
+        live(result),
+        aside(format!(
+            "Pairs to try, from the reference genomes: {}.",
+            cases.join("; ")
+        )),
+    ])
+}
+
+/// The choice between picking and pasting, with the two searches or the two boxes.
+fn inputs(analysis: &Analysis, asked: Asked<Compare>, pasting: bool) -> AnyView {
+    let ways = choices(&[("", "This data"), ("1", "Paste")]);
+    let way = segments("Sequences from", PASTE, "", ways);
+    if pasting {
+        return stack(vec![
+            way,
+            PASTED.with(|texts| alignment::boxes(texts, 4)),
+            aside("What you paste stays in this tab, and out of the address."),
+        ]);
+    }
+    fn text(found: Option<&Found>) -> &str {
+        match found {
+            Some(Found::Record { id: text, .. } | Found::Taxon { name: text, .. }) => text,
+            None => "",
+        }
+    }
+    let shown = move |side: usize, chosen: fn() -> Option<String>| {
+        Signal::derive(move || {
+            chosen().or_else(|| Some(asked.get()?.answer.sides[side].id.clone()))
+        })
+    };
+    let first = |found: Option<&Found>| match found {
+        Some(Found::Record { id, .. }) => RECORD.select(id).with(SPECIES.name, ""),
+        _ => SPECIES.select(text(found)).with(RECORD.name, ""),
+    };
+    let second = |found: Option<&Found>| OTHER.select(text(found));
+    controls(vec![
+        way,
+        selection::search_with(
+            analysis,
+            "A: species or id",
+            shown(0, selection::current),
+            first,
+        ),
+        selection::search_with(
+            analysis,
+            "B: species or id",
+            shown(1, || OTHER.text()),
+            second,
+        ),
+    ])
+}
+
+type Borrowing = Option<(Coverage, Result<Reference, String>)>;
+
+/// The reference for the part of the gene that the pair shares, once it has come.
+fn reference_for(asked: Asked<Compare>) -> RwSignal<Borrowing> {
+    let (reference, latest) = (RwSignal::new(None), Latest::new());
+    let coverage = Memo::new(move |last: Option<&Option<Coverage>>| {
+        let pair = asked.get().filter(|pair| pair.answer.is_comparable);
+        (pair.map(|pair| pair.answer.coverage)).or(last.copied().flatten())
+    });
+    Effect::new(move || {
+        if let Some(coverage) = coverage.get() {
+            latest.spawn(async move { reference.set(Some((coverage, borrow(coverage).await))) });
+        }
+    });
+    reference
+}
+
+fn headline(asked: Asked<Compare>, reference: RwSignal<Borrowing>) -> String {
+    let Some(answered) = asked.get() else {
+        return "Aligning…".to_owned();
+    };
+    let (pair, tally) = (&answered.answer, answered.answer.tally());
+    if !pair.is_comparable {
+        return format!(
+            "These two are **not comparable**: under {MIN_OVERLAP_PERCENT}% of the shorter one covers the same stretch as the other."
+        );
+    }
+    let identity = tally.identity(Definition::Overlap);
+    let odds = match &*reference.read() {
+        Some((coverage, Ok(reference))) if *coverage == pair.coverage => {
+            pair.borrowed(reference).map_or_else(
+                || "The reference has no pairs this similar.".to_owned(),
+                |range| {
+                    let percent = range.percent();
+                    format!("Of reference pairs this similar over {coverage}, **{percent}** share a species name.")
+                },
+            )
+        }
+        Some((coverage, Err(reason))) if *coverage == pair.coverage => literal(reason),
+        _ => String::new(),
+    };
+    format!(
+        "They are **{} identical**, with {} in {}. {odds}",
+        draw::identity(identity),
+        words::counted(identity.differences(), "difference"),
+        words::counted(identity.columns(), "compared column"),
+    )
+}
+
+/// The pairs that the probability is a share of, and those of this data that are as similar.
+fn evidence(
+    analysis: &Analysis,
+    asked: Asked<Compare>,
+    reference: RwSignal<Borrowing>,
+) -> Option<String> {
+    let answered = asked.get().filter(|pair| pair.answer.is_comparable)?;
+    let (pair, tally) = (&answered.answer, answered.answer.tally());
+    let share = |bin: &Bin| {
+        let (percent, pairs) = (
+            words::percent(bin.probability()?),
+            words::counted(bin.pairs, "pair"),
+        );
+        Some(format!(
+            "{} of {pairs} ({percent})",
+            words::count(bin.conspecific)
+        ))
+    };
+    let range = |bin: &Bin| match bin.span.percent() {
+        [from, to] if 0.0 < from && from < to => format!("from {from}% to under {to}%"),
+        _ => bin.span.to_string(),
+    };
+    let borrowed = || {
+        let borrowing = reference.read();
+        let (_, reference) = borrowing.as_ref().filter(|it| it.0 == pair.coverage)?;
+        let (reference, tenths) = (
+            reference.as_ref().ok()?,
+            tally.identity(Definition::Overlap).tenths(),
+        );
+        let (all, balanced) = (reference.all.bin(tenths)?, reference.balanced.bin(tenths)?);
+        let link = |most: &str, bin: &Bin| {
+            let select = Select::view("conspecific").with("example", Reference::EXAMPLE);
+            let select = select
+                .with("region", &reference.region)
+                .with("per-species", most);
+            let threshold = Threshold::from_tenths(bin.span.from).map(|it| it.to_string());
+            Some(
+                select
+                    .with("threshold", threshold.unwrap_or_default())
+                    .link(&share(bin)?),
+            )
+        };
+        Some(format!(
+            "Among the reference genomes, where identity is {}, {} share a species name. With at most two \
+             [[assembly|assemblies]] a species, so that the most sequenced weigh less, {} do.",
+            range(all),
+            link("", all)?,
+            link("2", balanced)?
+        ))
+    };
+    let own = || {
+        let is_own = matches!(answered.query, Compare::Records(..));
+        let bins = analysis.results().conspecific.as_ref().filter(|_| is_own)?;
+        let bin = bins.bin(tally.identity(analysis.run.settings.definition).tenths())?;
+        Some(format!(
+            "In this data, where identity is {}, {} are of one {}.",
+            range(bin),
+            Select::view("conspecific").link(&share(bin)?),
+            analysis.rank()
+        ))
+    };
+    Some(Vec::from_iter(borrowed().into_iter().chain(own())).join(" "))
+}
+
+/// What the two are called, and whether the slider's threshold holds them close.
+fn verdict(analysis: &Analysis, asked: Asked<Compare>) -> String {
+    let Some(answered) = asked.get() else {
+        return String::new();
+    };
+    if !answered.answer.is_comparable {
+        return String::new();
+    }
+    let name = |side: &Side| {
+        let name = side.name.as_ref()?;
+        Some(Select::species(name).in_view("species").link(name))
+    };
+    let names = match answered.answer.sides.each_ref().map(name) {
+        [Some(a), Some(b)] if a == b => format!("This data calls both *{a}*. "),
+        [Some(a), Some(b)] => format!("This data calls them *{a}* and *{b}*. "),
+        _ => String::new(),
+    };
+    let (definition, threshold) = (analysis.run.settings.definition, analysis.threshold());
+    let identity = answered.answer.tally().identity(definition);
+    let counted = match definition {
+        Definition::Overlap => String::new(),
+        other => format!(", counted as `{other}` ({})", draw::identity(identity)),
+    };
+    let kim = if answered.answer.coverage == Coverage::FullLength {
+        let side = if identity.percent() < draw::KIM {
+            "below"
+        } else {
+            "above"
+        };
+        format!(
+            " They are {side} the species boundary of [[Kim et al. (2014)]], {}%.",
+            draw::KIM
+        )
+    } else {
+        String::new()
+    };
+    format!(
+        "{names}At a threshold of {}{counted}, they are **{}a [[close pair]]**.{kim}",
+        words::threshold(threshold),
+        if identity.is_close(threshold) {
+            ""
+        } else {
+            "not "
+        }
+    )
+}

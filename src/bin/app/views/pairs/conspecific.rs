@@ -1,0 +1,280 @@
+//! Conspecific probability: the data's own, with other datasets over it, or else borrowed.
+
+use leptos::prelude::*;
+use otulab::{
+    analysis::{Conspecific, Reference},
+    figure::{self as draw, Curve, Ink, Style, prose::literal, words},
+    prepare::{Coverage, Region},
+    service::Analyse,
+};
+
+use crate::{
+    lessons,
+    state::{Analysis, Key, Latest, backend},
+    ui::*,
+    views::{
+        Body, View,
+        shared::{borrowing, species_pairs},
+    },
+};
+
+/// The other datasets on the chart, by name, with commas between them.
+const OVERLAY: Key = Key::new("overlay").checked(|names| {
+    match names
+        .split(',')
+        .find(|name| OVERLAYS.iter().all(|overlay| overlay.name != *name))
+    {
+        Some(name) => Err(format!("There is no overlay “{name}”")),
+        None => Ok(()),
+    }
+});
+
+pub const VIEW: View = View {
+    name: "conspecific",
+    label: "Probability",
+    question: "Are two sequences this similar of one species?",
+    slider: true,
+    keys: &[OVERLAY],
+    body: Body::Analysis(body),
+};
+
+/// A dataset to compare with: the data itself prepared another way, or the reference genomes.
+#[derive(Clone, Copy)]
+struct Overlay {
+    name: &'static str,
+    label: &'static str,
+}
+
+const OVERLAYS: [Overlay; 6] = [
+    Overlay::new("v4", "This data, V4"),
+    Overlay::new("two", "This data, two a species"),
+    Overlay::new("genomes", "Genomes"),
+    Overlay::new("genomes-two", "Genomes, two a species"),
+    Overlay::new("genomes-v4", "Genomes, V4"),
+    Overlay::new("genomes-v4-two", "Genomes, V4, two a species"),
+];
+
+impl Overlay {
+    const fn new(name: &'static str, label: &'static str) -> Self {
+        Self { name, label }
+    }
+
+    /// Whether its name has this part: `genomes`, `v4`, or `two` for two assemblies a species.
+    fn has(self, part: &str) -> bool {
+        self.name.split('-').any(|it| it == part)
+    }
+
+    fn is_on(self) -> bool {
+        OVERLAY
+            .text()
+            .is_some_and(|names| names.split(',').any(|name| name == self.name))
+    }
+
+    fn switch(self) -> AnyView {
+        let turn = move |on| {
+            let kept = OVERLAYS.iter().filter(|other| {
+                if other.name == self.name {
+                    on
+                } else {
+                    untrack(|| other.is_on())
+                }
+            });
+            OVERLAY.set(
+                kept.map(|overlay| overlay.name)
+                    .collect::<Vec<_>>()
+                    .join(","),
+            );
+        };
+        switch_with(
+            self.label.to_owned(),
+            Signal::derive(move || self.is_on()),
+            Callback::new(turn),
+        )
+    }
+
+    /// Its probabilities while it is on, once they have come. What goes wrong goes to `notices`.
+    fn follow(
+        self,
+        analysis: &Analysis,
+        notices: &mut Vec<AnyView>,
+    ) -> Signal<Option<Conspecific>> {
+        if self.has("genomes") {
+            let (curve, latest) = (RwSignal::new(None), Latest::new());
+            let fetch = move || async move {
+                match backend()
+                    .reference(if self.has("v4") {
+                        &Region::V4
+                    } else {
+                        &Region::Whole
+                    })
+                    .await
+                {
+                    Ok(Reference { all, balanced, .. }) => {
+                        curve.set(Some(if self.has("two") { balanced } else { all }))
+                    }
+                    Err(failure) => failure.alert(),
+                }
+            };
+            Effect::new(move || {
+                if self.is_on() && curve.read_untracked().is_none() {
+                    latest.spawn(fetch());
+                }
+            });
+            return Signal::derive(move || curve.get().filter(|_| self.is_on()));
+        }
+        let mut run = analysis.run.clone();
+        if self.has("v4") {
+            run.settings.preparation.region = Region::V4;
+        } else {
+            run.settings.preparation.per_species = std::num::NonZeroU32::new(2);
+        }
+        let asked = ask(move || self.is_on().then(|| Analyse { run: run.clone() }));
+        let obstacle = move || {
+            Some(format!(
+                "{}: {}",
+                self.label,
+                literal(asked.get()?.answer.results.obstacle.as_ref()?)
+            ))
+        };
+        notices.extend([
+            asked.failure(),
+            notice(move || obstacle().unwrap_or_default()),
+        ]);
+        Signal::derive(move || asked.get()?.answer.results.conspecific.clone())
+    }
+}
+
+fn body(analysis: &Analysis) -> AnyView {
+    if analysis.results().conspecific.is_none() {
+        return stack(vec![
+            finding(analysis.with(at_slider)),
+            figure(
+                "conspecific-curve",
+                analysis.with(kim),
+                analysis.with(|analysis| Some(chart(analysis, Vec::new(), true))),
+            ),
+            borrowing::obstacle(analysis),
+            borrowing::explanation(analysis),
+            species_pairs::at_slider("conspecific-pairs", analysis),
+        ]);
+    }
+    let offered = (0..)
+        .zip(OVERLAYS)
+        .filter(|(_, overlay)| overlay.name != "v4" || analysis.overview.coverage != Coverage::V4);
+    let (mut notices, mut switches, mut others) = (Vec::new(), Vec::new(), Vec::new());
+    for (index, overlay) in offered {
+        switches.push(overlay.switch());
+        others.push((
+            overlay.label,
+            Style::nth(index),
+            overlay.follow(analysis, &mut notices),
+        ));
+    }
+    let curves = analysis.with(move |analysis| {
+        let others = others.iter().filter_map(|&(name, style, curve)| {
+            Some(Curve {
+                name: name.to_owned(),
+                style,
+                conspecific: curve.get()?,
+            })
+        });
+        Some(chart(analysis, others.collect(), true))
+    });
+    stack(vec![
+        finding(analysis.with(at_slider)),
+        group(
+            "with-margin",
+            vec![
+                figure("conspecific-curve", analysis.with(kim), curves),
+                switch_group("Compare with", switches),
+            ],
+        ),
+        stack(notices),
+        paragraph(
+            "This is the [[conspecific probability]], the paper’s Figure 1. It needs no clustering, and it is no constant of \
+             nature: it moves with the [[region]], and with how often each species was sequenced. “Genomes” is the example \
+             of that name at its default settings, and “two a species” keeps at most two [[assemblies]] of each.",
+        ),
+        species_pairs::at_slider("conspecific-pairs", analysis),
+    ])
+}
+
+/// The chart alone, with the value at the slider as its caption.
+pub fn compact(id: &str, analysis: &Analysis) -> AnyView {
+    let caption = analysis.with(|analysis| {
+        format!(
+            "{} [See the pairs](?view=conspecific). {}",
+            at_slider(analysis),
+            kim(analysis)
+        )
+    });
+    figure(
+        id,
+        caption,
+        analysis.with(|analysis| Some(chart(analysis, Vec::new(), false))),
+    )
+}
+
+fn chart(analysis: &Analysis, mut others: Vec<Curve>, counts: bool) -> draw::Figure {
+    let (results, marks) = (analysis.results(), lessons::marks(analysis));
+    let counts = counts && lessons::shows_details();
+    match (&results.conspecific, analysis.reference()) {
+        (Some(own), _) => {
+            others.insert(
+                0,
+                Curve {
+                    name: "This data".to_owned(),
+                    style: Ink::Text.into(),
+                    conspecific: own.clone(),
+                },
+            );
+            draw::conspecific(&others, analysis.rank(), &marks, counts)
+        }
+        (None, Some(reference)) => draw::borrowed(reference, &results.pairs, &marks, counts),
+        (None, None) => draw::pair_counts(&results.pairs, &marks),
+    }
+}
+
+fn at_slider(analysis: &Analysis) -> String {
+    let (results, tenths) = (analysis.results(), analysis.threshold().tenths());
+    if let Some(bin) = results.conspecific.as_ref().and_then(|own| own.bin(tenths)) {
+        let taxon = analysis.run.settings.preparation.taxon.as_deref();
+        let within = taxon.map(|name| format!(" of *{}*", literal(name)));
+        return match bin.probability() {
+            Some(share) => format!(
+                "Of the {}{} at {} [[identity]], **{}** are of one {}.",
+                words::counted(bin.pairs, "pair"),
+                within.unwrap_or_default(),
+                bin.span,
+                words::percent(share),
+                analysis.rank()
+            ),
+            None => format!("No labelled pair has {} [[identity]].", bin.span),
+        };
+    }
+    let Some(&(span, pairs)) = results.pairs.iter().find(|(span, _)| span.holds(tenths)) else {
+        return String::new();
+    };
+    let own = format!(
+        "This data has {} at {span} [[identity]]",
+        words::counted(pairs, "pair")
+    );
+    match analysis
+        .reference()
+        .and_then(|reference| reference.range_of(span))
+    {
+        Some(range) => format!(
+            "{own}. Of reference pairs this similar, **{}** share a species name.",
+            range.percent()
+        ),
+        None => own + ".",
+    }
+}
+
+fn kim(analysis: &Analysis) -> &'static str {
+    if lessons::marks(analysis).full_length {
+        "The dotted line is the species boundary of [[Kim et al. (2014)]]."
+    } else {
+        ""
+    }
+}

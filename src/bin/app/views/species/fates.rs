@@ -1,0 +1,269 @@
+//! Which species are matched, lumped or split, and why.
+
+use leptos::prelude::*;
+use otulab::{
+    analysis::{Fate, FateCount, Fates, Lumping, Selected},
+    figure::{self as draw, Marks, Select, prose::literal, words},
+    input::Rank,
+    service::{CountFates, FatesAt},
+};
+
+use crate::{
+    state::{Analysis, keys::method},
+    ui::*,
+    views::{
+        Body, View,
+        shared::{borrowing, selection, species_pairs},
+    },
+};
+
+pub const VIEW: View = View {
+    name: "species",
+    label: "Lumps and splits",
+    question: "Which species are lumped, and which are split?",
+    slider: true,
+    keys: &[],
+    body: Body::Analysis(body),
+};
+
+fn body(analysis: &Analysis) -> AnyView {
+    if analysis.results().triplets.species == 0 {
+        return borrowing::needs_species("Lumps and splits", analysis);
+    }
+    let asked = ask(analysis.with(|analysis| {
+        let (run, threshold) = (analysis.run.clone(), analysis.threshold());
+        Some(FatesAt {
+            run,
+            method: method(),
+            threshold,
+        })
+    }));
+    let (selected, unknown) = selection::selected(analysis);
+    // With nothing selected, show the worst species of the first answer, and keep it as the slider moves.
+    let stand_in = Memo::new(move |last: Option<&Option<Selected>>| {
+        last.cloned()
+            .flatten()
+            .or_else(|| worst(&asked.get()?.answer))
+    });
+    let shown = Memo::new(move |_| selected.get().or_else(|| stand_in.get()));
+    let places = move |fates: &Fates| {
+        let names = shown.get().map(|it| it.species).unwrap_or_default();
+        (0..fates.species.len())
+            .filter(|&at| {
+                names
+                    .binary_search_by(|it| it.as_str().cmp(fates.name(&fates.species[at])))
+                    .is_ok()
+            })
+            .collect::<Vec<_>>()
+    };
+    let map = move || {
+        let fates = &asked.get()?.answer;
+        Some(draw::species_map(fates, &places(fates)))
+    };
+    let tangle = move || {
+        let fates = &asked.get()?.answer;
+        Some(draw::tangle(&shown.get()?.name, fates, &places(fates)))
+    };
+    let story = steady(move || {
+        let fates = &asked.get()?.answer;
+        Some(story(&shown.get()?, fates, &places(fates)))
+    });
+    let list = move || {
+        let fates = &asked.get()?.answer;
+        let mut table = fates.table();
+        let headings = [
+            "Species",
+            "Fate",
+            "Records",
+            "Genomes",
+            "OTUs",
+            "Split by",
+            "Shares with",
+        ];
+        table.columns = headings.map(str::to_owned).into();
+        let rows = Rows::new(
+            &format!("All species at {}", words::threshold(fates.threshold)),
+            table,
+        );
+        Some(rows.linked(|row, column| (column == 0).then(|| Select::species(&row[0]))))
+    };
+    let name = Signal::derive(move || Some(shown.get()?.name));
+    stack(vec![
+        awaited_finding(
+            analysis.with(move |analysis| asked.settled(|fates| headline(fates, analysis.rank()))),
+        ),
+        asked.failure(),
+        controls(vec![selection::search(analysis)]),
+        unknown,
+        columns(vec![
+            figure(
+                "species-map",
+                "In alphabetical order, so a genus sits together. Choose a mark.",
+                map,
+            ),
+            figure("species-tangle", story, tangle),
+        ]),
+        species_pairs::of_group("species-pairs", analysis, name),
+        folded(
+            "All species, as a table",
+            vec![data_table("species-list", list)],
+        ),
+        sweep(analysis),
+    ])
+}
+
+/// The species with the worst fate; of those, the one with most records.
+fn worst(fates: &Fates) -> Option<Selected> {
+    let species = fates
+        .species
+        .iter()
+        .rev()
+        .max_by_key(|it| (it.fate, it.records()))?;
+    let name = fates.name(species).to_owned();
+    Some(Selected {
+        species: vec![name.clone()],
+        name,
+        record: String::new(),
+        genus: None,
+    })
+}
+
+fn headline(fates: &Fates, rank: Rank) -> String {
+    let count = FateCount::new(&fates.species);
+    let matched = words::count(count.fates[Fate::Matched as usize].into());
+    let rest: Vec<_> = (count.fates[1..].iter())
+        .zip([
+            "[[lumped]] with others",
+            "[[split]]",
+            "both lumped and split",
+        ])
+        .filter(|(count, _)| **count > 0)
+        .map(|(&count, fate)| {
+            let verb = if count == 1 { "is" } else { "are" };
+            format!("; {} {verb} {fate}", words::count(count.into()))
+        })
+        .collect();
+    format!(
+        "At {}, **{matched} of {}** match one OTU{}.",
+        words::threshold(fates.threshold),
+        words::ranked(count.species(), rank),
+        rest.concat()
+    )
+}
+
+/// What happens to the selection, and where to go from it.
+fn story(shown: &Selected, fates: &Fates, places: &[usize]) -> String {
+    let name = literal(&shown.name);
+    let told = match *places {
+        [] => return format!("*{name}* has no known species."),
+        [at] => {
+            let species = &fates.species[at];
+            let cause = species.cause().map(|cause| {
+                format!(
+                    " What splits it is the variation between {}.",
+                    cause.replace("paralogs", "[[paralogs]]")
+                )
+            });
+            format!(
+                "*{name}* is **{}**.{}",
+                species.fate.label(),
+                cause.unwrap_or_default()
+            )
+        }
+        _ => {
+            let matched = places
+                .iter()
+                .filter(|&&at| fates.species[at].fate == Fate::Matched);
+            format!(
+                "Of the {} species of *{name}*, **{}** match one OTU.",
+                places.len(),
+                matched.count()
+            )
+        }
+    };
+    let link = |view, text| Select::species(&shown.name).in_view(view).link(text);
+    format!(
+        "{told} See {}, or {}.",
+        link("variation", "where it varies"),
+        link("regions", "which region resolves its genus")
+    )
+}
+
+/// The counts across the sweep, and the case for and against ZOTUs.
+fn sweep(analysis: &Analysis) -> AnyView {
+    let asked = ask(analysis.with(|analysis| {
+        Some(CountFates {
+            run: analysis.run.clone(),
+            method: method(),
+        })
+    }));
+    let chart = |id, caption: Text, draw: fn(&Lumping, &Marks) -> draw::Figure| {
+        let make = move |analysis: &Analysis| Some(draw(&asked.get()?.answer, &analysis.marks()));
+        figure(id, caption, analysis.with(make))
+    };
+    let zotus = move || {
+        let Some((_, Some(count))) = asked.get().and_then(|it| it.answer.counts.last().copied())
+        else {
+            return String::new();
+        };
+        let [lumped, split, genomes] = [
+            count.share(Fate::Lumped),
+            count.share(Fate::Split),
+            count.genome_share(),
+        ]
+        .map(words::percent);
+        let has_paralogs = asked.get().is_some_and(|it| it.answer.has_paralogs());
+        let genomes = if has_paralogs {
+            format!(" and {genomes} of genomes")
+        } else {
+            String::new()
+        };
+        format!(
+            "A point for each threshold. At 100%, where OTUs are [[ZOTU|ZOTUs (ASVs)]], {lumped} of species are still lumped, \
+             while {split} of species{genomes} are split."
+        )
+    };
+    let copies = analysis.with(move |analysis| {
+        let Some(answered) = asked.get() else {
+            return String::new();
+        };
+        let count = answered.answer.counts.iter().find(|it| it.0 == analysis.threshold());
+        match count.and_then(|it| it.1).filter(|_| answered.answer.has_paralogs()) {
+            Some(count) => format!(
+                "At {}, [[paralogs]] split {}, and strains split {}.",
+                words::threshold(analysis.threshold()),
+                words::ranked(count.by_paralogs, analysis.rank()),
+                words::count(count.by_strains.into())
+            ),
+            None => "This data has one copy of the gene a genome, so it cannot show [[paralogs]], nor a genome being split. \
+                     [The example that can](?example=paralogs)."
+                .to_owned(),
+        }
+    });
+    section(
+        "Across the thresholds",
+        vec![
+            asked.failure(),
+            columns(vec![
+                chart(
+                    "species-fates",
+                    "Choose a threshold to move the slider there.".into(),
+                    draw::fate_counts,
+                ),
+                chart("species-tradeoff", zotus.into(), draw::tradeoff),
+                chart("species-paralogs", copies.into(), draw::paralogs),
+                stack(vec![
+                    paragraph(
+                        "**For ZOTUs.** Lumping cannot be undone: once two species share an OTU, nothing later can tell them \
+                         apart. A ZOTU lumps as little as the sequence allows, and means the same in every study.",
+                    ),
+                    paragraph(
+                        "**Against them.** Strains of a species differ, and so do the copies of the gene within one genome. At \
+                         100% each variant counts as another organism, which inflates diversity. The paper holds this to be \
+                         the lesser harm, since splits can be merged later.",
+                    ),
+                ]),
+            ]),
+        ],
+    )
+}

@@ -1,0 +1,178 @@
+//! The best threshold of each genus by itself.
+
+use leptos::prelude::*;
+use otulab::{
+    Threshold,
+    analysis::Genera,
+    figure::{self as draw, Select, prose::literal, words},
+    input::Rank,
+    metrics::Metric,
+    service::JudgeGenera,
+    table::{Cell, Table},
+};
+
+use crate::{
+    state::{Analysis, Key, keys::method},
+    ui::*,
+    views::{
+        Body, View,
+        shared::{borrowing, selection},
+    },
+};
+
+/// The score that judges.
+const METRIC: Key = Key::new("metric").checked(|name| match name.parse()? {
+    Metric::MccSw => {
+        Err("MCC_SW knows nothing of species, so it cannot pick a threshold".to_owned())
+    }
+    _ => Ok(()),
+});
+
+pub const VIEW: View = View {
+    name: "genera",
+    label: "By genus",
+    question: "Does one threshold suit every genus?",
+    slider: true,
+    keys: &[METRIC],
+    body: Body::Analysis(body),
+};
+
+fn metric() -> Metric {
+    METRIC.get().unwrap_or(Metric::MccSp)
+}
+
+fn body(analysis: &Analysis) -> AnyView {
+    if analysis.results().optima.is_none() {
+        return borrowing::needs_species("Thresholds by genus", analysis);
+    }
+    let asked = ask(analysis.with(|analysis| {
+        Some(JudgeGenera {
+            run: analysis.run.clone(),
+            method: method(),
+        })
+    }));
+    let (selected, unknown) = selection::selected(analysis);
+    let genus = move || selected.get()?.genus;
+    let chart = analysis.with(move |analysis| {
+        Some(draw::genera(
+            &asked.get()?.answer,
+            metric(),
+            genus().as_deref(),
+            &analysis.marks(),
+        ))
+    });
+    let list = move || {
+        let genera = &asked.get()?.answer;
+        let rows = genera.by(metric()).map(|(genus, best)| {
+            let score = Cell::Number {
+                value: best.value,
+                decimals: 3,
+            };
+            [
+                genus.name.as_str().into(),
+                best.to_string().into(),
+                genus.species.into(),
+                genus.records.into(),
+                score,
+            ]
+        });
+        let table = Table::new(
+            ["Genus", "Best threshold (%)", "Species", "Records", "Score"],
+            rows,
+        );
+        let best: Vec<_> = genera
+            .by(metric())
+            .map(|(genus, best)| (Cell::from(&*genus.name), best.threshold))
+            .collect();
+        Some(Rows::new("Every genus", table).linked(move |row, column| {
+            let (_, best) = best
+                .iter()
+                .find(|it| it.0 == row[0])
+                .filter(|_| column == 0)?;
+            Some(
+                Select::species(&row[0])
+                    .in_view("species")
+                    .with("threshold", best),
+            )
+        }))
+    };
+    let about_selected = move || {
+        let Some((answered, name)) = asked.get().zip(genus()) else {
+            return String::new();
+        };
+        let link = |view, text| Select::species(&name).in_view(view).link(text);
+        let best = match answered.answer.by(metric()).find(|it| it.0.name == name) {
+            Some((_, best)) => format!("does best at **{best}%**, scoring {:.2}", best.value),
+            None => "has too few species or records for a best threshold".to_owned(),
+        };
+        format!(
+            "*{}* {best}. See {}, or {}.",
+            literal(&name),
+            link("species", "its species"),
+            link("regions", "which region resolves it")
+        )
+    };
+    let left_out = move || {
+        let caption = "The genera with most species, each clustered alone.";
+        match asked.get().map_or(0, |it| it.answer.left_out) {
+            0 => caption.to_owned(),
+            count => format!(
+                "{caption} A genus needs two species, one of them with two records, which leaves out {}.",
+                words::ranked(count, Rank::Genus)
+            ),
+        }
+    };
+    let is_empty = Signal::derive(move || {
+        asked.has_failed().get()
+            || asked
+                .get()
+                .is_some_and(|it| it.answer.by(metric()).next().is_none())
+    });
+    let metrics =
+        Metric::SPECIES.map(|metric| (metric.name().to_owned(), metric.symbol().to_owned()));
+    stack(vec![
+        awaited_finding(move || asked.settled(|it| headline(it))),
+        asked.failure(),
+        controls(vec![
+            selection::search(analysis),
+            segments("Score", METRIC, "mcc_sp", metrics.into()),
+        ]),
+        unknown,
+        paragraph(about_selected),
+        unless(
+            is_empty,
+            stack(vec![
+                figure("genera-optima", left_out, chart),
+                data_table("genera-list", list),
+            ]),
+        ),
+    ])
+}
+
+fn headline(genera: &Genera) -> String {
+    let bests: Vec<_> = genera.by(metric()).map(|it| it.1).collect();
+    let lowest = bests.iter().map(|best| best.threshold).min();
+    let Some((lowest, highest)) = lowest.zip(bests.iter().map(|best| best.lowest).max()) else {
+        return "No genus here has two species, one of them with two records, so none has a best threshold.".to_owned();
+    };
+    let all = words::ranked(bests.len() as u32, Rank::Genus);
+    let [low, high] = [lowest, highest].map(words::threshold);
+    if highest <= lowest {
+        return match bests.len() {
+            1 => format!(
+                "This data cannot tell: only one genus has enough species, and it does best at **{low}**."
+            ),
+            _ => format!(
+                "Here it may: the ranges of best thresholds of the {all} meet at **{low}**."
+            ),
+        };
+    }
+    let more = if highest == Threshold::MAX {
+        ""
+    } else {
+        " or more"
+    };
+    format!(
+        "No. Among {all}, one does best at **{low} or below**, and another needs **{high}{more}**."
+    )
+}

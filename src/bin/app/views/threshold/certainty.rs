@@ -1,0 +1,134 @@
+//! How far the best threshold and the conspecific probabilities move when the data is resampled.
+
+use std::num::NonZeroU32;
+
+use leptos::prelude::*;
+use otulab::{
+    analysis::{DRAWS, RESAMPLES},
+    figure::{self as draw, words},
+    service::{DrawAssemblies, ResampleSpecies},
+};
+
+use crate::{
+    state::{Analysis, Key, keys::method},
+    ui::*,
+    views::{Body, View, shared::borrowing},
+};
+
+/// The most assemblies of a species in a draw.
+const DRAW: Key = Key::new("draw").of::<NonZeroU32>();
+
+pub const VIEW: View = View {
+    name: "certainty",
+    label: "How sure?",
+    question: "How sure is the best threshold?",
+    slider: true,
+    keys: &[DRAW],
+    body: Body::Analysis(body),
+};
+
+fn body(analysis: &Analysis) -> AnyView {
+    if analysis.results().optima.is_none() {
+        return borrowing::needs_species("Intervals", analysis);
+    }
+    let resampled = ask(analysis.with(|analysis| {
+        Some(ResampleSpecies {
+            run: analysis.run.clone(),
+        })
+    }));
+    let drawn = ask(analysis.with(move |analysis| {
+        // The draws take longer, so they wait their turn.
+        resampled.get()?;
+        let (run, most) = (analysis.run.clone(), DRAW.get().or(NonZeroU32::new(2))?);
+        Some(DrawAssemblies { run, most })
+    }));
+    let headline = move || {
+        resampled.settled(|answer| {
+        let overall = &answer.optima.overall;
+        format!(
+            "The [[best threshold]] here is {}. With another sample of such species it would likely be **{}**.",
+            overall.own.map(words::threshold).unwrap_or_default(),
+            draw::interval(overall)
+        )
+    })
+    };
+    let optima = analysis.with(move |analysis| {
+        let spread = &resampled.get()?.answer.optima;
+        Some(draw::optima_spread(
+            "With the species resampled",
+            "95% of resamples",
+            spread,
+            &analysis.marks(),
+        ))
+    });
+    let draws = analysis.with(move |analysis| {
+        let answered = drawn.get()?;
+        let title = format!(
+            "With at most {} a species",
+            words::counted(answered.query.most.get(), "assembly")
+        );
+        Some(draw::optima_spread(
+            &title,
+            "All draws",
+            &answered.answer,
+            &analysis.marks(),
+        ))
+    });
+    let bins = analysis.with(move |analysis| {
+        Some(draw::conspecific_intervals(
+            &resampled.get()?.answer,
+            &analysis.marks(),
+        ))
+    });
+    let rows = || {
+        format!(
+            "“Overall” is the median of all algorithms and scores, and the other rows are {}’s.",
+            words::algorithm(method())
+        )
+    };
+    let moved = move || {
+        let range = drawn.get().map(|it| {
+            format!(
+                ", which put it at **{}**",
+                draw::interval(&it.answer.overall)
+            )
+        });
+        format!(
+            "{DRAWS} draws, each clustered anew{}. They show how much is owed to a few species that were sequenced very often.",
+            range.unwrap_or_default()
+        )
+    };
+    let counts = choices(&[("1", "1"), ("2", "2"), ("3", "3"), ("5", "5")]);
+    stack(vec![
+        awaited_finding(headline),
+        resampled.failure(),
+        columns(vec![
+            figure("certainty-optima", rows, optima),
+            stack(vec![
+                unless(drawn.has_failed(), figure("certainty-draws", moved, draws)),
+                drawn.failure(),
+                controls(vec![segments(
+                    "Assemblies per species in a draw",
+                    DRAW,
+                    "2",
+                    counts,
+                )]),
+            ]),
+            figure(
+                "certainty-conspecific",
+                "The band is wide where a few species supply most of the pairs. Where no pair here is of one species it has no width, though other data may have some.",
+                bins,
+            ),
+            stack(vec![
+                paragraph(format!(
+                    "Pairs are not independent: one species with a hundred genomes supplies 4,950 of them. So it is the species \
+                     that are [[resampling|resampled]], {RESAMPLES} times, and the same OTUs are scored again each time."
+                )),
+                paragraph(
+                    "That measures chance, not bias. Other kinds of organism, or another part of the gene, can move the answer \
+                     well beyond these ranges: see [each genus by itself](?view=genera), or [compare two runs](?view=runs).",
+                ),
+            ]),
+        ]),
+    ])
+}

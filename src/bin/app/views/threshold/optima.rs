@@ -1,0 +1,170 @@
+//! The paper's Table 1 for this data, beside the published one.
+
+use leptos::prelude::*;
+use otulab::{
+    analysis::{Optima, Published},
+    cluster::Method,
+    figure::{self as draw, Marks, words},
+    metrics::Metric,
+    prepare::Coverage,
+};
+
+use crate::{
+    state::{
+        Analysis, Key,
+        keys::{METHOD, THRESHOLD},
+    },
+    ui::*,
+    views::{Body, View, shared::borrowing},
+};
+
+/// Which of the paper's databases is shown.
+const PAPER: Key = Key::new("paper").checked(|name| {
+    published(name)
+        .map(drop)
+        .ok_or_else(|| "The paper has HiQFL, HiQFL_1, HiQV4 and HiQV4_1".to_owned())
+});
+
+pub const VIEW: View = View {
+    name: "optima",
+    label: "Best thresholds",
+    question: "Where does each algorithm do best, here and in the paper?",
+    slider: true,
+    keys: &[PAPER],
+    body: Body::Analysis(body),
+};
+
+fn published(name: &str) -> Option<Published> {
+    Published::ALL
+        .into_iter()
+        .find(|data| data.name().eq_ignore_ascii_case(name))
+}
+
+/// The data's optima, or else the reference's.
+fn optima(analysis: &Analysis) -> Option<&Optima> {
+    analysis
+        .results()
+        .optima
+        .as_ref()
+        .or(analysis.reference().map(|reference| &reference.optima))
+}
+
+fn body(analysis: &Analysis) -> AnyView {
+    let Some(all) = optima(analysis).and_then(Optima::consensus) else {
+        return stack(vec![
+            finding("No threshold can be called best."),
+            borrowing::obstacle(analysis),
+            borrowing::advice(analysis),
+        ]);
+    };
+    let one_each = analysis
+        .run
+        .settings
+        .preparation
+        .per_species
+        .is_some_and(|most| most.get() == 1);
+    let nearest = Published::like(analysis.overview.coverage == Coverage::V4, one_each);
+    let paper = move || {
+        PAPER
+            .text()
+            .and_then(|name| published(&name))
+            .unwrap_or(nearest)
+    };
+    let whose = if analysis.results().optima.is_some() {
+        "This data"
+    } else {
+        "The reference genomes"
+    };
+
+    let [median, lowest, highest] = [all.median, all.lowest, all.highest].map(words::threshold);
+    let headline = move || {
+        let theirs = paper()
+            .optima()
+            .consensus()
+            .map(|all| words::threshold(all.median))
+            .unwrap_or_default();
+        let spread = if lowest == highest {
+            format!("are all **{median}**")
+        } else {
+            format!("run from {lowest} to {highest}, with a median of **{median}**")
+        };
+        format!(
+            "For {}, the [[best threshold|best thresholds]] {spread}; the paper’s median is {theirs} ({}).",
+            whose.to_lowercase(),
+            paper().description()
+        )
+    };
+    let own = figure(
+        "optima-own",
+        "Scores: [[RR]], [[MCC_sp]], [[Bij]] and [[NMI]]. A line spans thresholds that tie. Choose a marker to move the slider there.",
+        analysis
+            .with(move |analysis| Some(draw::optima(whose, optima(analysis)?, &analysis.marks()))),
+    );
+    let theirs = figure(
+        "optima-paper",
+        move || {
+            format!(
+                "The published figures, for {}. From {}.",
+                paper().description(),
+                Published::SOURCE
+            )
+        },
+        analysis.with(move |analysis| {
+            let marks = Marks {
+                best: None,
+                floor: analysis.floor().min(otulab::Threshold::DEFAULT_FLOOR),
+                full_length: false,
+                ..analysis.marks()
+            };
+            Some(draw::optima(
+                &format!("The paper’s {}", paper().name()),
+                &paper().optima(),
+                &marks,
+            ))
+        }),
+    );
+    let table = analysis.with(move |analysis| {
+        let title = format!(
+            "{whose} beside the paper’s {} (its Table 1)",
+            paper().name()
+        );
+        let (own, is_own) = (
+            optima(analysis)?.clone(),
+            analysis.results().optima.is_some(),
+        );
+        Some(
+            Rows::new(&title, draw::optima_beside(&own, paper())).linked(move |row, column| {
+                let metric = Metric::SPECIES
+                    .into_iter()
+                    .find(|metric| row[0] == metric.symbol().into())?;
+                let method = Method::ALL
+                    .into_iter()
+                    .find(|method| row[1] == method.label().into())?;
+                let best = own.get(method, metric)?;
+                let select = THRESHOLD.select(best.threshold).with(METHOD.name, method);
+                match column {
+                    2 => Some(select),
+                    3 if is_own => Some(select.in_view("species")),
+                    _ => None,
+                }
+            }),
+        )
+    });
+    let databases = Published::ALL.map(|data| (data.name().to_owned(), data.name().to_owned()));
+    stack(vec![
+        finding(headline),
+        borrowing::obstacle(analysis),
+        columns(vec![own, theirs]),
+        controls(vec![segments(
+            "The paper’s database",
+            PAPER,
+            nearest.name(),
+            databases.into(),
+        )]),
+        data_table("optima-table", table),
+        aside(
+            "A range is a tie, and “≤” means at or below the [[floor]]. The paper’s own databases are not available: the \
+             examples are built its way from other public genomes, so expect similar figures, not equal ones.",
+        ),
+    ])
+}

@@ -1,0 +1,244 @@
+//! Two runs side by side: one that is pinned, and the one that the page shows.
+
+use std::{cell::RefCell, sync::Arc};
+
+use leptos::prelude::*;
+use otulab::{
+    analysis::{Results, Settings},
+    figure::{self as draw, Curve, Ink, Marks, Select, Style, prose::literal, words},
+    metrics::Metric,
+    prepare::{Coverage, Span},
+    service::{Analyse, Run},
+};
+
+use crate::{
+    state::{
+        Address, Analysis, Current, Key, Keys, Latest, Source, address,
+        data::{settings, source},
+        keys::{DATA, EXAMPLE, LINK, OWN, PER_SPECIES, REGION, method},
+    },
+    ui::*,
+    views::{Body, View},
+};
+
+/// The pinned run: the keys of its data as a query string, or [`KEPT`].
+const PINNED: Key = Key::new("pinned");
+/// Stands for a run of the user's own files. Its settings may quote them, so they stay out of the address.
+const KEPT: &str = "own";
+
+pub const VIEW: View = View {
+    name: "runs",
+    label: "Two runs",
+    question: "What changes when the data or the settings do?",
+    slider: true,
+    keys: &[PINNED],
+    body: Body::Analysis(body),
+};
+
+thread_local! {
+    static OWN_RUN: RefCell<String> = const { RefCell::new(String::new()) };
+    static REPINNED: ArcTrigger = ArcTrigger::new();
+}
+
+/// The keys of an address that are settings, each with its value.
+fn set_keys(address: &impl Keys) -> impl Iterator<Item = (&'static str, String)> {
+    let settings = DATA
+        .iter()
+        .filter(|key| ![EXAMPLE.name, OWN.name, LINK.name].contains(&key.name));
+    settings.filter_map(|key| Some((key.name, address.text(*key)?)))
+}
+
+/// A few words for the run of an address.
+fn title(address: &impl Keys) -> String {
+    set_keys(address).fold(Source::of(address).title(), |title, (key, value)| {
+        format!("{title}, {key} {value}")
+    })
+}
+
+/// The pinned run's source, settings and title, or why it cannot be had. Reactive.
+fn pinned_run() -> Option<Result<(Source, Settings, String), String>> {
+    REPINNED.with(Track::track);
+    let query = PINNED.text()?;
+    let query = if query == KEPT {
+        OWN_RUN.with_borrow(String::clone)
+    } else {
+        query
+    };
+    Some(Address::parse(&query).and_then(|pinned| {
+        let run = (Source::of(&pinned), settings(&pinned), title(&pinned));
+        let is_open = !query.is_empty() && run.0.is_at_hand();
+        is_open
+            .then_some(run)
+            .ok_or("Its files are not open in this tab.".to_owned())
+    }))
+}
+
+/// Pins the present run, and makes a further change to the address.
+fn pin(change: Select) {
+    let start = match source() {
+        Source::Example(example) => EXAMPLE.select(example.name),
+        Source::Link(link) => LINK.select(link),
+        Source::Own(number) => OWN.select(number),
+    };
+    let mut query = set_keys(&Current)
+        .fold(start, |all, (key, value)| all.with(key, value))
+        .to_string();
+    if let Source::Own(_) = source() {
+        OWN_RUN.set(std::mem::replace(&mut query, KEPT.to_owned()));
+        REPINNED.with(Notify::notify);
+    }
+    address::go(&change.with(PINNED.name, query));
+}
+
+fn body(analysis: &Analysis) -> AnyView {
+    let recipe = Memo::new(|_| pinned_run());
+    let (run, fault, latest) = (RwSignal::new(None), RwSignal::new(None), Latest::new());
+    Effect::new(move || {
+        let recipe = recipe.get();
+        run.set(None);
+        latest.spawn(async move {
+            fault.set(recipe.clone().and_then(Result::err));
+            if let Some(Ok((source, settings, _))) = recipe {
+                match source.load().await {
+                    Ok(files) => run.set(Some(Run { files, settings })),
+                    Err(failure) => fault.set(Some(failure.to_string())),
+                }
+            }
+        });
+    });
+    let asked = ask(move || Some(Analyse { run: run.get()? }));
+    let pinned = move || -> Option<Arc<Results>> { Some(asked.get()?.answer.results.clone()) };
+    let title = title(&Current);
+    let names = move || match recipe.get() {
+        Some(Ok((_, _, pinned))) => format!(
+            "**Now:** {}. **Pinned:** {}.",
+            literal(&title),
+            literal(&pinned)
+        ),
+        _ => format!("**Now:** {}.", literal(&title)),
+    };
+    let marks = |analysis: &Analysis| Marks {
+        best: None,
+        full_length: false,
+        ..analysis.marks()
+    };
+    let chart = |metric: Option<Metric>| {
+        let make = analysis.with(move |analysis| {
+            let pinned = pinned();
+            let mut runs = vec![("Now", Style::from(Ink::Text), analysis.results())];
+            runs.extend(
+                pinned
+                    .as_deref()
+                    .map(|results| ("Pinned", Style::nth(1), results)),
+            );
+            Some(draw::versus(&runs, metric, &marks(analysis)))
+        });
+        let id = format!("runs-{}", metric.map_or("otus", Metric::name));
+        figure(&id, metric.map_or("", Metric::description), make)
+    };
+    let curves = analysis.with(move |analysis| {
+        let runs = [
+            (
+                "Now",
+                Style::from(Ink::Text),
+                analysis.results().conspecific.clone(),
+            ),
+            (
+                "Pinned",
+                Style::nth(1),
+                pinned().and_then(|results| results.conspecific.clone()),
+            ),
+        ];
+        let curves = (runs.into_iter()).filter_map(|(name, style, it)| {
+            Some(Curve {
+                name: name.to_owned(),
+                style,
+                conspecific: it?,
+            })
+        });
+        Some(draw::conspecific(
+            &curves.collect::<Vec<_>>(),
+            analysis.rank(),
+            &marks(analysis),
+            false,
+        ))
+    });
+    let mut figures = vec![chart(None)];
+    if analysis.results().optima.is_some() {
+        figures.push(figure(
+            "runs-conspecific",
+            "The [[conspecific probability]].",
+            curves,
+        ));
+        figures.extend([Metric::MccSp, Metric::Bij].map(|metric| chart(Some(metric))));
+    }
+    let table = analysis.with(move |analysis| {
+        let mut table = Results::versus(
+            [analysis.results(), &*pinned()?],
+            method(),
+            analysis.threshold(),
+        );
+        table.columns = ["Measure", "Now", "Pinned"].map(str::to_owned).into();
+        Some(Rows::new(
+            &format!("Side by side, by {}", words::algorithm(method())),
+            table,
+        ))
+    });
+    let has_none = Signal::derive(move || run.read().is_none() || asked.has_failed().get());
+    // A change is offered only where it would change something.
+    let against = |label, key: Key, value: &'static str, is_apt: bool| {
+        let change = move || pin(key.select(value));
+        live(move || (is_apt && !key.is_set()).then(|| button(label, change)))
+    };
+    let is_wider = match analysis.overview.coverage {
+        Coverage::Range(span) => span.shared(Span::V4) == Span::V4.length(),
+        other => other == Coverage::FullLength,
+    };
+    let has_species = analysis.results().optima.is_some();
+    stack(vec![
+        finding(analysis.with(move |analysis| headline(analysis, pinned().as_deref()))),
+        controls(vec![
+            button("Pin this run", || pin(Select::default())),
+            against("Pin, then cut to V4", REGION, "v4", is_wider),
+            against(
+                "Pin, then keep two a species",
+                PER_SPECIES,
+                "2",
+                has_species,
+            ),
+            live(|| PINNED.is_set().then(|| button("Unpin", || PINNED.set("")))),
+        ]),
+        notice(move || {
+            let fault: Option<String> = fault.get();
+            fault
+                .map(|it| format!("**The pinned run cannot be shown.** {}", literal(&it)))
+                .unwrap_or_default()
+        }),
+        asked.failure(),
+        aside(names),
+        columns(figures),
+        unless(has_none, data_table("runs-table", table)),
+    ])
+}
+
+fn headline(analysis: &Analysis, pinned: Option<&Results>) -> String {
+    let Some(pinned) = pinned else {
+        return "**Pin this run**, then change the data or a setting above, and see both on the same charts.".to_owned();
+    };
+    let (runs, threshold) = ([analysis.results(), pinned], analysis.threshold());
+    let best = runs.map(|run| Some(words::threshold(run.optima.as_ref()?.consensus()?.median)));
+    let [now, then] = runs.map(|run| match run.sweep.get(method(), threshold) {
+        Some(scores) => words::counted(scores.otus, "OTU"),
+        None => "no answer".to_owned(),
+    });
+    let otus = format!(
+        "At {} this run has {now}, and the pinned one {then}.",
+        words::threshold(threshold)
+    );
+    match best {
+        [Some(now), Some(then)] => format!(
+            "The [[best threshold]] is **{now}** now, and **{then}** in the pinned run. {otus}"
+        ),
+        _ => otus,
+    }
+}
