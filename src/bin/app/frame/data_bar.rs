@@ -8,13 +8,7 @@ use otulab::{
 };
 
 use super::files;
-use crate::{
-    state::{Analysis, Data, Key, Source, data, keys::*},
-    ui::{
-        Choices, aside, choices, entry, group, live, menu, menu_with, switch, switch_with, toggle,
-    },
-    views,
-};
+use crate::{state::*, ui::*, views};
 
 /// The value of the dataset menu that stands for own files, before their number.
 const OWN_PREFIX: &str = "own:";

@@ -3,10 +3,7 @@
 use leptos::prelude::*;
 use otulab::figure::{Select, prose::literal};
 
-use crate::{
-    state::{address, alerts, keys::EMBED},
-    views,
-};
+use crate::{state::*, views};
 
 /// The link from an embedded figure to the whole app.
 pub fn way_out() -> AnyView {

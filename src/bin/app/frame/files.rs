@@ -3,10 +3,7 @@
 use leptos::{ev, html::Textarea, prelude::*};
 use web_sys::{Element, File};
 
-use crate::{
-    state::{Origin, data},
-    ui::{aside, button, controls, field, file_button, give, live},
-};
+use crate::{state::*, ui::*};
 
 /// The file picker.
 pub fn picker() -> AnyView {

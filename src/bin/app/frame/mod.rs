@@ -10,16 +10,9 @@ mod slider;
 
 use leptos::prelude::*;
 
-use crate::{
-    lessons::{self, Course},
-    state::{
-        Current, Data, Phase, address, backend, data,
-        keys::{EMBED, LESSON, replaces_dgc},
-        route,
-    },
-    ui::{aside, button, controls, finding, glossary, links, live, notice, paragraph, stack},
-    views::{self, Body},
-};
+use crate::lessons::{self, Course};
+use crate::views::{self, Body};
+use crate::{state::*, ui::*};
 
 /// The whole page.
 pub fn app() -> AnyView {

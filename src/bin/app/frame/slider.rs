@@ -3,14 +3,7 @@
 use leptos::prelude::*;
 use otulab::{Threshold, cluster::Method, figure::words};
 
-use crate::{
-    lessons,
-    state::{
-        Analysis,
-        keys::{METHOD, THRESHOLD, method},
-    },
-    ui::menu,
-};
+use crate::{lessons, state::*, ui::menu};
 
 /// The bar at the foot of the window.
 pub fn dock(analysis: &Analysis) -> AnyView {

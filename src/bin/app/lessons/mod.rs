@@ -18,14 +18,7 @@ use web_sys::{ScrollIntoViewOptions, ScrollLogicalPosition};
 pub use closing::closing;
 pub use opening::opening;
 
-use crate::{
-    state::{
-        Address, Analysis, Current, Latest, address, alerts,
-        keys::{LESSON, STEP, VIEW},
-        route,
-    },
-    ui::paragraph,
-};
+use crate::{state::*, ui::paragraph};
 use catalogue::CatalogueItem;
 use notebook::Note;
 

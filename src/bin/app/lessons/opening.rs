@@ -7,10 +7,7 @@ use otulab::{
 };
 
 use super::{Course, Place, Stage, paragraphs, prediction};
-use crate::{
-    state::{address, keys::LESSON},
-    ui::*,
-};
+use crate::{state::*, ui::*};
 
 /// The title, the idea, the question, the thing to do, and how the prediction turned out.
 pub fn opening(course: Course) -> AnyView {

@@ -8,6 +8,6 @@ pub mod alerts;
 pub mod backend;
 pub mod data;
 
-pub use address::{Address, Current, Key, Keys, keys, route};
+pub use address::{Address, Current, Key, Keys, keys, keys::*, route};
 pub use backend::{Failure, Latest, Origin};
-pub use data::{Analysis, Data, Phase, Source, backend};
+pub use data::*;

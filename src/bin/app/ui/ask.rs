@@ -9,10 +9,8 @@ use otulab::{
 };
 
 use super::{live, notice};
-use crate::state::{
-    backend,
-    backend::{Answered, Question, Watch},
-};
+use crate::state::backend::{Answered, Question, Watch};
+use crate::state::data::backend;
 
 /// Keeps asking the worker whatever `query` gives, for as long as the view lives. `None` asks nothing.
 pub fn ask<Q>(query: impl Fn() -> Option<Q> + Send + Sync + 'static) -> Asked<Q>

@@ -3,10 +3,7 @@
 use leptos::{html::Section, prelude::*};
 
 use super::{button, controls, live};
-use crate::state::{
-    Key,
-    keys::{EMBED, LESSON},
-};
+use crate::state::*;
 
 /// Shows `blocks` while `key` has a value, and takes the focus whenever that changes.
 pub fn detail(

@@ -72,7 +72,7 @@ pub fn drawing(figure: Memo<Option<Arc<Figure>>>) -> AnyView {
         active.set(mark.and_then(|mark| all_marks().iter().position(|other| *other == mark)));
     };
     let leave = move |event: ev::PointerEvent| {
-        // A finger leaves as soon as it lifts, before the value could be read.
+        // A touch fires `pointerleave` when the finger lifts, before the value could be read.
         if event.pointer_type() != "touch" {
             active.set(None);
         }

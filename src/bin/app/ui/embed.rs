@@ -3,11 +3,7 @@
 use leptos::prelude::*;
 use otulab::figure::Markup;
 
-use crate::state::{
-    Current, address,
-    keys::{EMBED, LESSON, VIEW},
-    route,
-};
+use crate::state::*;
 
 /// The height that an embedded drawing needs for its title, its caption and its links.
 const AROUND_PX: i32 = 220;

@@ -9,7 +9,7 @@ use super::{
     Rows, Text, button, data_table, download, drawing::drawing, embed, empty_state::stays_empty,
     live, styled, toggle,
 };
-use crate::state::keys::{EMBED, OWN};
+use crate::state::*;
 
 /// The width of a downloaded figure, in pixels: that of a printed page's text.
 const FILE_WIDTH: f64 = 680.0;

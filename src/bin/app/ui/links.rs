@@ -5,11 +5,7 @@ use wasm_bindgen::JsCast;
 use web_sys::Element;
 
 use super::focus;
-use crate::state::{
-    Current, address,
-    keys::{EMBED, LESSON},
-    route,
-};
+use crate::state::*;
 
 /// Makes every element with a `data-select` change the address when it is clicked.
 pub fn follow_selections() {

@@ -22,5 +22,5 @@ pub use controls::*;
 pub use detail::detail;
 pub use figure::figure;
 pub use picker::{file_button, give};
-pub use table::{Rows, data_table, fixed_table};
+pub use table::{Rows, data_table, fixed_table, headed};
 pub use text::*;

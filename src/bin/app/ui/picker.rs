@@ -8,7 +8,7 @@ pub fn file_button(class: &'static str, label: &'static str, take: fn(Vec<File>)
     let change = move |event| {
         let input: HtmlInputElement = event_target(&event);
         give(input.files(), take);
-        // Otherwise the same file, once mended, could not be picked again.
+        // Otherwise picking the same file again, as after editing it, fires no `change` event.
         input.set_value("");
     };
     view! { <label class=class>{label}<input type="file" multiple on:change=change /></label> }

@@ -57,6 +57,17 @@ pub fn data_table(id: &str, make: impl Fn() -> Option<Rows> + Send + Sync + 'sta
     erased(id.to_owned(), Box::new(make))
 }
 
+/// The table under other headings, without the columns whose heading is empty.
+pub fn headed(mut table: Table, headings: &[&str]) -> Table {
+    for row in &mut table.rows {
+        let mut headings = headings.iter();
+        row.retain(|_| headings.next() != Some(&""));
+    }
+    let kept = headings.iter().filter(|heading| !heading.is_empty());
+    table.columns = kept.map(|&heading| heading.to_owned()).collect();
+    table
+}
+
 /// A [`data_table`] that never changes, and has no links.
 pub fn fixed_table(id: &str, title: &'static str, table: Table) -> AnyView {
     data_table(id, move || Some(Rows::new(title, table.clone())))

@@ -6,15 +6,12 @@ use otulab::{
     figure::{self as draw, Select, prose::literal, words},
 };
 
-use crate::{
-    state::{Analysis, Source, keys::method},
-    ui::*,
-    views::{
-        Body, View,
-        pairs::conspecific,
-        shared::{borrowing, counts},
-    },
+use crate::views::{
+    Body, View,
+    pairs::conspecific,
+    shared::{borrowing, counts},
 };
+use crate::{state::*, ui::*};
 
 pub const VIEW: View = View {
     name: "answer",

@@ -11,11 +11,7 @@ mod threshold;
 
 use leptos::prelude::AnyView;
 
-use crate::state::{
-    Analysis, Current, Key,
-    keys::LESSON,
-    route::{self, Route},
-};
+use crate::state::{route::Route, *};
 
 /// Every tab, in order. The page opens on the first view of the first.
 pub static GROUPS: &[Group] = &[

@@ -10,7 +10,7 @@ mod timing;
 mod watch;
 mod worker;
 
-use std::rc::Rc;
+use std::{rc::Rc, sync::Arc};
 
 use gloo::timers::future::TimeoutFuture;
 use leptos::prelude::*;
@@ -31,6 +31,9 @@ pub use watch::{Answered, Question, Watch};
 use files::FileStore;
 use queue::Queue;
 use timing::Timing;
+
+/// The first example's analysis at the default settings, and the reference if it borrows one.
+pub type Precomputed = (Overview, Option<Reference>);
 
 /// The files of the first example, whether or not they are downloaded yet.
 pub const FIRST_EXAMPLE: FilesId = FilesId(0);
@@ -130,9 +133,8 @@ impl Backend {
         Ok(decode(&answer.bytes))
     }
 
-    /// What `otulab precompute` wrote at build time: the first example's analysis at the default
-    /// settings, with the reference that it borrows. A draft build leaves the file empty.
-    pub async fn precomputed(self) -> Option<(Overview, Option<Reference>)> {
+    /// What `otulab precompute` wrote at build time. A draft build leaves the file empty.
+    pub async fn precomputed(self) -> Option<Precomputed> {
         let bytes = download_bytes("precomputed.bin").await?;
         (!bytes.is_empty()).then(|| decode(&bytes))
     }
@@ -146,7 +148,7 @@ impl Backend {
             return;
         }
         queue.connect();
-        // A failure is reported when a view needs the worker, and meets it again.
+        // Failures are ignored: a view that needs the worker asks again, and reports its own.
         if store
             .fetch(Origin::Example(&examples::ALL[0]))
             .await
@@ -169,8 +171,8 @@ impl Backend {
     }
 
     /// The bytes of the bundled NAST template.
-    pub async fn template(self) -> Result<Vec<u8>, Failure> {
-        let bytes = download_bytes(Template::FILE).await;
+    pub async fn template(self) -> Result<Arc<[u8]>, Failure> {
+        let bytes = download_bytes(Template::FILE).await.map(Arc::from);
         bytes.ok_or_else(|| Failure::Download("The template".to_owned()))
     }
 }

@@ -11,7 +11,7 @@ use otulab::{
     service::{Overview, Run},
 };
 
-use super::{Source, borrow};
+use super::Source;
 use crate::state::address::keys::{THRESHOLD, method};
 
 /// The analysis that is on screen. Cheap to clone. A view is built anew for each.
@@ -26,27 +26,6 @@ pub struct Finished {
     pub overview: Overview,
     /// For data without known species: the reference that is shown instead, or why there is none.
     pub borrowed: Option<Result<Reference, String>>,
-}
-
-impl Finished {
-    /// Data that needs a reference gets the one that is given, or else [`borrow`]s one.
-    pub(super) async fn new(
-        source: Source,
-        run: Run,
-        overview: Overview,
-        reference: Option<Reference>,
-    ) -> Self {
-        let borrowed = match reference {
-            None if overview.results.obstacle.is_some() => Some(borrow(overview.coverage).await),
-            given => given.map(Ok),
-        };
-        Self {
-            source,
-            run,
-            overview,
-            borrowed,
-        }
-    }
 }
 
 impl Deref for Analysis {

@@ -17,8 +17,7 @@ use otulab::{
 };
 
 pub use analysis::Analysis;
-use analysis::Finished;
-pub use reference::{borrow, reference_files};
+pub use reference::{borrow, load_example, loaded, reference_files};
 pub use source::{Source, add, open, own_sources, settings, source};
 
 use crate::state::{
@@ -27,7 +26,7 @@ use crate::state::{
         keys::{self, THRESHOLD},
     },
     alerts,
-    backend::{Backend, FIRST_EXAMPLE, Failure, Latest},
+    backend::{Backend, FIRST_EXAMPLE, Failure, Latest, Precomputed},
 };
 
 thread_local! {
@@ -126,25 +125,25 @@ impl Data {
 
     /// Only the first analysis of a visit can be the precomputed one: by the second there is a worker.
     async fn analyse(self, source: Source, settings: Settings, is_first: bool) {
-        if is_first && let Some(finished) = precomputed(source, &settings).await {
-            let run = finished.run.clone();
-            self.show(finished).await;
-            return backend().warm_up(run).await;
-        }
-        match compute(source, settings).await {
-            Ok(finished) => self.show(finished).await,
-            Err(failure) => self.fail(source, &failure),
-        }
-    }
-
-    async fn show(self, finished: Finished) {
-        let analysis = Analysis(Arc::new(finished));
+        let is_example = source == Source::Example(&examples::ALL[0]);
+        let stored = match is_first && is_example && settings == Settings::default() {
+            true => backend().precomputed().await,
+            false => None,
+        };
+        let is_stored = stored.is_some();
+        let analysis = match finish(source, settings, stored).await {
+            Ok(analysis) => analysis,
+            Err(failure) => return self.fail(source, &failure),
+        };
         keep_slider_above(analysis.floor());
-        self.last.set(Some(analysis));
+        self.last.set(Some(analysis.clone()));
         // Lets the views draw before the state says `done`.
         TimeoutFuture::new(0).await;
         self.phase.set(Phase::Done);
         backend().shown();
+        if is_stored {
+            backend().warm_up(analysis.run.clone()).await;
+        }
     }
 
     fn fail(self, source: Source, failure: &Failure) {
@@ -178,22 +177,34 @@ impl Data {
     }
 }
 
-/// The analysis that was made at build time, if it is of this source and these settings.
-async fn precomputed(source: Source, settings: &Settings) -> Option<Finished> {
-    if source != Source::Example(&examples::ALL[0]) || *settings != Settings::default() {
-        return None;
-    }
-    let (overview, reference) = backend().precomputed().await?;
-    let (files, settings) = (FIRST_EXAMPLE, settings.clone());
-    Some(Finished::new(source, Run { files, settings }, overview, reference).await)
-}
-
-async fn compute(source: Source, settings: Settings) -> Result<Finished, Failure> {
-    backend().connect();
-    let files = source.load().await?;
-    let run = Run { files, settings };
-    let overview = backend().analyse(run.clone()).await?;
-    Ok(Finished::new(source, run, overview, None).await)
+/// The analysis that was `stored` at build time, or else the worker's.
+async fn finish(
+    source: Source,
+    settings: Settings,
+    stored: Option<Precomputed>,
+) -> Result<Analysis, Failure> {
+    let (run, overview, reference) = match stored {
+        Some((overview, reference)) => {
+            let files = FIRST_EXAMPLE;
+            (Run { files, settings }, overview, reference)
+        }
+        None => {
+            backend().connect();
+            let files = source.load().await?;
+            let run = Run { files, settings };
+            (run.clone(), backend().analyse(run).await?, None)
+        }
+    };
+    let borrowed = match reference {
+        None if overview.results.obstacle.is_some() => Some(borrow(overview.coverage).await),
+        stored => stored.map(Ok),
+    };
+    Ok(Analysis(Arc::new(analysis::Finished {
+        source,
+        run,
+        overview,
+        borrowed,
+    })))
 }
 
 fn keep_slider_above(floor: Threshold) {

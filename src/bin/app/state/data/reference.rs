@@ -11,10 +11,9 @@ use otulab::{
 use super::{Source, backend};
 use crate::state::backend::{Failure, Latest};
 
-async fn load() -> Result<FilesId, Failure> {
-    Source::Example(examples::find(Reference::EXAMPLE)?)
-        .load()
-        .await
+/// The files of the example of this name.
+pub async fn load_example(name: &str) -> Result<FilesId, Failure> {
+    Source::Example(examples::find(name)?).load().await
 }
 
 /// The reference for a part of the gene, or why there is none. The site has those of the whole
@@ -24,7 +23,7 @@ pub async fn borrow(coverage: Coverage) -> Result<Reference, String> {
         match Reference::region_for(coverage)? {
             region @ (Region::Whole | Region::V4) => backend().reference(&region).await,
             region => {
-                let reference = load().await?;
+                let reference = load_example(Reference::EXAMPLE).await?;
                 Ok((*backend().ask(Lend { reference, region }).await?).clone())
             }
         }
@@ -40,18 +39,26 @@ pub async fn borrow(coverage: Coverage) -> Result<Reference, String> {
 
 /// The files of the reference, which are downloaded once `wanted` holds.
 pub fn reference_files(wanted: Signal<bool>) -> RwSignal<Option<FilesId>> {
-    let (files, latest) = (RwSignal::new(None), Latest::new());
+    loaded(wanted, async || load_example(Reference::EXAMPLE).await)
+}
+
+/// What `load` gives. It is called once, when `wanted` first holds, and a failure is an alert.
+pub fn loaded<T: Send + Sync + 'static>(
+    wanted: Signal<bool>,
+    load: impl AsyncFn() -> Result<T, Failure> + Copy + 'static,
+) -> RwSignal<Option<T>> {
+    let (value, latest) = (RwSignal::new(None), Latest::new());
     Effect::new(move |started: Option<bool>| {
         let starts = started != Some(true) && wanted.get();
         if starts {
             latest.spawn(async move {
                 match load().await {
-                    Ok(loaded) => files.set(Some(loaded)),
+                    Ok(loaded) => value.set(Some(loaded)),
                     Err(failure) => failure.alert(),
                 }
             });
         }
         starts
     });
-    files
+    value
 }

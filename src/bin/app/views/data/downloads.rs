@@ -10,14 +10,8 @@ use otulab::{
 };
 use wasm_bindgen::UnwrapThrowExt;
 
-use crate::{
-    state::{
-        Analysis, Failure, Source, alerts, backend,
-        keys::{THRESHOLD, method},
-    },
-    ui::*,
-    views::{Body, View},
-};
+use crate::views::{Body, View};
+use crate::{state::*, ui::*};
 
 pub const VIEW: View = View {
     name: "downloads",

@@ -9,11 +9,8 @@ use otulab::{
 };
 
 use super::reads;
-use crate::{
-    state::{Analysis, Source, data, keys::HIGH_QUALITY},
-    ui::*,
-    views::{Body, View},
-};
+use crate::views::{Body, View};
+use crate::{state::*, ui::*};
 
 pub const VIEW: View = View {
     name: "genomes",

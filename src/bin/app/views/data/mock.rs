@@ -11,11 +11,8 @@ use otulab::{
 };
 use web_sys::File;
 
-use crate::{
-    state::{Analysis, Origin, Source, backend, data::source},
-    ui::*,
-    views::{Body, View},
-};
+use crate::views::{Body, View};
+use crate::{state::*, ui::*};
 
 pub const VIEW: View = View {
     name: "mock",
@@ -72,10 +69,7 @@ fn invitation() -> AnyView {
 
 /// A row for each OTU, and for each true sequence that is missed.
 pub fn verdicts(mock: &Mock) -> Rows {
-    let mut table = mock.table();
-    table.columns = ["OTU", "Class", "True sequence", "Identity"]
-        .map(str::to_owned)
-        .into();
+    let table = headed(mock.table(), &["OTU", "Class", "True sequence", "Identity"]);
     Rows::new("Each OTU, then each true sequence that is missed", table)
 }
 

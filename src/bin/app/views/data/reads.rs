@@ -11,14 +11,8 @@ use otulab::{
     table::Table,
 };
 
-use crate::{
-    state::{
-        Analysis, Source,
-        keys::{MAX_ERRORS, MIN_SIZE, PICK, STRIP, TREAT_AS, TRUNCATE},
-    },
-    ui::*,
-    views::{Body, View},
-};
+use crate::views::{Body, View};
+use crate::{state::*, ui::*};
 
 pub const VIEW: View = View {
     name: "reads",
@@ -156,26 +150,14 @@ fn described(features: Arc<Survey>) -> AnyView {
 
 /// The filter statistics, without the steps that these reads did not take.
 fn steps(features: &Survey) -> Table {
-    let mut table = features.survival();
-    let headings = [
-        "Sample",
-        "Reads",
-        "Merged",
-        "Had primers",
-        "Good",
-        "Counted",
-    ];
-    table.columns = headings.map(str::to_owned).into();
-    for (column, is_taken) in [(3, !features.primers.is_empty()), (2, features.is_paired)] {
-        if !is_taken {
-            table.columns.remove(column);
-            table
-                .rows
-                .iter_mut()
-                .for_each(|row| drop(row.remove(column)));
-        }
-    }
-    table
+    let merged = if features.is_paired { "Merged" } else { "" };
+    let primed = if features.primers.is_empty() {
+        ""
+    } else {
+        "Had primers"
+    };
+    let headings = ["Sample", "Reads", merged, primed, "Good", "Counted"];
+    headed(features.survival(), &headings)
 }
 
 fn explanation(features: &Survey) -> String {

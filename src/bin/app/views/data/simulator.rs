@@ -3,18 +3,14 @@
 use leptos::{prelude::*, task::spawn_local};
 use otulab::{
     figure::{raw, words},
-    input::{Source, examples},
+    input::Source,
     reads::{Class, Rate, Recipe, Trial},
     service::{FilesId, ListSpecies, Simulate, SimulateFiles},
 };
 
 use super::mock;
-use crate::{
-    lessons::shows_details,
-    state::{Current, Failure, Key, Keys, Origin, backend, data, keys::VIEW as VIEW_KEY},
-    ui::*,
-    views::{Body, View},
-};
+use crate::views::{Body, View};
+use crate::{lessons::shows_details, state::*, ui::*};
 
 const DEPTH: Key = Key::new("depth")
     .continuous()
@@ -71,13 +67,6 @@ pub fn recipe(address: &impl Keys) -> Recipe {
     }
 }
 
-/// The genomes that reads are drawn from.
-pub async fn genomes() -> Result<FilesId, Failure> {
-    backend()
-        .load(Origin::Example(examples::find(Recipe::EXAMPLE)?))
-        .await
-}
-
 fn warn(failure: &Failure) {
     if !failure.is_cancelled() {
         failure.alert();
@@ -87,7 +76,7 @@ fn warn(failure: &Failure) {
 fn body() -> AnyView {
     let files = RwSignal::new(None);
     spawn_local(async move {
-        match genomes().await {
+        match load_example(Recipe::EXAMPLE).await {
             Ok(loaded) => drop(files.try_set(Some(loaded))),
             Err(failure) => warn(&failure),
         }
@@ -247,7 +236,7 @@ fn analyse(sources: Vec<Source>) {
         .iter()
         .map(|it| AsRef::<web_sys::File>::as_ref(&file(it)).clone());
     data::open(Origin::Files(files.collect()));
-    VIEW_KEY.set(super::reads::VIEW.name);
+    keys::VIEW.set(super::reads::VIEW.name);
 }
 
 fn save(sources: Vec<Source>) {

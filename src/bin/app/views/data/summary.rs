@@ -10,14 +10,8 @@ use otulab::{
 };
 
 use super::outliers::outliers;
-use crate::{
-    state::{
-        Analysis, Source, address, data,
-        keys::{COLUMN, CUTOFF, HEADER, KEEP_ALL, LABELS, REGION},
-    },
-    ui::*,
-    views::{Body, View},
-};
+use crate::views::{Body, View};
+use crate::{state::*, ui::*};
 
 pub const VIEW: View = View {
     name: "data",
@@ -78,7 +72,7 @@ fn described(analysis: &Analysis, summary: &Summary) -> AnyView {
     let obstacle = summary.obstacle.iter().filter(|_| !summary.predicted);
     blocks.extend(obstacle.map(|text| match summary.samples {
         0 => notice(literal(text)),
-        // A survey never has known species, so that is no cause for alarm.
+        // Data with samples is a survey, where unknown species are normal: small print will do.
         _ => aside(literal(text)),
     }));
     let notes = summary.notes.iter().chain(&analysis.overview.floor_note);

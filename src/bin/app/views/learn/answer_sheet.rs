@@ -3,11 +3,9 @@
 use leptos::prelude::*;
 use otulab::figure::Markup;
 
-use crate::{
-    lessons::{Place, catalogue, notebook},
-    ui::*,
-    views::{Body, View},
-};
+use crate::lessons::{Place, catalogue, notebook};
+use crate::ui::*;
+use crate::views::{Body, View};
 
 pub const VIEW: View = View {
     name: "answers",

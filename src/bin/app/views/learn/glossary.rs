@@ -3,11 +3,9 @@
 use leptos::prelude::*;
 use otulab::figure::Markup;
 
-use crate::{
-    state::Key,
-    ui::{glossary::*, *},
-    views::{Body, View},
-};
+use crate::state::Key;
+use crate::ui::{glossary::*, *};
+use crate::views::{Body, View};
 
 /// The entry that is pointed out.
 const TERM: Key = Key::new("term").checked(|term| {

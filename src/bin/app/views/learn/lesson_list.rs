@@ -3,11 +3,9 @@
 use leptos::prelude::*;
 use otulab::figure::{Markup, prose::literal, words};
 
-use crate::{
-    lessons::{Place, catalogue},
-    ui::*,
-    views::{Body, View},
-};
+use crate::lessons::{Place, catalogue};
+use crate::ui::*;
+use crate::views::{Body, View};
 
 pub const VIEW: View = View {
     name: "lessons",

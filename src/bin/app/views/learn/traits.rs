@@ -9,12 +9,8 @@ use otulab::{
     service::TreeOf,
 };
 
-use crate::{
-    lessons,
-    state::{Current, Key, Keys},
-    ui::*,
-    views::{Body, View},
-};
+use crate::views::{Body, View};
+use crate::{lessons, state::*, ui::*};
 
 /// On how many of the ten traits the members of an OTU must agree.
 const SHARED: Key = Key::new("shared").checked(|text| match text.parse() {

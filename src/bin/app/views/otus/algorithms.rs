@@ -12,11 +12,8 @@ use super::{
     tree,
     triplets::{self, TRIPLET},
 };
-use crate::{
-    state::{Analysis, Current, Key, Keys, keys::method, route},
-    ui::*,
-    views::{Body, View, shared::selection},
-};
+use crate::views::{Body, View, shared::selection};
+use crate::{state::*, ui::*};
 
 /// Whether abundances are ignored.
 const EVEN: Key = Key::new("even").switch();

@@ -9,11 +9,8 @@ use otulab::{
     service::{MeasureDiversity, RankOtus},
 };
 
-use crate::{
-    state::{Analysis, keys::method},
-    ui::*,
-    views::{Body, View, shared::counts},
-};
+use crate::views::{Body, View, shared::counts};
+use crate::{state::*, ui::*};
 
 pub const VIEW: View = View {
     name: "diversity",

@@ -8,17 +8,11 @@ use otulab::{
     table::{Cell, Table},
 };
 
-use crate::{
-    state::{
-        Analysis,
-        keys::{RECORD, SPECIES, method},
-    },
-    ui::*,
-    views::{
-        Body, View,
-        shared::{borrowing, counts, selection},
-    },
+use crate::views::{
+    Body, View,
+    shared::{borrowing, counts, selection},
 };
+use crate::{state::*, ui::*};
 
 pub const VIEW: View = View {
     name: "otus",
@@ -111,41 +105,22 @@ fn overview(otus: &Otus, reference: Option<&Reference>) -> Table {
             names.join(", ").into(),
         ]
     };
-    let (named, sized) = (
-        otus.otus.iter().any(|otu| !otu.taxa.is_empty()),
-        otus.otus
-            .iter()
-            .any(|otu| otu.size != otu.members.len() as u64),
-    );
-    let columns = [
-        ("OTU", true),
-        ("Representative", true),
-        ("Size", sized),
-        ("Records", true),
-        ("Distinct", true),
-        ("Least identity", true),
-        (
-            "Reference pairs this similar that share a species name",
-            reference.is_some(),
-        ),
-        ("Taxa", named),
-        (if otus.known { "Species" } else { "Names" }, named),
+    let named = otus.otus.iter().any(|otu| !otu.taxa.is_empty());
+    let sized = (otus.otus.iter()).any(|otu| otu.size != otu.members.len() as u64);
+    let when = |is_kept, heading| if is_kept { heading } else { "" };
+    let borrowed = "Reference pairs this similar that share a species name";
+    let headings = [
+        "OTU",
+        "Representative",
+        when(sized, "Size"),
+        "Records",
+        "Distinct",
+        "Least identity",
+        when(reference.is_some(), borrowed),
+        when(named, "Taxa"),
+        when(named, if otus.known { "Species" } else { "Names" }),
     ];
-    let kept = |cells: [Cell; 9]| {
-        cells
-            .into_iter()
-            .zip(columns)
-            .filter_map(|(cell, (_, kept))| kept.then_some(cell))
-            .collect()
-    };
-    Table {
-        columns: columns
-            .iter()
-            .filter(|column| column.1)
-            .map(|column| column.0.to_owned())
-            .collect(),
-        rows: otus.otus.iter().map(row).map(kept).collect(),
-    }
+    headed(Table::new(headings, otus.otus.iter().map(row)), &headings)
 }
 
 /// The OTU of the selected record. It follows that record as the slider moves.

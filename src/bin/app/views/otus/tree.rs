@@ -8,12 +8,8 @@ use otulab::{
     service::TreeOf,
 };
 
-use crate::{
-    lessons,
-    state::{Analysis, Current, Key, Keys, keys::method},
-    ui::*,
-    views::{Body, View, shared::selection},
-};
+use crate::views::{Body, View, shared::selection};
+use crate::{lessons, state::*, ui::*};
 
 /// A list of ids, assemblies or taxa, which is shown while nothing is selected.
 pub const AMONG: Key = Key::selection("among");

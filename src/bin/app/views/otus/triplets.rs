@@ -8,12 +8,8 @@ use otulab::{
 };
 
 use super::algorithms;
-use crate::{
-    lessons,
-    state::{Analysis, Current, Key, keys::method},
-    ui::*,
-    views::{Body, View, shared::selection},
-};
+use crate::views::{Body, View, shared::selection};
+use crate::{lessons, state::*, ui::*};
 
 /// The ids of the chosen triplet.
 pub const TRIPLET: Key = Key::selection("trio");

@@ -7,11 +7,8 @@ use otulab::{
     service::Compare,
 };
 
-use crate::{
-    state::keys::TYPED,
-    ui::*,
-    views::{Body, View},
-};
+use crate::views::{Body, View};
+use crate::{state::keys::TYPED, ui::*};
 
 pub const VIEW: View = View {
     name: "alignment",

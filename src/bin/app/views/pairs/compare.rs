@@ -11,15 +11,8 @@ use otulab::{
 };
 
 use super::{alignment, nearest::nearest};
-use crate::{
-    state::{
-        Analysis, Key, Latest,
-        data::borrow,
-        keys::{OTHER, RECORD, SPECIES},
-    },
-    ui::*,
-    views::{Body, View, shared::selection},
-};
+use crate::views::{Body, View, shared::selection};
+use crate::{state::*, ui::*};
 
 /// Whether the pair is pasted. The sequences themselves never go into the address.
 const PASTE: Key = Key::new("paste").switch();

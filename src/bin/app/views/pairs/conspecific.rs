@@ -8,15 +8,11 @@ use otulab::{
     service::Analyse,
 };
 
-use crate::{
-    lessons,
-    state::{Analysis, Key, Latest, backend},
-    ui::*,
-    views::{
-        Body, View,
-        shared::{borrowing, species_pairs},
-    },
+use crate::views::{
+    Body, View,
+    shared::{borrowing, species_pairs},
 };
+use crate::{lessons, state::*, ui::*};
 
 /// The other datasets on the chart, by name, with commas between them.
 const OVERLAY: Key = Key::new("overlay").checked(|names| {
@@ -72,18 +68,9 @@ impl Overlay {
 
     fn switch(self) -> AnyView {
         let turn = move |on| {
-            let kept = OVERLAYS.iter().filter(|other| {
-                if other.name == self.name {
-                    on
-                } else {
-                    untrack(|| other.is_on())
-                }
-            });
-            OVERLAY.set(
-                kept.map(|overlay| overlay.name)
-                    .collect::<Vec<_>>()
-                    .join(","),
-            );
+            let is_on = |it: &&Self| if it.name == self.name { on } else { it.is_on() };
+            let kept = OVERLAYS.iter().filter(is_on).map(|it| it.name);
+            OVERLAY.set(untrack(|| kept.collect::<Vec<_>>()).join(","));
         };
         switch_with(
             self.label.to_owned(),
@@ -101,14 +88,12 @@ impl Overlay {
         if self.has("genomes") {
             let (curve, latest) = (RwSignal::new(None), Latest::new());
             let fetch = move || async move {
-                match backend()
-                    .reference(if self.has("v4") {
-                        &Region::V4
-                    } else {
-                        &Region::Whole
-                    })
-                    .await
-                {
+                let region = if self.has("v4") {
+                    Region::V4
+                } else {
+                    Region::Whole
+                };
+                match backend().reference(&region).await {
                     Ok(Reference { all, balanced, .. }) => {
                         curve.set(Some(if self.has("two") { balanced } else { all }))
                     }
@@ -171,13 +156,7 @@ fn body(analysis: &Analysis) -> AnyView {
         ));
     }
     let curves = analysis.with(move |analysis| {
-        let others = others.iter().filter_map(|&(name, style, curve)| {
-            Some(Curve {
-                name: name.to_owned(),
-                style,
-                conspecific: curve.get()?,
-            })
-        });
+        let others = (others.iter()).filter_map(|&(name, style, it)| curve(name, style, it.get()));
         Some(chart(analysis, others.collect(), true))
     });
     stack(vec![
@@ -197,6 +176,15 @@ fn body(analysis: &Analysis) -> AnyView {
         ),
         species_pairs::at_slider("conspecific-pairs", analysis),
     ])
+}
+
+/// A curve of the chart, if there are probabilities for it.
+pub fn curve(name: &str, style: Style, conspecific: Option<Conspecific>) -> Option<Curve> {
+    Some(Curve {
+        name: name.to_owned(),
+        style,
+        conspecific: conspecific?,
+    })
 }
 
 /// The chart alone, with the value at the slider as its caption.
@@ -219,15 +207,8 @@ fn chart(analysis: &Analysis, mut others: Vec<Curve>, counts: bool) -> draw::Fig
     let (results, marks) = (analysis.results(), lessons::marks(analysis));
     let counts = counts && lessons::shows_details();
     match (&results.conspecific, analysis.reference()) {
-        (Some(own), _) => {
-            others.insert(
-                0,
-                Curve {
-                    name: "This data".to_owned(),
-                    style: Ink::Text.into(),
-                    conspecific: own.clone(),
-                },
-            );
+        (own @ Some(_), _) => {
+            others.splice(..0, curve("This data", Ink::Text.into(), own.clone()));
             draw::conspecific(&others, analysis.rank(), &marks, counts)
         }
         (None, Some(reference)) => draw::borrowed(reference, &results.pairs, &marks, counts),

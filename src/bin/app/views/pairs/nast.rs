@@ -1,7 +1,5 @@
 //! Identities from a NAST template against pairwise ones, and both alignments of a pair.
 
-use std::sync::Arc;
-
 use leptos::prelude::*;
 use otulab::{
     align::Definition,
@@ -10,11 +8,8 @@ use otulab::{
     service::{AlignBothWays, TryNast},
 };
 
-use crate::{
-    state::{Analysis, Latest, backend, keys::OTHER},
-    ui::*,
-    views::{Body, View, shared::selection},
-};
+use crate::views::{Body, View, shared::selection};
+use crate::{state::*, ui::*};
 
 pub const VIEW: View = View {
     name: "nast",
@@ -26,13 +21,7 @@ pub const VIEW: View = View {
 };
 
 fn body(analysis: &Analysis) -> AnyView {
-    let template = RwSignal::new(None::<Arc<[u8]>>);
-    Latest::new().spawn(async move {
-        match backend().template().await {
-            Ok(bytes) => template.set(Some(bytes.into())),
-            Err(failure) => failure.alert(),
-        }
-    });
+    let template = loaded(true.into(), async || backend().template().await);
     let trial = ask(analysis.with(move |analysis| {
         let (run, template) = (analysis.run.clone(), template.get()?);
         Some(TryNast { run, template })

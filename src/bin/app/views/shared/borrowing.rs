@@ -7,10 +7,7 @@ use otulab::{
     service::CountNeighbours,
 };
 
-use crate::{
-    state::{Analysis, Data, Phase, data::reference_files},
-    ui::*,
-};
+use crate::{state::*, ui::*};
 
 /// Why the data has no optimum of its own, if it has none.
 pub fn obstacle(analysis: &Analysis) -> AnyView {

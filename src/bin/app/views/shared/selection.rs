@@ -7,13 +7,8 @@ use otulab::{
     service::{Find, Resolve},
 };
 
-use crate::{
-    state::{
-        Analysis, Current, Keys, address,
-        keys::{RECORD, SPECIES},
-    },
-    ui::{ask, field},
-};
+use crate::state::*;
+use crate::ui::{ask, field};
 
 /// The id of the selected record, or else the name of the selected taxon. Reactive.
 pub fn current() -> Option<String> {

@@ -27,14 +27,10 @@ fn rows(title: &str, list: &Kin) -> Rows {
         ]
     };
     let columns = ["Identity", "A", "B", "Relation", "Name of A", "Name of B"];
+    let is_bare = |pair: &NamedPair| pair.names == [None, None] && pair.relation.is_none();
     let mut table = Table::new(columns, list.pairs.iter().map(row));
-    if list
-        .pairs
-        .iter()
-        .all(|pair| pair.names == [None, None] && pair.relation.is_none())
-    {
-        table.columns.truncate(3);
-        table.rows.iter_mut().for_each(|row| row.truncate(3));
+    if list.pairs.iter().all(is_bare) {
+        table = headed(table, &["Identity", "A", "B", "", "", ""]);
     }
     let title = format!("{title}{}", if list.is_partial { " (not all)" } else { "" });
     Rows::new(&title, table).linked(|row, column| match (column, &row[column]) {

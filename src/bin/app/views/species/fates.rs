@@ -8,14 +8,11 @@ use otulab::{
     service::{CountFates, FatesAt},
 };
 
-use crate::{
-    state::{Analysis, keys::method},
-    ui::*,
-    views::{
-        Body, View,
-        shared::{borrowing, selection, species_pairs},
-    },
+use crate::views::{
+    Body, View,
+    shared::{borrowing, selection, species_pairs},
 };
+use crate::{state::*, ui::*};
 
 pub const VIEW: View = View {
     name: "species",
@@ -70,7 +67,6 @@ fn body(analysis: &Analysis) -> AnyView {
     });
     let list = move || {
         let fates = &asked.get()?.answer;
-        let mut table = fates.table();
         let headings = [
             "Species",
             "Fate",
@@ -80,11 +76,8 @@ fn body(analysis: &Analysis) -> AnyView {
             "Split by",
             "Shares with",
         ];
-        table.columns = headings.map(str::to_owned).into();
-        let rows = Rows::new(
-            &format!("All species at {}", words::threshold(fates.threshold)),
-            table,
-        );
+        let title = format!("All species at {}", words::threshold(fates.threshold));
+        let rows = Rows::new(&title, headed(fates.table(), &headings));
         Some(rows.linked(|row, column| (column == 0).then(|| Select::species(&row[0]))))
     };
     let name = Signal::derive(move || Some(shown.get()?.name));

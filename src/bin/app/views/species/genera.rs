@@ -11,14 +11,11 @@ use otulab::{
     table::{Cell, Table},
 };
 
-use crate::{
-    state::{Analysis, Key, keys::method},
-    ui::*,
-    views::{
-        Body, View,
-        shared::{borrowing, selection},
-    },
+use crate::views::{
+    Body, View,
+    shared::{borrowing, selection},
 };
+use crate::{state::*, ui::*};
 
 /// The score that judges.
 const METRIC: Key = Key::new("metric").checked(|name| match name.parse()? {

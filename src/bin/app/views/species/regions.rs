@@ -9,14 +9,11 @@ use otulab::{
     table::Table,
 };
 
-use crate::{
-    state::{Analysis, Key, keys::method},
-    ui::*,
-    views::{
-        Body, View,
-        shared::{borrowing, selection},
-    },
+use crate::views::{
+    Body, View,
+    shared::{borrowing, selection},
 };
+use crate::{state::*, ui::*};
 
 /// A third region, beside the whole sequences and V4.
 const PRIMERS: Key = Key::new("primers").of::<Region>();

@@ -8,11 +8,8 @@ use otulab::{
     service::LocateDifferences,
 };
 
-use crate::{
-    state::Analysis,
-    ui::*,
-    views::{Body, View, shared::selection},
-};
+use crate::views::{Body, View, shared::selection};
+use crate::{state::Analysis, ui::*};
 
 pub const VIEW: View = View {
     name: "variation",

@@ -9,11 +9,8 @@ use otulab::{
     service::{DrawAssemblies, ResampleSpecies},
 };
 
-use crate::{
-    state::{Analysis, Key, keys::method},
-    ui::*,
-    views::{Body, View, shared::borrowing},
-};
+use crate::views::{Body, View, shared::borrowing};
+use crate::{state::*, ui::*};
 
 /// The most assemblies of a species in a draw.
 const DRAW: Key = Key::new("draw").of::<NonZeroU32>();

@@ -9,14 +9,8 @@ use otulab::{
     prepare::Coverage,
 };
 
-use crate::{
-    state::{
-        Analysis, Key,
-        keys::{METHOD, THRESHOLD},
-    },
-    ui::*,
-    views::{Body, View, shared::borrowing},
-};
+use crate::views::{Body, View, shared::borrowing};
+use crate::{state::*, ui::*};
 
 /// Which of the paper's databases is shown.
 const PAPER: Key = Key::new("paper").checked(|name| {

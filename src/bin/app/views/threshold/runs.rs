@@ -5,21 +5,14 @@ use std::{cell::RefCell, sync::Arc};
 use leptos::prelude::*;
 use otulab::{
     analysis::{Results, Settings},
-    figure::{self as draw, Curve, Ink, Marks, Select, Style, prose::literal, words},
+    figure::{self as draw, Ink, Marks, Select, Style, prose::literal, words},
     metrics::Metric,
     prepare::{Coverage, Span},
     service::{Analyse, Run},
 };
 
-use crate::{
-    state::{
-        Address, Analysis, Current, Key, Keys, Latest, Source, address,
-        data::{settings, source},
-        keys::{DATA, EXAMPLE, LINK, OWN, PER_SPECIES, REGION, method},
-    },
-    ui::*,
-    views::{Body, View},
-};
+use crate::views::{Body, View, pairs::conspecific::curve};
+use crate::{state::*, ui::*};
 
 /// The pinned run: the keys of its data as a query string, or [`KEPT`].
 const PINNED: Key = Key::new("pinned");
@@ -137,31 +130,12 @@ fn body(analysis: &Analysis) -> AnyView {
         figure(&id, metric.map_or("", Metric::description), make)
     };
     let curves = analysis.with(move |analysis| {
-        let runs = [
-            (
-                "Now",
-                Style::from(Ink::Text),
-                analysis.results().conspecific.clone(),
-            ),
-            (
-                "Pinned",
-                Style::nth(1),
-                pinned().and_then(|results| results.conspecific.clone()),
-            ),
-        ];
-        let curves = (runs.into_iter()).filter_map(|(name, style, it)| {
-            Some(Curve {
-                name: name.to_owned(),
-                style,
-                conspecific: it?,
-            })
-        });
-        Some(draw::conspecific(
-            &curves.collect::<Vec<_>>(),
-            analysis.rank(),
-            &marks(analysis),
-            false,
-        ))
+        let now = analysis.results().conspecific.clone();
+        let then = pinned().and_then(|results| results.conspecific.clone());
+        let mut curves = Vec::from_iter(curve("Now", Ink::Text.into(), now));
+        curves.extend(curve("Pinned", Style::nth(1), then));
+        let (rank, marks) = (analysis.rank(), marks(analysis));
+        Some(draw::conspecific(&curves, rank, &marks, false))
     });
     let mut figures = vec![chart(None)];
     if analysis.results().optima.is_some() {
@@ -173,15 +147,13 @@ fn body(analysis: &Analysis) -> AnyView {
         figures.extend([Metric::MccSp, Metric::Bij].map(|metric| chart(Some(metric))));
     }
     let table = analysis.with(move |analysis| {
-        let mut table = Results::versus(
-            [analysis.results(), &*pinned()?],
-            method(),
-            analysis.threshold(),
-        );
-        table.columns = ["Measure", "Now", "Pinned"].map(str::to_owned).into();
+        let pinned = pinned()?;
+        let runs = [analysis.results(), &*pinned];
+        let table = Results::versus(runs, method(), analysis.threshold());
+        let title = format!("Side by side, by {}", words::algorithm(method()));
         Some(Rows::new(
-            &format!("Side by side, by {}", words::algorithm(method())),
-            table,
+            &title,
+            headed(table, &["Measure", "Now", "Pinned"]),
         ))
     });
     let has_none = Signal::derive(move || run.read().is_none() || asked.has_failed().get());

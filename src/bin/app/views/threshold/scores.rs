@@ -7,15 +7,11 @@ use otulab::{
     metrics::Metric,
 };
 
-use crate::{
-    lessons,
-    state::{Analysis, keys::method},
-    ui::*,
-    views::{
-        Body, View,
-        shared::{borrowing, counts},
-    },
+use crate::views::{
+    Body, View,
+    shared::{borrowing, counts},
 };
+use crate::{lessons, state::*, ui::*};
 
 pub const VIEW: View = View {
     name: "scores",

@@ -12,7 +12,7 @@ use otulab::{
     service::Run,
 };
 
-use crate::state::{Address, Failure, Keys, Source, data, keys::THRESHOLD};
+use crate::state::*;
 
 /// Every family of values. `docs/teaching.md` lists them too.
 const FAMILIES: &[Family] = &[

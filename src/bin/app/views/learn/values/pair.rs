@@ -8,13 +8,7 @@ use otulab::{
 };
 
 use super::{Family, Value, run};
-use crate::{
-    state::{
-        Address, Keys, backend,
-        keys::{IDENTITY, OTHER, TYPED},
-    },
-    views::shared::selection,
-};
+use crate::{state::*, views::shared::selection};
 
 pub const PAIR: Family = Family {
     names: &[

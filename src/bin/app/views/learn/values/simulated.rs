@@ -2,15 +2,12 @@
 
 use otulab::{
     figure::words,
-    reads::{Class, Mock},
+    reads::{Class, Mock, Recipe},
     service::Simulate,
 };
 
 use super::{Family, Value};
-use crate::{
-    state::{Address, backend},
-    views::data::simulator,
-};
+use crate::{state::*, views::data::simulator};
 
 pub const SIMULATED: Family = Family {
     names: &[
@@ -27,7 +24,8 @@ pub const SIMULATED: Family = Family {
 };
 
 async fn simulated(address: &Address, name: &str) -> Value {
-    let (files, recipe) = (simulator::genomes().await?, simulator::recipe(address));
+    let files = load_example(Recipe::EXAMPLE).await?;
+    let recipe = simulator::recipe(address);
     let trial = backend().ask(Simulate { files, recipe }).await?;
     let [naive, uparse, zotus] = &trial.mocks;
     let otus = |mock: &Mock| mock.verdicts.len() as u64;

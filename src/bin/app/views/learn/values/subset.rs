@@ -7,13 +7,8 @@ use otulab::{
 };
 
 use super::{Family, Value, run, threshold};
-use crate::{
-    state::{
-        Address, Keys, backend,
-        keys::{OTHER, RECORD, method_of},
-    },
-    views::{learn::traits, otus::algorithms},
-};
+use crate::state::*;
+use crate::views::{learn::traits, otus::algorithms};
 
 pub const SUBSET: Family = Family {
     names: &[

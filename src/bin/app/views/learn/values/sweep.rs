@@ -6,10 +6,7 @@ use otulab::{
 };
 
 use super::{Family, Value, run, threshold};
-use crate::state::{
-    Address, Keys, backend,
-    keys::{REGION, method_of},
-};
+use crate::state::*;
 
 pub const OWN: Family = Family {
     names: &[
