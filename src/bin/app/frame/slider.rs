@@ -3,12 +3,7 @@
 use leptos::prelude::*;
 use otulab::{Threshold, cluster::Method, figure::words};
 
-use crate::{
-    address::keys::{METHOD, THRESHOLD, method},
-    data::Analysis,
-    lessons,
-    ui::menu,
-};
+use crate::{lessons, state::*, ui::menu};
 
 /// The bar at the foot of the window.
 pub fn dock(analysis: &Analysis) -> AnyView {
