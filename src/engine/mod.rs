@@ -4,8 +4,9 @@
 //! use otulab::{engine::Session, input::*, limits::Limits, progress::Unwatched, results::*};
 //!
 //! let session = Session::new(Limits::COMMAND_LINE);
-//! session.add_files(FilesId(0), vec![Source::new("a.fasta", ">a\nACGTTGCAAGGCTTAA\n")]);
-//! let results = Analyse::default().answer(&session.pipeline(Run::default(), &Unwatched))?;
+//! let run = Run { files: FilesId(1000), ..Run::default() };
+//! session.add_files(run.files, vec![Source::new("a.fasta", ">a\nACGTTGCAAGGCTTAA\n")]);
+//! let results = Analyse::default().answer(&session.pipeline(run, &Unwatched))?;
 //! assert_eq!(results.triplets.sequences, 1);
 //! # Ok::<(), otulab::Error>(())
 //! ```

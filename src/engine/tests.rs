@@ -56,7 +56,7 @@ impl Page {
                 Reply::Answer(bytes) => return Ok(decode(&bytes)),
                 Reply::Failed(error) => return Err(error),
                 Reply::Missing(id) => {
-                    let file = self.files[id.0 as usize].clone();
+                    let file = self.files[(u32::MAX - id.0) as usize].clone();
                     self.session.add_files(id, vec![file]);
                 }
             }
@@ -85,7 +85,7 @@ fn run(files: u32, change: impl FnOnce(&mut Settings)) -> Run {
     let mut settings = Settings::default();
     change(&mut settings);
     Run {
-        files: FilesId(files),
+        files: FilesId(u32::MAX - files),
         settings,
     }
 }

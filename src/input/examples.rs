@@ -53,13 +53,13 @@ pub fn find(name: &str) -> Result<&'static Example> {
 
 /// The example whose [`id`](Example::id) this is.
 pub fn with_id(id: FilesId) -> Option<&'static Example> {
-    ALL.get((u32::MAX - id.0) as usize)
+    ALL.get(id.0 as usize)
 }
 
 impl Example {
-    /// The number of its files. Examples count down from the highest, and other files up from 0.
+    /// The number of its files. The examples have the first numbers, and other files those after.
     pub fn id(&self) -> FilesId {
-        FilesId(u32::MAX - ALL.iter().take_while(|it| it.name != self.name).count() as u32)
+        FilesId(ALL.iter().take_while(|it| it.name != self.name).count() as u32)
     }
 
     /// The bytes that the page must download.

@@ -14,7 +14,7 @@ use crate::{
 
 /// A subcommand's own options. Its doc comment is its help.
 pub trait Command: clap::Args {
-    /// Command lines for the end of the help.
+    /// Command lines for the end of the help. Without any, the command is not listed.
     const EXAMPLES: &[&str];
 
     /// The last step that it takes, or none if it reads no files. The settings of later steps are

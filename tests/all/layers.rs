@@ -7,7 +7,7 @@ const LIBRARY: &[&str] = &[
     "base", "settings", "align", "cluster", "metrics", "input", "prepare", "reads", "genomes",
     "intake", "plot", "lesson", "results", "export", "engine",
 ];
-const PAGE: &[&str] = &["state", "ui", "views"];
+const PAGE: &[&str] = &["state", "ui", "lessons", "views", "frame"];
 
 /// The first names of all `crate::` paths in some code.
 fn imported(code: &str) -> Vec<&str> {
@@ -23,7 +23,11 @@ fn imported(code: &str) -> Vec<&str> {
                 _ => {}
             }
         }
-        names.extend(starts.iter().filter_map(|it| it.split(|it| !is_name(it)).next()));
+        names.extend(
+            starts
+                .iter()
+                .filter_map(|it| it.split(|it| !is_name(it)).next()),
+        );
     }
     names
 }

@@ -29,7 +29,7 @@ pub fn settings(region: &str) -> Settings {
 /// The run of some files, in a session of its own.
 pub fn open(sources: &[Source], settings: &Settings) -> Pipeline<'static> {
     let session = Box::leak(Box::new(Session::new(Limits::PAGE)));
-    let (files, settings) = (FilesId(0), settings.clone());
+    let (files, settings) = (FilesId(u32::MAX), settings.clone());
     session.add_files(files, sources.to_vec());
     session.pipeline(Run { files, settings }, &Unwatched)
 }

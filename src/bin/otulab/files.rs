@@ -8,7 +8,10 @@ use std::{
 };
 
 use otulab::{
-    input::{FilesId, Source, examples::Example},
+    input::{
+        FilesId, Source,
+        examples::{self, Example},
+    },
     limits::Limits,
 };
 
@@ -35,7 +38,7 @@ pub fn open(example: Option<&Example>, paths: &[PathBuf]) -> io::Result<FilesId>
     if let (Some(example), []) = (example, paths) {
         return Ok(example.id());
     }
-    let id = FilesId(OPENED.fetch_add(1, Relaxed));
+    let id = FilesId(examples::ALL.len() as u32 + OPENED.fetch_add(1, Relaxed));
     let mut all = example.map_or(Vec::new(), Example::sources);
     all.append(&mut sources(paths)?);
     SESSION.add_files(id, all);

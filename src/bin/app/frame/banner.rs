@@ -2,8 +2,10 @@
 
 use leptos::{html::Div, prelude::*};
 
-use crate::state::alerts;
-use crate::ui::{button, html};
+use crate::{
+    state::alerts,
+    ui::{button, html},
+};
 
 /// Every alert. A new one is scrolled into sight.
 pub fn banner() -> AnyView {

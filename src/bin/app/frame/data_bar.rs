@@ -1,11 +1,7 @@
 //! What is analysed: the dataset, the region, and the rare settings folded away.
 
 use leptos::prelude::*;
-use otulab::{
-    Threshold,
-    input::{Rank, examples},
-    prepare::Region,
-};
+use otulab::{Rank, Threshold, input::examples, settings::Region};
 
 use super::files;
 use crate::{state::*, ui::*, views};
@@ -120,7 +116,7 @@ fn rare_settings() -> Vec<AnyView> {
         .into_iter()
         .filter_map(Threshold::from_tenths);
     let floors: Choices = floors
-        .map(otulab::figure::words::threshold)
+        .map(otulab::plot::words::threshold)
         .map(|label| (label.trim_end_matches('%').to_owned(), label))
         .collect();
     let per_species = choices(&[
@@ -169,7 +165,7 @@ fn rare_settings() -> Vec<AnyView> {
         switch("Keep all: fragments and ambiguous records too", KEEP_ALL),
         switch_with(
             "Leave reverse strands unturned".to_owned(),
-            Signal::derive(|| STRAND.get() == Some(otulab::prepare::Strand::Keep)),
+            Signal::derive(|| STRAND.get() == Some(otulab::settings::Strand::Keep)),
             keep_strands,
         ),
     ];

@@ -1,7 +1,7 @@
 //! One figure alone, for a course page's iframe.
 
 use leptos::prelude::*;
-use otulab::figure::{Select, prose::literal};
+use otulab::plot::{Select, prose::literal};
 
 use crate::{state::*, views};
 

@@ -10,9 +10,12 @@ mod slider;
 
 use leptos::prelude::*;
 
-use crate::lessons::{self, Course};
-use crate::views::{self, Body};
-use crate::{state::*, ui::*};
+use crate::{
+    lessons::{self, Course},
+    state::*,
+    ui::*,
+    views::{self, Body},
+};
 
 /// The whole page.
 pub fn app() -> AnyView {
@@ -126,7 +129,7 @@ fn colophon() -> AnyView {
             "OTU Lab {} repeats the analysis of [Edgar (2018), *Updating the 97% identity threshold for 16S ribosomal RNA \
              OTUs*](https://doi.org/10.1093/bioinformatics/bty113). It runs in this tab on {}, and your sequences never leave your machine.",
             env!("CARGO_PKG_VERSION"),
-            otulab::figure::words::counted(backend().threads(), "thread")
+            otulab::plot::words::counted(backend().threads(), "thread")
         )
     };
     view! { <footer class="colophon">{aside(text)}</footer> }.into_any()

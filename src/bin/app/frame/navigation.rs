@@ -1,11 +1,13 @@
 //! The masthead, and the links to views.
 
 use leptos::prelude::*;
-use otulab::figure::Select;
+use otulab::plot::Select;
 
-use crate::state::keys::LESSON;
-use crate::ui::{links::focus_view, live};
-use crate::views::{self, GROUPS, Group, View, open_group};
+use crate::{
+    state::keys::LESSON,
+    ui::{links::focus_view, live},
+    views::{self, GROUPS, Group, View, open_group},
+};
 
 /// The name of the app, and a link for each group of views.
 pub fn masthead() -> AnyView {

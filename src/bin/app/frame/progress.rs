@@ -2,8 +2,10 @@
 
 use leptos::prelude::*;
 
-use crate::state::backend;
-use crate::ui::{button, live};
+use crate::{
+    state::backend,
+    ui::{button, live},
+};
 
 /// A card that floats over the view while there is long work.
 pub fn progress() -> AnyView {

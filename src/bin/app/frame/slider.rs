@@ -1,7 +1,7 @@
 //! The one threshold slider, with the choice of algorithm.
 
 use leptos::prelude::*;
-use otulab::{Threshold, cluster::Method, figure::words};
+use otulab::{Threshold, cluster::Method, plot::words};
 
 use crate::{lessons, state::*, ui::menu};
 

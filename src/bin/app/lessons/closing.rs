@@ -1,7 +1,7 @@
 //! The text of a step that comes after its figure.
 
 use leptos::prelude::*;
-use otulab::figure::{Markup, Select};
+use otulab::plot::{Markup, Select};
 use web_sys::ScrollLogicalPosition;
 
 use super::{Course, Place, Stage, catalogue, is_side_by_side, paragraphs, scroll_to};

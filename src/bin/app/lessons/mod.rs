@@ -10,8 +10,8 @@ mod prediction;
 
 use leptos::prelude::*;
 use otulab::{
-    figure::{Marks, Select, prose::literal},
     lesson::{Step, same},
+    plot::{Marks, Select, prose::literal},
 };
 use web_sys::{ScrollIntoViewOptions, ScrollLogicalPosition};
 

@@ -2,8 +2,8 @@
 
 use leptos::prelude::*;
 use otulab::{
-    figure::{Markup, prose::literal},
     lesson::Step,
+    plot::{Markup, prose::literal},
 };
 
 use super::{Course, Place, Stage, paragraphs, prediction};

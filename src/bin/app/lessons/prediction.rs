@@ -2,8 +2,8 @@
 
 use leptos::{ev, html::Input, prelude::*};
 use otulab::{
-    figure::prose::literal,
     lesson::{Choice, Step, number},
+    plot::prose::literal,
 };
 use web_sys::ScrollLogicalPosition;
 

@@ -2,6 +2,11 @@
 
 use leptos::prelude::*;
 
+use otulab::{
+    Remedy,
+    plot::{Select, prose::literal},
+};
+
 thread_local! {
     static MESSAGES: ArcRwSignal<Vec<String>> = ArcRwSignal::default();
 }
@@ -29,4 +34,18 @@ pub fn all() -> Vec<String> {
 
 fn messages() -> ArcRwSignal<Vec<String>> {
     MESSAGES.with(Clone::clone)
+}
+
+/// A message of the library as prose, with a link for each remedy. A link also makes the changes
+/// of `base`, and leads to the data view where the user must give the value.
+pub fn worded(text: &str, remedies: &[Remedy], base: &Select) -> String {
+    let link = |Remedy {
+                    action,
+                    setting,
+                    value,
+                }: &Remedy| match value {
+        Some(value) => base.clone().with(setting, value).link(&literal(action)),
+        None => base.clone().with("view", "data").link(&literal(action)),
+    };
+    (remedies.iter()).fold(literal(text), |all, it| format!("{all} {}.", link(it)))
 }

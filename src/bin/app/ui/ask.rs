@@ -4,21 +4,38 @@ use std::{marker::PhantomData, sync::Arc};
 
 use leptos::prelude::*;
 use otulab::{
-    figure::prose::literal,
-    service::{Listed, Query},
+    engine::Registered,
+    plot::Select,
+    results::{Query, Run},
 };
 
 use super::{live, notice};
-use crate::state::backend::{Answered, Question, Watch};
-use crate::state::data::backend;
+use crate::state::{
+    Analysis,
+    backend::{Answered, Question, Watch},
+    data::backend,
+};
 
-/// Keeps asking the worker whatever `query` gives, for as long as the view lives. `None` asks nothing.
-pub fn ask<Q>(query: impl Fn() -> Option<Q> + Send + Sync + 'static) -> Asked<Q>
+/// Keeps asking the worker whatever `query` gives of an analysis, for as long as the view lives.
+/// `None` asks nothing.
+pub fn ask<Q>(
+    analysis: &Analysis,
+    query: impl Fn(&Analysis) -> Option<Q> + Send + Sync + 'static,
+) -> Asked<Q>
 where
-    Q: Listed<Answer: Send + Sync> + Clone + Send + Sync + 'static,
+    Q: Registered<Answer: Send + Sync> + Clone + Send + Sync + 'static,
 {
+    ask_of(analysis.with(move |it| Some((it.run.clone(), query(it)?))))
+}
+
+/// The same of any run. A query that needs no data takes the default one.
+pub fn ask_of<Q>(query: impl Fn() -> Option<(Run, Q)> + Send + Sync + 'static) -> Asked<Q>
+where
+    Q: Registered<Answer: Send + Sync> + Clone + Send + Sync + 'static,
+{
+    let question = move || query().map(|(run, query)| Question::new(&run, query));
     Asked {
-        watch: backend().watch(Box::new(move || query().map(Question::new))),
+        watch: backend().watch(Box::new(question)),
         query: PhantomData,
     }
 }
@@ -39,7 +56,7 @@ impl<Q: Query + Send + Sync> Copy for Asked<Q> {}
 
 impl<Q> Asked<Q>
 where
-    Q: Listed<Answer: Send + Sync> + Clone + Send + Sync + 'static,
+    Q: Registered<Answer: Send + Sync> + Clone + Send + Sync + 'static,
 {
     /// The answer to the question as it stands now, and never to an earlier one. Reactive.
     pub fn get(self) -> Option<Arc<Answered<Q>>> {
@@ -84,7 +101,7 @@ fn failure(watch: Watch) -> AnyView {
     notice(move || {
         watch
             .failure()
-            .map(|failure| literal(&failure.to_string()))
+            .map(|failure| failure.prose(&Select::default()))
             .unwrap_or_default()
     })
 }

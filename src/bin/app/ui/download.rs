@@ -30,7 +30,7 @@ pub fn save_table(name: &str, table: &otulab::table::Table) {
     save(
         &format!("{name}.tsv"),
         "text/tab-separated-values",
-        otulab::export::tsv(table).as_bytes(),
+        otulab::tsv::tsv(table).as_bytes(),
     );
 }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use gloo::timers::callback::Timeout;
 use leptos::{ev, html::Div, prelude::*};
-use otulab::figure::Figure;
+use otulab::plot::Figure;
 use wasm_bindgen::{JsCast, closure::Closure};
 use web_sys::{Element, HtmlDivElement, ResizeObserver};
 

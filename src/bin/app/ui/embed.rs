@@ -1,7 +1,7 @@
 //! The HTML that puts a figure into a course page.
 
 use leptos::prelude::*;
-use otulab::figure::Markup;
+use otulab::plot::Markup;
 
 use crate::state::*;
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use otulab::figure::Figure;
+use otulab::plot::Figure;
 
 use super::{
     Rows, Text, button, data_table, download, drawing::drawing, embed, empty_state::stays_empty,

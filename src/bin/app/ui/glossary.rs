@@ -1,7 +1,7 @@
 //! The glossary, and the card that explains a `[[term]]` where it stands.
 
 use leptos::{ev, prelude::*};
-use otulab::figure::Select;
+use otulab::plot::Select;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement};
 

@@ -17,7 +17,7 @@ mod picker;
 mod table;
 mod text;
 
-pub use ask::{Asked, ask};
+pub use ask::{Asked, ask, ask_of};
 pub use controls::*;
 pub use detail::detail;
 pub use figure::figure;

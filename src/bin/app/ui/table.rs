@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 use otulab::{
-    figure::{Markup, Select, words},
+    plot::{Markup, Select, words},
     table::{Cell, Table},
 };
 

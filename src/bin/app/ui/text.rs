@@ -1,7 +1,7 @@
-//! Sentences, written as [prose](otulab::figure::prose), and the blocks that hold them.
+//! Sentences, written as [prose](otulab::plot::prose), and the blocks that hold them.
 
 use leptos::prelude::*;
-use otulab::figure::Markup;
+use otulab::plot::Markup;
 use wasm_bindgen::JsCast;
 
 /// Prose that is fixed, or that follows the state: a `&str`, a `String` or a closure.

@@ -3,15 +3,19 @@
 use leptos::prelude::*;
 use otulab::{
     Threshold,
-    figure::{self as draw, Select, prose::literal, words},
+    plot::{Select, prose::literal, words},
+    results as draw,
 };
 
-use crate::views::{
-    Body, View,
-    pairs::conspecific,
-    shared::{borrowing, counts},
+use crate::{
+    state::*,
+    ui::*,
+    views::{
+        Body, View,
+        pairs::conspecific,
+        shared::{borrowing, counts},
+    },
 };
-use crate::{state::*, ui::*};
 
 pub const VIEW: View = View {
     name: "answer",
@@ -148,12 +152,12 @@ fn about(analysis: &Analysis) -> AnyView {
             literal(&own.title())
         ))],
     };
-    blocks.extend(
-        analysis
-            .overview
-            .floor_note
-            .iter()
-            .map(|note| notice(literal(note))),
-    );
+    blocks.extend(analysis.results().floor_note.iter().map(|note| {
+        notice(alerts::worded(
+            &note.text,
+            &note.remedies,
+            &Default::default(),
+        ))
+    }));
     section("About this data", blocks)
 }

@@ -25,4 +25,5 @@ pub fn subcommands(all: &mut impl Visitor) {
     all.visit::<simulate::SimulateCommand>("simulate");
     all.visit::<genes::GenesCommand>("genes");
     all.visit::<site::ReferenceCommand>("reference");
+    all.visit::<site::PrecomputeCommand>("precompute");
 }

@@ -2,7 +2,8 @@
 
 use otulab::{
     engine::encode,
-    results::{BorrowReference, Query, command::*},
+    input::examples,
+    results::{Analyse, BorrowReference, Query, command::*},
     settings::Region,
 };
 
@@ -27,5 +28,25 @@ impl Command for ReferenceCommand {
         }
         .answer(&terminal.pipeline)?;
         terminal.out.out.write_all(&encode(&reference))
+    }
+}
+
+/// Write the result that the site opens on: the first example at the default settings
+///
+/// The output is binary. The site's build runs this.
+#[derive(clap::Args)]
+pub struct PrecomputeCommand;
+
+impl Command for PrecomputeCommand {
+    const EXAMPLES: &[&str] = &[];
+    const LAST_STEP: Option<Step> = None;
+
+    fn run(self, terminal: &mut Terminal) -> io::Result<()> {
+        terminal.pipeline.files = examples::ALL[0].id();
+        let result = (
+            Analyse::default().answer(&terminal.pipeline)?,
+            terminal.reference()?,
+        );
+        terminal.out.out.write_all(&encode(&result))
     }
 }

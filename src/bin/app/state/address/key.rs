@@ -3,7 +3,7 @@
 use std::{cell::RefCell, collections::BTreeMap, fmt::Display, str::FromStr};
 
 use leptos::prelude::*;
-use otulab::figure::Select;
+use otulab::{plot::Select, settings::Settings};
 
 thread_local! {
     static VALUES: RefCell<BTreeMap<&'static str, ArcRwSignal<Option<String>>>> = RefCell::default();
@@ -128,7 +128,11 @@ impl Key {
 
     /// Why it cannot take `value`, as a sentence.
     pub fn refusal(self, value: &str) -> Option<String> {
-        let reason = (self.check)(value).err().filter(|_| !value.is_empty())?;
+        let checked = match Settings::find(self.name) {
+            Some(setting) => (setting.set)(&mut Settings::default(), value),
+            None => (self.check)(value),
+        };
+        let reason = checked.err().filter(|_| !value.is_empty())?;
         Some(format!("{}.", reason.trim_end_matches('.')))
     }
 

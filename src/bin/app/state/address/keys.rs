@@ -4,12 +4,9 @@ use std::num::NonZeroU32;
 
 use otulab::{
     Threshold,
-    align::Definition,
     cluster::Method,
-    input::{HeaderPattern, Labels, Rank, examples},
-    intake::Treatment,
-    prepare::{Region, Strand},
-    reads::{ExpectedErrors, Picker, PrimerPair},
+    input::examples,
+    settings::{Setting, Settings},
 };
 
 use super::{Current, Key, Keys, route};
@@ -25,57 +22,38 @@ pub const EXAMPLE: Key = Key::new("example").checked(|name| {
 pub const OWN: Key = Key::new("own").checked(positive);
 /// Files on the web, such as those of a class.
 pub const LINK: Key = Key::new("data").checked(|link| remote::locate(link).map(drop));
-pub const REGION: Key = Key::new("region").of::<Region>();
-pub const PER_SPECIES: Key = Key::new("per-species").checked(positive);
-pub const FLOOR: Key = Key::new("floor").of::<Threshold>();
-pub const IDENTITY: Key = Key::new("identity").of::<Definition>();
-pub const HIGH_QUALITY: Key = Key::new("high-quality").switch();
-pub const KEEP_ALL: Key = Key::new("keep-all").switch();
-pub const STRAND: Key = Key::new("strand").of::<Strand>();
-pub const SEED: Key = Key::new("seed").checked(|text| {
-    text.parse::<u64>()
-        .map(drop)
-        .map_err(|_| "Use a whole number".to_owned())
-});
-pub const RANK: Key = Key::new("rank").of::<Rank>();
-pub const TAXON: Key = Key::selection("taxon");
-pub const LABELS: Key = Key::new("labels").of::<Labels>();
-pub const COLUMN: Key = Key::selection("column");
-pub const HEADER: Key = Key::selection("header").of::<HeaderPattern>();
-pub const CUTOFF: Key = Key::selection("cutoff").of::<Threshold>();
-pub const TREAT_AS: Key = Key::selection("treat-as").of::<Treatment>();
-pub const PICK: Key = Key::new("pick").of::<Picker>();
-pub const MAX_ERRORS: Key = Key::new("max-errors").of::<ExpectedErrors>();
-pub const MIN_SIZE: Key = Key::new("min-size").checked(positive);
-pub const TRUNCATE: Key = Key::new("truncate").checked(positive);
-pub const STRIP: Key = Key::new("strip").of::<PrimerPair>();
+// The settings that a view has a control for.
+pub const REGION: Key = Key::new("region");
+pub const PER_SPECIES: Key = Key::new("per-species");
+pub const FLOOR: Key = Key::new("floor");
+pub const IDENTITY: Key = Key::new("identity");
+pub const HIGH_QUALITY: Key = Key::new("high-quality");
+pub const KEEP_ALL: Key = Key::new("keep-all");
+pub const STRAND: Key = Key::new("strand");
+pub const SEED: Key = Key::new("seed");
+pub const RANK: Key = Key::new("rank");
+pub const TAXON: Key = Key::new("taxon");
+pub const LABELS: Key = Key::new("labels");
+pub const COLUMN: Key = Key::new("column");
+pub const HEADER: Key = Key::new("header");
+pub const CUTOFF: Key = Key::new("cutoff");
+pub const TREAT_AS: Key = Key::new("treat-as");
+pub const PICK: Key = Key::new("pick");
+pub const MAX_ERRORS: Key = Key::new("max-errors");
+pub const MIN_SIZE: Key = Key::new("min-size");
+pub const TRUNCATE: Key = Key::new("truncate");
+pub const STRIP: Key = Key::new("strip");
 
-/// The keys that decide what is analysed. A failed analysis puts them back.
-pub const DATA: &[Key] = &[
-    EXAMPLE,
-    OWN,
-    LINK,
-    REGION,
-    PER_SPECIES,
-    FLOOR,
-    IDENTITY,
-    HIGH_QUALITY,
-    KEEP_ALL,
-    STRAND,
-    SEED,
-    RANK,
-    TAXON,
-    LABELS,
-    COLUMN,
-    HEADER,
-    TREAT_AS,
-    PICK,
-    MAX_ERRORS,
-    MIN_SIZE,
-    TRUNCATE,
-    STRIP,
-    CUTOFF,
-];
+/// The keys that decide what is analysed: the source, and every setting.
+pub fn of_data() -> impl Iterator<Item = Key> {
+    let key = |setting: &Setting| match setting.name {
+        "taxon" | "column" | "header" | "cutoff" | "treat-as" => Key::selection(setting.name),
+        name => Key::new(name),
+    };
+    [EXAMPLE, OWN, LINK]
+        .into_iter()
+        .chain(Settings::ALL.iter().map(key))
+}
 
 pub const VIEW: Key = Key::new("view").checked(|name| {
     route::find(name)

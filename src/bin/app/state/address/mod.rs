@@ -11,7 +11,7 @@ use std::cell::Cell;
 
 use gloo::{events::EventListener, timers::callback::Timeout, utils::history};
 use leptos::prelude::*;
-use otulab::figure::{Select, prose::literal};
+use otulab::plot::{Select, prose::literal};
 use web_sys::UrlSearchParams;
 
 pub use key::{Current, Key, Keys};
@@ -95,12 +95,9 @@ pub fn track() {
     all_keys().for_each(|key| _ = key.is_set());
 }
 
-/// What would bring back the present values of `keys` and of every selection.
-pub fn snapshot(keys: &[Key]) -> Select {
-    let kept = keys
-        .iter()
-        .copied()
-        .chain(all_keys().filter(|key| key.names_data));
+/// What would bring back the present data, its settings and every selection.
+pub fn snapshot() -> Select {
+    let kept = keys::of_data().chain(all_keys().filter(|key| key.names_data));
     kept.fold(Select::default(), |select, key| {
         select.with(key.name, key.peek().unwrap_or_default())
     })
@@ -108,11 +105,7 @@ pub fn snapshot(keys: &[Key]) -> Select {
 
 fn all_keys() -> impl Iterator<Item = Key> {
     let of_views = route::all().iter().flat_map(|route| route.keys);
-    keys::DATA
-        .iter()
-        .chain(keys::SHARED)
-        .chain(of_views)
-        .copied()
+    keys::of_data().chain(keys::SHARED.iter().chain(of_views).copied())
 }
 
 fn named(name: &str) -> Option<Key> {

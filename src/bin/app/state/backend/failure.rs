@@ -1,6 +1,9 @@
 //! Why the page got no answer.
 
-use otulab::{Error, figure::prose::literal};
+use otulab::{
+    Error,
+    plot::{Select, prose::literal},
+};
 
 use crate::state::alerts;
 
@@ -8,7 +11,7 @@ use crate::state::alerts;
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Failure {
     /// The query itself failed, or was cancelled.
-    #[error(transparent)]
+    #[error("{}{}", .0, if matches!(.0, Error::TooLarge(_)) { " Use the otulab command line, which takes more." } else { "" })]
     Query(#[from] Error),
     #[error(
         "{0} could not be opened. If it is a folder, choose the files in it; else choose it again."
@@ -46,6 +49,14 @@ impl Failure {
 
     /// Shows it as an alert.
     pub fn alert(&self) {
-        alerts::warn(&literal(&self.to_string()));
+        alerts::warn(&self.prose(&Select::default()));
+    }
+
+    /// Its text, and its remedies as buttons that apply them to the data that `failed`.
+    pub fn prose(&self, failed: &Select) -> String {
+        match self {
+            Self::Query(error) => alerts::worded(&self.to_string(), error.remedies(), failed),
+            _ => literal(&self.to_string()),
+        }
     }
 }

@@ -6,10 +6,11 @@ use futures::future::{AbortHandle, abortable};
 use js_sys::{Array, JsString, Uint8Array};
 use leptos::prelude::*;
 use otulab::{
-    genomes::KNOWN_GENES,
-    input::examples::{self, Example},
+    input::{
+        FilesId,
+        examples::{self, Example},
+    },
     limits::Limits,
-    service::FilesId,
 };
 use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::JsFuture;
@@ -67,11 +68,7 @@ impl FileStore {
 
     /// The files of this id, or the example that must first be downloaded.
     pub fn get(&self, id: FilesId) -> Result<Files, &'static str> {
-        let at = match id {
-            FilesId::KNOWN_GENES => examples::ALL.iter().position(|it| it.name == KNOWN_GENES),
-            _ => Some(id.0 as usize),
-        };
-        match &self.sets.borrow()[at.ok_or(KNOWN_GENES)?] {
+        match &self.sets.borrow()[id.0 as usize] {
             (Some(Origin::Example(example)), files) if files.is_empty() => Err(example.name),
             (_, files) => Ok(files.clone()),
         }
@@ -168,7 +165,7 @@ pub(super) fn check_size(bytes: f64) -> Result<(), Failure> {
     }
     let (size, limit) = ((bytes as u64).div_ceil(1 << 20), limits.bytes >> 20);
     let cause = format!("These files hold {size} MB or more, and the limit is {limit} MB.");
-    Err(limits.refuse(cause).into())
+    Err(otulab::Error::TooLarge(cause).into())
 }
 
 /// The bytes of a small file of this build.

@@ -16,10 +16,10 @@ use gloo::timers::future::TimeoutFuture;
 use leptos::prelude::*;
 use otulab::{
     align::Template,
-    analysis::Reference,
-    input::examples,
-    prepare::Region,
-    service::{Analyse, FilesId, Listed, Overview, Run, decode},
+    engine::{Registered, decode},
+    input::{FilesId, Source, examples},
+    results::{Analyse, Reference, Results, Run},
+    settings::Region,
 };
 
 pub use busy::is_busy;
@@ -33,10 +33,7 @@ use queue::Queue;
 use timing::Timing;
 
 /// The first example's analysis at the default settings, and the reference if it borrows one.
-pub type Precomputed = (Overview, Option<Reference>);
-
-/// The files of the first example, whether or not they are downloaded yet.
-pub const FIRST_EXAMPLE: FilesId = FilesId(0);
+pub type Precomputed = (Results, Option<Reference>);
 
 /// How long the worker's download waits after the precomputed result, in milliseconds.
 const LULL_MS: u32 = 500;
@@ -120,15 +117,15 @@ impl Backend {
     }
 
     /// Asks the worker. Dropping the future withdraws the query, and stops a long one.
-    pub async fn ask<Q: Listed>(self, query: Q) -> Result<Q::Answer, Failure> {
-        let answer = self.parts().queue.ask(query.request(), Q::LONG).await?;
+    pub async fn ask<Q: Registered>(self, run: &Run, query: Q) -> Result<Q::Answer, Failure> {
+        let answer = self.parts().queue.ask(query.request(run), Q::LONG).await?;
         Ok(decode(&answer.bytes))
     }
 
     /// Asks for the analysis of the page's main data, which is timed until [`shown`](Self::shown).
-    pub async fn analyse(self, run: Run) -> Result<Overview, Failure> {
+    pub async fn analyse(self, run: &Run, query: &Analyse) -> Result<Results, Failure> {
         let (parts, started) = (self.parts(), timing::now());
-        let answer = parts.queue.ask(Analyse { run }.request(), true).await?;
+        let answer = parts.queue.ask(query.request(run), true).await?;
         parts.timing.analysed(started, answer.aligned);
         Ok(decode(&answer.bytes))
     }
@@ -154,7 +151,9 @@ impl Backend {
             .await
             .is_ok()
         {
-            _ = queue.ask_once(Analyse { run }.request(), true, false).await;
+            _ = queue
+                .ask_once(Analyse::default().request(&run), true, false)
+                .await;
         }
     }
 
@@ -171,9 +170,10 @@ impl Backend {
     }
 
     /// The bytes of the bundled NAST template.
-    pub async fn template(self) -> Result<Arc<[u8]>, Failure> {
-        let bytes = download_bytes(Template::FILE).await.map(Arc::from);
-        bytes.ok_or_else(|| Failure::Download("The template".to_owned()))
+    pub async fn template(self) -> Result<Arc<Source>, Failure> {
+        let bytes = download_bytes(Template::FILE).await;
+        let template = bytes.map(|it| Arc::new(Source::new(Template::FILE, it)));
+        template.ok_or_else(|| Failure::Download("The template".to_owned()))
     }
 }
 

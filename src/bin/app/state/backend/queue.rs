@@ -12,8 +12,8 @@ use futures::channel::oneshot;
 use gloo::timers::callback::Timeout;
 use leptos::prelude::*;
 use otulab::{
-    input::examples,
-    service::{FilesId, Notice, Reply},
+    engine::{Notice, Reply},
+    input::{FilesId, examples},
 };
 
 use super::{

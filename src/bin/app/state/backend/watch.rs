@@ -5,7 +5,10 @@
 use std::{any::Any, sync::Arc};
 
 use leptos::prelude::*;
-use otulab::service::{Listed, Query, decode};
+use otulab::{
+    engine::{Registered, decode},
+    results::{Query, Run},
+};
 
 use super::{Backend, Failure, Latest};
 
@@ -30,9 +33,12 @@ pub struct Question {
 }
 
 impl Question {
-    pub fn new<Q: Listed<Answer: Send + Sync> + Clone + Send + Sync + 'static>(query: Q) -> Self {
+    pub fn new<Q: Registered<Answer: Send + Sync> + Clone + Send + Sync + 'static>(
+        run: &Run,
+        query: Q,
+    ) -> Self {
         Self {
-            request: query.request().into(),
+            request: query.request(run).into(),
             long: Q::LONG,
             finish: Arc::new(move |bytes| {
                 let (query, answer) = (query.clone(), decode(bytes));

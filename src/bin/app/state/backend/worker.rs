@@ -5,7 +5,10 @@ use std::rc::Rc;
 use gloo::{events::EventListener, file::ObjectUrl};
 use js_sys::{Array, Object, Reflect, Uint8Array};
 use leptos::prelude::window;
-use otulab::service::{FilesId, Notice, decode};
+use otulab::{
+    engine::{Notice, decode},
+    input::FilesId,
+};
 use wasm_bindgen::prelude::*;
 use web_sys::{ErrorEvent, MessageEvent, UrlSearchParams, Worker, WorkerOptions, WorkerType};
 

@@ -3,12 +3,9 @@
 use std::{ops::Deref, sync::Arc};
 
 use otulab::{
-    Threshold,
-    analysis::{Reference, Results},
-    figure::{Best, Marks},
-    input::Rank,
-    prepare::Coverage,
-    service::{Overview, Run},
+    Rank, Threshold,
+    plot::{Best, Marks},
+    results::{Analyse, Reference, Results, Run},
 };
 
 use super::Source;
@@ -23,7 +20,8 @@ pub struct Finished {
     pub source: Source,
     /// Names this dataset in queries.
     pub run: Run,
-    pub overview: Overview,
+    pub(super) query: Analyse,
+    pub(super) results: Results,
     /// For data without known species: the reference that is shown instead, or why there is none.
     pub borrowed: Option<Result<Reference, String>>,
 }
@@ -45,12 +43,12 @@ impl PartialEq for Analysis {
 impl Analysis {
     /// The sweep, the optima, the conspecific probabilities and the triplet counts.
     pub fn results(&self) -> &Results {
-        &self.overview.results
+        &self.0.results
     }
 
     /// The rank that counts as the truth.
     pub fn rank(&self) -> Rank {
-        self.run.settings.preparation.rank
+        self.run.settings.rank
     }
 
     /// The reference, if this data borrows from one.
@@ -65,7 +63,7 @@ impl Analysis {
 
     /// The best threshold: this data's, or else the reference's.
     pub fn best(&self) -> Option<Best> {
-        Best::of(self.results(), self.reference())
+        self.results().best(self.reference())
     }
 
     /// Where the slider stands. Reactive.
@@ -78,15 +76,7 @@ impl Analysis {
 
     /// What charts point out. Reactive.
     pub fn marks(&self) -> Marks {
-        Marks {
-            floor: self.floor(),
-            threshold: self.threshold(),
-            method: method(),
-            alone: false,
-            best: self.best(),
-            full_length: self.overview.coverage == Coverage::FullLength
-                && self.rank() == Rank::Species,
-        }
+        (self.results()).marks(method(), self.threshold(), self.reference())
     }
 
     /// A closure over this analysis, for a figure, a table or a text that follows the state.

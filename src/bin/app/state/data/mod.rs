@@ -10,23 +10,24 @@ use gloo::timers::future::TimeoutFuture;
 use leptos::prelude::*;
 use otulab::{
     Error, Threshold,
-    analysis::Settings,
-    figure::{Select, prose::literal, words},
+    cluster::Method,
     input::examples,
-    service::Run,
+    plot::{Select, words},
+    results::{Analyse, Run},
+    settings::Settings,
 };
 
 pub use analysis::Analysis;
-pub use reference::{borrow, load_example, loaded, reference_files};
+pub use reference::{borrow, example_ready, loaded};
 pub use source::{Source, add, open, own_sources, settings, source};
 
 use crate::state::{
     address::{
-        self, Current,
+        self, Current, Keys,
         keys::{self, THRESHOLD},
     },
     alerts,
-    backend::{Backend, FIRST_EXAMPLE, Failure, Latest, Precomputed},
+    backend::{Backend, Failure, Latest, Precomputed},
 };
 
 thread_local! {
@@ -36,6 +37,15 @@ thread_local! {
 /// The way to the worker.
 pub fn backend() -> Backend {
     BACKEND.with(|backend| *backend)
+}
+
+/// Files, their settings, and what is asked of them.
+type Wanted = (Source, Settings, Analyse);
+
+/// The analysis that an address asks for: with the chosen algorithm, if that is not the paper's.
+pub fn analyse(address: &impl Keys) -> Analyse {
+    let extra = address.get(keys::METHOD).and_then(Method::extra);
+    Analyse { extra }
 }
 
 /// How the latest request for an analysis stands.
@@ -55,7 +65,7 @@ pub struct Data {
     /// The last analysis that finished. It outlives a failed or cancelled one.
     pub last: RwSignal<Option<Analysis>>,
     /// What the address asks for, or `None` while that is files that are not at hand.
-    wanted: Memo<Option<(Source, Settings)>>,
+    wanted: Memo<Option<Wanted>>,
     /// The values of the keys when `last` was current. A failure restores them.
     way_back: StoredValue<Select>,
     again: Trigger,
@@ -72,7 +82,7 @@ impl Data {
             wanted: Memo::new(|_| {
                 source()
                     .is_at_hand()
-                    .then(|| (source(), settings(&Current)))
+                    .then(|| (source(), settings(&Current), analyse(&Current)))
             }),
             way_back: StoredValue::default(),
             again: Trigger::new(),
@@ -82,12 +92,12 @@ impl Data {
             data.again.track();
             let wanted = data.wanted.get();
             untrack(|| match wanted {
-                Some((source, settings)) if !data.is_current() => {
+                Some(wanted) if !data.is_current() => {
                     if earlier.is_some() {
                         alerts::clear();
                     }
                     data.phase.set(Phase::Running);
-                    latest.spawn(data.analyse(source, settings, earlier.is_none()));
+                    latest.spawn(data.analyse(wanted, earlier.is_none()));
                 }
                 _ => {
                     latest.spawn(async {});
@@ -102,7 +112,7 @@ impl Data {
         Effect::new(move || {
             address::track();
             if data.is_current() {
-                data.way_back.set_value(address::snapshot(keys::DATA));
+                data.way_back.set_value(address::snapshot());
             }
         });
         data
@@ -111,8 +121,8 @@ impl Data {
     /// Whether the last analysis is the one that the address asks for. Reactive.
     pub fn is_current(self) -> bool {
         match (&*self.last.read(), &*self.wanted.read()) {
-            (Some(last), Some((source, settings))) => {
-                last.source == *source && last.run.settings == *settings
+            (Some(last), Some((source, settings, query))) => {
+                last.source == *source && last.run.settings == *settings && last.query == *query
             }
             _ => false,
         }
@@ -124,14 +134,14 @@ impl Data {
     }
 
     /// Only the first analysis of a visit can be the precomputed one: by the second there is a worker.
-    async fn analyse(self, source: Source, settings: Settings, is_first: bool) {
-        let is_example = source == Source::Example(&examples::ALL[0]);
-        let stored = match is_first && is_example && settings == Settings::default() {
+    async fn analyse(self, wanted: Wanted, is_first: bool) {
+        let (source, first) = (wanted.0, Source::Example(&examples::ALL[0]));
+        let stored = match is_first && wanted == (first, Settings::default(), Analyse::default()) {
             true => backend().precomputed().await,
             false => None,
         };
         let is_stored = stored.is_some();
-        let analysis = match finish(source, settings, stored).await {
+        let analysis = match finish(wanted, stored).await {
             Ok(analysis) => analysis,
             Err(failure) => return self.fail(source, &failure),
         };
@@ -160,7 +170,7 @@ impl Data {
             self.phase.set(Phase::Error);
             alerts::warn(&format!(
                 "**That could not be analysed.** {}{outcome}",
-                literal(&failure.to_string())
+                failure.prose(&address::snapshot())
             ));
         }
         if let Some(last) = last {
@@ -179,30 +189,30 @@ impl Data {
 
 /// The analysis that was `stored` at build time, or else the worker's.
 async fn finish(
-    source: Source,
-    settings: Settings,
+    (source, settings, query): Wanted,
     stored: Option<Precomputed>,
 ) -> Result<Analysis, Failure> {
-    let (run, overview, reference) = match stored {
-        Some((overview, reference)) => {
-            let files = FIRST_EXAMPLE;
-            (Run { files, settings }, overview, reference)
+    let (run, results, reference) = match stored {
+        Some((results, reference)) => {
+            let files = examples::ALL[0].id();
+            (Run { files, settings }, results, reference)
         }
         None => {
             backend().connect();
             let files = source.load().await?;
             let run = Run { files, settings };
-            (run.clone(), backend().analyse(run).await?, None)
+            (run.clone(), backend().analyse(&run, &query).await?, None)
         }
     };
     let borrowed = match reference {
-        None if overview.results.obstacle.is_some() => Some(borrow(overview.coverage).await),
+        None if results.obstacle.is_some() => Some(borrow(results.coverage).await),
         stored => stored.map(Ok),
     };
     Ok(Analysis(Arc::new(analysis::Finished {
         source,
         run,
-        overview,
+        query,
+        results,
         borrowed,
     })))
 }

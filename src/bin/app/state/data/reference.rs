@@ -2,18 +2,21 @@
 
 use leptos::prelude::*;
 use otulab::{
-    analysis::Reference,
     input::examples,
-    prepare::{Coverage, Region},
-    service::{FilesId, Lend},
+    results::{BorrowReference, Reference, Run},
+    settings::Region,
+    span::Coverage,
 };
 
 use super::{Source, backend};
 use crate::state::backend::{Failure, Latest};
 
-/// The files of the example of this name.
-pub async fn load_example(name: &str) -> Result<FilesId, Failure> {
-    Source::Example(examples::find(name)?).load().await
+/// Downloads the example of this name, with a progress bar and the means to cancel.
+async fn load_example(name: &str) -> Result<(), Failure> {
+    Source::Example(examples::find(name)?)
+        .load()
+        .await
+        .map(drop)
 }
 
 /// The reference for a part of the gene, or why there is none. The site has those of the whole
@@ -23,8 +26,10 @@ pub async fn borrow(coverage: Coverage) -> Result<Reference, String> {
         match Reference::region_for(coverage)? {
             region @ (Region::Whole | Region::V4) => backend().reference(&region).await,
             region => {
-                let reference = load_example(Reference::EXAMPLE).await?;
-                Ok((*backend().ask(Lend { reference, region }).await?).clone())
+                load_example(Reference::EXAMPLE).await?;
+                backend()
+                    .ask(&Run::default(), BorrowReference { region })
+                    .await
             }
         }
     };
@@ -37,9 +42,9 @@ pub async fn borrow(coverage: Coverage) -> Result<Reference, String> {
     })
 }
 
-/// The files of the reference, which are downloaded once `wanted` holds.
-pub fn reference_files(wanted: Signal<bool>) -> RwSignal<Option<FilesId>> {
-    loaded(wanted, async || load_example(Reference::EXAMPLE).await)
+/// Whether an example is here. It is downloaded once `wanted` holds.
+pub fn example_ready(name: &'static str, wanted: Signal<bool>) -> RwSignal<Option<()>> {
+    loaded(wanted, async move || load_example(name).await)
 }
 
 /// What `load` gives. It is called once, when `wanted` first holds, and a failure is an alert.

@@ -4,23 +4,17 @@ use std::cell::RefCell;
 
 use leptos::prelude::*;
 use otulab::{
-    Threshold,
-    analysis::Settings,
-    cluster::Method,
     input::{
-        ReadOptions,
+        FilesId,
         examples::{self, Example},
     },
-    intake::RawOptions,
-    prepare::Preparation,
-    reads,
-    service::FilesId,
+    settings::Settings,
 };
 use web_sys::File;
 
 use super::backend;
 use crate::state::{
-    address::{self, Current, Keys, keys::*, route},
+    address::{self, Current, Key, Keys, keys::*, route},
     backend::{Failure, Origin, remote},
 };
 
@@ -66,37 +60,12 @@ fn remembered(link: String) -> &'static str {
 
 /// The settings that an address names.
 pub fn settings(address: &impl Keys) -> Settings {
-    Settings {
-        read: ReadOptions {
-            labels: address.get(LABELS).unwrap_or_default(),
-            column: address.text(COLUMN),
-            header: address.get(HEADER).unwrap_or_default(),
-            cutoff: address.get(CUTOFF),
-        },
-        raw: RawOptions {
-            treat_as: address.get(TREAT_AS).unwrap_or_default(),
-            reads: reads::Options {
-                picker: address.get(PICK).unwrap_or_default(),
-                max_errors: address.get(MAX_ERRORS).unwrap_or_default(),
-                min_size: address.get(MIN_SIZE),
-                truncate: address.get(TRUNCATE),
-                primers: address.get(STRIP),
-            },
-        },
-        extra: address.get(METHOD).and_then(Method::extra),
-        preparation: Preparation {
-            high_quality: address.text(HIGH_QUALITY).is_some(),
-            per_species: address.get(PER_SPECIES),
-            seed: address.get(SEED).unwrap_or_default(),
-            region: address.get(REGION).unwrap_or_default(),
-            keep_all: address.text(KEEP_ALL).is_some(),
-            strand: address.get(STRAND).unwrap_or_default(),
-            rank: address.get(RANK).unwrap_or_default(),
-            taxon: address.text(TAXON),
-        },
-        floor: address.get(FLOOR).unwrap_or(Threshold::DEFAULT_FLOOR),
-        definition: address.get(IDENTITY).unwrap_or_default(),
+    let mut settings = Settings::default();
+    for setting in Settings::ALL {
+        // An address holds only values that were checked.
+        _ = (address.text(Key::new(setting.name))).map(|it| (setting.set)(&mut settings, &it));
     }
+    settings
 }
 
 /// Analyses the user's files or text. If a link is waiting for files, these are taken to be them.

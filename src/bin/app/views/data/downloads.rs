@@ -3,15 +3,18 @@
 use gloo::file::Blob;
 use leptos::{prelude::*, task::spawn_local};
 use otulab::{
-    export::{Format, Report},
-    figure::{prose::literal, words},
-    prepare::Coverage,
-    service::{Describe, SumFiles, WriteFile},
+    export::{Format, Report, SumFiles, WriteFile},
+    plot::{prose::literal, words},
+    results::{Describe, Run},
+    span::Coverage,
 };
 use wasm_bindgen::UnwrapThrowExt;
 
-use crate::views::{Body, View};
-use crate::{state::*, ui::*};
+use crate::{
+    state::*,
+    ui::*,
+    views::{Body, View},
+};
 
 pub const VIEW: View = View {
     name: "downloads",
@@ -120,7 +123,7 @@ fn row(action: AnyView, text: impl Into<Text>) -> AnyView {
 
 /// A button for a file, or the reason why there is none.
 fn file(analysis: &Analysis, format: Format) -> AnyView {
-    let has_sequences = analysis.overview.coverage != Coverage::Unknown;
+    let has_sequences = analysis.results().coverage != Coverage::Unknown;
     let refusal = Memo::new(move |_| format.check(method(), has_sequences).err());
     // How many megabytes of a file of many parts are ready.
     let (analysis, ready) = (analysis.clone(), RwSignal::new(None));
@@ -131,8 +134,8 @@ fn file(analysis: &Analysis, format: Format) -> AnyView {
     live(move || {
         let analysis = analysis.clone();
         let write = move || {
+            let run = analysis.run.clone();
             let query = untrack(|| WriteFile {
-                run: analysis.run.clone(),
                 format,
                 method: method(),
                 threshold: analysis.threshold(),
@@ -142,7 +145,7 @@ fn file(analysis: &Analysis, format: Format) -> AnyView {
             save(
                 format.file_name_at(query.method, query.threshold),
                 async move {
-                    let file = gather(query, ready).await;
+                    let file = gather(run, query, ready).await;
                     ready.try_set(None);
                     file
                 },
@@ -156,10 +159,14 @@ fn file(analysis: &Analysis, format: Format) -> AnyView {
 }
 
 /// Hands each part to the browser as it comes, so that neither page nor worker holds the whole.
-async fn gather(mut query: WriteFile, ready: RwSignal<Option<u64>>) -> Result<Blob, Failure> {
+async fn gather(
+    run: Run,
+    mut query: WriteFile,
+    ready: RwSignal<Option<u64>>,
+) -> Result<Blob, Failure> {
     let (parts, mut bytes) = (js_sys::Array::new(), 0);
     loop {
-        let part = backend().ask(query.clone()).await?;
+        let part = backend().ask(&run, query.clone()).await?;
         parts.push(Blob::new(&part.bytes[..]).as_ref());
         bytes += part.bytes.len() as u64;
         let Some(next) = part.next else { break };
@@ -174,8 +181,8 @@ async fn gather(mut query: WriteFile, ready: RwSignal<Option<u64>>) -> Result<Bl
 
 async fn report(analysis: Analysis) -> Result<Blob, Failure> {
     let (run, marks) = (&analysis.run, untrack(|| analysis.marks()));
-    let summary = backend().ask(Describe { run: run.clone() }).await?;
-    let inputs = backend().ask(SumFiles { files: run.files }).await?;
+    let summary = backend().ask(run, Describe).await?;
+    let inputs = backend().ask(run, SumFiles).await?;
     let report = Report {
         results: analysis.results(),
         summary: &summary,

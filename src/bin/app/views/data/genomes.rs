@@ -2,15 +2,18 @@
 
 use leptos::prelude::*;
 use otulab::{
-    figure::{prose::literal, raw, words},
     genomes::{self, Genome},
-    service::ListGenes,
+    plot::{prose::literal, words},
+    results::{self, ListGenes},
     table::Table,
 };
 
 use super::reads;
-use crate::views::{Body, View};
-use crate::{state::*, ui::*};
+use crate::{
+    state::*,
+    ui::*,
+    views::{Body, View},
+};
 
 pub const VIEW: View = View {
     name: "genomes",
@@ -22,8 +25,8 @@ pub const VIEW: View = View {
 };
 
 fn body(analysis: &Analysis) -> AnyView {
-    let (run, source) = (analysis.run.clone(), analysis.source);
-    let asked = ask(move || Some(ListGenes { run: run.clone() }));
+    let source = analysis.source;
+    let asked = ask(analysis, |_| Some(ListGenes));
     let shown = asked.block(move |(genomes, table)| match genomes[..] {
         [] => invitation(source),
         _ => found(genomes.clone(), table.clone()),
@@ -58,14 +61,14 @@ fn found(genomes: Vec<Genome>, table: Table) -> AnyView {
             .skip(1)
             .map(|it| notice(literal(it))),
     );
-    let assemblies = raw::assemblies(&genomes);
+    let assemblies = results::assemblies(&genomes);
     let genes = table.clone();
     blocks.extend([
         figure(
             "genomes-map",
             "Copies in one genome are [[paralog|paralogs]]. Each is cut from one conserved motif near its start \
              to another near its end, so it is some 40 letters shorter than the whole gene.",
-            move || Some(raw::gene_map(&genomes, table.clone())),
+            move || Some(results::gene_map(&genomes, table.clone())),
         ),
         fixed_table("genomes-genes", "Each copy, with its place", genes),
         section(

@@ -4,15 +4,19 @@ use std::sync::Arc;
 
 use leptos::{prelude::*, task::spawn_local};
 use otulab::{
-    figure::{Select, prose::literal, raw, words},
+    input::FilesId,
+    plot::{Select, prose::literal, words},
     reads::{Class, Mock},
-    service::{CheckMock, FilesId},
+    results::{self, CheckMock},
     table::Cell,
 };
 use web_sys::File;
 
-use crate::views::{Body, View};
-use crate::{state::*, ui::*};
+use crate::{
+    state::*,
+    ui::*,
+    views::{Body, View},
+};
 
 pub const VIEW: View = View {
     name: "mock",
@@ -39,15 +43,14 @@ fn open_truth(files: Vec<File>) {
 }
 
 fn body(analysis: &Analysis) -> AnyView {
-    let asked = ask(analysis.with(|analysis| {
+    let asked = ask(analysis, |analysis| {
         let truth = TRUTH
             .with(Get::get)
             .filter(|truth| truth.0 == analysis.source);
         Some(CheckMock {
-            run: analysis.run.clone(),
             truth: truth.map(|truth| truth.1),
         })
-    }));
+    });
     let shown = asked.block(|mock| mock.clone().map(Arc::new).map_or_else(invitation, checked));
     let picker = file_button("button", "Open the true sequences", open_truth);
     stack(vec![asked.failure(), shown, controls(vec![picker])])
@@ -103,7 +106,7 @@ fn checked(mock: Arc<Mock>) -> AnyView {
             "mock-classes",
             "An exact OTU is a piece of a true sequence, letter for letter, and finds every true sequence that \
              has this piece. A [[chimera]] is pieces of several. “Other” is a contaminant, or full of errors.",
-            move || Some(raw::mock(&mock)),
+            move || Some(results::mock_check(&mock)),
         ),
         data_table("mock-verdicts", rows),
     ])

@@ -2,9 +2,8 @@
 
 use leptos::prelude::*;
 use otulab::{
-    analysis::{Outliers, Relative},
-    figure::{self as draw, Select, words},
-    service::FindOutliers,
+    plot::{Select, words},
+    results::{self as draw, FindOutliers, Outliers, Relative},
     table::{Cell, Table},
 };
 
@@ -12,8 +11,8 @@ use crate::{state::Analysis, ui::*};
 
 /// The section, unless the data has no species to be far from.
 pub fn outliers(analysis: &Analysis) -> AnyView {
-    let (run, floor) = (analysis.run.clone(), words::threshold(analysis.floor()));
-    let asked = ask(move || Some(FindOutliers { run: run.clone() }));
+    let floor = words::threshold(analysis.floor());
+    let asked = ask(analysis, |_| Some(FindOutliers));
     let is_labelled = analysis.results().obstacle.is_none();
     live(move || {
         let answered = asked.get()?;

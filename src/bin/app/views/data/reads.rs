@@ -4,15 +4,18 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 use otulab::{
-    figure::{Select, prose::literal, raw, words},
-    intake::Treatment,
-    reads::{Picker, Survey, Survival},
-    service::SurveyReads,
+    plot::{Select, prose::literal, words},
+    reads::{FeatureTable, FilterStats},
+    results::{self, ReadFeatures},
+    settings::{Picker, Treatment},
     table::Table,
 };
 
-use crate::views::{Body, View};
-use crate::{state::*, ui::*};
+use crate::{
+    state::*,
+    ui::*,
+    views::{Body, View},
+};
 
 pub const VIEW: View = View {
     name: "reads",
@@ -24,8 +27,8 @@ pub const VIEW: View = View {
 };
 
 fn body(analysis: &Analysis) -> AnyView {
-    let (run, source) = (analysis.run.clone(), analysis.source);
-    let asked = ask(move || Some(SurveyReads { run: run.clone() }));
+    let source = analysis.source;
+    let asked = ask(analysis, |_| Some(ReadFeatures));
     let shown = asked.block(move |features| match features {
         Some(features) => described(Arc::new(features.clone())),
         None => invitation(source),
@@ -80,8 +83,8 @@ fn invitation(source: Source) -> AnyView {
     stack(blocks)
 }
 
-fn described(features: Arc<Survey>) -> AnyView {
-    let (total, noun) = (Survival::total(&features.samples), features.noun());
+fn described(features: Arc<FeatureTable>) -> AnyView {
+    let (total, noun) = (FilterStats::total(&features.samples), features.noun());
     let methods = choices(&[
         ("", "ZOTUs (UNOISE3)"),
         (Picker::Uparse.name(), "OTUs (UPARSE)"),
@@ -124,7 +127,7 @@ fn described(features: Arc<Survey>) -> AnyView {
         controls(vec![segments("Make", PICK, "", methods)]),
         settings(),
         figure("reads-survival", explanation(&features), move || {
-            Some(raw::survival(&drawn))
+            Some(results::filter_stats(&drawn))
         }),
         fixed_table(
             "reads-steps",
@@ -149,7 +152,7 @@ fn described(features: Arc<Survey>) -> AnyView {
 }
 
 /// The filter statistics, without the steps that these reads did not take.
-fn steps(features: &Survey) -> Table {
+fn steps(features: &FeatureTable) -> Table {
     let merged = if features.is_paired { "Merged" } else { "" };
     let primed = if features.primers.is_empty() {
         ""
@@ -157,10 +160,10 @@ fn steps(features: &Survey) -> Table {
         "Had primers"
     };
     let headings = ["Sample", "Reads", merged, primed, "Good", "Counted"];
-    headed(features.survival(), &headings)
+    headed(features.filter_stats(), &headings)
 }
 
-fn explanation(features: &Survey) -> String {
+fn explanation(features: &FeatureTable) -> String {
     let merging = if features.is_paired {
         "The two reads of a pair are [[merging|merged]] where they overlap. "
     } else {
@@ -185,11 +188,8 @@ fn explanation(features: &Survey) -> String {
     )
 }
 
-fn picking(features: &Survey) -> String {
-    let (picking, picker) = (
-        features.picking.unwrap_or_default(),
-        features.options.picker,
-    );
+fn picking(features: &FeatureTable) -> String {
+    let (picking, picker) = (features.picking.unwrap_or_default(), features.options.pick);
     let otus = features.features.len() as u64;
     format!(
         "The filtered reads have {}. Of these, {} occur fewer than {}, too seldom to be trusted. [[{}]] \

@@ -2,15 +2,19 @@
 
 use leptos::{prelude::*, task::spawn_local};
 use otulab::{
-    figure::{raw, words},
     input::Source,
+    plot::words,
     reads::{Class, Rate, Recipe, Trial},
-    service::{FilesId, ListSpecies, Simulate, SimulateFiles},
+    results::{self, ListSpecies, Run, Simulate, SimulateFiles},
 };
 
 use super::mock;
-use crate::views::{Body, View};
-use crate::{lessons::shows_details, state::*, ui::*};
+use crate::{
+    lessons::shows_details,
+    state::*,
+    ui::*,
+    views::{Body, View},
+};
 
 const DEPTH: Key = Key::new("depth")
     .continuous()
@@ -74,23 +78,17 @@ fn warn(failure: &Failure) {
 }
 
 fn body() -> AnyView {
-    let files = RwSignal::new(None);
-    spawn_local(async move {
-        match load_example(Recipe::EXAMPLE).await {
-            Ok(loaded) => drop(files.try_set(Some(loaded))),
-            Err(failure) => warn(&failure),
-        }
-    });
-    let query = move || {
-        let (files, recipe) = (files.get()?, recipe(&Current));
-        Some(Simulate { files, recipe })
-    };
-    let asked = ask(query);
+    let ready = example_ready(Recipe::EXAMPLE, true.into());
+    let query = move || ready.get().map(|()| recipe(&Current));
+    let asked = ask_of(move || Some((Run::default(), Simulate { recipe: query()? })));
     let with_files = move |take: fn(Vec<Source>)| {
         move || {
-            let Some(query) = untrack(query) else { return };
+            let Some(recipe) = untrack(query) else { return };
             spawn_local(async move {
-                (backend().ask(SimulateFiles(query)).await).map_or_else(|it| warn(&it), take);
+                (backend()
+                    .ask(&Run::default(), SimulateFiles { recipe })
+                    .await)
+                    .map_or_else(|it| warn(&it), take);
             });
         }
     };
@@ -115,13 +113,13 @@ fn body() -> AnyView {
         group("recipe", sliders),
         asked.failure(),
         figure("simulator-otus", detail(METHODS), move || {
-            Some(raw::trial(&asked.get()?.answer, shows_details()))
+            Some(results::simulation(&asked.get()?.answer, shows_details()))
         }),
         figure(
             "simulator-shares",
             "Every species has as many cells, but each copy of the gene (×) is read. The built-in genomes list \
              only copies that differ, so real cells have more. Real PCR adds biases of its own.",
-            move || Some(raw::read_shares(&asked.get()?.answer)),
+            move || Some(results::read_shares(&asked.get()?.answer)),
         ),
         folded(
             "What each naive OTU is",
@@ -129,7 +127,7 @@ fn body() -> AnyView {
                 Some(mock::verdicts(&asked.get()?.answer.mocks[0]))
             })],
         ),
-        folded("Choose the genomes", vec![community(files)]),
+        folded("Choose the genomes", vec![community(ready)]),
         controls(vec![
             button("Draw again", || {
                 DRAW.set(untrack(|| recipe(&Current)).seed + 1)
@@ -186,10 +184,10 @@ fn slider(
 }
 
 /// A check box for each species of the community, and a menu of all others.
-fn community(files: RwSignal<Option<FilesId>>) -> AnyView {
+fn community(ready: RwSignal<Option<()>>) -> AnyView {
     let chosen = Memo::new(|_| recipe(&Current).species);
     let species = move || chosen.get();
-    let known = ask(move || files.get().map(|files| ListSpecies { files }));
+    let known = ask_of(move || ready.get().map(|()| (Run::default(), ListSpecies)));
     let others = Signal::derive(move || {
         let (chosen, known) = (species(), known.get());
         let names = known

@@ -2,16 +2,20 @@
 
 use leptos::prelude::*;
 use otulab::{
-    figure::{self as draw, prose::literal, words},
     input::{Choice, Setting},
-    prepare::{Region, Summary},
-    service::Describe,
+    plot::{Figure, prose::literal, words},
+    prepare::Summary,
+    results::{self as draw, Describe},
+    settings::Region,
     table::Table,
 };
 
 use super::outliers::outliers;
-use crate::views::{Body, View};
-use crate::{state::*, ui::*};
+use crate::{
+    state::*,
+    ui::*,
+    views::{Body, View},
+};
 
 pub const VIEW: View = View {
     name: "data",
@@ -23,8 +27,7 @@ pub const VIEW: View = View {
 };
 
 fn describe(analysis: &Analysis) -> Asked<Describe> {
-    let run = analysis.run.clone();
-    ask(move || Some(Describe { run: run.clone() }))
+    ask(analysis, |_| Some(Describe))
 }
 
 /// One line on the user's own data, for every other view: what was read, and what needs a look.
@@ -75,7 +78,8 @@ fn described(analysis: &Analysis, summary: &Summary) -> AnyView {
         // Data with samples is a survey, where unknown species are normal: small print will do.
         _ => aside(literal(text)),
     }));
-    let notes = summary.notes.iter().chain(&analysis.overview.floor_note);
+    let notes =
+        (summary.notes.iter()).chain(analysis.results().floor_note.iter().map(|it| &it.text));
     blocks.push(group(
         "notes",
         notes.map(|note| paragraph(literal(note))).collect(),
@@ -83,7 +87,7 @@ fn described(analysis: &Analysis, summary: &Summary) -> AnyView {
     blocks.push(controls(remedies(analysis, summary)));
 
     let shared = std::sync::Arc::new(summary.clone());
-    let chart = |id, caption: &'static str, make: fn(&Summary) -> Option<draw::Figure>| {
+    let chart = |id, caption: &'static str, make: fn(&Summary) -> Option<Figure>| {
         let summary = shared.clone();
         make(&summary).map(|_| figure(id, caption, move || make(&summary)))
     };
@@ -161,7 +165,7 @@ fn remedies(analysis: &Analysis, summary: &Summary) -> Vec<AnyView> {
             LABELS.set("known")
         }));
     }
-    if settings.read.column.is_some() || settings.read.header != Default::default() {
+    if settings.column.is_some() || settings.header != Default::default() {
         let both = COLUMN.select("").with(HEADER.name, "");
         remedies.push(button("Find the names automatically", move || {
             address::go(&both)

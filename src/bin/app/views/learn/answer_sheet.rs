@@ -1,11 +1,13 @@
 //! A student's answers, as a sheet to print.
 
 use leptos::prelude::*;
-use otulab::figure::Markup;
+use otulab::plot::Markup;
 
-use crate::lessons::{Place, catalogue, notebook};
-use crate::ui::*;
-use crate::views::{Body, View};
+use crate::{
+    lessons::{Place, catalogue, notebook},
+    ui::*,
+    views::{Body, View},
+};
 
 pub const VIEW: View = View {
     name: "answers",

@@ -1,11 +1,13 @@
 //! Every term that the page explains.
 
 use leptos::prelude::*;
-use otulab::figure::Markup;
+use otulab::plot::Markup;
 
-use crate::state::Key;
-use crate::ui::{glossary::*, *};
-use crate::views::{Body, View};
+use crate::{
+    state::Key,
+    ui::{glossary::*, *},
+    views::{Body, View},
+};
 
 /// The entry that is pointed out.
 const TERM: Key = Key::new("term").checked(|term| {

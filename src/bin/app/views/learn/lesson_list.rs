@@ -1,11 +1,13 @@
 //! The list of lessons, with how far the student has come.
 
 use leptos::prelude::*;
-use otulab::figure::{Markup, prose::literal, words};
+use otulab::plot::{Markup, prose::literal, words};
 
-use crate::lessons::{Place, catalogue};
-use crate::ui::*;
-use crate::views::{Body, View};
+use crate::{
+    lessons::{Place, catalogue},
+    ui::*,
+    views::{Body, View},
+};
 
 pub const VIEW: View = View {
     name: "lessons",

@@ -3,14 +3,17 @@
 use leptos::prelude::*;
 use otulab::{
     Threshold,
-    analysis::Neighbourhood,
     cluster::Linkage,
-    figure::{self as draw, Leaves, words},
-    service::TreeOf,
+    plot::words,
+    results::{self as draw, Leaves, Run, Subset, TreeOf},
 };
 
-use crate::views::{Body, View};
-use crate::{lessons, state::*, ui::*};
+use crate::{
+    lessons,
+    state::*,
+    ui::*,
+    views::{Body, View},
+};
 
 /// On how many of the ten traits the members of an OTU must agree.
 const SHARED: Key = Key::new("shared").checked(|text| match text.parse() {
@@ -28,7 +31,7 @@ pub const VIEW: View = View {
 };
 
 pub const QUERY: TreeOf = TreeOf {
-    data: None,
+    subset: None,
     linkage: Linkage::Average,
 };
 
@@ -41,7 +44,7 @@ pub fn threshold(address: &impl Keys) -> Threshold {
 }
 
 fn body() -> AnyView {
-    let asked = ask(|| Some(QUERY));
+    let asked = ask_of(|| Some((Run::default(), QUERY)));
     let summary = move || {
         let otus = asked
             .get()?
@@ -65,7 +68,7 @@ fn body() -> AnyView {
         fixed_table(
             "traits-table",
             "Textbook traits of typical strains: 1 is yes, and 0 is no",
-            Neighbourhood::traits(),
+            Subset::traits(),
         ),
         group(
             "traits-cut",

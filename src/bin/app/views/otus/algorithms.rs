@@ -3,17 +3,19 @@
 use leptos::prelude::*;
 use otulab::{
     Threshold,
-    analysis::{Around, Contest},
-    figure::{self as draw, words},
-    service::{ContestOn, Run},
+    plot::words,
+    results::{self as draw, CompareMethods, FindSubset, MethodComparison, SubsetChoice},
 };
 
 use super::{
     tree,
     triplets::{self, TRIPLET},
 };
-use crate::views::{Body, View, shared::selection};
-use crate::{state::*, ui::*};
+use crate::{
+    state::*,
+    ui::*,
+    views::{Body, View, shared::selection},
+};
 
 /// Whether abundances are ignored.
 const EVEN: Key = Key::new("even").switch();
@@ -31,15 +33,17 @@ pub const VIEW: View = View {
 
 /// The comparison of methods that an address asks for: on the chosen triplet in the view of
 /// triplets, and else on the selection.
-pub fn query(address: &impl Keys, run: Run, threshold: Threshold) -> ContestOn {
+pub fn query(address: &impl Keys, threshold: Threshold) -> CompareMethods {
     let triplet = address
         .text(TRIPLET)
         .filter(|_| route::of(address).name == triplets::VIEW.name);
-    ContestOn {
-        run,
+    CompareMethods {
         threshold,
         even: triplet.is_none() && address.text(EVEN).is_some(),
-        around: triplet.map_or_else(|| tree::subset(address), Around::List),
+        subset: FindSubset {
+            choice: triplet.map_or_else(|| tree::subset(address), SubsetChoice::List),
+            most: 16,
+        },
     }
 }
 
@@ -48,12 +52,12 @@ pub const KEY: &str = "A line joins a [[close pair]]: solid inside an OTU, and d
     circle is an OTU of one sequence.";
 
 fn body(analysis: &Analysis) -> AnyView {
-    let asked = ask(analysis.with(|it| Some(query(&Current, it.run.clone(), it.threshold()))));
+    let asked = ask(analysis, |it| Some(query(&Current, it.threshold())));
     let caption = steady(analysis.with(move |analysis| {
         asked.settled(|comparison| {
             format!(
                 "{KEY} Larger circles are more [[abundance|abundant]]. {} {}",
-                tree::scope(analysis, &comparison.among),
+                tree::scope(analysis, &comparison.subset),
                 within_all(comparison)
             )
         })
@@ -79,9 +83,9 @@ fn body(analysis: &Analysis) -> AnyView {
     ])
 }
 
-fn summary(comparison: &Contest) -> String {
+fn summary(comparison: &MethodComparison) -> String {
     let counts = comparison
-        .entrants
+        .traces
         .iter()
         .map(|it| it.result.otus.count() as u64);
     let (fewest, most) = (counts.clone().min().unwrap_or(0), counts.max().unwrap_or(0));
@@ -89,12 +93,12 @@ fn summary(comparison: &Contest) -> String {
         words::threshold(comparison.threshold),
         words::counted(most, "OTU"),
     );
-    let these = match comparison.among.leaves.len() {
+    let these = match comparison.subset.leaves.len() {
         1 => return "One sequence is **one OTU**, whatever the algorithm.".to_owned(),
         count => format!("these {count} sequences"),
     };
     match comparison
-        .entrants
+        .traces
         .windows(2)
         .all(|it| it[0].result == it[1].result)
     {
@@ -107,13 +111,13 @@ fn summary(comparison: &Contest) -> String {
 }
 
 /// How the result differs when the rest of the data is there too, if it does.
-pub fn within_all(comparison: &Contest) -> String {
-    let differing = comparison.entrants.iter().filter_map(|trace| {
+pub fn within_all(comparison: &MethodComparison) -> String {
+    let differing = comparison.traces.iter().filter_map(|trace| {
         let otus = trace
             .within_all
             .as_ref()
             .filter(|&it| *it != trace.result.otus)?;
-        let made = match comparison.among.leaves.len() {
+        let made = match comparison.subset.leaves.len() {
             ..=3 => format!("`{}`", draw::grouping(otus)),
             _ if otus.count() == trace.result.otus.count() => "other OTUs".to_owned(),
             _ => words::counted(otus.count(), "OTU"),
@@ -126,7 +130,7 @@ pub fn within_all(comparison: &Contest) -> String {
     }
 }
 
-fn stepper(asked: Asked<ContestOn>) -> AnyView {
+fn stepper(asked: Asked<CompareMethods>) -> AnyView {
     let moves = || MOVES.get().unwrap_or(0_usize);
     let step = move |by: isize| {
         move || {

@@ -3,14 +3,16 @@
 use leptos::prelude::*;
 use otulab::{
     Threshold,
-    analysis::Diversity,
     cluster::Method,
-    figure::{self as draw, Figure, Marks, words},
-    service::{MeasureDiversity, RankOtus},
+    plot::{Figure, Marks, words},
+    results::{self as draw, Diversity, MeasureDiversity, RankOtus},
 };
 
-use crate::views::{Body, View, shared::counts};
-use crate::{state::*, ui::*};
+use crate::{
+    state::*,
+    ui::*,
+    views::{Body, View, shared::counts},
+};
 
 pub const VIEW: View = View {
     name: "diversity",
@@ -22,19 +24,13 @@ pub const VIEW: View = View {
 };
 
 fn body(analysis: &Analysis) -> AnyView {
-    let asked = ask(analysis.with(|analysis| {
-        Some(MeasureDiversity {
-            run: analysis.run.clone(),
-        })
-    }));
-    let ranked = ask(analysis.with(|analysis| {
-        let (run, threshold) = (analysis.run.clone(), analysis.threshold());
+    let asked = ask(analysis, |_| Some(MeasureDiversity));
+    let ranked = ask(analysis, |analysis| {
         Some(RankOtus {
-            run,
             method: method(),
-            threshold,
+            threshold: analysis.threshold(),
         })
-    }));
+    });
     let text = |say: fn(&Diversity, Threshold) -> Option<String>| {
         analysis.with(move |analysis| {
             asked.settled(|it| say(it, analysis.threshold()).unwrap_or_default())

@@ -2,17 +2,19 @@
 
 use leptos::prelude::*;
 use otulab::{
-    analysis::{Otu, Otus, Reference},
-    figure::{Select, words},
-    service::OtusAt,
+    plot::{Select, words},
+    results::{Otu, Otus, OtusAt, Reference},
     table::{Cell, Table},
 };
 
-use crate::views::{
-    Body, View,
-    shared::{borrowing, counts, selection},
+use crate::{
+    state::*,
+    ui::*,
+    views::{
+        Body, View,
+        shared::{borrowing, counts, selection},
+    },
 };
-use crate::{state::*, ui::*};
 
 pub const VIEW: View = View {
     name: "otus",
@@ -24,13 +26,12 @@ pub const VIEW: View = View {
 };
 
 fn body(analysis: &Analysis) -> AnyView {
-    let asked = ask(analysis.with(|analysis| {
+    let asked = ask(analysis, |analysis| {
         Some(OtusAt {
-            run: analysis.run.clone(),
             method: method(),
             threshold: analysis.threshold(),
         })
-    }));
+    });
     let list = analysis.with(move |analysis| {
         let otus = &asked.get()?.answer;
         let title = format!(

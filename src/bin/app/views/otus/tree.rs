@@ -2,14 +2,17 @@
 
 use leptos::prelude::*;
 use otulab::{
-    analysis::{Around, Neighbourhood, Tree},
     cluster::Method,
-    figure::{self as draw, Leaves, prose::literal, words},
-    service::TreeOf,
+    plot::{prose::literal, words},
+    results::{self as draw, FindSubset, Leaves, Subset, SubsetChoice, Tree, TreeOf},
 };
 
-use crate::views::{Body, View, shared::selection};
-use crate::{lessons, state::*, ui::*};
+use crate::{
+    lessons,
+    state::*,
+    ui::*,
+    views::{Body, View, shared::selection},
+};
 
 /// A list of ids, assemblies or taxa, which is shown while nothing is selected.
 pub const AMONG: Key = Key::selection("among");
@@ -24,18 +27,18 @@ pub const VIEW: View = View {
 };
 
 /// The subset of sequences that an address asks for.
-pub fn subset(address: &impl Keys) -> Around {
-    let selection = selection::of(address).map(Around::Selection);
+pub fn subset(address: &impl Keys) -> SubsetChoice {
+    let selection = selection::of(address).map(SubsetChoice::Selection);
     selection
-        .or_else(|| address.text(AMONG).map(Around::List))
+        .or_else(|| address.text(AMONG).map(SubsetChoice::List))
         .unwrap_or_default()
 }
 
 /// Says that these sequences are clustered apart from the rest, and how many are left out.
-pub fn scope(analysis: &Analysis, among: &Neighbourhood) -> String {
-    let count = among.leaves.len() as u64;
+pub fn scope(analysis: &Analysis, subset: &Subset) -> String {
+    let count = subset.leaves.len() as u64;
     match (
-        among.left_out,
+        subset.left_out,
         u64::from(analysis.results().triplets.sequences) - count,
     ) {
         (_, 0) => String::new(),
@@ -57,12 +60,15 @@ fn builder() -> Method {
 }
 
 fn body(analysis: &Analysis) -> AnyView {
-    let asked = ask(analysis.with(|analysis| {
+    let asked = ask(analysis, |_| {
         Some(TreeOf {
-            data: Some((analysis.run.clone(), subset(&Current))),
+            subset: Some(FindSubset {
+                choice: subset(&Current),
+                most: 60,
+            }),
             linkage: builder().linkage()?,
         })
-    }));
+    });
     let substitute = || match method() {
         chosen if chosen == builder() => String::new(),
         chosen => format!(
@@ -76,7 +82,7 @@ fn body(analysis: &Analysis) -> AnyView {
             return Some(String::new());
         }
         asked.settled(|tree| {
-            let leaves = &tree.among.leaves;
+            let leaves = &tree.subset.leaves;
             let keys = [
                 (draw::leaves_scale(tree), " Dotted joins lie off the scale."),
                 (leaves.iter().any(|it| it.abundance > 1), " A number after × is an [[abundance]]."),
@@ -85,7 +91,7 @@ fn body(analysis: &Analysis) -> AnyView {
                 "Read it from the right: the most similar sequences merge first, and each branch that meets the line is \
                  one [[OTU]].{} Choose a square to see its [[alignment]]. {}",
                 keys.map(|(applies, key)| if applies { key } else { "" }).concat(),
-                scope(analysis, &tree.among)
+                scope(analysis, &tree.subset)
             )
         })
     });
@@ -115,8 +121,8 @@ fn body(analysis: &Analysis) -> AnyView {
 }
 
 fn summary(analysis: &Analysis, tree: &Tree) -> String {
-    let (threshold, title) = (analysis.threshold(), literal(&tree.among.title));
-    if let [only] = &tree.among.leaves[..] {
+    let (threshold, title) = (analysis.threshold(), literal(&tree.subset.title));
+    if let [only] = &tree.subset.leaves[..] {
         return format!(
             "There is **no tree** to draw: {} is the only [[distinct|distinct sequence]] here.",
             literal(&only.id)

@@ -2,14 +2,17 @@
 
 use leptos::prelude::*;
 use otulab::{
-    analysis::Contest,
-    figure::{self as draw, Select, prose::literal, words},
-    service::TriosAt,
+    plot::{Figure, Select, prose::literal, words},
+    results::{self as draw, MethodComparison, SampleTriplets},
 };
 
 use super::algorithms;
-use crate::views::{Body, View, shared::selection};
-use crate::{lessons, state::*, ui::*};
+use crate::{
+    lessons,
+    state::*,
+    ui::*,
+    views::{Body, View, shared::selection},
+};
 
 /// The ids of the chosen triplet.
 pub const TRIPLET: Key = Key::selection("trio");
@@ -52,28 +55,28 @@ fn body(analysis: &Analysis) -> AnyView {
 }
 
 fn gallery(analysis: &Analysis) -> AnyView {
-    let asked = ask(analysis.with(|analysis| {
-        Some(TriosAt {
-            run: analysis.run.clone(),
+    let asked = ask(analysis, |analysis| {
+        Some(SampleTriplets {
             threshold: analysis.threshold(),
             selection: selection::current(),
+            most: 120,
         })
-    }));
+    });
     let count = Memo::new(move |last: Option<&usize>| match asked.get() {
-        Some(answered) => answered.answer.trios.len(),
+        Some(answered) => answered.answer.triplets.len(),
         None => last.copied().filter(|_| asked.is_pending()).unwrap_or(0),
     });
     let pages = Memo::new(move |_| count.get().div_ceil(PER_PAGE));
     let page = move || PAGE.get().unwrap_or(1).min(pages.get()).max(1);
     let triangles = move || {
         let (sample, first) = (&asked.get()?.answer, PER_PAGE * (page() - 1));
-        let end = sample.trios.len().min(first + PER_PAGE);
+        let end = sample.triplets.len().min(first + PER_PAGE);
         (first < end).then(|| draw::triangles(sample, first..end))
     };
     let none = steady(move || {
         asked.settled(
             |sample| match (selection::current(), words::threshold(sample.threshold)) {
-                _ if !sample.trios.is_empty() => String::new(),
+                _ if !sample.triplets.is_empty() => String::new(),
                 (Some(name), at) => {
                     format!("At {at}, {} is in no adverse triplet.", literal(&name))
                 }
@@ -106,18 +109,16 @@ fn gallery(analysis: &Analysis) -> AnyView {
 }
 
 fn chosen(analysis: &Analysis) -> AnyView {
-    let asked = ask(analysis.with(|analysis| {
+    let asked = ask(analysis, |analysis| {
         TRIPLET.text()?;
-        Some(algorithms::query(
-            &Current,
-            analysis.run.clone(),
-            analysis.threshold(),
-        ))
-    }));
-    let show = move |draw: fn(&Contest) -> draw::Figure| move || Some(draw(&asked.get()?.answer));
+        Some(algorithms::query(&Current, analysis.threshold()))
+    });
+    let show =
+        move |draw: fn(&MethodComparison) -> Figure| move || Some(draw(&asked.get()?.answer));
     detail("Chosen triplet", TRIPLET, move || {
-        let cuts =
-            move |it: &Contest| format!("{} {}", algorithms::KEY, algorithms::within_all(it));
+        let cuts = move |it: &MethodComparison| {
+            format!("{} {}", algorithms::KEY, algorithms::within_all(it))
+        };
         vec![
             asked.failure(),
             figure(
@@ -140,8 +141,8 @@ fn chosen(analysis: &Analysis) -> AnyView {
 }
 
 /// Which records the labels A, B and C stand for, with a link to the alignment of each pair.
-fn legend(comparison: &Contest) -> String {
-    let leaves = &comparison.among.leaves;
+fn legend(comparison: &MethodComparison) -> String {
+    let leaves = &comparison.subset.leaves;
     let who = leaves.iter().enumerate().map(|(at, leaf)| {
         let name = leaf.name().map(|name| format!("*{}*, ", literal(&name)));
         format!(
@@ -151,7 +152,7 @@ fn legend(comparison: &Contest) -> String {
             literal(&leaf.id)
         )
     });
-    let pairs = comparison.among.pairs().take(3).map(|(a, b)| {
+    let pairs = comparison.subset.pairs().take(3).map(|(a, b)| {
         let text = format!("{} with {}", draw::letter(a), draw::letter(b));
         Select::pair(&leaves[a].id, &leaves[b].id).link(&text)
     });

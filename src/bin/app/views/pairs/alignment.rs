@@ -2,13 +2,16 @@
 
 use leptos::prelude::*;
 use otulab::{
-    figure::{self as draw, words},
-    prepare::Region,
-    service::Compare,
+    plot::words,
+    results::{self as draw, Compare, Run},
+    settings::Region,
 };
 
-use crate::views::{Body, View};
-use crate::{state::keys::TYPED, ui::*};
+use crate::{
+    state::keys::TYPED,
+    ui::*,
+    views::{Body, View},
+};
 
 pub const VIEW: View = View {
     name: "alignment",
@@ -57,11 +60,9 @@ fn sandbox() -> AnyView {
         );
     }
     let fields = boxes(&texts, 1);
-    let asked = ask(move || {
-        Some(Compare::Texts(
-            texts.each_ref().map(Get::get),
-            Region::Whole,
-        ))
+    let asked = ask_of(move || {
+        let query = Compare::Texts(texts.each_ref().map(Get::get), Region::Whole);
+        Some((Run::default(), query))
     });
     stack(vec![
         fields,
@@ -139,7 +140,7 @@ pub fn shown(id: &str, asked: Asked<Compare>, whole: Signal<bool>) -> AnyView {
                 .sides
                 .iter()
                 .zip(["A", "B"])
-                .filter(|(side, _)| side.turned);
+                .filter(|(side, _)| side.is_reversed);
             notes.extend(reversed.map(|(_, row)| format!("{row} was turned to the other strand.")));
             if let codes @ 1.. = answered.answer.tally().ambiguous {
                 let columns = words::counted(codes, "column");

@@ -3,16 +3,19 @@
 use leptos::prelude::*;
 use otulab::{
     Threshold,
-    align::{Definition, MIN_OVERLAP_PERCENT},
-    analysis::{Bin, Comparison, Found, Reference, Side},
-    figure::{self as draw, Select, prose::literal, words},
-    prepare::Coverage,
-    service::Compare,
+    align::MIN_OVERLAP_PERCENT,
+    plot::{KIM, Select, prose::literal, words},
+    results::{self as draw, Bin, Compare, Comparison, Found, Reference, Side},
+    settings::Definition,
+    span::Coverage,
 };
 
 use super::{alignment, nearest::nearest};
-use crate::views::{Body, View, shared::selection};
-use crate::{state::*, ui::*};
+use crate::{
+    state::*,
+    ui::*,
+    views::{Body, View, shared::selection},
+};
 
 /// Whether the pair is pasted. The sequences themselves never go into the address.
 const PASTE: Key = Key::new("paste").switch();
@@ -56,17 +59,17 @@ const CASES: [(&str, [&str; 2], &str); 4] = [
 ];
 
 fn body(analysis: &Analysis) -> AnyView {
-    let asked = ask(analysis.with(|analysis| {
+    let asked = ask(analysis, |analysis| {
         if !PASTE.is_set() {
             let pair = [selection::current(), OTHER.text()];
-            return Some(Compare::Records(analysis.run.clone(), pair));
+            return Some(Compare::Records(pair));
         }
         let texts = PASTED.with(|texts| texts.each_ref().map(Get::get));
-        let region = analysis.run.settings.preparation.region.clone();
+        let region = analysis.run.settings.region.clone();
         let is_ready = texts.iter().all(|text| !text.trim().is_empty())
             || texts.iter().any(|text| text.matches('>').count() > 1);
         is_ready.then_some(Compare::Texts(texts, region))
-    }));
+    });
     let has_pair = Memo::new(move |had: Option<&bool>| {
         // Pasted text may not be a valid pair, so its result appears only once one has been answered.
         let is_likely = had == Some(&true) || !PASTE.is_set();
@@ -271,7 +274,7 @@ fn evidence(
     let own = || {
         let is_own = matches!(answered.query, Compare::Records(..));
         let bins = analysis.results().conspecific.as_ref().filter(|_| is_own)?;
-        let bin = bins.bin(tally.identity(analysis.run.settings.definition).tenths())?;
+        let bin = bins.bin(tally.identity(analysis.run.settings.identity).tenths())?;
         Some(format!(
             "In this data, where identity is {}, {} are of one {}.",
             range(bin),
@@ -299,21 +302,21 @@ fn verdict(analysis: &Analysis, asked: Asked<Compare>) -> String {
         [Some(a), Some(b)] => format!("This data calls them *{a}* and *{b}*. "),
         _ => String::new(),
     };
-    let (definition, threshold) = (analysis.run.settings.definition, analysis.threshold());
+    let (definition, threshold) = (analysis.run.settings.identity, analysis.threshold());
     let identity = answered.answer.tally().identity(definition);
     let counted = match definition {
         Definition::Overlap => String::new(),
         other => format!(", counted as `{other}` ({})", draw::identity(identity)),
     };
     let kim = if answered.answer.coverage == Coverage::FullLength {
-        let side = if identity.percent() < draw::KIM {
+        let side = if identity.percent() < KIM {
             "below"
         } else {
             "above"
         };
         format!(
             " They are {side} the species boundary of [[Kim et al. (2014)]], {}%.",
-            draw::KIM
+            KIM
         )
     } else {
         String::new()

@@ -2,17 +2,21 @@
 
 use leptos::prelude::*;
 use otulab::{
-    analysis::{Conspecific, Reference},
-    figure::{self as draw, Curve, Ink, Style, prose::literal, words},
-    prepare::{Coverage, Region},
-    service::Analyse,
+    plot::{Figure, Ink, Style, prose::literal, words},
+    results::{self as draw, Analyse, Conspecific, Curve, Reference},
+    settings::Region,
+    span::Coverage,
 };
 
-use crate::views::{
-    Body, View,
-    shared::{borrowing, species_pairs},
+use crate::{
+    lessons,
+    state::*,
+    ui::*,
+    views::{
+        Body, View,
+        shared::{borrowing, species_pairs},
+    },
 };
-use crate::{lessons, state::*, ui::*};
 
 /// The other datasets on the chart, by name, with commas between them.
 const OVERLAY: Key = Key::new("overlay").checked(|names| {
@@ -109,23 +113,23 @@ impl Overlay {
         }
         let mut run = analysis.run.clone();
         if self.has("v4") {
-            run.settings.preparation.region = Region::V4;
+            run.settings.region = Region::V4;
         } else {
-            run.settings.preparation.per_species = std::num::NonZeroU32::new(2);
+            run.settings.per_species = std::num::NonZeroU32::new(2);
         }
-        let asked = ask(move || self.is_on().then(|| Analyse { run: run.clone() }));
+        let asked = ask_of(move || self.is_on().then(|| (run.clone(), Analyse::default())));
         let obstacle = move || {
             Some(format!(
                 "{}: {}",
                 self.label,
-                literal(asked.get()?.answer.results.obstacle.as_ref()?)
+                literal(asked.get()?.answer.obstacle.as_ref()?)
             ))
         };
         notices.extend([
             asked.failure(),
             notice(move || obstacle().unwrap_or_default()),
         ]);
-        Signal::derive(move || asked.get()?.answer.results.conspecific.clone())
+        Signal::derive(move || asked.get()?.answer.conspecific.clone())
     }
 }
 
@@ -145,7 +149,7 @@ fn body(analysis: &Analysis) -> AnyView {
     }
     let offered = (0..)
         .zip(OVERLAYS)
-        .filter(|(_, overlay)| overlay.name != "v4" || analysis.overview.coverage != Coverage::V4);
+        .filter(|(_, overlay)| overlay.name != "v4" || analysis.results().coverage != Coverage::V4);
     let (mut notices, mut switches, mut others) = (Vec::new(), Vec::new(), Vec::new());
     for (index, overlay) in offered {
         switches.push(overlay.switch());
@@ -203,7 +207,7 @@ pub fn compact(id: &str, analysis: &Analysis) -> AnyView {
     )
 }
 
-fn chart(analysis: &Analysis, mut others: Vec<Curve>, counts: bool) -> draw::Figure {
+fn chart(analysis: &Analysis, mut others: Vec<Curve>, counts: bool) -> Figure {
     let (results, marks) = (analysis.results(), lessons::marks(analysis));
     let counts = counts && lessons::shows_details();
     match (&results.conspecific, analysis.reference()) {
@@ -219,7 +223,7 @@ fn chart(analysis: &Analysis, mut others: Vec<Curve>, counts: bool) -> draw::Fig
 fn at_slider(analysis: &Analysis) -> String {
     let (results, tenths) = (analysis.results(), analysis.threshold().tenths());
     if let Some(bin) = results.conspecific.as_ref().and_then(|own| own.bin(tenths)) {
-        let taxon = analysis.run.settings.preparation.taxon.as_deref();
+        let taxon = analysis.run.settings.taxon.as_deref();
         let within = taxon.map(|name| format!(" of *{}*", literal(name)));
         return match bin.probability() {
             Some(share) => format!(

@@ -2,14 +2,16 @@
 
 use leptos::prelude::*;
 use otulab::{
-    align::Definition,
-    analysis::{NAST_SEQUENCES, NastTrial},
-    figure::{self as draw, words},
-    service::{AlignBothWays, TryNast},
+    plot::words,
+    results::{self as draw, AlignBothWays, NAST_SEQUENCES, NastTrial, TryNast},
+    settings::Definition,
 };
 
-use crate::views::{Body, View, shared::selection};
-use crate::{state::*, ui::*};
+use crate::{
+    state::*,
+    ui::*,
+    views::{Body, View, shared::selection},
+};
 
 pub const VIEW: View = View {
     name: "nast",
@@ -22,22 +24,19 @@ pub const VIEW: View = View {
 
 fn body(analysis: &Analysis) -> AnyView {
     let template = loaded(true.into(), async || backend().template().await);
-    let trial = ask(analysis.with(move |analysis| {
-        let (run, template) = (analysis.run.clone(), template.get()?);
-        Some(TryNast { run, template })
-    }));
+    let trial = ask(analysis, move |_| {
+        Some(TryNast {
+            template: template.get()?,
+        })
+    });
     let pair = Memo::new(move |_| match selection::current().zip(OTHER.text()) {
         Some(pair) => Some(pair.into()),
         None => Some(trial.get()?.answer.pairs.first()?.ids.clone()),
     });
-    let both = ask(analysis.with(move |analysis| {
-        let (run, template, pair) = (analysis.run.clone(), template.get()?, pair.get()?);
-        Some(AlignBothWays {
-            run,
-            template,
-            pair,
-        })
-    }));
+    let both = ask(analysis, move |_| {
+        let (template, pair) = (template.get()?, pair.get()?);
+        Some(AlignBothWays { template, pair })
+    });
     let alignment = |id, way: usize, name: &'static str, caption: &'static str| {
         figure(id, caption, move || {
             let pair = &both.get()?.answer[way];

@@ -2,13 +2,12 @@
 
 use leptos::prelude::*;
 use otulab::{
-    analysis::Nearest,
-    figure::{self as draw, prose::literal},
-    prepare::Coverage,
-    service::{Compare, FindNearest},
+    plot::prose::literal,
+    results::{self as draw, Compare, FindNearest, Nearest, Reference, Run},
+    span::Coverage,
 };
 
-use crate::{lessons::Course, state::data::reference_files, ui::*};
+use crate::{lessons::Course, state::data::example_ready, ui::*};
 
 /// The nearest species of the reference, which is downloaded for this unless a lesson hides it.
 pub fn nearest(asked: Asked<Compare>) -> AnyView {
@@ -24,12 +23,14 @@ pub fn nearest(asked: Asked<Compare>) -> AnyView {
         )
     });
     let course = expect_context::<Course>();
-    let files = reference_files(Signal::derive(move || {
-        pair.read().is_some() && course.shows("nearest")
-    }));
-    let found = ask(move || {
-        let (reference, pair) = (files.get()?, pair.get()?);
-        Some(FindNearest { reference, pair })
+    let ready = example_ready(
+        Reference::EXAMPLE,
+        Signal::derive(move || pair.read().is_some() && course.shows("nearest")),
+    );
+    let found = ask_of(move || {
+        ready
+            .get()
+            .and(Some((Run::default(), FindNearest { pair: pair.get()? })))
     });
     let side = move |side: usize| {
         move || {
@@ -47,7 +48,7 @@ pub fn nearest(asked: Asked<Compare>) -> AnyView {
                     )
                 }
                 Some(None) => "nothing is 70% identical.".to_owned(),
-                None if pair.read().is_some() && (found.is_pending() || files.read().is_none()) => {
+                None if pair.read().is_some() && (found.is_pending() || ready.read().is_none()) => {
                     "searching…".to_owned()
                 }
                 None => return String::new(),

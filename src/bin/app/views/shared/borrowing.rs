@@ -2,9 +2,8 @@
 
 use leptos::prelude::*;
 use otulab::{
-    analysis::Reference,
-    figure::{prose::literal, words},
-    service::CountNeighbours,
+    plot::{prose::literal, words},
+    results::{CountReferenceHits, Reference},
 };
 
 use crate::{state::*, ui::*};
@@ -69,18 +68,18 @@ fn reference_hits(analysis: &Analysis) -> AnyView {
         return paragraph("");
     }
     let phase = expect_context::<Data>().phase;
-    let files = reference_files(Signal::derive(move || phase.get() == Phase::Done));
-    let asked = ask(analysis.with(move |analysis| {
-        let (run, reference) = (analysis.run.clone(), files.get()?);
-        Some(CountNeighbours { run, reference })
-    }));
+    let ready = example_ready(
+        Reference::EXAMPLE,
+        Signal::derive(move || phase.get() == Phase::Done),
+    );
+    let asked = ask(analysis, move |_| ready.get().map(|()| CountReferenceHits));
     let count = move || match asked.get() {
         Some(answered) => format!(
             "**{} of {}** here have a reference within 97%. The fewer do, the less the reference says about this data.",
             words::count(answered.answer.within.into()),
             words::counted(answered.answer.sequences, "distinct sequence")
         ),
-        None if files.read().is_none() || asked.is_pending() => {
+        None if ready.read().is_none() || asked.is_pending() => {
             "Counting the sequences that have a reference within 97%…".to_owned()
         }
         None => String::new(),

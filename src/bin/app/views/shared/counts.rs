@@ -1,11 +1,11 @@
 //! The number of OTUs by threshold.
 
-use otulab::{Threshold, figure as draw};
+use otulab::{Threshold, plot::Figure, results as draw};
 
 use crate::{lessons, state::Analysis};
 
 /// The chart of OTUs by threshold.
-pub fn otu_counts(analysis: &Analysis) -> Option<draw::Figure> {
+pub fn otu_counts(analysis: &Analysis) -> Option<Figure> {
     Some(draw::otu_counts(
         analysis.results(),
         analysis.rank(),

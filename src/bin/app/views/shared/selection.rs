@@ -2,13 +2,14 @@
 
 use leptos::{ev, prelude::*};
 use otulab::{
-    analysis::{Found, Selected},
-    figure::{Markup, Select, words},
-    service::{Find, Resolve},
+    plot::{Markup, Select, words},
+    results::{Find, Found, Resolve, Selected},
 };
 
-use crate::state::*;
-use crate::ui::{ask, field};
+use crate::{
+    state::*,
+    ui::{ask, field},
+};
 
 /// The id of the selected record, or else the name of the selected taxon. Reactive.
 pub fn current() -> Option<String> {
@@ -22,10 +23,7 @@ pub fn of(address: &impl Keys) -> Option<String> {
 
 /// What the selection stands for in this data, and a notice for when it stands for nothing.
 pub fn selected(analysis: &Analysis) -> (Memo<Option<Selected>>, AnyView) {
-    let asked = ask(analysis.with(|analysis| {
-        let (run, text) = (analysis.run.clone(), current()?);
-        Some(Resolve { run, text })
-    }));
+    let asked = ask(analysis, |_| Some(Resolve { text: current()? }));
     let selected = Memo::new(move |last: Option<&Option<Selected>>| match asked.get() {
         Some(answered) => Some(answered.answer.clone()),
         None => last.filter(|_| asked.is_pending()).cloned().flatten(),
@@ -59,10 +57,12 @@ pub fn search_with(
     let (typed, active) = (RwSignal::new(None::<String>), RwSignal::new(0_usize));
     // Enter may come before the answer to what was typed.
     let entered = RwSignal::new(false);
-    let asked = ask(analysis.with(move |analysis| {
-        let (run, text) = (analysis.run.clone(), typed.get()?);
-        Some(Find { run, text })
-    }));
+    let asked = ask(analysis, move |_| {
+        Some(Find {
+            text: typed.get()?,
+            most: 8,
+        })
+    });
     let finds = Memo::new(move |last: Option<&Vec<Found>>| match asked.get() {
         Some(answered) => answered.answer.clone(),
         None => last.cloned().unwrap_or_default(),

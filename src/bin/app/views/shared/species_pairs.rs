@@ -2,15 +2,14 @@
 
 use leptos::prelude::*;
 use otulab::{
-    analysis::{Kin, NamedPair},
-    figure::{self as draw, Select},
-    service::{PairsAt, PairsOf},
+    plot::Select,
+    results::{self as draw, NamedPair, PairList, PairsAt, PairsOf},
     table::{Cell, Table},
 };
 
 use crate::{state::Analysis, ui::*};
 
-fn rows(title: &str, list: &Kin) -> Rows {
+fn rows(title: &str, list: &PairList) -> Rows {
     let row = |pair: &NamedPair| -> [Cell; 6] {
         let [a, b] = pair.ids.each_ref().map(|id| id.as_str().into());
         let [name_a, name_b] = pair.names.each_ref().map(|name| name.as_deref().into());
@@ -42,10 +41,11 @@ fn rows(title: &str, list: &Kin) -> Rows {
 
 /// The pairs of the species or genus that `name` gives.
 pub fn of_group(id: &str, analysis: &Analysis, name: Signal<Option<String>>) -> AnyView {
-    let asked = ask(analysis.with(move |analysis| {
-        let (run, selection) = (analysis.run.clone(), name.get()?);
-        Some(PairsOf { run, selection })
-    }));
+    let asked = ask(analysis, move |_| {
+        Some(PairsOf {
+            selection: name.get()?,
+        })
+    });
     let pairs = move || {
         let answered = asked.get()?;
         Some(rows(
@@ -71,11 +71,14 @@ pub fn at_slider(id: &str, analysis: &Analysis) -> AnyView {
         });
         move |_| span()
     });
-    let asked = ask(analysis.with(move |analysis| {
+    let asked = ask(analysis, move |_| {
         let threshold = otulab::Threshold::from_tenths(span.get()?.from)?;
-        let run = analysis.run.clone();
-        Some(PairsAt { run, threshold })
-    }));
+
+        Some(PairsAt {
+            threshold,
+            most: 1000,
+        })
+    });
     let pairs = move || {
         Some(rows(
             &format!("Pairs at {}", span.get()?),

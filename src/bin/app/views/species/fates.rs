@@ -2,17 +2,19 @@
 
 use leptos::prelude::*;
 use otulab::{
-    analysis::{Fate, FateCount, Fates, Lumping, Selected},
-    figure::{self as draw, Marks, Select, prose::literal, words},
-    input::Rank,
-    service::{CountFates, FatesAt},
+    Rank,
+    plot::{Figure, Marks, Select, prose::literal, words},
+    results::{self as draw, CountFates, Fate, FateCount, Fates, FatesAt, Lumping, Selected},
 };
 
-use crate::views::{
-    Body, View,
-    shared::{borrowing, selection, species_pairs},
+use crate::{
+    state::*,
+    ui::*,
+    views::{
+        Body, View,
+        shared::{borrowing, selection, species_pairs},
+    },
 };
-use crate::{state::*, ui::*};
 
 pub const VIEW: View = View {
     name: "species",
@@ -27,14 +29,12 @@ fn body(analysis: &Analysis) -> AnyView {
     if analysis.results().triplets.species == 0 {
         return borrowing::needs_species("Lumps and splits", analysis);
     }
-    let asked = ask(analysis.with(|analysis| {
-        let (run, threshold) = (analysis.run.clone(), analysis.threshold());
+    let asked = ask(analysis, |analysis| {
         Some(FatesAt {
-            run,
             method: method(),
-            threshold,
+            threshold: analysis.threshold(),
         })
-    }));
+    });
     let (selected, unknown) = selection::selected(analysis);
     // With nothing selected, show the worst species of the first answer, and keep it as the slider moves.
     let stand_in = Memo::new(move |last: Option<&Option<Selected>>| {
@@ -184,13 +184,8 @@ fn story(shown: &Selected, fates: &Fates, places: &[usize]) -> String {
 
 /// The counts across the sweep, and the case for and against ZOTUs.
 fn sweep(analysis: &Analysis) -> AnyView {
-    let asked = ask(analysis.with(|analysis| {
-        Some(CountFates {
-            run: analysis.run.clone(),
-            method: method(),
-        })
-    }));
-    let chart = |id, caption: Text, draw: fn(&Lumping, &Marks) -> draw::Figure| {
+    let asked = ask(analysis, |_| Some(CountFates { method: method() }));
+    let chart = |id, caption: Text, draw: fn(&Lumping, &Marks) -> Figure| {
         let make = move |analysis: &Analysis| Some(draw(&asked.get()?.answer, &analysis.marks()));
         figure(id, caption, analysis.with(make))
     };

@@ -2,20 +2,21 @@
 
 use leptos::prelude::*;
 use otulab::{
-    Threshold,
-    analysis::Genera,
-    figure::{self as draw, Select, prose::literal, words},
-    input::Rank,
+    Rank, Threshold,
     metrics::Metric,
-    service::JudgeGenera,
+    plot::{Select, prose::literal, words},
+    results::{self as draw, Genera, JudgeGenera},
     table::{Cell, Table},
 };
 
-use crate::views::{
-    Body, View,
-    shared::{borrowing, selection},
+use crate::{
+    state::*,
+    ui::*,
+    views::{
+        Body, View,
+        shared::{borrowing, selection},
+    },
 };
-use crate::{state::*, ui::*};
 
 /// The score that judges.
 const METRIC: Key = Key::new("metric").checked(|name| match name.parse()? {
@@ -42,12 +43,7 @@ fn body(analysis: &Analysis) -> AnyView {
     if analysis.results().optima.is_none() {
         return borrowing::needs_species("Thresholds by genus", analysis);
     }
-    let asked = ask(analysis.with(|analysis| {
-        Some(JudgeGenera {
-            run: analysis.run.clone(),
-            method: method(),
-        })
-    }));
+    let asked = ask(analysis, |_| Some(JudgeGenera { method: method() }));
     let (selected, unknown) = selection::selected(analysis);
     let genus = move || selected.get()?.genus;
     let chart = analysis.with(move |analysis| {

@@ -2,18 +2,20 @@
 
 use leptos::prelude::*;
 use otulab::{
-    analysis::{Resolution, Verdict},
-    figure::{self as draw, Select, prose::literal, words},
-    prepare::Region,
-    service::CompareRegions,
+    plot::{Select, prose::literal, words},
+    results::{self as draw, CompareRegions, Resolution, Verdict},
+    settings::Region,
     table::Table,
 };
 
-use crate::views::{
-    Body, View,
-    shared::{borrowing, selection},
+use crate::{
+    state::*,
+    ui::*,
+    views::{
+        Body, View,
+        shared::{borrowing, selection},
+    },
 };
-use crate::{state::*, ui::*};
 
 /// A third region, beside the whole sequences and V4.
 const PRIMERS: Key = Key::new("primers").of::<Region>();
@@ -31,17 +33,16 @@ fn body(analysis: &Analysis) -> AnyView {
     if analysis.results().triplets.species == 0 {
         return borrowing::needs_species("Comparisons of regions", analysis);
     }
-    let asked = ask(analysis.with(|analysis| {
+    let asked = ask(analysis, |analysis| {
         let own = PRIMERS
             .get()
-            .unwrap_or(analysis.run.settings.preparation.region.clone());
+            .unwrap_or(analysis.run.settings.region.clone());
         Some(CompareRegions {
-            run: analysis.run.clone(),
             method: method(),
             regions: vec![Region::V4, own],
             selection: selection::current(),
         })
-    }));
+    });
     let text = move |say: fn(&Resolution) -> String| move || asked.settled(say).unwrap_or_default();
     // A table with its note, or a sentence that says that it has no rows.
     let list = |id,

@@ -2,14 +2,16 @@
 
 use leptos::prelude::*;
 use otulab::{
-    analysis::Variation,
-    figure::{self as draw, Select, prose::literal, words},
-    prepare::{Coverage, Span},
-    service::LocateDifferences,
+    plot::{Select, prose::literal, words},
+    results::{self as draw, LocateDifferences, Variation},
+    span::{Coverage, Span},
 };
 
-use crate::views::{Body, View, shared::selection};
-use crate::{state::Analysis, ui::*};
+use crate::{
+    state::Analysis,
+    ui::*,
+    views::{Body, View, shared::selection},
+};
 
 pub const VIEW: View = View {
     name: "variation",
@@ -21,11 +23,12 @@ pub const VIEW: View = View {
 };
 
 fn body(analysis: &Analysis) -> AnyView {
-    let asked = ask(analysis.with(|analysis| {
-        let (run, selection) = (analysis.run.clone(), selection::current());
-        Some(LocateDifferences { run, selection })
-    }));
-    let coverage = analysis.overview.coverage;
+    let asked = ask(analysis, |_| {
+        Some(LocateDifferences {
+            selection: selection::current(),
+        })
+    });
+    let coverage = analysis.results().coverage;
     let (selected, _) = selection::selected(analysis);
     let wider = move || {
         let genus = selected

@@ -4,13 +4,15 @@ use std::num::NonZeroU32;
 
 use leptos::prelude::*;
 use otulab::{
-    analysis::{DRAWS, RESAMPLES},
-    figure::{self as draw, words},
-    service::{DrawAssemblies, ResampleSpecies},
+    plot::words,
+    results::{self as draw, DRAWS, DrawAssemblies, RESAMPLES, ResampleSpecies},
 };
 
-use crate::views::{Body, View, shared::borrowing};
-use crate::{state::*, ui::*};
+use crate::{
+    state::*,
+    ui::*,
+    views::{Body, View, shared::borrowing},
+};
 
 /// The most assemblies of a species in a draw.
 const DRAW: Key = Key::new("draw").of::<NonZeroU32>();
@@ -28,17 +30,13 @@ fn body(analysis: &Analysis) -> AnyView {
     if analysis.results().optima.is_none() {
         return borrowing::needs_species("Intervals", analysis);
     }
-    let resampled = ask(analysis.with(|analysis| {
-        Some(ResampleSpecies {
-            run: analysis.run.clone(),
-        })
-    }));
-    let drawn = ask(analysis.with(move |analysis| {
+    let resampled = ask(analysis, |_| Some(ResampleSpecies));
+    let drawn = ask(analysis, move |_| {
         // The draws take longer, so they wait their turn.
         resampled.get()?;
-        let (run, most) = (analysis.run.clone(), DRAW.get().or(NonZeroU32::new(2))?);
-        Some(DrawAssemblies { run, most })
-    }));
+        let most = DRAW.get().or(NonZeroU32::new(2))?;
+        Some(DrawAssemblies { most })
+    });
     let headline = move || {
         resampled.settled(|answer| {
         let overall = &answer.optima.overall;

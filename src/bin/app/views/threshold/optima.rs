@@ -2,15 +2,18 @@
 
 use leptos::prelude::*;
 use otulab::{
-    analysis::{Optima, Published},
     cluster::Method,
-    figure::{self as draw, Marks, words},
     metrics::Metric,
-    prepare::Coverage,
+    plot::{Marks, words},
+    results::{self as draw, Optima, Published},
+    span::Coverage,
 };
 
-use crate::views::{Body, View, shared::borrowing};
-use crate::{state::*, ui::*};
+use crate::{
+    state::*,
+    ui::*,
+    views::{Body, View, shared::borrowing},
+};
 
 /// Which of the paper's databases is shown.
 const PAPER: Key = Key::new("paper").checked(|name| {
@@ -54,10 +57,9 @@ fn body(analysis: &Analysis) -> AnyView {
     let one_each = analysis
         .run
         .settings
-        .preparation
         .per_species
         .is_some_and(|most| most.get() == 1);
-    let nearest = Published::like(analysis.overview.coverage == Coverage::V4, one_each);
+    let nearest = Published::like(analysis.results().coverage == Coverage::V4, one_each);
     let paper = move || {
         PAPER
             .text()

@@ -1,18 +1,21 @@
 //! Two runs side by side: one that is pinned, and the one that the page shows.
 
-use std::{cell::RefCell, sync::Arc};
+use std::cell::RefCell;
 
 use leptos::prelude::*;
 use otulab::{
-    analysis::{Results, Settings},
-    figure::{self as draw, Ink, Marks, Select, Style, prose::literal, words},
     metrics::Metric,
-    prepare::{Coverage, Span},
-    service::{Analyse, Run},
+    plot::{Ink, Marks, Select, Style, prose::literal, words},
+    results::{self as draw, Analyse, Results, Run},
+    settings::Settings,
+    span::{Coverage, Span},
 };
 
-use crate::views::{Body, View, pairs::conspecific::curve};
-use crate::{state::*, ui::*};
+use crate::{
+    state::*,
+    ui::*,
+    views::{Body, View, pairs::conspecific::curve},
+};
 
 /// The pinned run: the keys of its data as a query string, or [`KEPT`].
 const PINNED: Key = Key::new("pinned");
@@ -35,10 +38,7 @@ thread_local! {
 
 /// The keys of an address that are settings, each with its value.
 fn set_keys(address: &impl Keys) -> impl Iterator<Item = (&'static str, String)> {
-    let settings = DATA
-        .iter()
-        .filter(|key| ![EXAMPLE.name, OWN.name, LINK.name].contains(&key.name));
-    settings.filter_map(|key| Some((key.name, address.text(*key)?)))
+    (Settings::ALL.iter()).filter_map(|it| Some((it.name, address.text(Key::new(it.name))?)))
 }
 
 /// A few words for the run of an address.
@@ -99,8 +99,8 @@ fn body(analysis: &Analysis) -> AnyView {
             }
         });
     });
-    let asked = ask(move || Some(Analyse { run: run.get()? }));
-    let pinned = move || -> Option<Arc<Results>> { Some(asked.get()?.answer.results.clone()) };
+    let asked = ask_of(move || Some((run.get()?, Analyse::default())));
+    let pinned = move || Some(asked.get()?.answer.clone());
     let title = title(&Current);
     let names = move || match recipe.get() {
         Some(Ok((_, _, pinned))) => format!(
@@ -121,7 +121,7 @@ fn body(analysis: &Analysis) -> AnyView {
             let mut runs = vec![("Now", Style::from(Ink::Text), analysis.results())];
             runs.extend(
                 pinned
-                    .as_deref()
+                    .as_ref()
                     .map(|results| ("Pinned", Style::nth(1), results)),
             );
             Some(draw::versus(&runs, metric, &marks(analysis)))
@@ -148,7 +148,7 @@ fn body(analysis: &Analysis) -> AnyView {
     }
     let table = analysis.with(move |analysis| {
         let pinned = pinned()?;
-        let runs = [analysis.results(), &*pinned];
+        let runs = [analysis.results(), &pinned];
         let table = Results::versus(runs, method(), analysis.threshold());
         let title = format!("Side by side, by {}", words::algorithm(method()));
         Some(Rows::new(
@@ -162,13 +162,13 @@ fn body(analysis: &Analysis) -> AnyView {
         let change = move || pin(key.select(value));
         live(move || (is_apt && !key.is_set()).then(|| button(label, change)))
     };
-    let is_wider = match analysis.overview.coverage {
+    let is_wider = match analysis.results().coverage {
         Coverage::Range(span) => span.shared(Span::V4) == Span::V4.length(),
         other => other == Coverage::FullLength,
     };
     let has_species = analysis.results().optima.is_some();
     stack(vec![
-        finding(analysis.with(move |analysis| headline(analysis, pinned().as_deref()))),
+        finding(analysis.with(move |analysis| headline(analysis, pinned().as_ref()))),
         controls(vec![
             button("Pin this run", || pin(Select::default())),
             against("Pin, then cut to V4", REGION, "v4", is_wider),

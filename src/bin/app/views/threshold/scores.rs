@@ -2,16 +2,20 @@
 
 use leptos::prelude::*;
 use otulab::{
-    analysis::Series,
-    figure::{self as draw, prose::literal, words},
     metrics::Metric,
+    plot::{prose::literal, words},
+    results::{self as draw, Series},
 };
 
-use crate::views::{
-    Body, View,
-    shared::{borrowing, counts},
+use crate::{
+    lessons,
+    state::*,
+    ui::*,
+    views::{
+        Body, View,
+        shared::{borrowing, counts},
+    },
 };
-use crate::{lessons, state::*, ui::*};
 
 pub const VIEW: View = View {
     name: "scores",

@@ -9,7 +9,7 @@ use futures::future::LocalBoxFuture;
 use otulab::{
     Threshold,
     lesson::{Step, query},
-    service::Run,
+    results::Run,
 };
 
 use crate::state::*;
@@ -33,9 +33,13 @@ struct Family {
     work: for<'a> fn(&'a Address, &'a str) -> LocalBoxFuture<'a, Value>,
 }
 
-/// The dataset of an address, which is loaded for this.
+/// The dataset of an address. An example is downloaded only if the worker asks for it.
 async fn run(address: &Address) -> Result<Run, Failure> {
-    let (files, settings) = (Source::of(address).load().await?, data::settings(address));
+    let files = match Source::of(address) {
+        Source::Example(example) => example.id(),
+        source => source.load().await?,
+    };
+    let settings = data::settings(address);
     Ok(Run { files, settings })
 }
 

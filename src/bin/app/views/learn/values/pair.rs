@@ -1,10 +1,9 @@
 //! Values of two sequences: those that are typed in the step, or two records.
 
 use otulab::{
-    align::Definition,
-    figure::{identity, words},
-    prepare::Region,
-    service::Compare,
+    plot::words,
+    results::{Compare, identity},
+    settings::{Definition, Region},
 };
 
 use super::{Family, Value, run};
@@ -24,12 +23,9 @@ pub const PAIR: Family = Family {
 async fn pair(address: &Address, name: &str) -> Value {
     let query = match TYPED.map(|key| address.text(key)) {
         [Some(a), Some(b)] => Compare::Texts([a, b], Region::Whole),
-        _ => Compare::Records(
-            run(address).await?,
-            [selection::of(address), address.text(OTHER)],
-        ),
+        _ => Compare::Records([selection::of(address), address.text(OTHER)]),
     };
-    let pair = backend().ask(query).await?;
+    let pair = backend().ask(&run(address).await?, query).await?;
     let definition: Definition = address.get(IDENTITY).unwrap_or_default();
     let (value, [.., (_, cd_hit)]) = (pair.tally().identity(definition), pair.identities());
     Ok(Some(match name {

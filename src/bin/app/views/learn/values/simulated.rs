@@ -1,9 +1,9 @@
 //! Values of the read simulator.
 
 use otulab::{
-    figure::words,
-    reads::{Class, Mock, Recipe},
-    service::Simulate,
+    plot::words,
+    reads::{Class, Mock},
+    results::{Run, Simulate},
 };
 
 use super::{Family, Value};
@@ -24,9 +24,8 @@ pub const SIMULATED: Family = Family {
 };
 
 async fn simulated(address: &Address, name: &str) -> Value {
-    let files = load_example(Recipe::EXAMPLE).await?;
     let recipe = simulator::recipe(address);
-    let trial = backend().ask(Simulate { files, recipe }).await?;
+    let trial = backend().ask(&Run::default(), Simulate { recipe }).await?;
     let [naive, uparse, zotus] = &trial.mocks;
     let otus = |mock: &Mock| mock.verdicts.len() as u64;
     let reads = || trial.shares.iter().map(|share| share.reads);

@@ -1,14 +1,16 @@
 //! Values of the small subset on which the algorithms are compared, and of the table of traits.
 
 use otulab::{
-    analysis::{Contest, Tree},
     cluster::Method,
-    figure::{grouping, identity, words},
+    plot::words,
+    results::{MethodComparison, Run, Tree, grouping, identity},
 };
 
 use super::{Family, Value, run, threshold};
-use crate::state::*;
-use crate::views::{learn::traits, otus::algorithms};
+use crate::{
+    state::*,
+    views::{learn::traits, otus::algorithms},
+};
 
 pub const SUBSET: Family = Family {
     names: &[
@@ -36,13 +38,13 @@ pub const TRAITS: Family = Family {
 async fn of_subset(address: &Address, name: &str) -> Value {
     let (run, threshold) = (run(address).await?, threshold(address));
     let comparison = backend()
-        .ask(algorithms::query(address, run, threshold))
+        .ask(&run, algorithms::query(address, threshold))
         .await?;
     Ok(pick(&comparison, method_of(address), name))
 }
 
-fn pick(comparison: &Contest, method: Method, name: &str) -> Option<String> {
-    let (among, trace) = (&comparison.among, comparison.get(method)?);
+fn pick(comparison: &MethodComparison, method: Method, name: &str) -> Option<String> {
+    let (subset, trace) = (&comparison.subset, comparison.get(method)?);
     let (result, ways) = (&trace.result, comparison.ways());
     let scores = || ways.iter().map(|way| way.pairs.mcc());
     let scoring = |score| scores().filter(|&it| it == score).count() as u64;
@@ -50,13 +52,13 @@ fn pick(comparison: &Contest, method: Method, name: &str) -> Option<String> {
         "few_groups" => return Some(grouping(&result.otus)),
         "few_mcc_sw" => return Some(words::score(result.pairs.mcc())),
         "least" => {
-            return among
+            return subset
                 .pairs()
-                .map(|(a, b)| among.identity(a, b))
+                .map(|(a, b)| subset.identity(a, b))
                 .min()?
                 .map(identity);
         }
-        "few" => among.leaves.len() as u64,
+        "few" => subset.leaves.len() as u64,
         "few_otus" => result.otus.count() as u64,
         "close_pairs" => result.pairs.alike,
         "cut" => result.pairs.false_negatives(),
@@ -71,8 +73,8 @@ fn pick(comparison: &Contest, method: Method, name: &str) -> Option<String> {
 
 async fn of_traits(address: &Address, name: &str) -> Value {
     let Tree {
-        among, dendrogram, ..
-    } = backend().ask(traits::QUERY).await?;
+        subset, dendrogram, ..
+    } = backend().ask(&Run::default(), traits::QUERY).await?;
     if name == "trait_otus" {
         return Ok(Some(
             dendrogram
@@ -82,11 +84,11 @@ async fn of_traits(address: &Address, name: &str) -> Value {
         ));
     }
     let [a, b] = [address.text(RECORD), address.text(OTHER)].map(|name| {
-        among
+        subset
             .leaves
             .iter()
             .position(|leaf| Some(&leaf.id) == name.as_ref())
     });
-    let shared = a.zip(b).and_then(|(a, b)| among.identity(a, b));
+    let shared = a.zip(b).and_then(|(a, b)| subset.identity(a, b));
     Ok(shared.map(|it| it.matches().to_string()))
 }

@@ -1,8 +1,7 @@
 //! Values of a whole dataset, and of the reference genomes.
 
 use otulab::{
-    Threshold, analysis::Results, cluster::Method, figure::words, metrics::Metric, prepare::Region,
-    service::Analyse,
+    Threshold, cluster::Method, metrics::Metric, plot::words, results::Results, settings::Region,
 };
 
 use super::{Family, Value, run, threshold};
@@ -40,7 +39,7 @@ pub const REFERENCE: Family = Family {
 
 async fn own(address: &Address, name: &str) -> Value {
     let run = run(address).await?;
-    let results = backend().ask(Analyse { run }).await?.results;
+    let results = backend().ask(&run, data::analyse(address)).await?;
     Ok(pick(&results, method_of(address), threshold(address), name))
 }
 
