@@ -8,7 +8,7 @@ use super::{
     corridor::Keep,
     query::Query,
     scoring::MATCH,
-    sketch::{Sketch, Sketcher},
+    seed::{SeedAlignment, Seeder},
     trace::Sink,
 };
 use crate::{limits::MAX_LENGTH, sequence::Sequence};
@@ -34,11 +34,11 @@ pub fn align(a: &Sequence, b: &Sequence) -> Alignment {
 pub struct Aligner {
     kernel: Box<dyn Kernel>,
     query: Query,
-    sketcher: Sketcher,
-    /// Scratch for [`Query::missing_tiles`].
+    seeder: Seeder,
+    /// Scratch for [`Query::missing_kmers`].
     missing: Vec<i32>,
     /// The targets that are still to be aligned, by position.
-    pending: Vec<(usize, Sketch)>,
+    pending: Vec<(usize, SeedAlignment)>,
 }
 
 impl Default for Aligner {
@@ -61,7 +61,7 @@ impl Aligner {
         Self {
             kernel: kernel(level),
             query: Query::new(),
-            sketcher: Sketcher::default(),
+            seeder: Seeder::default(),
             missing: Vec::new(),
             pending: Vec::new(),
         }
@@ -70,7 +70,7 @@ impl Aligner {
     /// The alignment of `query` with each target.
     pub fn alignments(&mut self, query: &Sequence, targets: &[&Sequence]) -> Vec<Alignment> {
         let mut alignments = vec![Alignment::default(); targets.len()];
-        self.sketch(query, targets, None);
+        self.seed_all(query, targets, None);
         self.finish(query, targets, true, &mut |at, sink| {
             alignments[at] = Alignment::from_runs(sink.runs.into_iter().flatten().rev());
         });
@@ -80,7 +80,7 @@ impl Aligner {
     /// The counts of the alignment of `query` with each target.
     pub fn tallies(&mut self, query: &Sequence, targets: &[&Sequence]) -> Vec<Tally> {
         let mut tallies = vec![Tally::default(); targets.len()];
-        self.sketch(query, targets, None);
+        self.seed_all(query, targets, None);
         self.finish(query, targets, false, &mut |at, sink| {
             tallies[at] = sink.tally
         });
@@ -95,7 +95,7 @@ impl Aligner {
         targets: &[&Sequence],
         closeness: Closeness,
     ) -> Vec<(usize, Identity)> {
-        self.sketch(query, targets, Some(closeness));
+        self.seed_all(query, targets, Some(closeness));
         let mut found = Vec::with_capacity(self.pending.len());
         self.finish(query, targets, false, &mut |at, sink| {
             found.push((at, sink.tally.identity(closeness.definition)))
@@ -103,7 +103,7 @@ impl Aligner {
         found
     }
 
-    fn sketch(&mut self, query: &Sequence, targets: &[&Sequence], closeness: Option<Closeness>) {
+    fn seed_all(&mut self, query: &Sequence, targets: &[&Sequence], closeness: Option<Closeness>) {
         assert!(
             targets
                 .iter()
@@ -118,25 +118,24 @@ impl Aligner {
         let codes = query.ambiguities();
         for (at, target) in targets.iter().enumerate() {
             if closeness.is_some_and(|closeness| {
-                self.query.missing_tiles(target.bases(), &mut self.missing);
+                self.query.missing_kmers(target.bases(), &mut self.missing);
                 let shorter = query.len().min(target.len());
-                !closeness.allows_tiles(&self.missing, shorter, codes + target.ambiguities())
+                !closeness.allows_missing(&self.missing, shorter, codes + target.ambiguities())
             }) {
                 continue;
             }
-            let sketch = self.sketcher.sketch(&self.query, target.bases());
+            let seed = self.seeder.align(&self.query, target.bases());
             let hopeless = closeness.is_some_and(|closeness| {
-                // Counting words is wasted on a pair whose sketch is about close.
+                // Skip the k-mer count if the seed has the floor's share of a perfect score.
                 let perfect = MATCH * query.len().min(target.len()) as i32;
-                sketch.score * 1000 < perfect * i32::from(closeness.floor.tenths()) && {
-                    let shared = self.query.shared_words(target.bases());
-                    shared < closeness.fewest_words(sketch.score, codes)
-                        && shared
-                            < closeness.fewest_words(sketch.score, codes + target.ambiguities())
+                seed.score * 1000 < perfect * i32::from(closeness.floor.tenths()) && {
+                    let shared = self.query.shared_kmers(target.bases());
+                    shared < closeness.fewest_kmers(seed.score, codes)
+                        && shared < closeness.fewest_kmers(seed.score, codes + target.ambiguities())
                 }
             });
             if !hopeless {
-                self.pending.push((at, sketch));
+                self.pending.push((at, seed));
             }
         }
     }
@@ -148,26 +147,22 @@ impl Aligner {
         keep_runs: bool,
         done: &mut dyn FnMut(usize, Sink),
     ) {
-        // A batch is as wide as its widest band, so like goes with like.
-        self.pending.sort_unstable_by_key(|&(at, sketch)| {
-            sketch.score - MATCH * query.len().min(targets[at].len()) as i32
+        // A batch is as wide as its widest band, so pairs are sorted by their seed's shortfall.
+        self.pending.sort_unstable_by_key(|&(at, seed)| {
+            seed.score - MATCH * query.len().min(targets[at].len()) as i32
         });
         let mut lanes = Vec::with_capacity(self.kernel.width());
-        // What fails one way stays pending for the next, and in the end for the plain aligner.
+        // Pairs that one kernel cannot finish stay pending, and the plain aligner takes the rest.
         for keep in [Keep::Corridor, Keep::Band] {
             let mut left = 0;
             for start in (0..self.pending.len()).step_by(self.kernel.width()) {
                 let batch = start..self.pending.len().min(start + self.kernel.width());
                 lanes.clear();
-                lanes.extend(
-                    self.pending[batch.clone()]
-                        .iter()
-                        .map(|&(at, sketch)| Lane {
-                            letters: targets[at].bases(),
-                            sketch,
-                            query_first: query <= targets[at],
-                        }),
-                );
+                lanes.extend(self.pending[batch.clone()].iter().map(|&(at, seed)| Lane {
+                    bases: targets[at].bases(),
+                    seed,
+                    query_first: query <= targets[at],
+                }));
                 let filled = self.kernel.fill(&self.query, &lanes, keep);
                 for (index, lane) in lanes.iter().enumerate() {
                     let trace =

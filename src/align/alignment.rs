@@ -12,27 +12,27 @@ pub enum Column {
     Match,
     /// A against G, or C against T.
     Transition,
-    /// Any other two different letters.
+    /// Any other two different bases.
     Transversion,
-    /// An ambiguity code against a letter or a code.
+    /// An ambiguity code against a base or a code.
     Ambiguous,
-    /// A letter of `a` against a gap inside `b`.
+    /// A base of `a` against a gap inside `b`.
     OnlyA,
-    /// A letter of `b` against a gap inside `a`.
+    /// A base of `b` against a gap inside `a`.
     OnlyB,
-    /// A letter of `a` before `b` starts or after it ends.
+    /// A base of `a` before `b` starts or after it ends.
     OverhangA,
-    /// A letter of `b` before `a` starts or after it ends.
+    /// A base of `b` before `a` starts or after it ends.
     OverhangB,
 }
 
 impl Column {
-    /// Whether the column holds a letter of `a`.
+    /// Whether the column holds a base of `a`.
     pub fn has_a(self) -> bool {
         !matches!(self, Self::OnlyB | Self::OverhangB)
     }
 
-    /// Whether the column holds a letter of `b`.
+    /// Whether the column holds a base of `b`.
     pub fn has_b(self) -> bool {
         !matches!(self, Self::OnlyA | Self::OverhangA)
     }
@@ -62,7 +62,7 @@ impl Alignment {
         &self.runs
     }
 
-    /// Each column, with the positions of its letters in `a` and in `b`.
+    /// Each column, with the positions of its bases in `a` and in `b`.
     pub fn columns(&self) -> impl Iterator<Item = (Column, Option<usize>, Option<usize>)> + '_ {
         let (mut in_a, mut in_b) = (0.., 0..);
         self.runs

@@ -68,7 +68,7 @@ impl Job<'_> {
         &self.sequences[index as usize]
     }
 
-    /// Screens each sequence against the shorter ones, where the tile bound is tightest.
+    /// Screens each sequence against the shorter ones, where the k-mer bound is tightest.
     fn connect(&self) -> Result<()> {
         let count = self.sequences.len() as u64;
         self.progress

@@ -1,9 +1,9 @@
 //! The vector kernel: Gotoh's recurrences for one query and a target in each lane, over only those
 //! cells that an optimal alignment can cross.
 //!
-//! **The band.** From cell (i, j) no alignment gains more than 6 for each letter left in the
+//! **The band.** From cell (i, j) no alignment gains more than 6 for each base left in the
 //! shorter remainder. A cell is *live* if its score plus that gain reaches the score of the pair's
-//! sketch (pruning as in Spouge 1989). Every cell of every optimal alignment is live and gets its
+//! seed (pruning as in Spouge 1989). Every cell of every optimal alignment is live and gets its
 //! exact score. Any other cell gets no more than its true score, so the traceback meets just the
 //! ties that the whole matrix would show. A fixed band is either wider or unproven: this one
 //! narrows as the sequences spend their differences, to nothing at the end.
@@ -26,7 +26,7 @@
 //! that are narrower than a few vectors. Only `best` is stored; see [`super::trace`].
 //!
 //! **The corridor.** A whole band overflows the processor's cache, and the traceback reads little
-//! of it. So only the cells near the sketches are kept, and those where an alignment can end. If a
+//! of it. So only the cells near the seeds are kept, and those where an alignment can end. If a
 //! traceback asks for another, its pair is scored again with the whole band kept.
 
 use std::{array, ops::Range};
@@ -37,7 +37,7 @@ use super::{
     corridor::{Corridor, Keep},
     query::Query,
     scoring::{GAP_FIRST, GAP_FURTHER, MATCH, gain, paired},
-    sketch::Sketch,
+    seed::SeedAlignment,
     trace::{Scores, Sink, trace},
 };
 use crate::{
@@ -57,18 +57,18 @@ const _: () = assert!(
         && MATCH * MAX_LENGTH as i32 <= i16::MAX as i32
 );
 
-/// For each letter of a target, its stored gain against A, C, G and T, at four bits each.
+/// For each base of a target, its stored gain against A, C, G and T, at four bits each.
 const GAINS: [i16; 256] = {
     let mut gains = [0; 256];
-    let mut letter = 0;
-    while letter < 256 {
+    let mut byte = 0;
+    while byte < 256 {
         let mut base = 0;
         while base < 4 {
-            let stored = gain(paired(b"ACGT"[base], letter as u8)) + 2 * GAP_FURTHER;
-            gains[letter] |= (stored << (4 * base)) as i16;
+            let stored = gain(paired(b"ACGT"[base], byte as u8)) + 2 * GAP_FURTHER;
+            gains[byte] |= (stored << (4 * base)) as i16;
             base += 1;
         }
-        letter += 1;
+        byte += 1;
     }
     gains
 };
@@ -76,8 +76,8 @@ const GAINS: [i16; 256] = {
 /// A target in a batch.
 #[derive(Clone, Copy)]
 pub struct Lane<'a> {
-    pub letters: &'a [u8],
-    pub sketch: Sketch,
+    pub bases: &'a [u8],
+    pub seed: SeedAlignment,
     /// Whether the query gives the rows when ties are settled.
     pub query_first: bool,
 }
@@ -111,7 +111,7 @@ struct Band<S: Simd> {
     /// By how many columns each target is shifted, so that the alignments run side by side.
     /// Columns outside a target score 0, which is what its free end gaps do.
     offsets: Vec<usize>,
-    /// For each letter of the query, the stored gain in each column.
+    /// For each base of the query, the stored gain in each column.
     profile: [Vec<S::i16s>; AMBIGUOUS as usize + 1],
     /// `best` and `down` of each column, in the last row of the last strip.
     front: Vec<[S::i16s; 2]>,
@@ -177,19 +177,19 @@ impl<S: Simd> Band<S> {
     fn load(&mut self, lanes: &[Lane]) {
         let lowest = lanes
             .iter()
-            .map(|lane| lane.sketch.diagonal)
+            .map(|lane| lane.seed.diagonal)
             .min()
             .unwrap_or(0);
         self.offsets.clear();
         self.offsets.extend(
             lanes
                 .iter()
-                .map(|lane| lane.sketch.diagonal.abs_diff(lowest).min(MAX_LENGTH)),
+                .map(|lane| lane.seed.diagonal.abs_diff(lowest).min(MAX_LENGTH)),
         );
         let ends = lanes
             .iter()
             .zip(&self.offsets)
-            .map(|(lane, offset)| offset + lane.letters.len());
+            .map(|(lane, offset)| offset + lane.bases.len());
         let width = 1 + ends.max().unwrap_or(0);
 
         let (neutral, nibble) = (self.splat(2 * GAP_FURTHER), self.splat(15));
@@ -203,8 +203,8 @@ impl<S: Simd> Band<S> {
             .enumerate()
             .take(S::i16s::LEN)
         {
-            for (column, &letter) in packed[offset + 1..].iter_mut().zip(lane.letters) {
-                column.as_mut_slice()[index] = GAINS[usize::from(letter)];
+            for (column, &base) in packed[offset + 1..].iter_mut().zip(lane.bases) {
+                column.as_mut_slice()[index] = GAINS[usize::from(base)];
             }
         }
         for (base, gains) in (0_u32..).zip(by_base) {
@@ -233,8 +233,8 @@ impl<S: Simd> Band<S> {
         // An empty lane ends at once and asks for a score of 1, so that it is never live.
         let (mut ends, mut goals) = (self.splat(0), self.splat(1));
         for (index, (lane, offset)) in lanes.iter().zip(&self.offsets).enumerate() {
-            ends.as_mut_slice()[index] = (offset + lane.letters.len()) as i16;
-            goals.as_mut_slice()[index] = lane.sketch.score as i16;
+            ends.as_mut_slice()[index] = (offset + lane.bases.len()) as i16;
+            goals.as_mut_slice()[index] = lane.seed.score as i16;
         }
         let goal = Goal {
             simd: self.simd,
@@ -249,7 +249,7 @@ impl<S: Simd> Band<S> {
             live.end += 1;
         }
         let (mut stored, mut last_end) = (0, 0);
-        for (top, letters) in (0..).step_by(ROWS).zip(query.bases().chunks(ROWS)) {
+        for (top, bases) in (0..).step_by(ROWS).zip(query.bases().chunks(ROWS)) {
             if self.cells.len() < stored + width {
                 if (stored + width) * size_of::<[S::i16s; ROWS]>() > MAX_BYTES {
                     return false;
@@ -257,8 +257,7 @@ impl<S: Simd> Band<S> {
                 self.cells.resize(stored + width, [self.splat(0); ROWS]);
             }
             let first = live.start.max(1);
-            let bases =
-                array::from_fn(|row| letters.get(row).map_or(AMBIGUOUS, |&letter| code(letter)));
+            let codes = array::from_fn(|row| bases.get(row).map_or(AMBIGUOUS, |&base| code(base)));
             let mut edge = Edge {
                 corner: self.zero(top, first - 1),
                 left: [self.splat(0); ROWS],
@@ -271,7 +270,7 @@ impl<S: Simd> Band<S> {
             // Diagonal steps reach ROWS columns further. Beyond that, only a gap can lead.
             let (mut end, mut next) = (first, (live.end + ROWS + 1).min(width));
             loop {
-                self.sweep(end..next, stored + end - first, bases, &mut edge);
+                self.sweep(end..next, stored + end - first, codes, &mut edge);
                 end = next;
                 let mut slack = goal.slack(edge.left[0], top + 1, end - 1);
                 for row in 1..ROWS {
@@ -321,13 +320,13 @@ impl<S: Simd> Band<S> {
         &mut self,
         columns: Range<usize>,
         stored_at: usize,
-        bases: [u8; ROWS],
+        codes: [u8; ROWS],
         edge: &mut Edge<S>,
     ) {
         let opening = self.splat(GAP_FIRST - GAP_FURTHER);
         let count = columns.len();
         let profile = &self.profile;
-        let gains = |row: usize| &profile[usize::from(bases[row])][columns.start..][..count];
+        let gains = |row: usize| &profile[usize::from(codes[row])][columns.start..][..count];
         let gains: [_; ROWS] = [gains(0), gains(1), gains(2), gains(3)];
         let front = &mut self.front[columns.start..][..count];
         let cells = &mut self.cells[stored_at..][..count];
@@ -379,8 +378,8 @@ struct Goal<S: Simd> {
 }
 
 impl<S: Simd> Goal<S> {
-    /// By how much an alignment through this cell could beat the goal. Only a hopeless cell can
-    /// wrap around, and then it is merely computed in vain.
+    /// By how much an alignment through this cell could beat the goal. Only a cell far below it can
+    /// overflow, and keeping such a cell live costs time but changes no score.
     #[inline(always)]
     fn slack(&self, stored: S::i16s, i: usize, column: usize) -> S::i16s {
         let splat = |value: i32| S::i16s::splat(self.simd, value as i16);

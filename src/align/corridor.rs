@@ -5,9 +5,9 @@ use std::ops::Range;
 use super::{band::Lane, query::Query, scoring::MATCH};
 use crate::limits::MAX_LENGTH;
 
-/// The diagonals that are kept beside every sketch.
+/// The diagonals that are kept beside every seed alignment.
 const MARGIN: i32 = 1;
-/// One more is kept for each so many points that a sketch falls short of a perfect score.
+/// One more is kept for each so many points that a seed alignment falls short of a perfect score.
 const POINTS_A_DIAGONAL: i32 = 200;
 
 /// Which cells are kept for the traceback.
@@ -34,20 +34,20 @@ impl Corridor {
             first_end: usize::MAX,
         };
         for (lane, &offset) in lanes.iter().zip(offsets) {
-            let shortfall = MATCH * query.len().min(lane.letters.len()) as i32 - lane.sketch.score;
+            let shortfall = MATCH * query.len().min(lane.bases.len()) as i32 - lane.seed.score;
             let margin = match keep {
                 Keep::Corridor => (MARGIN + shortfall / POINTS_A_DIAGONAL) as isize,
                 Keep::Band => 4 * MAX_LENGTH as isize,
             };
-            let ([lowest, highest], [left, right]) = (lane.sketch.corridor, &mut corridor.shifts);
+            let ([lowest, highest], [left, right]) = (lane.seed.corridor, &mut corridor.shifts);
             *left = (offset as isize - highest - margin).min(*left);
             *right = (offset as isize - lowest + margin).max(*right);
-            corridor.first_end = corridor.first_end.min(offset + lane.letters.len());
+            corridor.first_end = corridor.first_end.min(offset + lane.bases.len());
         }
         corridor
     }
 
-    /// Which of the `computed` columns to keep, in the rows that follow `rows.start` letters.
+    /// Which of the `computed` columns to keep, in the rows that follow `rows.start` bases.
     #[inline(always)]
     pub fn columns(&self, rows: Range<usize>, computed: Range<usize>) -> Range<usize> {
         if rows.end >= self.last_row || computed.end > self.first_end {

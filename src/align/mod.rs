@@ -1,7 +1,7 @@
 //! Sequences → pair identities.
 //!
 //! [`align_plainly`] defines the alignment of a pair. Everything else gives the same answer sooner:
-//! a screen on shared tiles drops most distant pairs, a sketch through shared words bounds the score
+//! a screen on shared k-mers drops most distant pairs, a seed alignment bounds the score
 //! of the rest, and a vector kernel fills only the cells that can reach that score.
 
 mod aligner;
@@ -18,7 +18,7 @@ mod query;
 pub mod scoring;
 mod screen;
 mod search;
-mod sketch;
+mod seed;
 mod tally;
 #[cfg(test)]
 mod tests;

@@ -1,7 +1,7 @@
 //! Alignment to a template by NAST (DeSantis et al. 2006), as mothur's `align.seqs` does it.
 //!
-//! A sequence is aligned to the template gene that shares most words with it, and takes that
-//! gene's columns. The number of columns is fixed, so a letter for which there is no column pushes
+//! A sequence is aligned to the template gene that shares most k-mers with it, and takes that
+//! gene's columns. The number of columns is fixed, so a base for which there is no column pushes
 //! its neighbours aside, as far as the nearest gap. That is the misalignment of the paper's Fig. 3.
 
 use super::{Alignment, Column, scoring::paired};
@@ -10,7 +10,7 @@ use crate::{
     sequence::{KmerSet, Sequence, mask},
 };
 
-const WORD: usize = 8;
+const K: usize = 8;
 const MATCH: i16 = 1;
 const MISMATCH: i16 = -1;
 /// For every column of a gap. End gaps are free.
@@ -19,10 +19,10 @@ const GAP: i16 = -5;
 /// One gene of a template.
 #[derive(Clone, Debug)]
 struct Gene {
-    letters: Vec<u8>,
-    /// The column of each letter.
+    bases: Vec<u8>,
+    /// The column of each base.
     columns: Vec<usize>,
-    words: KmerSet<WORD>,
+    kmers: KmerSet<K>,
 }
 
 /// A multiple alignment with a fixed number of columns.
@@ -35,9 +35,9 @@ pub struct Template {
 /// A sequence in the columns of a template.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Placed {
-    /// Its letters, but for those that overhang the template's gene.
+    /// Its bases, but for those that overhang the template's gene.
     pub sequence: Sequence,
-    /// A letter or `-` for each column.
+    /// A base or `-` for each column.
     pub row: Vec<u8>,
 }
 
@@ -51,9 +51,9 @@ impl Template {
         if fits {
             self.width = row.len();
             self.genes.push(Gene {
-                letters: sequence.bases().to_vec(),
+                bases: sequence.bases().to_vec(),
                 columns,
-                words: KmerSet::of([sequence.bases()]),
+                kmers: KmerSet::of([sequence.bases()]),
             });
         }
         fits
@@ -67,7 +67,7 @@ impl Template {
     /// Puts a sequence into the template's columns.
     pub fn place(&self, sequence: &Sequence) -> Placed {
         let own = KmerSet::of([sequence.bases()]);
-        let shared = |gene: &&Gene| gene.words.shared(&own);
+        let shared = |gene: &&Gene| gene.kmers.shared(&own);
         // Of equals, the first.
         let gene = self
             .genes
@@ -75,7 +75,7 @@ impl Template {
             .rev()
             .max_by_key(shared)
             .expect("a template has a gene");
-        let partners = pair_up(sequence.bases(), &gene.letters);
+        let partners = pair_up(sequence.bases(), &gene.bases);
         let (Some(first), Some(last)) = (
             partners.iter().position(Option::is_some),
             partners.iter().rposition(Option::is_some),
@@ -86,7 +86,7 @@ impl Template {
             };
         };
 
-        // The row grows a column for each letter that finds none free, and is then cut to size.
+        // The row grows a column for each base that finds none free, and is then cut to size.
         let (mut row, mut surplus) = (Vec::with_capacity(self.width), Vec::<(usize, usize)>::new());
         let (mut added, mut next) = (0, first);
         for (at, partner) in partners
@@ -95,12 +95,12 @@ impl Template {
             .filter_map(|(at, it)| Some((at, (*it)?)))
         {
             let column = gene.columns[partner];
-            // An insertion has room up to the gene's next letter, and goes left.
+            // An insertion has room up to the gene's next base, and goes left.
             let mut inserted = &sequence.bases()[next..at];
-            while let [letter, rest @ ..] = inserted
+            while let [base, rest @ ..] = inserted
                 && gene.columns.binary_search(&(row.len() - added)).is_err()
             {
-                row.push(*letter);
+                row.push(*base);
                 inserted = rest;
             }
             if !inserted.is_empty() {
@@ -124,7 +124,7 @@ impl Template {
 /// Deletes `count` gaps near `column`: from the nearest run of gaps, the left one of equals, then
 /// from the nearest on the other side, and so on while there are any.
 fn take_gaps(row: &mut Vec<u8>, mut column: usize, mut count: usize) {
-    let is_gap = |letter: &u8| *letter == b'-';
+    let is_gap = |base: &u8| *base == b'-';
     while count > 0 {
         let left = row[..column].iter().rposition(is_gap);
         let right = row[column..].iter().position(is_gap).map(|at| column + at);
@@ -150,7 +150,7 @@ fn take_gaps(row: &mut Vec<u8>, mut column: usize, mut count: usize) {
     }
 }
 
-/// For each letter of `query`, the letter of `gene` that Needleman and Wunsch's alignment pairs it
+/// For each base of `query`, the base of `gene` that Needleman and Wunsch's alignment pairs it
 /// with. Of equal steps it takes a pair, then a gap in the query.
 fn pair_up(query: &[u8], gene: &[u8]) -> Vec<Option<usize>> {
     let width = query.len() + 1;
@@ -195,10 +195,10 @@ impl Placed {
     pub fn alignment(&self, other: &Self) -> Alignment {
         let lengths = [self, other].map(|placed| placed.sequence.len());
         let mut seen = [0, 0];
-        let letter = |row: &[u8], at: usize| row.get(at).copied().filter(|&it| it != b'-');
+        let base = |row: &[u8], at: usize| row.get(at).copied().filter(|&it| it != b'-');
         let columns = (0..self.row.len().max(other.row.len())).filter_map(|at| {
             let is_outside = |side: usize| seen[side] == 0 || seen[side] == lengths[side];
-            let column = match (letter(&self.row, at), letter(&other.row, at)) {
+            let column = match (base(&self.row, at), base(&other.row, at)) {
                 (Some(a), Some(b)) => paired(a, b),
                 (Some(_), None) if is_outside(1) => Column::OverhangA,
                 (Some(_), None) => Column::OnlyA,
@@ -224,13 +224,13 @@ mod tests {
     }
 
     #[test]
-    fn one_inserted_letter_pushes_its_neighbours_into_the_nearest_gap() {
+    fn one_inserted_base_pushes_its_neighbours_into_the_nearest_gap() {
         let template = template(">t\nGATTACAGGCTAACGTCA--CTGAACGGTT\n").unwrap();
         let [plain, inserted] = [
             "GATTACAGGCTAACGTCACTGAACGGTT",
             "GATTACAGGCTAAGCGTCACTGAACGGTT",
         ]
-        .map(|letters| template.place(&letters.parse().unwrap()));
+        .map(|bases| template.place(&bases.parse().unwrap()));
         assert_eq!(inserted.row, b"GATTACAGGCTAAGCGTCA-CTGAACGGTT");
         let identity = plain
             .alignment(&inserted)

@@ -7,8 +7,8 @@
 //! ```
 //!
 //! Optimal alignments tie, so one is chosen. The sequence that sorts first gives the rows. The
-//! alignment ends with the shortest overhang, and is read backwards, taking a pair of letters where
-//! that is optimal and else the shortest gap. Where two choices remain, the letters that stand
+//! alignment ends with the shortest overhang, and is read backwards, taking a pair of bases where
+//! that is optimal and else the shortest gap. Where two choices remain, the bases that stand
 //! alone are those of the rows.
 
 use super::{

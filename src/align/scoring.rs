@@ -3,7 +3,7 @@
 use super::Column;
 use crate::sequence::{AMBIGUOUS, code};
 
-/// Two equal letters.
+/// Two equal bases.
 pub const MATCH: i32 = 6;
 /// A against G, or C against T. A transversion or an ambiguity code scores 0.
 pub const TRANSITION: i32 = 3;
@@ -17,7 +17,7 @@ pub const fn gap_cost(length: usize) -> i32 {
     GAP_FIRST + GAP_FURTHER * (length as i32 - 1)
 }
 
-/// The column that pairs two letters.
+/// The column that pairs two bases.
 #[inline]
 pub const fn paired(a: u8, b: u8) -> Column {
     const BY_DIFFERENCE: [Column; 4] = [

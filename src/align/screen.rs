@@ -1,14 +1,14 @@
-//! Finds the pairs that share enough tiles to be close, 128 pairs at a time.
+//! Finds the pairs that share enough k-mers to be close, 128 pairs at a time.
 //!
-//! A block of sequences is indexed by word: each slot holds a bit for every sequence that has a
-//! word with that hash. Another sequence is cut into tiles, and the slots of its tiles are summed
-//! in bit-sliced counters (Harley and Seal's carry-save adders). That is one look-up a tile for
-//! the whole block, where comparing word lists would take one a letter for each pair.
+//! A block of sequences is indexed by k-mer: each slot holds a bit for every sequence that has a
+//! k-mer with that hash. Another sequence is cut into disjoint k-mers, whose slots are summed
+//! in bit-sliced counters (Harley and Seal's carry-save adders). That is one look-up a k-mer for
+//! the whole block, where comparing k-mer lists would take one a base for each pair.
 
 use rayon::prelude::*;
 
 use super::Closeness;
-use crate::sequence::{Sequence, words};
+use crate::sequence::{Sequence, kmers};
 
 /// The sequences in a block.
 pub const BLOCK: usize = Members::BITS as usize;
@@ -16,27 +16,27 @@ pub const BLOCK: usize = Members::BITS as usize;
 /// A bit for each sequence of a block.
 type Members = u128;
 
-/// Tiles that are added before a carry ripples.
+/// K-mers that are added before a carry ripples.
 const GROUP: usize = 8;
 
 /// A count for each sequence of a block: plane `p` holds bit `p` of every count.
 type Counts = [Members; 10];
 
-/// Sequences cut into tiles, to be screened against blocks.
+/// Sequences cut into disjoint k-mers, to be screened against blocks.
 pub struct Screen {
     closeness: Closeness,
-    /// The length of a tile. Without one, every pair passes.
-    tile: Option<usize>,
+    /// The length of a k-mer. Without one, every pair passes.
+    k: Option<usize>,
     hash_bits: u32,
-    tiled: Vec<Tiled>,
+    targets: Vec<TargetKmers>,
 }
 
-struct Tiled {
+struct TargetKmers {
     slots: Vec<u16>,
-    /// Its tiles with ambiguity codes, which count as found.
+    /// Its k-mers with ambiguity codes, which count as found.
     ambiguous: usize,
     length: usize,
-    /// How many tiles a close sequence has, if it is no shorter.
+    /// How many k-mers a close sequence has, if it is no shorter.
     fewest: usize,
 }
 
@@ -47,48 +47,48 @@ impl Screen {
             .next_power_of_two()
             .ilog2()
             .clamp(8, u16::BITS);
-        let tile = closeness.tile_length();
+        let k = closeness.kmer_length();
         let cut = |target: &&Sequence| {
-            let Some(tile) = tile else {
-                return Tiled {
+            let Some(k) = k else {
+                return TargetKmers {
                     slots: Vec::new(),
                     ambiguous: 0,
                     length: 0,
                     fewest: 0,
                 };
             };
-            let tiles = target
+            let kmers = target
                 .bases()
-                .chunks_exact(tile)
-                .flat_map(|letters| words(letters, tile));
-            let slots: Vec<u16> = tiles.map(|(_, word)| slot(word, hash_bits)).collect();
+                .chunks_exact(k)
+                .flat_map(|bases| kmers(bases, k));
+            let slots: Vec<u16> = kmers.map(|(_, kmer)| slot(kmer, hash_bits)).collect();
             let length = target.len();
-            Tiled {
-                ambiguous: length / tile - slots.len(),
+            TargetKmers {
+                ambiguous: length / k - slots.len(),
                 slots,
                 length,
-                fewest: closeness.fewest_tiles(length, tile),
+                fewest: closeness.fewest_disjoint_kmers(length, k),
             }
         };
         Self {
             closeness,
-            tile,
+            k,
             hash_bits,
-            tiled: targets.par_iter().map(cut).collect(),
+            targets: targets.par_iter().map(cut).collect(),
         }
     }
 
     /// For each sequence of `block`, which of the first `count` targets may be close to it.
     pub fn candidates(&self, block: &[&Sequence], count: usize) -> Vec<Vec<u32>> {
-        let Some(tile) = self.tile else {
+        let Some(k) = self.k else {
             return vec![(0..count as u32).collect(); block.len()];
         };
         let mut index: Vec<Members> = vec![0; 1 << self.hash_bits];
-        // Each ambiguity code may hide a tile, so a sequence's count starts at its codes.
+        // Each ambiguity code may hide a k-mer, so a sequence's count starts at its codes.
         let mut start = Counts::default();
         for (member, sequence) in block.iter().enumerate() {
-            for (_, word) in words(sequence.bases(), tile) {
-                index[usize::from(slot(word, self.hash_bits))] |= 1 << member;
+            for (_, kmer) in kmers(sequence.bases(), k) {
+                index[usize::from(slot(kmer, self.hash_bits))] |= 1 << member;
             }
             let codes = sequence.ambiguities().min((1 << start.len()) - 1);
             for (bit, plane) in start.iter_mut().enumerate() {
@@ -100,13 +100,13 @@ impl Screen {
             .map(|sequence| sequence.len())
             .min()
             .unwrap_or(0);
-        let fewest_if_longer = self.closeness.fewest_tiles(shortest, tile);
+        let fewest_if_longer = self.closeness.fewest_disjoint_kmers(shortest, k);
         let everyone = Members::MAX >> (BLOCK - block.len());
 
         let mut candidates = vec![Vec::new(); block.len()];
-        for (target, tiled) in (0..).zip(&self.tiled[..count]) {
-            let fewest = if tiled.length <= shortest {
-                tiled.fewest
+        for (target, own) in (0..).zip(&self.targets[..count]) {
+            let fewest = if own.length <= shortest {
+                own.fewest
             } else {
                 fewest_if_longer
             };
@@ -114,8 +114,8 @@ impl Screen {
                 & reach(
                     start,
                     &index,
-                    &tiled.slots,
-                    fewest.saturating_sub(tiled.ambiguous),
+                    &own.slots,
+                    fewest.saturating_sub(own.ambiguous),
                 );
             while passed != 0 {
                 candidates[passed.trailing_zeros() as usize].push(target);
@@ -126,8 +126,8 @@ impl Screen {
     }
 }
 
-fn slot(word: u32, bits: u32) -> u16 {
-    (word.wrapping_mul(0x9E37_79B1) >> (32 - bits)) as u16
+fn slot(kmer: u32, bits: u32) -> u16 {
+    (kmer.wrapping_mul(0x9E37_79B1) >> (32 - bits)) as u16
 }
 
 /// The members whose count is at least `goal` once the slots are added.

@@ -51,12 +51,12 @@ impl Tally {
         self.lengths[1] += length * u32::from(column.has_b());
     }
 
-    /// Columns of two different letters.
+    /// Columns of two different bases.
     pub fn mismatches(&self) -> u32 {
         self.transitions + self.transversions
     }
 
-    /// Columns of two letters.
+    /// Columns of two bases.
     pub fn compared(&self) -> u32 {
         self.matches + self.mismatches()
     }

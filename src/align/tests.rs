@@ -21,14 +21,14 @@ fn dna(text: &str) -> Sequence {
     text.parse().unwrap()
 }
 
-fn letters(length: std::ops::Range<usize>) -> impl Strategy<Value = Vec<u8>> {
+fn bases(length: std::ops::Range<usize>) -> impl Strategy<Value = Vec<u8>> {
     vec(select(b"ACGT".as_slice()), length)
 }
 
 /// Random stretches and tandem repeats, which make optimal alignments tie.
 fn ancestor() -> impl Strategy<Value = Vec<u8>> {
-    let repeat = (letters(1..5), 2..12_usize).prop_map(|(unit, times)| unit.repeat(times));
-    vec(prop_oneof![3 => letters(1..70), 1 => repeat], 0..9).prop_map(|parts| parts.concat())
+    let repeat = (bases(1..5), 2..12_usize).prop_map(|(unit, times)| unit.repeat(times));
+    vec(prop_oneof![3 => bases(1..70), 1 => repeat], 0..9).prop_map(|parts| parts.concat())
 }
 
 #[derive(Clone, Debug)]
@@ -46,34 +46,34 @@ fn edit() -> impl Strategy<Value = (Index, Edit)> {
     let edit = prop_oneof![
         12 => select(b"ACGT".as_slice()).prop_map(Edit::Replace),
         3 => select(b"NRYK".as_slice()).prop_map(Edit::Replace),
-        3 => letters(1..3).prop_map(Edit::Insert),
-        1 => letters(3..40).prop_map(Edit::Insert),
+        3 => bases(1..3).prop_map(Edit::Insert),
+        1 => bases(3..40).prop_map(Edit::Insert),
         3 => (1..3_usize).prop_map(Edit::Delete),
         1 => (3..40_usize).prop_map(Edit::Delete),
         1 => (1..20_usize).prop_map(Edit::Duplicate),
         2 => (1..60_usize).prop_map(Edit::TrimStart),
         2 => (1..60_usize).prop_map(Edit::TrimEnd),
-        1 => letters(1..60).prop_map(Edit::Extend),
+        1 => bases(1..60).prop_map(Edit::Extend),
     ];
     (any::<Index>(), edit)
 }
 
 fn mutate(ancestor: &[u8], edits: Vec<(Index, Edit)>) -> Sequence {
-    let mut letters = ancestor.to_vec();
+    let mut bases = ancestor.to_vec();
     for (place, edit) in edits {
-        let (at, end) = (place.index(letters.len() + 1), letters.len());
+        let (at, end) = (place.index(bases.len() + 1), bases.len());
         let (range, new) = match edit {
-            Edit::Replace(letter) => (at..end.min(at + 1), vec![letter]),
+            Edit::Replace(base) => (at..end.min(at + 1), vec![base]),
             Edit::Insert(new) => (at..at, new),
             Edit::Delete(length) => (at..end.min(at + length), vec![]),
-            Edit::Duplicate(length) => (at..at, letters[at..end.min(at + length)].to_vec()),
+            Edit::Duplicate(length) => (at..at, bases[at..end.min(at + length)].to_vec()),
             Edit::TrimStart(length) => (0..length.min(end), vec![]),
             Edit::TrimEnd(length) => (end.saturating_sub(length)..end, vec![]),
             Edit::Extend(new) => (end..end, new),
         };
-        letters.splice(range, new);
+        bases.splice(range, new);
     }
-    Sequence::new(&letters).unwrap()
+    Sequence::new(&bases).unwrap()
 }
 
 /// Relatives of one ancestor, near and far.
@@ -136,9 +136,9 @@ proptest! {
     #![proptest_config(config(250))]
 
     #[test]
-    fn every_vector_width_gives_the_plain_alignment(family in family(2..24), stranger in ancestor()) {
-        let stranger = Sequence::new(&stranger).unwrap();
-        let targets: Vec<&Sequence> = family.iter().chain([&stranger]).collect();
+    fn every_vector_width_gives_the_plain_alignment(family in family(2..24), unrelated in ancestor()) {
+        let unrelated = Sequence::new(&unrelated).unwrap();
+        let targets: Vec<&Sequence> = family.iter().chain([&unrelated]).collect();
         let plain: Vec<Alignment> = targets.iter().map(|target| align_plainly(&family[0], target)).collect();
         let tallies: Vec<Tally> = plain.iter().map(Alignment::tally).collect();
         for level in [Level::baseline(), Level::new()] {
@@ -202,7 +202,7 @@ proptest! {
     #![proptest_config(config(60))]
 
     #[test]
-    fn no_alignment_beats_the_plain_one(a in letters(6..9), cut in 2..5_usize, extra in letters(0..2)) {
+    fn no_alignment_beats_the_plain_one(a in bases(6..9), cut in 2..5_usize, extra in bases(0..2)) {
         let b = [&a[..cut], &extra, &a[cut + 1..]].concat();
         let score = align_plainly(&Sequence::new(&a).unwrap(), &Sequence::new(&b).unwrap()).tally().score();
         prop_assert_eq!(score, exhaustive(&a, &b));
@@ -210,8 +210,8 @@ proptest! {
 }
 
 #[test]
-fn the_worst_case_for_word_bounds_is_still_found() {
-    // Just over 80% overlap, with differences and codes spread so that each breaks its own words.
+fn the_worst_case_for_kmer_bounds_is_still_found() {
+    // Just over 80% overlap, with differences and codes spread so that each breaks its own k-mers.
     let gene = random(1200, 1);
     for (spacing, code_spacing) in [(25, 1000), (26, 53), (34, 17), (100, 12)] {
         let mut other = gene[190..].to_vec();
@@ -219,12 +219,12 @@ fn the_worst_case_for_word_bounds_is_still_found() {
             .iter_mut()
             .step_by(spacing)
             .skip(1)
-            .for_each(|letter| *letter = crate::sequence::complement(*letter));
+            .for_each(|base| *base = crate::sequence::complement(*base));
         other
             .iter_mut()
             .skip(7)
             .step_by(code_spacing)
-            .for_each(|letter| *letter = b'N');
+            .for_each(|base| *base = b'N');
         let length = if code_spacing > 100 { 1000 } else { 1100 };
         let pair = [
             Sequence::new(&gene[..length]).unwrap(),
@@ -249,9 +249,9 @@ fn the_worst_case_for_word_bounds_is_still_found() {
 fn components_span_blocks_of_the_screen() {
     let sequences: Vec<Sequence> = (0..300)
         .map(|number| {
-            let mut letters = random(90 + number % 7, number as u64 % 7);
-            (0..number % 4).for_each(|change| letters[(number + 31 * change) % 90] = b'A');
-            Sequence::new(&letters[number % 5..]).unwrap()
+            let mut bases = random(90 + number % 7, number as u64 % 7);
+            (0..number % 4).for_each(|change| bases[(number + 31 * change) % 90] = b'A');
+            Sequence::new(&bases[number % 5..]).unwrap()
         })
         .collect();
     assert_lossless(

@@ -1,7 +1,7 @@
 //! Reads an alignment out of the kernel's scores, settling ties as [`super::plain`] does.
 //!
-//! Where two letters match, pairing them is always optimal: a gap that ended there could move one
-//! place back. So runs of matches are skipped eight letters at a time, and the scores are read only
+//! Where two bases match, pairing them is always optimal: a gap that ended there could move one
+//! place back. So runs of matches are skipped eight bases at a time, and the scores are read only
 //! at differences.
 
 use super::{
@@ -11,7 +11,7 @@ use super::{
     scoring::{MATCH, gain, gap_cost, paired},
 };
 
-/// The best score of the first `i` letters of the query against the first `j` of the target. It is
+/// The best score of the first `i` bases of the query against the first `j` of the target. It is
 /// exact on every optimal alignment, and nowhere too high. `None` if it was not kept.
 pub trait Scores {
     fn at(&self, i: usize, j: usize) -> Option<i32>;
@@ -42,7 +42,7 @@ impl Sink {
 }
 
 pub fn trace(scores: &impl Scores, query: &Query, lane: &Lane, mut sink: Sink) -> Option<Sink> {
-    let target = lane.letters;
+    let target = lane.bases;
     let (n, m) = (query.len(), target.len());
     // Steps back in the query and in the target, in the order that ties prefer.
     let ways = if lane.query_first {
@@ -52,8 +52,8 @@ pub fn trace(scores: &impl Scores, query: &Query, lane: &Lane, mut sink: Sink) -
     };
 
     let (mut i, mut j, mut score) = (n, m, scores.at(n, m)?);
-    let fewest_letters = (lane.sketch.score / MATCH) as usize;
-    for length in 1..=n.max(m) - fewest_letters {
+    let fewest_bases = (lane.seed.score / MATCH) as usize;
+    for length in 1..=n.max(m) - fewest_bases {
         for (up, back) in ways {
             if let (Some(row), Some(column)) =
                 (n.checked_sub(up * length), m.checked_sub(back * length))
@@ -65,7 +65,7 @@ pub fn trace(scores: &impl Scores, query: &Query, lane: &Lane, mut sink: Sink) -
             }
         }
     }
-    debug_assert!(score >= lane.sketch.score);
+    debug_assert!(score >= lane.seed.score);
     sink.push(Column::OverhangA, n - i);
     sink.push(Column::OverhangB, m - j);
 

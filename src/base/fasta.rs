@@ -10,9 +10,9 @@ pub fn write(
     out: &mut dyn Write,
     id: &str,
     fields: &[(&str, Option<&str>)],
-    letters: &dyn Display,
+    bases: &dyn Display,
 ) -> io::Result<()> {
-    let word = |text: &str| text.replace(|letter| !fits_header(letter), "_");
+    let word = |text: &str| text.replace(|character| !fits_header(character), "_");
     write!(out, ">{}", word(id))?;
     let mut end = "";
     for (key, value) in fields {
@@ -21,10 +21,10 @@ pub fn write(
             end = ";";
         }
     }
-    writeln!(out, "{end}\n{letters}")
+    writeln!(out, "{end}\n{bases}")
 }
 
-/// Whether a letter can stand in a field of a FASTA header.
-pub(crate) fn fits_header(letter: char) -> bool {
-    !(letter.is_whitespace() || letter.is_control() || letter == ';')
+/// Whether a character can stand in a field of a FASTA header.
+pub(crate) fn fits_header(character: char) -> bool {
+    !(character.is_whitespace() || character.is_control() || character == ';')
 }

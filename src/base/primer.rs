@@ -1,7 +1,7 @@
 //! Finds a primer's sites, with IUPAC codes and mismatches.
 //!
 //! Shift-And with substitutions (Wu and Manber 1992): bit `i` of the state for `k` tells whether
-//! the primer's first `i + 1` letters end at this position with at most `k` mismatches.
+//! the primer's first `i + 1` bases end at this position with at most `k` mismatches.
 
 use std::{fmt, str::FromStr};
 
@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::sequence::{Sequence, mask};
 
-/// A primer or a motif of 10 to 64 IUPAC letters.
+/// A primer or a motif of 10 to 64 IUPAC codes.
 ///
 /// ```
 /// let primer: otulab::primer::Primer = "GTGYCAGCMG".parse().unwrap();
@@ -19,7 +19,7 @@ use crate::sequence::{Sequence, mask};
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Primer(Sequence);
 
-/// Where a primer matches: the letters `start..end`.
+/// Where a primer matches: the bases `start..end`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Site {
     pub start: usize,
@@ -28,7 +28,7 @@ pub struct Site {
 }
 
 impl Primer {
-    /// The letters, in ASCII.
+    /// The bases, in ASCII.
     pub fn bases(&self) -> &[u8] {
         self.0.bases()
     }
@@ -38,17 +38,18 @@ impl Primer {
         Self(self.0.reverse_complement())
     }
 
-    /// Prepares the search. A letter matches where it shares a base with the primer's; `N` in a
+    /// Prepares the search. Two IUPAC codes match if they allow a common base; `N` in a
     /// record matches only `N`, or a run of them would be a site for every primer.
     pub fn matcher(&self) -> Matcher {
-        let fits = |letter: u8, own: u8| {
-            mask(letter) & mask(own) != 0 && (mask(letter) != 15 || mask(own) == 15)
+        let fits = |base: u8, own: u8| {
+            mask(base) & mask(own) != 0 && (mask(base) != 15 || mask(own) == 15)
         };
         Matcher {
-            bits: std::array::from_fn(|letter| {
-                self.bases().iter().rev().fold(0, |bits, &own| {
-                    bits << 1 | u64::from(fits(letter as u8, own))
-                })
+            bits: std::array::from_fn(|base| {
+                self.bases()
+                    .iter()
+                    .rev()
+                    .fold(0, |bits, &own| bits << 1 | u64::from(fits(base as u8, own)))
             }),
             length: self.0.len(),
         }
@@ -66,11 +67,8 @@ impl FromStr for Primer {
 
     /// Reads a primer as suppliers print it: `5′-GTG YCA GCM-3′`, with inosine as `I`.
     fn from_str(text: &str) -> Result<Self, String> {
-        let letters = text.replace(
-            |letter: char| letter.is_whitespace() || "53'′’-".contains(letter),
-            "",
-        );
-        match letters.replace(['I', 'i'], "N").parse::<Sequence>() {
+        let bases = text.replace(|it: char| it.is_whitespace() || "53'′’-".contains(it), "");
+        match bases.replace(['I', 'i'], "N").parse::<Sequence>() {
             Ok(sequence) if (10..=64).contains(&sequence.len()) => Ok(Self(sequence)),
             _ => Err(format!(
                 "“{}” is not a primer: write 10 to 64 nucleotides or IUPAC codes",
@@ -83,26 +81,23 @@ impl FromStr for Primer {
 /// A primer, ready to be searched for.
 #[derive(Clone, Debug)]
 pub struct Matcher {
-    /// For each letter, the positions of the primer that it matches.
+    /// For each base, the positions of the primer that it matches.
     bits: [u64; 256],
     length: usize,
 }
 
 impl Matcher {
-    /// The number of letters in a site.
+    /// The number of bases in a site.
     pub fn length(&self) -> usize {
         self.length
     }
 
     /// Every site with at most `K` mismatches, from left to right.
-    pub fn sites<'a, const K: usize>(
-        &'a self,
-        letters: &'a [u8],
-    ) -> impl Iterator<Item = Site> + 'a {
+    pub fn sites<'a, const K: usize>(&'a self, bases: &'a [u8]) -> impl Iterator<Item = Site> + 'a {
         let last = 1 << (self.length - 1);
         let (mut exact, mut inexact) = (0_u64, [0_u64; K]);
-        letters.iter().enumerate().filter_map(move |(at, &letter)| {
-            let bits = self.bits[usize::from(letter)];
+        bases.iter().enumerate().filter_map(move |(at, &base)| {
+            let bits = self.bits[usize::from(base)];
             let mut fewer = exact << 1 | 1;
             exact = fewer & bits;
             for state in &mut inexact {
@@ -119,9 +114,9 @@ impl Matcher {
     }
 
     /// The first of the sites with the fewest mismatches, at most `K`.
-    pub fn best<const K: usize>(&self, letters: &[u8]) -> Option<Site> {
+    pub fn best<const K: usize>(&self, bases: &[u8]) -> Option<Site> {
         let mut best: Option<Site> = None;
-        for site in self.sites::<K>(letters) {
+        for site in self.sites::<K>(bases) {
             if site.mismatches == 0 {
                 return Some(site);
             } else if best.is_none_or(|best| site.mismatches < best.mismatches) {

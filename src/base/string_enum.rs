@@ -1,6 +1,6 @@
 //! Enums whose values are written as words.
 
-/// Gives an enum `ALL`, `name`, `Display` and a `FromStr` that ignores letter case.
+/// Gives an enum `ALL`, `name`, `Display` and a `FromStr` that ignores case.
 macro_rules! string_enum {
     ($type:ty, $what:literal, $($variant:ident = $name:literal $(| $alias:literal)*),+) => {
         impl $type {

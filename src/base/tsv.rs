@@ -62,8 +62,7 @@ impl<'a> Tsv<'a> {
     }
 
     fn text(&mut self, text: &str) -> io::Result<()> {
-        let start =
-            text.trim_start_matches(|letter: char| letter.is_whitespace() || letter.is_control());
+        let start = text.trim_start_matches(|base: char| base.is_whitespace() || base.is_control());
         // A spreadsheet strips an opening quote, and would then find what follows it.
         if self.guarded && start.starts_with(['=', '+', '-', '@', '"']) {
             self.out.write_all(b"'")?;

@@ -54,7 +54,7 @@ pub fn shortened(text: &str) -> String {
         .map_or(text.to_owned(), |(end, _)| format!("{}…", &text[..end]))
 }
 
-/// A name as it is compared: in any letter case, and with `_` for a space.
+/// A name as it is compared: in either case, and with `_` for a space.
 pub(crate) fn folded(name: &str) -> impl Iterator<Item = u8> {
     name.trim().bytes().map(|byte| match byte {
         b'_' => b' ',
@@ -71,7 +71,7 @@ pub(crate) fn same_name(a: &str, b: &str) -> bool {
 pub(crate) fn scaled(text: &str, decimals: usize) -> Option<u32> {
     let (whole, fraction) = text.split_once(['.', ',']).unwrap_or((text, ""));
     let fraction = fraction.trim_end_matches('0');
-    (fraction.len() <= decimals && text.contains(|letter: char| letter.is_ascii_digit()))
+    (fraction.len() <= decimals && text.contains(|base: char| base.is_ascii_digit()))
         .then(|| format!("{whole}{fraction:0<decimals$}").parse().ok())?
 }
 

@@ -7,7 +7,7 @@ use crate::{Threshold, align::Identities};
 
 /// In canonical order, each sequence joins the first close centroid or becomes one.
 ///
-/// Turned round, each new centroid claims its partners that are still free. That gives the same
+/// Equivalently, each new centroid claims its partners that are still free. That gives the same
 /// OTUs, and reads only the centroids' partners.
 fn first_centroids(graph: &Graph, threshold: Threshold) -> Vec<u32> {
     const FREE: u32 = u32::MAX;

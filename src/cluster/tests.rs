@@ -256,7 +256,7 @@ proptest! {
     }
 
     #[test]
-    fn triplets_are_the_trios_with_two_close_pairs(case in case()) {
+    fn triplets_have_exactly_two_close_pairs(case in case()) {
         let clusterer = case.clusterer();
         let truth = Truth::new(case.len(), case.records.iter().copied());
         let counts = Triplets::new(&clusterer, &truth, &Unwatched).unwrap();

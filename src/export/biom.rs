@@ -52,7 +52,7 @@ pub(super) fn write(export: &Export, otus: &Clustering, out: &mut dyn Write) -> 
         format_url: "http://biom-format.org",
         r#type: "OTU table",
         generated_by: concat!("OTU Lab ", env!("CARGO_PKG_VERSION")),
-        // The validator takes no time zone.
+        // The BIOM validator rejects a date with a time zone.
         date: export.date.trim_end_matches('Z'),
         matrix_type: "sparse",
         matrix_element_type: "int",

@@ -24,7 +24,7 @@ pub struct Gene {
     /// The id of its contig.
     pub contig: String,
     pub contig_length: u64,
-    /// Its first and last letter on the plus strand, from 1. Across the origin, `end < start`.
+    /// Its first and last base on the plus strand, from 1. Across the origin, `end < start`.
     pub start: u64,
     pub end: u64,
     pub is_reversed: bool,
@@ -165,8 +165,8 @@ fn search_contig(
             contig.clone()
         };
         let own = strand.bases();
-        let letters = [&own[length - lap..], own, &own[..lap]].concat();
-        let (genes, fragments) = finder.search(&letters);
+        let bases = [&own[length - lap..], own, &own[..lap]].concat();
+        let (genes, fragments) = finder.search(&bases);
         let is_own = |at: usize| (lap..lap + length).contains(&at);
         let gene = |place: Range<usize>| {
             let (first, last) = (place.start - lap, (place.end - 1 - lap) % length);
@@ -181,7 +181,7 @@ fn search_contig(
                 start: start as u64,
                 end: end as u64,
                 is_reversed,
-                sequence: Sequence::new(&letters[place]).expect("the letters of a sequence"),
+                sequence: Sequence::new(&bases[place]).expect("the letters of a sequence"),
                 header: (entry.header.to_owned(), entry.line),
             }
         };

@@ -1,23 +1,23 @@
-//! SEARCH_16S (Edgar 2017): a 16S gene is a stretch that is rich in the words of known genes,
+//! SEARCH_16S (Edgar 2017): a 16S gene is a stretch that is rich in the k-mers of known genes,
 //! between two conserved motifs.
 
 use std::{cmp::Reverse, ops::Range};
 
 use crate::{
     primer::{Matcher, Primer, Site},
-    sequence::{KmerSet, words},
+    sequence::{KmerSet, kmers},
 };
 
-const WORD: usize = 13;
+const K: usize = 13;
 const WINDOW: usize = 1_000;
-/// How many known words make a window part of a gene.
+/// How many known k-mers make a window part of a gene.
 const MIN_KNOWN: usize = 350;
 /// How far beyond such windows the motifs are looked for.
 const MARGIN: usize = 500;
 const START: &str = "GNTTGATCNTGNC";
 const END: &str = "AGTCNNAACAAGGTANCNNTA";
 const MISMATCHES: usize = 4;
-/// A start motif counts as two mismatches worse unless 10 words in the 50 letters after it are known.
+/// A start motif is charged two mismatches unless 10 k-mers in the 50 bases after it are known.
 /// Chlamydiae have two in theirs, which one flank in six matches by chance.
 const SUPPORT: (usize, usize) = (10, 50);
 const UNSUPPORTED: usize = 2;
@@ -27,13 +27,13 @@ pub(super) const LONGEST: usize = 2_000;
 
 /// Finds 16S genes.
 pub struct Finder {
-    /// The words of the known genes.
-    known: KmerSet<WORD>,
+    /// The k-mers of the known genes.
+    known: KmerSet<K>,
     motifs: [Matcher; 2],
 }
 
 impl Finder {
-    /// One that knows the words of these genes, which are of the plus strand.
+    /// Indexes the k-mers of these genes, which are of the plus strand.
     pub fn new<'a>(genes: impl IntoIterator<Item = &'a [u8]>) -> Self {
         let matcher = |motif: &str| motif.parse::<Primer>().expect("a motif").matcher();
         Self {
@@ -43,19 +43,16 @@ impl Finder {
     }
 
     /// The genes on one strand, and the stretches that are like 16S but hold no whole gene.
-    pub(super) fn search(&self, letters: &[u8]) -> (Vec<Range<usize>>, Vec<Range<usize>>) {
-        let is_known = |&(_, word): &(usize, u32)| self.known.has(word);
-        let hits: Vec<usize> = words(letters, WORD)
-            .filter(is_known)
-            .map(|it| it.0)
-            .collect();
+    pub(super) fn search(&self, bases: &[u8]) -> (Vec<Range<usize>>, Vec<Range<usize>>) {
+        let is_known = |&(_, kmer): &(usize, u32)| self.known.has(kmer);
+        let hits: Vec<usize> = kmers(bases, K).filter(is_known).map(|it| it.0).collect();
         let (mut genes, mut fragments) = (Vec::new(), Vec::new());
-        for stretch in stretches(&hits, letters.len()) {
+        for stretch in stretches(&hits, bases.len()) {
             let before = genes.len();
             let mut open = vec![stretch.clone()];
             // Genes that follow one another closely share a stretch.
             while let Some(part) = open.pop() {
-                if let Some(gene) = self.best_gene(letters, &hits, part.clone()) {
+                if let Some(gene) = self.best_gene(bases, &hits, part.clone()) {
                     open.extend([part.start..gene.start, gene.end..part.end]);
                     genes.extend(Some(gene).filter(|gene| known_in(&hits, gene) >= MIN_KNOWN));
                 }
@@ -68,14 +65,9 @@ impl Finder {
     }
 
     /// The pair of motifs with the fewest mismatches, then the longest gene, then the first.
-    fn best_gene(
-        &self,
-        letters: &[u8],
-        hits: &[usize],
-        part: Range<usize>,
-    ) -> Option<Range<usize>> {
+    fn best_gene(&self, bases: &[u8], hits: &[usize], part: Range<usize>) -> Option<Range<usize>> {
         let [starts, ends] = self.motifs.each_ref().map(|motif| -> Vec<Site> {
-            motif.sites::<MISMATCHES>(&letters[part.clone()]).collect()
+            motif.sites::<MISMATCHES>(&bases[part.clone()]).collect()
         });
         let pairs = starts.iter().flat_map(|start| {
             let after = part.start + start.end..part.start + start.end + SUPPORT.1;
@@ -98,16 +90,16 @@ impl Finder {
     }
 }
 
-/// How many of the words at `hits` lie in `part`, which is longer than a word.
+/// How many of the k-mers at `hits` lie in `part`, which is longer than a k-mer.
 fn known_in(hits: &[usize], part: &Range<usize>) -> usize {
-    hits.partition_point(|&at| at + WORD <= part.end) - hits.partition_point(|&at| at < part.start)
+    hits.partition_point(|&at| at + K <= part.end) - hits.partition_point(|&at| at < part.start)
 }
 
-/// The union of the windows that hold enough of the words at `hits`, each with its margins.
+/// The union of the windows that hold enough of the k-mers at `hits`, each with its margins.
 fn stretches(hits: &[usize], length: usize) -> Vec<Range<usize>> {
     let mut stretches: Vec<Range<usize>> = Vec::new();
     for run in hits.windows(MIN_KNOWN) {
-        let (start, end) = (run[0], run[MIN_KNOWN - 1] + WORD);
+        let (start, end) = (run[0], run[MIN_KNOWN - 1] + K);
         if end - start <= WINDOW {
             let wide = end.saturating_sub(WINDOW + MARGIN)..length.min(start + WINDOW + MARGIN);
             match stretches.last_mut() {
@@ -138,10 +130,10 @@ mod tests {
                 let start = hits.last().map_or(0, |last| last + 1) + gap;
                 hits.extend((start..).step_by(step).take(count));
             }
-            let length = hits.last().unwrap_or(&0) + WORD + WINDOW;
+            let length = hits.last().unwrap_or(&0) + K + WINDOW;
             let mut expected = vec![false; length];
             for start in 0..=length - WINDOW {
-                let inside = hits.iter().filter(|&&at| at >= start && at + WORD <= start + WINDOW);
+                let inside = hits.iter().filter(|&&at| at >= start && at + K <= start + WINDOW);
                 if inside.count() >= MIN_KNOWN {
                     expected[start.saturating_sub(MARGIN)..length.min(start + WINDOW + MARGIN)].fill(true);
                 }

@@ -31,12 +31,14 @@ impl Cutter {
             Self::Primers(pair) if whole.span.is_some() && pair.between.is_some() => {
                 pair.cut(whole)
             }
-            Self::Primers(pair) => pair.cut(whole).or_else(|| pair.cut(&whole.turn())),
+            Self::Primers(pair) => pair
+                .cut(whole)
+                .or_else(|| pair.cut(&whole.reverse_complement())),
         }
     }
 }
 
-/// Drops letters from both ends. What is left is placed anew, unless its `span` is known.
+/// Drops bases from both ends. What is left is placed anew, unless its `span` is known.
 fn trim(whole: &Oriented, before: usize, after: usize, span: Option<Span>) -> Option<Oriented> {
     let end = whole
         .sequence
@@ -57,7 +59,7 @@ fn trim(whole: &Oriented, before: usize, after: usize, span: Option<Span>) -> Op
 #[derive(Debug)]
 pub(super) struct PrimerPair {
     matchers: [Matcher; 2],
-    /// Each primer's letters, from its outer end to its inner one.
+    /// Each primer's bases, from its outer end to its inner one.
     inward: [Vec<u8>; 2],
     /// What lies between them, if they are 16S primers.
     between: Option<Span>,
@@ -106,21 +108,21 @@ impl PrimerPair {
     }
 
     fn cut(&self, whole: &Oriented) -> Option<Oriented> {
-        let letters = whole.sequence.bases();
+        let bases = whole.sequence.bases();
         // Most sites are exact, and looking for those alone is three times as fast.
-        let site = |side: usize, letters| {
+        let site = |side: usize, bases| {
             let matcher = &self.matchers[side];
-            (matcher.best::<0>(letters)).or_else(|| matcher.best::<2>(letters))
+            (matcher.best::<0>(bases)).or_else(|| matcher.best::<2>(bases))
         };
-        let before = site(0, letters).map(|site| site.end);
-        let rest = &letters[before.unwrap_or(0)..];
+        let before = site(0, bases).map(|site| site.end);
+        let rest = &bases[before.unwrap_or(0)..];
         let after = site(1, rest).map(|site| rest.len() - site.start);
         if let (Some(before), Some(after)) = (before, after) {
             return trim(whole, before, after, self.between);
         }
         let margins = self
             .between
-            .and_then(|between| Some(Placement::exactly(letters)?.margins(between)));
+            .and_then(|between| Some(Placement::exactly(bases)?.margins(between)));
         if self.is_amplicon
             && whole
                 .span
@@ -129,20 +131,15 @@ impl PrimerPair {
         {
             return None;
         }
-        let before = before.or_else(|| {
-            self.ragged_end(0, &mut letters.iter(), margins.map(|margins| margins.0))
-        })?;
+        let before = before
+            .or_else(|| self.ragged_end(0, &mut bases.iter(), margins.map(|margins| margins.0)))?;
         let after = after.or_else(|| {
-            self.ragged_end(
-                1,
-                &mut letters.iter().rev(),
-                margins.map(|margins| margins.1),
-            )
+            self.ragged_end(1, &mut bases.iter().rev(), margins.map(|margins| margins.1))
         })?;
         trim(whole, before, after, None)
     }
 
-    /// How many letters to drop from an end without a whole primer site, if the end lies in the
+    /// How many bases to drop from an end without a whole primer site, if the end lies in the
     /// site or just inside it. `margin` is how far the sequence seems to run past the region.
     fn ragged_end(
         &self,
@@ -155,7 +152,7 @@ impl PrimerPair {
         let is_piece = |&length: &usize| {
             let pairs = primer[primer.len() - length..].iter().zip(&end);
             let mismatches = pairs
-                .filter(|&(&own, &letter)| mask(own) & mask(letter) == 0)
+                .filter(|&(&own, &base)| mask(own) & mask(base) == 0)
                 .count();
             let is_expected =
                 margin.is_some_and(|margin| margin > 0 && (margin - length as i32).abs() <= 2);

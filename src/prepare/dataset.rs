@@ -44,7 +44,7 @@ impl Member {
 /// Prepared records. Only `statuses` and [`Member::record`] follow the order of the input.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Dataset {
-    /// The distinct sequences by falling abundance, then by letters. With `pairs`, all are empty.
+    /// The distinct sequences by falling abundance, then by bases. With `pairs`, all are empty.
     pub sequences: Vec<Sequence>,
     /// For each distinct sequence, the sum of its members' sizes.
     pub abundances: Vec<u64>,
@@ -74,7 +74,7 @@ pub struct Dataset {
 }
 
 impl Dataset {
-    /// Gathers the records that are not set aside. `sequences` has each record's prepared letters.
+    /// Gathers the records that are not set aside. `sequences` has each record's prepared bases.
     pub(super) fn gather(
         collection: &Collection,
         sequences: &[Sequence],

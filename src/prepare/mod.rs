@@ -20,7 +20,7 @@ pub use summary::{CommonRegion, LengthBin, Remark, Summary};
 
 use self::{
     cut::{Cutter, PrimerPair},
-    select::{Item, Selection},
+    select::{Candidate, Selection},
 };
 use crate::{
     Error, Message, Rank, Remedy, Result,
@@ -33,7 +33,7 @@ use crate::{
     words::{counted, shortened},
 };
 
-/// Turns, filters, draws and cuts the records, and gathers their distinct sequences.
+/// Orients, filters, draws and cuts the records, and gathers their distinct sequences.
 pub fn prepare(
     collection: &Collection,
     settings: &Settings,
@@ -72,21 +72,21 @@ pub fn prepare(
     }
     if settings.strand == Strand::Keep {
         for form in selection.forms.iter_mut().filter(|form| form.is_reversed) {
-            *form = form.turn();
+            *form = form.reverse_complement();
         }
     }
 
     let (sequences, statuses): (Vec<Sequence>, Vec<Status>) = selection
-        .items
+        .candidates
         .iter()
-        .map(|item| {
-            let form = &selection.forms[item.distinct];
+        .map(|candidate| {
+            let form = &selection.forms[candidate.distinct];
             let status = Status {
-                set_aside: item.set_aside,
+                set_aside: candidate.set_aside,
                 is_reversed: form.is_reversed,
                 unlabelled: None,
                 length: form.sequence.len() as u32,
-                span: spans[item.distinct],
+                span: spans[candidate.distinct],
             };
             (form.sequence.clone(), status)
         })
@@ -106,20 +106,20 @@ pub fn prepare(
 fn orient(collection: &Collection) -> Selection<'_> {
     let mut distinct: Vec<(&Sequence, u64)> = Vec::new();
     let mut seen = FxHashMap::default();
-    let items = collection.records.iter().map(|record| {
+    let candidates = collection.records.iter().map(|record| {
         let index = *seen.entry(&record.sequence).or_insert(distinct.len());
         if index == distinct.len() {
             distinct.push((&record.sequence, 0));
         }
         distinct[index].1 += 1;
-        Item {
+        Candidate {
             record,
             distinct: index,
             set_aside: None,
         }
     });
     Selection {
-        items: items.collect(),
+        candidates: candidates.collect(),
         forms: strand::orient(&distinct),
     }
 }
@@ -151,8 +151,8 @@ fn cutter(region: &Region, selection: &Selection, has_sequences: bool) -> Result
 
 fn cut(selection: &mut Selection, cutter: &Cutter) {
     let mut is_needed = vec![false; selection.forms.len()];
-    for item in &selection.items {
-        is_needed[item.distinct] |= item.set_aside.is_none();
+    for candidate in &selection.candidates {
+        is_needed[candidate.distinct] |= candidate.set_aside.is_none();
     }
     let cut_one = |(form, is_needed): (&mut strand::Oriented, bool)| {
         is_needed && cutter.cut(form).map(|region| *form = region).is_some()
@@ -163,12 +163,12 @@ fn cut(selection: &mut Selection, cutter: &Cutter) {
         .zip(is_needed)
         .map(cut_one)
         .collect();
-    for item in selection
-        .items
+    for candidate in selection
+        .candidates
         .iter_mut()
-        .filter(|item| !has_region[item.distinct])
+        .filter(|candidate| !has_region[candidate.distinct])
     {
-        item.set_aside.get_or_insert(SetAside::LacksRegion);
+        candidate.set_aside.get_or_insert(SetAside::LacksRegion);
     }
 }
 
@@ -198,8 +198,8 @@ fn check_lengths(collection: &Collection, selection: &Selection) -> Result<()> {
 
 fn nothing_left(selection: &Selection, settings: &Settings) -> Error {
     let reset = |action, setting| Some(Remedy::new(action, setting, Some("")));
-    let last = (selection.items.iter())
-        .filter_map(|item| item.set_aside)
+    let last = (selection.candidates.iter())
+        .filter_map(|candidate| candidate.set_aside)
         .max();
     let (cause, remedy) = match (last, &settings.taxon) {
         (Some(SetAside::OtherTaxon), Some(names)) => (
@@ -238,12 +238,12 @@ fn nothing_left(selection: &Selection, settings: &Settings) -> Error {
 
 fn lost_species(selection: &Selection) -> Vec<String> {
     let species = |is_counted: fn(Option<SetAside>) -> bool| -> BTreeSet<&str> {
-        let items = selection
-            .items
+        let candidates = selection
+            .candidates
             .iter()
-            .filter(|item| is_counted(item.set_aside));
-        items
-            .filter_map(|item| item.record.taxonomy.truth(Rank::Species).ok())
+            .filter(|candidate| is_counted(candidate.set_aside));
+        candidates
+            .filter_map(|candidate| candidate.record.taxonomy.truth(Rank::Species).ok())
             .collect()
     };
     let dropped = species(|reason| reason.is_some_and(|reason| reason != SetAside::OtherTaxon));

@@ -1,24 +1,24 @@
-//! Places a sequence on the 16S gene by the words that it shares with a few reference genes.
+//! Places a sequence on the 16S gene by the k-mers that it shares with a few reference genes.
 
 use std::sync::LazyLock;
 
 use crate::{
     primer::Primer,
-    sequence::{AMBIGUOUS, code, words},
+    sequence::{AMBIGUOUS, code, kmers},
     span::Span,
 };
 
 /// Diverse bacterial and archaeal genes, aligned to that of *E. coli*, which comes first. A capital
-/// or a `-` stands at each *E. coli* position, and a small letter is an insertion.
+/// or a `-` stands at each *E. coli* position, and lower case marks an insertion.
 const LANDMARKS: &str = include_str!("../../assets/reference/landmarks.a2m");
 
-const WORD: usize = 10;
-/// How many words a first look takes from a sequence.
+const K: usize = 10;
+/// How many k-mers the first pass samples from a sequence.
 const SAMPLES: usize = 64;
-/// How many earlier words a word may be chained to.
+/// How many earlier k-mers a k-mer may be chained to.
 const REACH: usize = 12;
 
-/// The reference genes: their letters, and the *E. coli* position of each letter.
+/// The reference genes: their bases, and the *E. coli* position of each base.
 fn landmarks() -> impl Iterator<Item = (Vec<u8>, Vec<u16>)> {
     LANDMARKS
         .lines()
@@ -26,21 +26,21 @@ fn landmarks() -> impl Iterator<Item = (Vec<u8>, Vec<u16>)> {
         .map(|row| {
             let mut position = 0;
             row.bytes()
-                .filter_map(|letter| {
-                    position += u16::from(!letter.is_ascii_lowercase());
-                    (letter != b'-').then_some((letter, position))
+                .filter_map(|base| {
+                    position += u16::from(!base.is_ascii_lowercase());
+                    (base != b'-').then_some((base, position))
                 })
                 .unzip()
         })
 }
 
-/// For each word, where it starts in the first reference gene that has it; else 0.
+/// For each k-mer, where it starts in the first reference gene that has it; else 0.
 static POSITIONS: LazyLock<Vec<u16>> = LazyLock::new(|| {
-    let mut table = vec![0; 1 << (2 * WORD)];
-    for (letters, positions) in landmarks() {
-        for (at, word) in words(&letters, WORD) {
-            let slot = &mut table[word as usize];
-            if *slot == 0 && !letters[at].is_ascii_lowercase() {
+    let mut table = vec![0; 1 << (2 * K)];
+    for (bases, positions) in landmarks() {
+        for (at, kmer) in kmers(&bases, K) {
+            let slot = &mut table[kmer as usize];
+            if *slot == 0 && !bases[at].is_ascii_lowercase() {
                 *slot = positions[at];
             }
         }
@@ -51,9 +51,9 @@ static POSITIONS: LazyLock<Vec<u16>> = LazyLock::new(|| {
 /// Where a primer, as it reads on the plus strand, lies on the 16S gene.
 pub(super) fn locate(primer: &Primer) -> Option<Span> {
     let matcher = primer.matcher();
-    let site = |(letters, positions): (Vec<u8>, Vec<u16>)| {
+    let site = |(bases, positions): (Vec<u8>, Vec<u16>)| {
         let site = matcher
-            .best::<2>(&letters)
+            .best::<2>(&bases)
             .filter(|site| site.mismatches * 8 < primer.bases().len())?;
         Some(Span {
             start: positions[site.start],
@@ -63,7 +63,7 @@ pub(super) fn locate(primer: &Primer) -> Option<Span> {
     landmarks().find_map(site)
 }
 
-/// A word that starts at an offset in a sequence and at a position of the gene.
+/// A k-mer that starts at an offset in a sequence and at a position of the gene.
 #[derive(Clone, Copy, Debug)]
 struct Anchor {
     offset: i32,
@@ -96,38 +96,38 @@ pub struct Placement {
 }
 
 impl Placement {
-    /// Places a sequence, by a sample of its words where that settles it. `None` if it is not 16S.
-    pub fn of(letters: &[u8]) -> Option<Self> {
-        let step = letters.len() / SAMPLES;
+    /// Places a sequence, by a sample of its k-mers where that settles it. `None` if it is not 16S.
+    pub fn of(bases: &[u8]) -> Option<Self> {
+        let step = bases.len() / SAMPLES;
         let sampled = |reversed| {
-            let (placement, _) = Self::chain(letters, reversed, step);
+            let (placement, _) = Self::chain(bases, reversed, step);
             (placement.anchors.len() >= SAMPLES / 4).then_some(placement)
         };
         (step > 1)
             .then(|| sampled(false).or_else(|| sampled(true)))
             .flatten()
-            .or_else(|| Self::exactly(letters))
+            .or_else(|| Self::exactly(bases))
     }
 
-    /// Places a sequence by all its words, as cutting it needs.
-    pub fn exactly(letters: &[u8]) -> Option<Self> {
-        // The 18S gene and the flanks of ITS share a few universal words with 16S, but under a sixth.
-        let enough = (letters.len().min(Span::GENE.end.into()) / 6).max(3 * WORD) as i32;
+    /// Places a sequence by all its k-mers, as cutting it needs.
+    pub fn exactly(bases: &[u8]) -> Option<Self> {
+        // The 18S gene and the flanks of ITS share universal k-mers with 16S, but under a sixth.
+        let enough = (bases.len().min(Span::GENE.end.into()) / 6).max(3 * K) as i32;
         [false, true].into_iter().find_map(|reversed| {
-            let (placement, score) = Self::chain(letters, reversed, 1);
+            let (placement, score) = Self::chain(bases, reversed, 1);
             (score >= enough).then_some(placement)
         })
     }
 
-    /// The best chain of every `step`th word, and its score: the letters covered, less for shifts.
-    fn chain(letters: &[u8], reversed: bool, step: usize) -> (Self, i32) {
+    /// The best chain of every `step`th k-mer, and its score: the bases covered, less for shifts.
+    fn chain(bases: &[u8], reversed: bool, step: usize) -> (Self, i32) {
         let table = &**POSITIONS;
-        let starts = (letters.len() + 1).saturating_sub(WORD);
+        let starts = (bases.len() + 1).saturating_sub(K);
         let mut links: Vec<Link> = Vec::with_capacity((starts / step + 1).min(2048));
         let mut best = 0;
         for offset in (0..starts).step_by(step) {
-            let Some(position) = word_at(letters, offset, reversed)
-                .map(|word| table[word])
+            let Some(position) = kmer_at(bases, offset, reversed)
+                .map(|kmer| table[kmer])
                 .filter(|&position| position > 0)
             else {
                 continue;
@@ -136,21 +136,21 @@ impl Placement {
                 offset: offset as i32,
                 position: position.into(),
             };
-            let (mut score, mut previous) = (WORD as i32, None);
+            let (mut score, mut previous) = (K as i32, None);
             for (index, earlier) in links.iter().enumerate().rev().take(REACH) {
-                // A word adds at most its length, so no link from here back can do better.
-                if earlier.best + WORD as i32 <= score {
+                // A k-mer adds at most its length, so no link from here back can do better.
+                if earlier.best + K as i32 <= score {
                     break;
                 }
                 let along = anchor.offset - earlier.anchor.offset;
                 let on_gene = anchor.position - earlier.anchor.position;
                 let shift = (along - on_gene).abs();
                 let cost = if shift > 0 { 4 + shift / 2 } else { 0 };
-                let total = earlier.score + along.min(WORD as i32) - cost;
+                let total = earlier.score + along.min(K as i32) - cost;
                 if on_gene > 0 && total > score {
                     (score, previous) = (total, Some(index));
                 }
-                // Nearly always a word just continues the best chain.
+                // Nearly always a k-mer just continues the best chain.
                 if shift == 0 && earlier.score == best {
                     break;
                 }
@@ -171,7 +171,7 @@ impl Placement {
         (
             Self {
                 reversed,
-                length: letters.len() as i32,
+                length: bases.len() as i32,
                 anchors,
             },
             best,
@@ -188,8 +188,8 @@ impl Placement {
         }
     }
 
-    /// How many letters lie before and after `span`; below zero where the sequence falls short.
-    /// Each is measured from the nearest word inside, so that what lies outside has no say.
+    /// How many bases lie before and after `span`; below zero where the sequence falls short.
+    /// Each is measured from the nearest k-mer inside, so that what lies outside is ignored.
     pub fn margins(&self, span: Span) -> (i32, i32) {
         let (start, end) = (i32::from(span.start), i32::from(span.end));
         let first = self
@@ -197,7 +197,7 @@ impl Placement {
             .partition_point(|anchor| anchor.position < start);
         let last = self
             .anchors
-            .partition_point(|anchor| anchor.position + WORD as i32 - 1 <= end);
+            .partition_point(|anchor| anchor.position + K as i32 - 1 <= end);
         let (first, last) = (
             self.anchors[first.min(self.anchors.len() - 1)],
             self.anchors[last.saturating_sub(1)],
@@ -209,16 +209,16 @@ impl Placement {
     }
 }
 
-/// The word at an offset of either strand, unless it has an ambiguity code.
-fn word_at(letters: &[u8], offset: usize, reversed: bool) -> Option<usize> {
+/// The k-mer at an offset of either strand, unless it has an ambiguity code.
+fn kmer_at(bases: &[u8], offset: usize, reversed: bool) -> Option<usize> {
     let add =
-        |(word, seen): (usize, u8), code: u8| (word << 2 | usize::from(code & 3), seen | code);
-    let (word, seen) = if reversed {
-        let letters = letters[..letters.len() - offset].last_chunk::<WORD>()?;
-        (letters.iter().rev().map(|&letter| code(letter) ^ 3)).fold((0, 0), add)
+        |(kmer, seen): (usize, u8), code: u8| (kmer << 2 | usize::from(code & 3), seen | code);
+    let (kmer, seen) = if reversed {
+        let bases = bases[..bases.len() - offset].last_chunk::<K>()?;
+        (bases.iter().rev().map(|&base| code(base) ^ 3)).fold((0, 0), add)
     } else {
-        let letters = letters[offset..].first_chunk::<WORD>()?;
-        letters.iter().map(|&letter| code(letter)).fold((0, 0), add)
+        let bases = bases[offset..].first_chunk::<K>()?;
+        bases.iter().map(|&base| code(base)).fold((0, 0), add)
     };
-    (seen & AMBIGUOUS == 0).then_some(word)
+    (seen & AMBIGUOUS == 0).then_some(kmer)
 }

@@ -10,7 +10,7 @@ use crate::{Rank, input::Record, span::Span, words::same_name};
 
 /// A record on its way into the dataset.
 #[derive(Debug)]
-pub(super) struct Item<'a> {
+pub(super) struct Candidate<'a> {
     pub record: &'a Record,
     /// Its index among the distinct sequences of the input.
     pub distinct: usize,
@@ -20,7 +20,7 @@ pub(super) struct Item<'a> {
 /// The records, and the current form of their distinct sequences.
 #[derive(Debug)]
 pub(super) struct Selection<'a> {
-    pub items: Vec<Item<'a>>,
+    pub candidates: Vec<Candidate<'a>>,
     pub forms: Vec<Oriented>,
 }
 
@@ -35,8 +35,11 @@ fn assembly(record: &Record) -> (bool, &str) {
 impl<'a> Selection<'a> {
     /// The records that are still in, each with its sequence.
     pub fn kept(&self) -> impl Iterator<Item = (&'a Record, &Oriented)> {
-        let kept = self.items.iter().filter(|item| item.set_aside.is_none());
-        kept.map(|item| (item.record, &self.forms[item.distinct]))
+        let kept = self
+            .candidates
+            .iter()
+            .filter(|candidate| candidate.set_aside.is_none());
+        kept.map(|candidate| (candidate.record, &self.forms[candidate.distinct]))
     }
 
     /// Where the kept records lie on the gene; nowhere, unless most are 16S.
@@ -51,12 +54,13 @@ impl<'a> Selection<'a> {
 
     /// Sets aside the kept records that `is_unfit` says so of.
     pub fn set_aside(&mut self, reason: SetAside, is_unfit: &dyn Fn(&Record, &Oriented) -> bool) {
-        for item in self
-            .items
+        for candidate in self
+            .candidates
             .iter_mut()
-            .filter(|item| item.set_aside.is_none())
+            .filter(|candidate| candidate.set_aside.is_none())
         {
-            item.set_aside = is_unfit(item.record, &self.forms[item.distinct]).then_some(reason);
+            candidate.set_aside =
+                is_unfit(candidate.record, &self.forms[candidate.distinct]).then_some(reason);
         }
     }
 
@@ -70,7 +74,7 @@ impl<'a> Selection<'a> {
         self.set_aside(SetAside::OtherTaxon, &|record, _| {
             !wanted.is_empty() && !wanted.iter().any(|name| has(record, name))
         });
-        let is_unknown = |name: &&str| !self.items.iter().any(|it| has(it.record, name));
+        let is_unknown = |name: &&str| !self.candidates.iter().any(|it| has(it.record, name));
         (wanted.into_iter().filter(is_unknown).map(str::to_owned)).collect()
     }
 

@@ -50,7 +50,7 @@ impl fmt::Display for SetAside {
 pub struct Status {
     /// Why it is not in the dataset; `None` if it is.
     pub set_aside: Option<SetAside>,
-    /// Whether it was turned to the other strand.
+    /// Whether it was reverse-complemented.
     pub is_reversed: bool,
     /// Why it has no label, if it is in the dataset and has none.
     pub unlabelled: Option<Unlabelled>,

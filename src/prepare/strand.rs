@@ -1,4 +1,4 @@
-//! Turns sequences one way: 16S by its place on the gene, any other gene by its relatives.
+//! Puts sequences on one strand: 16S by its place on the gene, other genes by shared k-mers.
 
 use std::cmp::Reverse;
 
@@ -7,16 +7,16 @@ use rustc_hash::FxHashMap;
 
 use super::Placement;
 use crate::{
-    sequence::{Sequence, words},
+    sequence::{Sequence, kmers},
     span::Span,
 };
 
-const WORD: usize = 14;
-/// How many words are remembered at most, so that chance hits stay rare.
-const MAX_WORDS: usize = 1 << 20;
-/// How many shared words make two sequences relatives.
+const K: usize = 14;
+/// How many k-mers are remembered at most, so that chance hits stay rare.
+const MAX_KMERS: usize = 1 << 20;
+/// How many shared k-mers make two sequences relatives.
 const MIN_SHARED: usize = 12;
-/// How many 16S genes lend their words to sequences that could not be placed.
+/// How many 16S genes are indexed, to orient sequences that could not be placed.
 const GUIDES: usize = 200;
 
 /// A distinct sequence of the input, on the strand that all share.
@@ -29,7 +29,7 @@ pub(crate) struct Oriented {
 
 impl Oriented {
     /// The same on the other strand.
-    pub fn turn(&self) -> Self {
+    pub fn reverse_complement(&self) -> Self {
         Self {
             sequence: self.sequence.reverse_complement(),
             is_reversed: !self.is_reversed,
@@ -38,7 +38,7 @@ impl Oriented {
     }
 }
 
-/// Places and turns distinct sequences, each given with its number of records.
+/// Places and orients distinct sequences, each given with its number of records.
 pub(crate) fn orient(distinct: &[(&Sequence, u64)]) -> Vec<Oriented> {
     let place = |&(sequence, _): &(&Sequence, u64)| {
         let placement = Placement::of(sequence.bases());
@@ -48,7 +48,7 @@ pub(crate) fn orient(distinct: &[(&Sequence, u64)]) -> Vec<Oriented> {
             span: placement.as_ref().map(Placement::span),
         };
         if placement.is_some_and(|placement| placement.reversed) {
-            given.turn()
+            given.reverse_complement()
         } else {
             given
         }
@@ -60,7 +60,7 @@ pub(crate) fn orient(distinct: &[(&Sequence, u64)]) -> Vec<Oriented> {
     oriented
 }
 
-/// From the longest down, each unplaced sequence joins the family whose words it shares, on that
+/// From the longest down, each unplaced sequence joins the family whose k-mers it shares, on that
 /// family's strand, or founds one. A family then takes the strand that most of it came on.
 fn follow_relatives(oriented: &mut [Oriented], distinct: &[(&Sequence, u64)]) {
     const PLACED: usize = 0;
@@ -72,24 +72,23 @@ fn follow_relatives(oriented: &mut [Oriented], distinct: &[(&Sequence, u64)]) {
 
     let mut family_of: FxHashMap<u32, usize> = FxHashMap::default();
     let learn = |family_of: &mut FxHashMap<u32, usize>, sequence: &Sequence, family| {
-        for (_, word) in
-            words(sequence.bases(), WORD).take(MAX_WORDS.saturating_sub(family_of.len()))
+        for (_, kmer) in kmers(sequence.bases(), K).take(MAX_KMERS.saturating_sub(family_of.len()))
         {
-            family_of.entry(word).or_insert(family);
+            family_of.entry(kmer).or_insert(family);
         }
     };
     for &index in placed.iter().step_by(placed.len() / GUIDES + 1) {
         learn(&mut family_of, &oriented[index].sequence, PLACED);
     }
 
-    let (mut turned_lead, mut families) = (vec![0_i64], Vec::new());
+    let (mut reversed_lead, mut families) = (vec![0_i64], Vec::new());
     for &index in &unplaced {
         let hits = |one: &Oriented| -> Vec<usize> {
-            words(one.sequence.bases(), WORD)
-                .filter_map(|(_, word)| family_of.get(&word).copied())
+            kmers(one.sequence.bases(), K)
+                .filter_map(|(_, kmer)| family_of.get(&kmer).copied())
                 .collect()
         };
-        let other = oriented[index].turn();
+        let other = oriented[index].reverse_complement();
         let (mut shared, against) = (hits(&oriented[index]), hits(&other));
         if against.len() >= MIN_SHARED && against.len() > 2 * shared.len() {
             (oriented[index], shared) = (other, against);
@@ -98,9 +97,9 @@ fn follow_relatives(oriented: &mut [Oriented], distinct: &[(&Sequence, u64)]) {
         let commonest = shared.chunk_by(|a, b| a == b).max_by_key(|run| run.len());
         let family = commonest
             .filter(|run| run.len() >= MIN_SHARED)
-            .map_or(turned_lead.len(), |run| run[0]);
-        turned_lead.resize(turned_lead.len().max(family + 1), 0);
-        turned_lead[family] +=
+            .map_or(reversed_lead.len(), |run| run[0]);
+        reversed_lead.resize(reversed_lead.len().max(family + 1), 0);
+        reversed_lead[family] +=
             distinct[index].1 as i64 * if oriented[index].is_reversed { 1 } else { -1 };
         families.push(family);
         if shared.len() * 2 < oriented[index].sequence.len() {
@@ -108,8 +107,8 @@ fn follow_relatives(oriented: &mut [Oriented], distinct: &[(&Sequence, u64)]) {
         }
     }
     for (&index, family) in unplaced.iter().zip(families) {
-        if family != PLACED && turned_lead[family] > 0 {
-            oriented[index] = oriented[index].turn();
+        if family != PLACED && reversed_lead[family] > 0 {
+            oriented[index] = oriented[index].reverse_complement();
         }
     }
 }

@@ -28,7 +28,7 @@ pub struct Summary {
     pub kept: usize,
     /// Kept records with a known name at the rank.
     pub labelled: usize,
-    /// Kept records that were turned to the other strand.
+    /// Kept records that were reverse-complemented.
     pub is_reversed: usize,
     /// Distinct sequences in the dataset.
     pub distinct: usize,
@@ -56,7 +56,7 @@ pub struct Summary {
     /// What [`Region::Common`](super::Region::Common) would give, if it would bring enough back.
     pub common: Option<CommonRegion>,
     pub files: Vec<FileReport>,
-    /// Every record that was set aside or turned, or left unlabelled in data that has labels.
+    /// Every record that was set aside, reverse-complemented, or unlabelled in labelled data.
     pub remarks: Vec<Remark>,
     /// What the user should know, in whole sentences: the collection's notes, then the dataset's.
     pub notes: Vec<String>,

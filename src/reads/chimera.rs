@@ -1,7 +1,7 @@
 //! Explains a sequence as pieces of others.
 //!
-//! Both tests rest on a sequence's alignment with each possible parent. A word of the sequence that
-//! a parent lacks must hold a difference, so counting such words tells, without loss, when no
+//! Both tests use a sequence's alignment with each possible parent. A k-mer of the sequence that
+//! a parent lacks must hold a difference, so counting such k-mers tells, without loss, when no
 //! alignment is needed.
 
 use rayon::prelude::*;
@@ -9,17 +9,17 @@ use rayon::prelude::*;
 use crate::{
     Threshold,
     align::{AlignerPool, Alignment, Column, Identity},
-    sequence::{KmerSet, Sequence, words},
+    sequence::{KmerSet, Sequence, kmers},
 };
 
-/// The letters by which a sequence may outreach a parent at no cost. Reads of one length end at
+/// The bases by which a sequence may outreach a parent at no cost. Reads of one length end at
 /// different places of the gene.
 const SLACK: usize = 4;
 /// The least that a parent gives to an exact chimera.
 const MIN_PIECE: usize = 4;
 /// What a change of parent costs, in differences.
 const SWITCH: u32 = 3;
-const WORD: usize = 7;
+const K: usize = 7;
 /// The parents that one thread aligns at a time.
 const BATCH: usize = 64;
 
@@ -55,7 +55,7 @@ fn allowed(length: usize) -> usize {
     (1..length as u32).take_while(is_close).count().max(1)
 }
 
-/// The differences from a parent at each letter of a sequence.
+/// The differences from a parent at each base of a sequence.
 fn costs(alignment: &Alignment, length: usize) -> Vec<u16> {
     let (mut costs, mut at) = (vec![0; length], 0);
     for &(column, run) in alignment.runs() {
@@ -94,25 +94,25 @@ fn cheapest(costs: &[Vec<u16>]) -> Option<Path> {
     paths.into_iter().min()
 }
 
-/// Which words a sequence has.
-struct Vocabulary(KmerSet<WORD>);
+/// Which k-mers a sequence has.
+struct ParentKmers(KmerSet<K>);
 
-impl Vocabulary {
+impl ParentKmers {
     fn new(sequence: &Sequence) -> Self {
-        // An ambiguity code is no difference, so such a parent may have any word.
+        // An ambiguity code is no difference, so such a parent may have any k-mer.
         Self(match sequence.ambiguities() {
             0 => KmerSet::of([sequence.bases()]),
             _ => KmerSet::all(),
         })
     }
 
-    /// Raises each `reach[d]` to a number of letters past which a stretch from the start of `words`
-    /// has over `d` differences. `words` come with their distance from that start.
-    fn extend(&self, words: &[(usize, u32)], length: usize, reach: &mut [usize]) {
+    /// Raises each `reach[d]` to a number of bases past which a stretch from the start of `kmers`
+    /// has over `d` differences. `kmers` come with their distance from that start.
+    fn extend(&self, kmers: &[(usize, u32)], length: usize, reach: &mut [usize]) {
         let (mut free, mut reach) = (0, reach.iter_mut());
-        for &(start, word) in words {
-            if start >= free && !self.0.has(word) {
-                free = start + WORD;
+        for &(start, kmer) in kmers {
+            if start >= free && !self.0.has(kmer) {
+                free = start + K;
                 match reach.next() {
                     Some(reach) => *reach = (*reach).max(free - 1),
                     None => return,
@@ -123,12 +123,12 @@ impl Vocabulary {
     }
 }
 
-/// The words of a sequence that lie clear of its slack, from its start and from its end.
-fn inner_words(sequence: &Sequence) -> [Vec<(usize, u32)>; 2] {
+/// The k-mers of a sequence that lie clear of its slack, from its start and from its end.
+fn inner_kmers(sequence: &Sequence) -> [Vec<(usize, u32)>; 2] {
     let length = sequence.len();
-    let is_inner = |&(at, _): &(usize, u32)| at >= SLACK && at + WORD + SLACK <= length;
-    let forward: Vec<_> = words(sequence.bases(), WORD).filter(is_inner).collect();
-    let backward = (forward.iter().rev()).map(|&(at, word)| (length - WORD - at, word));
+    let is_inner = |&(at, _): &(usize, u32)| at >= SLACK && at + K + SLACK <= length;
+    let forward: Vec<_> = kmers(sequence.bases(), K).filter(is_inner).collect();
+    let backward = (forward.iter().rev()).map(|&(at, kmer)| (length - K - at, kmer));
     let backward = backward.collect();
     [forward, backward]
 }
@@ -137,28 +137,28 @@ fn inner_words(sequence: &Sequence) -> [Vec<(usize, u32)>; 2] {
 #[derive(Default)]
 pub(super) struct Parents<'a> {
     sequences: Vec<&'a Sequence>,
-    vocabularies: Vec<Vocabulary>,
+    parent_kmers: Vec<ParentKmers>,
     aligners: AlignerPool,
 }
 
 impl<'a> Parents<'a> {
     pub fn push(&mut self, sequence: &'a Sequence) {
         self.sequences.push(sequence);
-        self.vocabularies.push(Vocabulary::new(sequence));
+        self.parent_kmers.push(ParentKmers::new(sequence));
     }
 
     /// UNOISE3's test: two of the first `count` parents, an exact start of one and an exact end of
     /// the other, that cover `query` where no single parent does.
     pub fn exact_pair(&self, query: &Sequence, count: usize) -> Option<[usize; 2]> {
-        let (length, words) = (query.len(), inner_words(query));
-        let reach = |parent: &Vocabulary| {
+        let (length, kmers) = (query.len(), inner_kmers(query));
+        let reach = |parent: &ParentKmers| {
             [0, 1].map(|end| {
                 let mut reach = [0];
-                parent.extend(&words[end], length, &mut reach);
+                parent.extend(&kmers[end], length, &mut reach);
                 reach[0]
             })
         };
-        let reaches: Vec<[usize; 2]> = self.vocabularies[..count].iter().map(reach).collect();
+        let reaches: Vec<[usize; 2]> = self.parent_kmers[..count].iter().map(reach).collect();
         let most = [0, 1].map(|end| reaches.iter().map(|it| it[end]).max().unwrap_or(0));
         let may_help = |&at: &usize| (0..2).any(|end| reaches[at][end] + most[1 - end] >= length);
         self.exact_pair_among(query, &(0..count).filter(may_help).collect::<Vec<_>>())
@@ -180,17 +180,17 @@ impl<'a> Parents<'a> {
 
     /// UPARSE's test: the cheapest path through all parents, if that makes `query` a chimera.
     pub fn chimeric_path(&self, query: &Sequence) -> Option<Path> {
-        let (length, words) = (query.len(), inner_words(query));
+        let (length, kmers) = (query.len(), inner_kmers(query));
         let [starts, ends] = [0, 1].map(|end| {
             let mut reach = vec![0; allowed(length) + 1];
-            (self.vocabularies.iter()).for_each(|it| it.extend(&words[end], length, &mut reach));
+            (self.parent_kmers.iter()).for_each(|it| it.extend(&kmers[end], length, &mut reach));
             reach
         });
         let may_be_two = (starts.iter().zip(ends.iter().rev())).any(|(a, b)| a + b >= length);
         let may_be_three = || {
-            let middle = &words[0][words[0].partition_point(|it| it.0 < starts[1])..];
+            let middle = &kmers[0][kmers[0].partition_point(|it| it.0 < starts[1])..];
             let mut reach = [0; 2];
-            (self.vocabularies.iter()).for_each(|it| it.extend(middle, length, &mut reach));
+            (self.parent_kmers.iter()).for_each(|it| it.extend(middle, length, &mut reach));
             reach[1] + ends[1] >= length
         };
         (may_be_two || may_be_three()).then(|| self.chimeric_path_by_aligning(query))?

@@ -92,7 +92,7 @@ impl Pool {
             return Err(self.shortage(options));
         }
         NamedSequence::check(&otus)?;
-        // The reads outweigh the OTUs, so that these turn to their strand.
+        // The reads weigh more than the OTUs, so the OTUs are oriented to the strand of the reads.
         let reads = self.uniques.iter().map(|it| (&it.sequence, 1 << 20));
         let all: Vec<_> = otus
             .iter()

@@ -64,7 +64,7 @@ pub(super) fn centroids<'a>(
     Ok(centroids)
 }
 
-/// The letters of each.
+/// The bases of each.
 pub(super) fn sequences<'a>(uniques: &[&'a Unique]) -> Vec<&'a Sequence> {
     uniques.iter().map(|unique| &unique.sequence).collect()
 }

@@ -42,7 +42,7 @@ pub(super) struct Reads<'a> {
 
 impl<'a> Reads<'a> {
     fn new(file: &Text<'a>, limits: &Limits) -> Result<Self> {
-        // An entry takes more memory than the text of a read that is only a few letters long.
+        // An entry takes more memory than the text of a read that is only a few bases long.
         let most = limits.bytes as usize / 128;
         let entries = Entries::new(file.name, file.text).take(most + 1);
         let entries: Vec<_> = entries.collect::<Result<_>>()?;
@@ -52,7 +52,7 @@ impl<'a> Reads<'a> {
                 "{name}: It has over {most}, which is the limit."
             )));
         }
-        // Under Phred+33 these letters would be scores of 31 to 73, and some above 50.
+        // Under Phred+33 these characters would be scores of 31 to 73, and some above 50.
         let scores = || entries.iter().filter_map(Entry::qualities).flatten();
         let is_old = scores().all(|it| (31..=73).contains(&it)) && scores().any(|it| it > 50);
         Ok(Self {
@@ -84,8 +84,8 @@ impl<'a> Reads<'a> {
         let pairs = first.entries.iter().zip(&self.entries).take(GLANCE);
         let overlapping = pairs.clone().filter(|(a, b)| {
             x.load(a, 0).and(y.load(b, 0)).is_ok() && {
-                y.turn();
-                overlapper.offset(&x.letters, &y.letters).is_some()
+                y.reverse_complement();
+                overlapper.offset(&x.bases, &y.bases).is_some()
             }
         });
         4 * overlapping.count() >= pairs.len()

@@ -1,6 +1,6 @@
 //! Merges a pair of reads, with the posterior error probabilities of Edgar and Flyvbjerg (2015).
 //!
-//! Every offset is tried. Letters are held as bit planes, so that one step compares 64 of them,
+//! Every offset is tried. Bases are held as bit planes, so that one step compares 64 of them,
 //! and a wrong offset is over the limit of differences after its first step.
 
 use std::sync::LazyLock;
@@ -11,18 +11,18 @@ use crate::{
     sequence::{AMBIGUOUS, are_bases, code, complement},
 };
 
-/// The fewest letters in which mates must overlap.
+/// The fewest bases in which mates must overlap.
 pub(super) const MIN_OVERLAP: usize = 16;
-/// The most letters in which they may differ there.
+/// The most bases in which they may differ there.
 pub(super) const MAX_DIFFERENCES: u32 = 10;
 /// The least score of an overlap, at 1 a match and −2 a difference. Without it, ten differences in
-/// sixteen letters would join any two reads.
+/// sixteen bases would join any two reads.
 const MIN_SCORE: i32 = 12;
 
-/// One for each printable letter.
+/// One for each printable character.
 const SCORES: usize = 94;
 
-/// The chance that a letter is wrong. A guess is wrong three times in four.
+/// The chance that a base is wrong. A guess is wrong three times in four.
 fn chance(score: usize) -> f64 {
     libm::pow(10.0, score as f64 / -10.0).min(0.75)
 }
@@ -30,7 +30,7 @@ fn chance(score: usize) -> f64 {
 /// Chances of error in millionths, by quality: whole numbers, whose sum has no rounding.
 struct Chances {
     alone: [u32; SCORES],
-    /// Of the letter with the first quality, where the other read agrees and where it differs.
+    /// Of the base with the first quality, where the other read agrees and where it differs.
     paired: Vec<[u32; 2]>,
 }
 
@@ -53,7 +53,7 @@ static CHANCES: LazyLock<Chances> = LazyLock::new(|| {
 /// A read as the sequencer gave it. Its memory is used again for the next.
 #[derive(Debug, Default)]
 pub(super) struct Read {
-    pub letters: Vec<u8>,
+    pub bases: Vec<u8>,
     /// Phred scores. A FASTA read has the highest throughout.
     pub scores: Vec<u8>,
 }
@@ -62,33 +62,33 @@ impl Read {
     /// Takes an entry whose scores are written `shift` too high.
     pub fn load(&mut self, entry: &Entry, shift: u8) -> Result<()> {
         let body = entry.body.trim_end().as_bytes();
-        self.letters.clear();
-        if are_bases(body) || body.split(|&letter| letter == b'N').all(are_bases) {
-            self.letters.extend_from_slice(body);
+        self.bases.clear();
+        if are_bases(body) || body.split(|&base| base == b'N').all(are_bases) {
+            self.bases.extend_from_slice(body);
         } else {
-            self.letters.extend_from_slice(entry.sequence()?.bases());
+            self.bases.extend_from_slice(entry.sequence()?.bases());
         }
         self.scores.clear();
         if let Some(scores) = entry.qualities() {
             self.scores
                 .extend(scores.map(|it| it.saturating_sub(shift)));
         }
-        self.scores.resize(self.letters.len(), SCORES as u8 - 1);
+        self.scores.resize(self.bases.len(), SCORES as u8 - 1);
         Ok(())
     }
 
-    /// Becomes its other strand.
-    pub fn turn(&mut self) {
-        self.letters.reverse();
+    /// Reverse-complements the bases, and reverses their scores.
+    pub fn reverse_complement(&mut self) {
+        self.bases.reverse();
         self.scores.reverse();
-        (self.letters.iter_mut()).for_each(|letter| *letter = complement(*letter));
+        (self.bases.iter_mut()).for_each(|base| *base = complement(*base));
     }
 }
 
-/// A merged pair or a single read, with the chance in millionths that each letter is wrong.
+/// A merged pair or a single read, with the chance in millionths that each base is wrong.
 #[derive(Debug, Default)]
 pub(super) struct Merged {
-    pub letters: Vec<u8>,
+    pub bases: Vec<u8>,
     pub errors: Vec<u32>,
 }
 
@@ -96,44 +96,44 @@ impl Merged {
     /// Becomes a read that has no mate.
     pub fn single(&mut self, read: &Read) {
         self.clear();
-        self.append(&read.letters, &read.scores);
+        self.append(&read.bases, &read.scores);
     }
 
     /// Becomes the stretch from the start of `first` to the end of `second`, which starts at
     /// `offset` on it. What lies beyond is adapter.
     pub fn pair(&mut self, first: &Read, second: &Read, offset: isize) {
-        let (i, j, length) = span(first.letters.len(), second.letters.len(), offset);
+        let (i, j, length) = span(first.bases.len(), second.bases.len(), offset);
         self.clear();
-        self.append(&first.letters[..i], &first.scores[..i]);
+        self.append(&first.bases[..i], &first.scores[..i]);
         let chances = &*CHANCES;
         for (i, j) in (i..i + length).zip(j..) {
-            let x = (first.letters[i], usize::from(first.scores[i]));
-            let y = (second.letters[j], usize::from(second.scores[j]));
-            let (letter, error) = if code(y.0) == AMBIGUOUS {
+            let x = (first.bases[i], usize::from(first.scores[i]));
+            let y = (second.bases[j], usize::from(second.scores[j]));
+            let (base, error) = if code(y.0) == AMBIGUOUS {
                 (x.0, chances.alone[x.1])
             } else if code(x.0) == AMBIGUOUS {
                 (y.0, chances.alone[y.1])
             } else {
-                // Between equal scores, the letter that was read in the earlier cycle wins.
-                let is_first = x.1 > y.1 || (x.1 == y.1 && i < second.letters.len() - j);
+                // Between equal scores, the base that was read in the earlier cycle wins.
+                let is_first = x.1 > y.1 || (x.1 == y.1 && i < second.bases.len() - j);
                 let (kept, other) = if is_first { (x, y) } else { (y, x) };
                 let both = chances.paired[kept.1 * SCORES + other.1];
                 (kept.0, both[usize::from(x.0 != y.0)])
             };
-            self.letters.push(letter);
+            self.bases.push(base);
             self.errors.push(error);
         }
-        self.append(&second.letters[j + length..], &second.scores[j + length..]);
+        self.append(&second.bases[j + length..], &second.scores[j + length..]);
     }
 
     fn clear(&mut self) {
-        self.letters.clear();
+        self.bases.clear();
         self.errors.clear();
     }
 
-    fn append(&mut self, letters: &[u8], scores: &[u8]) {
+    fn append(&mut self, bases: &[u8], scores: &[u8]) {
         let alone = &CHANCES.alone;
-        self.letters.extend_from_slice(letters);
+        self.bases.extend_from_slice(bases);
         (self.errors).extend(scores.iter().map(|&score| alone[usize::from(score)]));
     }
 }
@@ -144,16 +144,16 @@ fn span(first: usize, second: usize, offset: isize) -> (usize, usize, usize) {
     (i, j, (first - i).min(second - j))
 }
 
-/// Letters, 64 a word: the two bits of their codes, and whether they are a known base.
+/// Bases, 64 to a `u64`: the two bits of their codes, and whether they are a known base.
 #[derive(Debug, Default)]
 struct Planes(Vec<[u64; 3]>);
 
 impl Planes {
-    fn load(&mut self, letters: &[u8]) {
-        let pack = |letters: &[u8]| {
+    fn load(&mut self, bases: &[u8]) {
+        let pack = |bases: &[u8]| {
             let (mut low, mut high, mut known) = (0, 0, 0);
-            // Eight letters at a time: the product gathers the lowest bit of each byte.
-            for (at, eight) in letters.chunks(8).enumerate() {
+            // Eight bases at a time: the product gathers the lowest bit of each byte.
+            for (at, eight) in bases.chunks(8).enumerate() {
                 let codes = (eight.iter().rev())
                     .fold(0, |all, &it| all << 8 | u64::from(code(it) ^ AMBIGUOUS));
                 let gather = |bits: u64| {
@@ -167,11 +167,11 @@ impl Planes {
             [low, high, known]
         };
         self.0.clear();
-        self.0.extend(letters.chunks(64).map(pack));
+        self.0.extend(bases.chunks(64).map(pack));
         self.0.push([0; 3]);
     }
 
-    /// The 64 letters from `start`. Those past the end are unknown.
+    /// The 64 bases from `start`. Those past the end are unknown.
     #[inline]
     fn window(&self, start: usize) -> [u64; 3] {
         let (low, high, shift) = (self.0[start / 64], self.0[start / 64 + 1], start % 64);
@@ -192,7 +192,7 @@ fn compare(x: [u64; 3], y: [u64; 3]) -> (u64, u64) {
 pub(super) struct Overlapper([Planes; 2]);
 
 impl Overlapper {
-    /// Where `second`, already turned, starts on `first`: the offset with the best score, and of
+    /// Where `second`, reverse-complemented, starts on `first`: the best-scoring offset, and of
     /// those the highest.
     pub fn offset(&mut self, first: &[u8], second: &[u8]) -> Option<isize> {
         let last = first.len().checked_sub(MIN_OVERLAP)?;
@@ -214,7 +214,7 @@ impl Overlapper {
             let score = compared as i32 - 3 * differences as i32;
             (score >= MIN_SCORE).then_some((score, offset))
         };
-        // Most offsets fail in their first word, for which one of the reads does not move.
+        // Most offsets fail in their first 64 bases, for which one of the reads does not move.
         let (start_a, start_b) = (a.window(0), b.window(0));
         let may_fit = |x, y| compare(x, y).0.count_ones() <= MAX_DIFFERENCES;
         let ahead = (0..last + 1).filter(|&at| may_fit(a.window(at), start_b));
@@ -250,7 +250,7 @@ mod tests {
         #![proptest_config(config(300))]
 
         #[test]
-        fn finds_the_offset_that_trying_each_letter_does(
+        fn finds_the_offset_that_trying_each_base_does(
             seed: u64,
             period in prop_oneof![3..40_usize, Just(400)],
             starts in [0..150_usize, 0..150_usize],
@@ -259,8 +259,8 @@ mod tests {
         ) {
             let gene = random(period, seed).repeat(400 / period + 1);
             let [first, mut second] = [0, 1].map(|it| gene[starts[it]..][..lengths[it]].to_vec());
-            for (at, letter) in edits.into_iter().filter(|edit| edit.0 < lengths[1]) {
-                second[at] = b"ACGTN"[letter];
+            for (at, base) in edits.into_iter().filter(|edit| edit.0 < lengths[1]) {
+                second[at] = b"ACGTN"[base];
             }
             let offset = Overlapper::default().offset(&first, &second);
             prop_assert_eq!(offset, offset_plainly(&first, &second));
@@ -268,9 +268,9 @@ mod tests {
     }
 
     #[test]
-    fn agreement_lowers_the_chance_of_error_and_the_better_letter_wins() {
-        let read = |letters: &str, scores: [u8; 4]| Read {
-            letters: letters.into(),
+    fn agreement_lowers_the_chance_of_error_and_the_better_base_wins() {
+        let read = |bases: &str, scores: [u8; 4]| Read {
+            bases: bases.into(),
             scores: scores.into(),
         };
         let mut merged = Merged::default();
@@ -279,20 +279,20 @@ mod tests {
             read("CTAC", [10, 20, 30, 40]),
         );
         merged.pair(&first, &second, 1);
-        assert_eq!(merged.letters, b"ACTAC");
+        assert_eq!(merged.bases, b"ACTAC");
         assert_eq!(merged.errors, [10_000, 4_098, 88_957, 1_000, 100]);
     }
 
     #[test]
     fn adapters_beyond_a_short_amplicon_are_cut_off() {
         let gene = random(100, 1);
-        let [first, second] = [&gene[20..], &gene[..80]].map(|letters| Read {
-            letters: letters.to_vec(),
+        let [first, second] = [&gene[20..], &gene[..80]].map(|bases| Read {
+            bases: bases.to_vec(),
             scores: vec![30; 80],
         });
-        let offset = Overlapper::default().offset(&first.letters, &second.letters);
+        let offset = Overlapper::default().offset(&first.bases, &second.bases);
         let mut merged = Merged::default();
         merged.pair(&first, &second, offset.unwrap());
-        assert_eq!(merged.letters, gene[20..80]);
+        assert_eq!(merged.bases, gene[20..80]);
     }
 }

@@ -190,7 +190,7 @@ fn classify(otu: &Sequence, hits: &[Hit], parents: &Parents, count: usize) -> (C
     let Some(best) = hits.first().map(|hit| hit.identity) else {
         return (Class::Other, Vec::new());
     };
-    // One difference is sooner an error than a chimera, though some other gene may have its letter.
+    // A single difference counts as an error, not a chimera, even if another gene has that base.
     let chimera = (best.differences() > 1).then(|| {
         (parents.exact_pair(otu, count)).or_else(|| Some(parents.chimeric_path(otu)?.ends))
     });

@@ -84,12 +84,12 @@ pub(super) fn sample_names(folder: &str, stem: &str) -> [String; 3] {
         let (rest, last) = stem.rsplit_once('_')?;
         mark(last).then_some(rest)
     }
-    let numbered = |mark: &str, letter| mark.strip_prefix(letter).is_some_and(is_digits);
+    let numbered = |mark: &str, base| mark.strip_prefix(base).is_some_and(is_digits);
     let laneless = less(stem, &|mark| mark.len() == 4 && numbered(mark, 'L'));
     let whole = laneless.unwrap_or(stem);
     let is_barcode = |mark: &str| {
-        let is_letters = mark.len() >= 6 && mark.chars().all(|it| "ACGT-".contains(it));
-        numbered(mark, 'S') || (laneless.is_some() && (is_digits(mark) || is_letters))
+        let is_bases = mark.len() >= 6 && mark.chars().all(|it| "ACGT-".contains(it));
+        numbered(mark, 'S') || (laneless.is_some() && (is_digits(mark) || is_bases))
     };
     let short = less(whole, &is_barcode).unwrap_or(whole);
     let in_folder = [folder, whole].join("/").trim_matches('/').to_owned();

@@ -90,8 +90,8 @@ pub struct Pool {
 /// What became of some reads of one library.
 #[derive(Default)]
 struct Batch<'a> {
-    letters: Vec<u8>,
-    /// Each kept read's place in `letters`, its sample and its size.
+    bases: Vec<u8>,
+    /// Each kept read's place in `bases`, its sample and its size.
     kept: Vec<(Range<usize>, &'a str, u64)>,
     samples: BTreeMap<&'a str, FilterStats>,
     /// How often each primer was found.
@@ -134,12 +134,12 @@ impl Pool {
         let reads = batches.iter().flat_map(|batch| {
             batch.kept.iter().map(|(place, sample, size)| {
                 let sample = names.partition_point(|name| name < sample) as u32;
-                (&batch.letters[place.clone()], sample, *size)
+                (&batch.bases[place.clone()], sample, *size)
             })
         });
         let uniques = on_one_strand(dereplicate(reads));
 
-        // One read in a hundred tells a primer that was used from a chance likeness.
+        // A primer counts as used if over 1% of the reads have it. Fewer may be chance matches.
         let merged: u64 = samples.values().map(|it| it.merged).sum();
         let found = |at: usize| batches.iter().map(|it| it.primers[at]).sum::<u64>();
         let mut used: Vec<_> = (primers.names().enumerate())
@@ -191,9 +191,9 @@ impl<'a> Batch<'a> {
             x.load(entry, library.first.shift)?;
             if let Some(second) = &library.second {
                 y.load(&second.entries[at], second.shift)?;
-                y.turn();
-                let fits = x.letters.len().max(y.letters.len()) <= MAX_LENGTH;
-                match fits.then(|| overlapper.offset(&x.letters, &y.letters)) {
+                y.reverse_complement();
+                let fits = x.bases.len().max(y.bases.len()) <= MAX_LENGTH;
+                match fits.then(|| overlapper.offset(&x.bases, &y.bases)) {
                     Some(Some(offset)) => merged.pair(&x, &y, offset),
                     _ => continue,
                 }
@@ -201,29 +201,29 @@ impl<'a> Batch<'a> {
                 merged.single(&x);
             }
             filter_stats.merged += size;
-            let (inside, found) = primers.strip(&merged.letters);
+            let (inside, found) = primers.strip(&merged.bases);
             filter_stats.stripped += size * u64::from(found != [None; 2]);
             (found.into_iter().flatten()).for_each(|primer| batch.primers[primer] += size);
-            if let Some(letters) = filter(&merged, inside, options).filter(|_| size > 0) {
+            if let Some(bases) = filter(&merged, inside, options).filter(|_| size > 0) {
                 filter_stats.filtered += size;
-                let from = batch.letters.len();
-                batch.letters.extend_from_slice(letters);
-                batch.kept.push((from..batch.letters.len(), sample, size));
+                let from = batch.bases.len();
+                batch.bases.extend_from_slice(bases);
+                batch.kept.push((from..batch.bases.len(), sample, size));
             }
         }
         Ok(batch)
     }
 }
 
-/// The letters of a read `inside` its primers, if it is good enough.
+/// The bases of a read `inside` its primers, if it is good enough.
 fn filter<'a>(read: &'a Merged, inside: Range<usize>, options: &Settings) -> Option<&'a [u8]> {
     let length = (options.truncate).map_or(inside.len(), |length| length.get() as usize);
-    let letters = read.letters[inside.clone()].get(..length)?;
+    let bases = read.bases[inside.clone()].get(..length)?;
     let errors = read.errors[inside].iter().take(length);
     ((MIN_LENGTH..=MAX_LENGTH).contains(&length)
         && errors.map(|&it| u64::from(it)).sum::<u64>() <= options.max_errors.millionths()
-        && are_bases(letters))
-    .then_some(letters)
+        && are_bases(bases))
+    .then_some(bases)
 }
 
 /// Whether one file holds several samples, as QIIME 1 labels them.
@@ -233,18 +233,18 @@ fn has_qiime_labels(entries: &[Entry]) -> bool {
     samples.is_some_and(|samples| (2..=entries.len() / 4).contains(&samples.len()))
 }
 
-/// The distinct sequences of (letters, sample, size), in canonical order.
+/// The distinct sequences of (bases, sample, size), in canonical order.
 fn dereplicate<'a>(reads: impl Iterator<Item = (&'a [u8], u32, u64)>) -> Vec<Unique> {
     let mut counts: FxHashMap<&[u8], Vec<(u32, u64)>> = FxHashMap::default();
-    for (letters, sample, size) in reads {
-        let counts = counts.entry(letters).or_default();
+    for (bases, sample, size) in reads {
+        let counts = counts.entry(bases).or_default();
         match counts.last_mut() {
             Some((last, total)) if *last == sample => *total += size,
             _ => counts.push((sample, size)),
         }
     }
-    let unique = |(letters, counts): (&[u8], Vec<(u32, u64)>)| Unique {
-        sequence: Sequence::new(letters).expect("the filter lets only bases pass"),
+    let unique = |(bases, counts): (&[u8], Vec<(u32, u64)>)| Unique {
+        sequence: Sequence::new(bases).expect("the filter lets only bases pass"),
         size: counts.iter().map(|(_, size)| size).sum(),
         counts,
     };
@@ -265,8 +265,8 @@ fn on_one_strand(uniques: Vec<Unique>) -> Vec<Unique> {
             .iter()
             .zip(&oriented)
             .flat_map(|(unique, oriented)| {
-                let letters = oriented.sequence.bases();
-                (unique.counts.iter()).map(move |&(sample, size)| (letters, sample, size))
+                let bases = oriented.sequence.bases();
+                (unique.counts.iter()).map(move |&(sample, size)| (bases, sample, size))
             }),
     )
 }

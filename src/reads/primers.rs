@@ -7,7 +7,7 @@ use crate::{
     settings::PrimerPair,
 };
 
-/// How many letters of barcode or spacer may lie outside a primer.
+/// How many bases of barcode or spacer may lie outside a primer.
 const SPACER: usize = 24;
 
 /// Common 16S primers, in their most degenerate forms. The first that fits is taken.
@@ -26,7 +26,7 @@ const USUAL: [(&str, &str); 12] = [
     ("1492R", "RGYTACCTTGTTACGACTT"),
 ];
 
-/// 805R binds where 806R does and reaches two letters further. It goes with 341F.
+/// 805R binds where 806R does and reaches two bases further. It goes with 341F.
 const F341: usize = 2;
 const R806: usize = 1;
 const R805: usize = 3;
@@ -43,8 +43,7 @@ impl Primers {
             let strands = [primer.matcher(), primer.reverse_complement().matcher()];
             (name, strands)
         };
-        let usual =
-            |(name, letters): (&str, &str)| Some(entry(name.into(), &letters.parse().ok()?));
+        let usual = |(name, bases): (&str, &str)| Some(entry(name.into(), &bases.parse().ok()?));
         let known = match own {
             Some(PrimerPair(forward, reverse)) => [forward, reverse]
                 .map(|it| entry(it.to_string(), it))
@@ -60,26 +59,26 @@ impl Primers {
     }
 
     /// What lies inside the primers of a read of either strand, and the primer at each end.
-    pub fn strip(&self, letters: &[u8]) -> (Range<usize>, [Option<usize>; 2]) {
-        let any = |end| (0..self.known.len()).find_map(|primer| self.find(letters, primer, end));
+    pub fn strip(&self, bases: &[u8]) -> (Range<usize>, [Option<usize>; 2]) {
+        let any = |end| (0..self.known.len()).find_map(|primer| self.find(bases, primer, end));
         let mut found = [0, 1].map(any);
         for end in [0, 1] {
             let primer = |end: usize| found[end].map(|(primer, _)| primer);
             if (primer(end), primer(1 - end)) == (Some(R806), Some(F341)) {
-                found[end] = self.find(letters, R805, end).or(found[end]);
+                found[end] = self.find(bases, R805, end).or(found[end]);
             }
         }
         let start = found[0].map_or(0, |(_, edge)| edge);
-        let end = found[1].map_or(letters.len(), |(_, edge)| edge);
+        let end = found[1].map_or(bases.len(), |(_, edge)| edge);
         (start..end.max(start), found.map(|it| Some(it?.0)))
     }
 
     /// The primer and its inner edge, if it lies at this end: 0 or 1.
-    fn find(&self, letters: &[u8], primer: usize, end: usize) -> Option<(usize, usize)> {
+    fn find(&self, bases: &[u8], primer: usize, end: usize) -> Option<(usize, usize)> {
         let matcher = &self.known[primer].1[end];
-        let reach = letters.len().min(SPACER + matcher.length());
-        let from = end * (letters.len() - reach);
-        let site = matcher.best::<2>(&letters[from..from + reach])?;
+        let reach = bases.len().min(SPACER + matcher.length());
+        let from = end * (bases.len() - reach);
+        let site = matcher.best::<2>(&bases[from..from + reach])?;
         Some((primer, from + [site.end, site.start][end]))
     }
 }

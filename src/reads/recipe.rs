@@ -39,7 +39,7 @@ pub struct Recipe {
     pub species: Vec<String>,
     /// Read pairs of a sample.
     pub depth: u32,
-    /// Of letters.
+    /// Of bases.
     pub errors: Rate,
     /// Of molecules.
     pub chimeras: Rate,

@@ -21,10 +21,10 @@ use crate::{
 };
 
 const PCR_SHARE: f64 = 0.1;
-/// The qualities of doubtful letters. All others have `SURE`, and are read correctly.
+/// The qualities of doubtful bases. All others have `SURE`, and are read correctly.
 const DOUBTFUL: [u8; 4] = [5, 8, 11, 14];
 const SURE: u8 = 40;
-/// How many letters the parents of a chimera share where they join.
+/// How many bases the parents of a chimera share where they join.
 const JOINT: usize = 8;
 
 /// Species with the V4 segment of each copy of the gene in one of their genomes.
@@ -39,10 +39,9 @@ impl Community {
         let (forward, reverse) = (forward.matcher(), reverse.reverse_complement().matcher());
         let mut genomes: BTreeMap<_, Vec<Sequence>> = BTreeMap::new();
         for record in &genes.records {
-            let letters = record.sequence.bases();
+            let bases = record.sequence.bases();
             if let Some(species) = record.taxonomy.name(Rank::Species)
-                && let (Some(from), Some(to)) =
-                    (forward.best::<2>(letters), reverse.best::<2>(letters))
+                && let (Some(from), Some(to)) = (forward.best::<2>(bases), reverse.best::<2>(bases))
                 && from.end + 4 * JOINT < to.start
             {
                 let copies = genomes.entry((species, &record.assembly)).or_default();
@@ -65,7 +64,7 @@ impl Community {
         self.0.keys().cloned().collect()
     }
 
-    /// Only the species of a recipe, which may be in any letter case and have underscores.
+    /// Only the species of a recipe, which may be in either case and have underscores.
     pub fn choose(&self, recipe: &Recipe) -> Result<Self> {
         let find = |name: &str| {
             let found = self.0.iter().find(|it| same_name(it.0, name));
@@ -142,15 +141,15 @@ impl Community {
                 writeln!(bytes, "@simulated:{sample}:{number} {side}:N:0")
                     .expect("memory is written");
                 scores.clear();
-                for (cycle, &letter) in (0..recipe.length).zip(&molecule) {
+                for (cycle, &base) in (0..recipe.length).zip(&molecule) {
                     let lateness = 0.4 + 1.2 * f64::from(cycle) / f64::from(recipe.length);
-                    let (mut letter, mut score) = (letter, SURE);
+                    let (mut base, mut score) = (base, SURE);
                     if random.random::<f64>() < doubt * poorness * lateness {
                         let kind = below(DOUBTFUL.len(), &mut random);
                         score = DOUBTFUL[kind];
-                        letter = miscopy(letter, chances[kind], &mut random);
+                        base = miscopy(base, chances[kind], &mut random);
                     }
-                    bytes.push(letter);
+                    bytes.push(base);
                     scores.push(b'!' + score);
                 }
                 [b"\n+\n", &scores[..], b"\n"]
@@ -169,12 +168,12 @@ fn below(count: usize, random: &mut Pcg64) -> usize {
     random.random_range(0..count as u32) as usize
 }
 
-/// The letter, or by `chance` another.
-fn miscopy(letter: u8, chance: f64, random: &mut Pcg64) -> u8 {
+/// The base, or by `chance` another.
+fn miscopy(base: u8, chance: f64, random: &mut Pcg64) -> u8 {
     if random.random::<f64>() < chance {
-        b"ACGT"[(usize::from(code(letter)) + 1 + below(3, random)) % 4]
+        b"ACGT"[(usize::from(code(base)) + 1 + below(3, random)) % 4]
     } else {
-        letter
+        base
     }
 }
 
@@ -202,7 +201,7 @@ fn amplify(
         molecule.truncate(end);
         molecule.extend(&other[start..]);
     }
-    for letter in molecule {
-        *letter = miscopy(*letter, PCR_SHARE * recipe.errors.share(), random);
+    for base in molecule {
+        *base = miscopy(*base, PCR_SHARE * recipe.errors.share(), random);
     }
 }

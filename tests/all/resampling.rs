@@ -1,6 +1,14 @@
 //! Intervals from resampled species, and the spread over draws of assemblies.
 
-use crate::support::{Row, otulab, rows, run};
+use std::num::NonZeroU32;
+
+use otulab::{
+    cluster::Method,
+    progress::Unwatched,
+    results::{Analysis, DRAWS, DrawAssemblies, Query},
+};
+
+use crate::support::{Row, otulab, pipeline, rows, run};
 
 fn familiar(command: &str, arguments: &[&str]) -> Vec<Row> {
     rows(&otulab(
@@ -50,21 +58,32 @@ fn resamples_keep_the_best_threshold_of_v4_far_above_97() {
     assert!(number(&spread[0], "low") >= 99.0, "{:?}", spread[0]);
 }
 
+/// The seed of a draw picks only its assemblies: OptiClust keeps the seed of the run in all draws.
 #[test]
 fn a_draw_is_the_run_with_that_seed() {
-    let draws = familiar("resample", &["--draws=2"]);
-    let alone = familiar("optimum", &["--per-species=2", "--seed=3"]);
-    for cell in draws
-        .iter()
-        .filter(|row| ["nn", "an", "fn", "agc"].contains(&&*row["method"]))
-    {
-        let is_same =
-            |row: &&Row| row["metric"] == cell["metric"] && row["method"] == cell["method"];
-        let best = number(alone.iter().find(is_same).unwrap(), "threshold");
-        assert!(
-            (number(cell, "low")..=number(cell, "high")).contains(&best),
-            "{cell:?}"
-        );
+    let (whole, most) = (pipeline("familiar", "v4"), NonZeroU32::new(2).unwrap());
+    let spread = DrawAssemblies { most }.answer(whole).unwrap();
+    let run = |seed| {
+        let drawn = whole.with(|it| (it.per_species, it.seed) = (Some(most), seed));
+        let analysis = drawn.analysis().unwrap();
+        let (dataset, identities) = (analysis.dataset().clone(), analysis.identities().clone());
+        let reseeded = Analysis::new(dataset, identities, whole.settings.seed);
+        [&*analysis, &reseeded].map(|it| it.optima(&Unwatched).unwrap().clone())
+    };
+    let runs: Vec<_> = (0..DRAWS as u64).map(run).collect();
+    assert_eq!(spread.cells.len(), 20);
+    for (metric, method, scatter) in spread.cells {
+        let best = runs.iter().map(|[own, reseeded]| {
+            let optima = if method == Method::OptiClust {
+                reseeded
+            } else {
+                own
+            };
+            optima.get(method, metric).unwrap().threshold
+        });
+        let mut best: Vec<_> = best.collect();
+        best.sort_unstable();
+        assert_eq!(scatter.variants, best, "{method} by {metric}");
     }
 }
 

@@ -1,53 +1,92 @@
 //! The examples' results, against sweeps that were computed with parasail, NumPy and scikit-learn.
 
+use std::collections::BTreeMap;
+
 use otulab::{
     Threshold,
     cluster::Method,
     metrics::Metric,
     progress::Unwatched,
-    results::{Analyse, Query},
+    results::{Analyse, Optima, Query},
 };
 
 use crate::support::{analysis, fixture_rows, pipeline, threshold};
 
-/// parasail settles ties between optimal alignments its own way, hence the tolerances.
-fn assert_agrees(example: &'static str, region: &'static str, fixture: &str) {
+/// How far a sweep is from its fixture. parasail picks other alignments among those that tie, which
+/// moves a few pairs across a threshold.
+#[derive(Debug, Default, PartialEq)]
+struct Gaps {
+    /// The rows, of 164, that differ in the number of OTUs or in any of a score's four decimals.
+    rows: u32,
+    /// The largest difference in the number of OTUs.
+    otus: u32,
+    /// The largest difference in a score, in units of 0.0001.
+    score: u32,
+}
+
+/// Measures the gaps, and asserts that every optimum is at the threshold where the fixture peaks.
+fn compare(example: &'static str, region: &'static str, fixture: &str) -> Gaps {
     let analysis = analysis(example, region);
     let sweep = analysis.sweep(&Method::ALL, &Unwatched).unwrap();
     let rows = fixture_rows(&format!("sweeps/{fixture}.tsv"));
     assert_eq!(rows.len(), 4 * 41);
-    for row in rows {
+    let units = |score: &str| (score.parse::<f64>().unwrap() * 1e4).round() as i32;
+    let (mut gaps, mut peaks) = (Gaps::default(), BTreeMap::new());
+    for row in &rows {
         let (method, at) = (row["method"].parse().unwrap(), threshold(&row["threshold"]));
         let scores = sweep.get(method, at).unwrap();
-        let otus: u32 = row["otus"].parse().unwrap();
-        assert!(
-            scores.otus.abs_diff(otus) <= (otus / 100).max(1),
-            "{} OTUs, against {row:?}",
-            scores.otus
-        );
+        let otus = scores.otus.abs_diff(row["otus"].parse().unwrap());
+        let mut score = 0;
         for metric in Metric::SPECIES {
-            let ours = scores.get(metric).unwrap();
-            let theirs: f64 = row[metric.name()].parse().unwrap();
-            assert!((ours - theirs).abs() <= 0.02, "{metric} {ours}: {row:?}");
+            let ours = units(&format!("{:.4}", scores.get(metric).unwrap()));
+            let theirs = units(&row[metric.name()]);
+            score = score.max(ours.abs_diff(theirs));
+            // Of thresholds that tie, the highest is the optimum.
+            let peak = peaks.entry((method, metric)).or_insert((theirs, at));
+            *peak = (theirs, at).max(*peak);
         }
+        gaps.rows += u32::from(otus > 0 || score > 0);
+        gaps.otus = gaps.otus.max(otus);
+        gaps.score = gaps.score.max(score);
     }
+    let optima = Optima::new(&sweep);
+    for ((method, metric), (_, at)) in peaks {
+        let optimum = optima.get(method, metric).unwrap();
+        assert_eq!(optimum.threshold, at, "{fixture}: {method} by {metric}");
+    }
+    gaps
 }
 
 #[test]
 fn familiar_agrees() {
-    assert_agrees("familiar", "whole", "familiar");
-    assert_agrees("familiar", "v4", "familiar-v4");
+    let gaps = Gaps {
+        rows: 5,
+        otus: 0,
+        score: 111,
+    };
+    assert_eq!(compare("familiar", "whole", "familiar"), gaps);
+    assert_eq!(compare("familiar", "v4", "familiar-v4"), Gaps::default());
 }
 
 #[test]
 fn paralogs_agree() {
-    assert_agrees("paralogs", "whole", "paralogs");
+    let gaps = Gaps {
+        rows: 1,
+        otus: 1,
+        score: 29,
+    };
+    assert_eq!(compare("paralogs", "whole", "paralogs"), gaps);
 }
 
 #[test]
 fn genomes_agree() {
-    assert_agrees("genomes", "whole", "genomes");
-    assert_agrees("genomes", "v4", "genomes-v4");
+    let gaps = Gaps {
+        rows: 16,
+        otus: 2,
+        score: 12,
+    };
+    assert_eq!(compare("genomes", "whole", "genomes"), gaps);
+    assert_eq!(compare("genomes", "v4", "genomes-v4"), Gaps::default());
 }
 
 #[test]

@@ -86,9 +86,7 @@ fn gene(index: usize) -> String {
 
 /// FASTA reads: so many of each sequence.
 fn fasta(reads: &[(&str, usize)]) -> String {
-    let all = reads
-        .iter()
-        .flat_map(|&(letters, count)| vec![letters; count]);
+    let all = reads.iter().flat_map(|&(bases, count)| vec![bases; count]);
     all.enumerate()
         .map(|(at, it)| format!(">read{at}\n{it}\n"))
         .collect()
@@ -304,11 +302,11 @@ fn primers_and_strands_do_not_split_a_zotu() {
 
 #[test]
 fn the_filter_allows_exactly_one_expected_error_and_no_n() {
-    let entry = |letters: &str, doubtful| {
+    let entry = |bases: &str, doubtful| {
         format!(
-            "@read\n{letters}\n+\n{:~<1$}\n",
+            "@read\n{bases}\n+\n{:~<1$}\n",
             "+".repeat(doubtful),
-            letters.len()
+            bases.len()
         )
     };
     let (good, unknown) = (gene(0), gene(0).replacen('G', "N", 1));

@@ -1,4 +1,4 @@
-//! Each fast path against a twin that aligns every pair, one after another.
+//! Each fast path against a naive implementation that aligns every pair.
 
 use std::cmp::Reverse;
 
@@ -21,32 +21,32 @@ fn uniques(seed: u64, count: usize) -> Vec<Unique> {
     let mut dice = Pcg64::seed_from_u64(seed);
     let mut all = vec![random(dice.random_range(60..140), seed)];
     while all.len() < count {
-        let mut letters = all[dice.random_range(0..all.len())].clone();
+        let mut bases = all[dice.random_range(0..all.len())].clone();
         for _ in 0..[0, 0, 1, 1, 2][dice.random_range(0..5)] {
             let other = &all[dice.random_range(0..all.len())];
-            let at = dice.random_range(0..letters.len().min(other.len()));
-            letters.splice(at.., other[at..].iter().copied());
+            let at = dice.random_range(0..bases.len().min(other.len()));
+            bases.splice(at.., other[at..].iter().copied());
         }
         for _ in 0..[0, 0, 1, 2, 4, 16][dice.random_range(0..6)] {
-            let (at, letter) = (
-                dice.random_range(0..letters.len()),
+            let (at, base) = (
+                dice.random_range(0..bases.len()),
                 b"ACGT"[dice.random_range(0..4)],
             );
             match dice.random_range(0..12) {
-                0 => drop(letters.remove(at)),
-                1 => letters.insert(at, letter),
-                2 => letters.push(letter),
-                _ => letters[at] = letter,
+                0 => drop(bases.remove(at)),
+                1 => bases.insert(at, base),
+                2 => bases.push(base),
+                _ => bases[at] = base,
             }
         }
-        if !all.contains(&letters) {
-            all.push(letters);
+        if !all.contains(&bases) {
+            all.push(bases);
         }
     }
-    let unique = |(age, letters): (usize, Vec<u8>)| {
+    let unique = |(age, bases): (usize, Vec<u8>)| {
         let size = 1 + (dice.random_range(1..100_000_u64) >> (age * 16 / count));
         Unique {
-            sequence: Sequence::new(&letters).unwrap(),
+            sequence: Sequence::new(&bases).unwrap(),
             size,
             counts: vec![(0, size)],
         }
@@ -126,19 +126,19 @@ proptest! {
     #![proptest_config(config(24))]
 
     #[test]
-    fn unoise_equals_its_twin(seed: u64) {
+    fn unoise_equals_the_naive_implementation(seed: u64) {
         let uniques = uniques(seed, 60);
         prop_assert_eq!(pick(Picker::Unoise, &uniques, &Unwatched).unwrap(), unoise_plainly(&uniques));
     }
 
     #[test]
-    fn uparse_equals_its_twin(seed: u64) {
+    fn uparse_equals_the_naive_implementation(seed: u64) {
         let uniques = uniques(seed, 60);
         prop_assert_eq!(pick(Picker::Uparse, &uniques, &Unwatched).unwrap(), uparse_plainly(&uniques));
     }
 
     #[test]
-    fn counting_words_loses_no_chimera(seed: u64) {
+    fn counting_kmers_loses_no_chimera(seed: u64) {
         let (uniques, mut parents) = (uniques(seed, 60), Parents::default());
         uniques[..15].iter().for_each(|it| parents.push(&it.sequence));
         let all: Vec<_> = (0..15).collect();

@@ -4,9 +4,9 @@ use super::*;
 
 #[test]
 fn the_right_count_for_the_wrong_reasons_is_caught() {
-    let named = |name: &str, letters: String| NamedSequence {
+    let named = |name: &str, bases: String| NamedSequence {
         name: name.into(),
-        sequence: letters.parse().unwrap(),
+        sequence: bases.parse().unwrap(),
     };
     let mut truth = [0, 1, 2, 3].map(|at| named(&format!("t{at}"), gene(at)));
     truth[0].sequence = truth[0].sequence.reverse_complement();
@@ -68,11 +68,11 @@ fn the_simulator_makes_errors_at_the_rate_asked_for() {
     };
     let [first, _] = COMMUNITY.choose(&recipe).unwrap().reads(&recipe, 1);
     let (text, truth) = (String::from_utf8(first.bytes).unwrap(), gene(6));
-    let letters = text
+    let bases = text
         .lines()
         .skip(1)
         .step_by(4)
         .flat_map(|it| it.bytes().zip(truth.bytes()));
-    let rate = letters.filter(|(a, b)| a != b).count() as f64 / (5_000.0 * 150.0);
+    let rate = bases.filter(|(a, b)| a != b).count() as f64 / (5_000.0 * 150.0);
     assert!((0.018..0.022).contains(&rate), "{rate}");
 }

@@ -92,13 +92,15 @@ impl<'a> BinPairs<'a> {
             let partners = (graph.partners(sequence, graph.floor()).iter())
                 .filter(move |it| it.sequence() > sequence && span.holds(it.tenths()))
                 .flat_map(move |partner| &self.kinds[partner.sequence() as usize]);
-            own.iter().enumerate().flat_map(move |(at, &(a, twin))| {
-                let identical = twin
-                    .into_iter()
-                    .chain(own[at + 1..].iter().map(|kind| kind.0));
-                let others = partners.clone().map(|kind| kind.0);
-                (identical.filter(move |_| is_full).chain(others)).map(move |b| [a, b])
-            })
+            own.iter()
+                .enumerate()
+                .flat_map(move |(at, &(a, duplicate))| {
+                    let identical = duplicate
+                        .into_iter()
+                        .chain(own[at + 1..].iter().map(|kind| kind.0));
+                    let others = partners.clone().map(|kind| kind.0);
+                    (identical.filter(move |_| is_full).chain(others)).map(move |b| [a, b])
+                })
         });
         pairs.map(move |pair| self.analysis.named_pair(pair))
     }
@@ -123,8 +125,8 @@ impl Analysis {
 
     /// The most similar record above the floor that is of another species or, where `member` has
     /// none, that has another sequence. Of equals, the first.
-    pub(crate) fn nearest_stranger(&self, member: &Member) -> Option<&Member> {
-        let stranger_with = |sequence| {
+    pub(crate) fn nearest_other_species(&self, member: &Member) -> Option<&Member> {
+        let other_with = |sequence| {
             (self.dataset().members_of(sequence).iter()).find(|other| match member.label {
                 Some(own) => other.label.is_some_and(|label| label != own),
                 None => other.sequence != member.sequence,
@@ -133,10 +135,10 @@ impl Analysis {
         let partners =
             (self.clusterer().graph()).partners(member.sequence, self.identities().floor());
         // Partners come by level, and only exact identities tell those of one level apart.
-        stranger_with(member.sequence).or_else(|| {
+        other_with(member.sequence).or_else(|| {
             (partners.chunk_by(|a, b| a.tenths() == b.tenths())).find_map(|level| {
-                let strangers = level.iter().filter_map(|it| stranger_with(it.sequence()));
-                strangers.min_by_key(|other| Reverse(self.stored_identity(member, other)))
+                let others = level.iter().filter_map(|it| other_with(it.sequence()));
+                others.min_by_key(|other| Reverse(self.stored_identity(member, other)))
             })
         })
     }
@@ -161,14 +163,14 @@ impl Query for PairsOf {
         let mut firsts: Vec<&Member> = runs().map(|run| run[0]).collect();
 
         let inside: BTreeSet<_> = group.iter().filter_map(|member| member.label).collect();
-        let strangers = firsts.iter().filter_map(|&member| {
-            let stranger = analysis.nearest_stranger(member)?;
-            let is_inside = stranger
+        let others = firsts.iter().filter_map(|&member| {
+            let nearest = analysis.nearest_other_species(member)?;
+            let is_inside = nearest
                 .label
-                .map_or(member.name() == stranger.name(), |it| inside.contains(&it));
-            (!is_inside).then(|| analysis.named_pair([member, stranger]))
+                .map_or(member.name() == nearest.name(), |it| inside.contains(&it));
+            (!is_inside).then(|| analysis.named_pair([member, nearest]))
         });
-        let mut pairs: Vec<_> = strangers.collect();
+        let mut pairs: Vec<_> = others.collect();
         pairs.sort_by_key(|pair| Reverse(pair.identity));
         let mut seen = BTreeSet::new();
         pairs.retain(|pair| seen.insert(pair.names[1].clone()));

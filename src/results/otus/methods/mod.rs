@@ -1,4 +1,4 @@
-//! The five algorithms on the same few sequences, move by move.
+//! The five algorithms on one subset, move by move.
 
 mod layout;
 mod moves;
@@ -19,7 +19,7 @@ use crate::{
     table::{Cell, Table},
 };
 
-/// What an algorithm does next. Sequences are positions in the neighbourhood.
+/// What an algorithm does next. Sequences are positions in the subset.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Action {
     /// The groups of two sequences merge, at an identity in tenths of a percent.
@@ -34,7 +34,7 @@ pub enum Action {
     Move(u32, Option<u32>, f64),
 }
 
-/// A division of a neighbourhood into OTUs.
+/// A division of a subset into OTUs.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Division {
     pub otus: Clustering,
@@ -60,7 +60,7 @@ pub struct MethodTrace {
     pub within_all: Option<Clustering>,
 }
 
-/// Every algorithm on one neighbourhood, which is clustered on its own.
+/// Every algorithm on one subset, which is clustered on its own.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct MethodComparison {
     pub subset: Subset,
@@ -90,7 +90,7 @@ impl Subset {
 }
 
 impl MethodComparison {
-    /// The entrant of a method, if it has an answer.
+    /// The trace of a method, if it has an answer.
     pub fn get(&self, method: Method) -> Option<&MethodTrace> {
         self.traces.iter().find(|it| it.method == method)
     }

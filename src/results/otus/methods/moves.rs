@@ -24,7 +24,7 @@ pub fn after_moves(comparison: &MethodComparison, trace: &MethodTrace, moves: us
         panel.ringed.extend([a].into_iter().chain(b));
     }
     if moves < all {
-        // The counts would mislead while it is at work. Thin spaces keep their room.
+        // Counts would mislead before the last move. Thin spaces keep their room.
         panel.notes.fill("\u{2009}".to_owned());
     }
     let mut table = comparison.moves();

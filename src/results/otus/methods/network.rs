@@ -112,7 +112,7 @@ impl Network {
         };
         let otus = panel.division.as_ref().map(|division| &division.otus);
         let together = |a: usize, b: usize| otus.is_some_and(|it| it.otus()[a] == it.otus()[b]);
-        // Colours go to the OTUs that have company, so that they run out later.
+        // There are few colours, so only OTUs of several sequences get one.
         let ink = |at: usize| {
             let (otus, otu) = otus.map(|otus| (otus, otus.otus()[at] as usize))?;
             let before = otus.sizes()[..otu].iter().filter(|&&size| size > 1).count();
@@ -240,7 +240,7 @@ pub(crate) fn otus(division: &Division) -> String {
     words::counted(division.otus.count(), "OTU")
 }
 
-/// The contest's table, with the letter of each sequence.
+/// The method comparison's table, with the letter of each sequence.
 fn lettered(comparison: &MethodComparison) -> Table {
     let mut table = comparison.table();
     table.columns.insert(0, "letter".to_owned());

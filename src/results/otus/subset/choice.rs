@@ -1,4 +1,4 @@
-//! Which few sequences a tree or a network shows.
+//! Which subset of sequences a tree or a network shows.
 
 use std::{
     cmp::Reverse,
@@ -15,7 +15,7 @@ use crate::{
     results::Analysis,
 };
 
-/// A neighbourhood takes so many sequences of each species before it takes more of any.
+/// A subset takes so many sequences of each species before it takes more of any.
 const OF_EACH_SPECIES: usize = 3;
 /// A chain ends before a sequence that is close to more of it than this, so that it can be read.
 const MOST_LINKS: usize = 4;
@@ -64,11 +64,11 @@ impl Analysis {
     /// for are past `most`.
     pub(crate) fn choose(
         &self,
-        around: &SubsetChoice,
+        choice: &SubsetChoice,
         most: usize,
     ) -> Result<(String, Vec<&Member>, usize)> {
         let dataset = self.dataset();
-        let (title, members) = match around {
+        let (title, members) = match choice {
             SubsetChoice::Anywhere | SubsetChoice::Chain if dataset.sequences.len() <= most => {
                 ("all sequences".to_owned(), dataset.members.iter().collect())
             }
@@ -159,13 +159,13 @@ impl Analysis {
             .collect();
         linked.sort_by_key(|&sequence| Reverse(identity(sequence)));
         let genus = first.taxonomy.name(Rank::Genus);
-        let kin = (dataset.members.iter())
+        let congeners = (dataset.members.iter())
             .filter(|member| genus.is_some() && member.taxonomy.name(Rank::Genus) == genus);
         let linked = linked.into_iter().map(|it| dataset.representative(it));
 
         let mut members = spread(seeds, usize::MAX);
         members.truncate(most.div_ceil(2));
-        members.extend(spread(linked.chain(kin).collect(), OF_EACH_SPECIES));
+        members.extend(spread(linked.chain(congeners).collect(), OF_EACH_SPECIES));
         let title = format!("{name} and its neighbours");
         (title, spread(members, usize::MAX), 0)
     }

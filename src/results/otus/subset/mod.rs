@@ -1,4 +1,4 @@
-//! A few sequences with all their identities, however low: enough for a tree or a network.
+//! A subset of sequences with all their identities, however low: enough for a tree or a network.
 
 mod choice;
 mod traits;

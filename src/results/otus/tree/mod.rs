@@ -1,4 +1,4 @@
-//! The tree of a few sequences.
+//! The tree of a subset.
 
 mod figure;
 
@@ -19,7 +19,7 @@ use crate::{
     results::{SubsetOptions, command::*},
 };
 
-/// The dendrogram of a neighbourhood. Its leaves are positions in that.
+/// The dendrogram of a subset. Its leaves are positions in the subset.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Tree {
     pub subset: Subset,

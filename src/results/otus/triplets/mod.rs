@@ -1,4 +1,4 @@
-//! Adverse triplets: trios of distinct sequences with exactly two close pairs (paper §2.7).
+//! Adverse triplets: sets of three distinct sequences with exactly two close pairs (paper §2.7).
 
 #[cfg(feature = "cli")]
 mod command;

@@ -1,4 +1,4 @@
-//! An alignment letter by letter, and the arithmetic of its identity.
+//! An alignment base by base, and the arithmetic of its identity.
 
 use crate::{
     align::{Column, Identity, MIN_OVERLAP_PERCENT},
@@ -33,7 +33,7 @@ pub fn identity(identity: Identity) -> String {
     }
 }
 
-/// The two rows of letters with their differences marked. Unless `whole`, the lines of a long
+/// The two rows of bases with their differences marked. Unless `whole`, the lines of a long
 /// alignment that have only matches and overhangs are folded away.
 pub fn alignment(title: &str, pair: &Comparison, whole: bool) -> Figure {
     let columns: Vec<_> = pair.bases().collect();

@@ -63,7 +63,7 @@ pub struct Comparison {
     /// The part of the gene that both cover.
     pub coverage: Coverage,
     /// Whether they overlap enough for their identity to mean anything. Two different parts of the
-    /// gene do not, though chance lines up some 40% of their letters.
+    /// gene do not, though chance lines up some 40% of their bases.
     pub is_comparable: bool,
 }
 
@@ -145,7 +145,7 @@ impl Comparison {
         self.alignment.tally()
     }
 
-    /// Each column with its two letters, where `-` is a gap.
+    /// Each column with its two bases, where `-` is a gap.
     pub fn bases(&self) -> impl Iterator<Item = (Column, [u8; 2])> + '_ {
         let letter = |side: usize, at: Option<usize>| {
             at.map_or(b'-', |at| self.sides[side].sequence.bases()[at])
@@ -302,12 +302,18 @@ impl Query for Compare {
             Some(a) => dataset.select(a)?[0],
             None => (0..dataset.sequences.len() as u32)
                 .map(|sequence| dataset.representative(sequence))
-                .find(|member| analysis.nearest_stranger(member).is_some())
+                .find(|member| analysis.nearest_other_species(member).is_some())
                 .unwrap_or(&dataset.members[0]),
         };
         let relative = || {
             let any = || dataset.members.iter().find(|other| other.id != first.id);
-            Some(analysis.nearest_stranger(first).or_else(any)?.id.as_str())
+            Some(
+                analysis
+                    .nearest_other_species(first)
+                    .or_else(any)?
+                    .id
+                    .as_str(),
+            )
         };
         let second = b.or_else(relative).ok_or_else(|| not_two(1))?;
         Comparison::of_records(dataset, [&first.id, second])

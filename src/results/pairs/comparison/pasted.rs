@@ -10,7 +10,7 @@ use crate::{
 };
 
 impl Comparison {
-    /// Of two pasted texts: bare letters or FASTA, on either strand. One may hold both sequences.
+    /// Of two pasted texts: bare bases or FASTA, on either strand. One may hold both sequences.
     pub fn of_texts(texts: [&str; 2], region: &Region) -> Result<Self> {
         let mut collection = Collection::default();
         for (file, (text, name)) in (0..).zip(texts.into_iter().zip(["A", "B"])) {

@@ -153,11 +153,11 @@ pub fn tangle(name: &str, fates: &Fates, selected: &[usize]) -> Figure {
         words::counted(shown.len(), "species"),
         words::counted(otus.len(), "OTU")
     );
-    let tenants = fates.tenants();
+    let species_by_otu = fates.species_by_otu();
     let otus: Vec<_> = (otus.iter().take(MOST_ROWS))
         .map(|&otu| {
             let (name, first) = (Clustering::name(otu), &fates.representatives[otu as usize]);
-            let species = words::counted(tenants[otu as usize].len(), "species");
+            let species = words::counted(species_by_otu[otu as usize].len(), "species");
             let hint = Hint::new(format!("{name}\n{species}"));
             (name, hint.selecting(Select::record(first).in_view("otus")))
         })

@@ -82,12 +82,12 @@ impl SpeciesFate {
 }
 
 /// The labelled records by species and then by genome.
-pub(crate) struct Roll {
+pub(crate) struct LabelledRecords {
     /// Each record's species, genome and sequence.
     pub records: Vec<[u32; 3]>,
 }
 
-impl Roll {
+impl LabelledRecords {
     pub fn new(dataset: &Dataset) -> Result<Self> {
         fn genome(member: &Member) -> (Option<u32>, bool, &str) {
             let assembly = member.assembly.as_deref();
@@ -167,25 +167,25 @@ impl Fates {
     }
 
     /// For each OTU, its species by their positions in `species`.
-    pub fn tenants(&self) -> Vec<Vec<usize>> {
-        let mut tenants = vec![Vec::new(); self.representatives.len()];
+    pub fn species_by_otu(&self) -> Vec<Vec<usize>> {
+        let mut species_by_otu = vec![Vec::new(); self.representatives.len()];
         for (at, species) in self.species.iter().enumerate() {
             for &(otu, _) in &species.otus {
-                tenants[otu as usize].push(at);
+                species_by_otu[otu as usize].push(at);
             }
         }
-        tenants
+        species_by_otu
     }
 
     /// The positions of `seeds`, and then of all species that shared OTUs tie to them, nearest first.
     pub fn tangle(&self, seeds: Vec<usize>) -> Vec<usize> {
-        let (mut tenants, mut tangle) = (self.tenants(), seeds);
+        let (mut species_by_otu, mut tangle) = (self.species_by_otu(), seeds);
         let mut is_in = vec![false; self.species.len()];
         tangle.iter().for_each(|&at| is_in[at] = true);
         let mut next = 0;
         while let Some(&at) = tangle.get(next) {
             for &(otu, _) in &self.species[at].otus {
-                let others = std::mem::take(&mut tenants[otu as usize]).into_iter();
+                let others = std::mem::take(&mut species_by_otu[otu as usize]).into_iter();
                 tangle.extend(others.filter(|&other| !std::mem::replace(&mut is_in[other], true)));
             }
             next += 1;
@@ -196,13 +196,13 @@ impl Fates {
     /// `species fate records genomes otus split_by shares_with`, where the last is the number of
     /// other species in its OTUs.
     pub fn table(&self) -> Table {
-        let tenants = self.tenants();
+        let species_by_otu = self.species_by_otu();
         // For each species, the last one that counted it.
         let mut counted_by = vec![None; self.species.len()];
         let rows = self.species.iter().map(|species| {
             let sharing = match species.otus[..] {
-                [(only, _)] => tenants[only as usize].len(),
-                ref otus => (otus.iter().flat_map(|otu| &tenants[otu.0 as usize]))
+                [(only, _)] => species_by_otu[only as usize].len(),
+                ref otus => (otus.iter().flat_map(|otu| &species_by_otu[otu.0 as usize]))
                     .filter(|&&other| {
                         counted_by[other].replace(species.label) != Some(species.label)
                     })
@@ -243,14 +243,14 @@ impl Query for FatesAt {
 
     fn answer(&self, pipeline: &Pipeline) -> Result<Fates> {
         let (dataset, Self { method, threshold }) = (pipeline.dataset()?, *self);
-        let roll = Roll::new(&dataset)?;
+        let labelled = LabelledRecords::new(&dataset)?;
         let clustering = pipeline
             .analysis()?
             .cluster(method, threshold, pipeline.progress)?;
         Ok(Fates {
             threshold,
             names: dataset.labels.clone(),
-            species: roll.fates(&clustering),
+            species: labelled.fates(&clustering),
             representatives: (clustering.groups().iter())
                 .map(|group| dataset.representative(group[0]).id.clone())
                 .collect(),

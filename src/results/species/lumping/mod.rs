@@ -11,7 +11,7 @@ use crate::{
     cluster::Method,
     metrics::Truth,
     progress::Stage,
-    results::{Conspecific, Fate, Pipeline, Query, Roll, Span, SpeciesFate},
+    results::{Conspecific, Fate, LabelledRecords, Pipeline, Query, Span, SpeciesFate},
     table::{Cell, Table},
 };
 
@@ -125,15 +125,15 @@ impl Query for CountFates {
     const LONG: bool = true;
 
     fn answer(&self, pipeline: &Pipeline) -> Result<Lumping> {
-        let roll = Roll::new(&*pipeline.dataset()?)?;
+        let labelled = LabelledRecords::new(&*pipeline.dataset()?)?;
         let analysis = pipeline.analysis()?;
         let counts = analysis.at_each_threshold(
             &[self.method],
             Stage::Clustering,
             pipeline.progress,
-            &|clusterings| Some(FateCount::new(&roll.fates(clusterings[0].as_ref()?))),
+            &|clusterings| Some(FateCount::new(&labelled.fates(clusterings[0].as_ref()?))),
         )?;
-        let genomes = roll
+        let genomes = labelled
             .records
             .iter()
             .map(|&[_, genome, sequence]| (sequence, genome));

@@ -141,7 +141,7 @@ impl Resolution {
 fn verdicts(analysis: &Analysis) -> BTreeMap<&str, Verdict> {
     let (dataset, graph) = (analysis.dataset(), analysis.clusterer().graph());
     let name = |label: u32| dataset.labels[label as usize].as_str();
-    let mut twins = BTreeMap::<u32, BTreeMap<u32, [&str; 2]>>::new();
+    let mut indistinguishable = BTreeMap::<u32, BTreeMap<u32, [&str; 2]>>::new();
     let one_of_each = |sequence: u32| {
         let members = dataset.members_of(sequence).iter().rev();
         (members.filter_map(|it| Some((it.label?, it.id.as_str())))).collect::<BTreeMap<_, _>>()
@@ -153,7 +153,7 @@ fn verdicts(analysis: &Analysis) -> BTreeMap<&str, Verdict> {
             .flat_map(|it| &kinds[it.sequence() as usize])
             .chain(own);
         for (&label, &id) in own {
-            let found = twins.entry(label).or_default();
+            let found = indistinguishable.entry(label).or_default();
             for (&other, &other_id) in identical.clone().filter(|other| *other.0 != label) {
                 found.entry(other).or_insert([id, other_id]);
             }
@@ -166,7 +166,7 @@ fn verdicts(analysis: &Analysis) -> BTreeMap<&str, Verdict> {
         },
         None => Verdict::Resolved,
     };
-    twins
+    indistinguishable
         .into_iter()
         .map(|(label, found)| (name(label), verdict(found)))
         .collect()
@@ -248,7 +248,7 @@ impl Query for CompareRegions {
         let mut results = Vec::new();
         for (region, analysis) in &analyses {
             let part = analysis.filtered(&|member| compared.contains(&member.record));
-            // A species of another genus confuses just as well, as Shigella does Escherichia in V4.
+            // Species of other genera count too: in V4, Shigella can be identical to Escherichia.
             let all = analysis.filtered(&|member| everywhere.contains(&member.record));
             let mut verdicts = verdicts(&all);
             let (kept, lost): (Vec<&Member>, Vec<_>) =

@@ -26,8 +26,8 @@ const WINDOW: usize = 10;
 /// How many sequences a thread aligns at a time.
 const BATCH: usize = 64;
 
-/// The records at one letter of the anchor: those with A, C, G, T or a gap there, and then those
-/// without and with extra letters after it.
+/// The records at one base of the anchor: those with A, C, G, T or a gap there, and then those
+/// without and with extra bases after it.
 type Counts = [u64; 7];
 const GAP: usize = 4;
 const PLAIN: usize = 5;

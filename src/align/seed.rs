@@ -1,23 +1,23 @@
-//! A quick alignment through shared words. It is rarely the best, but it is a real one, so the
-//! best scores at least as much: that is what makes the band and the word bound lossless.
+//! The seed alignment: a chain of shared k-mers. It is a valid alignment, so the optimal one scores
+//! at least as much. That lower bound makes the band and the k-mer bound lossless.
 
 use super::{
-    query::{Query, WORD},
+    query::{K, Query},
     scoring::gap_cost,
 };
 
 /// Shorter exact matches occur by chance.
 const MIN_ANCHOR: usize = 11;
-/// How far the scan moves on from a word that it does not find.
+/// How far the scan moves on from a k-mer that it does not find.
 const STRIDE: usize = 3;
-/// What a letter on the right diagonal gains over one on a wrong diagonal, roughly.
+/// What a base on the right diagonal gains over one on a wrong diagonal, roughly.
 const ANCHOR_GAIN: i32 = 4;
 /// How many anchors back a chain may reach.
 const REACH: usize = 8;
 
 /// What is known of a pair before it is aligned.
 #[derive(Clone, Copy, Debug)]
-pub struct Sketch {
+pub struct SeedAlignment {
     /// The score of some alignment.
     pub score: i32,
     /// Query position less target position, along most of that alignment.
@@ -38,15 +38,15 @@ struct Anchor {
     previous: Option<usize>,
 }
 
-/// Makes sketches, reusing its memory.
+/// Makes seed alignments, reusing its memory.
 #[derive(Default)]
-pub struct Sketcher {
+pub struct Seeder {
     anchors: Vec<Anchor>,
     chain: Vec<Anchor>,
 }
 
-impl Sketcher {
-    pub fn sketch(&mut self, query: &Query, target: &[u8]) -> Sketch {
+impl Seeder {
+    pub fn align(&mut self, query: &Query, target: &[u8]) -> SeedAlignment {
         self.find_anchors(query, target);
         self.chain_anchors();
         let heaviest = self.chain.iter().max_by_key(|anchor| anchor.matches);
@@ -56,7 +56,7 @@ impl Sketcher {
             let gap = (a.diagonal - b.diagonal).abs();
             [low.min(b.diagonal - gap), high.max(b.diagonal + gap)]
         });
-        Sketch {
+        SeedAlignment {
             score: self.score(query, target).max(0),
             diagonal,
             corridor,
@@ -66,8 +66,8 @@ impl Sketcher {
     fn find_anchors(&mut self, query: &Query, target: &[u8]) {
         self.anchors.clear();
         let mut j = 0;
-        while let Some(word) = target.get(j..).and_then(<[u8]>::first_chunk::<WORD>) {
-            let Some(i) = query.find(word) else {
+        while let Some(kmer) = target.get(j..).and_then(<[u8]>::first_chunk::<K>) {
+            let Some(i) = query.find(kmer) else {
                 j += STRIDE;
                 continue;
             };
