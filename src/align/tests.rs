@@ -334,7 +334,7 @@ fn too_many_pairs_are_refused() {
         )
     };
     assert_eq!(stored(&run(190).unwrap()).len(), 190);
-    assert!(matches!(run(189), Err(Error::TooLarge { .. })));
+    assert!(matches!(run(189), Err(Error::TooLarge(_))));
 }
 
 #[test]

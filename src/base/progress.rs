@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::Result;
+use crate::{Message, Result};
 
 /// A part of a job.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -61,6 +61,9 @@ pub trait Progress: Sync {
 
     /// `steps` more are done. Fails with [`Cancelled`](crate::Error::Cancelled) to stop the job.
     fn advance(&self, steps: u64) -> Result<()>;
+
+    /// Tells the user something. The page shows none of this: it finds its notes in the results.
+    fn note(&self, _: &Message) {}
 }
 
 /// Shows nothing and never cancels.

@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, io};
 
 use super::Export;
-use crate::{cluster::Clustering, input::Record, prepare::Dataset, table::Cell, tsv::Tsv};
+use crate::{input::Record, results::prelude::*, tsv::Tsv};
 
 /// The row of the records that were set aside. With it, every sample keeps its total.
 pub(super) const SET_ASIDE: &str = "SetAside";

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::ids;
-use crate::{Rank, cluster::Clustering, fasta, input::Taxonomy, prepare::Dataset};
+use crate::{fasta, input::Taxonomy, results::prelude::*};
 
 /// Every record of the dataset. Predicted names are left out, lest they be read back as known.
 pub(super) fn records(dataset: &Dataset, out: &mut dyn Write) -> io::Result<()> {

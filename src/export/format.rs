@@ -1,8 +1,6 @@
 //! The kinds of file that can be written.
 
-use serde::{Deserialize, Serialize};
-
-use crate::{Error, Result, Threshold, cluster::Method, string_enum, words};
+use crate::{results::prelude::*, string_enum, words};
 
 /// A kind of file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -20,10 +20,7 @@ pub use pairs::write_pairs;
 pub use parts::{Part, WriteFile};
 pub use report::{Checksum, Report, SumFiles};
 
-use crate::{
-    Threshold, cluster::Method, input::Collection, prepare::Dataset, progress::Progress,
-    results::Analysis, tsv::Tsv,
-};
+use crate::{input::Collection, results::prelude::*, tsv::Tsv};
 
 /// What the files are made from.
 #[derive(Clone, Copy, Debug)]

@@ -7,7 +7,7 @@ use super::{
     counts::{Counts, Row},
     ids,
 };
-use crate::{Threshold, cluster::Clustering, prepare::Dataset};
+use crate::results::prelude::*;
 
 /// The threshold as the distance that labels a line: `0.03` for 97%.
 fn label(threshold: Threshold) -> f64 {

@@ -2,21 +2,11 @@
 
 use std::io::{self, Write};
 
-use serde::{Deserialize, Serialize};
-
 use super::{
     Export, Format,
     pairs::{self, Stretch},
 };
-use crate::{
-    Error, Result, Threshold,
-    cluster::Method,
-    limits::Limits,
-    progress::Progress,
-    results::{Pipeline, Query},
-    tsv::Tsv,
-    words,
-};
+use crate::{limits::Limits, results::prelude::*, tsv::Tsv, words};
 
 /// A part has one pair for so many bytes of the limit, and so stays far below it.
 const BYTES_A_PAIR: u64 = 1 << 10;

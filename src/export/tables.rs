@@ -7,7 +7,7 @@ use super::{
     counts::{Counts, SET_ASIDE, set_aside},
     ids,
 };
-use crate::{Rank, cluster::Clustering, input::Record, prepare::Dataset, table::Cell, tsv::Tsv};
+use crate::{input::Record, results::prelude::*, tsv::Tsv};
 
 /// `id otu` for every record; `given_id` if any has another id in the user's files, and
 /// `mothur_id` if any has in mothur's.

@@ -3,7 +3,7 @@
 use std::io;
 
 use super::ids;
-use crate::{align::Identity, cluster::Clustering, results::Analysis, table::Cell, tsv::Tsv};
+use crate::{results::prelude::*, tsv::Tsv};
 
 /// An `S` row for each OTU's representative, an `H` row for each other record, and then a `C`
 /// row for each OTU. No alignment is given.

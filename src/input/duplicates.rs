@@ -11,12 +11,7 @@ impl Collection {
     /// Keeps one of each record that two files share, if they share nearly all, as the same genes
     /// aligned and unaligned do. Files that share a few are of different samples or genomes.
     pub(super) fn drop_duplicate_files(&mut self) {
-        let Self {
-            records,
-            files,
-            notes,
-            ..
-        } = self;
+        let (records, files, notes) = (&mut self.records, &self.files, &mut self.notes);
         if records.first().map(|it| it.file) == records.last().map(|it| it.file) {
             return;
         }
@@ -30,11 +25,11 @@ impl Collection {
                 shared.entry((first, record.file)).or_default().push(index);
             }
         }
-        let mut is_twin = vec![false; records.len()];
+        let mut is_repeat = vec![false; records.len()];
         for ((a, b), duplicates) in shared {
             let (a, b) = (a as usize, b as usize);
             if duplicates.len() > 1 && 10 * duplicates.len() >= 9 * sizes[a].max(sizes[b]) {
-                duplicates.iter().for_each(|&index| is_twin[index] = true);
+                duplicates.iter().for_each(|&index| is_repeat[index] = true);
                 let (a, b, count) = (
                     &files[a].name,
                     &files[b].name,
@@ -43,7 +38,7 @@ impl Collection {
                 notes.push(format!("{a} and {b} share {count}, which are read once."));
             }
         }
-        let mut is_twin = is_twin.into_iter();
-        records.retain(|_| is_twin.next() == Some(false));
+        let mut is_repeat = is_repeat.into_iter();
+        records.retain(|_| is_repeat.next() == Some(false));
     }
 }

@@ -24,12 +24,7 @@ impl Collection {
         matrix: &Matrix,
         options: &Settings,
     ) -> Result<()> {
-        let Self {
-            records,
-            files,
-            notes,
-            ..
-        } = self;
+        let (records, files, notes) = (&mut self.records, &self.files, &mut self.notes);
         if !records.is_empty() {
             let name = &files[file as usize].name;
             notes.push(format!(
@@ -82,12 +77,7 @@ impl Collection {
         matrix: Matrix,
         options: &Settings,
     ) -> Result<()> {
-        let Self {
-            records,
-            files,
-            notes,
-            ..
-        } = self;
+        let (records, files, notes) = (&mut self.records, &self.files, &mut self.notes);
         let (name, others) = (&files[file as usize].name, &records[matrix.names.len()..]);
         let ids = || listed(others.iter().map(|record| record.id.as_str()));
         if !others.is_empty() && matrix.layout == Layout::Phylip {

@@ -1,11 +1,4 @@
 //! Bytes → records.
-//!
-//! ```
-//! use otulab::{Rank, input::*, limits::Limits, progress::Unwatched, settings::Settings};
-//! let file = Source::new("a.fasta", ">a;species=Bacillus_subtilis;size=3;\nACGU\n");
-//! let collection = read(&[file], &Settings::default(), &Limits::PAGE, &Unwatched).unwrap();
-//! assert_eq!(collection.records[0].taxonomy.name(Rank::Species), Some("Bacillus subtilis"));
-//! ```
 
 mod collection;
 mod cutoff;
@@ -35,12 +28,7 @@ pub(crate) use names::is_digits;
 pub use reader::Reader;
 pub use taxonomy::{Taxonomy, Unlabelled};
 
-use crate::{
-    InputError, Result,
-    limits::Limits,
-    progress::{Progress, Stage},
-    settings::Settings,
-};
+use crate::{InputError, Result, limits::Limits};
 
 /// A file as the user gave it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -77,24 +65,6 @@ pub fn unpack_all<'a>(sources: &'a [Source], limits: &Limits) -> Result<Vec<unpa
         files.extend(unpacker.unpack(source)?);
     }
     Ok(files)
-}
-
-/// Reads any mix of files, and joins their sequences, taxonomies and counts by id.
-pub fn read(
-    sources: &[Source],
-    options: &Settings,
-    limits: &Limits,
-    progress: &dyn Progress,
-) -> Result<Collection> {
-    progress.begin(Stage::Reading, 0);
-    let files = unpack_all(sources, limits)?;
-    progress.begin(Stage::Reading, files.len() as u64);
-    let mut reader = Reader::new(options, limits);
-    for file in files {
-        reader.add(&file)?;
-        progress.advance(1)?;
-    }
-    reader.finish()
 }
 
 /// The number of a set of files that are read together. The same number is always the same files.

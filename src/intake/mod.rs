@@ -15,8 +15,7 @@ use crate::{
     Error, Result,
     genomes::{self, Finder, Genome},
     input::{
-        Collection, Reader, Record, Source, Store, entries::Entries, examples, unpack::Unpacked,
-        unpack_all,
+        Collection, Reader, Source, Store, entries::Entries, examples, unpack::Unpacked, unpack_all,
     },
     limits::Limits,
     progress::{Progress, Stage},
@@ -113,17 +112,6 @@ impl Importer<'_> {
         Ok(intake)
     }
 
-    /// The sequences of some files, or the genes of genomes, as `name` calls them.
-    pub fn sequences(
-        self,
-        sources: &[Source],
-        name: fn(&Record) -> NamedSequence,
-    ) -> Result<Vec<NamedSequence>> {
-        let settings = &Settings::default();
-        let intake = Importer { settings, ..self }.run(sources)?;
-        Ok(intake.collection.records.iter().map(name).collect())
-    }
-
     fn truth(self, files: &[Text], reader: &mut Reader) -> Result<Vec<NamedSequence>> {
         if files.is_empty() {
             return Ok(Vec::new());
@@ -136,7 +124,12 @@ impl Importer<'_> {
             .iter()
             .map(|it| Source::new(it.name, it.text))
             .collect();
-        self.sequences(&sources, NamedSequence::with_species)
+        let settings = &Settings::default();
+        let records = &Importer { settings, ..self }
+            .run(&sources)?
+            .collection
+            .records;
+        Ok(records.iter().map(NamedSequence::with_species).collect())
     }
 
     fn feature_table(self, files: &[Text], reader: &mut Reader) -> Result<FeatureTable> {

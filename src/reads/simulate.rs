@@ -12,11 +12,9 @@ use rand_pcg::Pcg64;
 use super::{NamedSequence, Recipe};
 use crate::{
     Error, Rank, Result, fasta,
-    input::{self, Source},
-    limits::Limits,
-    progress::Unwatched,
+    input::{self, Collection, Source},
     sequence::{Sequence, code, complement},
-    settings::{Region, Settings},
+    settings::Region,
     words::{same_name, shortened},
 };
 
@@ -32,9 +30,8 @@ const JOINT: usize = 8;
 pub struct Community(pub(super) BTreeMap<String, Vec<Sequence>>);
 
 impl Community {
-    /// Every species in some files of genes, by its genome with the most copies of V4.
-    pub fn read(sources: &[Source], limits: &Limits) -> Result<Self> {
-        let genes = input::read(sources, &Settings::default(), limits, &Unwatched)?;
+    /// Every species among some genes, by its genome with the most copies of V4.
+    pub fn new(genes: &Collection) -> Self {
         let (forward, reverse) = Region::V4.primers().expect("V4 has primers");
         let (forward, reverse) = (forward.matcher(), reverse.reverse_complement().matcher());
         let mut genomes: BTreeMap<_, Vec<Sequence>> = BTreeMap::new();
@@ -56,7 +53,7 @@ impl Community {
                 *most = copies;
             }
         }
-        Ok(Self(species))
+        Self(species)
     }
 
     /// The species, sorted.

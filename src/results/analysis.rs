@@ -5,13 +5,10 @@ use std::sync::{Arc, OnceLock};
 use rayon::prelude::*;
 
 use crate::{
-    Error, Result, Threshold,
-    align::{Aligner, Identities, Identity},
-    cluster::{Clusterer, Clustering, Method},
+    align::{Aligner, Identities},
+    cluster::Clusterer,
     metrics::Truth,
-    prepare::{Dataset, Member},
-    progress::{Progress, Stage},
-    results::{Conspecific, Optima, Span, Sweep},
+    results::{Conspecific, Optima, Span, Sweep, prelude::*},
     settings::Definition,
 };
 

@@ -58,14 +58,12 @@ pub struct Terminal<'a> {
     pub has_floor: bool,
     /// Standard output.
     pub out: Tsv<'a>,
-    /// Standard error.
-    pub say: &'a dyn Fn(&Message),
 }
 
 impl<'a> Terminal<'a> {
     /// Tells the user something.
     pub fn note(&self, message: impl Into<Message>) {
-        (self.say)(&message.into());
+        self.pipeline.progress.note(&message.into());
     }
 
     pub fn print(&mut self, table: &Table) -> io::Result<()> {
@@ -120,7 +118,6 @@ impl<'a> Terminal<'a> {
         if (dataset.members.iter()).all(|it| it.taxonomy.truth(Rank::Species).is_err()) {
             self.note_unused("without known species", |name, _| name == "per-species");
         }
-        (self.pipeline.floor_note(&dataset).into_iter()).for_each(|note| self.note(note));
         Ok(self.pipeline.clone())
     }
 

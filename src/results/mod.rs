@@ -7,6 +7,7 @@ mod data;
 mod otus;
 mod pairs;
 mod pipeline;
+pub(crate) mod prelude;
 mod selection;
 mod species;
 mod threshold;

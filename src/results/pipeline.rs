@@ -112,6 +112,8 @@ impl Pipeline<'_> {
     pub fn analysis(&self) -> Result<Arc<Analysis>> {
         self.cache.get_or_make(&self.key(Step::Aligning), || {
             let (dataset, settings) = (self.dataset()?, &self.settings);
+            self.floor_note(&dataset)
+                .inspect(|it| self.progress.note(it));
             let key = (dataset.key(), settings.floor, settings.identity);
             let identities = self.cache.get_or_make(&key, || {
                 // The aligner's own set-up counts as finding identities.

@@ -2,12 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
-
 use crate::{
-    Error, Rank, Result,
-    prepare::{Dataset, Member},
-    results::{Pipeline, Query},
+    results::prelude::*,
     words::{folded, same_name, shortened},
 };
 

@@ -39,7 +39,7 @@ fn the_glossary_is_in_alphabetical_order() {
 fn the_glossary_explains_every_term_of_the_lessons_and_the_page() {
     let names = headings().flat_map(|it| it.split(" | "));
     let names: BTreeSet<_> = names.map(str::to_lowercase).collect();
-    let folders = ["assets/lessons", "src/bin/app", "src/figure"];
+    let folders = ["assets/lessons", "src/bin/app", "src/plot", "src/results"];
     let texts = folders.map(|folder| texts(folder.as_ref())).concat();
     let lines = texts.iter().flat_map(|text| text.lines());
     let terms: BTreeSet<_> = (lines.filter(|line| !line.trim_start().starts_with("//")))

@@ -24,14 +24,14 @@ struct Gaps {
     score: u32,
 }
 
-/// Measures the gaps, and asserts that every optimum is at the threshold where the fixture peaks.
+/// Measures the gaps, and asserts that every optimum is at a threshold where the fixture peaks.
 fn compare(example: &'static str, region: &'static str, fixture: &str) -> Gaps {
     let analysis = analysis(example, region);
     let sweep = analysis.sweep(&Method::ALL, &Unwatched).unwrap();
     let rows = fixture_rows(&format!("sweeps/{fixture}.tsv"));
     assert_eq!(rows.len(), 4 * 41);
     let units = |score: &str| (score.parse::<f64>().unwrap() * 1e4).round() as i32;
-    let (mut gaps, mut peaks) = (Gaps::default(), BTreeMap::new());
+    let (mut gaps, mut curves) = (Gaps::default(), BTreeMap::new());
     for row in &rows {
         let (method, at) = (row["method"].parse().unwrap(), threshold(&row["threshold"]));
         let scores = sweep.get(method, at).unwrap();
@@ -41,18 +41,19 @@ fn compare(example: &'static str, region: &'static str, fixture: &str) -> Gaps {
             let ours = units(&format!("{:.4}", scores.get(metric).unwrap()));
             let theirs = units(&row[metric.name()]);
             score = score.max(ours.abs_diff(theirs));
-            // Of thresholds that tie, the highest is the optimum.
-            let peak = peaks.entry((method, metric)).or_insert((theirs, at));
-            *peak = (theirs, at).max(*peak);
+            let curve: &mut BTreeMap<_, _> = curves.entry((method, metric)).or_default();
+            curve.insert(at, theirs);
         }
         gaps.rows += u32::from(otus > 0 || score > 0);
         gaps.otus = gaps.otus.max(otus);
         gaps.score = gaps.score.max(score);
     }
     let optima = Optima::new(&sweep);
-    for ((method, metric), (_, at)) in peaks {
-        let optimum = optima.get(method, metric).unwrap();
-        assert_eq!(optimum.threshold, at, "{fixture}: {method} by {metric}");
+    // Four decimals can hide which of two thresholds is the better, so any that ties will do.
+    for ((method, metric), curve) in curves {
+        let best = optima.get(method, metric).unwrap().threshold;
+        let peak = curve.values().max();
+        assert_eq!(curve.get(&best), peak, "{fixture}: {method} by {metric}");
     }
     gaps
 }

@@ -49,18 +49,6 @@ impl Console {
         }
     }
 
-    /// Users' text cannot steer the terminal through this, and a closed pipe stops nothing.
-    pub fn say(&self, message: &Message) {
-        self.bar.finish_and_clear();
-        let remedies: String = message.remedies.iter().filter_map(worded).collect();
-        let steers = |it: char| it.is_control() && !matches!(it, '\t' | '\n');
-        let _ = writeln!(
-            io::stderr(),
-            "{}",
-            format!("{message}{remedies}").replace(steers, " ")
-        );
-    }
-
     /// Says why the command stopped.
     pub fn fail(&self, error: io::Error) {
         let mut message = Message::from(format!("error: {error}"));
@@ -71,7 +59,7 @@ impl Console {
             Ok(error) => message.remedies = error.remedies().to_vec(),
             Err(_) => {}
         }
-        self.say(&message);
+        self.note(&message);
     }
 
     pub fn say_timings(&self) {
@@ -81,7 +69,7 @@ impl Console {
             .unwrap_or_else(PoisonError::into_inner)
             .0;
         for (stage, time) in [("identities", aligning), ("analysis", self.start.elapsed())] {
-            self.say(&format!("{stage}\t{:.4}", time.as_secs_f64()).into());
+            self.note(&format!("{stage}\t{:.4}", time.as_secs_f64()).into());
         }
     }
 }
@@ -98,6 +86,18 @@ impl Write for &Console {
 }
 
 impl Progress for Console {
+    /// Users' text cannot steer the terminal through this, and a closed pipe stops nothing.
+    fn note(&self, message: &Message) {
+        self.bar.finish_and_clear();
+        let remedies: String = message.remedies.iter().filter_map(worded).collect();
+        let steers = |it: char| it.is_control() && !matches!(it, '\t' | '\n');
+        let _ = writeln!(
+            io::stderr(),
+            "{}",
+            format!("{message}{remedies}").replace(steers, " ")
+        );
+    }
+
     fn begin(&self, stage: Stage, total: u64) {
         let (spent, since) = &mut *self.aligning.lock().unwrap_or_else(PoisonError::into_inner);
         match stage {

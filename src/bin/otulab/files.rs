@@ -4,12 +4,13 @@ use std::{
     fs::{self, File},
     io::{self, BufWriter, Read, Write},
     path::{Path, PathBuf},
-    sync::atomic::{AtomicU32, Ordering::Relaxed},
+    sync::{Arc, Mutex, PoisonError},
 };
 
 use otulab::{
+    Error,
     input::{
-        FilesId, Source,
+        FilesId, Source, Store,
         examples::{self, Example},
     },
     limits::Limits,
@@ -17,32 +18,44 @@ use otulab::{
 
 use crate::SESSION;
 
-/// The bytes of some files.
-pub fn sources(paths: &[PathBuf]) -> io::Result<Vec<Source>> {
-    let mut room = Limits::COMMAND_LINE.bytes;
-    let source = |path: &PathBuf| {
-        let name = path.display().to_string();
-        let bytes = read(path, room).map_err(|error| {
-            io::Error::other(format!("{name}: The file cannot be read: {error}."))
-        })?;
-        let bytes = bytes.ok_or_else(|| Limits::COMMAND_LINE.too_many_bytes(&name))?;
-        room -= bytes.len() as u64;
-        Ok(Source::new(name, bytes))
-    };
-    paths.iter().map(source).collect()
+/// An example and some paths, until they are read.
+type Unread = Option<(Option<&'static Example>, Vec<PathBuf>)>;
+
+static SETS: Mutex<Vec<Unread>> = Mutex::new(Vec::new());
+
+/// Names an example's files and then others as one set. They are read when a step needs them.
+pub fn open(example: Option<&'static Example>, paths: Vec<PathBuf>) -> FilesId {
+    if let (Some(example), []) = (example, &paths[..]) {
+        return example.id();
+    }
+    let mut sets = SETS.lock().unwrap_or_else(PoisonError::into_inner);
+    sets.push(Some((example, paths)));
+    FilesId((examples::ALL.len() + sets.len() - 1) as u32)
 }
 
-/// Gives the session an example's files and then others, as one set.
-pub fn open(example: Option<&Example>, paths: &[PathBuf]) -> io::Result<FilesId> {
-    static OPENED: AtomicU32 = AtomicU32::new(0);
-    if let (Some(example), []) = (example, paths) {
-        return Ok(example.id());
+/// Reads each set into the session, once: a pipe gives its bytes no second time.
+pub struct Disk;
+
+impl Store for Disk {
+    fn sources(&self, id: FilesId) -> otulab::Result<Arc<[Source]>> {
+        let at = (id.0 as usize).checked_sub(examples::ALL.len());
+        let mut sets = SETS.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((example, paths)) = at.and_then(|at| sets[at].take()) {
+            let mut sources = example.map_or(Vec::new(), Example::sources);
+            let mut room = Limits::COMMAND_LINE.bytes;
+            for path in paths {
+                let name = path.display().to_string();
+                let bytes = read(&path, room).map_err(|error| {
+                    Error::unsuitable(format!("{name}: The file cannot be read: {error}."))
+                })?;
+                let bytes = bytes.ok_or_else(|| Limits::COMMAND_LINE.too_many_bytes(&name))?;
+                room -= bytes.len() as u64;
+                sources.push(Source::new(name, bytes));
+            }
+            SESSION.add_files(id, sources);
+        }
+        SESSION.sources(id)
     }
-    let id = FilesId(examples::ALL.len() as u32 + OPENED.fetch_add(1, Relaxed));
-    let mut all = example.map_or(Vec::new(), Example::sources);
-    all.append(&mut sources(paths)?);
-    SESSION.add_files(id, all);
-    Ok(id)
 }
 
 /// The bytes of a file or a pipe, unless there are more than `room`.

@@ -17,7 +17,7 @@ use otulab::{
     engine::{Session, Visitor},
     limits::Limits,
     results::{
-        Run,
+        Pipeline, Run,
         command::{Command, Terminal},
     },
     tsv::Tsv,
@@ -60,10 +60,11 @@ struct Subcommands(Vec<(clap::Command, Runner)>);
 
 impl Visitor for Subcommands {
     fn visit<C: Command>(&mut self, name: &'static str) {
-        let mut command = C::augment_args(clap::Command::new(name));
+        let mut command = clap::Command::new(name);
         if C::LAST_STEP.is_some() {
             command = options::add(command, C::takes);
         }
+        command = C::augment_args(command);
         command = match C::EXAMPLES {
             [] => command.hide(true),
             examples => command.after_help(format!("Examples:\n  {}", examples.join("\n  "))),
@@ -106,7 +107,10 @@ fn run(console: &Console) -> io::Result<()> {
 
     let mut out = BufWriter::with_capacity(1 << 16, console);
     let mut terminal = Terminal {
-        pipeline: SESSION.pipeline(Run::default(), console),
+        pipeline: Pipeline {
+            store: &files::Disk,
+            ..SESSION.pipeline(Run::default(), console)
+        },
         example: None,
         has_floor: false,
         out: if cli.verbatim {
@@ -114,7 +118,6 @@ fn run(console: &Console) -> io::Result<()> {
         } else {
             Tsv::new(&mut out)
         },
-        say: &|message| console.say(message),
     };
     for (name, run) in names.iter().zip(runners) {
         if let Some(matches) = matches.subcommand_matches(name) {

@@ -65,7 +65,7 @@ pub fn add(command: clap::Command, takes: fn(&Setting) -> bool) -> clap::Command
 pub fn apply(matches: &ArgMatches, terminal: &mut Terminal) -> io::Result<()> {
     let Files { files, example } = Files::from_arg_matches(matches).map_err(io::Error::other)?;
     terminal.example = example.as_deref().map(examples::find).transpose()?;
-    terminal.pipeline = terminal.pipeline.of(files::open(terminal.example, &files)?);
+    terminal.pipeline = terminal.pipeline.of(files::open(terminal.example, files));
     terminal.has_floor = false;
     for setting in Settings::ALL {
         if let Ok(Some(text)) = matches.try_get_one::<String>(setting.name) {

@@ -2,19 +2,14 @@
 
 mod methods;
 
-use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use crate::{
-    Result, Threshold,
-    cluster::Method,
     input::Source,
-    metrics::Metric,
     plot::{Figure, Marks, Markup, Style, prose::literal, words},
     prepare::Summary,
-    results::{self, Curve, Pipeline, Query, Reference, Results},
+    results::{self, Curve, Reference, Results, prelude::*},
     settings::{Settings, Step},
-    table::{Cell, Table},
 };
 
 /// The width of a figure, with its margins.

@@ -122,7 +122,8 @@ impl Counts {
         if has_text && !is_survey && table.values(table.id).all(|id| id_index.find(id).is_none()) {
             return None;
         }
-        // Beside text, numbers are samples only if they look the part.
+        // In a table with text columns, numbers are samples only if they are whole, and either the
+        // ids are those of ASVs or several columns have zeros.
         let is_whole = values().all(|cell| count(cell, table.sheet.decimal()).is_some());
         let is_sparse = samples.len() > 1 && values().any(|cell| count(cell, '.') == Some(0));
         let is_scored = table.columns().any(|it| table.key(it).starts_with("boot"));

@@ -20,7 +20,7 @@ use crate::{
 
 static COMMUNITY: LazyLock<Community> = LazyLock::new(|| {
     let sources = examples::find(Recipe::EXAMPLE).unwrap().sources();
-    let all = Community::read(&sources, &Limits::PAGE).unwrap();
+    let all = Community::new(&import(&Settings::default(), &sources).unwrap().collection);
     all.choose(&Recipe::default()).unwrap()
 });
 

@@ -3,18 +3,8 @@
 use std::cmp::Reverse;
 
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 
-#[cfg(feature = "cli")]
-use crate::results::command::*;
-use crate::{
-    Result, Threshold,
-    align::Identity,
-    cluster::{Clustering, Method},
-    prepare::Member,
-    results::{Analysis, Pipeline, Query, Reference},
-    table::{Cell, Table},
-};
+use crate::results::{Reference, prelude::*};
 
 /// A record in an OTU.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

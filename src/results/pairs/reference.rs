@@ -2,18 +2,14 @@
 
 use std::{fmt, num::NonZeroU32};
 
-use serde::{Deserialize, Serialize};
-
 #[cfg(feature = "cli")]
-use crate::results::{CountReferenceHits, command::Terminal};
+use crate::results::CountReferenceHits;
 use crate::{
-    Error, Result, Threshold,
     input::examples,
     metrics::Truth,
-    results::{Conspecific, Optima, Pipeline, Query, Span},
+    results::{Conspecific, Optima, Span, prelude::*},
     settings::Region,
     span::Coverage,
-    table::{Cell, Table},
     words,
 };
 

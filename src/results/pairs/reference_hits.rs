@@ -2,13 +2,9 @@
 
 use std::fmt;
 
-use serde::{Deserialize, Serialize};
-
 use crate::{
-    Result, Threshold,
-    align::{Closeness, Identity, search},
-    progress::Stage,
-    results::{Pipeline, Query, Reference},
+    align::{Closeness, Hit, search},
+    results::{Reference, prelude::*},
     sequence::Sequence,
     settings::{Definition, Region},
     words,
@@ -46,7 +42,7 @@ impl Nearest {
         are missing from the reference, and different species can have the same sequence.";
 }
 
-/// Searches the reference. Overhangs never count here, since the two were not cut alike.
+/// Searches the reference for each distinct sequence.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct CountReferenceHits;
 
@@ -58,20 +54,12 @@ impl Query for CountReferenceHits {
         let dataset = pipeline.dataset()?;
         let region = Reference::region_for(dataset.coverage)?;
         let reference = Reference::pipeline(pipeline, region)?.dataset()?;
-        let [queries, references] =
-            [&dataset, &reference].map(|data| data.sequences.iter().collect::<Vec<_>>());
-        let closeness = Closeness {
-            floor: Threshold::CONVENTIONAL,
-            definition: Definition::Overlap,
-        };
-        pipeline
-            .progress
-            .begin(Stage::Aligning, queries.len() as u64);
-        let found = search(
+        let queries: Vec<_> = dataset.sequences.iter().collect();
+        let found = hits(
+            pipeline,
             &queries,
-            &references,
-            closeness,
-            pipeline.progress,
+            &reference,
+            Threshold::CONVENTIONAL,
             |hits| !hits.is_empty(),
         )?;
         Ok(ReferenceHits {
@@ -93,7 +81,7 @@ impl Query for FindNearest {
 
     fn answer(&self, pipeline: &Pipeline) -> Result<Self::Answer> {
         let reference = Reference::pipeline(pipeline, Region::Whole)?.dataset()?;
-        let references: Vec<_> = reference.sequences.iter().collect();
+
         let mut nearest = [None, None];
         // A high floor spares most alignments, and most sequences have a hit there.
         for floor in [970, 900, 700]
@@ -105,32 +93,37 @@ impl Query for FindNearest {
                 break;
             }
             let queries: Vec<_> = open.iter().map(|&side| &self.pair[side]).collect();
-            let definition = Definition::Overlap;
-            let closeness = Closeness { floor, definition };
-            pipeline
-                .progress
-                .begin(Stage::Aligning, queries.len() as u64);
-            let found = search(
-                &queries,
-                &references,
-                closeness,
-                pipeline.progress,
-                |hits| {
-                    let identity = hits.first()?.identity;
-                    let mut species: Vec<_> = (hits.iter())
-                        .take_while(|hit| hit.identity == identity)
-                        .flat_map(|hit| reference.members_of(hit.reference))
-                        .map(|member| member.name().to_owned())
-                        .collect();
-                    species.sort_unstable();
-                    species.dedup();
-                    Some(Nearest { identity, species })
-                },
-            )?;
+            let found = hits(pipeline, &queries, &reference, floor, |hits| {
+                let identity = hits.first()?.identity;
+                let mut species: Vec<_> = (hits.iter())
+                    .take_while(|hit| hit.identity == identity)
+                    .flat_map(|hit| reference.members_of(hit.reference))
+                    .map(|member| member.name().to_owned())
+                    .collect();
+                species.sort_unstable();
+                species.dedup();
+                Some(Nearest { identity, species })
+            })?;
             for (side, found) in open.into_iter().zip(found) {
                 nearest[side] = found;
             }
         }
         Ok(nearest)
     }
+}
+
+/// What `judge` makes of each query's hits. Overhangs never count, since the reference was not cut
+/// as the queries were.
+fn hits<T: Send>(
+    pipeline: &Pipeline,
+    queries: &[&Sequence],
+    reference: &Dataset,
+    floor: Threshold,
+    judge: impl Fn(Vec<Hit>) -> T + Sync,
+) -> Result<Vec<T>> {
+    let references: Vec<_> = reference.sequences.iter().collect();
+    let (definition, progress) = (Definition::Overlap, pipeline.progress);
+    progress.begin(Stage::Aligning, queries.len() as u64);
+    let closeness = Closeness { floor, definition };
+    search(queries, &references, closeness, progress, judge)
 }

@@ -1,17 +1,8 @@
 //! Records that are far from the rest of their species, which are often mislabelled.
 
 use rustc_hash::FxHashMap;
-use serde::{Deserialize, Serialize};
 
-#[cfg(feature = "cli")]
-use crate::results::command::*;
-use crate::{
-    Rank, Result, Threshold,
-    align::{Component, Identity},
-    prepare::Member,
-    results::{Pipeline, Query},
-    table::Table,
-};
+use crate::{align::Component, results::prelude::*};
 
 /// A record is far from its species if it is close to under one in so many of the other records.
 const SHARE: u64 = 4;

@@ -2,14 +2,9 @@
 
 use std::{cmp::Reverse, collections::BTreeSet};
 
-use serde::{Deserialize, Serialize};
-
 use crate::{
-    Result, Threshold,
-    align::{Aligner, Identity},
-    prepare::Member,
-    results::{Analysis, Pipeline, Query, Span},
-    table::{Cell, Table},
+    align::Aligner,
+    results::{Span, prelude::*},
 };
 
 /// The most records of a selection that are paired.

@@ -214,7 +214,7 @@ fn files_of_pairs_come_in_parts_and_any_other_is_refused_past_the_limit() {
         }
     }
     let refused = export_at(&aligned, "97").part(Format::Sequences, 0, &limits, &Unwatched);
-    assert!(refused.unwrap_err().to_string().contains("command line"));
+    assert!(matches!(refused, Err(otulab::Error::TooLarge(_))));
 }
 
 #[test]

@@ -34,7 +34,8 @@ fn sources(texts: &[&str]) -> Vec<Source> {
 }
 
 fn read_with(sources: &[Source], options: &Settings) -> Result<Collection> {
-    input::read(sources, options, &Limits::PAGE, &Unwatched)
+    let collection = crate::support::open(sources, options).collection()?;
+    Ok((*collection).clone())
 }
 
 fn read(texts: &[&str]) -> Collection {

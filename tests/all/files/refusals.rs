@@ -128,7 +128,7 @@ fn an_archive_is_read_without_its_traces_and_pictures_but_never_without_a_table(
 }
 
 #[test]
-fn data_past_a_limit_is_refused_and_pointed_to_the_command_line() {
+fn data_past_a_limit_is_refused() {
     let limits = Limits {
         bytes: 1 << 20,
         records: 4,
@@ -151,18 +151,19 @@ fn data_past_a_limit_is_refused_and_pointed_to_the_command_line() {
         (b"3\na\nb 0.1\nc 0.1 0.1\n".to_vec(), "over 2 distances"),
     ];
     for (bytes, limit) in cases {
-        let read = input::read(
-            &[Source::new("big", bytes)],
-            &Settings::default(),
-            &limits,
-            &Unwatched,
-        );
-        let message = read.unwrap_err().to_string();
+        let run = crate::support::open(&[Source::new("big", bytes)], &Settings::default());
+        let read = otulab::results::Pipeline {
+            limits: &limits,
+            ..run
+        }
+        .collection();
+        let Err(Error::TooLarge(message)) = read else {
+            panic!("{limit}: not refused")
+        };
         assert!(
             message.starts_with("big") && message.contains(limit),
             "{message}"
         );
-        assert!(message.contains("command line"), "{message}");
     }
     let long = sources(&[&format!("{ABC}>long\n{}\n", letters(5001, 1))]);
     let message = analyse(&long, &Settings::default())

@@ -100,10 +100,12 @@ fn two_columns_of_species_wait_for_the_user() {
     let with = |column: Option<&str>| read_but(&files, |it| it.column = column.map(Into::into));
     let open = with(None).unwrap();
     assert_eq!(species(&open), ["-"; 3]);
+    let remedies = open.choices[0].request().unwrap().remedies;
     assert!(
-        open.notes.concat().contains("--column: NCBI, GTDB."),
-        "{:?}",
-        open.notes
+        remedies
+            .iter()
+            .map(|it| it.value.as_deref())
+            .eq([Some("NCBI"), Some("GTDB")])
     );
     assert_eq!(species(&with(Some("ncbi")).unwrap()), NAMES);
     assert_eq!(species(&with(Some("3")).unwrap())[1], "Aus eus");

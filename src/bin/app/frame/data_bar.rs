@@ -1,7 +1,7 @@
 //! What is analysed: the dataset, the region, and the rare settings folded away.
 
 use leptos::prelude::*;
-use otulab::{Rank, Threshold, input::examples, settings::Region};
+use otulab::{Rank, input::examples, settings::Region};
 
 use super::files;
 use crate::{state::*, ui::*, views};

@@ -1,10 +1,7 @@
 //! The text of a step that comes before its figure.
 
 use leptos::prelude::*;
-use otulab::{
-    lesson::Step,
-    plot::{Markup, prose::literal},
-};
+use otulab::{lesson::Step, plot::Markup};
 
 use super::{Course, Place, Stage, paragraphs, prediction};
 use crate::{state::*, ui::*};

@@ -24,3 +24,9 @@ pub use figure::figure;
 pub use picker::{file_button, give};
 pub use table::{Rows, data_table, fixed_table, headed};
 pub use text::*;
+
+// What nearly every view uses of the library.
+pub use otulab::{
+    Threshold,
+    plot::{Select, prose::literal, words},
+};

@@ -1,11 +1,7 @@
 //! The first screen: one sentence and two charts.
 
 use leptos::prelude::*;
-use otulab::{
-    Threshold,
-    plot::{Select, prose::literal, words},
-    results as draw,
-};
+use otulab::results as draw;
 
 use crate::{
     state::*,

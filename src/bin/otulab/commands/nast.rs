@@ -32,7 +32,11 @@ impl Command for NastCommand {
 
     fn run(self, terminal: &mut Terminal) -> io::Result<()> {
         let template = Arc::new(match self.template {
-            Some(path) => files::sources(&[path])?.remove(0),
+            Some(path) => terminal
+                .pipeline
+                .of(files::open(None, vec![path]))
+                .sources()?[0]
+                .clone(),
             None => Template::bundled(),
         });
         let pipeline = terminal.load()?;

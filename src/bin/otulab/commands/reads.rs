@@ -119,9 +119,8 @@ impl Command for TableCommand {
     }
 
     fn run(self, terminal: &mut Terminal) -> io::Result<()> {
-        let otus = self.otus.map(|path| files::open(None, &[path]));
+        let otus = self.otus.map(|path| files::open(None, vec![path]));
         let otus = otus
-            .transpose()?
             .map(|files| terminal.pipeline.of(files).collection())
             .transpose()?;
         let otus: Option<Vec<_>> =
@@ -150,10 +149,7 @@ impl Command for MockCommand {
     const LAST_STEP: Option<Step> = Some(Step::Reading);
 
     fn run(self, terminal: &mut Terminal) -> io::Result<()> {
-        let truth = self
-            .truth
-            .map(|path| files::open(None, &[path]))
-            .transpose()?;
+        let truth = self.truth.map(|path| files::open(None, vec![path]));
         (terminal.read()?.collection.notes.iter()).for_each(|note| terminal.note(note));
         let mock = CheckMock { truth }
             .answer(&terminal.pipeline)?

@@ -2,12 +2,9 @@
 
 use crate::{
     genomes::{Gene, Genome},
-    plot::{
-        Axis, Bar, Canvas, Chart, Figure, Font, Hint, Ink, Layer, Marker, Rule, Select, Shape,
-        Stroke, Style, words,
-    },
+    plot::*,
     reads::{Class, FeatureTable, FilterStats, Mock, Share, Trial},
-    table::Table,
+    results::prelude::*,
 };
 
 /// The most rows that are drawn. The table has them all.

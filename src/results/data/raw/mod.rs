@@ -6,15 +6,11 @@ pub use figure::*;
 
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-
 use crate::{
-    Result,
     genomes::{self, Genome},
     input::{FilesId, Source, examples},
     reads::{Community, FeatureTable, Mock, NamedSequence, Recipe, Trial},
-    results::{Pipeline, Query},
-    table::Table,
+    results::prelude::*,
 };
 
 /// What became of the raw reads, if there are any.
@@ -73,10 +69,8 @@ impl Query for CheckMock {
 /// Every species that can be simulated.
 pub fn community(pipeline: &Pipeline) -> Result<Arc<Community>> {
     pipeline.cache.get_or_make(&(), || {
-        let sources = pipeline
-            .store
-            .sources(examples::find(Recipe::EXAMPLE)?.id())?;
-        Ok((Community::read(&sources, pipeline.limits)?, 1 << 20))
+        let genes = pipeline.of(examples::find(Recipe::EXAMPLE)?.id());
+        Ok((Community::new(&*genes.collection()?), 1 << 20))
     })
 }
 

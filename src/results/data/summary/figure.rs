@@ -1,11 +1,6 @@
 //! What the data is like: how long its records are, and where on the gene they lie.
 
-use crate::{
-    plot::{Axis, Bar, Chart, Figure, Hint, Ink, Layer, Marker, Shape, Style, words},
-    prepare::Summary,
-    span::Span,
-    table::Table,
-};
+use crate::{plot::*, prepare::Summary, results::prelude::*, span::Span};
 
 const HEIGHT: f64 = 170.0;
 /// The least height of a bar of records that were set aside, as a share of the tallest. Two among

@@ -4,17 +4,7 @@ mod figure;
 
 pub use figure::*;
 
-use serde::{Deserialize, Serialize};
-
-#[cfg(feature = "cli")]
-use crate::results::command::*;
-use crate::{
-    Rank, Result,
-    input::Collection,
-    prepare::{Dataset, Summary},
-    results::{Pipeline, Query},
-    table::Table,
-};
+use crate::{input::Collection, prepare::Summary, results::prelude::*};
 
 /// A row for each record of the input, in its order: what was read, and what became of it.
 /// `species` and `genus` are as named, and `status` tells where a name is only predicted.

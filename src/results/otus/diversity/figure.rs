@@ -1,11 +1,8 @@
 //! Figures of diversity, and of the agreement between algorithms.
 
 use crate::{
-    cluster::{Clustering, Method},
-    plot::{
-        Axis, Chart, Figure, Hint, Ink, Layer, Line, Marker, Marks, Select, Shape, Style, words,
-    },
-    results::{Diversity, Level, RankAbundance},
+    plot::*,
+    results::{Diversity, Level, RankAbundance, prelude::*},
 };
 
 /// The most ranks that can be pointed at.

@@ -6,18 +6,7 @@ pub use figure::*;
 
 use std::cmp::Reverse;
 
-use serde::{Deserialize, Serialize};
-
-#[cfg(feature = "cli")]
-use crate::results::command::*;
-use crate::{
-    Error, Result, Threshold,
-    cluster::{Clustering, Method},
-    progress::Stage,
-    results::{Analysis, Pipeline, Query},
-    sets::pairs_among,
-    table::{Cell, Table},
-};
+use crate::{results::prelude::*, sets::pairs_among};
 
 /// The diversity of one clustering.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -7,16 +7,11 @@ mod network;
 pub use moves::*;
 pub use network::*;
 
-use serde::{Deserialize, Serialize};
-
 #[cfg(feature = "cli")]
-use crate::results::{SubsetOptions, command::*};
+use crate::results::SubsetOptions;
 use crate::{
-    Result, Threshold,
-    cluster::{Clusterer, Clustering, Confusion, Graph, Method, opticlust},
-    progress::Unwatched,
-    results::{FindSubset, Pipeline, Query, Subset},
-    table::{Cell, Table},
+    cluster::{Clusterer, Confusion, Graph, opticlust},
+    results::{FindSubset, Subset, prelude::*},
 };
 
 /// What an algorithm does next. Sequences are positions in the subset.

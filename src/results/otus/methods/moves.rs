@@ -1,12 +1,10 @@
 //! One algorithm at work on a network, move by move.
 
 use crate::{
-    align::Identity,
-    cluster::Method,
-    plot::{Figure, words},
+    plot::*,
     results::{
         Action, MethodComparison, MethodTrace, Network, Panel, grouping, identity, letter, otus,
-        spelled,
+        prelude::*, spelled,
     },
 };
 

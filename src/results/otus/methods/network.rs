@@ -2,12 +2,8 @@
 
 use super::layout;
 use crate::{
-    Threshold,
-    align::Identity,
-    cluster::Clustering,
-    plot::{Canvas, Drawing, Figure, Font, Hint, Ink, Point, Stroke, Style, batch, words},
-    results::{Division, MethodComparison, MethodTrace, Subset, described, identity},
-    table::{Cell, Table},
+    plot::*,
+    results::{Division, MethodComparison, MethodTrace, Subset, described, identity, prelude::*},
 };
 
 /// What a sequence of a network is called: `A` for the most abundant.

@@ -5,15 +5,7 @@ use std::{
     collections::{BTreeMap, BTreeSet},
 };
 
-use serde::{Deserialize, Serialize};
-
-use crate::{
-    Rank, Result, Threshold,
-    cluster::Method,
-    prepare::{Dataset, Member},
-    progress::Unwatched,
-    results::Analysis,
-};
+use crate::results::prelude::*;
 
 /// A subset takes so many sequences of each species before it takes more of any.
 const OF_EACH_SPECIES: usize = 3;

@@ -7,16 +7,11 @@ pub use choice::*;
 
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-
 use crate::{
-    Result, Threshold,
-    align::{Aligner, Component, Identities, Identity, Pair},
+    align::{Aligner, Component, Identities, Pair},
     cluster::{Clusterer, Dendrogram, Merge},
-    prepare::Member,
-    results::{Analysis, Pipeline},
+    results::prelude::*,
     settings::Step,
-    table::{Cell, Table},
 };
 
 /// A distinct sequence, described for a reader.

@@ -1,11 +1,6 @@
 //! OTUs as Sneath and Sokal made them: from a table of traits, before there were sequences.
 
-use crate::{
-    Threshold,
-    align::Identity,
-    results::{Leaf, Subset},
-    table::{Cell, Table},
-};
+use crate::results::{Leaf, Subset, prelude::*};
 
 /// The species of the example `twelve`.
 const SPECIES: [&str; 6] = [

@@ -1,12 +1,8 @@
 //! A dendrogram with the threshold as a line through it, beside a heat map of its identities.
 
 use crate::{
-    Threshold,
-    cluster::Clustering,
-    plot::{
-        Axis, Canvas, Figure, Font, Hint, Ink, Rule, Scale, Select, Stroke, Style, batch, words,
-    },
-    results::{Leaf, Tree, identity},
+    plot::*,
+    results::{Leaf, Tree, identity, prelude::*},
 };
 
 /// From this width on, the heat map stands beside the tree and shares its rows.

@@ -4,19 +4,11 @@ mod figure;
 
 pub use figure::*;
 
-use serde::{Deserialize, Serialize};
-
-use crate::{
-    Result,
-    cluster::{Dendrogram, Linkage, Merge},
-    progress::Unwatched,
-    results::{FindSubset, Pipeline, Query, Subset},
-    table::{Cell, Table},
-};
 #[cfg(feature = "cli")]
+use crate::results::SubsetOptions;
 use crate::{
-    cluster::Method,
-    results::{SubsetOptions, command::*},
+    cluster::{Dendrogram, Linkage, Merge},
+    results::{FindSubset, Subset, prelude::*},
 };
 
 /// The dendrogram of a subset. Its leaves are positions in the subset.

@@ -1,12 +1,7 @@
 //! `otulab triplets` and `otulab confusion`.
 
 use super::{SampleTriplets, Triplets};
-use crate::{
-    Threshold,
-    metrics::Scores,
-    progress::Stage,
-    results::{Query, command::*},
-};
+use crate::{metrics::Scores, results::prelude::*};
 
 /// List the adverse triplets, which no OTUs can satisfy
 ///

@@ -1,15 +1,13 @@
 //! Adverse triplets as triangles, and the two confusion matrices that judge how they are cut.
 
 use crate::{
-    Rank, Threshold,
     cluster::Confusion,
-    metrics::{Metric, Scores},
-    plot::{Canvas, Figure, Font, Hint, Ink, Select, Stroke, words},
+    metrics::Scores,
+    plot::*,
     results::{
         Division, MethodComparison, Network, Panel, SubsetChoice, Triplet, TripletSample,
-        described, grouping, letter, short_name,
+        described, grouping, letter, prelude::*, short_name,
     },
-    table::{Cell, Table},
 };
 
 /// Some of `triplets` as triangles. Choosing one sets the key `triplet` to its ids.

@@ -11,16 +11,13 @@ pub use figure::*;
 pub use sample::*;
 
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 
 use crate::{
-    Result, Threshold,
     align::Component,
-    cluster::{Clusterer, Clustering, Graph, Linkage, Partner},
+    cluster::{Clusterer, Graph, Linkage, Partner},
     metrics::Truth,
-    progress::Progress,
+    results::prelude::*,
     sets::pairs_among,
-    table::{Cell, Table},
 };
 
 /// The adverse triplets at one threshold.

@@ -2,16 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use serde::{Deserialize, Serialize};
-
-use crate::{
-    Result, Threshold,
-    align::Identity,
-    cluster::Method,
-    progress::Unwatched,
-    results::{Analysis, Chains, Leaf, Pipeline, Query},
-    table::Table,
-};
+use crate::results::{Chains, Leaf, prelude::*};
 
 /// An adverse triplet.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

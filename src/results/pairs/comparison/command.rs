@@ -2,7 +2,7 @@
 
 use super::Comparison;
 use crate::{
-    results::{FindNearest, Nearest, Query, command::*},
+    results::{FindNearest, Nearest, prelude::*},
     span::Coverage,
 };
 

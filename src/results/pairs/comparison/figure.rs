@@ -1,9 +1,9 @@
 //! An alignment base by base, and the arithmetic of its identity.
 
 use crate::{
-    align::{Column, Identity, MIN_OVERLAP_PERCENT},
-    plot::{Canvas, Figure, Font, Hint, Ink, Marker, Stroke, Style, words},
-    results::Comparison,
+    align::{Column, MIN_OVERLAP_PERCENT},
+    plot::*,
+    results::{Comparison, prelude::*},
 };
 
 /// The room for the name of a row, and for the position at its end.

@@ -9,18 +9,14 @@ mod pasted;
 pub use command::*;
 pub use figure::*;
 
-use serde::{Deserialize, Serialize};
-
 use crate::{
-    Error, Result,
-    align::{Alignment, Column, Identity, Tally, align},
+    align::{Alignment, Column, Tally, align},
     fasta,
-    prepare::{Dataset, Member, Placement},
-    results::{Borrowed, Nearest, Pipeline, Query, Reference},
+    prepare::Placement,
+    results::{Borrowed, Nearest, Reference, prelude::*},
     sequence::Sequence,
     settings::{Definition, Region},
     span::Coverage,
-    table::{Cell, Table},
     words::counted,
 };
 

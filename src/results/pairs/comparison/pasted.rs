@@ -1,11 +1,9 @@
 //! Two sequences that were pasted rather than opened as files.
 
 use crate::{
-    Result,
     input::{Collection, FileReport, Record, entries::Entries},
     prepare::prepare,
-    progress::Unwatched,
-    results::{Comparison, not_two},
+    results::{Comparison, not_two, prelude::*},
     settings::{Region, Settings},
 };
 

@@ -1,13 +1,8 @@
 //! The paper's Fig. 1: how often pairs of one identity share a species.
 
 use crate::{
-    Rank, Threshold,
-    plot::{
-        Axis, Bar, Canvas, Chart, Drawing, Figure, Font, Hint, Ink, Layer, Marks, Select, Shape,
-        Style, words,
-    },
-    results::{Bin, Conspecific, Reference, Span},
-    table::Table,
+    plot::*,
+    results::{Bin, Conspecific, Reference, Span, prelude::*},
 };
 
 const X_LABEL: &str = "Identity of the pair";

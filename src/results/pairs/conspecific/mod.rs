@@ -6,17 +6,9 @@ pub use figure::*;
 
 use std::fmt;
 
-use serde::{Deserialize, Serialize};
-
 #[cfg(feature = "cli")]
-use crate::results::{Reference, command::*};
-use crate::{
-    Threshold,
-    cluster::Graph,
-    metrics::Truth,
-    sets::pairs_among,
-    table::{Cell, Table},
-};
+use crate::results::Reference;
+use crate::{cluster::Graph, metrics::Truth, results::prelude::*, sets::pairs_among};
 
 /// The width of a bin, in tenths of a percent.
 const WIDTH: u16 = 5;

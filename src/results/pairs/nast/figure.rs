@@ -1,7 +1,7 @@
 //! The paper's Fig. 2: identity by NAST against identity by pairwise alignment.
 
 use crate::{
-    plot::{Axis, Chart, Figure, Hint, Ink, Layer, Select, Shape, Style, both, sorted, words},
+    plot::*,
     results::{NastPair, NastTrial, identity},
 };
 

@@ -8,18 +8,13 @@ pub use figure::*;
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 
 use crate::{
-    Error, Result, Threshold,
-    align::{Closeness, Identity, Placed, Template, search},
+    align::{Closeness, Placed, Template, search},
     input::Source,
-    prepare::{Dataset, Member},
-    progress::Stage,
-    results::{Comparison, Pipeline, Query, Side},
+    results::{Comparison, Side, prelude::*},
     settings::Definition,
     span::Coverage,
-    table::Table,
 };
 
 /// How many of the most abundant distinct sequences are compared, as in the paper.

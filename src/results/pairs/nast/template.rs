@@ -1,10 +1,10 @@
 //! Reads a NAST template.
 
 use crate::{
-    Error, Result,
     align::Template,
     input::{Source, entries::Entries, unpack::Unpacker},
     limits::Limits,
+    results::prelude::*,
 };
 
 impl Template {

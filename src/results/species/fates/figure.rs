@@ -1,10 +1,8 @@
 //! Pictures of what one clustering does to the species.
 
 use crate::{
-    cluster::Clustering,
-    plot::{Canvas, Figure, Font, Hint, Ink, Select, Stroke, Style, sorted, words},
-    results::{Fate, FateCount, Fates, SpeciesFate},
-    table::Table,
+    plot::*,
+    results::{Fate, FateCount, Fates, SpeciesFate, prelude::*},
 };
 
 /// The most species, and the most OTUs, in a tangle.

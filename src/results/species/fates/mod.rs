@@ -6,17 +6,10 @@ pub use figure::*;
 
 use std::collections::BTreeSet;
 
-use serde::{Deserialize, Serialize};
-
 #[cfg(feature = "cli")]
-use crate::results::{BinPairs, CountFates, NamedPair, PairsOf, command::*};
-use crate::{
-    Result, Threshold,
-    cluster::{Clustering, Method},
-    prepare::{Dataset, Member},
-    results::{Pipeline, Query},
-    table::Table,
-};
+use crate::results::{BinPairs, CountFates, NamedPair, PairsOf};
+
+use crate::results::prelude::*;
 
 /// What became of a species.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

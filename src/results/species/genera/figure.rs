@@ -1,10 +1,7 @@
 //! The best threshold of each genus, as a chart.
 
 use super::Genera;
-use crate::{
-    metrics::Metric,
-    plot::{Figure, Hint, Marks, Range, Select, both, range_chart, sorted, words},
-};
+use crate::{plot::*, results::prelude::*};
 
 /// The most genera that are drawn.
 const MOST_GENERA: usize = 25;

@@ -7,18 +7,10 @@ pub use figure::*;
 use std::{cmp::Reverse, collections::BTreeMap};
 
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 
-#[cfg(feature = "cli")]
-use crate::results::command::*;
 use crate::{
-    Error, Rank, Result,
-    cluster::Method,
-    metrics::Metric,
-    prepare::Member,
-    progress::{Quiet, Stage},
-    results::{Optima, Optimum, Pipeline, Query},
-    table::{Cell, Table},
+    progress::Quiet,
+    results::{Optima, Optimum, prelude::*},
 };
 
 /// A genus with at least two species, of which one has two records.

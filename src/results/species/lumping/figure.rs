@@ -1,9 +1,8 @@
 //! Figures of lumping and splitting across the sweep.
 
 use crate::{
-    Threshold,
-    plot::{Axis, Bar, Chart, Figure, Hint, Ink, Layer, Line, Marks, Select, Shape, Style, words},
-    results::{Fate, FateCount, Lumping, fate_title},
+    plot::*,
+    results::{Fate, FateCount, Lumping, fate_title, prelude::*},
 };
 
 fn count_at(lumping: &Lumping, threshold: Threshold) -> Option<FateCount> {

@@ -4,15 +4,9 @@ mod figure;
 
 pub use figure::*;
 
-use serde::{Deserialize, Serialize};
-
 use crate::{
-    Result, Threshold,
-    cluster::Method,
     metrics::Truth,
-    progress::Stage,
-    results::{Conspecific, Fate, LabelledRecords, Pipeline, Query, Span, SpeciesFate},
-    table::{Cell, Table},
+    results::{Conspecific, Fate, LabelledRecords, Span, SpeciesFate, prelude::*},
 };
 
 /// The fates at one threshold, counted.

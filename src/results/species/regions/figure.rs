@@ -1,9 +1,6 @@
 //! What each region can tell apart.
 
-use crate::{
-    plot::{Axis, Bar, Chart, Figure, Hint, Ink, Layer, Shape, Style, words},
-    results::Resolution,
-};
+use crate::{plot::*, results::Resolution};
 
 /// A bar for each region, divided by what becomes of the species.
 pub fn resolution(resolution: &Resolution) -> Figure {

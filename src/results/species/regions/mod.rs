@@ -6,18 +6,10 @@ pub use figure::*;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use serde::{Deserialize, Serialize};
-
-#[cfg(feature = "cli")]
-use crate::results::command::*;
 use crate::{
-    Error, Rank, Result, Threshold,
-    cluster::Method,
-    metrics::Metric,
-    prepare::{Member, SetAside},
-    results::{Analysis, Optimum, Pipeline, Query},
+    prepare::SetAside,
+    results::{Optimum, prelude::*},
     settings::Region,
-    table::{Cell, Table},
 };
 
 /// What one region does for one species.

@@ -1,7 +1,7 @@
 //! Where along the gene a group's differences fall.
 
 use crate::{
-    plot::{Axis, Bar, Chart, Figure, Hint, Ink, Layer, Rule, Shape, Stroke, Style, words},
+    plot::*,
     results::{Variation, Window},
     settings::Region,
     span::Span,

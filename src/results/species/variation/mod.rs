@@ -5,20 +5,14 @@ mod figure;
 pub use figure::*;
 
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 
-#[cfg(feature = "cli")]
-use crate::results::command::*;
 use crate::{
-    Error, Result,
     align::{AlignerPool, Column},
     prepare::Placement,
-    progress::{Progress, Stage},
-    results::{Pipeline, Query},
+    results::prelude::*,
     sequence::{AMBIGUOUS, Sequence, code},
     sets::pairs_among,
     span::Span,
-    table::{Cell, Table},
 };
 
 /// The width of a window, in positions.

@@ -1,11 +1,8 @@
 //! The paper's Table 1, as a picture and beside the published one.
 
 use crate::{
-    cluster::Method,
-    metrics::Metric,
-    plot::{Axis, Bar, Figure, Hint, Layer, Marks, Select, Shape},
-    results::{Optima, Optimum, Published},
-    table::{Cell, Table},
+    plot::*,
+    results::{Optima, Optimum, Published, prelude::*},
 };
 
 /// A row for each metric, with a marker at each algorithm's best threshold and a line over its ties.

@@ -8,17 +8,7 @@ pub use published::*;
 
 use std::fmt;
 
-use serde::{Deserialize, Serialize};
-
-#[cfg(feature = "cli")]
-use crate::results::command::*;
-use crate::{
-    Threshold,
-    cluster::Method,
-    metrics::Metric,
-    results::Sweep,
-    table::{Cell, Table},
-};
+use crate::results::{Sweep, prelude::*};
 
 /// Values this near are one value that was reached by different arithmetic.
 pub(crate) const ROUNDING: f64 = 1e-14;

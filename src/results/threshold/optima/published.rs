@@ -1,13 +1,6 @@
 //! The figures of Table 1 in Edgar (2018). They are the paper's, and must be labelled so.
 
-use serde::{Deserialize, Serialize};
-
-use crate::{
-    Threshold,
-    cluster::Method,
-    metrics::Metric,
-    results::{Optima, Optimum},
-};
+use crate::results::{Optima, Optimum, prelude::*};
 
 /// One of the paper's four databases.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

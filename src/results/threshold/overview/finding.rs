@@ -1,9 +1,8 @@
 //! What the results say, in sentences of [prose](super::prose).
 
 use crate::{
-    Rank, Threshold,
-    plot::{Best, Marks, Select, words},
-    results::Results,
+    plot::*,
+    results::{Results, prelude::*},
 };
 
 /// The answer to the main question in one sentence. It does not depend on the slider. If

@@ -4,14 +4,10 @@ mod finding;
 
 pub use finding::*;
 
-use serde::{Deserialize, Serialize};
-
 use crate::{
-    Message, Rank, Result, Threshold,
-    cluster::Method,
-    plot::{Best, Marks},
-    progress::Stage,
-    results::{Conspecific, Optima, Pipeline, Query, Reference, Span, Sweep, Triplets},
+    Message,
+    plot::*,
+    results::{Conspecific, Optima, Reference, Span, Sweep, Triplets, prelude::*},
     span::Coverage,
 };
 

@@ -8,16 +8,12 @@ use std::collections::BTreeMap;
 
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64Mcg;
-use serde::{Deserialize, Serialize};
 
 use crate::{
-    Result, Threshold,
-    cluster::{Clustering, Graph, Method},
-    metrics::{Metric, Truth},
-    progress::Stage,
-    results::{Bin, Conspecific, Pipeline, Query, ROUNDING, Spread},
+    cluster::Graph,
+    metrics::Truth,
+    results::{Bin, Conspecific, ROUNDING, Spread, prelude::*},
     sets::pairs_among,
-    table::{Cell, Table},
 };
 
 /// The number of resamples.

@@ -2,17 +2,11 @@
 
 use std::num::NonZeroU32;
 
-use serde::{Deserialize, Serialize};
-
 use crate::{
-    Error, Result, Threshold,
-    cluster::Method,
-    metrics::Metric,
     prepare::prepare,
-    progress::{Quiet, Stage},
-    results::{Optima, Pipeline, Query},
+    progress::Quiet,
+    results::{Optima, prelude::*},
     settings::Settings,
-    table::Table,
 };
 
 /// The number of draws of assemblies.

@@ -1,9 +1,8 @@
 //! The intervals of the best thresholds and of the conspecific probabilities.
 
 use crate::{
-    Threshold,
-    plot::{Axis, Figure, Hint, Ink, Layer, Marks, Range, Select, Shape, range_chart, words},
-    results::{Bootstrap, Scatter, Spread},
+    plot::*,
+    results::{Bootstrap, Scatter, Spread, prelude::*},
 };
 
 /// The middle 95% of a best threshold, such as `99.1–99.6%`.

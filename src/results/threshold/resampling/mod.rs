@@ -1,5 +1,8 @@
 //! How sure the optima are.
 
+#[cfg(feature = "cli")]
+use crate::results::prelude::*;
+
 mod bootstrap;
 mod draws;
 mod figure;
@@ -7,9 +10,6 @@ mod figure;
 pub use bootstrap::*;
 pub use draws::*;
 pub use figure::*;
-
-#[cfg(feature = "cli")]
-use crate::results::{Query, command::*};
 
 /// Give 95% intervals for the best thresholds, by resampling species
 ///

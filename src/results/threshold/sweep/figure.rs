@@ -1,11 +1,9 @@
 //! Figures of the sweep: OTU counts, scores and adverse triplets by threshold.
 
 use crate::{
-    Rank, Threshold,
-    metrics::{Metric, Scores},
-    plot::{Axis, Figure, Ink, Layer, Line, Marks, Rule, Shape, Stroke, words},
-    results::{Results, Sweep, Triplets},
-    table::{Cell, Table},
+    metrics::Scores,
+    plot::*,
+    results::{Results, Sweep, Triplets, prelude::*},
 };
 
 /// Each algorithm's number of OTUs, against the number of species.

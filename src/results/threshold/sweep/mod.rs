@@ -5,16 +5,11 @@ mod figure;
 pub use figure::*;
 
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 
-#[cfg(feature = "cli")]
-use crate::results::command::*;
 use crate::{
-    Error, Result, Threshold,
-    cluster::{Clusterer, Method},
-    metrics::{Metric, Scores, Truth},
-    progress::Progress,
-    table::{Cell, Table},
+    cluster::Clusterer,
+    metrics::{Scores, Truth},
+    results::prelude::*,
 };
 
 /// One method's scores.

@@ -1,10 +1,9 @@
 //! The sweeps of several runs on one chart.
 
 use crate::{
-    metrics::{Metric, Scores},
-    plot::{Axis, Figure, Line, Marks, Style, words},
-    results::{Results, table},
-    table::Cell,
+    metrics::Scores,
+    plot::*,
+    results::{Results, prelude::*, table},
 };
 
 /// The chosen algorithm's score by `metric` in each run, or else its OTUs. The first stands out.

@@ -4,13 +4,7 @@ mod figure;
 
 pub use figure::*;
 
-use crate::{
-    Threshold,
-    cluster::Method,
-    metrics::Metric,
-    results::{Optimum, Results},
-    table::{Cell, Table},
-};
+use crate::results::{Optimum, Results, prelude::*};
 
 impl Results {
     /// `measure first second`: the size of each run, its best thresholds, and how `method` does at

@@ -4,7 +4,6 @@ use gloo::file::Blob;
 use leptos::{prelude::*, task::spawn_local};
 use otulab::{
     export::{Format, Report, SumFiles, WriteFile},
-    plot::{prose::literal, words},
     results::{Describe, Run},
     span::Coverage,
 };

@@ -3,7 +3,6 @@
 use leptos::prelude::*;
 use otulab::{
     genomes::{self, Genome},
-    plot::{prose::literal, words},
     results::{self, ListGenes},
     table::Table,
 };

@@ -5,7 +5,6 @@ use std::sync::Arc;
 use leptos::{prelude::*, task::spawn_local};
 use otulab::{
     input::FilesId,
-    plot::{Select, prose::literal, words},
     reads::{Class, Mock},
     results::{self, CheckMock},
     table::Cell,

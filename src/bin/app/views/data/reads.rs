@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 use otulab::{
-    plot::{Select, prose::literal, words},
     reads::{FeatureTable, FilterStats},
     results::{self, ReadFeatures},
     settings::{Picker, Treatment},

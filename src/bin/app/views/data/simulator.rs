@@ -3,7 +3,6 @@
 use leptos::{prelude::*, task::spawn_local};
 use otulab::{
     input::Source,
-    plot::words,
     reads::{Class, Rate, Recipe, Trial},
     results::{self, ListSpecies, Run, Simulate, SimulateFiles},
 };

@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use otulab::{
     input::{Choice, Setting},
-    plot::{Figure, prose::literal, words},
+    plot::Figure,
     prepare::Summary,
     results::{self as draw, Describe},
     settings::Region,

@@ -2,9 +2,7 @@
 
 use leptos::prelude::*;
 use otulab::{
-    Threshold,
     cluster::Linkage,
-    plot::words,
     results::{self as draw, Leaves, Run, Subset, TreeOf},
 };
 

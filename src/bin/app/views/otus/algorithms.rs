@@ -1,11 +1,7 @@
 //! The five algorithms on one small network: side by side, and move by move.
 
 use leptos::prelude::*;
-use otulab::{
-    Threshold,
-    plot::words,
-    results::{self as draw, CompareMethods, FindSubset, MethodComparison, SubsetChoice},
-};
+use otulab::results::{self as draw, CompareMethods, FindSubset, MethodComparison, SubsetChoice};
 
 use super::{
     tree,

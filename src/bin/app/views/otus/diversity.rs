@@ -2,9 +2,8 @@
 
 use leptos::prelude::*;
 use otulab::{
-    Threshold,
     cluster::Method,
-    plot::{Figure, Marks, words},
+    plot::{Figure, Marks},
     results::{self as draw, Diversity, MeasureDiversity, RankOtus},
 };
 

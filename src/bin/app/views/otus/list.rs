@@ -2,7 +2,6 @@
 
 use leptos::prelude::*;
 use otulab::{
-    plot::{Select, words},
     results::{Otu, Otus, OtusAt, Reference},
     table::{Cell, Table},
 };

@@ -3,7 +3,6 @@
 use leptos::prelude::*;
 use otulab::{
     cluster::Method,
-    plot::{prose::literal, words},
     results::{self as draw, FindSubset, Leaves, Subset, SubsetChoice, Tree, TreeOf},
 };
 

@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use otulab::{
-    plot::{Figure, Select, prose::literal, words},
+    plot::Figure,
     results::{self as draw, MethodComparison, SampleTriplets},
 };
 

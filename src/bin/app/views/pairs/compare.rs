@@ -2,9 +2,8 @@
 
 use leptos::prelude::*;
 use otulab::{
-    Threshold,
     align::MIN_OVERLAP_PERCENT,
-    plot::{KIM, Select, prose::literal, words},
+    plot::KIM,
     results::{self as draw, Bin, Compare, Comparison, Found, Reference, Side},
     settings::Definition,
     span::Coverage,

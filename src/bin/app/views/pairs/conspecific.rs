@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use otulab::{
-    plot::{Figure, Ink, Style, prose::literal, words},
+    plot::{Figure, Ink, Style},
     results::{self as draw, Analyse, Conspecific, Curve, Reference},
     settings::Region,
     span::Coverage,

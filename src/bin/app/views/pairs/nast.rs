@@ -2,7 +2,6 @@
 
 use leptos::prelude::*;
 use otulab::{
-    plot::words,
     results::{self as draw, AlignBothWays, NAST_SEQUENCES, NastTrial, TryNast},
     settings::Definition,
 };

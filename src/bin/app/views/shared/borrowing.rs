@@ -1,10 +1,7 @@
 //! What views say of data without known species, for which they show the reference genomes instead.
 
 use leptos::prelude::*;
-use otulab::{
-    plot::{prose::literal, words},
-    results::{CountReferenceHits, Reference},
-};
+use otulab::results::{CountReferenceHits, Reference};
 
 use crate::{state::*, ui::*};
 

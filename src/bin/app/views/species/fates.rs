@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use otulab::{
     Rank,
-    plot::{Figure, Marks, Select, prose::literal, words},
+    plot::{Figure, Marks},
     results::{self as draw, CountFates, Fate, FateCount, Fates, FatesAt, Lumping, Selected},
 };
 

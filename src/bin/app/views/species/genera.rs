@@ -2,9 +2,8 @@
 
 use leptos::prelude::*;
 use otulab::{
-    Rank, Threshold,
+    Rank,
     metrics::Metric,
-    plot::{Select, prose::literal, words},
     results::{self as draw, Genera, JudgeGenera},
     table::{Cell, Table},
 };

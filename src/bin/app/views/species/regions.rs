@@ -2,7 +2,6 @@
 
 use leptos::prelude::*;
 use otulab::{
-    plot::{Select, prose::literal, words},
     results::{self as draw, CompareRegions, Resolution, Verdict},
     settings::Region,
     table::Table,

@@ -3,10 +3,7 @@
 use std::num::NonZeroU32;
 
 use leptos::prelude::*;
-use otulab::{
-    plot::words,
-    results::{self as draw, DRAWS, DrawAssemblies, RESAMPLES, ResampleSpecies},
-};
+use otulab::results::{self as draw, DRAWS, DrawAssemblies, RESAMPLES, ResampleSpecies};
 
 use crate::{
     state::*,

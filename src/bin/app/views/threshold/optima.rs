@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use otulab::{
     cluster::Method,
     metrics::Metric,
-    plot::{Marks, words},
+    plot::Marks,
     results::{self as draw, Optima, Published},
     span::Coverage,
 };

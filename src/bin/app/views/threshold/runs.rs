@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use leptos::prelude::*;
 use otulab::{
     metrics::Metric,
-    plot::{Ink, Marks, Select, Style, prose::literal, words},
+    plot::{Ink, Marks, Style},
     results::{self as draw, Analyse, Results, Run},
     settings::Settings,
     span::{Coverage, Span},

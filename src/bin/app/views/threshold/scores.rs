@@ -3,7 +3,6 @@
 use leptos::prelude::*;
 use otulab::{
     metrics::Metric,
-    plot::{prose::literal, words},
     results::{self as draw, Series},
 };
 

@@ -1,0 +1,16 @@
+//! What nearly every result uses.
+
+pub use serde::{Deserialize, Serialize};
+
+#[cfg(feature = "cli")]
+pub use super::command::*;
+pub use super::{Analysis, Pipeline, Query};
+pub use crate::{
+    Error, Rank, Result, Threshold,
+    align::Identity,
+    cluster::{Clustering, Method},
+    metrics::Metric,
+    prepare::{Dataset, Member},
+    progress::{Progress, Stage, Unwatched},
+    table::{Cell, Table},
+};
