@@ -29,7 +29,7 @@ pub struct Summary {
     /// Kept records with a known name at the rank.
     pub labelled: usize,
     /// Kept records that were reverse-complemented.
-    pub is_reversed: usize,
+    pub reversed: usize,
     /// Distinct sequences in the dataset.
     pub distinct: usize,
     /// The sum of the kept records' sizes.
@@ -114,7 +114,7 @@ impl Summary {
                 .iter()
                 .filter(|member| member.label.is_some())
                 .count(),
-            is_reversed: statuses
+            reversed: statuses
                 .iter()
                 .filter(|status| status.is_reversed && status.set_aside.is_none())
                 .count(),
@@ -196,10 +196,10 @@ impl Summary {
                 records(regained)
             ));
         }
-        if self.is_reversed > 0 {
+        if self.reversed > 0 {
             notes.push(format!(
                 "Turned {} to the other strand.",
-                records(self.is_reversed)
+                records(self.reversed)
             ));
         }
         if (1..self.kept).contains(&self.labelled) {

@@ -12,7 +12,7 @@ use rand_pcg::Pcg64;
 use super::{NamedSequence, Recipe};
 use crate::{
     Error, Rank, Result, fasta,
-    input::{self, Collection, Source},
+    input::{Collection, Source},
     sequence::{Sequence, code, complement},
     settings::Region,
     words::{same_name, shortened},

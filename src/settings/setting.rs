@@ -102,7 +102,7 @@ values! {
     u64 => |_| "Use a whole number".to_owned();
     NonZeroU32 => |_| "Use a whole number from 1".to_owned();
     Definition, ExpectedErrors, HeaderPattern, Labels, Picker, PrimerPair, Rank, Region, Strand,
-    String, Threshold, Treatment => |reason| format!("{reason}");
+    String, Threshold, Treatment => |reason| ToString::to_string(&reason);
 }
 
 /// Writes the struct [`Settings`], its default and its list of [`Setting`]s from one table. A row is

@@ -21,9 +21,10 @@ use otulab::{
 
 /// The default settings, with a region such as `whole` or `v4`.
 pub fn settings(region: &str) -> Settings {
-    let mut settings = Settings::default();
-    settings.region = region.parse().unwrap();
-    settings
+    Settings {
+        region: region.parse().unwrap(),
+        ..Settings::default()
+    }
 }
 
 /// The run of some files, in a session of its own.

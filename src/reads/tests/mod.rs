@@ -354,8 +354,10 @@ fn databases_and_isolates_are_not_taken_for_reads() {
     );
     let unnamed = fasta(&[(&gene(0), 200)]).replace("read", "s");
     assert!(read(&[("a.fa", &unnamed)]).unwrap().feature_table.is_none());
-    let mut settings = Settings::default();
-    settings.treat_as = Treatment::Reads;
+    let settings = Settings {
+        treat_as: Treatment::Reads,
+        ..Settings::default()
+    };
     assert_eq!(
         read_with(&settings, &[("a.fa", &unnamed)])
             .unwrap()

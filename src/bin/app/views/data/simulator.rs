@@ -108,7 +108,7 @@ fn body() -> AnyView {
     ];
     stack(vec![
         notice(detail(CAVEAT)),
-        awaited_finding(move || asked.settled(|it| headline(it))),
+        awaited_finding(move || asked.settled(headline)),
         group("recipe", sliders),
         asked.failure(),
         figure("simulator-otus", detail(METHODS), move || {

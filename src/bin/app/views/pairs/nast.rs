@@ -74,7 +74,7 @@ fn body(analysis: &Analysis) -> AnyView {
         Some(draw::nast(&trial.answer, pair.read().as_ref()))
     };
     stack(vec![
-        awaited_finding(move || trial.settled(|it| headline(it))),
+        awaited_finding(move || trial.settled(headline)),
         trial.failure(),
         paragraph(
             "mothur does not align two sequences to each other. It fits each into the fixed columns of a template, by [[NAST]], and \

@@ -123,7 +123,7 @@ fn body(analysis: &Analysis) -> AnyView {
     let metrics =
         Metric::SPECIES.map(|metric| (metric.name().to_owned(), metric.symbol().to_owned()));
     stack(vec![
-        awaited_finding(move || asked.settled(|it| headline(it))),
+        awaited_finding(move || asked.settled(headline)),
         asked.failure(),
         controls(vec![
             selection::search(analysis),
