@@ -199,6 +199,6 @@ fn text_of<'a>(file: &'a Unpacked) -> Option<Cow<'a, str>> {
     if file.bytes.trim_ascii().is_empty() {
         Some(Cow::Borrowed(""))
     } else {
-        file.text().ok()
+        file.text().ok().filter(|_| !file.is_hdf5())
     }
 }

@@ -100,7 +100,9 @@ fn two_columns_of_species_wait_for_the_user() {
     let with = |column: Option<&str>| read_but(&files, |it| it.column = column.map(Into::into));
     let open = with(None).unwrap();
     assert_eq!(species(&open), ["-"; 3]);
-    let remedies = open.choices[0].request().unwrap().remedies;
+    let remedies = (open.choices.iter().find_map(|it| it.request()))
+        .unwrap()
+        .remedies;
     assert!(
         remedies
             .iter()
