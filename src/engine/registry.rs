@@ -52,7 +52,7 @@ macro_rules! registry {
 }
 
 registry! {
-    [Describe] => "inspect" InspectCommand,
+    [Describe, ReadPlan] => "inspect" InspectCommand,
     [OtusAt] => "cluster" ClusterCommand,
     [Analyse] => "sweep" SweepCommand,
     [] => "optimum" OptimumCommand,

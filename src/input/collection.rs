@@ -1,9 +1,11 @@
 //! What a set of files holds.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 
-use super::{Cutoff, Taxonomy, Unlabelled};
-use crate::{Message, Remedy, identity::Pair, sequence::Sequence, words::shortened};
+use super::{Cutoff, Plan, Taxonomy, labels::is_feature_id};
+use crate::{Rank, identity::Pair, sequence::Sequence, words::counted};
 
 /// One input sequence, with all that the files say of it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -58,8 +60,41 @@ pub struct Collection {
     pub cutoff: Option<Cutoff>,
     /// What the user should know of how the files were understood, in whole sentences.
     pub notes: Vec<String>,
-    /// Where labels could be read in more than one way.
-    pub choices: Vec<Choice>,
+    pub plan: Plan,
+}
+
+impl Collection {
+    /// What was read, in one line that names every column of numbers that was not.
+    pub fn line(&self) -> String {
+        let records = || self.records.iter();
+        let has_features =
+            2 * records().filter(|it| is_feature_id(&it.id)).count() > self.records.len();
+        let noun = match self.records.first().map(|it| it.id.to_lowercase()) {
+            Some(id) if has_features && (id.starts_with("otu") || id.starts_with("denovo")) => {
+                "OTU"
+            }
+            Some(id) if has_features && id.starts_with("zotu") => "ZOTU",
+            _ if has_features => "ASV",
+            _ => "sequence",
+        };
+        let species =
+            BTreeSet::from_iter(records().filter_map(|it| it.taxonomy.truth(Rank::Species).ok()));
+        let reads: u64 = records().map(|it| it.size).sum();
+        let has_reads = reads != self.records.len() as u64 || !self.samples.is_empty();
+        let counts = [
+            (self.records.len() as u64, noun),
+            (species.len() as u64, "species"),
+            (self.samples.len() as u64, "sample"),
+            (if has_reads { reads } else { 0 }, "read"),
+        ];
+        let counts =
+            (counts.iter().filter(|it| it.0 > 0)).map(|&(count, noun)| counted(count, noun));
+        let line = counts.collect::<Vec<_>>().join(", ");
+        match self.plan.unused() {
+            unused if unused.is_empty() => line,
+            unused => format!("{line}; not used: {}", unused.join(", ")),
+        }
+    }
 }
 
 /// What one file gave.
@@ -70,80 +105,4 @@ pub struct FileReport {
     pub format: String,
     /// Such as “447 sequences, 440 with a species”.
     pub gave: String,
-}
-
-/// The setting that settles a [`Choice`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Setting {
-    Column,
-    Header,
-}
-
-/// The ways in which a file's labels could be read.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Choice {
-    pub file: String,
-    pub setting: Setting,
-    pub candidates: Vec<Candidate>,
-    /// The candidate in use. Without one the file gives no labels until the user picks.
-    pub chosen: Option<usize>,
-}
-
-/// One way to read labels.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Candidate {
-    /// The value of the setting that picks it.
-    pub value: String,
-    /// What to call it in a menu.
-    pub title: String,
-    /// The first few texts, each with the name that it would give.
-    pub preview: Vec<(String, Option<String>)>,
-}
-
-impl Candidate {
-    /// How many texts a preview shows.
-    const SHOWN: usize = 4;
-
-    /// A candidate with a preview of the first different texts.
-    pub(super) fn new(
-        value: String,
-        title: String,
-        readings: &mut dyn Iterator<Item = (String, Taxonomy)>,
-    ) -> Self {
-        let mut preview: Vec<(String, Option<String>)> = Vec::new();
-        for (text, taxonomy) in readings.take(25 * Self::SHOWN) {
-            let text = shortened(text.trim());
-            let is_new = !text.is_empty() && preview.iter().all(|(shown, _)| *shown != text);
-            if is_new && preview.len() < Self::SHOWN {
-                let name = match &taxonomy.gap {
-                    Some(Unlabelled::Informal(label)) => Some(label.as_str()),
-                    _ => taxonomy.lowest(),
-                };
-                preview.push((text, name.map(shortened)));
-            }
-        }
-        Self {
-            value,
-            title,
-            preview,
-        }
-    }
-}
-
-impl Choice {
-    /// The request to pick a candidate, if none is chosen.
-    pub fn request(&self) -> Option<Message> {
-        let (what, setting) = match self.setting {
-            Setting::Column => ("column", "column"),
-            Setting::Header => ("part of the headers", "header"),
-        };
-        let text = format!(
-            "{}: It is not clear which {what} names the species, so none is used.",
-            self.file
-        );
-        let remedy =
-            |it: &Candidate| Remedy::new(format!("Use {}", it.title), setting, Some(&it.value));
-        let remedies = self.candidates.iter().map(remedy).collect();
-        self.chosen.is_none().then_some(Message { text, remedies })
-    }
 }

@@ -5,7 +5,7 @@ use std::num::NonZeroU8;
 use rustc_hash::FxHashMap;
 
 use super::{
-    Candidate, Choice, Record, Setting, Taxonomy,
+    Planner, Record, Taxonomy,
     entries::id_of,
     names::{Name, Place},
 };
@@ -123,18 +123,6 @@ impl HeaderPattern {
             _ => Taxonomy::of_label(self.part(header)),
         }
     }
-
-    fn candidate(self, headers: &[&str]) -> Candidate {
-        let title = match self {
-            Self::Description => "The words after the id".to_owned(),
-            Self::Id => "The id".to_owned(),
-            Self::Field(number) => format!("Field {number}"),
-            Self::Auto | Self::None => "No part".to_owned(),
-        };
-        let mut readings =
-            (headers.iter()).map(|header| (self.part(header).to_owned(), self.taxonomy(header)));
-        Candidate::new(self.to_string(), title, &mut readings)
-    }
 }
 
 /// The parts that any of these headers has, without those that only hold `key=value` or the id.
@@ -170,7 +158,22 @@ fn names_in<'a>(pattern: HeaderPattern, headers: &[&'a str]) -> Option<Vec<(Name
 
 /// Gives the records of one file the taxonomy in their headers. Unless all headers mark theirs, it
 /// returns the ways to read them. None is chosen if two parts name different species.
-pub(super) fn label(file: &str, records: &mut [Record], asked: HeaderPattern) -> Option<Choice> {
+pub(super) fn label(file: &str, records: &mut [Record], _is_16s: bool, planner: &mut Planner) {
+    let asked = planner.settings.header;
+    read(records, asked);
+    if records.iter().any(|it| it.taxonomy.lowest().is_some()) {
+        let sign = records
+            .iter()
+            .any(|it| it.taxonomy.predicted)
+            .then_some("the form of the lineages");
+        let predicted = planner.are_predicted(file, sign);
+        records
+            .iter_mut()
+            .for_each(|it| it.taxonomy.predicted = predicted);
+    }
+}
+
+fn read(records: &mut [Record], asked: HeaderPattern) -> Option<HeaderPattern> {
     let (mut headers, mut open, mut known) = (Vec::new(), Vec::new(), Known::default());
     for Record {
         header, taxonomy, ..
@@ -188,7 +191,7 @@ pub(super) fn label(file: &str, records: &mut [Record], asked: HeaderPattern) ->
     if headers.is_empty() {
         return None;
     }
-    let mut patterns = parts(&headers);
+    let patterns = parts(&headers);
     let chosen = if asked == HeaderPattern::Auto {
         let readings: Vec<_> = (patterns.iter())
             .filter_map(|&pattern| Some((pattern, names_in(pattern, &headers)?)))
@@ -209,7 +212,6 @@ pub(super) fn label(file: &str, records: &mut [Record], asked: HeaderPattern) ->
             }
             Some(readings.first().map_or(HeaderPattern::None, |it| it.0))
         } else {
-            patterns = readings.iter().map(|(pattern, _)| *pattern).collect();
             None
         }
     } else {
@@ -218,15 +220,5 @@ pub(super) fn label(file: &str, records: &mut [Record], asked: HeaderPattern) ->
         }
         Some(asked)
     };
-    for pattern in chosen.into_iter().chain([HeaderPattern::None]) {
-        if !patterns.contains(&pattern) {
-            patterns.push(pattern);
-        }
-    }
-    Some(Choice {
-        file: file.to_owned(),
-        setting: Setting::Header,
-        candidates: patterns.iter().map(|it| it.candidate(&headers)).collect(),
-        chosen: patterns.iter().position(|&pattern| Some(pattern) == chosen),
-    })
+    chosen
 }

@@ -21,6 +21,10 @@ impl Samples {
         (self.0.get(name).copied()).unwrap_or_else(|| *self.0.entry(name.into()).or_insert(next))
     }
 
+    pub fn names(&self) -> impl Iterator<Item = String> {
+        self.0.keys().cloned()
+    }
+
     /// Sorts the names, `S2` before `S10`, and numbers the records' counts by that order.
     pub fn sort(mut self, records: &mut [Record]) -> Vec<String> {
         for record in records.iter_mut() {
@@ -101,6 +105,10 @@ impl IdIndex {
         }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.exact.is_empty()
+    }
+
     /// The records that a cell names by their id, their header or their sequence.
     pub fn find(&self, cell: &str) -> Option<(Fit, &[u32])> {
         // `a;size=3;` is `a`, but `Isolate 2` is not `Isolate`.
@@ -125,8 +133,10 @@ fn folded(id: &str) -> String {
     for ending in [".gz", ".fna", ".fasta", ".fa", ".ab1", ".seq"] {
         id.truncate(id.strip_suffix(ending).unwrap_or(&id).len());
     }
-    if is_digits(&id) {
-        return format!("{:0>1}", id.trim_start_matches('0'));
+    // mothur pads the numbers of OTUs to a width that differs from file to file.
+    let (stem, number) = id.split_at(id.trim_end_matches(|it: char| it.is_ascii_digit()).len());
+    if is_digits(number) && ["", "otu"].contains(&stem) {
+        return format!("{stem}{:0>1}", number.trim_start_matches('0'));
     }
     id.replace([' ', ':', '-'], "_")
 }

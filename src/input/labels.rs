@@ -6,7 +6,7 @@ use super::{
     Record, Unlabelled,
     names::{is_digits, is_in, is_initial},
 };
-use crate::{Rank, settings::Labels};
+use crate::Rank;
 
 /// Whether an id is one that a survey's pipeline gives: `ASV_1`, `Zotu12` or an MD5 digest. Nobody
 /// knows the species of such a sequence, so its lineage is a classifier's.
@@ -23,7 +23,7 @@ pub(super) fn is_feature_id(id: &str) -> bool {
 
 /// Spells out `E. coli`, takes informal labels for species where there are no others, and marks
 /// labels as the user says. Returns a note if any are taken to be predicted.
-pub(super) fn settle(records: &mut [Record], labels: Labels) -> Option<String> {
+pub(super) fn settle(records: &mut [Record], _is_16s: bool) -> Option<String> {
     spell_out(records);
     if (records.iter()).all(|record| record.taxonomy.name(Rank::Species).is_none()) {
         for Record { taxonomy, .. } in records.iter_mut() {
@@ -32,11 +32,6 @@ pub(super) fn settle(records: &mut [Record], labels: Labels) -> Option<String> {
                 taxonomy.set(Rank::Species, &label);
             }
         }
-    }
-    if labels != Labels::Auto {
-        let predicted = labels == Labels::Predicted;
-        (records.iter_mut()).for_each(|record| record.taxonomy.predicted = predicted);
-        return None;
     }
     let is_predicted = |it: &Record| it.taxonomy.predicted && it.taxonomy.lowest().is_some();
     records.iter().any(is_predicted).then(|| {

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{
-    Collection, Cutoff, Record,
+    Collection, Cutoff, Planner, Record,
     distances::{Layout, Matrix},
     entries::id_of,
     fault, header,
@@ -22,7 +22,7 @@ impl Collection {
         &mut self,
         file: u32,
         matrix: &Matrix,
-        options: &Settings,
+        planner: &mut Planner,
     ) -> Result<()> {
         let (records, files, notes) = (&mut self.records, &self.files, &mut self.notes);
         if !records.is_empty() {
@@ -63,8 +63,7 @@ impl Collection {
             });
         }
         if order.is_empty() {
-            let choice = header::label(&files[file as usize].name, records, options.header);
-            self.choices.extend(choice);
+            header::label(&files[file as usize].name, records, false, planner);
         }
         records.extend(order.iter().filter_map(|id| described.remove(id)));
         Ok(())

@@ -1,4 +1,5 @@
-//! Bytes → records.
+//! Bytes → records, in three steps: each file is parsed into neutral entries, headers and cells; a
+//! [`Plan`] gives those their roles; and the roles are applied, with no more guessing.
 
 mod collection;
 mod cutoff;
@@ -12,6 +13,7 @@ mod labels;
 mod lineage;
 mod matrix_records;
 mod names;
+pub mod plan;
 mod reader;
 mod sequences;
 mod tables;
@@ -22,9 +24,10 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-pub use collection::{Candidate, Choice, Collection, FileReport, Record, Setting};
+pub use collection::{Collection, FileReport, Record};
 pub use cutoff::Cutoff;
 pub(crate) use names::is_digits;
+pub use plan::{Part, Plan, Planner};
 pub use reader::Reader;
 pub use taxonomy::{Taxonomy, Unlabelled};
 

@@ -297,3 +297,11 @@ fn epithet(words: &[Word], place: Place) -> Option<String> {
     });
     Some(stem.to_owned() + suffixed.as_ref().map_or("", |it| &it[first.text.len()..]))
 }
+
+/// Whether most of some texts are names of species.
+pub(super) fn are_names(texts: &[&str], _is_16s: bool) -> bool {
+    let names = texts
+        .iter()
+        .filter(|it| Name::of(it, Place::Free).is_latin());
+    2 * names.count() > texts.len()
+}

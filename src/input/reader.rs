@@ -3,11 +3,11 @@
 use std::{borrow::Cow, collections::BTreeMap};
 
 use super::{
-    Collection, FileReport, Record,
+    Collection, FileReport, Part, Planner, Record,
     distances::{Layout, Matrix},
     fault, header,
     id_index::{self, Samples},
-    labels::{self, is_feature_id},
+    labels,
     sequences::{self, is_sequence},
     tables::{Biom, Join, ListedSheet, Sheet, workbook},
     unpack::Unpacked,
@@ -15,7 +15,7 @@ use super::{
 use crate::{
     Error, Rank, Result,
     limits::Limits,
-    settings::Settings,
+    settings::Role,
     words::{self, counted, listed},
 };
 
@@ -37,8 +37,10 @@ const DECLINED: &[(&str, &str, &str)] = &[
 
 /// Gathers files into a [`Collection`]. Their order changes only that of its records.
 #[derive(Debug)]
-pub struct Reader<'a> {
-    options: &'a Settings,
+pub struct Reader<'a, 'p> {
+    pub planner: &'p mut Planner<'a>,
+    /// Whether records are of the 16S gene, which takes a later step to tell.
+    is_16s: fn(&[Record]) -> bool,
     limits: &'a Limits,
     collection: Collection,
     samples: Samples,
@@ -50,11 +52,16 @@ pub struct Reader<'a> {
     passed_over: BTreeMap<String, Error>,
 }
 
-impl<'a> Reader<'a> {
+impl<'a, 'p> Reader<'a, 'p> {
     /// One that has read nothing yet.
-    pub fn new(options: &'a Settings, limits: &'a Limits) -> Self {
+    pub fn new(
+        planner: &'p mut Planner<'a>,
+        limits: &'a Limits,
+        is_16s: fn(&[Record]) -> bool,
+    ) -> Self {
         Self {
-            options,
+            planner,
+            is_16s,
             limits,
             collection: Collection::default(),
             samples: Samples::default(),
@@ -112,7 +119,10 @@ impl<'a> Reader<'a> {
         } else {
             let sheet = Sheet::new(name, text.into_owned());
             ListedSheet::check(&sheet)?;
-            self.add_sheet(sheet, file.is_classified);
+            match sheet.by_label() {
+                sheets if sheets.is_empty() => self.add_sheet(sheet, None, file.is_classified),
+                sheets => (sheets.into_iter()).for_each(|it| self.add_sheet(it, Some(name), false)),
+            }
             Ok(())
         }
     }
@@ -151,11 +161,8 @@ impl<'a> Reader<'a> {
     fn take(&mut self, name: &str, format: &str, mut records: Vec<Record>) -> Result<()> {
         let held = self.collection.records.len() + records.len();
         self.limits.check_records(name, held as u64)?;
-        let choice = header::label(name, &mut records, self.options.header);
-        self.collection.choices.extend(choice);
-        let is_predicted = records.iter().any(|Record { id, taxonomy, .. }| {
-            taxonomy.predicted || (taxonomy.is_lineage() && is_feature_id(id))
-        });
+        let is_16s = (self.is_16s)(&records);
+        header::label(name, &mut records, is_16s, self.planner);
         let named = (records.iter()).filter(|it| it.taxonomy.name(Rank::Species).is_some());
         let gave = match (counted(records.len(), "sequence"), named.count()) {
             (all, 0) => all,
@@ -164,17 +171,18 @@ impl<'a> Reader<'a> {
         };
         let file = self.report(name, format, gave);
         for record in &mut records {
-            (record.file, record.taxonomy.predicted) = (file, is_predicted);
+            record.file = file;
         }
         self.collection.records.append(&mut records);
         Ok(())
     }
 
-    fn add_sheet(&mut self, sheet: Sheet, is_classified: bool) {
+    fn add_sheet(&mut self, sheet: Sheet, book: Option<&str>, is_classified: bool) {
         let file = self.report(&sheet.name, "table", String::new());
         self.sheets.push(ListedSheet {
             sheet,
             file,
+            book: book.map(str::to_owned),
             is_classified,
         });
     }
@@ -186,16 +194,23 @@ impl<'a> Reader<'a> {
             let remedy = "Give it a column of ids and a column of species.";
             return Err(fault(name, None, "The workbook holds no table.", remedy));
         }
-        (sheets.into_iter()).for_each(|sheet| self.add_sheet(sheet, false));
+        (sheets.into_iter()).for_each(|sheet| self.add_sheet(sheet, Some(name), false));
         Ok(())
     }
 
     fn add_biom(&mut self, name: &str, biom: Biom) {
         let file = self.report(name, Biom::FORMAT, String::new());
+        self.planner.settle(Part::new(
+            name,
+            "",
+            (Role::Table, "the BIOM format"),
+            &[Role::Ignore],
+        ));
         // It is a survey's, and nobody knows the species of those sequences.
         self.sheets.extend(biom.taxonomy().map(|sheet| ListedSheet {
             sheet,
             file,
+            book: None,
             is_classified: true,
         }));
         self.bioms.push((file, biom));
@@ -211,6 +226,12 @@ impl<'a> Reader<'a> {
             Layout::Column => "distances in columns",
             Layout::Phylip => "PHYLIP distances",
         };
+        self.planner.settle(Part::new(
+            name,
+            "",
+            (Role::Distances, format),
+            &[Role::Ignore],
+        ));
         let (pairs, names) = (counted(matrix.pairs.len(), "distance"), matrix.names.len());
         let gave = format!("{pairs} among {}", counted(names, "sequence"));
         self.matrix = Some((self.report(name, format, gave), matrix));
@@ -223,17 +244,18 @@ impl<'a> Reader<'a> {
         let has_headers = !self.collection.records.is_empty();
         let matrix = self.matrix.take();
         if let Some((file, matrix)) = &matrix {
-            self.collection.take_names(*file, matrix, self.options)?;
+            self.collection.take_names(*file, matrix, self.planner)?;
         }
-        if self.options.column.is_some() && self.sheets.is_empty() {
+        if self.planner.settings.column.is_some() && self.sheets.is_empty() {
             self.note("The choice of a column has no effect without a table.".to_owned());
         }
         if !self.sheets.is_empty() || !self.bioms.is_empty() {
             let mut join = Join::new(&mut self.collection, &mut self.samples, self.limits);
             join.lists_records = !has_headers
                 && (matrix.as_ref()).is_some_and(|(_, it)| !it.is_complete(it.names.len()));
-            join.run(&self.sheets, &self.bioms, self.options)?;
+            join.run(&self.sheets, &self.bioms, self.planner, self.is_16s)?;
         }
+        self.planner.plan.check()?;
         if self.collection.records.is_empty() {
             let first = self.collection.files.first();
             let name = first.map_or("The input", |it| &it.name);
@@ -249,10 +271,12 @@ impl<'a> Reader<'a> {
             ));
         }
         if let Some((file, matrix)) = matrix {
-            self.collection.take_pairs(file, matrix, self.options)?;
+            self.collection
+                .take_pairs(file, matrix, self.planner.settings)?;
         }
 
         let Collection { records, notes, .. } = &mut self.collection;
+        let is_16s = (self.is_16s)(records);
         id_index::number_sequences(records);
         let repeated = id_index::tell_apart(records);
         if !repeated.is_empty() {
@@ -261,8 +285,13 @@ impl<'a> Reader<'a> {
                 listed(repeated.iter().map(String::as_str))
             ));
         }
-        notes.extend(labels::settle(records, self.options.labels));
+        notes.extend(labels::settle(records, is_16s));
+        notes.extend((self.planner.unused_edits()).map(|it| {
+            format!("The choice “{it}” has no effect: no part of that name can have that role.")
+        }));
+
         self.collection.samples = self.samples.sort(records);
+        self.collection.plan = self.planner.plan.clone();
         Ok(self.collection)
     }
 }

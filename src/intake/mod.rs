@@ -15,15 +15,16 @@ use crate::{
     Error, Result,
     genomes::{self, Finder, Genome},
     input::{
-        Collection, Reader, Source, Store, entries::Entries, examples, unpack::Unpacked, unpack_all,
+        Collection, Part, Plan, Planner, Reader, Record, Source, Store, entries::Entries, examples,
+        plan::CHOSEN, unpack::Unpacked, unpack_all,
     },
     limits::Limits,
+    prepare::Placement,
     progress::{Progress, Stage},
     reads::{FeatureTable, NamedSequence, Pool, Text, names},
-    settings::Settings,
+    settings::{Role, Settings},
     words::listed,
 };
-use recognise::Role;
 
 /// The records of some files, and how those of raw data came about.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -49,7 +50,7 @@ pub struct Importer<'a> {
     pub progress: &'a dyn Progress,
 }
 
-impl Importer<'_> {
+impl<'a> Importer<'a> {
     /// Reads any mix of files. Fails if they give no record.
     pub fn run(self, sources: &[Source]) -> Result<Intake> {
         let intake = self.gather(sources)?;
@@ -64,11 +65,31 @@ impl Importer<'_> {
 
     /// The same, but genomes without a gene are an answer too.
     pub fn gather(self, sources: &[Source]) -> Result<Intake> {
+        self.planning(sources, &mut Planner::new(self.settings))
+    }
+
+    /// The plan as far as it can be made, whether or not the files can be read by it.
+    pub fn plan(self, sources: &[Source]) -> Plan {
+        let mut planner = Planner::new(self.settings);
+        _ = self.planning(sources, &mut planner);
+        planner.plan
+    }
+
+    fn planning<'p>(self, sources: &[Source], planner: &mut Planner<'p>) -> Result<Intake>
+    where
+        'a: 'p,
+    {
         self.progress.begin(Stage::Reading, 0);
-        let files = unpack_all(sources, self.limits)?;
+        let mut files = unpack_all(sources, self.limits)?;
+        files.retain(|file| {
+            let is_ignored = planner.given(&file.name, &[""], &[Role::Ignore]).is_some();
+            let part = || Part::new(&file.name, "", (Role::Ignore, CHOSEN), &[]);
+            planner.plan.parts.extend(is_ignored.then(part));
+            !is_ignored
+        });
         let texts: Vec<Option<Cow<str>>> = files.par_iter().map(text_of).collect();
         let views: Vec<Option<&str>> = texts.iter().map(Option::as_deref).collect();
-        let roles = recognise::roles(&files, &views, self.settings.treat_as);
+        let roles = recognise::roles(&files, &views, planner);
         let of = |role| {
             (0..files.len())
                 .filter(|&at| roles[at] == role)
@@ -82,7 +103,8 @@ impl Importer<'_> {
             of(role).into_iter().map(text).collect()
         };
 
-        let (mut intake, mut reader) = (Intake::default(), Reader::new(self.settings, self.limits));
+        let (mut intake, mut reader) =
+            (Intake::default(), Reader::new(planner, self.limits, is_16s));
         let (reads, genomes) = (texts_of(Role::Reads), texts_of(Role::Genome));
         if !reads.is_empty() {
             intake.truth = self.truth(&texts_of(Role::Truth), &mut reader)?;
@@ -92,14 +114,14 @@ impl Importer<'_> {
             intake.genomes = self.genomes(&genomes, &mut reader)?;
             let notes = genomes::notes(&intake.genomes);
             let is_bare = intake.genomes.iter().all(|it| it.genes.is_empty());
-            if is_bare && intake.feature_table.is_none() && of(Role::Ordinary).is_empty() {
+            if is_bare && intake.feature_table.is_none() && of(Role::Sequences).is_empty() {
                 Arc::make_mut(&mut intake.collection).notes = notes;
                 return Ok(intake);
             }
             notes.into_iter().for_each(|note| reader.note(note));
         }
         let mut ordinary: Vec<_> = files.iter().zip(texts).zip(&roles).collect();
-        ordinary.retain(|(_, role)| **role == Role::Ordinary);
+        ordinary.retain(|(_, role)| **role == Role::Sequences);
         self.progress.begin(Stage::Reading, ordinary.len() as u64);
         for ((file, text), _) in ordinary {
             match text.filter(|text| !text.is_empty()) {
@@ -201,4 +223,13 @@ fn text_of<'a>(file: &'a Unpacked) -> Option<Cow<'a, str>> {
     } else {
         file.text().ok().filter(|_| !file.is_hdf5())
     }
+}
+
+/// Whether most records, of some that are spread over all, lie on the 16S gene.
+fn is_16s(records: &[Record]) -> bool {
+    let some = records.iter().step_by(records.len().div_ceil(25).max(1));
+    let placed = some
+        .clone()
+        .filter(|it| Placement::of(it.sequence.bases()).is_some());
+    2 * placed.count() > some.count()
 }

@@ -6,12 +6,13 @@ use rustc_hash::FxHashSet;
 
 use crate::{
     input::{
+        Planner,
         entries::{Entries, Entry},
         unpack::Unpacked,
     },
     prepare::Placement,
     reads::names::{self, FileName},
-    settings::Treatment,
+    settings::{Role, Treatment},
 };
 
 /// How many entries of a file are looked at.
@@ -22,18 +23,6 @@ const MANY: usize = 100;
 const SHORT: usize = 650;
 /// A longer sequence is neither a gene nor a whole rRNA operon.
 const CONTIG: usize = 10_000;
-
-/// What a file is taken for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Role {
-    Reads,
-    Genome,
-    /// Sequences that come with raw reads: the truth of a mock community.
-    Truth,
-    /// QIIME 2's description of the files beside it.
-    Manifest,
-    Ordinary,
-}
 
 /// What the start of a file shows.
 #[derive(Clone, Copy, Debug, Default)]
@@ -109,7 +98,12 @@ fn is_genome<'a>(first: &[Entry], all: impl Iterator<Item = Entry<'a>>) -> bool 
 }
 
 /// The role of each file. `texts` has the text of those that are text.
-pub(super) fn roles(files: &[Unpacked], texts: &[Option<&str>], treatment: Treatment) -> Vec<Role> {
+pub(super) fn roles(
+    files: &[Unpacked],
+    texts: &[Option<&str>],
+    planner: &mut Planner,
+) -> Vec<Role> {
+    let treatment = planner.settings.treat_as;
     let signs: Vec<Signs> = (files.iter().zip(texts))
         .map(|(file, &text)| Signs::new(&file.name, text))
         .collect();
@@ -132,20 +126,20 @@ pub(super) fn roles(files: &[Unpacked], texts: &[Option<&str>], treatment: Treat
     let role = |(file, it): (&Unpacked, &Signs)| {
         let is_like_reads = it.is_named_so || it.has_repeats || (is_forced && !has_fastq);
         match treatment {
-            Treatment::Sequences => Role::Ordinary,
+            Treatment::Sequences => Role::Sequences,
             Treatment::Genomes if it.is_fasta => Role::Genome,
             _ if !has_reads && it.is_genome => Role::Genome,
-            _ if !has_reads => Role::Ordinary,
+            _ if !has_reads => Role::Sequences,
             _ if it.is_fastq || it.is_empty => Role::Reads,
             _ if it.is_fasta && is_like_reads && !it.is_genome => Role::Reads,
             _ if it.is_fasta => Role::Truth,
-            _ if is_manifest(file) => Role::Manifest,
-            _ => Role::Ordinary,
+            _ if is_manifest(file) => Role::Ignore,
+            _ => Role::Sequences,
         }
     };
     let roles: Vec<Role> = files.iter().zip(&signs).map(role).collect();
     if has_reads && !roles.contains(&Role::Reads) {
-        return vec![Role::Ordinary; files.len()];
+        return vec![Role::Sequences; files.len()];
     }
     roles
 }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{Dataset, SetAside, Status};
 use crate::{
     Rank,
-    input::{Choice, Collection, FileReport},
+    input::{Collection, FileReport, Plan},
     span::{Coverage, Span},
     table::Table,
     words::{counted, listed},
@@ -62,7 +62,9 @@ pub struct Summary {
     pub notes: Vec<String>,
     /// Why no threshold can be called best, if none can.
     pub obstacle: Option<String>,
-    pub choices: Vec<Choice>,
+    /// What was read, in one line.
+    pub line: String,
+    pub plan: Plan,
 }
 
 /// The records whose length is `from` to `to`, both included.
@@ -156,7 +158,8 @@ impl Summary {
                 .collect(),
             notes: collection.notes.clone(),
             obstacle: dataset.obstacle(),
-            choices: collection.choices.clone(),
+            line: collection.line(),
+            plan: collection.plan.clone(),
         };
         summary.add_notes(dataset, &set_aside);
         summary

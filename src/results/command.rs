@@ -104,10 +104,7 @@ impl<'a> Terminal<'a> {
             Some(_) => self.note_unused("on a distance matrix", |name, _| name == "identity"),
             None => self.note_unused("without a distance matrix", |name, _| name == "cutoff"),
         }
-        let choices = intake.collection.choices.iter();
-        choices
-            .filter_map(|it| it.request())
-            .for_each(|request| self.note(request));
+        self.note(format!("Read {}.", intake.collection.line()));
         Ok(intake)
     }
 

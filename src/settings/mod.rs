@@ -5,6 +5,7 @@ mod definition;
 mod denoising;
 mod reading;
 mod region;
+mod role;
 mod setting;
 
 use std::num::NonZeroU32;
@@ -13,6 +14,7 @@ pub use definition::Definition;
 pub use denoising::{ExpectedErrors, Picker, PrimerPair};
 pub use reading::{HeaderPattern, Labels, Treatment};
 pub use region::{Region, Strand};
+pub use role::{Edit, Role};
 pub use setting::{Setting, Step};
 use setting::{Value, settings};
 
@@ -52,6 +54,8 @@ settings! {
 
     /// What files of sequences are: auto, reads, genomes or sequences (ready to analyse)
     treat_as: Treatment = Treatment::Auto, "treat-as", "KIND", Recognising;
+    /// Give a file, sheet, column or header field another role than `inspect --plan` shows. It may be repeated
+    edits: Vec<Edit> = Vec::new(), "as", "PART=ROLE", Recognising;
     /// What raw reads become: unoise (ZOTUs) or uparse (97% OTUs)
     pick: Picker = Picker::Unoise, "pick", "NAME", Denoising;
     /// Filter out reads that expect more errors than this
@@ -97,9 +101,12 @@ impl Settings {
     /// assert_eq!(command, "otulab sweep 'my isolates.fasta' --region=v4");
     /// ```
     pub fn command(&self, words: &[&str]) -> String {
-        let options = self
-            .changes()
-            .map(|(setting, value)| setting.option(&value));
+        let options = self.changes().flat_map(|(setting, value)| {
+            let values = value.split(|it| it == '\n' && setting.is_list());
+            values
+                .map(|value| setting.option(value))
+                .collect::<Vec<_>>()
+        });
         let words = words.iter().map(|&word| word.to_owned()).chain(options);
         words.fold("otulab".to_owned(), |line, word| line + " " + &quote(&word))
     }

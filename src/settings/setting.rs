@@ -3,7 +3,7 @@
 use std::num::NonZeroU32;
 
 use super::{
-    Definition, ExpectedErrors, HeaderPattern, Labels, Picker, PrimerPair, Region, Settings,
+    Definition, Edit, ExpectedErrors, HeaderPattern, Labels, Picker, PrimerPair, Region, Settings,
     Strand, Treatment,
 };
 use crate::{Rank, Threshold};
@@ -40,6 +40,12 @@ impl Setting {
         self.value_name.is_empty()
     }
 
+    /// Whether its value is a list, with an item a line. Its option is repeated, and a remedy adds
+    /// to it.
+    pub fn is_list(&self) -> bool {
+        self.name == "as"
+    }
+
     /// Its value, unless that is the default.
     pub fn change(&self, settings: &Settings) -> Option<String> {
         let default = (self.get)(&Settings::default());
@@ -68,6 +74,17 @@ impl<T: Value> Value for Option<T> {
 
     fn write(&self) -> Option<String> {
         self.as_ref()?.write()
+    }
+}
+
+impl Value for Vec<Edit> {
+    fn read(text: &str) -> Result<Self, String> {
+        text.lines().map(str::parse).collect()
+    }
+
+    fn write(&self) -> Option<String> {
+        let lines: Vec<String> = self.iter().map(Edit::to_string).collect();
+        (!lines.is_empty()).then(|| lines.join("\n"))
     }
 }
 

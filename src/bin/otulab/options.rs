@@ -54,6 +54,11 @@ fn option(setting: &'static Setting) -> Arg {
     (option.help(format!("{}{}", setting.help, default.unwrap_or_default())))
         .value_name(setting.value_name)
         .value_parser(check)
+        .action(if setting.is_list() {
+            ArgAction::Append
+        } else {
+            ArgAction::Set
+        })
 }
 
 /// Adds the files, and the settings that a command `takes`.
@@ -68,7 +73,8 @@ pub fn apply(matches: &ArgMatches, terminal: &mut Terminal) -> io::Result<()> {
     terminal.pipeline = terminal.pipeline.of(files::open(terminal.example, files));
     terminal.has_floor = false;
     for setting in Settings::ALL {
-        if let Ok(Some(text)) = matches.try_get_one::<String>(setting.name) {
+        if let Ok(Some(values)) = matches.try_get_many::<String>(setting.name) {
+            let text = &values.cloned().collect::<Vec<_>>().join("\n");
             (setting.set)(&mut terminal.pipeline.settings, text).map_err(io::Error::other)?;
             terminal.has_floor |= setting.name == "floor";
         }

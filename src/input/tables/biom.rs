@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::{
     Sheet,
-    counts::{MAX_COUNT, REWRITE, WHOLE},
+    cell::{MAX_COUNT, REWRITE, WHOLE},
 };
 use crate::{
     Error, Result,

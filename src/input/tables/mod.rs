@@ -1,14 +1,17 @@
-//! Tables of labels and counts, and how they are joined to records.
+//! Tables. A [`Sheet`] is neutral cells; a [`TablePlan`] gives its columns and rows their roles; and
+//! a [`Join`] applies those roles to the records.
 
 mod biom;
-mod columns;
-mod counts;
+mod cell;
 mod join;
+mod layout;
+mod names;
+mod numbers;
+mod plan;
 mod sheet;
-mod table;
 pub(super) mod workbook;
 
 pub(super) use biom::Biom;
-pub(super) use counts::count;
+pub(super) use cell::count;
 pub(super) use join::{Join, ListedSheet};
 pub(super) use sheet::Sheet;

@@ -1,10 +1,17 @@
 //! Delimited text → rows of cells.
 
+use std::{collections::BTreeMap, sync::Arc};
+
 use csv::{ReaderBuilder, StringRecord, Trim};
 
-use crate::input::{
-    names::{Name, Place},
-    unpack::composed,
+use super::cell::{REWRITE, number};
+use crate::{
+    Error, Result,
+    input::{
+        fault,
+        names::{Name, Place},
+        unpack::composed,
+    },
 };
 
 /// How many lines are looked at to tell the separator.
@@ -31,12 +38,15 @@ impl Row {
 }
 
 /// A table's text. Its rows are split as they are asked for, so that they take no memory.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(in crate::input) struct Sheet {
     pub name: String,
-    text: String,
+    text: Arc<str>,
     separator: u8,
-    pub(super) is_workbook: bool,
+    decimal: char,
+    is_workbook: bool,
+    /// If it is another sheet transposed, the line there of each of its columns.
+    lines: Arc<[u64]>,
 }
 
 impl Sheet {
@@ -68,9 +78,11 @@ impl Sheet {
         };
         Self {
             name: name.to_owned(),
-            text,
+            text: text.into(),
             separator,
+            decimal: if separator == b';' { ',' } else { '.' },
             is_workbook: false,
+            lines: Arc::default(),
         }
     }
 
@@ -83,19 +95,100 @@ impl Sheet {
     pub(super) fn of_cells(name: String, text: String) -> Self {
         Self {
             name,
-            text: composed(text.into()).into_owned(),
+            text: composed(text.into()).into(),
             separator: b'\t',
+            decimal: '.',
             is_workbook: true,
+            lines: Arc::default(),
         }
     }
 
     /// The decimal sign that goes with its separator.
     pub(super) fn decimal(&self) -> char {
-        if self.separator == b';' { ',' } else { '.' }
+        self.decimal
+    }
+
+    /// This sheet the other way up. `text` has its [cells](Self::cell), and `lines` are its rows'.
+    pub(super) fn turned(&self, text: String, lines: Vec<u64>) -> Self {
+        let (lines, decimal) = (lines.into(), self.decimal);
+        Self {
+            lines,
+            decimal,
+            ..Self::of_cells(self.name.clone(), text)
+        }
+    }
+
+    pub(super) fn is_turned(&self) -> bool {
+        !self.lines.is_empty()
+    }
+
+    /// The line of the user's file on which a cell stands.
+    pub(super) fn line(&self, line: u64, column: usize) -> u64 {
+        self.lines.get(column).copied().unwrap_or(line)
+    }
+
+    /// The error of a cell.
+    pub(super) fn fault(&self, line: u64, column: usize, cause: &str, remedy: &str) -> Error {
+        fault(&self.name, Some(self.line(line, column)), cause, remedy)
+    }
+
+    /// Refuses a row that ends before the `last` column of counts, or has slipped past its headings.
+    /// A workbook leaves out empty cells at the end.
+    pub(super) fn check_width(
+        &self,
+        row: &Row,
+        headings: &[String],
+        last: Option<usize>,
+    ) -> Result<()> {
+        let is_short = last >= Some(row.cells.len()) && !self.is_workbook;
+        let is_long = (row
+            .cells
+            .iter()
+            .enumerate()
+            .skip(last.map_or(0, |it| it + 1)))
+        .any(|(at, cell)| number(cell).is_some() && headings.get(at).is_none_or(String::is_empty));
+        let cause = "This row has not as many cells as there are headings.";
+        if is_short || is_long {
+            Err(self.fault(row.line, 0, cause, REWRITE))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// One sheet for each clustering, if this is a table of mothur's that has several.
+    pub fn by_label(&self) -> Vec<Self> {
+        let mut lines = self.text.lines().filter(|line| !line.trim().is_empty());
+        let header = lines.next().filter(|it| it.starts_with("label\t"));
+        let mut texts = BTreeMap::<&str, String>::new();
+        for (header, line) in header
+            .into_iter()
+            .flat_map(|it| lines.clone().map(move |line| (it, line)))
+        {
+            let label = line.split('\t').next().filter(|it| *it != "label");
+            if let Some(label) =
+                label.filter(|it| number(it).is_some() || ["unique", "ASV"].contains(it))
+            {
+                let text = texts.entry(label).or_insert_with(|| header.to_owned());
+                text.extend(["\n", line]);
+            }
+        }
+        let is_shared = header.is_some_and(|it| {
+            ["\tGroup\t", "\tsample\t"]
+                .iter()
+                .any(|heading| it.contains(heading))
+        });
+        let sheet = |(label, text)| Self::new(&format!("{}/{label}", self.name), text);
+        if is_shared && texts.len() > 1 {
+            texts.into_iter().map(sheet).collect()
+        } else {
+            Vec::new()
+        }
     }
 
     /// The rows that have any text.
     pub(super) fn rows(&self) -> impl Iterator<Item = Row> + '_ {
+        let is_compressed = self.text.starts_with("#Compressed Format");
+        let mut width = 0;
         let reader = ReaderBuilder::new()
             .delimiter(self.separator)
             .has_headers(false)
@@ -103,13 +196,20 @@ impl Sheet {
             .trim(Trim::All)
             .from_reader(self.text.as_bytes());
         // Text that is valid and in memory gives no errors.
-        let rows = reader.into_records().flatten().map(|cells| {
+        let rows = reader.into_records().flatten().map(move |cells| {
+            width = if cells.get(1) == Some("total") {
+                cells.len()
+            } else {
+                width
+            };
             let (line, byte) = (cells.position()).map_or((1, 0), |at| (at.line(), at.byte()));
             let ahead = self.text.bytes().skip(byte as usize);
             Row {
                 line: line + ahead.take_while(|&letter| letter == b'\n').count() as u64,
                 cells: if self.separator == b' ' {
                     unspaced(&cells)
+                } else if is_compressed && width > 0 && cells.get(1) != Some("total") {
+                    expanded(&cells, width).unwrap_or(cells)
                 } else {
                     cells
                 },
@@ -141,4 +241,15 @@ fn unspaced(cells: &StringRecord) -> StringRecord {
         }
     }
     words.into()
+}
+
+/// A row of mothur's compressed count table, whose cells are `sample,count`, with a cell a sample.
+fn expanded(cells: &StringRecord, width: usize) -> Option<StringRecord> {
+    let mut row = vec!["0"; width];
+    (row[0], row[1]) = (cells.get(0)?, cells.get(1)?);
+    for cell in cells.iter().skip(2).filter(|cell| !cell.is_empty()) {
+        let (sample, count) = cell.split_once(',')?;
+        *row[2..].get_mut(sample.parse::<usize>().ok()?.checked_sub(1)?)? = count;
+    }
+    Some(row.into())
 }

@@ -1,5 +1,7 @@
 //! Gives records the counts of tables.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use rustc_hash::FxHashSet;
 
 use super::Join;
@@ -8,30 +10,142 @@ use crate::{
     input::{
         Collection, Record, fault,
         id_index::Fit,
+        names::is_blank,
         tables::{
             Biom,
-            counts::{Counts, MAX_COUNT, Visit},
-            table::Table,
+            cell::{MAX_COUNT, REWRITE, WHOLE, count},
+            plan::TablePlan,
+            sheet::Row,
         },
     },
+    settings::Role,
     words::{counted, listed, shortened},
 };
 
-impl Join<'_> {
-    pub(super) fn take_table(&mut self, file: u32, table: &Table, counts: &Counts) -> Result<()> {
-        let samples = (&counts.samples(table)[..], Some(table.header_line()));
-        self.take_counts(file, counts.format(), samples, &|visit| {
-            counts.visit(table, visit)
-        })?;
-        let left_out = counts.left_out(table);
-        if !left_out.is_empty() {
-            self.collection.notes.push(format!(
-                "{}: Left out as measures, not samples: {}. If one is a sample, give it another heading.",
-                table.sheet.name,
-                listed(left_out)
-            ));
+/// Is given an id, its line, and its counts by the index of their sample.
+type Visit<'a> = dyn FnMut(&str, u64, &[(usize, u64)]) -> Result<()> + 'a;
+
+impl TablePlan {
+    /// The names of the samples that it counts. Without any, each id has one count, its total.
+    pub(super) fn samples(&self) -> Vec<String> {
+        let Some(column) = self.column(Role::SampleName) else {
+            let name = |column: usize| match &self.table.headings[column][..] {
+                "" => format!("column {}", column + 1),
+                heading => heading.to_owned(),
+            };
+            return self.columns(Role::Sample).map(name).collect();
+        };
+        let names = self.rows().map(|row| row.get(column).to_owned());
+        BTreeSet::from_iter(names).into_iter().collect()
+    }
+
+    fn count(&self, row: &Row, column: usize) -> Result<u64> {
+        let (sheet, cell) = (&self.table.sheet, row.get(column));
+        (count(cell, sheet.decimal()).or_else(|| is_blank(cell).then_some(0))).ok_or_else(|| {
+            let heading = Some(&self.table.headings[column]).filter(|it| !it.is_empty());
+            let place = heading.map_or(String::new(), |it| {
+                format!(" It stands under “{}”.", shortened(it))
+            });
+            let cause = format!("“{}” is not a count.{place}", shortened(cell));
+            sheet.fault(row.line, column, &cause, WHOLE)
+        })
+    }
+
+    /// Visits each row with its counts above zero.
+    fn visit(&self, visit: &mut Visit) -> Result<()> {
+        let (table, mut counts) = (&self.table, Vec::new());
+        let samples: Vec<usize> = self.columns(Role::Sample).collect();
+        let total = Vec::from_iter(self.column(Role::Size));
+        let is_mothurs = table.key(0) == "representativesequence" && table.key(1) == "total";
+        for row in self.rows() {
+            counts.clear();
+            if !samples.is_empty() {
+                table
+                    .sheet
+                    .check_width(&row, &table.headings, samples.last().copied())?;
+            }
+            for (sample, &column) in (if samples.is_empty() { &total } else { &samples })
+                .iter()
+                .enumerate()
+            {
+                counts.push((sample, self.count(&row, column)?));
+            }
+            if self.column(Role::Members).is_some() {
+                counts = vec![(0, self.members(&row).count() as u64)];
+            }
+            counts.retain(|&(_, count)| count > 0);
+            let all = || {
+                (2..table.headings.len())
+                    .map(|it| self.count(&row, it).unwrap_or(0))
+                    .sum::<u64>()
+            };
+            if is_mothurs && table.headings.len() > 2 && self.count(&row, 1)? != all() {
+                let cause = "The counts do not add up to their total.";
+                return Err(table.sheet.fault(row.line, 0, cause, REWRITE));
+            }
+            visit(row.get(table.id), table.sheet.line(row.line, 0), &counts)?;
         }
         Ok(())
+    }
+
+    /// The reads that a row of a names file lists.
+    fn members<'r>(&self, row: &'r Row) -> impl Iterator<Item = &'r str> {
+        let lists = row.cells.iter().skip(self.table.id + 1);
+        lists
+            .flat_map(|cell| cell.split(','))
+            .filter(|it| !it.is_empty())
+    }
+}
+
+impl Join<'_> {
+    pub(super) fn take_table(
+        &mut self,
+        file: u32,
+        plan: &TablePlan,
+        has_groups: bool,
+    ) -> Result<()> {
+        let (table, names) = (&plan.table, plan.samples());
+        let samples = (&names[..], Some(table.sheet.line(table.header_line(), 0)));
+        let Some(column) = plan.column(Role::SampleName) else {
+            let is_names = plan.column(Role::Members).is_some();
+            for row in plan.rows().take_while(|_| is_names && has_groups) {
+                let reads = plan
+                    .members(&row)
+                    .map(|it| (it.to_owned(), row.get(table.id).to_owned()));
+                self.representatives.extend(reads);
+            }
+            let format = if is_names {
+                "mothur names"
+            } else {
+                "count table"
+            };
+            return self.take_counts(file, format, samples, &|visit| plan.visit(visit));
+        };
+        // A row is of one id in one sample: so many reads, or else that record or that read.
+        let mut rows = BTreeMap::<String, (u64, BTreeMap<usize, u64>)>::new();
+        for row in plan.rows() {
+            let id = row.get(table.id);
+            let reads = match (plan.column(Role::Size), self.id_index.find(id)) {
+                (Some(size), _) => plan.count(&row, size)?,
+                (_, Some((_, &[record]))) if self.representatives.is_empty() => {
+                    self.collection.records[record as usize].size
+                }
+                _ => 1,
+            };
+            let id = self.representatives.get(id).map_or(id, String::as_str);
+            let (_, counts) = rows
+                .entry(id.to_owned())
+                .or_insert((row.line, BTreeMap::new()));
+            let sum = counts
+                .entry(names.partition_point(|it| it.as_str() < row.get(column)))
+                .or_default();
+            *sum = sum.saturating_add(reads);
+        }
+        self.take_counts(file, "table of ids and samples", samples, &|visit| {
+            (rows.iter()).try_for_each(|(id, (line, counts))| {
+                visit(id, *line, &Vec::from_iter(counts.clone()))
+            })
+        })
     }
 
     pub(super) fn take_biom(&mut self, file: u32, biom: &Biom) -> Result<()> {
@@ -59,7 +173,7 @@ impl Join<'_> {
             return refuse(names_line, &cause, "Give each its own name.");
         }
         let samples: Vec<u32> = names.iter().map(|name| self.samples.index(name)).collect();
-        let (mut seen, mut strangers, mut reads) = (FxHashSet::default(), 0, 0_u64);
+        let (mut seen, mut unmatched, mut reads) = (FxHashSet::default(), 0, 0_u64);
         let mut first = None;
         walk(&mut |id, line, counts| {
             let record = match self.id_index.find(id) {
@@ -69,7 +183,7 @@ impl Join<'_> {
                     return refuse(Some(line), &cause, "Give each sequence its own id.");
                 }
                 _ => {
-                    strangers += 1;
+                    unmatched += 1;
                     self.add(Record::named(id, file, line))?
                 }
             };
@@ -83,14 +197,14 @@ impl Join<'_> {
             self.counts.entry(record).or_default().extend(counts);
             Ok(())
         })?;
-        if strangers == seen.len() {
+        if unmatched == seen.len() {
             let ((line, id), remedy) = (
                 first.unzip(),
                 "Open the table with the sequences that it counts.",
             );
             return refuse(line, &self.mismatch(&id.unwrap_or_default()), remedy);
         }
-        self.has_counts = true;
+
         let samples = match samples.len() {
             0 => String::new(),
             count => format!(" in {}", counted(count, "sample")),
@@ -102,7 +216,7 @@ impl Join<'_> {
 
     /// Counts take the place of what headers say. Two tables may repeat a count, or add samples.
     pub(super) fn apply_counts(&mut self) -> Result<()> {
-        if !self.has_counts {
+        if self.counts.is_empty() {
             return Ok(());
         }
         let Collection {

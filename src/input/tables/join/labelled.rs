@@ -2,47 +2,37 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Join, ListedSheet};
+use super::Join;
 use crate::{
     Rank, Result,
     input::{
         Record, Taxonomy, Unlabelled,
-        names::is_in,
-        tables::{columns::Labellings, table::Table},
+        tables::{names::Naming, plan::TablePlan},
     },
+    settings::Role,
     words::{counted, listed, shortened},
 };
 
 impl Join<'_> {
-    pub(super) fn take_labels(
-        &mut self,
-        listed: &ListedSheet,
-        table: &Table,
-        ways: &Labellings,
-    ) -> Result<()> {
-        let name = &table.sheet.name;
-        let assembly = (table.columns())
-            .find(|&it| is_in("assembly assemblyaccession genome genomeid", &table.key(it)));
-        let mut is_predicted = listed.is_classified || ways.is_predicted(table);
+    pub(super) fn take_labels(&mut self, file: u32, plan: &TablePlan) -> Result<()> {
+        let (table, naming) = (&plan.table, Naming::of(&plan.roles));
+        let (assembly, has_names) = (plan.column(Role::Assembly), !naming.columns.is_empty());
         let (mut rows, mut named) = (0_u64, FxHashSet::default());
-        for row in table.rows().filter(|row| !row.get(table.id).is_empty()) {
+        for row in plan.rows() {
             let id = row.get(table.id);
             rows += 1;
             if self.lists_records
-                && !self.has_counts
-                && ways.is_labelled
+                && self.counts.is_empty()
+                && has_names
                 && self.id_index.find(id).is_none()
             {
-                self.add(Record::named(id, listed.file, row.line))?;
+                self.add(Record::named(id, file, row.line))?;
             }
             let Some((fit, records)) = self.id_index.find(id) else {
                 continue;
             };
-            let taxonomy = ways
-                .chosen()
-                .map(|way| way.taxonomy(&row))
-                .unwrap_or_default();
-            is_predicted |= taxonomy.predicted;
+            let mut taxonomy = naming.taxonomy(&row);
+            taxonomy.predicted = plan.is_predicted;
             for &record in records {
                 named.insert(record);
                 if let Some(genome) = assembly.map(|it| row.get(it)).filter(|it| !it.is_empty()) {
@@ -59,36 +49,25 @@ impl Join<'_> {
                 } else if let Some(rank) = known.conflict(&taxonomy) {
                     let [a, b] = [&*known, &taxonomy].map(|it| it.name(rank).unwrap_or_default());
                     let cause = format!("“{}” is {b} here, but {a} in another row.", shortened(id));
-                    return Err(table.fault(row.line, &cause, "Give each id one label."));
+                    return Err(table
+                        .sheet
+                        .fault(row.line, 0, &cause, "Give each id one label."));
                 }
                 known.complete(taxonomy.clone());
             }
         }
-        for record in &named {
-            (self.labels.entry(*record)).and_modify(|(_, it)| it.predicted |= is_predicted);
-        }
-        self.has_labels |= ways.is_labelled;
-
-        let gave = if named.is_empty() {
-            let first = table.values(table.id).next().unwrap_or_default();
-            let note = format!("{name} is not used. {}", self.mismatch(first));
-            self.collection.notes.push(note);
-            "nothing: no id matches".to_owned()
-        } else {
-            self.collection.choices.extend(ways.choice(table));
-            let kind = if is_predicted { "predicted" } else { "known" };
-            let (rows, records) = (counted(rows, "row"), counted(named.len(), "record"));
-            match ways.chosen() {
-                Some(_) => format!("{kind} names for {records}, from {rows}"),
-                None => "no names".to_owned(),
-            }
+        self.has_labels |= has_names;
+        let kind = match (has_names, plan.is_predicted) {
+            (false, _) => "assemblies",
+            (_, true) => "predicted names",
+            (_, false) => "known names",
         };
-        let format = if ways.is_labelled {
-            "taxonomy table"
-        } else {
-            "table"
-        };
-        self.report(listed.file, format, &gave);
+        let (rows, records) = (counted(rows, "row"), counted(named.len(), "record"));
+        self.report(
+            file,
+            "taxonomy table",
+            &format!("{kind} for {records}, from {rows}"),
+        );
         Ok(())
     }
 

@@ -1,22 +1,30 @@
-//! Gives records the labels and counts of tables.
+//! Plans every table, and then gives the records what the plans say.
 
 mod counted;
 mod labelled;
 
 use std::collections::BTreeMap;
 
-use super::{Biom, Sheet, columns::Labellings, counts::Counts, table::Table};
+use rustc_hash::FxHashSet;
+
+use super::{
+    Biom, Sheet,
+    layout::Table,
+    names::{Naming, asked_column},
+    plan::{Context, TablePlan},
+};
 use crate::{
-    Result,
+    Error, Message, Remedy, Result,
     input::{
-        Collection, Record, Taxonomy, fault,
+        Collection, Part, Planner, Record, Taxonomy, fault,
         id_index::{Fit, IdIndex, Samples},
+        plan::{CHOSEN, edit},
         sequences::is_sequence,
     },
     limits::Limits,
     sequence::Sequence,
-    settings::Settings,
-    words::{counted, shortened},
+    settings::Role,
+    words::{counted, listed, shortened},
 };
 
 /// A sheet that was read.
@@ -25,6 +33,8 @@ pub(in crate::input) struct ListedSheet {
     pub sheet: Sheet,
     /// Its index in [`Collection::files`].
     pub file: u32,
+    /// The file that it is one of several sheets of.
+    pub book: Option<String>,
     /// Whether its archive says that a classifier made it.
     pub is_classified: bool,
 }
@@ -40,10 +50,12 @@ impl ListedSheet {
         let cause =
             "This is neither sequences, nor a table with rows of ids, nor a distance matrix.";
         let remedy = "A FASTA file starts with a line such as “>isolate1 Bacillus subtilis”.";
-        (Table::new(sheet, &IdIndex::default()).map(drop))
+        (Table::new(sheet.clone(), &IdIndex::default(), None).map(drop))
             .ok_or_else(|| fault(name, Some(1), cause, remedy))
     }
 }
+
+type Planned<'a> = (&'a ListedSheet, TablePlan);
 
 /// The records, as tables are joined to them.
 pub(in crate::input) struct Join<'a> {
@@ -55,10 +67,10 @@ pub(in crate::input) struct Join<'a> {
     labels: BTreeMap<u32, (Fit, Taxonomy)>,
     /// For each record, its counts by sample, or its total under `None`.
     counts: BTreeMap<u32, Vec<(Option<u32>, u64)>>,
+    /// The id that stands for each read of mothur's names file, if a group file needs that.
+    representatives: BTreeMap<String, String>,
     /// Whether a table was read for labels.
     has_labels: bool,
-    /// Whether a table was read for counts.
-    has_counts: bool,
     /// Whether the rows of a table of labels are records, as when a matrix leaves some out.
     pub lists_records: bool,
 }
@@ -76,8 +88,8 @@ impl<'a> Join<'a> {
             limits,
             labels: BTreeMap::new(),
             counts: BTreeMap::new(),
+            representatives: BTreeMap::new(),
             has_labels: false,
-            has_counts: false,
             lists_records: false,
         }
     }
@@ -88,53 +100,168 @@ impl<'a> Join<'a> {
         mut self,
         sheets: &[ListedSheet],
         bioms: &[(u32, Biom)],
-        options: &Settings,
+        planner: &mut Planner,
+        is_16s: fn(&[Record]) -> bool,
     ) -> Result<()> {
         if self.collection.records.is_empty() {
-            self.take_sequences(sheets, bioms)?;
+            self.take_sequences(sheets, bioms, &mut Planner::new(planner.settings))?;
         }
         if self.collection.records.is_empty() {
             return Ok(());
         }
-        let mut found = Vec::new();
-        for listed in sheets {
-            if let Some(table) = Table::new(&listed.sheet, &self.id_index) {
-                let labellings = Labellings::new(&table, options.column.as_deref());
-                let counts = Counts::of(&table, &self.id_index, labellings.is_labelled);
-                found.push((listed, table, labellings, counts));
-            }
+        let mut plans = self.plan(sheets, planner, is_16s(&self.collection.records))?;
+        self.check_asked(&plans, planner)?;
+        choose_among_sheets(&mut plans, planner);
+        self.drop_useless(&mut plans, bioms, planner)?;
+        planner.plan.check()?;
+
+        // Counts come first, since their rows may add records, and names files before group files.
+        for (file, biom) in bioms {
+            self.take_biom(*file, biom)?;
         }
-        if let Some(column) = &options.column
-            && let Some((_, table, ..)) = found.first()
-            && !found.iter().any(|(_, _, it, _)| it.is_asked)
+        plans.sort_by_key(|it| it.1.column(Role::Members).is_none());
+        let has_groups = plans
+            .iter()
+            .any(|it| it.1.column(Role::SampleName).is_some());
+        for (listed, plan) in plans.iter().filter(|it| it.1.has_counts()) {
+            self.take_table(listed.file, plan, has_groups)?;
+        }
+        for (listed, plan) in plans.iter().filter(|it| it.1.describes_records()) {
+            self.take_labels(listed.file, plan)?;
+        }
+        self.apply_counts()?;
+        self.apply_labels();
+        Ok(())
+    }
+
+    fn plan<'s>(
+        &self,
+        sheets: &'s [ListedSheet],
+        planner: &mut Planner,
+        is_16s: bool,
+    ) -> Result<Vec<Planned<'s>>> {
+        let (records, index) = (&self.collection.records[..], &self.id_index);
+        let context = Context {
+            records,
+            index,
+            is_16s,
+        };
+        let plan = |listed| Ok(TablePlan::new(listed, context, planner)?.map(|it| (listed, it)));
+        sheets
+            .iter()
+            .map(plan)
+            .filter_map(Result::transpose)
+            .collect()
+    }
+
+    /// Fails if the user has asked for a column of names that no table has.
+    fn check_asked(&self, plans: &[Planned], planner: &Planner) -> Result<()> {
+        if let (Some(column), [(_, TablePlan { table, .. }), ..]) =
+            (&planner.settings.column, plans)
+            && (plans.iter()).all(|it| asked_column(&it.1.table, column).is_none())
         {
             let cause = format!("There is no column of labels “{}”.", shortened(column));
             let remedy = format!(
                 "The headings are {}.",
                 shortened(&table.headings.join(", "))
             );
-            return Err(table.fault(table.header_line(), &cause, &remedy));
+            return Err(table.sheet.fault(table.header_line(), 0, &cause, &remedy));
         }
-        // Counts come first, since their rows may add records.
-        for (file, biom) in bioms {
-            self.take_biom(*file, biom)?;
-        }
-        for (listed, table, _, counts) in &found {
-            if let Some(counts) = counts {
-                self.take_table(listed.file, table, counts)?;
+        Ok(())
+    }
+
+    /// Takes out the tables that give nothing. One that describes the samples of another does no
+    /// harm, and nor does a spare sheet of a workbook; any other is an error.
+    fn drop_useless(
+        &mut self,
+        plans: &mut Vec<Planned>,
+        bioms: &[(u32, Biom)],
+        planner: &mut Planner,
+    ) -> Result<()> {
+        let joins = |plan: &TablePlan| {
+            plan.rows()
+                .any(|row| self.id_index.find(row.get(plan.table.id)).is_some())
+        };
+        let is_asking = |name: &str| {
+            (planner.plan.parts.iter()).any(|it| it.file == name && it.question.is_some())
+        };
+        let is_useful = |(listed, plan): &Planned| {
+            let gives = plan.has_counts()
+                || plan.describes_records()
+                || plan.column(Role::Sequence).is_some();
+            (gives || is_asking(&listed.sheet.name) || plan.table.holds(plan.table.id, is_sequence))
+                && joins(plan)
+        };
+        let useless: Vec<Planned> = plans.extract_if(.., |it| !is_useful(it)).collect();
+        let mut samples: FxHashSet<String> = plans.iter().flat_map(|it| it.1.samples()).collect();
+        samples.extend(
+            bioms
+                .iter()
+                .flat_map(|it| it.1.samples.clone())
+                .chain(self.samples.names()),
+        );
+        for (listed, plan) in useless {
+            let (table, name) = (&plan.table, &listed.sheet.name);
+            if table
+                .columns()
+                .any(|column| table.holds(column, |it| samples.contains(it)))
+            {
+                overrule(planner, name, Role::Metadata, "its rows are the samples");
+            } else if listed.book.is_some() && plans.iter().any(|it| it.0.book == listed.book) {
+                overrule(
+                    planner,
+                    name,
+                    Role::Ignore,
+                    "a sheet without counts or names of the sequences",
+                );
+            } else {
+                let (line, cause) = match joins(&plan) {
+                    true => (
+                        table.header_line(),
+                        "This table gives neither counts nor names.".to_owned(),
+                    ),
+                    false => (
+                        table.head[0].line,
+                        self.mismatch(table.head[0].get(table.id)),
+                    ),
+                };
+                let mut message = Message::from(
+                    table
+                        .sheet
+                        .fault(line, 0, &cause, "")
+                        .to_string()
+                        .trim_end(),
+                );
+                let remedy = |action: String, part: &str, role| {
+                    Remedy::new(action, "as", Some(&edit(name, part, role).to_string()))
+                };
+                let parts = planner
+                    .plan
+                    .parts
+                    .iter()
+                    .filter(|it| it.file == *name && joins(&plan));
+                for part in parts
+                    .filter(|it| matches!(it.role, Role::Ignore | Role::Measure))
+                    .take(3)
+                {
+                    let (role, what) = if part.role == Role::Measure {
+                        (Role::Sample, "reads")
+                    } else {
+                        (Role::Species, "the species")
+                    };
+                    message = message.offering(remedy(
+                        format!("Take “{}” for {what}", shortened(&part.name)),
+                        &part.name,
+                        role,
+                    ));
+                }
+                return Err(Error::Unsuitable(message.offering(remedy(
+                    "Leave the table out".to_owned(),
+                    "",
+                    Role::Ignore,
+                ))));
             }
         }
-        for (listed, table, labellings, counts) in &found {
-            let is_counts_only = match counts {
-                Some(Counts::Columns(_) | Counts::Totals(_)) => !labellings.is_labelled,
-                other => other.is_some(),
-            };
-            if !is_counts_only {
-                self.take_labels(listed, table, labellings)?;
-            }
-        }
-        self.apply_counts()?;
-        self.apply_labels();
         Ok(())
     }
 
@@ -148,24 +275,32 @@ impl<'a> Join<'a> {
     }
 
     /// Makes records of the sequences in tables. DADA2's have no ids, and get them once counted.
-    fn take_sequences(&mut self, sheets: &[ListedSheet], bioms: &[(u32, Biom)]) -> Result<()> {
+    fn take_sequences(
+        &mut self,
+        sheets: &[ListedSheet],
+        bioms: &[(u32, Biom)],
+        scratch: &mut Planner,
+    ) -> Result<()> {
         for (file, biom) in bioms {
             for (number, row) in biom.rows().filter(|(_, row)| is_sequence(&row.id)) {
                 self.take_sequence(Record::named(&row.id, *file, number), &row.id)?;
             }
         }
-        for ListedSheet { sheet, file, .. } in sheets {
-            let Some(table) = Table::new(sheet, &IdIndex::default()) else {
-                continue;
-            };
-            if let Some(column) = table.sequence_column() {
-                for row in table.rows().filter(|row| !row.get(table.id).is_empty()) {
-                    let record = Record::named(row.get(table.id), *file, row.line);
+        for (listed, plan) in self.plan(sheets, scratch, false)? {
+            let (table, id) = (&plan.table, plan.table.id);
+            let column = plan
+                .column(Role::Sequence)
+                .or(table.holds(id, is_sequence).then_some(id));
+            for (row, column) in column
+                .into_iter()
+                .flat_map(|it| plan.rows().map(move |row| (row, it)))
+            {
+                // A row of sums has no sequence, and nor has a measure in a transposed table.
+                if is_sequence(row.get(column)) || (column != id && !row.get(column).is_empty()) {
+                    let record =
+                        Record::named(row.get(id), listed.file, table.sheet.line(row.line, 0));
                     self.take_sequence(record, row.get(column))?;
                 }
-            }
-            for heading in table.headings.iter().filter(|it| is_sequence(it)) {
-                self.take_sequence(Record::named(heading, *file, table.header_line()), heading)?;
             }
         }
         let files: Vec<u32> = self.collection.records.iter().map(|it| it.file).collect();
@@ -213,4 +348,77 @@ impl<'a> Join<'a> {
         let separator = if report.gave.is_empty() { "" } else { "; " };
         report.gave.extend([separator, gave]);
     }
+}
+
+impl TablePlan {
+    fn describes_records(&self) -> bool {
+        !Naming::of(&self.roles).columns.is_empty() || self.column(Role::Assembly).is_some()
+    }
+}
+
+/// Gives a whole sheet another role than it was planned with.
+fn overrule(planner: &mut Planner, sheet: &str, role: Role, evidence: &str) {
+    let parts = &mut planner.plan.parts;
+    parts.retain(|it| it.file != sheet || it.name.is_empty());
+    for part in parts.iter_mut().filter(|it| it.file == sheet) {
+        (part.role, part.evidence) = (role, evidence.to_owned());
+    }
+}
+
+/// Where sheets of one file count the same sample, such as raw and rarefied, only one is read: the
+/// one that the user has chosen.
+fn choose_among_sheets(plans: &mut Vec<Planned>, planner: &mut Planner) {
+    let samples = |plan: &TablePlan| FxHashSet::from_iter(plan.samples());
+    let counting = || {
+        plans
+            .iter()
+            .filter(|it| it.0.book.is_some() && it.1.has_counts())
+    };
+    let is_chosen = |planner: &Planner, name: &str| {
+        (planner.plan.parts.iter())
+            .any(|it| it.file == name && it.name.is_empty() && it.evidence == CHOSEN)
+    };
+    let mut dropped = Vec::new();
+    for (sheet, plan) in counting() {
+        let (name, own) = (&sheet.sheet.name, samples(plan));
+        let is_rival = |it: &&Planned| {
+            it.0.book == sheet.book && (own == samples(&it.1) || !own.is_disjoint(&samples(&it.1)))
+        };
+        let rivals: Vec<&str> = counting()
+            .filter(is_rival)
+            .map(|it| it.0.sheet.name.as_str())
+            .collect();
+        if rivals.len() == 1 || is_chosen(planner, name) {
+            continue;
+        } else if rivals.iter().any(|it| is_chosen(planner, it)) {
+            overrule(
+                planner,
+                name,
+                Role::Ignore,
+                "another sheet has the same samples",
+            );
+            dropped.push(name.clone());
+            continue;
+        }
+        let role = |name: &str| {
+            planner
+                .plan
+                .parts
+                .iter()
+                .find(|it| it.file == name)
+                .map_or(Role::Table, |it| it.role)
+        };
+        let answers: Vec<_> = rivals
+            .iter()
+            .map(|it| (format!("Read {it}"), edit(it, "", role(it))))
+            .collect();
+        let text = format!(
+            "The same samples are counted in several sheets or clusterings: {}.",
+            listed(rivals)
+        );
+        if let Some(part) = planner.plan.parts.iter_mut().find(|it| it.file == *name) {
+            *part = Part::asking(part.clone(), &text, answers);
+        }
+    }
+    plans.retain(|it| !dropped.contains(&it.0.sheet.name));
 }

@@ -4,7 +4,11 @@ mod figure;
 
 pub use figure::*;
 
-use crate::{input::Collection, prepare::Summary, results::prelude::*};
+use crate::{
+    input::{Collection, Plan},
+    prepare::Summary,
+    results::prelude::*,
+};
 
 /// A row for each record of the input, in its order: what was read, and what became of it.
 /// `species` and `genus` are as named, and `status` tells where a name is only predicted.
@@ -52,7 +56,11 @@ impl Query for Describe {
 /// error.
 #[cfg(feature = "cli")]
 #[derive(clap::Args)]
-pub struct InspectCommand;
+pub struct InspectCommand {
+    /// Print the reading plan instead, which --as changes: file part role evidence
+    #[arg(long)]
+    plan: bool,
+}
 
 #[cfg(feature = "cli")]
 impl Command for InspectCommand {
@@ -63,6 +71,11 @@ impl Command for InspectCommand {
     const LAST_STEP: Option<Step> = Some(Step::Preparing);
 
     fn run(self, terminal: &mut Terminal) -> io::Result<()> {
+        if self.plan {
+            let plan = ReadPlan.answer(&terminal.pipeline)?;
+            terminal.print(&plan.table())?;
+            return Ok(terminal.read().map(drop)?);
+        }
         let pipeline = terminal.load()?;
         let (collection, dataset) = (pipeline.collection()?, pipeline.dataset()?);
         for file in &collection.files {
@@ -70,5 +83,21 @@ impl Command for InspectCommand {
         }
         dataset.obstacle().inspect(|it| terminal.note(it));
         terminal.print(&inspect(&collection, &dataset))
+    }
+}
+
+/// The reading plan, even of files that it leaves a question about or that cannot be read by it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ReadPlan;
+
+impl Query for ReadPlan {
+    type Answer = Plan;
+
+    fn answer(&self, pipeline: &Pipeline) -> Result<Plan> {
+        match pipeline.collection() {
+            Ok(collection) => Ok(collection.plan.clone()),
+            Err(Error::Cancelled) => Err(Error::Cancelled),
+            Err(_) => Ok(pipeline.importer().plan(&pipeline.sources()?)),
+        }
     }
 }

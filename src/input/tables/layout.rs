@@ -1,0 +1,368 @@
+//! Finds a sheet's ids, its headings, and which way up it is, from the cells that match records.
+
+use rustc_hash::FxHashSet;
+
+use super::{
+    cell::number,
+    sheet::{Row, Sheet},
+};
+use crate::{
+    Rank, Result,
+    input::{
+        Taxonomy, fault,
+        id_index::IdIndex,
+        names::{is_blank, is_in},
+        sequences::is_sequence,
+    },
+};
+
+/// How many rows are looked at to tell what a column holds.
+const HEAD: usize = 200;
+
+/// How many rows may come before headings that are ids.
+const MAX_TITLE_ROWS: usize = 20;
+
+/// Headings of the ids of ASVs and OTUs, as [`key`] gives them.
+pub(super) const FEATURE_IDS: &str =
+    "asv asvid feature featureid otu otuid representativesequence zotu zotuid";
+const IDS: &str = "accession id isolate isolateid name seqid sequenceid strain";
+
+/// Headings of the names of samples.
+pub(super) const SAMPLE_IDS: &str = "group sample sampleid samplename";
+
+/// A heading in small letters and digits alone.
+pub(super) fn key(heading: &str) -> String {
+    let letters = heading.chars().filter(|it| it.is_alphanumeric());
+    letters.flat_map(char::to_lowercase).collect()
+}
+
+fn is_id_heading(heading: &str) -> bool {
+    is_in(FEATURE_IDS, &key(heading)) || is_in(IDS, &key(heading))
+}
+
+/// What the ids of one series share: `ASV_#` for `ASV_12`.
+pub(super) fn shape(id: &str) -> String {
+    if is_sequence(id) {
+        return "a sequence".to_owned();
+    } else if id.len() >= 32 && id.bytes().all(|it| it.is_ascii_hexdigit()) {
+        return "a digest".to_owned();
+    }
+    let mut shape: Vec<char> = (id.chars())
+        .map(|it| if it.is_ascii_digit() { '#' } else { it })
+        .collect();
+    shape.dedup_by(|a, b| (*a, *b) == ('#', '#'));
+    shape.into_iter().collect()
+}
+
+/// Whether a cell names a record, or is the sequence of one.
+pub(super) fn joins(index: &IdIndex, cell: &str) -> bool {
+    index.find(cell).is_some() || is_sequence(cell)
+}
+
+/// Whether a row has cells, and is not the line in which QIIME 2 gives the types of columns.
+fn has_cells(row: &Row) -> bool {
+    !row.get(0).starts_with("#q2:") && !row.cells.iter().all(is_blank) && row.cells.len() > 1
+}
+
+/// A sheet with a row for each record, and its headings found.
+#[derive(Debug)]
+pub(super) struct Table {
+    pub sheet: Sheet,
+    /// A heading for each column; all are empty if the sheet has none.
+    pub headings: Vec<String>,
+    pub header: Option<Row>,
+    /// The first rows below the headings.
+    pub head: Vec<Row>,
+    /// The column of ids.
+    pub id: usize,
+    /// How many records the ids in `head` match.
+    pub matches: usize,
+    /// The shapes of the ids that match.
+    shapes: FxHashSet<String>,
+}
+
+/// The column whose cells match most records, with their number. A column of counts is never one:
+/// numbers are ids only if no text is, if they all differ, and if they come first, stand under the
+/// heading of ids or all match.
+fn id_column(rows: &[Row], index: &IdIndex) -> Option<(usize, usize)> {
+    let width = rows.iter().map(|row| row.cells.len()).max()?;
+    let first = (0..width).find(|&column| rows.iter().any(|row| !row.get(column).is_empty()))?;
+    let rank = |column: usize| {
+        let cells = || {
+            rows.iter()
+                .map(|row| row.get(column))
+                .filter(|it| !it.is_empty())
+        };
+        let joined: Vec<&str> = cells().filter(|it| joins(index, it)).collect();
+        let distinct = FxHashSet::from_iter(&joined).len();
+        let is_headed = cells().take(MAX_TITLE_ROWS).any(is_id_heading);
+        let is_text = joined.iter().any(|it| number(it).is_none());
+        let is_whole = distinct > 2 && distinct + 1 >= cells().count();
+        let is_fit =
+            is_text || is_headed || column == first || (is_whole && distinct == joined.len());
+        let is_named = !joined.iter().any(|it| is_sequence(it));
+        let is_likely = is_headed || column == first;
+        (distinct > 0 && is_fit).then_some((
+            is_text,
+            is_text || is_likely,
+            distinct,
+            is_named,
+            is_headed,
+        ))
+    };
+    let ranks = (0..width)
+        .rev()
+        .filter_map(|column| Some((rank(column)?, column)));
+    ranks
+        .max_by_key(|it| it.0)
+        .map(|(rank, column)| (column, rank.2))
+}
+
+/// The line of the headings, if they and not a column are the ids of records.
+pub(super) fn ids_in_headings(sheet: &Sheet, index: &IdIndex) -> Option<u64> {
+    let rows: Vec<Row> = sheet.rows().take(HEAD).collect();
+    let down = id_column(&rows, index).map_or(0, |it| it.1);
+    let top = rows.iter().position(|row| row.filled() > 1);
+    let across = |at: usize| {
+        let joined = || rows[at].cells.iter().filter(|it| joins(index, it));
+        // A row of counts may match ids that are numbers by chance.
+        let is_fit = Some(at) == top || joined().any(|it| number(it).is_none());
+        FxHashSet::from_iter(joined().filter(|_| is_fit)).len()
+    };
+    let (across, at) = (0..rows.len().saturating_sub(1).min(MAX_TITLE_ROWS))
+        .rev()
+        .map(|at| (across(at), at))
+        .max_by_key(|it| it.0)?;
+    let is_above_numbers = || {
+        let (header, next) = (&rows[at], &rows[at + 1]);
+        let column = header
+            .cells
+            .iter()
+            .position(|it| joins(index, it))
+            .unwrap_or(0);
+        let shift = usize::from(next.cells.len() == header.cells.len() + 1);
+        number(header.get(column)).is_none() && number(next.get(column + shift)).is_some()
+    };
+    (across > down || (across == 1 && down == 1 && is_above_numbers())).then(|| rows[at].line)
+}
+
+/// The cells of the headings. R writes none above its row names.
+fn aligned(header: &Row, rows: &[Row]) -> Vec<String> {
+    let width = header.cells.len();
+    let is_shifted = rows.iter().all(|row| row.cells.len() == width + 1)
+        && rows.iter().any(|row| !row.get(width).is_empty());
+    let cells = is_shifted.then_some("").into_iter().chain(&header.cells);
+    cells.map(str::to_owned).collect()
+}
+
+/// A sheet whose headings, on `line`, are ids, the other way up. Its first row names the samples.
+pub(super) fn transposed(sheet: &Sheet, line: u64, index: &IdIndex) -> Result<Sheet> {
+    let mut rows = sheet.rows().skip_while(|row| row.line < line);
+    let header = rows.next().unwrap_or_default();
+    let rows: Vec<Row> = rows
+        .filter(|row| has_cells(row) && row.cells != header.cells)
+        .collect();
+    let headings = aligned(&header, &rows);
+    let last = headings.iter().rposition(|it| joins(index, it));
+    (rows.iter()).try_for_each(|row| sheet.check_width(row, &headings, last))?;
+    let cells = |column: usize| rows.iter().map(move |row| row.get(column));
+    let rank = |&column: &usize| {
+        let is_distinct = FxHashSet::from_iter(cells(column)).len() == rows.len();
+        let is_text = cells(column).any(|it| !it.is_empty() && number(it).is_none());
+        let is_headed = is_in(SAMPLE_IDS, &key(&headings[column]));
+        (
+            is_headed && is_distinct,
+            is_text && is_distinct,
+            is_headed,
+            is_distinct,
+        )
+    };
+    let others = (0..headings.len()).filter(|&it| !joins(index, &headings[it]));
+    let Some(names) = others.rev().max_by_key(rank) else {
+        let remedy = "Add a column with the name of each sample.";
+        return Err(fault(
+            &sheet.name,
+            Some(line),
+            "No column names the samples.",
+            remedy,
+        ));
+    };
+    let mut text = String::new();
+    for column in [names]
+        .into_iter()
+        .chain((0..headings.len()).filter(|&it| it != names))
+    {
+        text += &Sheet::cell(if column == names {
+            "id"
+        } else {
+            &headings[column]
+        });
+        cells(column).for_each(|cell| text.extend(["\t", &Sheet::cell(cell)]));
+        text.push('\n');
+    }
+    let lines = [line].into_iter().chain(rows.iter().map(|row| row.line));
+    Ok(sheet.turned(text, lines.collect()))
+}
+
+impl Table {
+    /// `None` if no row has two cells. `line` is that of the headings, if it is known, or 0 for none.
+    pub fn new(sheet: Sheet, index: &IdIndex, line: Option<u64>) -> Option<Self> {
+        let mut rows: Vec<Row> = sheet.rows().filter(has_cells).take(HEAD).collect();
+        rows.iter().find(|row| row.filled() > 1)?;
+        let below = line.map_or(0, |line| rows.partition_point(|row| row.line <= line));
+        let found = id_column(&rows[below..], index);
+        let joined = |column| {
+            rows[below..]
+                .iter()
+                .map(move |row| row.get(column))
+                .filter(|it| joins(index, it))
+        };
+        let shapes = found
+            .into_iter()
+            .flat_map(|it| joined(it.0))
+            .map(shape)
+            .collect();
+        let place = match (line, found) {
+            (Some(_), _) => below.checked_sub(1),
+            (_, Some((id, _))) => above_ids(&rows, id, index, &shapes),
+            _ => first_full(&rows),
+        };
+        let mut head = rows.split_off(place.map_or(0, |at| at + 1));
+        let header = place.and(rows.pop());
+        head.retain(|row| {
+            header
+                .as_ref()
+                .is_none_or(|header| header.cells != row.cells)
+        });
+        let width = head.iter().map(|row| row.cells.len()).max()?;
+        let mut headings = header.as_ref().map_or(Vec::new(), |it| aligned(it, &head));
+        headings.resize(width.max(headings.len()), String::new());
+        let (id, matches) = found.unwrap_or_default();
+        let mut table = Self {
+            sheet,
+            headings,
+            header,
+            head,
+            id,
+            matches,
+            shapes,
+        };
+        if found.is_none() || (index.is_empty() && table.holds(id, is_sequence)) {
+            table.id = table.likely_ids().unwrap_or(id);
+        }
+        Some(table)
+    }
+
+    /// The column that would hold the ids, where there are no records to match them with.
+    fn likely_ids(&self) -> Option<usize> {
+        let is_distinct =
+            |&column: &usize| FxHashSet::from_iter(self.values(column)).len() == self.head.len();
+        let is_plain = |&column: &usize| {
+            self.key(column).parse::<Rank>().is_err()
+                && self.holds(column, |it| {
+                    number(it).is_none() && Taxonomy::of_lineage(it).is_none()
+                })
+                && !(self.matches > 0 && self.holds(column, |it| it.contains(' ')))
+        };
+        let mut used = self
+            .columns()
+            .filter(|&it| self.values(it).next().is_some());
+        let headed = used
+            .clone()
+            .filter(is_distinct)
+            .find(|&it| is_id_heading(&self.headings[it]));
+        (headed.or_else(|| used.clone().filter(is_distinct).find(is_plain)))
+            .or_else(|| used.next().filter(|_| self.matches == 0))
+    }
+
+    /// Whether an id matches a record, or is of a series with those that do.
+    pub fn is_regular(&self, id: &str, index: &IdIndex) -> bool {
+        // The last row of an OTU table that was exported from here.
+        id == "SetAside" || joins(index, id) || self.shapes.contains(&shape(id))
+    }
+
+    /// Every column's number.
+    pub fn columns(&self) -> std::ops::Range<usize> {
+        0..self.headings.len()
+    }
+
+    /// A column's heading as [`key`] gives it.
+    pub fn key(&self, column: usize) -> String {
+        key(&self.headings[column])
+    }
+
+    /// The first cells of a column that say anything.
+    pub fn values(&self, column: usize) -> impl Iterator<Item = &str> + Clone {
+        let cells = self.head.iter().map(move |row| row.get(column));
+        cells.filter(|cell| !is_blank(cell))
+    }
+
+    /// Whether over half of a column's first values pass a test.
+    pub fn holds(&self, column: usize, test: impl Fn(&str) -> bool) -> bool {
+        2 * self.values(column).filter(|cell| test(cell)).count() > self.values(column).count()
+    }
+
+    /// Every row below the headings.
+    pub fn rows(&self) -> impl Iterator<Item = Row> + '_ {
+        let is_again = |row: &Row| self.header.as_ref().is_some_and(|it| it.cells == row.cells);
+        let start = self.header.as_ref().map_or(0, |it| it.line);
+        (self.sheet.rows()).filter(move |row| row.line > start && has_cells(row) && !is_again(row))
+    }
+
+    /// The line of the headings.
+    pub fn header_line(&self) -> u64 {
+        self.header.as_ref().map_or(1, |row| row.line)
+    }
+}
+
+/// The headings: the row above the first whose id matches, not counting rows that are like that one.
+fn above_ids(
+    rows: &[Row],
+    id: usize,
+    index: &IdIndex,
+    shapes: &FxHashSet<String>,
+) -> Option<usize> {
+    let is_short = |at: usize| {
+        rows.len() > at + 1 && aligned(&rows[at], &rows[at + 1..]).len() > rows[at].cells.len()
+    };
+    let first =
+        (0..rows.len()).find(|&at| joins(index, rows[at].get(id)) && (at > 0 || !is_short(at)))?;
+    let is_number = |row: &Row, column: usize| number(row.get(column)).is_some();
+    let numeric: Vec<usize> = (0..rows[first].cells.len())
+        .filter(|&it| it != id && is_number(&rows[first], it))
+        .collect();
+    // Samples may be numbered, so a row of numbers is the headings if no better one stands above.
+    let mut numbers: Option<usize> = None;
+    for (at, row) in rows[..first].iter().enumerate().rev() {
+        let has_numbers = !numeric.is_empty() && numeric.iter().all(|&it| is_number(row, it));
+        let has_lineage = row
+            .cells
+            .iter()
+            .any(|it| Taxonomy::of_lineage(it).is_some());
+        if row.filled() < 2 && !(row.filled() == 1 && row.get(id).is_empty() && has_numbers) {
+            continue;
+        } else if is_short(at) || row.get(id).is_empty() || is_id_heading(row.get(id)) {
+            return Some(at);
+        } else if shapes.contains(&shape(row.get(id))) || has_lineage {
+            continue;
+        } else if has_numbers {
+            numbers = Some(at).filter(|_| row.filled() > 2);
+        } else {
+            return numbers
+                .filter(|&it| rows[it].filled() > row.filled())
+                .or(Some(at));
+        }
+    }
+    numbers
+}
+
+/// The first row that is about as full as most.
+fn first_full(rows: &[Row]) -> Option<usize> {
+    let mut widths: Vec<usize> = rows.iter().map(Row::filled).collect();
+    widths.sort_unstable();
+    let usual = widths[widths.len() / 2];
+    let first = rows
+        .iter()
+        .position(|row| row.filled() > 1 && row.filled() + 1 >= usual);
+    first.filter(|at| at + 1 < rows.len())
+}
