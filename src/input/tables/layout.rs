@@ -78,7 +78,7 @@ pub(super) struct Table {
     /// How many records the ids in `head` match.
     pub matches: usize,
     /// The shapes of the ids that match.
-    shapes: FxHashSet<String>,
+    pub shapes: FxHashSet<String>,
 }
 
 /// The column whose cells match most records, with their number. A column of counts is never one:
