@@ -104,7 +104,9 @@ impl<'a> Terminal<'a> {
             Some(_) => self.note_unused("on a distance matrix", |name, _| name == "identity"),
             None => self.note_unused("without a distance matrix", |name, _| name == "cutoff"),
         }
-        self.note(format!("Read {}.", intake.collection.line()));
+        if self.example.is_none_or(|it| it.id() != self.pipeline.files) {
+            self.note(format!("Read {}.", intake.collection.line()));
+        }
         Ok(intake)
     }
 

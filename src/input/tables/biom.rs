@@ -199,7 +199,7 @@ impl Biom {
                 text.extend([&id, "\t", &lineage, "\n"]);
             }
         }
-        (text.len() > headings).then(|| Sheet::of_cells(self.name.clone(), text))
+        (text.len() > headings).then(|| Sheet::of_cells(format!("{}/taxonomy", self.name), text))
     }
 }
 

@@ -11,6 +11,7 @@ use crate::{
     input::{
         Taxonomy, fault,
         id_index::IdIndex,
+        labels::is_feature_id,
         names::{is_blank, is_in},
         sequences::is_sequence,
     },
@@ -249,6 +250,7 @@ impl Table {
         };
         if found.is_none() || (index.is_empty() && table.holds(id, is_sequence)) {
             table.id = table.likely_ids().unwrap_or(id);
+            table.shapes.retain(|_| table.id == id);
         }
         Some(table)
     }
@@ -278,7 +280,20 @@ impl Table {
     /// Whether an id matches a record, or is of a series with those that do.
     pub fn is_regular(&self, id: &str, index: &IdIndex) -> bool {
         // The last row of an OTU table that was exported from here.
-        id == "SetAside" || joins(index, id) || self.shapes.contains(&shape(id))
+        id == "SetAside"
+            || self.shapes.is_empty()
+            || joins(index, id)
+            || self.shapes.contains(&shape(id))
+    }
+
+    /// Whether its rows are ASVs or OTUs, by their ids.
+    pub fn has_feature_ids(&self) -> bool {
+        self.holds(self.id, |it| is_feature_id(it) || is_sequence(it))
+    }
+
+    /// Whether it is mothur's count table: ids, their totals, and any samples.
+    pub fn is_count_table(&self) -> bool {
+        self.headings.len() > 2 && [self.key(0), self.key(1)] == ["representativesequence", "total"]
     }
 
     /// Every column's number.

@@ -88,7 +88,9 @@ impl Naming {
     /// Why its names are a classifier's, if the table shows that.
     pub fn sign_of_classifier(&self, table: &Table) -> Option<&'static str> {
         let has = |column, parts: &[&str]| parts.iter().any(|it| table.key(column).contains(it));
-        let marked = table.head.iter().filter(|row| self.taxonomy(row).predicted);
+        let is_marked = |cell: &str| Taxonomy::of_lineage(cell).is_some_and(|it| it.predicted);
+        let marked = (table.head.iter())
+            .filter(|row| self.taxonomy(row).predicted || row.cells.iter().any(is_marked));
         if table
             .columns()
             .any(|it| has(it, &SCORES) || table.key(it) == "consensus")
@@ -112,7 +114,14 @@ pub(super) fn namings(table: &Table, texts: &[usize], is_16s: bool) -> Vec<Namin
             .parse()
             .ok()?;
         // Species may be numbered, but a class in numbers is a school's.
-        (texts.contains(&column) || (rank == Rank::Species && column != table.id))
+        let is_numbered = || {
+            let has_others = table
+                .columns()
+                .any(|it| it != table.id && it != column && !texts.contains(&it));
+            let is_sample = table.values(column).any(|it| it == "0") || table.has_feature_ids();
+            column != table.id && !(has_others && is_sample)
+        };
+        (texts.contains(&column) || (rank == Rank::Species && is_numbered()))
             .then_some((rank, column))
     };
     let mut ranks: Vec<(Rank, usize)> = table.columns().filter_map(rank_of).collect();

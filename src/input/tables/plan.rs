@@ -15,7 +15,6 @@ use crate::{
     input::{
         Part, Planner, Record,
         id_index::IdIndex,
-        labels::is_feature_id,
         names::{is_blank, is_in},
         plan::{CHOSEN, edit},
         sequences::is_sequence,
@@ -38,6 +37,8 @@ const OF_TEXTS: &[Role] = &[
     Sequence, Members, Sample, Ignore,
 ];
 
+const OWN_ASSEMBLIES: &str = "a value has several species, so each row is its own assembly";
+
 /// A table with all its roles.
 #[derive(Debug)]
 pub(super) struct TablePlan {
@@ -47,6 +48,8 @@ pub(super) struct TablePlan {
     /// The lines of the rows that are of no record.
     skipped: FxHashSet<u64>,
     pub is_predicted: bool,
+    /// The column that names the genome of each row, which may be that of the ids.
+    pub assembly: Option<usize>,
 }
 
 /// What a table is planned against.
@@ -178,6 +181,7 @@ impl TablePlan {
             table,
             skipped: FxHashSet::default(),
             is_predicted: false,
+            assembly: None,
         };
         let mut draft = Draft {
             plan,
@@ -220,8 +224,7 @@ impl Draft<'_> {
     fn profiles(&mut self) -> (Vec<Profile>, usize) {
         let (table, index) = (&mut self.plan.table, self.context.index);
         let mut head = std::mem::take(&mut table.head);
-        let is_regular =
-            |row: &Row| table.matches == 0 || table.is_regular(row.get(table.id), index);
+        let is_regular = |row: &Row| table.is_regular(row.get(table.id), index);
         let (mut profiles, mut rows) = (vec![Profile::default(); table.headings.len()], 0);
         for row in table.rows().filter(is_regular) {
             let record = index
@@ -261,6 +264,11 @@ impl Draft<'_> {
             return verdicts
                 .extend(others().map(|it| (it, (Members, "each list has its own id", false))));
         }
+        if table.is_count_table() {
+            let role = |column| if column == 1 { Sum } else { Sample };
+            return verdicts
+                .extend(others().map(|it| (it, (role(it), "mothur's count table", false))));
+        }
         if let Some(at) = texts.iter().position(|&it| table.holds(it, is_sequence)) {
             verdicts.insert(texts.remove(at), (Sequence, "most are nucleotides", false));
         }
@@ -289,8 +297,12 @@ impl Draft<'_> {
         self.rivals = ways.iter().map(Naming::column).collect();
         let has_names = !ways.is_empty() || verdicts.values().any(|it| it.0 == Species);
         texts.retain(|it| !verdicts.contains_key(it));
-        if let Some(column) = assembly_column(table, &texts, ways.first()) {
-            verdicts.insert(column, (Assembly, "each has one species", false));
+        if let Some((column, is_sound)) = assembly_column(table, &texts, ways.first()) {
+            let verdict = match is_sound {
+                true => (Assembly, "each has one species", false),
+                false => (Ignore, OWN_ASSEMBLIES, false),
+            };
+            verdicts.insert(column, verdict);
         }
 
         let is_numbers = |it: &usize| {
@@ -324,8 +336,7 @@ impl Draft<'_> {
         let has_lineages = ways
             .iter()
             .any(|way| table.head.iter().any(|row| way.taxonomy(row).is_lineage()));
-        let is_of_features = is_in(FEATURE_IDS, &table.key(table.id))
-            || table.holds(table.id, |it| is_feature_id(it) || is_sequence(it));
+        let is_of_features = is_in(FEATURE_IDS, &table.key(table.id)) || table.has_feature_ids();
         let is_sparse = |&it: &usize| table.values(it).any(|cell| cell == "0" || cell == "0.0");
         // The bootstraps of DADA2's taxonomy are whole numbers, and some are zero.
         for column in numbers.extract_if(.., |it| {
@@ -405,6 +416,11 @@ impl Draft<'_> {
                 part = part.asking(&text, answers);
             }
             self.plan.roles[column] = role;
+            self.plan.assembly = match (role, evidence) {
+                (Assembly, _) => Some(column),
+                (_, OWN_ASSEMBLIES) => self.plan.assembly.or(Some(table.id)),
+                _ => self.plan.assembly,
+            };
             planner.plan.parts.push(part);
         }
         if self.plan.has_counts() {
@@ -412,7 +428,7 @@ impl Draft<'_> {
         }
         let (table, naming) = (&self.plan.table, Naming::of(&self.plan.roles));
         if !naming.columns.is_empty() {
-            let is_of_features = table.holds(table.id, |it| is_feature_id(it) || is_sequence(it));
+            let is_of_features = table.has_feature_ids();
             let sign = (listed.is_classified.then_some("a classifier made the file"))
                 .or_else(|| naming.sign_of_classifier(table))
                 .or(is_of_features.then_some("nobody knows the species of an ASV"));
@@ -429,7 +445,7 @@ impl Draft<'_> {
             .columns(Sample)
             .chain(self.plan.columns(Size))
             .collect();
-        let is_odd = |row: &Row| table.matches > 0 && !table.is_regular(row.get(table.id), index);
+        let is_odd = |row: &Row| !table.is_regular(row.get(table.id), index);
         let odd: Vec<u64> = table.rows().filter(is_odd).map(|row| row.line).collect();
         if odd.is_empty() || columns.is_empty() {
             return;
@@ -474,25 +490,28 @@ impl Draft<'_> {
     }
 }
 
-/// The column of genomes: accessions, or under such a heading, values that each have one species.
-fn assembly_column(table: &Table, texts: &[usize], naming: Option<&Naming>) -> Option<usize> {
-    texts.iter().copied().find(|&column| {
-        let mut species = FxHashMap::default();
-        let is_consistent = |row: &Row| {
-            let name = naming.and_then(|it| Some(it.taxonomy(row).lowest()?.to_owned()));
-            is_blank(row.get(column))
-                || *species
-                    .entry(row.get(column).to_owned())
-                    .or_insert(name.clone())
-                    == name
-        };
+/// The column of genomes, by its accessions or its heading, and whether each value has one species.
+fn assembly_column(
+    table: &Table,
+    texts: &[usize],
+    naming: Option<&Naming>,
+) -> Option<(usize, bool)> {
+    let is_of_genomes = |&column: &usize| {
         table.holds(column, |it| {
             it.starts_with("GCA_") || it.starts_with("GCF_")
-        }) || (is_in(
+        }) || is_in(
             "assembly assemblyaccession genome genomeid",
             &table.key(column),
-        ) && table.head.iter().all(is_consistent))
-    })
+        )
+    };
+    let column = texts.iter().copied().find(is_of_genomes)?;
+    let mut species = FxHashMap::default();
+    let mut rows = table.head.iter().filter(|row| !is_blank(row.get(column)));
+    let is_sound = rows.all(|row| {
+        let name = naming.and_then(|it| Some(it.taxonomy(row).lowest()?.to_owned()));
+        *species.entry(row.get(column)).or_insert(name.clone()) == name
+    });
+    Some((column, is_sound))
 }
 
 /// If a row is of one id in one sample, the column of samples, and those that could be its reads.

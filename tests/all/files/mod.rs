@@ -1,9 +1,11 @@
 //! The files that go in and come out.
 
 mod biom;
+mod cases;
 mod exports;
 mod headers;
 mod matrices;
+mod plans;
 mod preparing;
 mod program;
 mod refusals;

@@ -98,17 +98,9 @@ fn two_columns_of_species_wait_for_the_user() {
         "id,NCBI,GTDB\na,Aus bus,Aus bus_A\nb,Aus bus,Aus eus\nc,Cus dus,Cus dus_B\n",
     ]);
     let with = |column: Option<&str>| read_but(&files, |it| it.column = column.map(Into::into));
-    let open = with(None).unwrap();
-    assert_eq!(species(&open), ["-"; 3]);
-    let remedies = (open.choices.iter().find_map(|it| it.request()))
-        .unwrap()
-        .remedies;
-    assert!(
-        remedies
-            .iter()
-            .map(|it| it.value.as_deref())
-            .eq([Some("NCBI"), Some("GTDB")])
-    );
+    let question = with(None).unwrap_err();
+    let answers = question.remedies().iter().map(|it| it.value.as_deref());
+    assert!(answers.eq([Some("2:NCBI=species"), Some("2:GTDB=species")]));
     assert_eq!(species(&with(Some("ncbi")).unwrap()), NAMES);
     assert_eq!(species(&with(Some("3")).unwrap())[1], "Aus eus");
     assert!(
@@ -121,20 +113,12 @@ fn two_columns_of_species_wait_for_the_user() {
 
 #[test]
 fn ids_that_do_not_match_are_shown_side_by_side() {
-    let files = sources(&[ABC, "id,species\nx,Aus bus\ny,Cus dus\n"]);
-    let (collection, analysis) = analyse(&files, &Settings::default()).unwrap();
-    assert!(
-        collection.notes[0].contains("it has “x”, and they have “a”"),
-        "{:?}",
-        collection.notes
-    );
-    assert!(
-        analysis
-            .obstacle()
-            .unwrap()
-            .contains("missing from the taxonomy table")
-    );
-    assert!(refusal(&[ABC, "id\tS1\tS2\nx\t1\t2\n"]).contains("it has “x”, and they have “a”"));
+    for table in [
+        "id,species\nx,Aus bus\ny,Cus dus\n",
+        "id\tS1\tS2\nx\t1\t2\n",
+    ] {
+        assert!(refusal(&[ABC, table]).contains("it has “x”, and they have “a”"));
+    }
 }
 
 #[test]
@@ -202,7 +186,7 @@ fn a_table_of_samples_changes_nothing() {
         "sample-id\tsite\tdays\tage\nS1\tgut\t0\t3\nS2\ttongue\t84\t0\n",
     ]);
     assert_eq!(counts(&collection), "a=1, b=1, c=1");
-    assert!(collection.notes[0].starts_with("2 is not used."));
+    assert_eq!(collection.line(), "3 sequences; not used: 2");
 }
 
 #[test]
@@ -297,7 +281,7 @@ fn a_sample_that_is_named_like_a_measure_is_never_lost_in_silence() {
     assert!(sites.notes.is_empty(), "{:?}", sites.notes);
     let measured = read(&[ABC, "id,No.,length,SE\na,0,20,1\nb,1,20,1\nc,2,20,4\n"]);
     assert_eq!(counts(&measured), "a=1 SE:1, b=1 SE:1, c=4 SE:4");
-    assert!(measured.notes[0].contains("not samples: No., length."));
+    assert!(measured.line().ends_with("not used: No., length"));
 }
 
 #[test]

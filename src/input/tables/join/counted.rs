@@ -56,7 +56,7 @@ impl TablePlan {
         let (table, mut counts) = (&self.table, Vec::new());
         let samples: Vec<usize> = self.columns(Role::Sample).collect();
         let total = Vec::from_iter(self.column(Role::Size));
-        let is_mothurs = table.key(0) == "representativesequence" && table.key(1) == "total";
+        let is_mothurs = table.is_count_table();
         for row in self.rows() {
             counts.clear();
             if !samples.is_empty() {
@@ -79,7 +79,7 @@ impl TablePlan {
                     .map(|it| self.count(&row, it).unwrap_or(0))
                     .sum::<u64>()
             };
-            if is_mothurs && table.headings.len() > 2 && self.count(&row, 1)? != all() {
+            if is_mothurs && self.count(&row, 1)? != all() {
                 let cause = "The counts do not add up to their total.";
                 return Err(table.sheet.fault(row.line, 0, cause, REWRITE));
             }

@@ -9,14 +9,13 @@ use crate::{
         Record, Taxonomy, Unlabelled,
         tables::{names::Naming, plan::TablePlan},
     },
-    settings::Role,
     words::{counted, listed, shortened},
 };
 
 impl Join<'_> {
     pub(super) fn take_labels(&mut self, file: u32, plan: &TablePlan) -> Result<()> {
         let (table, naming) = (&plan.table, Naming::of(&plan.roles));
-        let (assembly, has_names) = (plan.column(Role::Assembly), !naming.columns.is_empty());
+        let (assembly, has_names) = (plan.assembly, !naming.columns.is_empty());
         let (mut rows, mut named) = (0_u64, FxHashSet::default());
         for row in plan.rows() {
             let id = row.get(table.id);

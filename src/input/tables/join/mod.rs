@@ -109,16 +109,17 @@ impl<'a> Join<'a> {
         if self.collection.records.is_empty() {
             return Ok(());
         }
-        let mut plans = self.plan(sheets, planner, is_16s(&self.collection.records))?;
-        self.check_asked(&plans, planner)?;
-        choose_among_sheets(&mut plans, planner);
-        self.drop_useless(&mut plans, bioms, planner)?;
-        planner.plan.check()?;
-
-        // Counts come first, since their rows may add records, and names files before group files.
         for (file, biom) in bioms {
             self.take_biom(*file, biom)?;
         }
+        let mut plans = self.plan(sheets, planner, is_16s(&self.collection.records))?;
+        self.check_asked(&plans, planner)?;
+        choose_among_sheets(&mut plans, planner);
+        self.drop_useless(&mut plans, planner)?;
+        planner.plan.check()?;
+
+        // Counts come first, since their rows may add records, and names files before group files.
+
         plans.sort_by_key(|it| it.1.column(Role::Members).is_none());
         let has_groups = plans
             .iter()
@@ -172,12 +173,7 @@ impl<'a> Join<'a> {
 
     /// Takes out the tables that give nothing. One that describes the samples of another does no
     /// harm, and nor does a spare sheet of a workbook; any other is an error.
-    fn drop_useless(
-        &mut self,
-        plans: &mut Vec<Planned>,
-        bioms: &[(u32, Biom)],
-        planner: &mut Planner,
-    ) -> Result<()> {
+    fn drop_useless(&mut self, plans: &mut Vec<Planned>, planner: &mut Planner) -> Result<()> {
         let joins = |plan: &TablePlan| {
             plan.rows()
                 .any(|row| self.id_index.find(row.get(plan.table.id)).is_some())
@@ -194,12 +190,7 @@ impl<'a> Join<'a> {
         };
         let useless: Vec<Planned> = plans.extract_if(.., |it| !is_useful(it)).collect();
         let mut samples: FxHashSet<String> = plans.iter().flat_map(|it| it.1.samples()).collect();
-        samples.extend(
-            bioms
-                .iter()
-                .flat_map(|it| it.1.samples.clone())
-                .chain(self.samples.names()),
-        );
+        samples.extend(self.samples.names());
         for (listed, plan) in useless {
             let (table, name) = (&plan.table, &listed.sheet.name);
             if table
