@@ -104,7 +104,7 @@ fn id_column(rows: &[Row], index: &IdIndex) -> Option<(usize, usize)> {
         let is_named = !joined.iter().any(|it| is_sequence(it));
         let is_likely = is_headed || column == first;
         (distinct > 0 && is_fit).then_some((
-            is_text,
+            is_text || is_headed,
             is_text || is_likely,
             distinct,
             is_named,

@@ -8,6 +8,7 @@ mod layout;
 mod names;
 mod numbers;
 mod plan;
+mod roles;
 mod sheet;
 pub(super) mod workbook;
 

@@ -62,8 +62,10 @@ impl Sheet {
         let first = |sign| {
             count(&|line| {
                 let at = line.find([',', ';']).unwrap_or(0);
-                let is_lineage =
-                    line[..at].ends_with("Bacteria") || line[..at].ends_with("Archaea");
+                let is_lineage = line[..at].contains(' ')
+                    && ["Bacteria", "Archaea"]
+                        .iter()
+                        .any(|it| line[..at].ends_with(it));
                 line[at..].starts_with(sign) && !is_lineage
             })
         };
