@@ -1,224 +1,470 @@
-//! What FASTA and FASTQ headers say of species.
-
-use std::num::NonZeroU8;
+//! Gives each field of a file's headers a role, and applies the roles.
 
 use rustc_hash::FxHashMap;
 
 use super::{
-    Planner, Record, Taxonomy,
+    Part, Planner, Record, Taxonomy,
     entries::id_of,
-    names::{Name, Place},
+    header_fields::{self as fields, KEYS},
+    labels::{is_feature_id, swarm_digest},
+    lineage::Fields,
+    names::{Name, are_credible, is_digits},
+    plan::{CHOSEN, edit},
+    tables::count,
 };
-use crate::{Rank, settings::HeaderPattern};
+use crate::{
+    Rank,
+    settings::{
+        HeaderPattern,
+        Role::{
+            self, Assembly, Class, Domain, Family, Genus, Id, Ignore, Lineage, Order, Phylum,
+            SampleName, Size, Species,
+        },
+    },
+};
 
-/// How many of a header's fields are tried for a name.
-const MAX_FIELDS: u8 = 12;
+/// The role of each of [`KEYS`].
+const MARKED: [Role; KEYS.len()] = [Lineage, Genus, Species, Size, SampleName, Assembly];
 
-/// The value of `;key=value;`, in any letter case.
-pub(super) fn field<'a>(header: &'a str, key: &str) -> Option<&'a str> {
-    value_after(header, key, b";")
+/// The roles of a field that has no key.
+const CHOICES: [Role; 13] = [
+    Species, Lineage, Domain, Phylum, Class, Order, Family, Genus, Assembly, SampleName, Size, Id,
+    Ignore,
+];
+
+/// The part that holds a `GCA_` or `GCF_` accession.
+const ACCESSION: &str = "accession";
+
+/// One field of all the headers of a file.
+struct Column<'a> {
+    name: String,
+    /// Where it stands, unless it is told by its key or its form.
+    pattern: Option<HeaderPattern>,
+    /// Its text in each header, which may be empty.
+    values: Vec<&'a str>,
+    /// The names in each header, where they had to be read to find the field or its role.
+    found: Vec<Taxonomy>,
+    role: Role,
+    evidence: &'static str,
 }
 
-/// The value of a `key=` that follows one of `openers`.
-fn value_after<'a>(header: &'a str, key: &str, openers: &[u8]) -> Option<&'a str> {
-    header.match_indices('=').find_map(|(at, _)| {
-        let before = header[..at].trim_end().as_bytes();
-        let (before, name) = before.split_at_checked(before.len().checked_sub(key.len())?)?;
-        let opens = |text: &[u8]| text.last().is_some_and(|last| openers.contains(last));
-        let is_key = name.eq_ignore_ascii_case(key.as_bytes())
-            && (opens(before) || opens(before.trim_ascii_end()));
-        let end = if before.ends_with(b"[") { ']' } else { ';' };
-        is_key.then(|| header[at + 1..].split(end).next().map(str::trim))?
+impl<'a> Column<'a> {
+    fn new(name: &str, values: Vec<&'a str>, role: Role, evidence: &'static str) -> Self {
+        Self {
+            name: name.to_owned(),
+            pattern: None,
+            values,
+            found: Vec::new(),
+            role,
+            evidence,
+        }
+    }
+
+    fn choices(&self) -> Vec<Role> {
+        self.pattern
+            .map_or(vec![self.role, Ignore], |_| CHOICES.to_vec())
+    }
+
+    fn has_names(&self) -> bool {
+        self.role == Lineage || self.role.rank().is_some()
+    }
+
+    fn is_chosen(&self) -> bool {
+        self.evidence == CHOSEN
+    }
+
+    fn give(&mut self, role: Role, evidence: &'static str) {
+        (self.role, self.evidence) = (role, evidence);
+    }
+
+    /// The species that it was found to name in each header.
+    fn species(&self) -> impl Iterator<Item = Option<&str>> {
+        self.found.iter().map(|it| it.name(Rank::Species))
+    }
+
+    /// Whether it names another species than `other` in most headers where both name one.
+    fn contradicts(&self, other: &Self) -> bool {
+        let both = (self.species().zip(other.species())).filter_map(|(a, b)| a.zip(b));
+        let is_other = |(a, b): (&str, &str)| {
+            a.get(..1) != b.get(..1) || a.rsplit(' ').next() != b.rsplit(' ').next()
+        };
+        are_most(both.map(is_other))
+    }
+}
+
+fn are_most(votes: impl Iterator<Item = bool>) -> bool {
+    votes.map(|it| if it { 1 } else { -1 }).sum::<i64>() > 0
+}
+
+/// Gives the records of one file what their headers say. Returns the sample of each record, or
+/// nothing if the headers name none.
+pub(super) fn label(
+    file: &str,
+    records: &mut [Record],
+    is_16s: bool,
+    planner: &mut Planner,
+) -> Vec<String> {
+    let texts = Vec::from_iter(records.iter_mut().map(|it| std::mem::take(&mut it.header)));
+    let headers = Vec::from_iter(texts.iter().map(String::as_str));
+    let columns = plan(file, &headers, is_16s, planner);
+    apply_names(&columns, records, is_16s);
+    let samples = apply_others(&columns, records);
+    (records.iter_mut().zip(texts)).for_each(|(record, header)| record.header = header);
+
+    if records.iter().any(|it| it.taxonomy.lowest().is_some()) {
+        let predicted = planner.are_predicted(file, sign_of_classifier(records));
+        (records.iter_mut()).for_each(|it| it.taxonomy.predicted = predicted);
+    }
+    samples
+}
+
+/// The fields of some headers, each with its role.
+fn plan<'a>(
+    file: &str,
+    headers: &[&'a str],
+    is_16s: bool,
+    planner: &mut Planner,
+) -> Vec<Column<'a>> {
+    let (mut columns, mut open) = evident(file, headers, planner);
+    let asked = planner.settings.header;
+    let is_edited = asked != HeaderPattern::Auto || !planner.settings.edits.is_empty();
+    // Headers that all state their names show only the fields that they have in common.
+    let shown = (open.iter().zip(headers)).map(|(open, all)| if is_edited { *all } else { *open });
+    for pattern in fields::patterns(shown) {
+        let values = headers.iter().map(|it| pattern.part(it)).collect();
+        let mut column = Column::new(&pattern.to_string(), values, Ignore, "no names of species");
+        column.pattern = Some(pattern);
+        if pattern == HeaderPattern::Id {
+            column.give(Id, "the first word");
+        }
+        if let Some(role) = planner.given(file, &[&column.name], &CHOICES) {
+            column.give(role, CHOSEN);
+        } else if pattern == asked {
+            column.give(Species, CHOSEN);
+        }
+        let is_free = |it: &&str| !it.is_empty() && !id_of(it).contains('=');
+        let is_shown = match pattern {
+            HeaderPattern::Field(_) => open.iter().any(|it| is_free(&pattern.part(it))),
+            _ => column.values.iter().any(is_free),
+        };
+        columns.extend((is_shown || column.is_chosen()).then_some(column));
+    }
+    guess_counts(&mut columns, headers);
+
+    let is_picked = |it: &Column| {
+        it.pattern.is_some() && it.is_chosen() && matches!(it.role, Species | Lineage)
+    };
+    let mut rivals = Vec::new();
+    if asked != HeaderPattern::Auto || columns.iter().any(is_picked) {
+        for column in (columns.iter_mut()).filter(|it| it.has_names() && !it.is_chosen()) {
+            column.give(Ignore, "you chose other names");
+        }
+    } else {
+        open.iter_mut().for_each(|it| *it = it.trim());
+        rivals = guess_species(&mut columns, &open, is_16s);
+    }
+
+    let answer = |name: &String| (format!("Use {name}"), edit(file, name, Species));
+    for column in &columns {
+        let guess = (column.role, column.evidence);
+        let choices = match column.pattern {
+            Some(_) => column.choices(),
+            None => vec![evident_role(&column.name), Ignore],
+        };
+        let cells = column.values.iter().copied().filter(|it| !it.is_empty());
+        let mut part = Part::new(file, &column.name, guess, &choices).showing(cells);
+        if rivals.contains(&column.name) {
+            let text = format!(
+                "The headers name different species in {}.",
+                rivals.join(" and ")
+            );
+            part = part.asking(&text, rivals.iter().map(answer));
+        }
+        planner.settle(part);
+    }
+    columns
+}
+
+/// The role of a field that is told by its key or its form.
+fn evident_role(name: &str) -> Role {
+    let key = KEYS.iter().position(|it| it[0] == name);
+    key.map_or(if name == ACCESSION { Assembly } else { Lineage }, |it| {
+        MARKED[it]
     })
 }
 
-/// The taxonomy that the fields `tax`, `genus` and `species` give. Many records share theirs.
-type Known<'a> = FxHashMap<(Option<&'a str>, Option<&'a str>, &'a str), Taxonomy>;
-
-/// The taxonomy of a header that marks it as one.
-fn marked<'a>(header: &'a str, known: &mut Known<'a>) -> Option<Taxonomy> {
-    let value = |key| value_after(header, key, b"; \t[|");
-    let lineage = value("tax");
-    if let Some(organism) = value("species").or_else(|| value("organism")) {
-        let genus = value("genus");
-        let read = || {
-            let mut taxonomy = lineage.and_then(Taxonomy::of_lineage).unwrap_or_default();
-            if let Some(genus) = genus {
-                taxonomy.set(Rank::Genus, genus);
-            }
-            taxonomy.set_organism(organism, false);
-            taxonomy
-        };
-        return Some(
-            known
-                .entry((lineage, genus, organism))
-                .or_insert_with(read)
-                .clone(),
-        );
-    } else if let Some(taxonomy) = lineage.and_then(Taxonomy::of_lineage) {
-        return Some(taxonomy);
-    } else if let Some((before, lineage)) = header.split_once("Lineage=") {
-        let organism = description(before).split(';').next().unwrap_or_default();
-        return Some(Taxonomy::of_rdp(lineage, organism));
-    } else if !header.contains(';') && !header.contains("__") {
-        return None;
-    }
-    // GTDB adds `[location=…]` to its lineage.
-    let end = (header.match_indices(" [").map(|(at, _)| at)).find(|&at| header[at..].contains('='));
-    let header = &header[..end.unwrap_or(header.len())];
-    let starts = (header.match_indices([' ', '\t', '|', ';'])).map(|(at, _)| at + 1);
-    let is_start = |text: &&str| text.starts_with(char::is_uppercase) || text.contains("__");
-    ([0].into_iter().chain(starts).take(MAX_FIELDS.into()))
-        .map(|start| &header[start..])
-        .filter(is_start)
-        .find_map(|text| Taxonomy::of_lineage(text).filter(|it| it.lowest().is_some()))
-}
-
-/// The words after the id and its fields.
-fn description(header: &str) -> &str {
-    let rest = header.split_once(char::is_whitespace);
-    rest.map_or("", |(_, rest)| rest.trim())
-}
-
-impl HeaderPattern {
-    /// The part of a header that it picks.
-    fn part(self, header: &str) -> &str {
-        match self {
-            Self::Description => description(header),
-            Self::Id => id_of(header),
-            Self::Field(number) => (header.split(['|', ';']))
-                .nth(usize::from(number.get()) - 1)
-                .unwrap_or_default(),
-            Self::Auto | Self::None => "",
+/// The fields that are told by their key or their form, and the part of each header in which a
+/// species is still to be sought.
+fn evident<'a>(
+    file: &str,
+    headers: &[&'a str],
+    planner: &mut Planner,
+) -> (Vec<Column<'a>>, Vec<&'a str>) {
+    let mut columns: Vec<Column> = Vec::new();
+    let mut add = |columns: &mut Vec<Column<'a>>, name, values: Vec<&'a str>, evidence| {
+        let mut column = Column::new(name, values, evident_role(name), evidence);
+        if column.values.iter().all(|it| it.is_empty()) {
+            return false;
+        } else if let Some(role) = planner.given(file, &[name], &column.choices()) {
+            column.give(role, CHOSEN);
         }
-    }
-
-    /// The name in that part, if its form shows it to be one, and the text that starts with it.
-    fn find(self, header: &str) -> (Name, &str) {
-        let at_start = |text| (Name::of(text, Place::Free), text);
-        let part = self.part(header);
-        if self != Self::Id {
-            return at_start(part);
-        }
-        // `>Bacillus subtilis 168` has no id, and `>NR_1_Bacillus_subtilis` has one in front.
-        let whole = header.split(';').next().filter(|_| !part.contains('_'));
-        let later =
-            (part.match_indices('_').take(MAX_FIELDS.into())).map(|(at, _)| &part[at + 1..]);
-        let is_name = |(name, _): &(Name, &str)| {
-            matches!(
-                name,
-                Name::Species { .. } | Name::Placeholder { genus: Some(_) }
-            )
-        };
-        let mut texts = whole.into_iter().chain([part]).chain(later);
-        (texts.by_ref().map(at_start).find(is_name)).unwrap_or((Name::Other, part))
-    }
-
-    /// The taxonomy of a header in which the user has picked this part.
-    fn taxonomy(self, header: &str) -> Taxonomy {
-        match self.find(header) {
-            (name @ Name::Species { .. }, text) if !text.contains(';') => {
-                Taxonomy::of_name(name, text)
-            }
-            _ => Taxonomy::of_label(self.part(header)),
-        }
-    }
-}
-
-/// The parts that any of these headers has, without those that only hold `key=value` or the id.
-fn parts(headers: &[&str]) -> Vec<HeaderPattern> {
-    let fields = (2..=MAX_FIELDS).filter_map(NonZeroU8::new);
-    let has_bars = headers.iter().any(|header| header.contains('|'));
-    let fields = NonZeroU8::new(has_bars.into()).into_iter().chain(fields);
-    let is_used = |pattern: &HeaderPattern| {
-        let mut parts = headers.iter().map(|header| pattern.part(header));
-        parts.any(|part| !part.is_empty() && !id_of(part).contains('='))
+        columns.push(column);
+        true
     };
-    ([HeaderPattern::Description, HeaderPattern::Id].into_iter())
-        .chain(fields.map(HeaderPattern::Field))
-        .filter(is_used)
+    let marks = Vec::from_iter(headers.iter().map(|it| fields::marks(it)));
+    for (key, names) in KEYS.iter().enumerate() {
+        let values = marks.iter().map(|it| it[key].unwrap_or_default()).collect();
+        add(&mut columns, names[0], values, "its key");
+    }
+    let has = |role: Role, at: usize| {
+        (MARKED.iter().zip(marks[at])).any(|(it, value)| *it == role && value.is_some())
+    };
+    let (mut open, mut lineages, mut found) = (Vec::new(), Vec::new(), Vec::new());
+    for (at, &header) in headers.iter().enumerate() {
+        let is_marked = has(Species, at) || has(Lineage, at);
+        let lineage = (!is_marked).then(|| fields::lineage(header)).flatten();
+        let rest = if is_marked { "" } else { header };
+        let (before, text, taxonomy) = lineage.unwrap_or((rest, "", Taxonomy::default()));
+        let is_open = taxonomy.name(Rank::Species).is_none() && taxonomy.gap.is_none();
+        open.push(if is_open { before } else { "" });
+        lineages.push(text);
+        found.push(taxonomy);
+    }
+    if add(&mut columns, "lineage", lineages, "the form of a lineage")
+        && let Some(column) = columns.last_mut()
+    {
+        column.found = found;
+    }
+    let accession = |(at, header): (usize, &&'a str)| {
+        let accession = (!has(Assembly, at)).then(|| fields::accession(header));
+        accession.flatten().unwrap_or_default()
+    };
+    let accessions = headers.iter().enumerate().map(accession).collect();
+    add(
+        &mut columns,
+        ACCESSION,
+        accessions,
+        "the accession of an assembly",
+    );
+    (columns, open)
+}
+
+/// Finds the sizes of Swarm, `digest_123`, and of mothur's `get.oturep`, `read⇥Otu1|123|groups`.
+fn guess_counts(columns: &mut [Column], headers: &[&str]) {
+    let is_oturep = |header: &&str| {
+        let mut fields = header.split_once('\t').map_or("", |it| it.1).split('|');
+        (fields.next()).is_some_and(|it| is_feature_id(it) || is_digits(it))
+            && fields.next().is_some_and(is_digits)
+    };
+    let is_mothurs = are_most(headers.iter().map(is_oturep));
+    let is_swarms = are_most(headers.iter().map(|it| swarm_digest(it).is_some()));
+    for column in columns.iter_mut().filter(|it| !it.is_chosen()) {
+        match column.name.as_str() {
+            "field2" if is_mothurs => column.give(Id, "the OTU of mothur's get.oturep"),
+            "field3" if is_mothurs => column.give(Size, "the size of mothur's get.oturep"),
+            "id" if is_swarms => column.give(Size, "Swarm's abundance after a digest"),
+            _ => {}
+        }
+    }
+}
+
+/// Gives the role of species to the fields whose values are names. Returns the names of those
+/// fields if they contradict each other.
+fn guess_species(columns: &mut [Column], open: &[&str], is_16s: bool) -> Vec<String> {
+    let described = open
+        .iter()
+        .filter(|it| !HeaderPattern::Description.part(it).is_empty());
+    let undescribed = open.iter().filter(|it| !it.is_empty()).count() - described.count();
+    let mut named: Vec<&mut Column> = Vec::new();
+    for column in columns {
+        let Some(pattern) = column
+            .pattern
+            .filter(|_| open.iter().any(|it| !it.is_empty()))
+        else {
+            continue;
+        };
+        let names = Vec::from_iter(open.iter().map(|it| name_in(pattern, it)));
+        let count = names.iter().filter(|it| it.0 != Name::Other).count();
+        let has_species = names.iter().any(|it| matches!(it.0, Name::Species { .. }));
+        let is_description = pattern == HeaderPattern::Description;
+        if count == 0 || !(is_description || (has_species && 4 * count >= undescribed)) {
+            continue;
+        } else if has_species && !are_credible(&names, is_16s) {
+            if is_16s && column.role == Ignore && !column.is_chosen() {
+                column.evidence = "most have no known genus";
+            }
+            continue;
+        }
+        let found = names
+            .into_iter()
+            .map(|(name, text)| Taxonomy::of_name(name, text));
+        let found = Vec::from_iter(found);
+        // Fields overlap the id and the description, so one name is often found twice.
+        let is_new = |(at, own): (usize, &Taxonomy)| {
+            let covers = |it: &&mut Column| match own.name(Rank::Species) {
+                Some(name) => it.found[at].name(Rank::Species) == Some(name),
+                None => !it.found[at].is_empty(),
+            };
+            !own.is_empty() && !named.iter().any(covers)
+        };
+        let adds = found.iter().enumerate().any(is_new);
+        column.found = found;
+        match (column.is_chosen(), adds) {
+            (false, true) => column.give(Species, "most are names of species"),
+            (false, false) if column.role == Ignore => column.evidence = "it repeats another field",
+            _ => {}
+        }
+        named.push(column);
+    }
+    named.retain(|it| it.role == Species);
+    let is_rival = |column: &&&mut Column| named.iter().any(|it| it.contradicts(column));
+    named
+        .iter()
+        .filter(is_rival)
+        .map(|it| it.name.clone())
         .collect()
 }
 
-/// The names that a part gives, if on the whole they are Latin and not chance pairs of words.
-fn names_in<'a>(pattern: HeaderPattern, headers: &[&'a str]) -> Option<Vec<(Name, &'a str)>> {
-    let found: Vec<_> = headers.iter().map(|header| pattern.find(header)).collect();
-    let count = |test: fn(&Name) -> bool| found.iter().filter(|(name, _)| test(name)).count();
-    let species = count(|name| matches!(name, Name::Species { .. }));
-    let is_named = if species > 0 {
-        2 * count(Name::is_latin) > species
-    } else {
-        pattern == HeaderPattern::Description
-    };
-    let named = count(|name| *name != Name::Other);
-    let undescribed = headers.iter().filter(|it| description(it).is_empty());
-    let is_common = pattern == HeaderPattern::Description || 4 * named >= undescribed.count();
-    (named > 0 && is_named && is_common).then_some(found)
-}
-
-/// Gives the records of one file the taxonomy in their headers. Unless all headers mark theirs, it
-/// returns the ways to read them. None is chosen if two parts name different species.
-pub(super) fn label(file: &str, records: &mut [Record], _is_16s: bool, planner: &mut Planner) {
-    let asked = planner.settings.header;
-    read(records, asked);
-    if records.iter().any(|it| it.taxonomy.lowest().is_some()) {
-        let sign = records
-            .iter()
-            .any(|it| it.taxonomy.predicted)
-            .then_some("the form of the lineages");
-        let predicted = planner.are_predicted(file, sign);
-        records
-            .iter_mut()
-            .for_each(|it| it.taxonomy.predicted = predicted);
+/// The name in a part of a header, and the text that starts with it. It may follow a comma, a
+/// bracket, a quote or an accession.
+fn name_in(pattern: HeaderPattern, header: &str) -> (Name, &str) {
+    let part = pattern.part(header);
+    if pattern == HeaderPattern::Id {
+        // `>Bacillus subtilis 168` has no id, and `>NR_1_Bacillus_subtilis` has one in front.
+        let whole = header.split(';').next().filter(|_| !part.contains('_'));
+        let later = part.match_indices('_').map(|(at, _)| &part[at + 1..]);
+        let texts = whole.into_iter().chain([part]).chain(later);
+        return Name::first(texts, Name::has_genus);
+    }
+    let starts = part
+        .match_indices([',', '[', '(', '"', '\''])
+        .map(|(at, _)| &part[at + 1..]);
+    let later = [part].into_iter().chain(starts).flat_map(|text| {
+        let split = text.trim_start().split_once(' ');
+        let rest = split.filter(|it| it.0.contains(|letter: char| letter.is_ascii_digit()));
+        [text].into_iter().chain(rest.map(|it| it.1))
+    });
+    match Name::first([part].into_iter(), |it| *it != Name::Other) {
+        (Name::Other, _) => Name::first(later.skip(1), Name::has_genus),
+        found => found,
     }
 }
 
-fn read(records: &mut [Record], asked: HeaderPattern) -> Option<HeaderPattern> {
-    let (mut headers, mut open, mut known) = (Vec::new(), Vec::new(), Known::default());
-    for Record {
-        header, taxonomy, ..
-    } in records
-    {
-        let header = header.as_str();
-        match marked(header, &mut known).filter(|_| asked == HeaderPattern::Auto) {
-            Some(marked) => *taxonomy = marked,
-            None => {
-                headers.push(header);
-                open.push(taxonomy);
-            }
-        }
-    }
-    if headers.is_empty() {
-        return None;
-    }
-    let patterns = parts(&headers);
-    let chosen = if asked == HeaderPattern::Auto {
-        let readings: Vec<_> = (patterns.iter())
-            .filter_map(|&pattern| Some((pattern, names_in(pattern, &headers)?)))
-            .collect();
-        let species = |at: usize| {
-            let names = readings.iter().map(move |(_, names)| &names[at]);
-            names.filter(|(name, _)| matches!(name, Name::Species { .. }))
-        };
-        let agree = (0..headers.len())
-            .all(|at| (species(at).zip(species(at).skip(1))).all(|(a, b)| a.0 == b.0));
-        if agree {
-            for (at, taxonomy) in open.into_iter().enumerate() {
-                let mut named = readings.iter().map(|(_, names)| &names[at]);
-                let first = (species(at).next()).or_else(|| named.find(|it| it.0 != Name::Other));
-                if let Some((name, text)) = first {
-                    *taxonomy = Taxonomy::of_name(name.clone(), text);
+/// Gives each record the names in the fields that hold names.
+fn apply_names(columns: &[Column], records: &mut [Record], is_16s: bool) {
+    let columns = Vec::from_iter(columns.iter().filter(|it| it.has_names()));
+    // Many records share their names.
+    let mut known: FxHashMap<(&str, Fields), Taxonomy> = FxHashMap::default();
+    for (at, record) in records.iter_mut().enumerate() {
+        let (mut lineage, mut ranks, mut found) = ("", Fields::default(), Taxonomy::default());
+        for column in &columns {
+            let text = column.values[at];
+            let is_declared = column.is_chosen() && column.pattern.is_some();
+            match (
+                column.found.get(at).filter(|_| !is_declared),
+                column.role.rank(),
+            ) {
+                (Some(names), _) if found.conflict(names).is_none() => {
+                    found.complete(names.clone())
                 }
+                (Some(_), _) => {}
+                _ if text.is_empty() => {}
+                (_, Some(Rank::Species)) if Taxonomy::starts_lineage(text) => lineage = text,
+                (_, Some(Rank::Species)) if is_declared => {
+                    let pattern = column.pattern.filter(|it| *it == HeaderPattern::Id);
+                    let (name, named) = name_in(pattern.unwrap_or(FIRST), text);
+                    ranks[Rank::Species as usize] =
+                        Some(if name.has_genus() { named } else { text });
+                }
+                (_, Some(rank)) => ranks[rank as usize] = Some(text),
+                (_, None) => lineage = text,
             }
-            Some(readings.first().map_or(HeaderPattern::None, |it| it.0))
-        } else {
-            None
         }
+        let stated = (known.entry((lineage, ranks))).or_insert_with(|| stated(lineage, ranks));
+        record.taxonomy = stated.clone();
+        record.taxonomy.complete(found);
+        if is_16s {
+            record.taxonomy.drop_host();
+        }
+    }
+}
+
+/// The first numbered field.
+const FIRST: HeaderPattern = HeaderPattern::Field(std::num::NonZeroU8::MIN);
+
+/// The names of a lineage, overruled by those that are given rank by rank.
+fn stated(lineage: &str, mut ranks: Fields) -> Taxonomy {
+    let organism = ranks[Rank::Species as usize].take();
+    let mut taxonomy = Taxonomy::of_label(lineage);
+    for (rank, name) in Taxonomy::of_fields(ranks).lineage() {
+        taxonomy.set(rank, name);
+    }
+    taxonomy.set_organism(organism.unwrap_or_default(), false);
+    taxonomy
+}
+
+/// Gives each record its id, size and assembly. Returns the samples, if a field names them.
+fn apply_others(columns: &[Column], records: &mut [Record]) -> Vec<String> {
+    let mut samples = Vec::new();
+    for column in columns {
+        let mixed = mixed_accessions(column, records);
+        let total = records.len();
+        let cells =
+            (records.iter_mut().zip(&column.values).enumerate()).filter(|it| !it.1.1.is_empty());
+        for (at, (record, &text)) in cells {
+            let word = text.split_whitespace().next().unwrap_or(text);
+            match column.role {
+                Id if column.pattern != Some(HeaderPattern::Id) => word.clone_into(&mut record.id),
+                Size if column.pattern.is_some() => {
+                    let number = word.rsplit(['_', '=']).next().and_then(|it| count(it, '.'));
+                    record.size = number.unwrap_or(record.size);
+                }
+                Ignore if column.name == "size" => record.size = 1,
+                Assembly if column.pattern.is_some() => record.assembly = Some(text.to_owned()),
+                Assembly if record.assembly.is_none() && mixed.get(text) != Some(&None) => {
+                    record.assembly = Some(word.to_owned());
+                }
+                SampleName => {
+                    samples.resize(total, String::new());
+                    text.clone_into(&mut samples[at]);
+                }
+                _ => {}
+            }
+        }
+    }
+    samples
+}
+
+/// The species of each accession, or `None` if it has several and so is not the records' genome.
+fn mixed_accessions<'a>(
+    column: &Column<'a>,
+    records: &[Record],
+) -> FxHashMap<&'a str, Option<String>> {
+    let mut species = FxHashMap::default();
+    if column.name == ACCESSION && !column.is_chosen() {
+        for (record, &accession) in records.iter().zip(&column.values) {
+            if let Some(name) = record.taxonomy.name(Rank::Species) {
+                let first = species
+                    .entry(accession)
+                    .or_insert_with(|| Some(name.to_owned()));
+                first.take_if(|it| it != name);
+            }
+        }
+    }
+    species
+}
+
+/// Why the names of a file are a classifier's, if its records show that.
+fn sign_of_classifier(records: &[Record]) -> Option<&'static str> {
+    let named = || records.iter().filter(|it| it.taxonomy.lowest().is_some());
+    let (all, marked) = (
+        named().count(),
+        named().filter(|it| it.taxonomy.predicted).count(),
+    );
+    // A classifier writes `_unclassified` only where it fails, so a quarter is enough.
+    if marked == all || (marked > 1 && 4 * marked > all) {
+        Some("the form of the lineages")
     } else {
-        for (header, taxonomy) in headers.iter().zip(open) {
-            *taxonomy = asked.taxonomy(header);
-        }
-        Some(asked)
-    };
-    chosen
+        are_most(named().map(|it| is_feature_id(&it.id))).then_some("the ids of ASVs or OTUs")
+    }
 }

@@ -4,7 +4,9 @@ use std::cmp::Reverse;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Record, entries::id_of, names::is_digits, sequences::is_sequence};
+use super::{
+    Record, entries::id_of, labels::swarm_digest, names::is_digits, sequences::is_sequence,
+};
 use crate::sequence::Sequence;
 
 /// The sample of records that name none, in data where others do.
@@ -19,6 +21,15 @@ impl Samples {
     pub fn index(&mut self, name: &str) -> u32 {
         let next = self.0.len() as u32;
         (self.0.get(name).copied()).unwrap_or_else(|| *self.0.entry(name.into()).or_insert(next))
+    }
+
+    /// Counts each record that has no counts yet in the sample of its name, unless that is empty.
+    pub fn assign(&mut self, records: &mut [Record], names: &[String]) {
+        for (record, name) in records.iter_mut().zip(names) {
+            if record.counts.is_empty() && !name.is_empty() {
+                record.counts.push((self.index(name), record.size));
+            }
+        }
     }
 
     pub fn names(&self) -> impl Iterator<Item = String> {
@@ -95,6 +106,7 @@ impl IdIndex {
         }
         let id = record.id.as_str();
         let names = [id, id_of(&record.header), &record.header].into_iter();
+        let names = names.chain(swarm_digest(id));
         for name in names.chain(record.assembly.as_deref()).chain(id.split('|')) {
             for key in [name, unversioned(name)] {
                 enter(&mut self.loose, folded(key));

@@ -4,11 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{
     Record, Unlabelled,
+    entries::id_of,
     names::{is_digits, is_in, is_initial},
 };
 use crate::Rank;
 
-/// Whether an id is one that a survey's pipeline gives: `ASV_1`, `Zotu12` or an MD5 digest. Nobody
+/// Whether an id is one that a survey's pipeline gives: `ASV_1`, `Zotu12` or a digest. Nobody
 /// knows the species of such a sequence, so its lineage is a classifier's.
 pub(super) fn is_feature_id(id: &str) -> bool {
     let stem = id.trim_end_matches(|letter: char| letter.is_ascii_digit());
@@ -18,14 +19,32 @@ pub(super) fn is_feature_id(id: &str) -> bool {
             "asv otu zotu sv esv denovo",
             stem.trim_end_matches(['_', '-', '.']),
         ))
-        || (id.len() == 32 && id.bytes().all(|letter| letter.is_ascii_hexdigit()))
+        || is_digest(id)
+        || swarm_digest(id).is_some()
 }
 
-/// Spells out `E. coli`, takes informal labels for species where there are no others, and marks
-/// labels as the user says. Returns a note if any are taken to be predicted.
-pub(super) fn settle(records: &mut [Record], _is_16s: bool) -> Option<String> {
+/// Whether a text is an MD5 or SHA-1 digest.
+fn is_digest(text: &str) -> bool {
+    matches!(text.len(), 32 | 40) && text.bytes().all(|letter| letter.is_ascii_hexdigit())
+}
+
+/// The digest in Swarm's `digest_123`.
+pub(super) fn swarm_digest(header: &str) -> Option<&str> {
+    let (digest, size) = id_of(header).split_once('_')?;
+    (is_digest(digest) && is_digits(size)).then_some(digest)
+}
+
+/// Unlabels the 16S genes of organelles, spells out `E. coli`, and takes informal labels for species
+/// where most labels are informal. Returns a note if any names are taken to be predicted.
+pub(super) fn settle(records: &mut [Record], is_16s: bool) -> Option<String> {
+    if is_16s {
+        records.iter_mut().for_each(|it| it.taxonomy.drop_host());
+    }
     spell_out(records);
-    if (records.iter()).all(|record| record.taxonomy.name(Rank::Species).is_none()) {
+    let taxonomies = || records.iter().map(|it| &it.taxonomy);
+    let informal = taxonomies().filter(|it| matches!(it.gap, Some(Unlabelled::Informal(_))));
+    let formal = taxonomies().filter_map(|it| it.name(Rank::Species));
+    if informal.count() > formal.count() {
         for Record { taxonomy, .. } in records.iter_mut() {
             let is_informal = |gap: &mut Unlabelled| matches!(gap, Unlabelled::Informal(_));
             if let Some(Unlabelled::Informal(label)) = taxonomy.gap.take_if(is_informal) {

@@ -3,10 +3,9 @@
 use super::{
     Taxonomy, Unlabelled,
     names::{self, Name, Place, is_in},
+    ranks::{above_genus, is_domain, is_known_genus},
 };
 use crate::{Rank, words::shortened};
-
-const DOMAINS: &str = "archaea bacteria eukarya eukaryota fungi metazoa viridiplantae";
 
 /// The text at each rank, as written.
 pub(super) type Fields<'a> = [Option<&'a str>; Rank::ALL.len()];
@@ -21,30 +20,48 @@ impl Taxonomy {
         })
     }
 
+    /// Whether a text that is meant as a label is a lineage.
+    pub(super) fn starts_lineage(text: &str) -> bool {
+        text.contains([';', '|', ',', ':']) && Self::of_lineage(text).is_some()
+    }
+
     /// Reads a lineage in the manner of any of the common databases, if the text is one.
     pub(super) fn of_lineage(text: &str) -> Option<Self> {
         let text = text.trim();
-        let is_sintax = text.as_bytes().get(1) == Some(&b':');
-        let is_break = |letter| letter == ';' || letter == '|' || (is_sintax && letter == ',');
-        let mut is_classified = text.contains("_unclassified");
-        let parts: Vec<&str> = (text.split(is_break))
-            .map(|part| {
-                let name = without_bootstrap(part.trim());
-                is_classified |= name.len() < part.trim().len();
-                name.trim_matches('"')
-            })
-            .skip_while(|part| is_in("root rootrank", part) || *part == "cellular organisms")
-            .collect();
+        let has_commas = text.as_bytes().get(1) == Some(&b':')
+            || (text.split(',').next().is_some_and(is_domain) && text.matches(',').count() > 2);
+        let is_break = |letter| letter == ';' || letter == '|' || (has_commas && letter == ',');
+        let mut parts: Vec<&str> = text.split(is_break).map(str::trim).collect();
+        // One number in brackets is as likely to end the name of a strain.
+        let scored = parts
+            .iter()
+            .filter(|it| without_bootstrap(it) != **it)
+            .count();
+        let has_bootstraps = 2 * scored > parts.iter().filter(|it| !it.is_empty()).count();
+        let mut is_classified = has_bootstraps || text.contains("_unclassified");
+        let first = parts[0];
+        let has_taxids = (prefixed(first).map_or(first, |it| it.1).rsplit_once('_'))
+            .is_some_and(|(name, id)| names::is_digits(id) && (is_domain(name) || name == "root"));
+        for part in &mut parts {
+            let name = without_bootstrap(part).trim_matches('"');
+            *part = if has_taxids {
+                without_taxid(name)
+            } else {
+                name
+            };
+        }
+        let is_root = |part: &&&str| is_in("root rootrank", part) || part.contains("cellular");
+        let parts = &parts[parts.iter().take_while(is_root).count()..];
         let mut taxonomy = if prefixed(parts.first()?).is_some() {
-            is_classified |= is_greengenes(&parts);
+            is_classified |= !has_taxids && is_greengenes(parts);
             let mut fields = Fields::default();
             for (rank, name) in parts.iter().filter_map(|part| prefixed(part)) {
                 // Of a domain and a kingdom, the domain comes first.
                 fields[rank as usize].get_or_insert(name);
             }
             Self::of_fields(fields)
-        } else if parts.len() > 1 && (is_in(DOMAINS, parts[0]) || names::is_unknown(parts[0])) {
-            Self::of_fields(by_position(&parts))
+        } else if parts.len() > 1 && (is_domain(parts[0]) || names::is_unknown(parts[0])) {
+            Self::of_fields(by_names(parts))
         } else {
             return None;
         };
@@ -92,6 +109,7 @@ impl Taxonomy {
                     let must_fit = is_placed && fields[Rank::Genus as usize].is_some();
                     taxonomy.set_organism(text, must_fit);
                 }
+                Some(text) if rank == Rank::Genus && above_genus(text).is_some() => {}
                 Some(text) if !names::is_unknown(text) => {
                     let name = text.strip_prefix("Candidatus").unwrap_or(text);
                     taxonomy.set(rank, &names::capitalised(name.trim_matches([' ', '_'])));
@@ -116,6 +134,7 @@ impl Taxonomy {
         if names::is_blank(text) {
             return;
         }
+        self.is_of_organelle = names::mentions_organelle(text);
         let own = self.name(Rank::Genus);
         let mut name = (own.and_then(|genus| Name::within(genus, text)))
             .unwrap_or_else(|| Name::of(text, Place::Declared));
@@ -128,6 +147,12 @@ impl Taxonomy {
             }
         }
         match name {
+            Name::Other if is_numbered(text) && own.is_some() => {
+                self.set_name(name, &format!("{} {text}", own.unwrap_or_default()));
+            }
+            Name::Other if names::is_higher_taxon(text) => {
+                self.set_name(Name::Placeholder { genus: None }, text);
+            }
             Name::Other | Name::Placeholder { .. } if must_fit => {
                 self.set_name(Name::Placeholder { genus: None }, text);
             }
@@ -136,6 +161,7 @@ impl Taxonomy {
     }
 
     fn set_name(&mut self, name: Name, text: &str) {
+        self.is_of_organelle = names::mentions_organelle(text);
         let genus = match name {
             Name::Species { genus, epithet } => {
                 self.set(Rank::Species, &format!("{genus} {epithet}"));
@@ -144,9 +170,8 @@ impl Taxonomy {
             }
             Name::Placeholder { genus } => {
                 self.gap = Some(Unlabelled::Placeholder(shortened(text)));
-                genus
+                genus.filter(|it| above_genus(it).is_none())
             }
-            Name::Organelle => return self.gap = Some(Unlabelled::Organelle),
             Name::Other => return self.gap = Some(Unlabelled::Informal(text.replace('_', " "))),
         };
         if let (Some(genus), None) = (genus, self.name(Rank::Genus)) {
@@ -181,6 +206,24 @@ fn without_bootstrap(part: &str) -> &str {
         .map_or(part, |(name, _)| name)
 }
 
+/// `Aus bus` of MIDORI's `Aus bus_123` or `species_Aus bus_123`.
+fn without_taxid(part: &str) -> &str {
+    let name = part.rsplit_once('_').filter(|it| names::is_digits(it.1));
+    let name = name.map_or(part, |it| it.0);
+    let is_ranked = |(rank, _): &(&str, &str)| {
+        rank.len() > 2 && rank.bytes().all(|letter| letter.is_ascii_lowercase())
+    };
+    let ranked = name.split_once('_').filter(is_ranked);
+    ranked
+        .filter(|it| it.0 != "cellular")
+        .map_or(name, |it| it.1)
+}
+
+/// Whether a label is a number, alone or as in `sp2`.
+fn is_numbered(text: &str) -> bool {
+    names::is_digits(text.strip_prefix("sp").unwrap_or(text))
+}
+
 /// The rank and name of `g__Aus`, `g:Aus` or `D_5__Aus`.
 fn prefixed(part: &str) -> Option<(Rank, &str)> {
     let (place, start) = match part.as_bytes() {
@@ -204,45 +247,76 @@ fn is_greengenes(parts: &[&str]) -> bool {
     is_in("k__Bacteria k__Archaea", parts[0]) || parts.iter().any(is_numbered)
 }
 
-/// The ranks of a lineage that does not mark them. SILVA ends it with the organism at any depth.
-fn by_position<'a>(parts: &[&'a str]) -> Fields<'a> {
-    const SPECIES: usize = Rank::Species as usize;
+/// The ranks of a lineage that does not mark them. A name that shows its rank has that rank, and
+/// any other has the next. SILVA ends a lineage with the organism at any depth.
+fn by_names<'a>(parts: &[&'a str]) -> Fields<'a> {
+    const GENUS: usize = Rank::Genus as usize;
+    let mut parts = parts.to_vec();
+    let is_prokaryote = is_in("bacteria archaea", parts[0]);
     let is_closed = parts.last() == Some(&"");
-    let parts = &parts[..parts.len() - usize::from(is_closed)];
+    while parts.len() > 1 && parts.last().is_some_and(|it| is_trailer(it)) {
+        parts.pop();
+    }
+    // NCBI has kingdoms, such as Bacillati, and groups between the domain and the phylum.
+    let is_kingdom = |part: &&str| part.ends_with("ati") || part.ends_with(" group");
+    while is_prokaryote && parts.len() > 2 && is_kingdom(&parts[1]) {
+        parts.remove(1);
+    }
     let last = parts[parts.len() - 1];
-    let genus_of = |text| match Name::of(text, Place::Free) {
+    let genus = match Name::of(last, Place::Free) {
         Name::Species { genus, .. } | Name::Placeholder { genus: Some(genus) } => Some(genus),
         _ => None,
     };
-    let genus = genus_of(last);
     let is_organism = genus.is_some()
         || last.starts_with(char::is_lowercase)
         || last.contains(" bacterium")
         || last.contains(" archaeon");
-    let has_organism = parts.len() > SPECIES || (!is_closed && is_organism);
+    let follows_genus = parts.len() > GENUS + 1
+        && above_genus(parts[parts.len() - 2]).is_none()
+        && (last.contains([' ', '_']) || (is_prokaryote && !is_known_genus(last)));
+    let is_binomial = (genus.as_ref()).is_some_and(|it| parts.contains(&it.as_str()));
+    let has_organism = parts.len() > 1
+        && (follows_genus
+            || is_binomial
+            || (is_organism && (!is_closed || parts.len() > GENUS + 1)));
     let mut higher = &parts[..parts.len() - usize::from(has_organism)];
 
     let mut fields = Fields::default();
-    fields[Rank::Genus as usize] = Some("");
-    fields[SPECIES] = has_organism.then_some(last);
-    // Only in bacteria and archaea does the depth tell the rank.
-    let is_regular = higher.len() <= SPECIES && !parts[0].starts_with("Euk");
+    fields[GENUS] = Some("");
+    fields[Rank::Species as usize] = has_organism.then_some(last);
+    let end = higher.len() - 1;
     let place = genus.filter(|_| has_organism).and_then(|genus| {
         let exact = higher.iter().rposition(|part| *part == genus);
-        exact.or(Some(higher.len() - 1).filter(|&last| last > 0 && fits(&genus, higher[last])))
+        exact.or(Some(end).filter(|&end| end > 0 && fits(&genus, higher[end])))
     });
+    // The class Nitrospira, of the phylum Nitrospirae, has the name of a genus.
+    let is_class = end == 2 && higher[1].get(..6) == higher[2].get(..6);
+    let place = place.or(Some(end).filter(|&end| is_known_genus(higher[end]) && !is_class));
     if let Some(place) = place {
-        fields[Rank::Genus as usize] = Some(higher[place]);
+        fields[GENUS] = Some(higher[place]);
         higher = &higher[..place];
     }
+    // The lineages of eukaryotes have any number of clades, unless they start at a kingdom.
+    let is_regular = is_prokaryote || (!parts[0].starts_with("Euk") && higher.len() <= GENUS + 2);
+    let mut next = 0;
     for (depth, &part) in higher.iter().enumerate() {
-        let rank = match part {
-            _ if is_regular || depth == 0 => Rank::ALL[depth],
-            _ if part.ends_with("ales") => Rank::Order,
-            _ if part.ends_with("aceae") => Rank::Family,
-            _ => continue,
+        // Among bacteria, -idae ends the name of a subclass.
+        let shown = above_genus(part)
+            .filter(|&it| it != Rank::Domain && !(is_prokaryote && part.ends_with("idae")));
+        let is_last = depth + 1 == higher.len();
+        let rank = match shown {
+            Some(rank) => rank as usize,
+            None if next == GENUS && place.is_none() && (is_regular || is_last) => GENUS,
+            None if next < GENUS && (is_regular || depth == 0) => next,
+            None => continue,
         };
-        fields[rank as usize] = Some(part);
+        fields[rank] = Some(part);
+        next = rank + 1;
     }
     fields
+}
+
+/// Whether a part at the end of a lineage is no name: BOLD's `None`, or RiboGrove's `category:1`.
+fn is_trailer(part: &str) -> bool {
+    part.is_empty() || part == "None" || (part.contains([':', '=']) && !part.contains(' '))
 }

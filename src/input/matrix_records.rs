@@ -1,12 +1,12 @@
 //! The records of a distance matrix.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
     Collection, Cutoff, Planner, Record,
     distances::{Layout, Matrix},
     entries::id_of,
-    fault, header,
+    fault, header, header_fields,
     tables::count,
 };
 use crate::{
@@ -33,7 +33,12 @@ impl Collection {
         }
         let mut described: FxHashMap<String, Record> = FxHashMap::default();
         let mut order = Vec::new();
+        let listed: FxHashSet<&str> = matrix.names.iter().map(|it| id_of(&it.0)).collect();
         for mut record in records.drain(..) {
+            // A matrix of mothur's representatives names them by their reads, not by their OTUs.
+            if !listed.contains(record.id.as_str()) && listed.contains(id_of(&record.header)) {
+                record.id = id_of(&record.header).to_owned();
+            }
             record.sequence = Sequence::default();
             order.push(record.id.clone());
             if let Some(first) = described.insert(record.id.clone(), record) {
@@ -55,7 +60,7 @@ impl Collection {
                     // A matrix that USEARCH wrote has whole headers for names.
                     let mut record = Record::named(id_of(name), file, *line);
                     record.header.clone_from(name);
-                    record.size = header::field(name, "size")
+                    record.size = header_fields::field(name, "size")
                         .and_then(|it| count(it, '.'))
                         .unwrap_or(1);
                     record

@@ -1,5 +1,7 @@
 //! Finds the species in an organism's name, and tells species from placeholders.
 
+use super::ranks::{above_genus, is_known_genus};
+
 /// Words that stand in for a name at any rank.
 const UNKNOWN: &str = "ambiguous environmental failed incertae metagenome na nan nd no none not \
     null synthetic unassigned unclassified uncultivated uncultured undetermined unidentified \
@@ -11,9 +13,6 @@ const NO_EPITHET: &str = "aff archaeon bacteria bacterium cf clade clone cluster
     group isolate microorganism organism phytoplasma prokaryote proteobacterium sensu sp species \
     spp str strain symbiont taxon";
 
-/// Those of them that are genera too.
-const GENERA: &str = "cyanobacterium eubacterium";
-
 /// Everyday words of headers, which would otherwise pass for a genus or an epithet.
 const ENGLISH: &str = "alpha amplicon and beta blank candidate chromosome colony complete \
     consensus construct contig control culture data delta forward from gamma gene \
@@ -24,7 +23,7 @@ const ENGLISH: &str = "alpha amplicon and beta blank candidate chromosome colony
 
 const ORGANELLES: &str = "chloroplast mitochondria mitochondrial mitochondrion plastid";
 
-/// How nearly all epithets end.
+/// How nearly all epithets end. It decides only where the genus cannot be looked up.
 const LATIN: [&str; 15] = [
     "a", "e", "i", "o", "x", "um", "is", "us", "ns", "es", "as", "ps", "er", "or", "on",
 ];
@@ -33,15 +32,9 @@ const LATIN: [&str; 15] = [
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Name {
     /// The genus may be an initial, as in `E. coli`.
-    Species {
-        genus: String,
-        epithet: String,
-    },
+    Species { genus: String, epithet: String },
     /// It says that the species is not known, though the genus may be.
-    Placeholder {
-        genus: Option<String>,
-    },
-    Organelle,
+    Placeholder { genus: Option<String> },
     /// It has not the form of a name.
     Other,
 }
@@ -126,6 +119,12 @@ pub(super) fn is_organelle(text: &str) -> bool {
     is_in(ORGANELLES, text)
 }
 
+/// Whether any word of a text does.
+pub(super) fn mentions_organelle(text: &str) -> bool {
+    text.split(|it: char| !it.is_alphabetic())
+        .any(|it| it.len() > 6 && is_organelle(it))
+}
+
 /// Whether a genus is only an initial.
 pub(super) fn is_initial(genus: &str) -> bool {
     matches!(genus.as_bytes(), [b'A'..=b'Z', b'.'])
@@ -148,11 +147,11 @@ impl Name {
         let Some(&first) = words.first() else {
             return Self::Other;
         };
-        if words.iter().any(|word| word.is_in(ORGANELLES)) {
-            return Self::Organelle;
+        if words.iter().take(2).any(|word| word.is_in(ORGANELLES)) {
+            return Self::Placeholder { genus: None };
         }
         let is_numbered = words.get(1).is_some_and(|word| word.text.len() <= 2);
-        let is_vague = first.is_in(NO_EPITHET) && !first.is_in(GENERA) && !is_numbered;
+        let is_vague = first.is_in(NO_EPITHET) && !is_known_genus(first.text) && !is_numbered;
         if first.is_in(UNKNOWN) || is_vague || words.iter().any(|word| word.is_in("metagenome")) {
             return Self::Placeholder { genus: None };
         }
@@ -180,7 +179,13 @@ impl Name {
         } else {
             rest
         };
+        let place = if is_shouted(&first) && is_known_genus(first.text) {
+            Place::Declared
+        } else {
+            place
+        };
         match genus.zip(epithet(rest, place)) {
+            Some((genus, _)) if above_genus(&genus).is_some() => Self::Placeholder { genus: None },
             Some((genus, epithet)) => Self::Species { genus, epithet },
             None => Self::Other,
         }
@@ -196,7 +201,7 @@ impl Name {
         });
         if !is_alone || words.first()?.text.eq_ignore_ascii_case(genus) {
             None
-        } else if is_placeholder(&words) {
+        } else if is_placeholder(&words) || is_higher_taxon(text) {
             Some(Self::Placeholder { genus: None })
         } else {
             let genus = genus.to_owned();
@@ -204,8 +209,25 @@ impl Name {
         }
     }
 
+    /// The first of some free texts that starts with a name that passes a test, and that name.
+    pub fn first<'a>(
+        texts: impl Iterator<Item = &'a str>,
+        test: fn(&Self) -> bool,
+    ) -> (Self, &'a str) {
+        let mut names = texts.map(|text| (Self::of(text, Place::Free), text));
+        names.find(|it| test(&it.0)).unwrap_or((Self::Other, ""))
+    }
+
+    /// Whether it is a species, or a placeholder within a genus.
+    pub fn has_genus(&self) -> bool {
+        matches!(
+            self,
+            Self::Species { .. } | Self::Placeholder { genus: Some(_) }
+        )
+    }
+
     /// Whether it is a species whose epithet ends as Latin words do.
-    pub fn is_latin(&self) -> bool {
+    fn is_latin(&self) -> bool {
         matches!(self, Self::Species { epithet, .. }
             if is_gtdb_epithet(epithet) || LATIN.iter().any(|ending| stem(epithet).ends_with(ending)))
     }
@@ -263,6 +285,7 @@ fn is_placeholder(words: &[Word]) -> bool {
 fn genus(word: Word, place: Place) -> Option<String> {
     let text = match place {
         Place::Declared => capitalised(word.text),
+        Place::Free if is_known_genus(word.text) => capitalised(word.text),
         Place::Free if word.is_in(ENGLISH) => return None,
         Place::Free => word.text.to_owned(),
     };
@@ -298,10 +321,32 @@ fn epithet(words: &[Word], place: Place) -> Option<String> {
     Some(stem.to_owned() + suffixed.as_ref().map_or("", |it| &it[first.text.len()..]))
 }
 
-/// Whether most of some texts are names of species.
-pub(super) fn are_names(texts: &[&str], _is_16s: bool) -> bool {
-    let names = texts
-        .iter()
-        .filter(|it| Name::of(it, Place::Free).is_latin());
-    2 * names.count() > texts.len()
+/// Whether a text is only the name of a genus or of a rank above it.
+pub(super) fn is_higher_taxon(text: &str) -> bool {
+    let is_genus = text.starts_with(char::is_uppercase) && is_known_genus(text);
+    !text.contains('_') && (is_genus || above_genus(text).is_some())
+}
+
+/// Whether names that were found in these texts are organisms' and not chance pairs of words. On
+/// the 16S gene most must have a known genus, and on other markers a Latin epithet.
+pub(super) fn are_credible(names: &[(Name, &str)], is_16s: bool) -> bool {
+    let vote = |(name, text): &(Name, &str)| match name {
+        Name::Species { .. } if is_16s && mentions_organelle(text) => None,
+        Name::Species { genus, epithet } if is_16s && !is_initial(genus) => {
+            Some(is_known_genus(genus) || is_gtdb_epithet(epithet))
+        }
+        Name::Species { .. } => Some(name.is_latin()),
+        Name::Placeholder { genus: Some(genus) } if is_16s => is_known_genus(genus).then_some(true),
+        _ => None,
+    };
+    let votes = Vec::from_iter(names.iter().filter_map(vote));
+    votes.is_empty() || 2 * votes.iter().filter(|it| **it).count() > votes.len()
+}
+
+/// Whether most of some texts are names of species, or stand in for them.
+pub(super) fn are_names(texts: &[&str], is_16s: bool) -> bool {
+    let names = Vec::from_iter(texts.iter().map(|&it| (Name::of(it, Place::Free), it)));
+    let named = names.iter().filter(|it| it.0 != Name::Other).count();
+    let has_species = names.iter().any(|it| matches!(it.0, Name::Species { .. }));
+    has_species && 2 * named > texts.len() && are_credible(&names, is_16s)
 }

@@ -110,7 +110,7 @@ impl<'a, 'p> Reader<'a, 'p> {
             )?;
             self.limits
                 .check_records(name, held + entries.len() as u64)?;
-            let records = sequences::records(&entries, &mut self.samples)?;
+            let records = sequences::records(&entries)?;
             self.take(name, format, records)
         } else if let Some(layout) = Layout::of(name, &text) {
             self.add_matrix(name, Matrix::read(name, &text, layout, self.limits)?)
@@ -162,7 +162,8 @@ impl<'a, 'p> Reader<'a, 'p> {
         let held = self.collection.records.len() + records.len();
         self.limits.check_records(name, held as u64)?;
         let is_16s = (self.is_16s)(&records);
-        header::label(name, &mut records, is_16s, self.planner);
+        let samples = header::label(name, &mut records, is_16s, self.planner);
+        self.samples.assign(&mut records, &samples);
         let named = (records.iter()).filter(|it| it.taxonomy.name(Rank::Species).is_some());
         let gave = match (counted(records.len(), "sequence"), named.count()) {
             (all, 0) => all,

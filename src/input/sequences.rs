@@ -6,11 +6,14 @@ use super::{
     Record,
     entries::{Entries, Entry, starts_fasta},
     fault,
-    header::field,
-    id_index::Samples,
+    header_fields::field,
     tables::count,
 };
-use crate::{Result, sequence::mask, words::shortened};
+use crate::{
+    Result,
+    sequence::{Sequence, mask},
+    words::shortened,
+};
 
 /// How many lines may come before the first header.
 const MAX_TITLE_LINES: usize = 30;
@@ -71,35 +74,32 @@ impl<'a> Entry<'a> {
 
     /// The sample that its header names.
     pub(crate) fn sample(&self) -> Option<&'a str> {
-        let sample = field(self.header, "sample").or_else(|| self.word("barcodelabel"));
+        let sample = field(self.header, "sample");
         sample.filter(|name| !name.is_empty())
     }
 }
 
-/// A record for each entry, with all but its taxonomy.
-pub(super) fn records(entries: &[Entry], samples: &mut Samples) -> Result<Vec<Record>> {
-    let sequences: Vec<_> = entries.par_iter().map(Entry::sequence).collect();
-    let record = |(entry, sequence): (&Entry, Result<_>)| {
-        let (size, sample) = (entry.size()?, entry.sample());
+/// A record for each entry. What its header says, beyond an id and a size, is left to the plan.
+pub(super) fn records(entries: &[Entry]) -> Result<Vec<Record>> {
+    let record = |entry: &Entry| {
         Ok(Record {
             id: entry.id().to_owned(),
             header: entry.header.to_owned(),
-            sequence: sequence?,
-            size,
-            assembly: entry
-                .word("assembly")
-                .or(gtdb_genome(entry.id()))
-                .map(Into::into),
-            counts: Vec::from_iter(sample.map(|name| (samples.index(name), size))),
+            size: entry.size()?,
+            sequence: unpadded(entry.sequence()?),
             line: entry.line,
             ..Record::default()
         })
     };
-    entries.iter().zip(sequences).map(record).collect()
+    let records: Vec<_> = entries.par_iter().map(record).collect();
+    records.into_iter().collect()
 }
 
-/// The genome in a GTDB id, `RS_GCF_000620805.1~NZ_KK211187.1`.
-fn gtdb_genome(id: &str) -> Option<&str> {
-    let (genome, _) = id.split_once('~')?;
-    (genome.starts_with("RS_") || genome.starts_with("GB_")).then_some(genome)
+/// A sequence without the N with which alignments and base callers fill its ends.
+fn unpadded(sequence: Sequence) -> Sequence {
+    let (bases, is_called) = (sequence.bases(), |base: &u8| *base != b'N');
+    match (bases.iter().position(is_called)).zip(bases.iter().rposition(is_called)) {
+        Some((first, last)) if last + 1 - first < bases.len() => sequence.slice(first..last + 1),
+        _ => sequence,
+    }
 }

@@ -47,6 +47,8 @@ pub struct Taxonomy {
     pub predicted: bool,
     /// Why there is no species, if there is more to say than that none is given.
     pub(super) gap: Option<Unlabelled>,
+    /// Whether the text of its name speaks of a chloroplast or a mitochondrion.
+    pub(super) is_of_organelle: bool,
 }
 
 impl Taxonomy {
@@ -89,8 +91,20 @@ impl Taxonomy {
             *own = own.take().or(other);
         }
         self.predicted |= other.predicted;
+        self.is_of_organelle |= other.is_of_organelle;
         let is_open = self.name(Rank::Species).is_none();
         self.gap = self.gap.take().max(other.gap).filter(|_| is_open);
+    }
+
+    /// Forgets the species of an organelle's 16S gene, which is that of its host.
+    pub(super) fn drop_host(&mut self) {
+        if self.is_of_organelle {
+            self.names[Rank::Species as usize] = None;
+            if !self.is_lineage() {
+                self.names[Rank::Genus as usize] = None;
+            }
+            self.gap = Some(Unlabelled::Organelle);
+        }
     }
 
     /// Whether something was written where a species would be, and was not taken for one.

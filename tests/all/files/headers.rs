@@ -1,6 +1,6 @@
 //! Species in headers.
 
-use otulab::{input::Setting, settings::HeaderPattern};
+use otulab::settings::HeaderPattern;
 
 use super::*;
 
@@ -46,6 +46,13 @@ fn each_database_gives_its_species_and_genus() {
         x;species=Aus_bus_K12; → Aus bus → Aus
         x;SPECIES=BACILLUS SUBTILIS → Bacillus subtilis → Bacillus
         x;species=Cyanobacterium_aponinum; → Cyanobacterium aponinum → Cyanobacterium
+        X1\t1\t9\t9bp\trna\tAus bus\tAaceae → Aus bus → Aus
+        X1|COI-5P|Spain|Animalia,Pa,Ca,Oa,Aidae,None,Aus,Aus bus,None → Aus bus → Aus
+        X1|18S_rRNA|nucleus|K1|Eukaryota|Da|Ea|Fa|Ga|Ha|Ha_X|Aus|Aus_bus → Aus bus → Aus
+        X1###root_1;Eukaryota_2759;Pa_7;Ca_8;Oa_9;Aidae_10;Aus_11;Aus_bus_12 → Aus bus → Aus
+        1:emu_db:1 ['NR_1.1 Aus bus strain K1'] → Aus bus → Aus
+        X1 Aus bus COI gene; mitochondrial → Aus bus → Aus
+        X1 Bacteria;Bacillati;Bacillota;Bacilli;Bacillales;Bacillaceae;Aus → - → Aus
         x Aus flos-aquae → Aus flos-aquae → Aus
         x Aus sp. K1 → - → Aus";
     for case in cases.replace('…', LINEAGE).lines() {
@@ -82,7 +89,7 @@ fn placeholders_never_become_a_species() {
         "unidentified",
         "Unknown",
         "Aus_unclassified",
-        "Zea mays chloroplast",
+        "Bacillaceae bacillus",
         "NA",
         "?",
         "",
@@ -108,6 +115,42 @@ fn everyday_words_are_no_species() {
         "s4 Trimmed today",
     ];
     assert_eq!(species(&read(&[&fasta(&headers)])), ["-"; 4]);
+}
+
+#[test]
+fn free_text_on_a_16s_gene_needs_known_genera() {
+    let files = input::examples::find("twelve").unwrap().sources();
+    let gene = &read_with(&files, &Settings::default()).unwrap().records[0].sequence;
+    let on_gene = |headers: &[&str]| read(&[&fasta(headers).replace("ACGT", &gene.to_string())]);
+    let habitats = on_gene(&["a Wheat rhizosphere", "b Maize rhizosphere"]);
+    assert_eq!(species(&habitats), ["-", "-"]);
+    let named = on_gene(&[
+        "a escherichia coli",
+        "b BACILLUS CEREUS",
+        "c Aus bus",
+        "d Zea mays chloroplast",
+    ]);
+    assert_eq!(
+        species(&named),
+        ["Escherichia coli", "Bacillus cereus", "Aus bus", "-"]
+    );
+}
+
+#[test]
+fn marked_fields_can_be_ignored_and_others_given_roles() {
+    let files = sources(&[&fasta(&["a|pond|7;species=Aus_bus;size=3;"])]);
+    let edits = [
+        "species=ignore",
+        "size=ignore",
+        "field2=sample-name",
+        "field3=size",
+    ];
+    let read = read_but(&files, |it| {
+        it.edits = edits.map(|it| it.parse().unwrap()).into()
+    })
+    .unwrap();
+    assert_eq!(species(&read), ["-"]);
+    assert_eq!(counts(&read), "a|pond|7=7 pond:7");
 }
 
 #[test]
@@ -199,20 +242,15 @@ fn headers_that_name_two_species_wait_for_the_user() {
         "b|Aus cus|Mus musculus",
     ])]);
     let with = |header| read_but(&files, |it| it.header = header).unwrap();
-    let open = with(HeaderPattern::Auto);
-    assert_eq!(species(&open), ["-", "-"]);
-    let choice = &open.choices[0];
-    assert_eq!((choice.setting, choice.chosen), (Setting::Header, None));
-    let values: Vec<&str> = choice
-        .candidates
-        .iter()
-        .map(|it| it.value.as_str())
-        .collect();
-    assert_eq!(values, ["field2", "field3", "none"]);
-    assert_eq!(
-        choice.candidates[1].preview[0],
-        ("Homo sapiens".into(), Some("Homo sapiens".into()))
+    let question = read_with(&files, &Settings::default()).unwrap_err();
+    assert!(
+        question.to_string().contains("field2 and field3"),
+        "{question}"
     );
+    for edit in ["field2=species", "field3=ignore"] {
+        let answered = read_but(&files, |it| it.edits = vec![edit.parse().unwrap()]);
+        assert_eq!(species(&answered.unwrap()), ["Aus bus", "Aus cus"]);
+    }
     assert_eq!(
         species(&with("field2".parse().unwrap())),
         ["Aus bus", "Aus cus"]
