@@ -62,7 +62,8 @@ pub struct Genome {
 impl Genome {
     /// Searches every contig of a FASTA file. It advances `progress` a step a byte.
     pub fn new(file: &Text, finder: &Finder, progress: &dyn Progress) -> Result<Self> {
-        let entries: Vec<Entry> = Entries::new(file.name, file.text).collect::<Result<_>>()?;
+        let entries: Vec<Entry> =
+            Entries::past_title(file.name, file.text).collect::<Result<_>>()?;
         let search = |entry: &Entry| {
             let contig = entry.sequence()?;
             let found = search_contig(

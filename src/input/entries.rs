@@ -1,6 +1,6 @@
 //! Reads FASTA and FASTQ one entry at a time, without copying and whatever their length.
 
-use super::fault;
+use super::{fault, sequences};
 use crate::{
     Error, Result,
     sequence::{Sequence, mask},
@@ -123,6 +123,18 @@ impl<'a> Entries<'a> {
             file,
             rest: text,
             line: 1,
+        }
+    }
+
+    /// The same, from the first header of a FASTA text that starts with a title.
+    pub fn past_title(file: &'a str, text: &'a str) -> Self {
+        let mut entries = Self::new(file, text);
+        let is_title = sequences::format(text) == Some("FASTA")
+            && !entries.skip_title().lines().any(sequences::is_sequence);
+        if is_title {
+            entries
+        } else {
+            Self::new(file, text)
         }
     }
 

@@ -5,6 +5,7 @@ use std::{
     io::{Cursor, ErrorKind, Read},
 };
 
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use flate2::bufread::MultiGzDecoder;
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 use zip::ZipArchive;
@@ -14,6 +15,9 @@ use crate::{Error, Result, limits::Limits};
 
 /// How many archives may lie inside one another: a zip of `.qza` files of gzipped reads has three.
 const MAX_DEPTH: usize = 4;
+
+/// How many lines with letters beyond ASCII tell the encoding.
+const TELLING_LINES: usize = 10_000;
 
 const SPREADSHEET: &str = "Save it as .xlsx or CSV.";
 const RECOMPRESS: &str = "Unpack it first, or compress it with gzip or zip.";
@@ -110,10 +114,7 @@ impl Unpacked<'_> {
                 "Unpack it first, or pack its files with zip.",
             ));
         }
-        let text = match str::from_utf8(&self.bytes) {
-            Ok(text) if text.is_ascii() => Cow::Borrowed(text),
-            _ => composed(encoding_rs::UTF_8.decode(&self.bytes).0),
-        };
+        let text = composed(decode(&self.bytes));
         if text.trim_start().is_empty() {
             let remedy = "Check that it was saved or downloaded in full.";
             Err(fault(&self.name, None, "The file is empty.", remedy))
@@ -127,10 +128,23 @@ impl Unpacked<'_> {
     }
 }
 
+/// Bytes as text, in the encoding that their byte-order mark states or else that fits them best.
+fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    // The detector is slow, and lines of ASCII tell it nothing.
+    let lines = (!bytes.is_ascii()).then(|| bytes.split_inclusive(|it| b"\r\n".contains(it)));
+    let telling = lines.into_iter().flatten().filter(|it| !it.is_ascii());
+    for line in telling.take(TELLING_LINES) {
+        detector.feed(line, false);
+    }
+    detector.feed(b"\n", true);
+    detector.guess(None, Utf8Detection::Allow).decode(bytes).0
+}
+
 /// A text with each accent joined to its letter. macOS writes them apart, and `é` must be `é` in
 /// every file.
 pub(super) fn composed(text: Cow<str>) -> Cow<str> {
-    match is_nfc(&text) {
+    match text.is_ascii() || is_nfc(&text) {
         true => text,
         false => text.nfc().collect(),
     }

@@ -2,6 +2,7 @@
 //! [`genomes`](crate::genomes); what comes of them is read like any other file.
 
 mod recognise;
+mod signs;
 
 use std::{
     borrow::Cow,
@@ -15,8 +16,8 @@ use crate::{
     Error, Result,
     genomes::{self, Finder, Genome},
     input::{
-        Collection, Part, Plan, Planner, Reader, Record, Source, Store, entries::Entries, examples,
-        plan::CHOSEN, unpack::Unpacked, unpack_all,
+        Collection, Plan, Planner, Reader, Record, Source, Store, entries::Entries, examples,
+        unpack::Unpacked, unpack_all,
     },
     limits::Limits,
     prepare::Placement,
@@ -81,15 +82,11 @@ impl<'a> Importer<'a> {
     {
         self.progress.begin(Stage::Reading, 0);
         let mut files = unpack_all(sources, self.limits)?;
-        files.retain(|file| {
-            let is_ignored = planner.given(&file.name, &[""], &[Role::Ignore]).is_some();
-            let part = || Part::new(&file.name, "", (Role::Ignore, CHOSEN), &[]);
-            planner.plan.parts.extend(is_ignored.then(part));
-            !is_ignored
-        });
+        number_namesakes(&mut files);
         let texts: Vec<Option<Cow<str>>> = files.par_iter().map(text_of).collect();
         let views: Vec<Option<&str>> = texts.iter().map(Option::as_deref).collect();
         let roles = recognise::roles(&files, &views, planner);
+        planner.plan.check()?;
         let of = |role| {
             (0..files.len())
                 .filter(|&at| roles[at] == role)
@@ -106,8 +103,8 @@ impl<'a> Importer<'a> {
         let (mut intake, mut reader) =
             (Intake::default(), Reader::new(planner, self.limits, is_16s));
         let (reads, genomes) = (texts_of(Role::Reads), texts_of(Role::Genome));
+        intake.truth = self.truth(&texts_of(Role::Truth), &mut reader)?;
         if !reads.is_empty() {
-            intake.truth = self.truth(&texts_of(Role::Truth), &mut reader)?;
             intake.feature_table = Some(self.feature_table(&reads, &mut reader)?);
         }
         if !genomes.is_empty() {
@@ -115,7 +112,8 @@ impl<'a> Importer<'a> {
             let notes = genomes::notes(&intake.genomes);
             let is_bare = intake.genomes.iter().all(|it| it.genes.is_empty());
             if is_bare && intake.feature_table.is_none() && of(Role::Sequences).is_empty() {
-                Arc::make_mut(&mut intake.collection).notes = notes;
+                let collection = Arc::make_mut(&mut intake.collection);
+                (collection.notes, collection.plan) = (notes, reader.planner.plan.clone());
                 return Ok(intake);
             }
             notes.into_iter().for_each(|note| reader.note(note));
@@ -156,7 +154,7 @@ impl<'a> Importer<'a> {
 
     fn feature_table(self, files: &[Text], reader: &mut Reader) -> Result<FeatureTable> {
         let options = self.settings;
-        let pool = Pool::new(files, options, self.limits, self.progress)?;
+        let pool = Pool::planned(files, reader.planner, self.limits, self.progress)?;
         let feature_table = match self.otus {
             Some(otus) => pool.count(otus.to_vec(), options, self.progress)?,
             None => pool.feature_table(options, self.progress)?,
@@ -181,7 +179,7 @@ impl<'a> Importer<'a> {
             .sources(examples::find(genomes::KNOWN_GENES)?.id())?;
         // A folder often holds a file both packed and unpacked.
         let (mut files, mut seen) = (files.to_vec(), BTreeSet::new());
-        files.retain(|file| seen.insert((names::split(file.name).1, file.text)));
+        files.retain(|file| seen.insert((names::split(file.name), file.text)));
         let bytes = files.iter().map(|file| file.text.len() as u64).sum();
         self.progress.begin(Stage::Searching, bytes);
         let mut genes = Vec::new();
@@ -216,12 +214,28 @@ impl<'a> Importer<'a> {
     }
 }
 
+/// Renames the second of two different files of one name to `name (2).fasta`, and so on.
+fn number_namesakes(files: &mut [Unpacked]) {
+    let mut taken = BTreeMap::<String, usize>::new();
+    for at in 0..files.len() {
+        let given = files[at].name.clone();
+        let (stem, endings) = given.split_at(names::without_endings(&given).len());
+        let mut number = 1;
+        while files[*taken.entry(files[at].name.clone()).or_insert(at)].bytes != files[at].bytes {
+            number += 1;
+            files[at].name = format!("{stem} ({number}){endings}");
+        }
+    }
+}
+
 /// The text of a file, which for an empty one is empty. What is no text is left to the [`Reader`].
 fn text_of<'a>(file: &'a Unpacked) -> Option<Cow<'a, str>> {
     if file.bytes.trim_ascii().is_empty() {
         Some(Cow::Borrowed(""))
+    } else if file.is_hdf5() || file.is_workbook {
+        None
     } else {
-        file.text().ok().filter(|_| !file.is_hdf5())
+        file.text().ok()
     }
 }
 

@@ -2,144 +2,205 @@
 //!
 //! Denoising a database would lose most of it, so only positive evidence makes a file reads.
 
-use rustc_hash::FxHashSet;
+use rayon::prelude::*;
 
+use super::signs::Signs;
 use crate::{
-    input::{
-        Planner,
-        entries::{Entries, Entry},
-        unpack::Unpacked,
-    },
-    prepare::Placement,
-    reads::names::{self, FileName},
+    Remedy,
+    input::{Part, Planner, plan::CHOSEN, unpack::Unpacked},
+    reads::names::{self, FileName, Side},
     settings::{Role, Treatment},
 };
 
-/// How many entries of a file are looked at.
-const GLANCE: usize = 1_000;
-/// So many entries are more than a plate of Sanger reads.
-const MANY: usize = 100;
-/// Longer reads are Sanger's, unless there are very many.
-const SHORT: usize = 650;
-/// A longer sequence is neither a gene nor a whole rRNA operon.
-const CONTIG: usize = 10_000;
+/// What a FASTA or FASTQ file can be. A `Sample` is reads that pair and pool with no other file.
+const CHOICES: [Role; 6] = [
+    Role::Sequences,
+    Role::Reads,
+    Role::Sample,
+    Role::Genome,
+    Role::Truth,
+    Role::Ignore,
+];
 
-/// What the start of a file shows.
-#[derive(Clone, Copy, Debug, Default)]
-struct Signs {
-    is_fasta: bool,
-    /// An empty file counts, if its name says so.
-    is_fastq: bool,
-    is_empty: bool,
-    /// Its headers give sizes or species.
-    is_annotated: bool,
-    /// Its name or its headers are those of reads.
-    is_named_so: bool,
-    has_repeats: bool,
-    is_many: bool,
-    is_genome: bool,
+const NOISY: &str = "These are noisy long reads, such as Nanopore's: by their qualities over 1% of \
+    the bases are errors, so OTUs of them would count errors, not organisms. Open consensus \
+    sequences made from them, as by NanoCLUST or NGSpeciesID.";
+const JOINED: &str = "Each read is two mates joined end to end, as fastq-dump writes them unless \
+    told to split them. Fetch the run again with fasterq-dump, and open both of its files.";
+const DOUBTFUL: &str = "The ids are samples' labels and most sequences are repeats, as in raw \
+    reads, but there are as few as in a clone library. Say which they are.";
+
+/// A file, and what is known of it before the others are considered.
+struct File<'a> {
+    unpacked: &'a Unpacked<'a>,
+    signs: Signs<'a>,
+    /// The user's role for it.
+    given: Option<Role>,
 }
 
-impl Signs {
-    fn new(name: &str, text: Option<&str>) -> Self {
-        let Some(text) = text else {
-            return Self::default();
+/// What the files that are not ignored say together.
+struct Company {
+    treatment: Treatment,
+    has_reads: bool,
+    has_table: bool,
+    has_fastq: bool,
+    /// Some FASTA file names no species.
+    has_nameless: bool,
+}
+
+impl File<'_> {
+    fn has_entries(&self) -> bool {
+        self.signs.is_fasta || self.signs.is_fastq
+    }
+
+    fn is_manifest(&self) -> bool {
+        let name = names::split(&self.unpacked.name).1.to_ascii_lowercase();
+        !self.has_entries() && ["manifest", "metadata.yml"].contains(&name.as_str())
+    }
+
+    fn is_table(&self) -> bool {
+        !(self.has_entries() || self.signs.is_empty || self.is_manifest())
+            && self.unpacked.enclosure().is_none()
+    }
+
+    /// Whether nothing in it speaks against raw reads.
+    fn may_be_reads(&self) -> bool {
+        !(self.signs.is_described || self.signs.is_sized || self.signs.is_genome)
+    }
+
+    /// What shows it to be reads, whatever other sequences come with it.
+    fn evidence_of_reads(&self, has_table: bool) -> Option<String> {
+        let it = &self.signs;
+        match it.named_so {
+            _ if !self.may_be_reads() || it.is_empty => None,
+            Some(sign) if it.is_fastq => Some(format!("FASTQ with {sign}")),
+            None if it.is_fastq && it.is_many => Some("FASTQ with many entries".to_owned()),
+            Some(sign) if it.has_repeats && !has_table => Some(format!("repeats, and {sign}")),
+            _ => None,
+        }
+    }
+
+    /// Its role and the evidence, if it has entries or is an empty file of reads.
+    fn guess(&self, company: &Company) -> (Role, String) {
+        const CONTIGS: &str = "contigs too long for a gene";
+        let (it, treatment) = (&self.signs, company.treatment);
+        let is_forced = treatment == Treatment::Reads;
+        let is_like_reads = match it.is_described {
+            true => is_forced && !company.has_fastq && !company.has_nameless,
+            false => it.named_so.is_some() || it.has_repeats || (is_forced && !company.has_fastq),
         };
-        let all = || Entries::new(name, text).map_while(Result::ok);
-        let entries: Vec<Entry> = all().take(GLANCE).collect();
-        let first = entries.first().map_or("", |entry| entry.header);
-        let lower = first.to_ascii_lowercase();
-        let is_fasta = entries.first().is_some_and(|it| it.qualities().is_none());
-        let is_labelled = |it: &Entry| it.sample().or(names::qiime_sample(it.header)).is_some();
-        let distinct: FxHashSet<&str> = entries.iter().map(|it| it.body.trim()).collect();
-        let is_short = entries.iter().all(|it| it.body.len() <= SHORT);
-        let ending = name.to_ascii_lowercase();
-        Self {
-            is_fasta,
-            is_fastq: text.trim_start().starts_with('@')
-                || (text.is_empty() && (ending.contains(".fastq") || ending.contains(".fq"))),
-            is_empty: text.is_empty(),
-            is_annotated: ["size=", "species=", "tax="]
-                .iter()
-                .any(|key| lower.contains(key)),
-            is_named_so: names::is_sequenced(first)
-                || (is_short && FileName::new(name).is_sure)
-                || lower.starts_with("read")
-                || (entries.len() == GLANCE && entries.iter().all(is_labelled) && !has_name(first)),
-            has_repeats: entries.len() >= MANY && 10 * distinct.len() <= 9 * entries.len(),
-            is_many: entries.len() >= if is_short { MANY } else { GLANCE },
-            is_genome: is_fasta && is_genome(&entries, all()),
+        let own = self.evidence_of_reads(company.has_table);
+        let (role, evidence) = match treatment {
+            Treatment::Sequences => (Role::Sequences, CHOSEN),
+            Treatment::Genomes if it.is_fasta => (Role::Genome, CHOSEN),
+            _ if !company.has_reads => match it {
+                _ if it.is_genome => (Role::Genome, CONTIGS),
+                _ if it.is_described => (Role::Sequences, "species or assemblies in the headers"),
+                _ if it.is_sized => (Role::Sequences, "sizes in the headers"),
+                _ if company.has_table => (Role::Sequences, "a table comes with it"),
+                _ => (Role::Sequences, "too little sign of raw reads"),
+            },
+            _ if it.is_fasta && (it.is_genome || !is_like_reads) => {
+                (Role::Truth, "finished sequences beside raw reads")
+            }
+            _ if FileName::new(&self.unpacked.name).side == Some(Side::Index) => {
+                (Role::Ignore, "index reads, by its name")
+            }
+            _ if is_forced => (Role::Reads, own.as_deref().unwrap_or(CHOSEN)),
+            _ => (Role::Reads, own.as_deref().unwrap_or("beside raw reads")),
+        };
+        (role, evidence.to_owned())
+    }
+
+    /// Its part of the plan, with a question if it cannot be read as it is guessed.
+    fn part(&self, company: &Company) -> Part {
+        let (it, (role, evidence)) = (&self.signs, self.guess(company));
+        let part = |evidence| {
+            Part::new(&self.unpacked.name, "", (role, evidence), &CHOICES)
+                .showing(it.headers.iter().copied())
+        };
+        let plain = part(&evidence);
+        let answer = |action: &str, role| (action.to_owned(), plain.edit(role));
+        let is_open = company.treatment == Treatment::Auto && role == Role::Sequences;
+        if company.treatment == Treatment::Sequences || role == Role::Ignore {
+            plain
+        } else if it.is_noisy {
+            let as_reads = (role == Role::Reads).then(|| answer("Denoise it anyway", role));
+            let mut part = part("noisy long reads, by their qualities").asking(NOISY, as_reads);
+            if let Some(question) = part.question.as_mut().filter(|_| role != Role::Reads) {
+                let (action, value) = ("Take each read as it is", Treatment::Sequences.name());
+                (question.remedies).push(Remedy::new(action, "treat-as", Some(value)));
+            }
+            part
+        } else if it.is_joined {
+            part("the ends of a read are of opposite strands").asking(JOINED, [])
+        } else if it.is_doubtful && is_open && self.may_be_reads() && !company.has_table {
+            let answers = [
+                answer("Denoise them as raw reads", Role::Reads),
+                answer("Take them as finished sequences", Role::Sequences),
+            ];
+            part("samples' labels and repeats, but few entries").asking(DOUBTFUL, answers)
+        } else {
+            plain
+        }
+    }
+
+    /// Puts it in the plan, unless the reader of its format does, and gives its role.
+    fn settle(&self, company: &Company, planner: &mut Planner) -> Role {
+        let name = &self.unpacked.name;
+        let mut ignore = |why: &str| planner.settle(Part::new(name, "", (Role::Ignore, why), &[]));
+        if self.has_entries() || (self.signs.is_empty && company.has_reads) {
+            match planner.settle(self.part(company)) {
+                Role::Sample => Role::Reads,
+                role => role,
+            }
+        } else if self.given == Some(Role::Ignore) {
+            ignore(CHOSEN)
+        } else if self.is_manifest() && company.has_reads {
+            ignore("a list of the files of reads")
+        } else {
+            // The reader says what it passes over, and why if nothing else is left.
+            self.unpacked.enclosure().map(ignore);
+            Role::Sequences
         }
     }
 }
 
-/// Whether a header goes on with words, as of a species, and not with a program's fields.
-fn has_name(header: &str) -> bool {
-    header.contains(' ') && !header.contains(['=', ':'])
-}
-
-/// Whether a fifth of the letters are in contigs too long for a gene, and most entries are not 16S.
-fn is_genome<'a>(first: &[Entry], all: impl Iterator<Item = Entry<'a>>) -> bool {
-    // The gaps of an alignment are no letters. Only a long entry is worth counting.
-    let letters = |entry: &Entry| match entry.body.len() {
-        short @ ..=CONTIG => short,
-        _ => entry.body.bytes().filter(u8::is_ascii_alphabetic).count(),
-    };
-    let (mut long, mut total) = (0_u64, 0_u64);
-    for length in all.map(|entry| letters(&entry)) {
-        total += length as u64;
-        long += if length > CONTIG { length as u64 } else { 0 };
-    }
-    let is_gene = |entry: &&Entry| {
-        letters(entry) <= CONTIG
-            && (entry.sequence()).is_ok_and(|it| Placement::of(it.bases()).is_some())
-    };
-    long > 0 && 5 * long >= total && 2 * first.iter().filter(is_gene).count() <= first.len()
-}
-
-/// The role of each file. `texts` has the text of those that are text.
+/// The role of each file, which is `Sequences` for all that the [`Reader`](crate::input::Reader)
+/// takes. `texts` has the text of those that are text.
 pub(super) fn roles(
     files: &[Unpacked],
     texts: &[Option<&str>],
     planner: &mut Planner,
 ) -> Vec<Role> {
-    let treatment = planner.settings.treat_as;
-    let signs: Vec<Signs> = (files.iter().zip(texts))
-        .map(|(file, &text)| Signs::new(&file.name, text))
+    let mut files: Vec<File> = (files.par_iter().zip(texts))
+        .map(|(unpacked, text)| File {
+            unpacked,
+            signs: text.map_or_else(Signs::default, |text| Signs::new(&unpacked.name, text)),
+            given: None,
+        })
         .collect();
-    let is_manifest = |file: &Unpacked| {
-        let name = names::split(&file.name).1.to_ascii_lowercase();
-        ["manifest", "metadata.yml"].contains(&name.as_str())
-    };
-    let has_table = (files.iter().zip(&signs))
-        .filter(|(file, _)| file.enclosure().is_none())
-        .any(|(file, it)| !(it.is_fasta || it.is_fastq || it.is_empty || is_manifest(file)));
-    let is_forced = treatment == Treatment::Reads;
-    let is_evident = |it: &Signs| {
-        !it.is_annotated
-            && !it.is_genome
-            && ((it.is_fastq && !it.is_empty && (it.is_named_so || it.is_many))
-                || (it.is_fasta && it.is_named_so && it.has_repeats && !has_table))
-    };
-    let has_reads = is_forced || (treatment == Treatment::Auto && signs.iter().any(is_evident));
-    let has_fastq = signs.iter().any(|it| it.is_fastq);
-    let role = |(file, it): (&Unpacked, &Signs)| {
-        let is_like_reads = it.is_named_so || it.has_repeats || (is_forced && !has_fastq);
-        match treatment {
-            Treatment::Sequences => Role::Sequences,
-            Treatment::Genomes if it.is_fasta => Role::Genome,
-            _ if !has_reads && it.is_genome => Role::Genome,
-            _ if !has_reads => Role::Sequences,
-            _ if it.is_fastq || it.is_empty => Role::Reads,
-            _ if it.is_fasta && is_like_reads && !it.is_genome => Role::Reads,
-            _ if it.is_fasta => Role::Truth,
-            _ if is_manifest(file) => Role::Ignore,
-            _ => Role::Sequences,
-        }
-    };
-    let roles: Vec<Role> = files.iter().zip(&signs).map(role).collect();
-    if has_reads && !roles.contains(&Role::Reads) {
-        return vec![Role::Sequences; files.len()];
+    for file in &mut files {
+        let choices: &[Role] = match file.has_entries() {
+            true => &CHOICES,
+            false => &[Role::Ignore],
+        };
+        file.given = planner.given(&file.unpacked.name, &[""], choices);
     }
-    roles
+    let used = || files.iter().filter(|it| it.given != Some(Role::Ignore));
+    let (treatment, has_table) = (planner.settings.treat_as, used().any(File::is_table));
+    let is_reads = |file: &File| match (file.given, treatment) {
+        (Some(role), _) => matches!(role, Role::Reads | Role::Sample),
+        (_, Treatment::Reads) => file.has_entries() && !file.signs.is_genome,
+        (_, Treatment::Auto) => file.evidence_of_reads(has_table).is_some(),
+        _ => false,
+    };
+    let company = Company {
+        treatment,
+        has_table,
+        has_reads: used().any(is_reads),
+        has_fastq: used().any(|it| it.signs.is_fastq),
+        has_nameless: used().any(|it| it.signs.is_fasta && !it.signs.is_described && is_reads(it)),
+    };
+    (files.iter().map(|file| file.settle(&company, planner))).collect()
 }

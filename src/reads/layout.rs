@@ -6,15 +6,20 @@ use rayon::prelude::*;
 
 use super::{
     merge::{Overlapper, Read},
-    names::{FileName, Side, are_mates, is_sequenced, sample_names, side_of, split},
+    names::{
+        FileName, Side, are_mates, has_labels, is_later_replicate, is_sequenced, sample_names,
+        side_of, split,
+    },
 };
 use crate::{
     Error, Result,
     input::{
+        Planner,
         entries::{Entries, Entry},
         fault,
     },
     limits::Limits,
+    settings::Role,
     words::{counted, listed, shortened},
 };
 
@@ -38,13 +43,15 @@ pub(super) struct Reads<'a> {
     pub entries: Vec<Entry<'a>>,
     /// 31 if its qualities are Phred+64, else 0.
     pub shift: u8,
+    /// Whether the user made it a sample of its own.
+    is_apart: bool,
 }
 
 impl<'a> Reads<'a> {
     fn new(file: &Text<'a>, limits: &Limits) -> Result<Self> {
         // An entry takes more memory than the text of a read that is only a few bases long.
         let most = limits.bytes as usize / 128;
-        let entries = Entries::new(file.name, file.text).take(most + 1);
+        let entries = Entries::past_title(file.name, file.text).take(most + 1);
         let entries: Vec<_> = entries.collect::<Result<_>>()?;
         if entries.len() > most {
             let (name, most) = (file.name, counted(most, "read"));
@@ -59,12 +66,22 @@ impl<'a> Reads<'a> {
             name: file.name,
             file: FileName::new(file.name),
             shift: 31 * u8::from(is_old),
+            is_apart: false,
             entries,
         })
     }
 
     fn header(&self) -> Option<&'a str> {
         Some(self.entries.first()?.header)
+    }
+
+    /// Whether its reads say that they are first mates, but for an odd one.
+    fn states_first(&self) -> bool {
+        let some = self.entries.iter().take(GLANCE);
+        let firsts = some
+            .clone()
+            .filter(|it| side_of(it.header) == Some(Side::First));
+        10 * firsts.count() > 8 * some.len()
     }
 
     /// Whether, whatever its name, this file holds the mates of `first`.
@@ -137,11 +154,14 @@ pub(super) struct Library<'a> {
     pub sample: String,
     pub first: Reads<'a>,
     pub second: Option<Reads<'a>>,
+    /// Whether the ids of its reads name their samples.
+    pub has_labels: bool,
 }
 
 /// Every read once, by sample. What the user should know is added to `notes`.
 pub(super) fn libraries<'a>(
     files: &[Text<'a>],
+    planner: &mut Planner,
     limits: &Limits,
     notes: &mut Vec<String>,
 ) -> Result<Vec<Library<'a>>> {
@@ -149,13 +169,13 @@ pub(super) fn libraries<'a>(
     // A folder often holds a file both packed and unpacked.
     files.sort_unstable_by_key(|file| (split(file.name), file.text, file.name));
     files.dedup_by_key(|file| (split(file.name), file.text));
-    let is_index = |file: &mut Text| FileName::new(file.name).side == Some(Side::Index);
-    let indexes: Vec<_> = files.extract_if(.., is_index).map(|it| it.name).collect();
-    if !indexes.is_empty() {
-        notes.push(format!("Index reads are left out: {}.", listed(indexes)));
-    }
     let read: Vec<_> = files.par_iter().map(|it| Reads::new(it, limits)).collect();
-    let read: Vec<Reads> = read.into_iter().collect::<Result<_>>()?;
+    let mut read: Vec<Reads> = read.into_iter().collect::<Result<_>>()?;
+    for file in &mut read {
+        let role = planner.given(file.name, &[""], &[Role::Reads, Role::Sample]);
+        file.is_apart = role == Some(Role::Sample);
+    }
+    unmark_replicates(&mut read);
     let old: Vec<_> = (read.iter().filter(|it| it.shift > 0).map(|it| it.name)).collect();
     if !old.is_empty() {
         notes.push(format!(
@@ -165,16 +185,61 @@ pub(super) fn libraries<'a>(
     }
 
     let mut libraries = pair(read);
+    name_samples(&mut libraries);
+    libraries.iter().for_each(|it| describe(it, planner));
     check_partners(&libraries)?;
     for Library { first, second, .. } in &libraries {
         second.as_ref().map_or(Ok(()), |it| it.check(first))?;
     }
-    name_samples(&mut libraries);
     Ok(libraries)
 }
 
+/// Adds a library's sample and sides to the evidence of its files.
+fn describe(library: &Library, planner: &mut Planner) {
+    let sample = match library.first.entries.first().and_then(Entry::sample) {
+        None if !library.has_labels => format!("sample {}", library.sample),
+        _ => "the samples in its headers".to_owned(),
+    };
+    let first = library.first.name;
+    let sides = match library.second.as_ref().map(|it| it.name) {
+        None => vec![(first, "single reads")],
+        Some(second) if second == first => vec![(first, "interleaved mates")],
+        Some(second) => vec![(first, "first mates"), (second, "second mates")],
+    };
+    for (file, side) in sides {
+        let mut parts = planner.plan.parts.iter_mut();
+        if let Some(part) = parts.find(|it| it.file == file && it.name.is_empty()) {
+            part.evidence += &format!("; {side} of {sample}");
+        }
+    }
+}
+
+/// Takes `R1` and `R2` as part of a sample's name where they number replicates: the user says so, or
+/// an `R2` or `R3` holds first mates that no other file has.
+fn unmark_replicates(files: &mut [Reads]) {
+    let is_second = |it: &Reads| it.file.is_sure && it.file.side == Some(Side::Second);
+    let is_replicate = |it: &Reads| {
+        let shares_reads = |other: &Reads| other.name != it.name && other.header() == it.header();
+        (is_second(it) || is_later_replicate(it.name))
+            && it.states_first()
+            && !files.iter().any(shares_reads)
+    };
+    let is_throughout = files.iter().any(is_replicate)
+        && (files.iter()).all(|it| it.entries.is_empty() || it.states_first());
+    let stems: BTreeSet<_> = (files.iter().filter(|it| it.is_apart || is_replicate(it)))
+        .map(|it| (it.file.folder, it.file.parts))
+        .collect();
+    for it in files {
+        // Illumina's own `_R1_001` is always a side.
+        let is_numbered = is_throughout && !it.file.parts.1.starts_with("_00");
+        if is_numbered || stems.contains(&(it.file.folder, it.file.parts)) {
+            it.file = FileName::unmarked(it.name);
+        }
+    }
+}
+
 /// Pairs files by their names, and those that are left by their reads.
-fn pair(files: Vec<Reads<'_>>) -> Vec<Library<'_>> {
+fn pair<'a>(files: Vec<Reads<'a>>) -> Vec<Library<'a>> {
     let by_name = |first: &Reads, second: &Reads| {
         let [a, b] = [first.file, second.file];
         let is_stated = || second.header().and_then(side_of) == Some(Side::Second);
@@ -185,16 +250,18 @@ fn pair(files: Vec<Reads<'_>>) -> Vec<Library<'_>> {
     };
     let by_reads = |first: &Reads, second: &Reads| {
         let side = |reads: &Reads| reads.file.side.filter(|_| reads.file.is_sure);
-        side(first) != Some(Side::Second)
+        !(first.is_apart || second.is_apart)
+            && side(first) != Some(Side::Second)
             && side(second) != Some(Side::First)
             && second.follows(first)
             && first.entries[0].body != second.entries[0].body
     };
     let (mut left, mut libraries): (Vec<_>, _) = (files.into_iter().map(Some).collect(), vec![]);
-    let mut add = |first, second| {
+    let mut add = |first: Reads<'a>, second| {
         let sample = String::new();
         libraries.push(Library {
             sample,
+            has_labels: !first.is_apart && has_labels(&first.entries),
             first,
             second,
         });
@@ -260,7 +327,11 @@ fn name_samples(libraries: &mut [Library]) {
         let (stem, rest) = if is_marked { name.parts } else { (whole, "") };
         let [short, long, placed] = sample_names(name.folder, stem);
         // Illumina numbers the parts of one sample; any other ending tells samples apart.
-        let rest = if rest.starts_with("_00") { "" } else { rest };
+        let rest =
+            (rest.strip_prefix("_00")).map_or(rest, |it| it.trim_start_matches(char::is_numeric));
+        if library.first.is_apart {
+            return [whole, whole, library.first.name].map(str::to_owned);
+        }
         [short, long + rest, placed + rest]
     };
     let names: Vec<[String; 3]> = libraries.iter().map(candidates).collect();

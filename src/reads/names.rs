@@ -1,6 +1,11 @@
 //! What the names of files and of reads tell.
 
-use crate::input::{entries::id_of, is_digits};
+use std::collections::BTreeSet;
+
+use crate::input::{
+    entries::{Entry, id_of},
+    is_digits,
+};
 
 /// Which read of a pair.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -17,7 +22,7 @@ const ENDINGS: [&str; 9] = [
 const SEPARATORS: [char; 4] = ['_', '.', '-', ' '];
 
 /// A path without the endings of sequence files.
-fn without_endings(mut path: &str) -> &str {
+pub(crate) fn without_endings(mut path: &str) -> &str {
     for ending in ENDINGS {
         let start = path.len().saturating_sub(ending.len());
         if (path.get(start..)).is_some_and(|end| end.eq_ignore_ascii_case(ending)) {
@@ -45,14 +50,23 @@ pub(crate) struct FileName<'a> {
 }
 
 impl<'a> FileName<'a> {
-    pub fn new(path: &'a str) -> Self {
+    /// A name that says nothing of a side.
+    pub fn unmarked(path: &'a str) -> Self {
         let (folder, stem) = split(path);
-        let mut name = Self {
+        Self {
             folder,
             parts: (stem, ""),
             side: None,
             is_sure: false,
-        };
+        }
+    }
+
+    pub fn new(path: &'a str) -> Self {
+        let mut name = Self::unmarked(path);
+        let stem = name.parts.0;
+        if chunk(stem).is_some() {
+            return name;
+        }
         let mut end = stem.len();
         for word in stem.rsplit(SEPARATORS) {
             let start = end - word.len();
@@ -77,6 +91,27 @@ impl<'a> FileName<'a> {
     }
 }
 
+/// The flow cell and the barcode, either of which may be empty, in the name of a numbered chunk:
+/// MinKNOW's `FAZ1_pass_barcode01_1a2b3c4d_5e6f7a8b_0`, or Guppy's `fastq_runid_1a2b…_0_0`.
+fn chunk(stem: &str) -> Option<(&str, &str)> {
+    let is_hash = |word: &str| word.len() >= 8 && word.bytes().all(|it| it.is_ascii_hexdigit());
+    let (mut rest, _) = stem.rsplit_once('_').filter(|it| is_digits(it.1))?;
+    if rest.starts_with("fastq_runid_") {
+        return Some(("", ""));
+    }
+    rest = rest.rsplit_once('_').filter(|it| is_hash(it.1))?.0;
+    rest = (rest.rsplit_once('_').filter(|it| is_hash(it.1))).map_or(rest, |it| it.0);
+    let (cell, barcode) = rest.split_once("_pass").or(rest.split_once("_fail"))?;
+    Some((cell, barcode.trim_start_matches('_')))
+}
+
+/// Whether a file's name ends in `R3` or higher, which no mate has.
+pub(super) fn is_later_replicate(path: &str) -> bool {
+    let last = split(path).1.rsplit(SEPARATORS).next().unwrap_or_default();
+    let number = last.strip_prefix(['R', 'r']).map(str::parse::<u8>);
+    matches!(number, Some(Ok(3..)))
+}
+
 /// Names for the sample of a file, from the shortest to one that only its lanes share. `stem` is
 /// its name before the mark of its side.
 pub(super) fn sample_names(folder: &str, stem: &str) -> [String; 3] {
@@ -92,6 +127,12 @@ pub(super) fn sample_names(folder: &str, stem: &str) -> [String; 3] {
         numbered(mark, 'S') || (laneless.is_some() && (is_digits(mark) || is_bases))
     };
     let short = less(whole, &is_barcode).unwrap_or(whole);
+    let (short, whole) = match chunk(stem) {
+        Some((cell, "")) => (cell, cell.to_owned()),
+        Some((cell, barcode)) => (barcode, format!("{cell}_{barcode}")),
+        None => (short, whole.to_owned()),
+    };
+    let whole = whole.as_str();
     let in_folder = [folder, whole].join("/").trim_matches('/').to_owned();
     let nearest = folder.rsplit(['/', '\\']).next().unwrap_or(folder);
     [short, whole, &in_folder].map(|name| {
@@ -122,8 +163,14 @@ pub(super) fn side_of(header: &str) -> Option<Side> {
         .map(|(.., side)| side)
 }
 
+/// Whether an id is a UUID, as those of Nanopore reads are.
+pub(crate) fn is_uuid(id: &str) -> bool {
+    id.split('-').map(str::len).eq([8, 4, 4, 4, 12])
+}
+
 /// Whether a sequencer or a read archive gave this header: it has the place of a cluster on an
-/// Illumina flow cell (with mothur's underscores too), a run's accession, or a PacBio well.
+/// Illumina flow cell (with mothur's underscores too), a run's accession, a PacBio well, or a UUID
+/// with MinKNOW's or Dorado's fields.
 pub(crate) fn is_sequenced(header: &str) -> bool {
     let id = id_of(header);
     let place = id.split(['#', '/']).next().unwrap_or(id);
@@ -134,13 +181,27 @@ pub(crate) fn is_sequenced(header: &str) -> bool {
             .find_map(|it| run.strip_prefix(it));
         number.is_some_and(is_digits) && spot.starts_with(|it: char| it.is_ascii_digit())
     };
-    numbers.count() >= 4 || id.split_once('.').is_some_and(in_archive) || id.ends_with("/ccs")
+    numbers.count() >= 4
+        || id.split_once('.').is_some_and(in_archive)
+        || id.ends_with("/ccs")
+        || (is_uuid(id) && (header.contains("runid=") || header.contains(":Z:")))
 }
 
-/// The sample in a QIIME 1 label, `sample_123`.
-pub(crate) fn qiime_sample(header: &str) -> Option<&str> {
-    let (sample, number) = id_of(header).rsplit_once('_')?;
-    (is_digits(number) && !sample.is_empty() && !is_sequenced(header)).then_some(sample)
+/// The sample in a label: QIIME 1's `sample_123` or USEARCH's `sample.123`. A sample may be named
+/// after its run in an archive, whose own headers go on after the id.
+pub(crate) fn label(header: &str) -> Option<&str> {
+    let id = id_of(header);
+    let (sample, number) = id.rsplit_once(['_', '.'])?;
+    let is_relabelled = || id == header && id[sample.len()..].starts_with('.');
+    (is_digits(number) && !sample.is_empty() && (!is_sequenced(header) || is_relabelled()))
+        .then_some(sample)
+}
+
+/// Whether the labels of one file sort nearly all its reads into several samples.
+pub(crate) fn has_labels(entries: &[Entry]) -> bool {
+    let labels: Vec<&str> = entries.iter().filter_map(|it| label(it.header)).collect();
+    10 * labels.len() >= 9 * entries.len()
+        && (2..=entries.len() / 4).contains(&BTreeSet::from_iter(labels).len())
 }
 
 #[cfg(test)]
@@ -168,6 +229,24 @@ mod tests {
             ("SRR123_2.fastq", "SRR123", Some(Second), false),
             ("pond/forward.fastq.gz", "pond", Some(First), true),
             ("a_S1_L001_I1_001.fastq", "a", Some(Index), true),
+            (
+                "FAZ1_pass_barcode07_1a2b3c4d_2.fastq.gz",
+                "barcode07",
+                None,
+                false,
+            ),
+            (
+                "FAZ1_pass_pond_R1_1a2b3c4d_5e6f7a8b_1.fq",
+                "pond_R1",
+                None,
+                false,
+            ),
+            (
+                "barcode03/fastq_runid_1a2b3c4d5e_1_0.fastq",
+                "barcode03",
+                None,
+                false,
+            ),
             ("étang.fa", "étang", None, false),
             ("-", "reads", None, false),
         ] {

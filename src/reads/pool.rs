@@ -1,10 +1,6 @@
 //! Merges, strips and filters the reads of all samples, and counts each distinct sequence.
 
-use std::{
-    cmp::Reverse,
-    collections::{BTreeMap, BTreeSet},
-    ops::Range,
-};
+use std::{cmp::Reverse, collections::BTreeMap, ops::Range};
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -14,12 +10,12 @@ use super::{
     Text,
     layout::{Library, libraries},
     merge::{Merged, Overlapper, Read},
-    names::qiime_sample,
+    names::label,
     primers::Primers,
 };
 use crate::{
     Result,
-    input::entries::Entry,
+    input::Planner,
     limits::{Limits, MAX_LENGTH},
     prepare::strand::orient,
     progress::{Progress, Stage},
@@ -106,10 +102,20 @@ impl Pool {
         limits: &Limits,
         progress: &dyn Progress,
     ) -> Result<Self> {
+        Self::planned(files, &mut Planner::new(options), limits, progress)
+    }
+
+    /// The same, and it adds each file's sample and side to the plan.
+    pub fn planned(
+        files: &[Text],
+        planner: &mut Planner,
+        limits: &Limits,
+        progress: &dyn Progress,
+    ) -> Result<Self> {
         progress.begin(Stage::Reading, 0);
+        let options = planner.settings;
         let mut notes = Vec::new();
-        let libraries = libraries(files, limits, &mut notes)?;
-        let by_label = matches!(&libraries[..], [only] if has_qiime_labels(&only.first.entries));
+        let libraries = libraries(files, planner, limits, &mut notes)?;
         let primers = Primers::new(options.strip.as_ref());
         let starts = |library: &Library| (0..library.first.entries.len()).step_by(BATCH);
         let jobs: Vec<_> = (libraries.iter())
@@ -119,7 +125,7 @@ impl Pool {
         let batches: Vec<Result<Batch>> = (jobs.par_iter())
             .map(|&(library, start)| {
                 progress.advance(1)?;
-                Batch::new(library, start, by_label, &primers, options)
+                Batch::new(library, start, &primers, options)
             })
             .collect();
         let batches: Vec<Batch> = batches.into_iter().collect::<Result<_>>()?;
@@ -172,7 +178,6 @@ impl<'a> Batch<'a> {
     fn new(
         library: &'a Library,
         start: usize,
-        by_label: bool,
         primers: &Primers,
         options: &Settings,
     ) -> Result<Self> {
@@ -184,7 +189,7 @@ impl<'a> Batch<'a> {
             <(Read, Read, Merged, Overlapper)>::default();
         let entries = library.first.entries.iter().enumerate();
         for (at, entry) in entries.skip(start).take(BATCH) {
-            let labelled = by_label.then(|| qiime_sample(entry.header)).flatten();
+            let labelled = library.has_labels.then(|| label(entry.header)).flatten();
             let sample = entry.sample().or(labelled).unwrap_or(&library.sample);
             let (size, filter_stats) = (entry.size()?, batch.samples.entry(sample).or_default());
             filter_stats.raw += size;
@@ -224,13 +229,6 @@ fn filter<'a>(read: &'a Merged, inside: Range<usize>, options: &Settings) -> Opt
         && errors.map(|&it| u64::from(it)).sum::<u64>() <= options.max_errors.millionths()
         && are_bases(bases))
     .then_some(bases)
-}
-
-/// Whether one file holds several samples, as QIIME 1 labels them.
-fn has_qiime_labels(entries: &[Entry]) -> bool {
-    let samples: Option<BTreeSet<&str>> =
-        entries.iter().map(|it| qiime_sample(it.header)).collect();
-    samples.is_some_and(|samples| (2..=entries.len() / 4).contains(&samples.len()))
 }
 
 /// The distinct sequences of (bases, sample, size), in canonical order.

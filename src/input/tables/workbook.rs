@@ -9,6 +9,25 @@ use crate::{Result, input::fault, limits::Limits};
 
 /// The last row and column that Excel has.
 const CORNER: (u32, u32) = (1 << 20, 1 << 14);
+/// The count of days at which its dates end, with the year 9999.
+const LAST_DAY: f64 = 2_958_466.0;
+
+/// A cell as text. Excel keeps a date as a count of days; it is written as in ISO 8601.
+fn text_of(value: Data) -> String {
+    let text = match value {
+        Data::DateTime(it) if it.is_datetime() && (0.0..LAST_DAY).contains(&it.as_f64()) => {
+            let (year, month, day, hour, minute, second, _) = it.to_ymd_hms_milli();
+            let time = format!("{hour:02}:{minute:02}:{second:02}");
+            if it.as_f64() < 1.0 {
+                return time;
+            }
+            format!("{year:04}-{month:02}-{day:02}T{time}")
+        }
+        Data::DateTimeIso(text) => text,
+        other => return other.to_string(),
+    };
+    text.trim_end_matches("T00:00:00").to_owned()
+}
 
 /// The sheets that have any text, each as if it were saved as TSV.
 pub(in crate::input) fn sheets(file: &str, bytes: &[u8], limits: &Limits) -> Result<Vec<Sheet>> {
@@ -25,7 +44,7 @@ pub(in crate::input) fn sheets(file: &str, bytes: &[u8], limits: &Limits) -> Res
         };
         let (mut text, mut last) = (String::new(), (0, 0));
         while let Some(cell) = cells.next_cell().map_err(damaged)? {
-            let value = Data::from(cell.get_value().clone()).to_string();
+            let value = text_of(cell.get_value().clone().into());
             let (row, column) = cell.get_position().min(CORNER);
             if value.is_empty() {
                 continue;
@@ -49,4 +68,18 @@ pub(in crate::input) fn sheets(file: &str, bytes: &[u8], limits: &Limits) -> Res
         false => Sheet::of_cells(format!("{file}/{name}"), text),
     };
     Ok(texts.into_iter().map(sheet).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use calamine::{ExcelDateTime, ExcelDateTimeType::DateTime};
+
+    use super::*;
+
+    #[test]
+    fn dates_are_written_as_dates() {
+        let text = |days| text_of(Data::DateTime(ExcelDateTime::new(days, DateTime, false)));
+        let expected = ["2021-03-01", "2021-03-01T12:00:00", "06:00:00"];
+        assert_eq!([44_256.0, 44_256.5, 0.25].map(text), expected);
+    }
 }

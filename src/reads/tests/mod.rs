@@ -1,6 +1,7 @@
 //! Files of reads as people have them, from bytes to table.
 
 mod naive;
+mod roles;
 mod truth;
 
 use std::sync::LazyLock;
