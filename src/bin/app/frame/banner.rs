@@ -3,8 +3,8 @@
 use leptos::{html::Div, prelude::*};
 
 use crate::{
-    state::alerts,
-    ui::{button, html},
+    state::alerts::{self, Alert},
+    ui::{button, html, offered},
 };
 
 /// Every alert. A new one is scrolled into sight.
@@ -15,9 +15,9 @@ pub fn banner() -> AnyView {
             window().scroll_by_with_x_and_y(0.0, place.get_bounding_client_rect().top().min(0.0));
         }
     });
-    let alert = |message: String| {
-        let text = html(&message);
-        view! { <div class="alert"><p inner_html=text />{button("Dismiss", move || alerts::dismiss(&message))}</div> }
+    let alert = |Alert { text, offers }| {
+        let message = view! { <div><p inner_html=html(&text) />{offered(offers)}</div> };
+        view! { <div class="alert">{message}{button("Dismiss", move || alerts::dismiss(&text))}</div> }
     };
     view! { <div node_ref=place role="alert">{move || alerts::all().into_iter().map(alert).collect_view()}</div> }
         .into_any()

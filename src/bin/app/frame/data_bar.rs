@@ -11,13 +11,12 @@ const OWN_PREFIX: &str = "own:";
 const LINK_PREFIX: &str = "link:";
 
 /// The settings that are folded away.
-const RARE: [Key; 10] = [
+const RARE: [Key; 9] = [
     PER_SPECIES,
     FLOOR,
     IDENTITY,
     RANK,
     TAXON,
-    LABELS,
     SEED,
     HIGH_QUALITY,
     KEEP_ALL,
@@ -63,13 +62,10 @@ fn datasets() -> AnyView {
         Source::Link(link) => format!("{LINK_PREFIX}{link}"),
         Source::Own(number) => format!("{OWN_PREFIX}{number}"),
     };
+    let sources = || examples::ALL.iter().map(Source::Example).chain(data::own_sources());
     let choices = Signal::derive(move || {
-        let sources = examples::ALL
-            .iter()
-            .map(Source::Example)
-            .chain(data::own_sources());
         // Files that were edited and opened again share a title, so repeats are numbered.
-        let titles: Vec<_> = sources.map(|it| (name(it), it.title())).collect();
+        let titles: Vec<_> = sources().map(|it| (name(it), it.title())).collect();
         let numbered = |(at, (name, title)): (usize, &(String, String))| match titles[..at]
             .iter()
             .filter(|it| it.1 == *title)
@@ -81,12 +77,10 @@ fn datasets() -> AnyView {
         titles.iter().enumerate().map(numbered).collect()
     });
     let value = Signal::derive(move || name(data::source()));
-    let choose = Callback::new(|value: String| match value.strip_prefix(OWN_PREFIX) {
-        Some(number) => OWN.set(number),
-        None => match value.strip_prefix(LINK_PREFIX) {
-            Some(link) => LINK.set(link),
-            None => EXAMPLE.set(value),
-        },
+    let choose = Callback::new(move |value: String| {
+        if let Some(source) = untrack(sources).find(|&it| name(it) == value) {
+            address::go(&source.resume());
+        }
     });
     menu_with("Data", value, choices, choose)
 }
@@ -137,18 +131,12 @@ fn rare_settings() -> Vec<AnyView> {
         .rev()
         .map(|rank| (rank.to_string(), rank.to_string()))
         .collect();
-    let labels = choices(&[
-        ("", "Tell from the files"),
-        ("known", "Known: they are the truth"),
-        ("predicted", "Predicted by a classifier"),
-    ]);
     let keep_strands = Callback::new(|on| STRAND.set(if on { "keep" } else { "" }));
     let fields = vec![
         menu("Assemblies per species", PER_SPECIES, "", per_species),
         menu("Floor: the lowest threshold", FLOOR, "96", floors),
         menu("Identity definition", IDENTITY, "", identities),
         menu("Rank that OTUs should match", RANK, "species", ranks),
-        menu("Labels", LABELS, "", labels),
         entry("Only these taxa", TAXON, "Bacillus, Streptococcus"),
         entry(
             "Own primers, or E. coli positions",
@@ -173,7 +161,7 @@ fn rare_settings() -> Vec<AnyView> {
         group("fields", fields),
         group("controls", switches),
         aside(
-            "An [[assembly]] is one sequenced genome. A lower [[floor]] aligns more pairs and takes longer. [[Predicted labels]] name sequences but cannot judge a threshold.",
+            "An [[assembly]] is one sequenced genome. A lower [[floor]] aligns more pairs and takes longer.",
         ),
     ]
 }

@@ -3,19 +3,21 @@
 use leptos::{ev, html::Textarea, prelude::*};
 use web_sys::{Element, File};
 
-use crate::{state::*, ui::*};
+use crate::{state::*, ui::*, views::{self, data::mock}};
 
 /// The file picker.
 pub fn picker() -> AnyView {
-    file_button("button primary", "Open your files", open)
+    let data = expect_context::<Data>();
+    file_button("button primary", "Open your files", move |files| data.open(files))
 }
 
 /// A box to paste or type sequences into.
 pub fn paste_box(shown: RwSignal<bool>) -> AnyView {
+    let data = expect_context::<Data>();
     let text = NodeRef::<Textarea>::new();
     let analyse = move || {
         if let Some(text) = text.get() {
-            data::open(Origin::Text(text.value()));
+            data.open(pasted(&text.value()));
             shown.set(false);
         }
     };
@@ -38,6 +40,11 @@ pub fn paste_box(shown: RwSignal<bool>) -> AnyView {
 
 /// Takes files that are dropped, and files or FASTA text that are pasted, anywhere on the page.
 pub fn drop_zone() -> AnyView {
+    let data = expect_context::<Data>();
+    let open = move |files: Vec<File>| match *untrack(views::current) == mock::VIEW {
+        true => mock::take(data, files),
+        false => data.open(files),
+    };
     // Entering one element comes before leaving the last, so a count tells when the page is left.
     let depth = RwSignal::new(0_u32);
     let has_files = |event: &ev::DragEvent| {
@@ -71,7 +78,7 @@ pub fn drop_zone() -> AnyView {
         );
         if let Some(clipboard) = event.clipboard_data().filter(|_| !in_field) {
             match clipboard.get_data("text") {
-                Ok(text) if text.trim_start().starts_with('>') => data::open(Origin::Text(text)),
+                Ok(text) if text.trim_start().starts_with('>') => open(pasted(&text)),
                 _ => give(clipboard.files(), open),
             }
         }
@@ -84,6 +91,7 @@ pub fn drop_zone() -> AnyView {
     })
 }
 
-fn open(files: Vec<File>) {
-    data::open(Origin::Files(files));
+fn pasted(text: &str) -> Vec<File> {
+    let parts = js_sys::Array::of1(&text.into());
+    Vec::from_iter(File::new_with_str_sequence(&parts, "pasted text"))
 }

@@ -56,6 +56,7 @@ pub fn app() -> AnyView {
             .map(|analysis| slider::dock(&analysis))
     };
     let needs_data = move || matches!(current.get().body, Body::Analysis(_));
+    let shows_data = move || needs_data() || *current.get() == views::data::summary::VIEW;
     // The views under Learn hide the choice of data, but still take dropped files.
     let has_data_bar = move || course.shows("data-bar") && route::of(&Current).takes_data;
     let body = move || match current.get().body {
@@ -78,7 +79,7 @@ pub fn app() -> AnyView {
                     </h1>
                     {progress::progress()}
                     {notice(dgc_note)}
-                    {live(move || (needs_data() && !is_current.get()).then(|| empty_state(data)).flatten())}
+                    {live(move || (shows_data() && !is_current.get()).then(|| empty_state(data)).flatten())}
                     <div class="result" inert=move || needs_data() && !is_current.get()>{live(body)}</div>
                 </div>
             </div>

@@ -5,11 +5,10 @@ use std::{marker::PhantomData, sync::Arc};
 use leptos::prelude::*;
 use otulab::{
     engine::Registered,
-    plot::Select,
     results::{Query, Run},
 };
 
-use super::{live, notice};
+use super::{live, remedied};
 use crate::state::{
     Analysis,
     backend::{Answered, Question, Watch},
@@ -98,10 +97,5 @@ fn has_failed(watch: Watch) -> Signal<bool> {
 }
 
 fn failure(watch: Watch) -> AnyView {
-    notice(move || {
-        watch
-            .failure()
-            .map(|failure| failure.prose(&Select::default()))
-            .unwrap_or_default()
-    })
+    live(move || (watch.failure()).map(|it| remedied(&it.to_string(), it.remedies())))
 }

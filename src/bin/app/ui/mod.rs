@@ -14,6 +14,7 @@ mod figure;
 pub mod glossary;
 pub mod links;
 mod picker;
+mod remedies;
 mod table;
 mod text;
 
@@ -22,6 +23,7 @@ pub use controls::*;
 pub use detail::detail;
 pub use figure::figure;
 pub use picker::{file_button, give};
+pub use remedies::{offered, remedied};
 pub use table::{Rows, data_table, fixed_table, headed};
 pub use text::*;
 

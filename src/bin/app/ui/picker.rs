@@ -4,10 +4,10 @@ use leptos::prelude::*;
 use web_sys::{File, FileList, HtmlInputElement};
 
 /// A picker that gives its files to `take`.
-pub fn file_button(class: &'static str, label: &'static str, take: fn(Vec<File>)) -> AnyView {
+pub fn file_button(class: &'static str, label: &'static str, take: impl Fn(Vec<File>) + 'static) -> AnyView {
     let change = move |event| {
         let input: HtmlInputElement = event_target(&event);
-        give(input.files(), take);
+        give(input.files(), &take);
         // Otherwise picking the same file again, as after editing it, fires no `change` event.
         input.set_value("");
     };
@@ -16,7 +16,7 @@ pub fn file_button(class: &'static str, label: &'static str, take: fn(Vec<File>)
 }
 
 /// Gives `take` the files of a picker, a drop or a paste, if there are any.
-pub fn give(list: Option<FileList>, take: fn(Vec<File>)) {
+pub fn give(list: Option<FileList>, take: impl Fn(Vec<File>)) {
     let files: Vec<_> = list
         .iter()
         .flat_map(|list| (0..list.length()).filter_map(|index| list.get(index)))

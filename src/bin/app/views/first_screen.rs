@@ -148,12 +148,6 @@ fn about(analysis: &Analysis) -> AnyView {
             literal(&own.title())
         ))],
     };
-    blocks.extend(analysis.results().floor_note.iter().map(|note| {
-        notice(alerts::worded(
-            &note.text,
-            &note.remedies,
-            &Default::default(),
-        ))
-    }));
+    blocks.extend((analysis.results().floor_note.iter()).map(|it| remedied(&it.text, &it.remedies)));
     section("About this data", blocks)
 }

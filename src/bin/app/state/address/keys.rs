@@ -34,10 +34,8 @@ pub const SEED: Key = Key::new("seed");
 pub const RANK: Key = Key::new("rank");
 pub const TAXON: Key = Key::new("taxon");
 pub const LABELS: Key = Key::new("labels");
-pub const COLUMN: Key = Key::new("column");
-pub const HEADER: Key = Key::new("header");
 pub const CUTOFF: Key = Key::new("cutoff");
-pub const TREAT_AS: Key = Key::new("treat-as");
+pub const EDITS: Key = Key::new("as");
 pub const PICK: Key = Key::new("pick");
 pub const MAX_ERRORS: Key = Key::new("max-errors");
 pub const MIN_SIZE: Key = Key::new("min-size");
@@ -47,7 +45,7 @@ pub const STRIP: Key = Key::new("strip");
 /// The keys that decide what is analysed: the source, and every setting.
 pub fn of_data() -> impl Iterator<Item = Key> {
     let key = |setting: &Setting| match setting.name {
-        "taxon" | "column" | "header" | "cutoff" | "treat-as" => Key::selection(setting.name),
+        "taxon" | "column" | "header" | "cutoff" | "treat-as" | "as" => Key::selection(setting.name),
         name => Key::new(name),
     };
     [EXAMPLE, OWN, LINK]

@@ -11,7 +11,7 @@ use std::cell::Cell;
 
 use gloo::{events::EventListener, timers::callback::Timeout, utils::history};
 use leptos::prelude::*;
-use otulab::plot::{Select, prose::literal};
+use otulab::{input::examples, plot::{Select, prose::literal}, settings::Settings};
 use web_sys::UrlSearchParams;
 
 pub use key::{Current, Key, Keys};
@@ -197,6 +197,7 @@ impl Address {
             None => {}
         }
         let is_source = |key: Key| [EXAMPLE.name, OWN.name, LINK.name].contains(&key.name);
+        let before = self.source();
         if changes
             .iter()
             .any(|(key, value)| is_source(*key) && self.value(*key).unwrap_or_default() != value)
@@ -204,10 +205,20 @@ impl Address {
             self.0
                 .retain(|(key, _)| !key.names_data && !is_source(*key));
         }
-        changes
-            .into_iter()
-            .for_each(|(key, value)| self.set(key, value));
+        let (sources, others): (Vec<_>, Vec<_>) = changes.into_iter().partition(|it| is_source(it.0));
+        sources.into_iter().for_each(|(key, value)| self.set(key, value));
+        if self.source() != before {
+            self.0.retain(|(key, _)| Settings::find(key.name).is_none());
+        }
+        others.into_iter().for_each(|(key, value)| self.set(key, value));
         self
+    }
+
+    /// The key that names the data, and its value. Settings belong to their data, and end with it.
+    fn source(&self) -> (&'static str, String) {
+        let named = |key: Key| Some((key.name, self.text(key)?));
+        ([OWN, LINK, EXAMPLE].into_iter().find_map(named))
+            .unwrap_or((EXAMPLE.name, examples::ALL[0].name.to_owned()))
     }
 
     fn put(&self) {

@@ -1,9 +1,6 @@
 //! Why the page got no answer.
 
-use otulab::{
-    Error,
-    plot::{Select, prose::literal},
-};
+use otulab::{Error, Remedy, plot::prose::literal};
 
 use crate::state::alerts;
 
@@ -49,14 +46,14 @@ impl Failure {
 
     /// Shows it as an alert.
     pub fn alert(&self) {
-        alerts::warn(&self.prose(&Select::default()));
+        alerts::warn(&literal(&self.to_string()));
     }
 
-    /// Its text, and its remedies as buttons that apply them to the data that `failed`.
-    pub fn prose(&self, failed: &Select) -> String {
+    /// The changes of settings that would help.
+    pub fn remedies(&self) -> &[Remedy] {
         match self {
-            Self::Query(error) => alerts::worded(&self.to_string(), error.remedies(), failed),
-            _ => literal(&self.to_string()),
+            Self::Query(error) => error.remedies(),
+            _ => &[],
         }
     }
 }

@@ -1,9 +1,9 @@
 //! The bytes of every set of files. The page keeps them, so that a new worker can have them too.
 
-use std::cell::RefCell;
+use std::{cell::RefCell, collections::BTreeSet};
 
 use futures::future::{AbortHandle, abortable};
-use js_sys::{Array, JsString, Uint8Array};
+use js_sys::{Array, Uint8Array};
 use leptos::prelude::*;
 use otulab::{
     input::{
@@ -12,7 +12,7 @@ use otulab::{
     },
     limits::Limits,
 };
-use wasm_bindgen::JsValue;
+use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, File, Response};
 
@@ -24,14 +24,32 @@ pub enum Origin {
     Example(&'static Example),
     /// What `?data=` names.
     Link(&'static str),
-    /// Picked or dropped.
-    Files(Vec<File>),
-    /// Pasted.
-    Text(String),
+    /// Picked, dropped or pasted.
+    Files(Files),
 }
 
 /// Files by name. A blob lies outside the page's memory, and reaches the worker without a copy.
 pub type Files = Vec<(String, Blob)>;
+
+/// Adds files to a set. One whose name is taken gets a number, in front so that its ending and its
+/// mark of a mate stay as they are.
+pub fn joined(mut files: Files, more: Files) -> Files {
+    let mut taken: BTreeSet<String> = files.iter().map(|file| file.0.clone()).collect();
+    for (given, blob) in more {
+        let (mut name, mut number) = (given.clone(), 1);
+        while !taken.insert(name.clone()) {
+            number += 1;
+            name = format!("({number}) {given}");
+        }
+        files.push((name, blob));
+    }
+    files
+}
+
+/// A user's files, each under a name of its own.
+pub fn named(files: Vec<File>) -> Files {
+    joined(Files::new(), files.into_iter().map(|file| (file.name(), file.into())).collect())
+}
 
 /// Sets of files by [`FilesId`]. The examples come first, each empty until it is downloaded.
 pub struct FileStore {
@@ -140,18 +158,16 @@ async fn gather(origin: Origin) -> Result<Files, Failure> {
         }
         Origin::Link(link) => return super::remote::fetch(link).await,
         Origin::Files(files) => {
-            check_size(files.iter().map(|file| file.size()).sum())?;
-            for file in files {
+            check_size(files.iter().map(|file| file.1.size()).sum())?;
+            for (name, mut blob) in files {
                 // A copy stays as it is when the file changes on disk.
-                let bytes = JsFuture::from(file.array_buffer()).await;
-                let blob = bytes.ok().and_then(|bytes| blob_of(&bytes));
-                let failure = || Failure::Unreadable(file.name());
-                gathered.push((file.name(), blob.ok_or_else(failure)?));
+                if blob.is_instance_of::<File>() {
+                    let bytes = JsFuture::from(blob.array_buffer()).await;
+                    let copy = bytes.ok().and_then(|bytes| blob_of(&bytes));
+                    blob = copy.ok_or_else(|| Failure::Unreadable(name.clone()))?;
+                }
+                gathered.push((name, blob));
             }
-        }
-        Origin::Text(text) => {
-            let blob = blob_of(&JsString::from(text)).ok_or(Failure::OutOfMemory)?;
-            gathered.push(("pasted text".to_owned(), blob));
         }
     }
     Ok(gathered)

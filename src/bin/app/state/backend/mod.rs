@@ -24,7 +24,7 @@ use otulab::{
 
 pub use busy::is_busy;
 pub use failure::Failure;
-pub use files::{Origin, download_bytes};
+pub use files::{Files, Origin, download_bytes, joined, named};
 pub use latest::Latest;
 pub use watch::{Answered, Question, Watch};
 
@@ -109,6 +109,11 @@ impl Backend {
     /// Gets the bytes of some files and keeps them, so that runs can name them.
     pub async fn load(self, origin: Origin) -> Result<FilesId, Failure> {
         self.parts().store.load(origin).await
+    }
+
+    /// The kept bytes of files that were loaded.
+    pub fn files(self, files: FilesId) -> Files {
+        self.parts().store.get(files).unwrap_or_default()
     }
 
     /// Frees files that no run will name again.

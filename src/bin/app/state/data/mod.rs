@@ -1,6 +1,7 @@
 //! Keeps one analysis in step with the address.
 
 mod analysis;
+mod reading;
 mod reference;
 mod source;
 
@@ -11,22 +12,23 @@ use leptos::prelude::*;
 use otulab::{
     Error, Threshold,
     cluster::Method,
-    input::examples,
-    plot::{Select, words},
-    results::{Analyse, Run},
+    input::{FilesId, examples},
+    plot::{Select, prose::literal, words},
+    results::{Analyse, ReadPlan, Run},
     settings::Settings,
 };
 
 pub use analysis::Analysis;
 pub use reference::{borrow, example_ready, loaded};
-pub use source::{Source, add, open, own_sources, settings, source};
+pub use reading::{Reading, Refused, is_within};
+pub use source::{Source, own_sources, settings, source};
 
 use crate::state::{
     address::{
         self, Current, Keys,
         keys::{self, THRESHOLD},
     },
-    alerts,
+    alerts::{self, Offer},
     backend::{Backend, Failure, Latest, Precomputed},
 };
 
@@ -64,6 +66,8 @@ pub struct Data {
     pub phase: RwSignal<Phase>,
     /// The last analysis that finished. It outlives a failed or cancelled one.
     pub last: RwSignal<Option<Analysis>>,
+    /// The latest files and settings, if the library would not read or analyse them.
+    pub refused: RwSignal<Option<Refused>>,
     /// What the address asks for, or `None` while that is files that are not at hand.
     wanted: Memo<Option<Wanted>>,
     /// The values of the keys when `last` was current. A failure restores them.
@@ -79,6 +83,7 @@ impl Data {
         let data = Self {
             phase: RwSignal::new(Phase::Running),
             last: RwSignal::new(None),
+            refused: RwSignal::new(None),
             wanted: Memo::new(|_| {
                 source()
                     .is_at_hand()
@@ -96,6 +101,7 @@ impl Data {
                     if earlier.is_some() {
                         alerts::clear();
                     }
+                    data.drop_refused();
                     data.phase.set(Phase::Running);
                     latest.spawn(data.analyse(wanted, earlier.is_none()));
                 }
@@ -141,10 +147,23 @@ impl Data {
             false => None,
         };
         let is_stored = stored.is_some();
-        let analysis = match finish(wanted, stored).await {
-            Ok(analysis) => analysis,
-            Err(failure) => return self.fail(source, &failure),
+        let reading = Reading { source, settings: wanted.1.clone() };
+        let files = match is_stored {
+            true => Ok(examples::ALL[0].id()),
+            false => {
+                backend().connect();
+                source.load().await
+            }
         };
+        let files = match files {
+            Ok(files) => files,
+            Err(failure) => return self.fail(reading, None, &failure).await,
+        };
+        let analysis = match finish(wanted, files, stored).await {
+            Ok(analysis) => analysis,
+            Err(failure) => return self.fail(reading, Some(files), &failure).await,
+        };
+        source.remember(&reading.settings);
         keep_slider_above(analysis.floor());
         self.last.set(Some(analysis.clone()));
         // Lets the views draw before the state says `done`.
@@ -156,8 +175,20 @@ impl Data {
         }
     }
 
-    fn fail(self, source: Source, failure: &Failure) {
-        let last = self.last.get_untracked();
+    async fn fail(self, reading: Reading, files: Option<FilesId>, failure: &Failure) {
+        let (last, source) = (self.last.get_untracked(), reading.source);
+        let refused = refusal(&reading, files, failure).await;
+        let lacks_sequences = refused.as_ref().is_some_and(|it| it.lacks_sequences);
+        if let Some(last) = last.as_ref().filter(|it| matches!(it.source, Source::Own(_)))
+            && lacks_sequences
+            && source.first_version() == source
+            && last.source.first_version() != source
+        {
+            let loaded = Reading { source: last.source, settings: last.run.settings.clone() };
+            address::correct(&loaded.with(source.files()).select());
+            return source.forget();
+        }
+
         let outcome = if last.is_some() {
             " The previous result stays."
         } else {
@@ -166,43 +197,65 @@ impl Data {
         if failure.is_cancelled() {
             self.phase.set(Phase::Idle);
             alerts::warn(&format!("**Cancelled.**{outcome}"));
+            if last.as_ref().is_some_and(|it| it.source.first_version() != source.first_version()) {
+                source.remember(&reading.settings);
+            }
         } else {
             self.phase.set(Phase::Error);
-            alerts::warn(&format!(
-                "**That could not be analysed.** {}{outcome}",
-                failure.prose(&address::snapshot())
-            ));
-        }
-        if let Some(last) = last {
-            address::correct(&self.way_back.get_value());
-            if last.source != source
-                && matches!(
-                    failure,
-                    Failure::Unreadable(_) | Failure::Query(Error::Input(_))
-                )
-            {
-                source.forget();
+            let offer = |remedy| Offer::of(remedy, reading.select(), &reading.settings);
+            let mut offers: Vec<_> = failure.remedies().iter().map(offer).collect();
+            let is_question = failure.remedies().iter().filter(|it| it.setting == keys::EDITS.name).count() > 1;
+            let cause = literal(&failure.to_string());
+            let text = match (lacks_sequences, is_question) {
+                (true, _) => format!(
+                    "**Now add the sequences.** There are none in {}. Drop their FASTA file or distance matrix here, and they are read together.",
+                    literal(&source.title())
+                ),
+                (_, true) => format!("**Your answer is needed.** {cause}"),
+                _ => format!("**That could not be analysed.** {cause}"),
+            };
+            if lacks_sequences {
+                offers.clear();
             }
+            offers.extend(refused.iter().map(|_| Offer { label: "Show the files".to_owned(), select: Select::view("data") }));
+            alerts::offer(&(text + outcome), offers);
+        }
+        self.refused.set(refused);
+        if last.is_some() {
+            address::correct(&self.way_back.get_value());
         }
     }
+}
+
+/// What is kept of a failure that other files or other roles could mend.
+async fn refusal(reading: &Reading, files: Option<FilesId>, failure: &Failure) -> Option<Refused> {
+    let (files, blamed) = match failure {
+        _ if matches!(reading.source, Source::Example(_)) => return None,
+        Failure::Query(Error::Input(error)) => (files, Some(error.file.clone())),
+        Failure::Query(Error::Unsuitable(_)) => (files, None),
+        Failure::Query(Error::TooLarge(_)) => (None, None),
+        Failure::Unreadable(file) => (None, Some(file.clone())),
+        _ => return None,
+    };
+    let mut refused = Refused { reading: reading.clone(), files, blamed, lacks_sequences: false };
+    if let Some(run) = refused.run()
+        && let Ok(plan) = backend().ask(&run, ReadPlan).await
+    {
+        refused.lacks_sequences = reading::lacks_sequences(&reading.source.files(), &plan);
+    }
+    Some(refused)
 }
 
 /// The analysis that was `stored` at build time, or else the worker's.
 async fn finish(
     (source, settings, query): Wanted,
+    files: FilesId,
     stored: Option<Precomputed>,
 ) -> Result<Analysis, Failure> {
-    let (run, results, reference) = match stored {
-        Some((results, reference)) => {
-            let files = examples::ALL[0].id();
-            (Run { files, settings }, results, reference)
-        }
-        None => {
-            backend().connect();
-            let files = source.load().await?;
-            let run = Run { files, settings };
-            (run.clone(), backend().analyse(&run, &query).await?, None)
-        }
+    let run = Run { files, settings };
+    let (results, reference) = match stored {
+        Some(stored) => stored,
+        None => (backend().analyse(&run, &query).await?, None),
     };
     let borrowed = match reference {
         None if results.obstacle.is_some() => Some(borrow(results.coverage).await),

@@ -1,6 +1,6 @@
 //! What the address asks to have analysed: files and settings.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
 use leptos::prelude::*;
 use otulab::{
@@ -8,14 +8,14 @@ use otulab::{
         FilesId,
         examples::{self, Example},
     },
+    plot::Select,
     settings::Settings,
 };
-use web_sys::File;
 
 use super::backend;
 use crate::state::{
-    address::{self, Current, Key, Keys, keys::*, route},
-    backend::{Failure, Origin, remote},
+    address::{Current, Key, Keys, keys::*},
+    backend::{Failure, Files, Origin, remote},
 };
 
 /// Where the data comes from.
@@ -28,17 +28,27 @@ pub enum Source {
     Own(u32),
 }
 
-/// Files that the user opened in this tab.
+/// Files that the user opened in this tab. Adding or removing one makes another version of them.
 struct Own {
     number: u32,
-    origin: Origin,
+    /// The number of their first version.
+    first: u32,
+    files: Files,
     loaded: Option<FilesId>,
+    /// When they last gave a result, by [`CLOCK`].
+    analysed: Option<u32>,
 }
 
 thread_local! {
     static OPENED: RefCell<Vec<Own>> = const { RefCell::new(Vec::new()) };
     /// Every link that this tab has followed.
     static LINKS: RefCell<Vec<&'static str>> = const { RefCell::new(Vec::new()) };
+    /// The settings that the user's files and links last gave a result with.
+    static CHOICES: RefCell<Vec<(Source, Settings)>> = const { RefCell::new(Vec::new()) };
+    /// Counts the results of own files.
+    static CLOCK: Cell<u32> = const { Cell::new(0) };
+    /// The highest number that own files have had. History may still name those that are gone.
+    static HIGHEST: Cell<u32> = const { Cell::new(0) };
     static CHANGED: ArcTrigger = ArcTrigger::new();
 }
 
@@ -68,51 +78,17 @@ pub fn settings(address: &impl Keys) -> Settings {
     settings
 }
 
-/// Analyses the user's files or text. If a link is waiting for files, these are taken to be them.
-pub fn open(origin: Origin) {
-    let number = match untrack(source) {
-        Source::Own(number) if !Source::Own(number).is_at_hand() => number,
-        _ => OPENED
-            .with_borrow(|opened| (1..).find(|&free| opened.iter().all(|own| own.number != free)))
-            .unwrap_or(1),
-    };
-    OPENED.with_borrow_mut(|opened| {
-        opened.push(Own {
-            number,
-            origin,
-            loaded: None,
-        })
-    });
-    // Lessons and the views around them do not show the user's data, so leave them.
-    let select = OWN.select(number).with(LESSON.name, "");
-    match untrack(|| !LESSON.is_set() && route::of(&Current).takes_data) {
-        true => address::go(&select),
-        false => address::go(&select.with(VIEW.name, "")),
-    }
-    CHANGED.with(Notify::notify);
-}
-
-/// Analyses the user's present files or text together with more files. One of the same name
-/// takes the place of the old.
-pub fn add(more: Vec<File>) {
-    let mut files = match untrack(source).own(|own| own.origin.clone()) {
-        Some(Origin::Files(files)) => files,
-        Some(Origin::Text(text)) => {
-            let parts = js_sys::Array::of1(&text.into());
-            Vec::from_iter(File::new_with_str_sequence(&parts, "pasted text"))
-        }
-        _ => Vec::new(),
-    };
-    files.retain(|file| more.iter().all(|new| new.name() != file.name()));
-    open(Origin::Files([files, more].concat()));
-}
-
-/// The user's files and links that can be chosen, and any files that a link is waiting for. Reactive.
+/// The user's files in their latest versions, their links, and any files that the address names. Reactive.
 pub fn own_sources() -> Vec<Source> {
     CHANGED.with(Track::track);
-    let mut sources: Vec<_> =
-        OPENED.with_borrow(|opened| opened.iter().map(|own| Source::Own(own.number)).collect());
-    sources.extend(Some(source()).filter(|source| !source.is_at_hand()));
+    let mut sources: Vec<_> = OPENED.with_borrow(|opened| {
+        let is_latest = |own: &&Own| {
+            let mut versions = opened.iter().filter(|it| it.first == own.first);
+            own.analysed.is_some() && versions.all(|it| it.analysed <= own.analysed)
+        };
+        opened.iter().filter(is_latest).map(|own| Source::Own(own.number)).collect()
+    });
+    sources.extend(Some(source()).filter(|it| matches!(it, Source::Own(_)) && !sources.contains(it)));
     LINKS.with_borrow(|links| sources.extend(links.iter().copied().map(Source::Link)));
     sources
 }
@@ -128,6 +104,69 @@ impl Source {
         }
     }
 
+    /// Takes in the user's files, as new data or as another version of `earlier`. If a link is
+    /// waiting for files, these are taken to be them.
+    pub(super) fn keep(files: Files, earlier: Option<Self>) -> Self {
+        let number = match untrack(source) {
+            Self::Own(number) if Self::Own(number).own(|_| ()).is_none() => number,
+            _ => HIGHEST.get().wrapping_add(1).max(1),
+        };
+        HIGHEST.set(HIGHEST.get().max(number));
+        let first = earlier.and_then(|it| it.own(|own| own.first)).unwrap_or(number);
+        OPENED.with_borrow_mut(|opened| {
+            opened.push(Own { number, first, files, loaded: None, analysed: None })
+        });
+        CHANGED.with(Notify::notify);
+        Self::Own(number)
+    }
+
+    /// What stays the same when files are added or removed.
+    pub fn first_version(self) -> Self {
+        self.own(|own| Self::Own(own.first)).unwrap_or(self)
+    }
+
+    /// The user's files. An example or a link has none.
+    pub fn files(self) -> Files {
+        self.own(|own| own.files.clone()).unwrap_or_default()
+    }
+
+    /// The key that names it.
+    pub fn key(self) -> Select {
+        match self {
+            Self::Example(example) => EXAMPLE.select(example.name),
+            Self::Link(link) => LINK.select(link),
+            Self::Own(number) => OWN.select(number),
+        }
+    }
+
+    /// What leads to it with just these settings.
+    pub fn select(self, settings: &Settings) -> Select {
+        Settings::ALL.iter().fold(self.key(), |select, setting| {
+            select.with(setting.name, setting.change(settings).unwrap_or_default())
+        })
+    }
+
+    /// What leads back to it, with the settings that it last had.
+    pub fn resume(self) -> Select {
+        CHOICES.with_borrow(|choices| match choices.iter().find(|it| it.0 == self) {
+            Some((_, settings)) => self.select(settings),
+            None => self.key(),
+        })
+    }
+
+    /// Puts it on the menu of data, with these settings.
+    pub(super) fn remember(self, settings: &Settings) {
+        if !matches!(self, Self::Example(_)) {
+            CHOICES.with_borrow_mut(|choices| {
+                choices.retain(|it| it.0 != self);
+                choices.push((self, settings.clone()));
+            });
+            CLOCK.set(CLOCK.get() + 1);
+            self.own(|own| own.analysed = Some(CLOCK.get()));
+            CHANGED.with(Notify::notify);
+        }
+    }
+
     /// Its name in a menu. It may be a user's file name, so it needs escaping in prose.
     pub fn title(self) -> String {
         if let Self::Example(example) = self {
@@ -140,13 +179,10 @@ impl Source {
                 .map(|file| file.1);
             return names.collect::<Vec<_>>().join(", ");
         }
-        match self.own(|own| own.origin.clone()) {
-            Some(Origin::Files(files)) if files.len() == 1 => files[0].name(),
-            Some(Origin::Files(files)) => {
-                format!("{} and {} more", files[0].name(), files.len() - 1)
-            }
-            Some(_) => "Pasted text".to_owned(),
-            None => "Your files".to_owned(),
+        match &self.files()[..] {
+            [] => "Your files".to_owned(),
+            [(name, _)] => name.clone(),
+            [(name, _), more @ ..] => format!("{name} and {} more", more.len()),
         }
     }
 
@@ -160,7 +196,7 @@ impl Source {
     pub async fn load(self) -> Result<FilesId, Failure> {
         let origin = match (
             self,
-            self.own(|own| own.loaded.ok_or_else(|| own.origin.clone())),
+            self.own(|own| own.loaded.ok_or_else(|| Origin::Files(own.files.clone()))),
         ) {
             (Self::Example(example), _) => Origin::Example(example),
             (Self::Link(link), _) => Origin::Link(link),
@@ -169,12 +205,15 @@ impl Source {
             (_, None) => return Err(Failure::Unreadable(self.title())),
         };
         let files = backend().load(origin).await?;
-        self.own(|own| own.loaded = Some(files));
+        self.own(|own| (own.loaded, own.files) = (Some(files), backend().files(files)));
         Ok(files)
     }
 
-    /// Takes own files off the menu, and frees them.
+    /// Frees own files, unless they have ever given a result.
     pub(super) fn forget(self) {
+        if self.own(|own| own.analysed.is_none()) != Some(true) {
+            return;
+        }
         if let Some(files) = self.own(|own| own.loaded).flatten() {
             backend().release(files);
         }

@@ -25,10 +25,11 @@ pub const VIEW: View = View {
 
 fn body(analysis: &Analysis) -> AnyView {
     let source = analysis.source;
+    let data = expect_context::<Data>();
     let asked = ask(analysis, |_| Some(ListGenes));
     let shown = asked.block(move |(genomes, table)| match genomes[..] {
         [] => invitation(source),
-        _ => found(genomes.clone(), table.clone()),
+        _ => found(data, genomes.clone(), table.clone()),
     });
     stack(vec![asked.failure(), shown])
 }
@@ -48,7 +49,7 @@ fn invitation(source: Source) -> AnyView {
     ])
 }
 
-fn found(genomes: Vec<Genome>, table: Table) -> AnyView {
+fn found(data: Data, genomes: Vec<Genome>, table: Table) -> AnyView {
     let mut blocks = vec![finding(format!(
         "[[SEARCH_16S]] finds **{} of the 16S gene** in {}.",
         words::counted(table.rows.len(), "copy"),
@@ -78,7 +79,7 @@ fn found(genomes: Vec<Genome>, table: Table) -> AnyView {
                      [download them](?view=downloads). The paper’s high-quality rule drops each assembly with an \
                      uncertain letter in any copy, and keeps one of each identical copy.",
                 ),
-                controls(vec![file_button("button", "Add files to this data", data::add), switch("High quality only", HIGH_QUALITY)]),
+                controls(vec![file_button("button", "Add files to this data", move |files| data.add(files)), switch("High quality only", HIGH_QUALITY)]),
                 fixed_table("genomes-assemblies", "Each assembly", assemblies),
             ],
         ),

@@ -9,10 +9,11 @@ use otulab::{
     results::{self, CheckMock},
     table::Cell,
 };
+use wasm_bindgen_futures::JsFuture;
 use web_sys::File;
 
 use crate::{
-    state::*,
+    state::{backend::named, *},
     ui::*,
     views::{Body, View},
 };
@@ -32,20 +33,46 @@ thread_local! {
 }
 
 fn open_truth(files: Vec<File>) {
-    let data = untrack(source);
+    let data = untrack(source).first_version();
     spawn_local(async move {
-        match backend().load(Origin::Files(files)).await {
+        match backend().load(Origin::Files(named(files))).await {
             Ok(files) => TRUTH.with(|truth| truth.set(Some((data, files)))),
             Err(failure) => failure.alert(),
         }
     });
 }
 
+/// Takes files that are dropped on this view. FASTA on the user's own data is its truth.
+pub fn take(data: Data, files: Vec<File>) {
+    let mut is_truth = untrack(|| data.is_current() && !matches!(source(), Source::Example(_)));
+    spawn_local(async move {
+        for file in &files {
+            is_truth = is_truth && is_fasta(file).await;
+        }
+        match is_truth {
+            true => open_truth(files),
+            false => data.open(files),
+        }
+    });
+}
+
+/// By its first character, or for a gzipped file by its name.
+async fn is_fasta(file: &File) -> bool {
+    if let Some(name) = file.name().to_lowercase().strip_suffix(".gz") {
+        return [".fa", ".fas", ".fasta", ".fna", ".ffn"].iter().any(|it| name.ends_with(it));
+    }
+    let Ok(start) = file.slice_with_i32_and_i32(0, 256) else {
+        return false;
+    };
+    let text = JsFuture::from(start.text()).await.ok().and_then(|it| it.as_string());
+    text.is_some_and(|it| it.trim_start().starts_with('>'))
+}
+
 fn body(analysis: &Analysis) -> AnyView {
     let asked = ask(analysis, |analysis| {
         let truth = TRUTH
             .with(Get::get)
-            .filter(|truth| truth.0 == analysis.source);
+            .filter(|truth| truth.0 == analysis.source.first_version());
         Some(CheckMock {
             truth: truth.map(|truth| truth.1),
         })
@@ -62,7 +89,7 @@ fn invitation() -> AnyView {
         ),
         paragraph(
             "A [[mock community]] is mixed from known strains. Open its raw reads, or OTUs that another program \
-             made of them, and then a FASTA file of the strains’ 16S genes. Each OTU is classed as exact, near, \
+             made of them, and then drop here a FASTA file of the strains’ 16S genes. Each OTU is classed as exact, near, \
              [[chimera|chimeric]] or other, and the true sequences that were missed are named.",
         ),
         paragraph("No mock community at hand? [Simulate one](?view=simulator)."),

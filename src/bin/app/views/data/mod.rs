@@ -2,9 +2,11 @@
 
 mod downloads;
 mod genomes;
-mod mock;
+pub mod mock;
 mod outliers;
+mod plan;
 mod reads;
+mod roles;
 pub mod simulator;
 pub mod summary;
 

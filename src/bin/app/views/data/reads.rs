@@ -6,7 +6,7 @@ use leptos::prelude::*;
 use otulab::{
     reads::{FeatureTable, FilterStats},
     results::{self, ReadFeatures},
-    settings::{Picker, Treatment},
+    settings::Picker,
     table::Table,
 };
 
@@ -35,19 +35,9 @@ fn body(analysis: &Analysis) -> AnyView {
     stack(vec![asked.failure(), shown])
 }
 
-/// Lets the user overrule what their files were taken for. Few need to, so it is folded away.
+/// Leads to where the user can overrule what their files were taken for.
 pub fn treatment() -> AnyView {
-    let kinds = choices(&[
-        ("", "What each looks like"),
-        (Treatment::Reads.name(), "Raw reads"),
-        (Treatment::Genomes.name(), "Genomes"),
-        (Treatment::Sequences.name(), "Finished sequences"),
-    ]);
-    let kind = menu("Take my files for", TREAT_AS, "", kinds);
-    folded(
-        "My files were taken for the wrong kind",
-        vec![controls(vec![kind])],
-    )
+    aside("Were your files taken for the wrong kind? [Say what each is](?view=data).")
 }
 
 fn settings() -> AnyView {
@@ -78,7 +68,6 @@ fn invitation(source: Source) -> AnyView {
     if let Source::Own(_) = source {
         blocks.push(treatment());
     }
-    blocks.push(settings());
     stack(blocks)
 }
 

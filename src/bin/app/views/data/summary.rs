@@ -2,7 +2,6 @@
 
 use leptos::prelude::*;
 use otulab::{
-    input::{Choice, Setting},
     plot::Figure,
     prepare::Summary,
     results::{self as draw, Describe},
@@ -10,7 +9,7 @@ use otulab::{
     table::Table,
 };
 
-use super::outliers::outliers;
+use super::{outliers::outliers, plan};
 use crate::{
     state::*,
     ui::*,
@@ -23,7 +22,7 @@ pub const VIEW: View = View {
     question: "What was understood of the data?",
     slider: false,
     keys: &[],
-    body: Body::Analysis(body),
+    body: Body::Plain(body),
 };
 
 fn describe(analysis: &Analysis) -> Asked<Describe> {
@@ -38,9 +37,7 @@ pub fn digest(analysis: &Analysis) -> AnyView {
             return String::new();
         };
         let summary = &answered.answer;
-        let is_open = summary.choices.iter().any(|choice| choice.chosen.is_none());
         let link = match summary.notes.len() {
-            _ if is_open => "[Pick what names the species](?view=data).".to_owned(),
             0 => "[See what was read](?view=data).".to_owned(),
             notes => format!("[See {}](?view=data).", words::counted(notes, "note")),
         };
@@ -50,27 +47,50 @@ pub fn digest(analysis: &Analysis) -> AnyView {
             (_, true) => " They were [cut from genomes](?view=genomes).",
             _ => "",
         };
-        format!("{}{origin} {link}", draw::contents(summary))
+        format!("{}{origin} {link}", line(summary))
     };
     styled("digest", text.into())
 }
 
-fn body(analysis: &Analysis) -> AnyView {
-    let (asked, own) = (describe(analysis), analysis.clone());
+fn line(summary: &Summary) -> String {
+    let line = literal(summary.line.trim_end_matches('.'));
+    match summary.records - summary.kept {
+        0 => format!("**Read:** {line}."),
+        _ => format!(
+            "**Read:** {line}. {} of {} are analysed.",
+            words::count(summary.kept as u64),
+            words::counted(summary.records, "record")
+        ),
+    }
+}
+
+/// The plan stands apart from the analysis, since refused files have none.
+fn body() -> AnyView {
+    let data = expect_context::<Data>();
+    let asked = ask_of(move || Some((data.last.get()?.run.clone(), Describe)));
+    let result = move |block: AnyView| {
+        view! { <div class="result stack" inert=move || !data.is_current()>{block}</div> }.into_any()
+    };
+    let of_summary = move |build: fn(&Analysis, &Summary) -> AnyView| {
+        asked.block(move |summary| stack(data.last.get().iter().map(|it| build(it, summary)).collect()))
+    };
+    let is_refused = Signal::derive(move || data.refused.read().is_some());
+    let still = move || match data.last.get().filter(|_| is_refused.get()) {
+        Some(last) => format!("What follows is of the previous result: **{}**.", literal(&last.source.title())),
+        None => String::new(),
+    };
     stack(vec![
         asked.failure(),
-        asked.block(move |summary| described(&own, summary)),
-        outliers(analysis),
+        unless(is_refused, result(of_summary(overview))),
+        plan::editor(data),
+        paragraph(still),
+        result(of_summary(details)),
+        result(live(move || data.last.get().map(|it| untrack(|| outliers(&it))))),
     ])
 }
 
-fn described(analysis: &Analysis, summary: &Summary) -> AnyView {
-    let mut blocks = vec![finding(draw::contents(summary))];
-    let (open, settled): (Vec<_>, Vec<_>) =
-        (summary.choices.iter()).partition(|choice| choice.chosen.is_none());
-    if !open.is_empty() {
-        blocks.push(section("Which names the species?", pickers(&open)));
-    }
+fn overview(analysis: &Analysis, summary: &Summary) -> AnyView {
+    let mut blocks = vec![finding(draw::contents(summary)), aside(line(summary))];
     // With predicted names, one of the notes gives the reason already.
     let obstacle = summary.obstacle.iter().filter(|_| !summary.predicted);
     blocks.extend(obstacle.map(|text| match summary.samples {
@@ -84,8 +104,11 @@ fn described(analysis: &Analysis, summary: &Summary) -> AnyView {
         "notes",
         notes.map(|note| paragraph(literal(note))).collect(),
     ));
-    blocks.push(controls(remedies(analysis, summary)));
+    blocks.push(controls(remedies(summary)));
+    stack(blocks)
+}
 
+fn details(_: &Analysis, summary: &Summary) -> AnyView {
     let shared = std::sync::Arc::new(summary.clone());
     let chart = |id, caption: &'static str, make: fn(&Summary) -> Option<Figure>| {
         let summary = shared.clone();
@@ -103,17 +126,10 @@ fn described(analysis: &Analysis, summary: &Summary) -> AnyView {
             draw::depths,
         ),
     ];
-    blocks.push(columns(charts.into_iter().flatten().collect()));
-
-    let mut files = vec![fixed_table(
-        "data-files",
-        "What each file gave",
-        summary.file_table(),
-    )];
-    if !settled.is_empty() {
-        files.push(folded("Read the names another way", pickers(&settled)));
-    }
-    blocks.push(section("Files", files));
+    let mut blocks = vec![
+        fixed_table("data-files", "What each file gave", summary.file_table()),
+        columns(charts.into_iter().flatten().collect()),
+    ];
     if !summary.remarks.is_empty() {
         let mut remarks = vec![fixed_table(
             "data-records",
@@ -138,16 +154,8 @@ fn described(analysis: &Analysis, summary: &Summary) -> AnyView {
 }
 
 /// Buttons and fields that fix what the notes report.
-fn remedies(analysis: &Analysis, summary: &Summary) -> Vec<AnyView> {
-    let settings = &analysis.run.settings;
+fn remedies(summary: &Summary) -> Vec<AnyView> {
     let mut remedies = Vec::new();
-    if let Source::Own(_) = analysis.source {
-        remedies.push(file_button(
-            "button",
-            "Add files, such as names or counts",
-            data::add,
-        ));
-    }
     if summary.common.is_some() {
         remedies.push(button("Cut all to their common region", || {
             REGION.set(Region::Common)
@@ -165,12 +173,6 @@ fn remedies(analysis: &Analysis, summary: &Summary) -> Vec<AnyView> {
             LABELS.set("known")
         }));
     }
-    if settings.column.is_some() || settings.header != Default::default() {
-        let both = COLUMN.select("").with(HEADER.name, "");
-        remedies.push(button("Find the names automatically", move || {
-            address::go(&both)
-        }));
-    }
     if summary.is_sparse {
         remedies.push(entry(
             "The matrix lists every pair down to this identity",
@@ -179,40 +181,6 @@ fn remedies(analysis: &Analysis, summary: &Summary) -> Vec<AnyView> {
         ));
     }
     remedies
-}
-
-/// For each file, a card for each way to read its labels, with what that would give.
-fn pickers(choices: &[&Choice]) -> Vec<AnyView> {
-    /// A setting holds for all files, so a few of them show what it does.
-    const SHOWN: usize = 3;
-    let picker = |choice: &&Choice| {
-        let (key, what) = match choice.setting {
-            Setting::Column => (COLUMN, "Columns of"),
-            Setting::Header => (HEADER, "Parts of the headers in"),
-        };
-        let cards = choice.candidates.iter().enumerate().map(|(at, candidate)| {
-            let mut card = vec![styled("candidate-title", literal(&candidate.title).into())];
-            card.extend(candidate.preview.iter().map(|(text, name)| {
-                let name = name.as_ref().map(|name| format!("*{}*", literal(name)));
-                aside(format!(
-                    "`{}` → {}",
-                    literal(text),
-                    name.as_deref().unwrap_or("no name")
-                ))
-            }));
-            let value = candidate.value.clone();
-            card.push(match choice.chosen == Some(at) {
-                true => styled("in-use", "In use".into()),
-                false => button("Use this", move || key.set(&value)),
-            });
-            group("candidate", card)
-        });
-        stack(vec![
-            aside(format!("{what} {}", literal(&choice.file))),
-            group("candidates", cards.collect()),
-        ])
-    };
-    choices.iter().take(SHOWN).map(picker).collect()
 }
 
 fn remarks(summary: &Summary) -> Table {

@@ -68,13 +68,8 @@ fn pinned_run() -> Option<Result<(Source, Settings, String), String>> {
 
 /// Pins the present run, and makes a further change to the address.
 fn pin(change: Select) {
-    let start = match source() {
-        Source::Example(example) => EXAMPLE.select(example.name),
-        Source::Link(link) => LINK.select(link),
-        Source::Own(number) => OWN.select(number),
-    };
     let mut query = set_keys(&Current)
-        .fold(start, |all, (key, value)| all.with(key, value))
+        .fold(source().key(), |all, (key, value)| all.with(key, value))
         .to_string();
     if let Source::Own(_) = source() {
         OWN_RUN.set(std::mem::replace(&mut query, KEPT.to_owned()));
