@@ -1,0 +1,288 @@
+//! The reading plan: each file's first rows, with a menu of roles over each part.
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use leptos::prelude::*;
+use otulab::{
+    input::{Part, plan::CHOSEN},
+    results::ReadPlan,
+    settings::{Role, Settings},
+};
+
+use super::roles::{control_id, evidence, role_menu};
+use crate::{state::*, ui::*};
+
+/// A run of like files, columns or rows is folded if it is longer than this.
+const LONG_RUN: usize = 4;
+/// How many more of a run one click shows.
+const STEP: usize = 20;
+
+/// A file or a sheet, with its parts.
+#[derive(Default)]
+struct Sheet<'a> {
+    name: &'a str,
+    /// Whether the user opened it, and so can remove it.
+    is_own: bool,
+    whole: Option<&'a Part>,
+    parts: Vec<&'a Part>,
+}
+
+/// What the editor keeps from one plan to the next.
+#[derive(Clone, Copy)]
+struct Editor {
+    data: Data,
+    /// How many more than at first are shown of each run, by the id of its button.
+    unfolded: RwSignal<BTreeMap<String, usize>>,
+}
+
+/// The plan of the files that were refused, or else of the data on screen.
+pub fn editor(data: Data) -> AnyView {
+    let editor = Editor { data, unfolded: RwSignal::default() };
+    let subject = Memo::new(move |earlier: Option<&Option<_>>| match data.refused.get() {
+        Some(refused) => Some((refused.run(), refused.reading, refused.blamed)),
+        None if data.is_current() => data.last.get().map(|last| {
+            let reading = Reading { source: last.source, settings: last.run.settings.clone() };
+            (Some(last.run.clone()), reading, None)
+        }),
+        None if data.phase.get() == Phase::Running => earlier.cloned().flatten(),
+        None => None,
+    });
+    // Refused files are freed when other data is asked for, so nothing is asked of them after that.
+    let asked = ask_of(move || {
+        let is_held = data.refused.read().is_some() || data.is_current();
+        Some((subject.get().filter(|_| is_held)?.0?, ReadPlan))
+    });
+    // The last plan stays until the next comes, so that the page does not jump.
+    let shown = Memo::new(move |earlier: Option<&Option<_>>| {
+        let (run, reading, blamed) = subject.get()?;
+        let plan = match asked.get() {
+            Some(answered) => answered.answer.clone(),
+            None if run.is_none() || asked.has_failed().get() => Default::default(),
+            None => return earlier.cloned().flatten(),
+        };
+        let names: Vec<String> = reading.source.files().into_iter().map(|it| it.0).collect();
+        Some(Arc::new((reading, names, plan, blamed)))
+    });
+
+    let (search, used) = (RwSignal::new(String::new()), StoredValue::new(String::new()));
+    let files = move || {
+        let (_, names, plan, blamed) = &*shown.get()?;
+        let sheets = found(sheets(names, &plan.parts), &search.read().trim().to_lowercase());
+        // The control that had the focus is about to be drawn anew.
+        request_animation_frame(move || {
+            let is_lost = document().active_element().is_none_or(|it| it.tag_name() == "BODY");
+            if let Some(id) = used.try_get_value().filter(|id| is_lost && !id.is_empty()) {
+                focus(&format!("#{id}"));
+                used.set_value(String::new());
+            }
+        });
+        Some(match sheets.is_empty() {
+            true => aside("No file or column to show."),
+            false => stack(editor.files(&sheets, blamed.as_deref())),
+        })
+    };
+    let tools = move || {
+        let (reading, names, ..) = &*shown.get()?;
+        let mut tools = Vec::new();
+        if !names.is_empty() {
+            tools.push(file_button("button", "Add files, such as names or counts", move |files| data.add(files)));
+        }
+        let mut guessed = reading.settings.clone();
+        undo(&mut guessed);
+        if guessed != reading.settings {
+            tools.push(button("Undo my choices of roles", move || data.change(undo)));
+        }
+        if data.refused.read().is_some() {
+            tools.push(button("Give this up", move || data.discard()));
+        }
+        Some(controls(tools))
+    };
+    let is_small = Signal::derive(move || {
+        let size = shown.get().map_or(0, |it| it.1.len().max(it.2.parts.len()));
+        size <= STEP && search.read().is_empty()
+    });
+    let finder = view! { <input type="search" on:input=move |event| search.set(event_target_value(&event)) /> };
+    let heading = move || match data.refused.read().is_some() {
+        true => "These files gave no result yet",
+        false => "How each file is read",
+    };
+    let note = move |event: web_sys::Event| used.set_value(event_target::<web_sys::Element>(&event).id());
+    view! {
+        <section
+            id="data-plan"
+            class="stack"
+            hidden=move || shown.read().is_none()
+            aria-busy=move || (asked.is_pending() || data.phase.get() == Phase::Running).to_string()
+            on:change=note
+            on:click=move |event| note(event.into())
+        >
+            <h2>{heading}</h2>
+            {aside("Each menu says what a part was taken for, with the reason under it. If one is wrong, change it.")}
+            {unless(is_small, controls(vec![field("Find a file or a column", finder.into_any())]))}
+            {live(files)}
+            {live(tools)}
+        </section>
+    }
+    .into_any()
+}
+
+/// Clears every setting that gives a role.
+fn undo(settings: &mut Settings) {
+    let Settings { edits, column, header, labels, treat_as, .. } = Settings::default();
+    *settings = Settings { edits, column, header, labels, treat_as, ..settings.clone() };
+}
+
+/// The user's files in their order, each followed by its sheets, and then any others of the plan.
+fn sheets<'a>(own: &'a [String], parts: &'a [Part]) -> Vec<Sheet<'a>> {
+    let opened = |name: &'a String| Sheet { name, is_own: true, ..Sheet::default() };
+    let mut sheets: Vec<_> = own.iter().map(opened).collect();
+    let mut places: BTreeMap<&str, usize> = own.iter().map(String::as_str).zip(0..).collect();
+    for part in parts {
+        let at = *places.entry(&part.file).or_insert_with(|| {
+            sheets.push(Sheet { name: &part.file, ..Sheet::default() });
+            sheets.len() - 1
+        });
+        match part.name.is_empty() {
+            true => sheets[at].whole = Some(part),
+            false => sheets[at].parts.push(part),
+        }
+    }
+    sheets.sort_by_cached_key(|sheet| (own.iter().position(|it| is_within(sheet.name, it))).unwrap_or(own.len()));
+    sheets
+}
+
+/// The sheets whose name has `text`, and of the others the parts whose name has.
+fn found<'a>(mut sheets: Vec<Sheet<'a>>, text: &str) -> Vec<Sheet<'a>> {
+    let has = |name: &str| name.to_lowercase().contains(text);
+    sheets.retain_mut(|sheet| {
+        has(sheet.name) || {
+            sheet.parts.retain(|part| has(&part.name));
+            !sheet.parts.is_empty()
+        }
+    });
+    sheets
+}
+
+/// What like parts have in common. A question or a user's choice is never folded in with guesses.
+fn kind(part: &Part) -> (Role, bool, bool) {
+    (part.role, part.question.is_some(), part.evidence == CHOSEN)
+}
+
+fn is_column(part: &Part) -> bool {
+    !(part.choices.iter()).any(|it| matches!(it, Role::Record | Role::Known))
+}
+
+impl Editor {
+    /// How many of a run are shown, and the button for more of them.
+    fn fold(self, id: String, length: usize, first: usize, noun: &str) -> (usize, Option<AnyView>) {
+        let more = self.unfolded.read().get(&id).copied().unwrap_or(0);
+        if length <= LONG_RUN.max(first + more) {
+            return (length, None);
+        }
+        let label = words::counted(length - first - more, &format!("more {noun}"));
+        let key = id.clone();
+        let unfold = move |_| self.unfolded.update(|it| *it.entry(key.clone()).or_default() += STEP);
+        let button = view! { <button type="button" class="button" id=id on:click=unfold>{label}" like this"</button> };
+        (first + more, Some(button.into_any()))
+    }
+
+    /// Files that are read alike stand together. The one that an error names stands alone.
+    fn files(self, sheets: &[Sheet], blamed: Option<&str>) -> Vec<AnyView> {
+        let mut runs: Vec<(_, Vec<&Sheet>)> = Vec::new();
+        for sheet in sheets {
+            let is_blamed = blamed.is_some_and(|it| is_within(it, sheet.name));
+            let parts: Vec<_> = sheet.parts.iter().map(|it| kind(it)).collect();
+            let like = (is_blamed, sheet.whole.map(kind), parts);
+            match runs.iter_mut().find(|run| run.0 == like) {
+                Some(run) => run.1.push(sheet),
+                None => runs.push((like, vec![sheet])),
+            }
+        }
+        let mut blocks = Vec::new();
+        for ((is_blamed, ..), run) in runs {
+            let (shown, more) = self.fold(control_id(("files", run[0].name)), run.len(), 1, "file");
+            blocks.extend(run[..shown].iter().map(|it| self.sheet(it, is_blamed)));
+            let mut tools = Vec::from_iter(more);
+            let wholes: Vec<_> = run.iter().filter_map(|it| it.whole).collect();
+            if wholes.len() > LONG_RUN {
+                let all = format!("all {}", words::counted(wholes.len(), "file"));
+                tools.extend([aside(format!("Take {all} for")), role_menu(self.data, &all, &wholes)]);
+            }
+            blocks.extend((!tools.is_empty()).then(|| group("plan-line", tools)));
+        }
+        blocks
+    }
+
+    fn sheet(self, sheet: &Sheet, is_blamed: bool) -> AnyView {
+        let name = sheet.name.to_owned();
+        let remove = sheet.is_own.then(|| {
+            let (name, label) = (name.clone(), format!("Remove {name}"));
+            view! { <button type="button" class="button remove" aria-label=label on:click=move |_| self.data.remove(&name)>"Remove"</button> }
+        });
+        let whole = (sheet.whole).map(|it| vec![role_menu(self.data, sheet.name, &[it]), evidence(it)]);
+        let start = sheet.whole.filter(|it| !it.cells.is_empty()).map(|it| {
+            view! { <pre class="plan-cells">{it.cells.join("\n")}</pre> }
+        });
+        let (columns, rows): (Vec<&Part>, Vec<&Part>) = sheet.parts.iter().partition(|it| is_column(it));
+        let columns = (!columns.is_empty()).then(|| self.columns(sheet.name, &columns));
+        view! {
+            <div class="plan-file" class:blamed=is_blamed>
+                <div class="plan-line"><h3>{name}</h3>{whole}{remove}</div>
+                {start}
+                {columns}
+                {self.rows(&rows)}
+            </div>
+        }
+        .into_any()
+    }
+
+    /// Each part that is shown, or the button that stands for the rest of a run.
+    fn runs<'a>(self, parts: &[&'a Part], noun: &str) -> Vec<Result<&'a Part, AnyView>> {
+        let mut shown = Vec::new();
+        for run in parts.chunk_by(|a, b| kind(a) == kind(b)) {
+            let id = control_id(("parts", &run[0].file, &run[0].name));
+            let (count, more) = self.fold(id, run.len(), LONG_RUN - 1, noun);
+            shown.extend(run[..count].iter().copied().map(Ok).chain(more.map(Err)));
+        }
+        shown
+    }
+
+    fn columns(self, file: &str, parts: &[&Part]) -> AnyView {
+        let runs = self.runs(parts, "column");
+        let depth = runs.iter().flatten().map(|it| it.cells.len()).max().unwrap_or(0);
+        let row = |at: usize| {
+            let cell = |it: &Result<&Part, _>| view! { <td>{it.as_ref().ok().and_then(|it| it.cells.get(at).cloned())}</td> };
+            view! { <tr>{runs.iter().map(cell).collect::<Vec<_>>()}</tr> }
+        };
+        let rows: Vec<_> = (0..depth).map(row).collect();
+        let heading = |it: Result<&Part, AnyView>| match it {
+            Ok(part) => view! {
+                <th scope="col"><p>{part.name.clone()}</p>{role_menu(self.data, &part.name, &[part])}{evidence(part)}</th>
+            }
+            .into_any(),
+            Err(more) => view! { <td>{more}</td> }.into_any(),
+        };
+        view! {
+            <div class="plan-columns">
+                <table aria-label=format!("The first rows of {file}")>
+                    <thead><tr>{runs.into_iter().map(heading).collect::<Vec<_>>()}</tr></thead>
+                    <tbody>{rows}</tbody>
+                </table>
+            </div>
+        }
+        .into_any()
+    }
+
+    /// Parts that are no columns: the headings, odd rows, and whether the names are known.
+    fn rows(self, parts: &[&Part]) -> Vec<AnyView> {
+        let line = |part: &Part| {
+            let title = match part.choices.contains(&Role::Known) {
+                true => "The names are [[predicted|known or predicted]]:".to_owned(),
+                false => format!("**{}** {}", literal(&part.name), literal(&part.cells.join(" · "))),
+            };
+            vec![aside(title), role_menu(self.data, &part.name, &[part]), evidence(part)]
+        };
+        let runs = self.runs(parts, "row").into_iter();
+        runs.map(|it| group("plan-line", it.map_or_else(|more| vec![more], line))).collect()
+    }
+}
