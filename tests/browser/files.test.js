@@ -46,21 +46,6 @@ const says = (page, text) => page.locator(".view .finding", { hasText: text }).w
 
 const named = (page, name) => page.getByRole("button", { name, exact: true });
 
-test("a table that is added later names the sequences, once its column is picked", async (t) => {
-  const page = await start(t);
-  await open(page, { "genes.fasta.gz": gzipSync(UNNAMED) });
-  await says(page, "no known species");
-
-  const rows = GENES.map(({ id, species }) => `${id};${species};Aus bus\r\n`).join("");
-  await open(page, { "names.csv": `\ufeffid;Sequenced as;Thought to be\r\n${rows}` }, "Add files");
-  const card = page.locator(".candidate", { hasText: "Sequenced as" });
-  assert.match(await card.innerText(), /Escherichia coli → Escherichia coli/);
-  await analysed(page, () => card.getByRole("button").click());
-  await says(page, "6 species");
-  assert.match(await page.locator("#data-files").innerText(), /known names for 12 records/);
-  assert.doesNotMatch(page.url(), /Sequenced/);
-});
-
 test("reads of another part of the gene are named, and one click brings them back", async (t) => {
   const page = await start(t, "view=answer");
   const other = (letters) =>

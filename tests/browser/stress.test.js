@@ -14,9 +14,12 @@ const TWELVE = readFileSync(join(PROJECT, "assets/examples/twelve.fasta"), "utf8
 const menu = (page) => page.getByRole("combobox", { name: "Data", exact: true });
 const pick = (page, example) => menu(page).selectOption(example);
 
-/** Starts an analysis that would take minutes, and waits until it is aligning. */
+/** Follows a link to an analysis that would take minutes, and waits until it is aligning. */
 async function startLongWork(page) {
-  await pick(page, "genomes");
+  await page.evaluate(() => {
+    document.body.insertAdjacentHTML("beforeend", '<a data-select="example=genomes&floor=70"></a>');
+    document.body.lastElementChild?.dispatchEvent(new MouseEvent("click", { bubbles: true }));
+  });
   await shows(page, ".progress p", "similar sequences");
 }
 
@@ -33,7 +36,7 @@ for (const [name, options] of [
   ["one thread", { serviceWorkers: "block" }],
 ]) {
   test(`long work shows its progress and can be cancelled again and again, on ${name}`, async (t) => {
-    const page = await (await visitor(t, options)).open("?example=twelve&floor=70");
+    const page = await (await visitor(t, options)).open("?example=twelve");
     await reach(page, "done");
     for (let round = 0; round < 3; round++) {
       await startLongWork(page);
@@ -50,7 +53,7 @@ for (const [name, options] of [
   });
 
   test(`other data, or a file, takes over from a running analysis, on ${name}`, async (t) => {
-    const page = await (await visitor(t, options)).open("?example=twelve&floor=70");
+    const page = await (await visitor(t, options)).open("?example=twelve");
     await reach(page, "done");
     await startLongWork(page);
     await analysed(page, () => pick(page, "soil100"));

@@ -62,7 +62,12 @@ fn datasets() -> AnyView {
         Source::Link(link) => format!("{LINK_PREFIX}{link}"),
         Source::Own(number) => format!("{OWN_PREFIX}{number}"),
     };
-    let sources = || examples::ALL.iter().map(Source::Example).chain(data::own_sources());
+    let sources = || {
+        examples::ALL
+            .iter()
+            .map(Source::Example)
+            .chain(data::own_sources())
+    };
     let choices = Signal::derive(move || {
         // Files that were edited and opened again share a title, so repeats are numbered.
         let titles: Vec<_> = sources().map(|it| (name(it), it.title())).collect();

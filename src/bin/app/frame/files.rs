@@ -3,12 +3,18 @@
 use leptos::{ev, html::Textarea, prelude::*};
 use web_sys::{Element, File};
 
-use crate::{state::*, ui::*, views::{self, data::mock}};
+use crate::{
+    state::*,
+    ui::*,
+    views::{self, data::mock},
+};
 
 /// The file picker.
 pub fn picker() -> AnyView {
     let data = expect_context::<Data>();
-    file_button("button primary", "Open your files", move |files| data.open(files))
+    file_button("button primary", "Open your files", move |files| {
+        data.open(files)
+    })
 }
 
 /// A box to paste or type sequences into.

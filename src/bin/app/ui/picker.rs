@@ -4,7 +4,11 @@ use leptos::prelude::*;
 use web_sys::{File, FileList, HtmlInputElement};
 
 /// A picker that gives its files to `take`.
-pub fn file_button(class: &'static str, label: &'static str, take: impl Fn(Vec<File>) + 'static) -> AnyView {
+pub fn file_button(
+    class: &'static str,
+    label: &'static str,
+    take: impl Fn(Vec<File>) + 'static,
+) -> AnyView {
     let change = move |event| {
         let input: HtmlInputElement = event_target(&event);
         give(input.files(), &take);

@@ -148,6 +148,7 @@ fn about(analysis: &Analysis) -> AnyView {
             literal(&own.title())
         ))],
     };
-    blocks.extend((analysis.results().floor_note.iter()).map(|it| remedied(&it.text, &it.remedies)));
+    blocks
+        .extend((analysis.results().floor_note.iter()).map(|it| remedied(&it.text, &it.remedies)));
     section("About this data", blocks)
 }

@@ -11,7 +11,11 @@ use std::cell::Cell;
 
 use gloo::{events::EventListener, timers::callback::Timeout, utils::history};
 use leptos::prelude::*;
-use otulab::{input::examples, plot::{Select, prose::literal}, settings::Settings};
+use otulab::{
+    input::examples,
+    plot::{Select, prose::literal},
+    settings::Settings,
+};
 use web_sys::UrlSearchParams;
 
 pub use key::{Current, Key, Keys};
@@ -205,12 +209,17 @@ impl Address {
             self.0
                 .retain(|(key, _)| !key.names_data && !is_source(*key));
         }
-        let (sources, others): (Vec<_>, Vec<_>) = changes.into_iter().partition(|it| is_source(it.0));
-        sources.into_iter().for_each(|(key, value)| self.set(key, value));
+        let (sources, others): (Vec<_>, Vec<_>) =
+            changes.into_iter().partition(|it| is_source(it.0));
+        sources
+            .into_iter()
+            .for_each(|(key, value)| self.set(key, value));
         if self.source() != before {
             self.0.retain(|(key, _)| Settings::find(key.name).is_none());
         }
-        others.into_iter().for_each(|(key, value)| self.set(key, value));
+        others
+            .into_iter()
+            .for_each(|(key, value)| self.set(key, value));
         self
     }
 

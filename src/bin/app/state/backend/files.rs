@@ -48,7 +48,13 @@ pub fn joined(mut files: Files, more: Files) -> Files {
 
 /// A user's files, each under a name of its own.
 pub fn named(files: Vec<File>) -> Files {
-    joined(Files::new(), files.into_iter().map(|file| (file.name(), file.into())).collect())
+    joined(
+        Files::new(),
+        files
+            .into_iter()
+            .map(|file| (file.name(), file.into()))
+            .collect(),
+    )
 }
 
 /// Sets of files by [`FilesId`]. The examples come first, each empty until it is downloaded.

@@ -19,8 +19,8 @@ use otulab::{
 };
 
 pub use analysis::Analysis;
-pub use reference::{borrow, example_ready, loaded};
 pub use reading::{Reading, Refused, is_within};
+pub use reference::{borrow, example_ready, loaded};
 pub use source::{Source, own_sources, settings, source};
 
 use crate::state::{
@@ -147,7 +147,10 @@ impl Data {
             false => None,
         };
         let is_stored = stored.is_some();
-        let reading = Reading { source, settings: wanted.1.clone() };
+        let reading = Reading {
+            source,
+            settings: wanted.1.clone(),
+        };
         let files = match is_stored {
             true => Ok(examples::ALL[0].id()),
             false => {
@@ -179,12 +182,17 @@ impl Data {
         let (last, source) = (self.last.get_untracked(), reading.source);
         let refused = refusal(&reading, files, failure).await;
         let lacks_sequences = refused.as_ref().is_some_and(|it| it.lacks_sequences);
-        if let Some(last) = last.as_ref().filter(|it| matches!(it.source, Source::Own(_)))
+        if let Some(last) = last
+            .as_ref()
+            .filter(|it| matches!(it.source, Source::Own(_)))
             && lacks_sequences
             && source.first_version() == source
             && last.source.first_version() != source
         {
-            let loaded = Reading { source: last.source, settings: last.run.settings.clone() };
+            let loaded = Reading {
+                source: last.source,
+                settings: last.run.settings.clone(),
+            };
             address::correct(&loaded.with(source.files()).select());
             return source.forget();
         }
@@ -197,14 +205,22 @@ impl Data {
         if failure.is_cancelled() {
             self.phase.set(Phase::Idle);
             alerts::warn(&format!("**Cancelled.**{outcome}"));
-            if last.as_ref().is_some_and(|it| it.source.first_version() != source.first_version()) {
+            if last
+                .as_ref()
+                .is_some_and(|it| it.source.first_version() != source.first_version())
+            {
                 source.remember(&reading.settings);
             }
         } else {
             self.phase.set(Phase::Error);
             let offer = |remedy| Offer::of(remedy, reading.select(), &reading.settings);
             let mut offers: Vec<_> = failure.remedies().iter().map(offer).collect();
-            let is_question = failure.remedies().iter().filter(|it| it.setting == keys::EDITS.name).count() > 1;
+            let is_question = failure
+                .remedies()
+                .iter()
+                .filter(|it| it.setting == keys::EDITS.name)
+                .count()
+                > 1;
             let cause = literal(&failure.to_string());
             let text = match (lacks_sequences, is_question) {
                 (true, _) => format!(
@@ -217,7 +233,10 @@ impl Data {
             if lacks_sequences {
                 offers.clear();
             }
-            offers.extend(refused.iter().map(|_| Offer { label: "Show the files".to_owned(), select: Select::view("data") }));
+            offers.extend(refused.iter().map(|_| Offer {
+                label: "Show the files".to_owned(),
+                select: Select::view("data"),
+            }));
             alerts::offer(&(text + outcome), offers);
         }
         self.refused.set(refused);
@@ -237,7 +256,12 @@ async fn refusal(reading: &Reading, files: Option<FilesId>, failure: &Failure) -
         Failure::Unreadable(file) => (None, Some(file.clone())),
         _ => return None,
     };
-    let mut refused = Refused { reading: reading.clone(), files, blamed, lacks_sequences: false };
+    let mut refused = Refused {
+        reading: reading.clone(),
+        files,
+        blamed,
+        lacks_sequences: false,
+    };
     if let Some(run) = refused.run()
         && let Ok(plan) = backend().ask(&run, ReadPlan).await
     {

@@ -80,7 +80,10 @@ impl Data {
     fn reading(self) -> Reading {
         untrack(|| match self.refused.get() {
             Some(refused) => refused.reading,
-            None => Reading { source: source(), settings: settings(&Current) },
+            None => Reading {
+                source: source(),
+                settings: settings(&Current),
+            },
         })
     }
 
@@ -109,7 +112,10 @@ impl Data {
 
     /// Takes away one of the user's files, and the roles that were given in it.
     pub fn remove(self, name: &str) {
-        let Reading { source, mut settings } = self.reading();
+        let Reading {
+            source,
+            mut settings,
+        } = self.reading();
         let mut files = source.files();
         files.retain(|file| file.0 != name);
         let start = format!("{name}:");
@@ -146,6 +152,9 @@ impl Data {
         let mut reading = self.reading();
         change(&mut reading.settings);
         address::go(&reading.select());
+        if untrack(|| self.is_current()) {
+            self.discard();
+        }
     }
 
     /// Ends the refusal, and frees its files unless the address names them.

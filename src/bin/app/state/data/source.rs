@@ -86,9 +86,14 @@ pub fn own_sources() -> Vec<Source> {
             let mut versions = opened.iter().filter(|it| it.first == own.first);
             own.analysed.is_some() && versions.all(|it| it.analysed <= own.analysed)
         };
-        opened.iter().filter(is_latest).map(|own| Source::Own(own.number)).collect()
+        opened
+            .iter()
+            .filter(is_latest)
+            .map(|own| Source::Own(own.number))
+            .collect()
     });
-    sources.extend(Some(source()).filter(|it| matches!(it, Source::Own(_)) && !sources.contains(it)));
+    sources
+        .extend(Some(source()).filter(|it| matches!(it, Source::Own(_)) && !sources.contains(it)));
     LINKS.with_borrow(|links| sources.extend(links.iter().copied().map(Source::Link)));
     sources
 }
@@ -112,9 +117,17 @@ impl Source {
             _ => HIGHEST.get().wrapping_add(1).max(1),
         };
         HIGHEST.set(HIGHEST.get().max(number));
-        let first = earlier.and_then(|it| it.own(|own| own.first)).unwrap_or(number);
+        let first = earlier
+            .and_then(|it| it.own(|own| own.first))
+            .unwrap_or(number);
         OPENED.with_borrow_mut(|opened| {
-            opened.push(Own { number, first, files, loaded: None, analysed: None })
+            opened.push(Own {
+                number,
+                first,
+                files,
+                loaded: None,
+                analysed: None,
+            })
         });
         CHANGED.with(Notify::notify);
         Self::Own(number)

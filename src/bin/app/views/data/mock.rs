@@ -59,12 +59,17 @@ pub fn take(data: Data, files: Vec<File>) {
 /// By its first character, or for a gzipped file by its name.
 async fn is_fasta(file: &File) -> bool {
     if let Some(name) = file.name().to_lowercase().strip_suffix(".gz") {
-        return [".fa", ".fas", ".fasta", ".fna", ".ffn"].iter().any(|it| name.ends_with(it));
+        return [".fa", ".fas", ".fasta", ".fna", ".ffn"]
+            .iter()
+            .any(|it| name.ends_with(it));
     }
     let Ok(start) = file.slice_with_i32_and_i32(0, 256) else {
         return false;
     };
-    let text = JsFuture::from(start.text()).await.ok().and_then(|it| it.as_string());
+    let text = JsFuture::from(start.text())
+        .await
+        .ok()
+        .and_then(|it| it.as_string());
     text.is_some_and(|it| it.trim_start().starts_with('>'))
 }
 

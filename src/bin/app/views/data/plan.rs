@@ -37,16 +37,24 @@ struct Editor {
 
 /// The plan of the files that were refused, or else of the data on screen.
 pub fn editor(data: Data) -> AnyView {
-    let editor = Editor { data, unfolded: RwSignal::default() };
-    let subject = Memo::new(move |earlier: Option<&Option<_>>| match data.refused.get() {
-        Some(refused) => Some((refused.run(), refused.reading, refused.blamed)),
-        None if data.is_current() => data.last.get().map(|last| {
-            let reading = Reading { source: last.source, settings: last.run.settings.clone() };
-            (Some(last.run.clone()), reading, None)
-        }),
-        None if data.phase.get() == Phase::Running => earlier.cloned().flatten(),
-        None => None,
-    });
+    let editor = Editor {
+        data,
+        unfolded: RwSignal::default(),
+    };
+    let subject = Memo::new(
+        move |earlier: Option<&Option<_>>| match data.refused.get() {
+            Some(refused) => Some((refused.run(), refused.reading, refused.blamed)),
+            None if data.is_current() => data.last.get().map(|last| {
+                let reading = Reading {
+                    source: last.source,
+                    settings: last.run.settings.clone(),
+                };
+                (Some(last.run.clone()), reading, None)
+            }),
+            None if data.phase.get() == Phase::Running => earlier.cloned().flatten(),
+            None => None,
+        },
+    );
     // Refused files are freed when other data is asked for, so nothing is asked of them after that.
     let asked = ask_of(move || {
         let is_held = data.refused.read().is_some() || data.is_current();
@@ -64,13 +72,21 @@ pub fn editor(data: Data) -> AnyView {
         Some(Arc::new((reading, names, plan, blamed)))
     });
 
-    let (search, used) = (RwSignal::new(String::new()), StoredValue::new(String::new()));
+    let (search, used) = (
+        RwSignal::new(String::new()),
+        StoredValue::new(String::new()),
+    );
     let files = move || {
         let (_, names, plan, blamed) = &*shown.get()?;
-        let sheets = found(sheets(names, &plan.parts), &search.read().trim().to_lowercase());
+        let sheets = found(
+            sheets(names, &plan.parts),
+            &search.read().trim().to_lowercase(),
+        );
         // The control that had the focus is about to be drawn anew.
         request_animation_frame(move || {
-            let is_lost = document().active_element().is_none_or(|it| it.tag_name() == "BODY");
+            let is_lost = document()
+                .active_element()
+                .is_none_or(|it| it.tag_name() == "BODY");
             if let Some(id) = used.try_get_value().filter(|id| is_lost && !id.is_empty()) {
                 focus(&format!("#{id}"));
                 used.set_value(String::new());
@@ -85,12 +101,18 @@ pub fn editor(data: Data) -> AnyView {
         let (reading, names, ..) = &*shown.get()?;
         let mut tools = Vec::new();
         if !names.is_empty() {
-            tools.push(file_button("button", "Add files, such as names or counts", move |files| data.add(files)));
+            tools.push(file_button(
+                "button",
+                "Add files, such as names or counts",
+                move |files| data.add(files),
+            ));
         }
         let mut guessed = reading.settings.clone();
         undo(&mut guessed);
         if guessed != reading.settings {
-            tools.push(button("Undo my choices of roles", move || data.change(undo)));
+            tools.push(button("Undo my choices of roles", move || {
+                data.change(undo)
+            }));
         }
         if data.refused.read().is_some() {
             tools.push(button("Give this up", move || data.discard()));
@@ -106,7 +128,8 @@ pub fn editor(data: Data) -> AnyView {
         true => "These files gave no result yet",
         false => "How each file is read",
     };
-    let note = move |event: web_sys::Event| used.set_value(event_target::<web_sys::Element>(&event).id());
+    let note =
+        move |event: web_sys::Event| used.set_value(event_target::<web_sys::Element>(&event).id());
     view! {
         <section
             id="data-plan"
@@ -128,18 +151,39 @@ pub fn editor(data: Data) -> AnyView {
 
 /// Clears every setting that gives a role.
 fn undo(settings: &mut Settings) {
-    let Settings { edits, column, header, labels, treat_as, .. } = Settings::default();
-    *settings = Settings { edits, column, header, labels, treat_as, ..settings.clone() };
+    let Settings {
+        edits,
+        column,
+        header,
+        labels,
+        treat_as,
+        ..
+    } = Settings::default();
+    *settings = Settings {
+        edits,
+        column,
+        header,
+        labels,
+        treat_as,
+        ..settings.clone()
+    };
 }
 
 /// The user's files in their order, each followed by its sheets, and then any others of the plan.
 fn sheets<'a>(own: &'a [String], parts: &'a [Part]) -> Vec<Sheet<'a>> {
-    let opened = |name: &'a String| Sheet { name, is_own: true, ..Sheet::default() };
+    let opened = |name: &'a String| Sheet {
+        name,
+        is_own: true,
+        ..Sheet::default()
+    };
     let mut sheets: Vec<_> = own.iter().map(opened).collect();
     let mut places: BTreeMap<&str, usize> = own.iter().map(String::as_str).zip(0..).collect();
     for part in parts {
         let at = *places.entry(&part.file).or_insert_with(|| {
-            sheets.push(Sheet { name: &part.file, ..Sheet::default() });
+            sheets.push(Sheet {
+                name: &part.file,
+                ..Sheet::default()
+            });
             sheets.len() - 1
         });
         match part.name.is_empty() {
@@ -147,7 +191,9 @@ fn sheets<'a>(own: &'a [String], parts: &'a [Part]) -> Vec<Sheet<'a>> {
             false => sheets[at].parts.push(part),
         }
     }
-    sheets.sort_by_cached_key(|sheet| (own.iter().position(|it| is_within(sheet.name, it))).unwrap_or(own.len()));
+    sheets.sort_by_cached_key(|sheet| {
+        (own.iter().position(|it| is_within(sheet.name, it))).unwrap_or(own.len())
+    });
     sheets
 }
 
@@ -181,7 +227,10 @@ impl Editor {
         }
         let label = words::counted(length - first - more, &format!("more {noun}"));
         let key = id.clone();
-        let unfold = move |_| self.unfolded.update(|it| *it.entry(key.clone()).or_default() += STEP);
+        let unfold = move |_| {
+            self.unfolded
+                .update(|it| *it.entry(key.clone()).or_default() += STEP)
+        };
         let button = view! { <button type="button" class="button" id=id on:click=unfold>{label}" like this"</button> };
         (first + more, Some(button.into_any()))
     }
@@ -206,7 +255,10 @@ impl Editor {
             let wholes: Vec<_> = run.iter().filter_map(|it| it.whole).collect();
             if wholes.len() > LONG_RUN {
                 let all = format!("all {}", words::counted(wholes.len(), "file"));
-                tools.extend([aside(format!("Take {all} for")), role_menu(self.data, &all, &wholes)]);
+                tools.extend([
+                    aside(format!("Take {all} for")),
+                    role_menu(self.data, &all, &wholes),
+                ]);
             }
             blocks.extend((!tools.is_empty()).then(|| group("plan-line", tools)));
         }
@@ -219,11 +271,13 @@ impl Editor {
             let (name, label) = (name.clone(), format!("Remove {name}"));
             view! { <button type="button" class="button remove" aria-label=label on:click=move |_| self.data.remove(&name)>"Remove"</button> }
         });
-        let whole = (sheet.whole).map(|it| vec![role_menu(self.data, sheet.name, &[it]), evidence(it)]);
+        let whole =
+            (sheet.whole).map(|it| vec![role_menu(self.data, sheet.name, &[it]), evidence(it)]);
         let start = sheet.whole.filter(|it| !it.cells.is_empty()).map(|it| {
             view! { <pre class="plan-cells">{it.cells.join("\n")}</pre> }
         });
-        let (columns, rows): (Vec<&Part>, Vec<&Part>) = sheet.parts.iter().partition(|it| is_column(it));
+        let (columns, rows): (Vec<&Part>, Vec<&Part>) =
+            sheet.parts.iter().partition(|it| is_column(it));
         let columns = (!columns.is_empty()).then(|| self.columns(sheet.name, &columns));
         view! {
             <div class="plan-file" class:blamed=is_blamed>
@@ -249,18 +303,25 @@ impl Editor {
 
     fn columns(self, file: &str, parts: &[&Part]) -> AnyView {
         let runs = self.runs(parts, "column");
-        let depth = runs.iter().flatten().map(|it| it.cells.len()).max().unwrap_or(0);
+        let depth = runs
+            .iter()
+            .flatten()
+            .map(|it| it.cells.len())
+            .max()
+            .unwrap_or(0);
         let row = |at: usize| {
             let cell = |it: &Result<&Part, _>| view! { <td>{it.as_ref().ok().and_then(|it| it.cells.get(at).cloned())}</td> };
             view! { <tr>{runs.iter().map(cell).collect::<Vec<_>>()}</tr> }
         };
         let rows: Vec<_> = (0..depth).map(row).collect();
-        let heading = |it: Result<&Part, AnyView>| match it {
+        let heading = |it: Result<&Part, AnyView>| {
+            match it {
             Ok(part) => view! {
                 <th scope="col"><p>{part.name.clone()}</p>{role_menu(self.data, &part.name, &[part])}{evidence(part)}</th>
             }
             .into_any(),
             Err(more) => view! { <td>{more}</td> }.into_any(),
+        }
         };
         view! {
             <div class="plan-columns">
@@ -278,11 +339,20 @@ impl Editor {
         let line = |part: &Part| {
             let title = match part.choices.contains(&Role::Known) {
                 true => "The names are [[predicted|known or predicted]]:".to_owned(),
-                false => format!("**{}** {}", literal(&part.name), literal(&part.cells.join(" · "))),
+                false => format!(
+                    "**{}** {}",
+                    literal(&part.name),
+                    literal(&part.cells.join(" · "))
+                ),
             };
-            vec![aside(title), role_menu(self.data, &part.name, &[part]), evidence(part)]
+            vec![
+                aside(title),
+                role_menu(self.data, &part.name, &[part]),
+                evidence(part),
+            ]
         };
         let runs = self.runs(parts, "row").into_iter();
-        runs.map(|it| group("plan-line", it.map_or_else(|more| vec![more], line))).collect()
+        runs.map(|it| group("plan-line", it.map_or_else(|more| vec![more], line)))
+            .collect()
     }
 }

@@ -80,7 +80,8 @@ fn body() -> AnyView {
     let ready = example_ready(Recipe::EXAMPLE, true.into());
     let query = move || ready.get().map(|()| recipe(&Current));
     let asked = ask_of(move || Some((Run::default(), Simulate { recipe: query()? })));
-    let with_files = move |take: fn(Vec<Source>)| {
+    let data = expect_context::<Data>();
+    let with_files = move |take: fn(Data, Vec<Source>)| {
         move || {
             let Some(recipe) = untrack(query) else { return };
             spawn_local(async move {
@@ -227,15 +228,15 @@ fn community(ready: RwSignal<Option<()>>) -> AnyView {
     ])
 }
 
-fn analyse(sources: Vec<Source>) {
+fn analyse(data: Data, sources: Vec<Source>) {
     let file = |it: &Source| gloo::file::File::new(&it.name, &it.bytes[..]);
     let files = sources
         .iter()
         .map(|it| AsRef::<web_sys::File>::as_ref(&file(it)).clone());
-    data::open(Origin::Files(files.collect()));
+    data.open(files.collect());
     keys::VIEW.set(super::reads::VIEW.name);
 }
 
-fn save(sources: Vec<Source>) {
+fn save(_: Data, sources: Vec<Source>) {
     (sources.iter()).for_each(|it| download::save(&it.name, "text/plain", &it.bytes));
 }

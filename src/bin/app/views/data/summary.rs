@@ -69,14 +69,26 @@ fn body() -> AnyView {
     let data = expect_context::<Data>();
     let asked = ask_of(move || Some((data.last.get()?.run.clone(), Describe)));
     let result = move |block: AnyView| {
-        view! { <div class="result stack" inert=move || !data.is_current()>{block}</div> }.into_any()
+        view! { <div class="result stack" inert=move || !data.is_current()>{block}</div> }
+            .into_any()
     };
     let of_summary = move |build: fn(&Analysis, &Summary) -> AnyView| {
-        asked.block(move |summary| stack(data.last.get().iter().map(|it| build(it, summary)).collect()))
+        asked.block(move |summary| {
+            stack(
+                data.last
+                    .get()
+                    .iter()
+                    .map(|it| build(it, summary))
+                    .collect(),
+            )
+        })
     };
     let is_refused = Signal::derive(move || data.refused.read().is_some());
     let still = move || match data.last.get().filter(|_| is_refused.get()) {
-        Some(last) => format!("What follows is of the previous result: **{}**.", literal(&last.source.title())),
+        Some(last) => format!(
+            "What follows is of the previous result: **{}**.",
+            literal(&last.source.title())
+        ),
         None => String::new(),
     };
     stack(vec![
@@ -85,7 +97,9 @@ fn body() -> AnyView {
         plan::editor(data),
         paragraph(still),
         result(of_summary(details)),
-        result(live(move || data.last.get().map(|it| untrack(|| outliers(&it))))),
+        result(live(move || {
+            data.last.get().map(|it| untrack(|| outliers(&it)))
+        })),
     ])
 }
 
