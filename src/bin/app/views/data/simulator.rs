@@ -88,7 +88,7 @@ fn body() -> AnyView {
                 (backend()
                     .ask(&Run::default(), SimulateFiles { recipe })
                     .await)
-                    .map_or_else(|it| warn(&it), take);
+                    .map_or_else(|it| warn(&it), |files| take(data, files));
             });
         }
     };
