@@ -17,7 +17,7 @@ mod names;
 pub mod plan;
 mod ranks;
 mod reader;
-mod sequences;
+pub(crate) mod sequences;
 mod tables;
 mod taxonomy;
 pub mod unpack;

@@ -26,12 +26,17 @@ pub(super) fn is_sequence(text: &str) -> bool {
 }
 
 /// “FASTA” or “FASTQ”, if the text is either.
-pub(super) fn format(text: &str) -> Option<&'static str> {
-    let mut lines = text.lines().filter(|line| !line.trim().is_empty());
+pub(crate) fn format(text: &str) -> Option<&'static str> {
+    let lines = text.lines().filter(|line| !line.trim().is_empty());
     if lines.clone().next()?.trim_start().starts_with('@') {
         return Some("FASTQ");
     }
-    (lines.by_ref().take(MAX_TITLE_LINES).any(starts_fasta)).then_some("FASTA")
+    let first = lines.clone().take(MAX_TITLE_LINES).position(starts_fasta)?;
+    let mut ahead = lines.skip(first).take(MAX_TITLE_LINES);
+    // Ids that were copied into a table may keep their `>`.
+    let is_row = |line: &&str| starts_fasta(line) && line.contains(['\t', ',', ';']);
+    let is_table = ahead.clone().take(2).filter(is_row).count() == 2 && !ahead.any(is_sequence);
+    (!is_table).then_some("FASTA")
 }
 
 /// The entries of a text that has a [`format`], up to `room` and one more.

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::{
-    input::entries::{Entries, Entry},
+    input::{entries::{Entries, Entry}, sequences::format},
     prepare::Placement,
     reads::names::{self, FileName},
     sequence::kmers,
@@ -53,7 +53,7 @@ impl<'a> Signs<'a> {
             .iter()
             .step_by(entries.len().div_ceil(CLOSE_LOOK).max(1));
         let ending = name.to_ascii_lowercase();
-        let is_fasta = entries.first().is_some_and(|it| it.qualities().is_none());
+        let is_fasta = !entries.is_empty() && format(text) == Some("FASTA");
         let is_fastq = text.trim_start().starts_with('@')
             || (text.is_empty() && (ending.contains(".fastq") || ending.contains(".fq")));
 
