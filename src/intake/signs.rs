@@ -3,7 +3,10 @@
 use rustc_hash::FxHashSet;
 
 use crate::{
-    input::{entries::{Entries, Entry}, sequences::format},
+    input::{
+        entries::{Entries, Entry},
+        sequences::format,
+    },
     prepare::Placement,
     reads::names::{self, FileName},
     sequence::kmers,

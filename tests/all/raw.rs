@@ -337,8 +337,10 @@ fn a_genome_beside_its_packed_copy_is_one_assembly() {
     GzDecoder::new(fs::File::open(&packed).unwrap())
         .read_to_string(&mut text)
         .unwrap();
+    let copy = folder.path().join("made-up.fna.gz");
+    fs::copy(&packed, &copy).unwrap();
     let both = [
-        packed.display().to_string(),
+        copy.display().to_string(),
         save(&folder, "made-up.fna", &text),
     ];
     assert_eq!(rows(&on(&both, &["genes", "--positions"])), genes(packed));

@@ -185,7 +185,7 @@ fn mixed_strands_give_the_same_dataset_for_16s_and_for_another_gene() {
 fn high_quality_drops_whole_assemblies_and_identical_copies() {
     let [x, y] = [1, 2].map(|seed| letters(100, seed));
     let text = format!(
-        ">a;assembly=1\n{x}\n>b;assembly=1\n{y}N\n>d;assembly=2\n{x}\n>c;assembly=2\n{x}\n>e;assembly=2\n{y}\n>f\n{x}\n"
+        ">a;assembly=1\n{x}\n>b;assembly=1\n{y}NA\n>d;assembly=2\n{x}\n>c;assembly=2\n{x}\n>e;assembly=2\n{y}\n>f\n{x}\n"
     );
     let mut settings = Settings::default();
     assert_eq!(set_aside(&load(&text, &settings).1), [None; 6]);
@@ -234,7 +234,7 @@ fn a_draw_takes_whole_assemblies_and_depends_on_the_seed_alone() {
 #[test]
 fn fragments_and_ambiguous_records_are_set_aside_at_their_limits() {
     let gene = letters(400, 1);
-    let unsure = |count| "N".repeat(count) + &gene[count..];
+    let unsure = |count| format!("{}{}{}", &gene[..1], "N".repeat(count), &gene[1 + count..]);
     let text = [
         &gene,
         &gene[..300],
