@@ -18,7 +18,7 @@ import { serve } from "./server.js";
  */
 
 /** A busy machine may be many times slower than an idle one. */
-export const PATIENCE_MS = 120_000;
+export const PATIENCE_MS = Number(process.env.OTULAB_PATIENCE_MS ?? 120_000);
 
 /**
  * Waits until `<main>` is in a state.
