@@ -58,6 +58,7 @@ test("the first screen says what was read, and leads to roles that can be change
   assert.equal(await role(page, "Gut").inputValue(), "sample");
   await shows(page, ".plan-columns tr", /g1\s*13\s*2/);
 
+  await role(page, "Gut").focus();
   await assign(page, "Gut", "Other number (not used)");
   await read(page, /1 sample, 120 reads; not used: Gut/);
   await shows(page, ".plan-columns th", /Gut.*your choice/);
@@ -76,7 +77,7 @@ test("a question stops the reading, and its answer adds to earlier choices", asy
 
   await role(page, "Gut").selectOption("measure");
   await shows(page, ".plan-columns th", /Gut.*your choice/);
-  await analysed(page, () => page.locator(".alert .remedy").first().click());
+  await analysed(page, () => button(page, "Leave it out").click());
   await read(page, /1 sample, 120 reads; not used: .*Gut/);
   assert.equal(await page.locator(".alert").count(), 0);
 });

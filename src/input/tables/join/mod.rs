@@ -15,7 +15,7 @@ use super::{
 use crate::{
     Result,
     input::{
-        Collection, Planner, Record, Taxonomy, fault,
+        Collection, Part, Planner, Record, Taxonomy, fault,
         id_index::{Fit, IdIndex, Samples},
         sequences::is_sequence,
     },
@@ -105,6 +105,10 @@ impl<'a> Join<'a> {
             self.take_sequences(sheets, bioms, &mut Planner::new(planner.settings))?;
         }
         if self.collection.records.is_empty() {
+            for ListedSheet { sheet, .. } in sheets {
+                let guess = (Role::Table, "no sequences come with it");
+                planner.settle(Part::new(&sheet.name, "", guess, &[Role::Ignore]));
+            }
             return Ok(());
         }
         for (file, biom) in bioms {

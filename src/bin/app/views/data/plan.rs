@@ -273,7 +273,11 @@ impl Editor {
         });
         let whole =
             (sheet.whole).map(|it| vec![role_menu(self.data, sheet.name, &[it]), evidence(it)]);
-        let start = sheet.whole.filter(|it| !it.cells.is_empty()).map(|it| {
+        // Headers of one field are shown whole under its menu.
+        let has_more = |it: &&Part| {
+            !it.cells.is_empty() && sheet.parts.iter().all(|part| part.cells != it.cells)
+        };
+        let start = sheet.whole.filter(has_more).map(|it| {
             view! { <pre class="plan-cells">{it.cells.join("\n")}</pre> }
         });
         let (columns, rows): (Vec<&Part>, Vec<&Part>) =
