@@ -176,5 +176,5 @@ test("2,000 samples and 400 files are folded, and each can be found", async (t) 
   await read(page, "1,999 samples");
   await search.fill("part399");
   await press(page, "Remove part399.fa");
-  await shows(page, ".finding", /^411 records/);
+  await shows(page, ".finding", / of 411 records/);
 });
