@@ -74,6 +74,10 @@ impl<'a> Entry<'a> {
             .bytes()
             .filter(|letter| b"EFILPQ".contains(&letter.to_ascii_uppercase()))
             .count();
+        let name = match self.id() {
+            "" => "this sequence".to_owned(),
+            id => format!("“{id}”"),
+        };
         let (cause, remedy) = if letter == '>' {
             (
                 "A header starts in the middle of this line.".to_owned(),
@@ -81,18 +85,14 @@ impl<'a> Entry<'a> {
             )
         } else if amino_acids * 8 > self.body.len() && amino_acids > 2 {
             (
-                format!(
-                    "“{}” looks like protein or plain text: “{letter}” is not a nucleotide.",
-                    self.id()
-                ),
+                format!("“{letter}” is not a nucleotide: {name} looks like protein or plain text."),
                 "Open DNA or RNA sequences, such as 16S genes.",
             )
         } else {
             (
                 format!(
-                    "“{}” in “{}” is not a nucleotide or an IUPAC ambiguity code.",
-                    letter.escape_debug(),
-                    self.id()
+                    "“{}” in {name} is not a nucleotide or an IUPAC ambiguity code.",
+                    letter.escape_debug()
                 ),
                 "Remove it, or write N for an unknown base.",
             )

@@ -32,10 +32,49 @@ fn name_like<'a>(member: &'a Member, text: &str) -> Option<&'a str> {
     names.rfind(|name| same_name(name, text))
 }
 
-/// Whether `text` has each of the folded `words`.
-fn has_all(text: &str, words: &[&[u8]]) -> bool {
-    let text: Vec<u8> = folded(text).collect();
-    (words.iter()).all(|word| text.windows(word.len()).any(|part| part == *word))
+/// How well a name fits a search, the best first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Fit {
+    /// Its words begin with those of the search, in their order, and the last of those is whole.
+    Abbreviated,
+    /// The same, with the last word unfinished.
+    Begun,
+    /// It has each word somewhere.
+    Within,
+}
+
+/// The words of a folded text.
+fn words_of(text: &[u8]) -> Vec<&[u8]> {
+    let words = text.split(|byte| b" .".contains(byte));
+    words.filter(|word| !word.is_empty()).collect()
+}
+
+/// How `name` fits the folded words that are `wanted`. Beside other words, a lone letter is an
+/// initial, and so must begin a word.
+fn fit(name: &str, wanted: &[&[u8]]) -> Option<Fit> {
+    let name: Vec<u8> = folded(name).collect();
+    let words = words_of(&name);
+    let has = |part: &&[u8]| match part {
+        [initial] if wanted.len() > 1 && initial.is_ascii_alphabetic() => {
+            words.iter().any(|word| word[0] == *initial)
+        }
+        _ => name.windows(part.len()).any(|it| it == *part),
+    };
+    match words.get(..wanted.len()) {
+        Some(first)
+            if first
+                .iter()
+                .zip(wanted)
+                .all(|(word, part)| word.starts_with(part)) =>
+        {
+            Some(if first.last() == wanted.last() {
+                Fit::Abbreviated
+            } else {
+                Fit::Begun
+            })
+        }
+        _ => wanted.iter().all(has).then_some(Fit::Within),
+    }
 }
 
 impl Dataset {
@@ -58,11 +97,16 @@ impl Dataset {
     }
 
     /// Two records, each named by its id or by a taxon. A taxon stands for its first record that is
-    /// not the other of the two.
+    /// not the other of the two. No record is paired with itself.
     pub fn select_pair(&self, [a, b]: [&str; 2]) -> Result<[&Member; 2]> {
         let (these, those) = (self.select(a)?, self.select(b)?);
         let mut pairs = (these.iter()).flat_map(|&a| those.iter().map(move |&b| [a, b]));
-        Ok((pairs.find(|[a, b]| a.id != b.id)).unwrap_or([these[0], those[0]]))
+        pairs.find(|[a, b]| a.id != b.id).ok_or_else(|| {
+            Error::unsuitable(format!(
+                "Both stand for the one record “{}”. Choose another for one of them.",
+                shortened(&these[0].id)
+            ))
+        })
     }
 
     /// As [`select`](Self::select), but a record stands for all that share its lowest name.
@@ -96,7 +140,7 @@ impl Dataset {
 }
 
 /// At most `most` taxa and records that have every word of `text`. An exact match comes first,
-/// then taxa by falling size, and then records.
+/// then taxa, and then records, each by how well they fit, and taxa then by falling size.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Find {
     pub text: String,
@@ -109,28 +153,34 @@ impl Query for Find {
     fn answer(&self, pipeline: &Pipeline) -> Result<Vec<Found>> {
         let (dataset, text) = (pipeline.dataset()?, &self.text);
         let wanted: Vec<u8> = folded(text).collect();
-        let words: Vec<&[u8]> = (wanted.split(|byte| b" .".contains(byte)))
-            .filter(|word| !word.is_empty())
-            .collect();
+        let words = words_of(&wanted);
         let mut sizes = BTreeMap::<&str, u32>::new();
         for (_, name) in (dataset.members.iter()).flat_map(|member| member.taxonomy.lineage()) {
             *sizes.entry(name).or_default() += 1;
         }
-        sizes.retain(|name, _| has_all(name, &words));
         let is_exact = |name: &str| same_name(name, text);
-        let taxa = sizes.iter().map(|(&name, &records)| {
-            let rank = (!is_exact(name), u32::MAX - records);
+        let taxa = sizes.iter().filter_map(|(&name, &records)| {
+            let rank = (
+                !is_exact(name),
+                false,
+                fit(name, &words)?,
+                u32::MAX - records,
+            );
             let name = name.to_owned();
-            (rank, Found::Taxon { name, records })
+            Some((rank, Found::Taxon { name, records }))
         });
-        let is_named = |member: &Member| sizes.contains_key(member.name());
-        let records = (dataset.members.iter())
-            .filter(|member| is_named(member) || has_all(&member.id, &words))
-            .map(|member| {
-                let (id, name) = (member.id.clone(), member.taxonomy.lowest());
-                let name = name.map(str::to_owned);
-                ((!is_exact(&id), u32::MAX), Found::Record { id, name })
-            });
+        let records = dataset.members.iter().filter_map(|member| {
+            let fits = [member.name(), &member.id].map(|it| fit(it, &words));
+            let rank = (
+                !is_exact(&member.id),
+                true,
+                fits.into_iter().flatten().min()?,
+                0,
+            );
+            let (id, name) = (member.id.clone(), member.taxonomy.lowest());
+            let name = name.map(str::to_owned);
+            Some((rank, Found::Record { id, name }))
+        });
         let mut found: Vec<_> = taxa.chain(records).collect();
         found.sort_by_key(|(rank, _)| *rank);
         Ok(found

@@ -227,3 +227,51 @@ fn an_open_partner_is_the_nearest_record_of_another_species() {
     );
     assert_eq!(pair.sides[1].name.as_deref(), Some("Salmonella enterica"));
 }
+
+#[test]
+fn an_initial_stands_for_the_start_of_a_genus() {
+    let taxa = |text: &str| -> Vec<String> {
+        let (text, most) = (text.to_owned(), 8);
+        let names = ask("genomes", Find { text, most })
+            .into_iter()
+            .map(|found| match found {
+                Found::Taxon { name, .. } => name,
+                Found::Record { name, .. } => name.unwrap(),
+            });
+        names.collect()
+    };
+    for (text, name) in [
+        ("E. coli", "Escherichia coli"),
+        ("s. pneumoniae", "Streptococcus pneumoniae"),
+        ("c.coli", "Campylobacter coli"),
+    ] {
+        let found = taxa(text);
+        assert_eq!(found[0], name);
+        assert!(found.iter().all(|it| it[..1] == name[..1]), "{found:?}");
+    }
+}
+
+#[test]
+fn no_record_is_compared_with_itself() {
+    let twelve = analysis("twelve", "whole").dataset();
+    for member in &twelve.members {
+        for first in [Some(member.name().to_owned()), None] {
+            let pair = ask("twelve", Compare::Records([first, Some(member.id.clone())]));
+            assert_ne!(pair.sides[0].id, member.id);
+            assert_eq!(pair.sides[1].id, member.id);
+        }
+    }
+    let refusal = twelve.select_pair([STAPHYLOCOCCI[0]; 2]).unwrap_err();
+    assert!(refusal.to_string().contains("the one record"), "{refusal}");
+}
+
+#[test]
+fn an_error_in_bare_text_quotes_no_empty_name() {
+    for text in ["ACGT!ACGT", "MKLFFEEILPQQ"] {
+        let error = texts("ACGTACGT", text).unwrap_err().to_string();
+        assert!(
+            error.contains("this sequence") && !error.contains("“”"),
+            "{error}"
+        );
+    }
+}

@@ -294,12 +294,20 @@ impl Query for Compare {
         };
         let analysis = pipeline.analysis()?;
         let dataset = analysis.dataset();
-        let first = match a {
-            Some(a) => dataset.select(a)?[0],
-            None => (0..dataset.sequences.len() as u32)
-                .map(|sequence| dataset.representative(sequence))
-                .find(|member| analysis.nearest_other_species(member).is_some())
-                .unwrap_or(&dataset.members[0]),
+        let first = match (a, b) {
+            (Some(a), Some(b)) => return Comparison::of_records(dataset, [a, b]),
+            (Some(a), None) => dataset.select(a)?[0],
+            (None, _) => {
+                let taken = b.map(|b| dataset.select(b)).transpose()?;
+                let is_free =
+                    |it: &&Member| !matches!(taken.as_deref(), Some([only]) if only.id == it.id);
+                (0..dataset.sequences.len() as u32)
+                    .map(|sequence| dataset.representative(sequence))
+                    .filter(is_free)
+                    .find(|member| analysis.nearest_other_species(member).is_some())
+                    .or_else(|| dataset.members.iter().find(is_free))
+                    .ok_or_else(|| not_two(1))?
+            }
         };
         let relative = || {
             let any = || dataset.members.iter().find(|other| other.id != first.id);
