@@ -69,6 +69,13 @@ impl Figure {
         self.inline(canvas)
     }
 
+    /// How tall it is in a page, at this width.
+    pub fn height(&self, width: f64) -> f64 {
+        let mut canvas = Canvas::new(width, true);
+        canvas.targets = false;
+        self.drawing.draw(&mut canvas)
+    }
+
     fn inline(&self, mut canvas: Canvas) -> String {
         let height = self.drawing.draw(&mut canvas);
         self.wrap(canvas, height + 2.0)

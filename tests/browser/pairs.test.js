@@ -44,9 +44,27 @@ test("a pasted pair is compared on either strand, and stays out of the address",
   const kept = await page.evaluate(() => location.href + history.state);
   assert.doesNotMatch(kept, /secret|[ACGT]{12}/);
 
+  await analysed(page, () => page.getByLabel("Region").first().selectOption("v4"));
+  await shows(page, ".notice", /“V4”, so what you paste is cut.*253 letters of A/);
+  await page.getByRole("link", { name: "Compare the whole sequences" }).click();
+  await shows(page, ".finding", /98\.8% identical/);
+
   await page.getByLabel("Sequence B").fill("ACGT\nAC!T");
-  await shows(page, ".notice", "Sequence B, line 2");
+  await shows(page, ".notice", /Sequence B, line 2: “!” in this sequence/);
   assert.equal(await page.locator("#compare-alignment").count(), 0);
+});
+
+test("the paste box stays open until its text is taken", async (t) => {
+  const page = await (await visitor(t)).open("?example=twelve");
+  await reach(page, "done");
+  await page.getByRole("button", { name: "Paste" }).click();
+  const box = page.getByLabel("Sequences in FASTA format");
+  await box.fill(">a\nAC!T");
+  await page.getByRole("button", { name: "Analyse" }).click();
+  await shows(page, ".alert", "is not a nucleotide");
+  await box.fill(example("twelve.fasta"));
+  await page.getByRole("button", { name: "Analyse" }).click();
+  await box.waitFor({ state: "hidden" });
 });
 
 test("each definition's sum follows the letters as they are typed", async (t) => {

@@ -6,7 +6,7 @@ import { createServer } from "node:http";
 import { test } from "node:test";
 
 import { analysed, choose, reach, visitors } from "./support/app.js";
-import { addressed, everyView, shows, settled, slideTo } from "./support/views.js";
+import { addressed, everyView, saved, shows, settled, slideTo } from "./support/views.js";
 import { PROJECT } from "./support/server.js";
 
 const visitor = await visitors();
@@ -157,21 +157,81 @@ test("a figure's embed code shows it alone in another site's page", async (t) =>
     0,
   );
 
+  const address = frame.getByLabel("Or copy the address");
+  assert.match(await address.inputValue(), /^http(?!.*embed).*view=tree/);
+
   const opened = context.waitForEvent("page");
   await frame.locator('[data-select*="record=GCA_000013425.1&other=GCA_000011925.1"]').click();
   await shows(await opened, ".finding", "98.8% identical");
+  assert.match(await address.inputValue(), /view=compare/);
 });
 
-test("figures of own files offer downloads, and no embedding", async (t) => {
-  const page = await (await visitor(t, PLAIN)).open("?example=twelve");
-  await reach(page, "done");
+test("a figure that no other page could show has no embed, and says why", async (t) => {
+  const { open } = await visitor(t, PLAIN);
+  const refuses = async (page, id, reason) => {
+    await page.locator(id).getByRole("button", { name: "Why no embed?" }).click();
+    await shows(page, `${id} .aside`, reason);
+    assert.equal(await page.locator(".snippet").count(), 0);
+  };
+  const page = await open("?example=twelve&view=alignment");
+  await page.getByRole("button", { name: "Embed", exact: true }).waitFor();
+  await page.getByLabel("Sequence B").fill("GATTACAGATTACA");
+  await refuses(page, "#alignment-sandbox", "stay in this tab");
+  await addressed(page, "typed", "1");
+  assert.doesNotMatch(page.url(), /GATTACA/);
+  await shows(await open(new URL(page.url()).search), ".notice", "built-in pair instead");
+
+  await page.getByRole("link", { name: "pick or paste a pair" }).click();
+  await page.getByRole("button", { name: "Embed", exact: true }).waitFor();
+  await page.getByLabel("Paste", { exact: true }).check();
+  await page.getByLabel("Sequence A").fill(">a\nGATTACAGATTACA\n>b\nGATTACAGATTACA");
+  await refuses(page, "#compare-alignment", "stay in this tab");
+
+  await page.locator(".tabs").getByRole("link", { name: "Answer" }).click();
   await analysed(page, () => choose(page, { name: "mine.fasta", text: TWELVE }));
-  const buttons = await page.locator("#answer-otus .tools button").allInnerTexts();
-  assert.deepEqual(buttons, ["Table", "SVG", "PNG", "TSV"]);
+  await refuses(page, "#answer-otus", "stay in this tab");
 });
 
-test("every figure of every view embeds, and no request leaves the site", async (t) => {
-  const { open, context, site } = await visitor(t);
+/** Shows an address in an open page, as a link would, without loading the app again. */
+async function visit(page, address) {
+  await page.evaluate((address) => {
+    history.pushState(null, "", address);
+    dispatchEvent(new PopStateEvent("popstate"));
+  }, address);
+  await settled(page);
+}
+
+/** Moves each switch, choice, slider and stepper of a view, and selects a mark. */
+async function changeControls(page) {
+  const actions = {
+    ".segments label:last-child input:not([name=paste])": (it) => it.click(),
+    "input[type=checkbox]": (it) => it.click(),
+    "input[type=range]": (it) => (it.stepDown(), it.dispatchEvent(new Event("change"))),
+    "button:text-matches('^(Next move|Draw again|Pin)')": (it) => it.click(),
+    ".figure [data-select]:not([data-select*='view='], [data-select*='example='], a)": (it) =>
+      it.dispatchEvent(new MouseEvent("click", { bubbles: true })),
+  };
+  for (const [selector, act] of Object.entries(actions)) {
+    const control = page.locator(`.view ${selector}`).filter({ visible: true }).last();
+    if (await control.count()) await control.evaluate(act);
+    await settled(page);
+  }
+}
+
+/** What a figure says, whatever its width: its title, description, caption and values. */
+async function content(figure) {
+  await figure.locator(".sheet svg").waitFor();
+  await settled(figure.page());
+  return figure.evaluate((figure) => [
+    figure.querySelector("figcaption").textContent,
+    figure.querySelector(".sheet svg").ariaLabel,
+    figure.querySelector(".aside").textContent,
+    figure.querySelector(".sheet svg").textContent,
+  ]);
+}
+
+test("every figure, with its controls changed, embeds as it is seen and fits its frame; no request leaves the site", async (t) => {
+  const { open, context, site } = await visitor(t, { viewport: { width: 360, height: 800 } });
   const elsewhere = [];
   context.on("request", (request) => {
     if (
@@ -182,29 +242,107 @@ test("every figure of every view embeds, and no request leaves the site", async 
     )
       elsewhere.push(request.url());
   });
-  const page = await open("?example=twelve&threshold=97.3");
+  const start = "?example=twelve&threshold=98.8&method=fn";
+  const [page, reader, course] = [await open(start), await open(start), await context.newPage()];
   await reach(page, "done");
-  const figures = [];
-  for await (const view of everyView(page)) {
-    await settled(page);
-    const ids = await page.locator(".figure:visible").evaluateAll((all) => all.map(({ id }) => id));
-    figures.push(...ids.map((id) => [view, id]));
+  const views = await Array.fromAsync(everyView(page));
+  const embedded = [];
+  for (const view of views) {
+    await visit(page, `${start}&view=${view}`);
+    await changeControls(page);
+    for (const figure of await page.locator(".figure:visible").all()) {
+      const id = await figure.getAttribute("id");
+      await figure.getByRole("button", { name: "Embed", exact: true }).dispatchEvent("click");
+      const code = await figure.locator(".snippet").textContent();
+      await course.setContent(`<body style="margin:0">${code.replace("src=", "data-src=")}`);
+      const frame = course.locator("iframe");
+      await visit(reader, await frame.getAttribute("data-src"));
+      assert.deepEqual(await content(reader.locator(`#${id}.embedded`)), await content(figure), id);
+      assert.equal(
+        await reader.locator(":is(.figure, .finding, .alert, nav):visible").count(),
+        1,
+        id,
+      );
+      const [needed, given] = [
+        await reader.locator("main").boundingBox(),
+        await frame.boundingBox(),
+      ];
+      assert.ok(needed.height <= given.height, `${id} needs ${needed.height} of ${given.height}`);
+      embedded.push(id);
+    }
   }
-  assert.ok(figures.length > 20);
-  for (const [view, id] of figures) {
-    await page.evaluate((query) => {
-      history.pushState(null, "", query);
-      dispatchEvent(new PopStateEvent("popstate"));
-    }, `?example=twelve&threshold=97.3&view=${view}&embed=${id}`);
-    await page.locator(`.embed #${id}.embedded svg`).waitFor();
-    await settled(page);
-    assert.equal(await page.locator(":is(.figure, .finding, nav):visible").count(), 1, id);
-  }
+  assert.ok(embedded.length > 30 && embedded.includes("triplets-triangles"), String(embedded));
 
   const own = await open("?lesson=identity");
   await shows(own, "h1", "Change one letter");
   await analysed(own, () => choose(own, { name: "own.fasta", text: TWELVE }));
   assert.deepEqual(elsewhere, []);
+});
+
+test("an embed says that its figure is missing only if it is", async (t) => {
+  const page = await (await visitor(t, PLAIN)).open("?example=twelve&embed=triplets-none");
+  await shows(page, ".notice", "no figure “triplets-none”");
+  await visit(page, "?example=twelve&threshold=98.8&embed=triplets-triangles");
+  await page.locator("#triplets-triangles svg").waitFor();
+  await page.waitForTimeout(600);
+  assert.equal(await page.getByText("no figure").count(), 0);
+});
+
+test("Back restores a table's page and a link's threshold, and a filter ends with its subject", async (t) => {
+  const page = await (await visitor(t, PLAIN)).open("?example=soil100&view=otus&threshold=100");
+  const [list, records] = [page.locator("#otus-list"), page.locator("#otus-records")];
+  await list.getByRole("button", { name: "Next" }).click();
+  await shows(page, "#otus-list .extent", "21–40");
+  await page.locator(".tabs").getByRole("link", { name: "Answer" }).click();
+  await page
+    .locator(
+      '#answer-otus [data-select="threshold=98.0"], #answer-otus [data-select="threshold=98"]',
+    )
+    .first()
+    .dispatchEvent("click");
+  await shows(page, ".reading", "98");
+  await page.goBack();
+  await shows(page, ".reading", "100");
+  await page.locator("#answer-otus").waitFor();
+  await page.goBack();
+  await shows(page, "#otus-list .extent", "21–40");
+
+  await list.getByRole("searchbox").fill("soilclone.33");
+  await shows(page, "#otus-list .extent", "1 row");
+  const lines = async (name) =>
+    (await saved(list.getByRole("button", { name }))).trim().split("\n").length;
+  assert.equal(await lines("Download TSV of the filtered rows"), 2);
+  assert.equal(await lines("Download TSV of all rows"), 101);
+  await list.locator("td a, th a").first().click();
+  await records.waitFor();
+  await slideTo(page, 99.9);
+  await shows(page, "#otus-list .table-title", "99.9%");
+  assert.equal(await list.getByRole("searchbox").inputValue(), "soilclone.33");
+  await page.getByRole("combobox", { name: "Algorithm", exact: true }).selectOption("fn");
+  await shows(page, "#otus-list .extent", "1–20");
+  assert.doesNotMatch(page.url(), /rows=/);
+});
+
+test("a default that is chosen again is no setting", async (t) => {
+  const page = await (await visitor(t, PLAIN)).open("?example=twelve&rank=genus&seed=0");
+  await page.getByRole("button", { name: "More settings (1 set)" }).click();
+  await page.getByLabel("Rank that OTUs should match").selectOption("species");
+  await page.getByRole("button", { name: "More settings", exact: true }).waitFor();
+  assert.equal(new URL(page.url()).search, "?example=twelve");
+});
+
+test("a file's page on GitHub, or its Raw button, stands for the file", async (t) => {
+  const { open, context } = await visitor(t, PLAIN);
+  const asked = [];
+  await context.route(/^https:/, (route) => {
+    asked.push(route.request().url());
+    return route.fulfill({ headers: OPEN, body: TWELVE });
+  });
+  for (const path of ["blob/main/week/3.fa?plain=1", "raw/refs/heads/main/3.fa"]) {
+    await shows(await open(`?data=https://github.com/a/b/${path}`), ".finding", "these 6 species");
+  }
+  const raw = "https://raw.githubusercontent.com/a/b";
+  assert.deepEqual(asked, [`${raw}/main/week/3.fa`, `${raw}/refs/heads/main/3.fa`]);
 });
 
 test("the menu offers whatever lies in assets/examples", async (t) => {

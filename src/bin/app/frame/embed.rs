@@ -1,31 +1,64 @@
 //! One figure alone, for a course page's iframe.
 
+use gloo::timers::callback::Timeout;
 use leptos::prelude::*;
-use otulab::plot::{Select, prose::literal};
+use web_sys::{FocusEvent, HtmlInputElement};
 
-use crate::{state::*, views};
+use crate::{
+    state::{backend::is_busy, *},
+    ui::*,
+    views,
+};
 
-/// The link from an embedded figure to the whole app.
+/// How long the page must be idle before a figure counts as missing.
+const PAUSE_MS: u32 = 400;
+
+/// The link from an embedded figure to the whole app. A sandboxed frame may not be able to open it,
+/// or the view that a mark leads to, so the address of the last of those is there to be copied.
 pub fn way_out() -> AnyView {
-    let select = move || {
+    let whole = Memo::new(|_| {
         address::track();
-        address::href(
-            &Select::view(views::current().name)
-                .with(EMBED.name, "")
-                .to_string(),
-        )
-    };
-    view! { <p class="aside"><a href=select target="_blank">"Open in OTU Lab"</a></p> }.into_any()
+        let select = Select::view(views::current().name).with(EMBED.name, "");
+        address::href(&select.to_string())
+    });
+    Effect::new(move || links::note_exit(whole.get()));
+    let address = || location().origin().unwrap_or_default() + &links::exit();
+    let select = |event: FocusEvent| event_target::<HtmlInputElement>(&event).select();
+    view! {
+        <p class="aside way-out">
+            <a href=whole target="_blank" on:click=move |_| links::note_exit(whole.get_untracked())>"Open in OTU Lab"</a>
+            <label>
+                "or copy"
+                <input
+                    readonly
+                    aria-label="Or copy the address"
+                    prop:value=address
+                    on:focus=select
+                />
+            </label>
+        </p>
+    }
+    .into_any()
 }
 
-/// Says so if the address names a figure that the result does not have.
-pub fn check() {
-    if let Some(id) = untrack(|| EMBED.text())
-        && document().get_element_by_id(&id).is_none()
-    {
-        alerts::warn(&format!(
-            "This view has no figure “{}” for this data.",
-            literal(&id)
-        ));
-    }
+/// Says so while the address names a figure that the finished view does not have.
+pub fn absence(data: Data) -> AnyView {
+    let (text, pause) = (RwSignal::new(String::new()), StoredValue::new_local(None));
+    Effect::new(move || {
+        let id = (EMBED.text()).filter(|_| data.phase.get() == Phase::Done && !is_busy());
+        let look = move |id: String| {
+            if !matches!(
+                document().query_selector(".embedded:not([hidden])"),
+                Ok(Some(_))
+            ) {
+                text.set(format!(
+                    "This view has no figure “{}” for this data.",
+                    literal(&id)
+                ));
+            }
+        };
+        text.set(String::new());
+        pause.set_value(id.map(|id| Timeout::new(PAUSE_MS, move || look(id))));
+    });
+    notice(move || text.get())
 }

@@ -21,12 +21,21 @@ pub fn picker() -> AnyView {
 pub fn paste_box(shown: RwSignal<bool>) -> AnyView {
     let data = expect_context::<Data>();
     let text = NodeRef::<Textarea>::new();
+    let is_sent = StoredValue::new(false);
     let analyse = move || {
         if let Some(text) = text.get() {
+            is_sent.set_value(true);
             data.open(pasted(&text.value()));
-            shown.set(false);
         }
     };
+    // Text that is refused stays in sight, to be mended.
+    Effect::new(move || {
+        let phase = data.phase.get();
+        if phase != Phase::Running && is_sent.get_value() {
+            is_sent.set_value(false);
+            shown.set(phase != Phase::Done);
+        }
+    });
     let area = view! {
         <textarea
             node_ref=text

@@ -32,12 +32,6 @@ pub fn app() -> AnyView {
         document().set_title(&format!("{title} · OTU Lab"));
     });
 
-    Effect::new(move || {
-        if data.phase.get() == Phase::Done {
-            embed::check();
-        }
-    });
-
     let state = move || match data.phase.get() {
         Phase::Idle => "idle",
         Phase::Running => "running",
@@ -79,6 +73,7 @@ pub fn app() -> AnyView {
                     </h1>
                     {progress::progress()}
                     {notice(dgc_note)}
+                    {embed::absence(data)}
                     {live(move || (shows_data() && !is_current.get()).then(|| empty_state(data)).flatten())}
                     <div class="result" inert=move || needs_data() && !is_current.get()>{live(body)}</div>
                 </div>

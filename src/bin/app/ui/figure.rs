@@ -6,8 +6,8 @@ use leptos::prelude::*;
 use otulab::plot::Figure;
 
 use super::{
-    Rows, Text, button, data_table, download, drawing::drawing, embed, empty_state::stays_empty,
-    live, styled, toggle,
+    Rows, Text, aside, button, data_table, download, drawing::drawing, embed,
+    empty_state::stays_empty, live, styled, toggle,
 };
 use crate::state::*;
 
@@ -76,12 +76,16 @@ fn erased(
             .get()
             .then(|| data_table(&format!("{}-table", id.get_value()), rows))
     };
+    let told = caption.clone();
     let offer = move || {
-        let code = (offered.get()).then(|| embed::code(&id.get_value(), &title.get()))??;
+        offered.get().then_some(())?;
+        if let Some(reason) = embed::obstacle() {
+            return Some(aside(reason));
+        }
+        let code = embed::code(&id.get_value(), &*figure.get()?, &told.get())?;
         Some(view! { <p class="aside">"Paste this into a web page: "<code class="snippet">{code}</code></p> }.into_any())
     };
-    // A user's own files exist only in their own tab.
-    let embedding = move || (!OWN.is_set()).then(|| toggle("Embed", offered));
+    let embedding = || embed::obstacle().map_or("Embed", |_| "Why no embed?");
     let is_empty = Signal::derive(move || figure.read().is_none());
     view! {
         <figure
@@ -99,7 +103,7 @@ fn erased(
                 {button("SVG", save_svg)}
                 {button("PNG", save_png)}
                 {button("TSV", save_tsv)}
-                {live(embedding)}
+                {toggle(embedding, offered)}
             </div>
             {live(offer)}
             {live(table)}

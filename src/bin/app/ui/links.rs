@@ -7,6 +7,20 @@ use web_sys::Element;
 use super::focus;
 use crate::state::*;
 
+thread_local! {
+    static EXIT: ArcRwSignal<String> = ArcRwSignal::default();
+}
+
+/// The address that an embedded figure last offered for a new tab. Reactive.
+pub fn exit() -> String {
+    EXIT.with(Get::get)
+}
+
+/// Sets the [`exit`].
+pub fn note_exit(address: String) {
+    EXIT.with(|exit| exit.set(address));
+}
+
 /// Makes every element with a `data-select` change the address when it is clicked.
 pub fn follow_selections() {
     let selecting = |event: &web_sys::Event| {
@@ -49,7 +63,7 @@ pub fn choose(select: &str) {
     if untrack(|| EMBED.is_set()) && select.split('&').any(|it| it.starts_with("view=")) {
         let address = address::href(&format!("{select}&{}=", EMBED.name));
         _ = window().open_with_url_and_target(&address, "_blank");
-        return;
+        return note_exit(address);
     }
     address::follow(select);
     if place() != before {

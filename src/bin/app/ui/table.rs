@@ -9,6 +9,7 @@ use otulab::{
 };
 
 use super::{button, download, empty_state::stays_empty};
+use crate::state::keys::ROWS;
 
 const PAGE: usize = 20;
 
@@ -42,12 +43,46 @@ impl Rows {
         }
     }
 
+    /// What the table is of: its title, less the thresholds, which follow the slider.
+    fn subject(&self) -> String {
+        let words = self.title.split_whitespace();
+        Vec::from_iter(words.filter(|word| !word.contains('%'))).join(" ")
+    }
+
     fn matching(&self, search: &str) -> Vec<usize> {
         let search = search.trim().to_ascii_lowercase();
         let matches = |cell: &Cell| cell.to_string().to_ascii_lowercase().contains(&search);
         let rows = 0..self.table.rows.len();
         rows.filter(|&row| search.is_empty() || self.table.rows[row].iter().any(matches))
             .collect()
+    }
+}
+
+/// Where the reader is in a table. It is kept in the history entry, and holds for one subject.
+#[derive(Clone, Default, PartialEq)]
+struct Place {
+    /// From 0.
+    page: usize,
+    filter: String,
+}
+
+impl Place {
+    /// Reactive.
+    fn read(id: &str, subject: &str) -> Option<Self> {
+        let (lines, start) = (ROWS.text()?, format!("{id}\t{subject}\t"));
+        let rest = lines.lines().find_map(|line| line.strip_prefix(&start))?;
+        let (page, filter) = rest.split_once('\t')?;
+        let (page, filter) = (page.parse().ok()?, filter.to_owned());
+        Some(Self { page, filter })
+    }
+
+    fn write(&self, id: &str, subject: &str) {
+        let (lines, start) = (ROWS.text().unwrap_or_default(), format!("{id}\t"));
+        let own = format!("{start}{subject}\t{}\t{}", self.page, self.filter);
+        let others = lines.lines().filter(|line| !line.starts_with(&start));
+        ROWS.set(
+            Vec::from_iter(others.chain((*self != Self::default()).then_some(&*own))).join("\n"),
+        );
     }
 }
 
@@ -80,14 +115,22 @@ fn erased(id: String, make: Box<dyn Fn() -> Option<Rows> + Send + Sync>) -> AnyV
         move |last: Option<&Option<Arc<Rows>>>| latest.get().or(last.cloned().flatten()),
         |_, _| true,
     );
-    let (search, wanted_page) = (RwSignal::new(String::new()), RwSignal::new(0_usize));
+    let id = StoredValue::new(id);
+    let subject = Memo::new(move |_| rows.get().map(|rows| rows.subject()).unwrap_or_default());
+    let place =
+        Memo::new(move |_| Place::read(&id.read_value(), &subject.read()).unwrap_or_default());
+    let go = move |page, filter| {
+        untrack(|| Place { page, filter }.write(&id.get_value(), &subject.get()))
+    };
+    let search = Memo::new(move |_| place.get().filter);
+    let is_filtered = move || !search.read().trim().is_empty();
     let found = Memo::new(move |_| {
         rows.get()
             .map(|rows| rows.matching(&search.read()))
             .unwrap_or_default()
     });
     let last_page = move || found.read().len().saturating_sub(1) / PAGE;
-    let page = move || wanted_page.get().min(last_page());
+    let page = move || place.read().page.min(last_page());
     let is_short = move || {
         rows.get().is_none_or(|rows| rows.table.rows.len() <= PAGE) && search.read().is_empty()
     };
@@ -116,19 +159,33 @@ fn erased(id: String, make: Box<dyn Fn() -> Option<Rows> + Send + Sync>) -> AnyV
         }
     };
     let turn = move |by| {
-        wanted_page.set(untrack(|| {
-            page().saturating_add_signed(by).min(last_page())
-        }))
+        untrack(|| {
+            go(
+                page().saturating_add_signed(by).min(last_page()),
+                search.get(),
+            )
+        })
     };
-    let name = id.clone();
-    let save = move || {
+    let save_all = move || {
         if let Some(rows) = latest.get_untracked() {
-            download::save_table(&name, &rows.table);
+            download::save_table(&id.get_value(), &rows.table);
         }
+    };
+    let save_found = move || {
+        if let Some(rows) = latest.get_untracked() {
+            let mut table = rows.table.clone();
+            let found = found.get_untracked().into_iter();
+            table.rows = found.map(|row| rows.table.rows[row].clone()).collect();
+            download::save_table(&format!("{}-filtered", id.get_value()), &table);
+        }
+    };
+    let all = move || match is_filtered() {
+        true => "Download TSV of all rows",
+        false => "Download TSV",
     };
     let is_empty = Signal::derive(move || latest.read().is_none());
     view! {
-        <div id=id class="data-table" aria-busy=move || is_empty.get().to_string() hidden=stays_empty(is_empty)>
+        <div id=id.get_value() class="data-table" aria-busy=move || is_empty.get().to_string() hidden=stays_empty(is_empty)>
             <div class="table-head">
                 <p class="table-title" aria-hidden="true">{title}</p>
                 <input
@@ -136,10 +193,8 @@ fn erased(id: String, make: Box<dyn Fn() -> Option<Rows> + Send + Sync>) -> AnyV
                     placeholder="Filter rows"
                     aria-label=move || format!("Filter rows: {}", title().unwrap_or_default())
                     hidden=is_short
-                    on:input=move |event| {
-                        search.set(event_target_value(&event));
-                        wanted_page.set(0);
-                    }
+                    prop:value=search
+                    on:input=move |event| go(0, event_target_value(&event))
                 />
             </div>
             <div class="scroller" role="group" tabindex="0" aria-label=title inner_html=html />
@@ -148,7 +203,8 @@ fn erased(id: String, make: Box<dyn Fn() -> Option<Rows> + Send + Sync>) -> AnyV
                 <span hidden=move || last_page() == 0>
                     {button("Previous", move || turn(-1))} {button("Next", move || turn(1))}
                 </span>
-                {button("Download TSV", save)}
+                {move || is_filtered().then(|| view! { <span>{button("Download TSV of the filtered rows", save_found)}</span> })}
+                {move || button(all(), save_all)}
             </div>
         </div>
     }

@@ -60,7 +60,7 @@ impl Key {
         }
     }
 
-    /// For a slider or a search: changing it adds no entry to the browser's history.
+    /// For a slider or a search: [setting](Self::set) it adds no entry to the browser's history.
     pub const fn continuous(self) -> Self {
         Self {
             continuous: true,
@@ -68,7 +68,7 @@ impl Key {
         }
     }
 
-    /// For sequences that a user types: kept in the history entry, but never shown in the address.
+    /// For what a user types, which may be a sequence: kept in the history entry, but never shown in the address.
     pub const fn unlisted(self) -> Self {
         Self {
             unlisted: true,
@@ -123,7 +123,7 @@ impl Key {
 
     /// Sets it. An empty value clears it.
     pub fn set(self, value: impl Display) {
-        super::go(&self.select(value));
+        super::change(&self.select(value).to_string(), !self.continuous);
     }
 
     /// Why it cannot take `value`, as a sentence.
@@ -134,6 +134,15 @@ impl Key {
         };
         let reason = checked.err().filter(|_| !value.is_empty())?;
         Some(format!("{}.", reason.trim_end_matches('.')))
+    }
+
+    /// `value` as an address holds it: the default of a setting is no value.
+    pub(super) fn normal(self, value: &str) -> &str {
+        let mut settings = Settings::default();
+        let is_default = Settings::find(self.name).is_some_and(|setting| {
+            (setting.set)(&mut settings, value).is_ok() && setting.change(&settings).is_none()
+        });
+        if is_default { "" } else { value }
     }
 
     pub(super) fn peek(self) -> Option<String> {

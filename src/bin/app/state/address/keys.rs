@@ -74,6 +74,10 @@ pub const OTHER: Key = Key::selection("other");
 pub const EMBED: Key = Key::new("embed");
 /// The two sequences that are typed into the alignment.
 pub const TYPED: [Key; 2] = [Key::new("a").unlisted(), Key::new("b").unlisted()];
+/// Stands in a link for the unlisted keys of its view, so that the view can say what is missing.
+pub const WITHHELD: Key = Key::new("typed").switch().continuous();
+/// The filter and the page of each table, a line each.
+pub const ROWS: Key = Key::selection("rows").unlisted();
 /// The lesson. A link that names one leaves nothing of the state before it.
 pub const LESSON: Key = Key::new("lesson");
 /// The step of the lesson, from 1.
@@ -83,7 +87,7 @@ pub(super) const THREADS: Key = Key::new("threads").checked(positive);
 
 /// The keys that all views share.
 pub const SHARED: &[Key] = &[
-    VIEW, THRESHOLD, METHOD, RECORD, SPECIES, OTHER, EMBED, LESSON, STEP, THREADS,
+    VIEW, THRESHOLD, METHOD, RECORD, SPECIES, OTHER, EMBED, WITHHELD, ROWS, LESSON, STEP, THREADS,
 ];
 
 /// The algorithm that the page shows. Reactive.

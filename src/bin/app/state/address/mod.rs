@@ -1,6 +1,6 @@
 //! The keys of the page's address, and the browser's history of them.
 //!
-//! The history entry holds every key. The address bar leaves out typed sequences, and keys that
+//! The history entry holds every key. The address bar leaves out typed text, and keys that
 //! name something in a user's own files.
 
 mod key;
@@ -19,7 +19,7 @@ use otulab::{
 use web_sys::UrlSearchParams;
 
 pub use key::{Current, Key, Keys};
-use keys::{EXAMPLE, LESSON, LINK, OWN, STEP, THREADS};
+use keys::{EXAMPLE, LESSON, LINK, OWN, STEP, THREADS, WITHHELD};
 
 use crate::state::{alerts, backend::remote};
 
@@ -55,10 +55,14 @@ pub fn correct(select: &Select) {
 
 /// Does as [`go`] for a query string, such as the `data-select` of a link or a mark.
 pub fn follow(query: &str) {
+    change(query, true);
+}
+
+fn change(query: &str, is_step: bool) {
     let (before, mut faults) = (Address::current(), Vec::new());
     let after = before.clone().with(query, &mut faults);
     report(&faults);
-    if all_keys().any(|key| !key.continuous && before.value(key) != after.value(key)) {
+    if is_step && all_keys().any(|key| before.value(key) != after.value(key)) {
         before.record(false);
         after.record(true);
     } else {
@@ -85,7 +89,7 @@ pub fn complete(query: &str, all: bool) {
 /// Whether each value in `query` is the `same` as that of its key in the page's address. Reactive.
 pub fn holds(query: &str, same: fn(&str, &str) -> bool) -> bool {
     pairs(query).iter().all(|(name, value)| {
-        named(name).is_some_and(|key| same(&key.text().unwrap_or_default(), value))
+        named(name).is_some_and(|key| same(&key.text().unwrap_or_default(), key.normal(value)))
     })
 }
 
@@ -176,7 +180,7 @@ impl Address {
 
     fn set(&mut self, key: Key, value: String) {
         self.0.retain(|(other, _)| other.name != key.name);
-        if !value.is_empty() {
+        if !value.is_empty() && !key.normal(&value).is_empty() {
             self.0.push((key, value));
         }
     }
@@ -244,9 +248,15 @@ impl Address {
     }
 
     fn href(&self) -> String {
+        let mut link = self.clone();
+        let is_typed = |key: &Key| key.unlisted && self.value(*key).is_some();
+        // A lesson's step brings its own sequences.
+        if self.value(LESSON).is_none() && route::of(self).keys.iter().any(is_typed) {
+            link.set(WITHHELD, "1".to_owned());
+        }
         let (path, query) = (
             location().pathname().unwrap_or_default(),
-            self.query(&|key| !key.unlisted && (!key.names_data || self.value(OWN).is_none())),
+            link.query(&|key| !key.unlisted && (!key.names_data || self.value(OWN).is_none())),
         );
         if query.is_empty() {
             path

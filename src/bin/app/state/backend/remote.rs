@@ -47,7 +47,7 @@ pub fn locate(link: &str) -> Result<Vec<(String, String)>, String> {
         let path = url.pathname();
         let name = js_sys::decode_uri_component(path.rsplit('/').next()?).map(String::from);
         Some((
-            url.href(),
+            github_file(&url).unwrap_or(url.href()),
             name.ok()
                 .filter(|name| !name.is_empty())
                 .unwrap_or(url.host()),
@@ -55,6 +55,17 @@ pub fn locate(link: &str) -> Result<Vec<(String, String)>, String> {
     };
     let files: Option<_> = link.split(SEPARATOR).map(str::trim).map(file).collect();
     files.ok_or_else(|| "Give the address of a file, starting with https://".to_owned())
+}
+
+/// The file behind a GitHub page or its Raw button. No other site may read either of those.
+fn github_file(url: &Url) -> Option<String> {
+    let is_github = url.host().trim_start_matches("www.") == "github.com";
+    match url.pathname().splitn(5, '/').collect::<Vec<_>>()[..] {
+        ["", owner, repository, "blob" | "raw", file] if is_github => Some(format!(
+            "https://raw.githubusercontent.com/{owner}/{repository}/{file}"
+        )),
+        _ => None,
+    }
 }
 
 /// Downloads the files of a link, and stops as soon as they are past the limit.

@@ -82,6 +82,7 @@ fn body(analysis: &Analysis) -> AnyView {
             truth: truth.map(|truth| truth.1),
         })
     });
+    withhold_embeds(move || asked.get().is_some_and(|it| it.query.truth.is_some()));
     let shown = asked.block(|mock| mock.clone().map(Arc::new).map_or_else(invitation, checked));
     let picker = file_button("button", "Open the true sequences", open_truth);
     stack(vec![asked.failure(), shown, controls(vec![picker])])

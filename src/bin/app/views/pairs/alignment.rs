@@ -8,7 +8,7 @@ use otulab::{
 };
 
 use crate::{
-    state::keys::TYPED,
+    state::keys::{TYPED, WITHHELD},
     ui::*,
     views::{Body, View},
 };
@@ -31,7 +31,8 @@ fn body() -> AnyView {
             "[[Identity]] is matches divided by columns, and programs disagree on **which columns count**.",
         ),
         paragraph(
-            "Change a letter, delete a few, or shorten an end, and see which definitions notice.",
+            "Change a letter, delete a few, or shorten an end, and see which definitions notice. What you type \
+             stays in this tab, so a link to this page does not carry it.",
         ),
         sandbox(),
         aside(
@@ -46,25 +47,36 @@ fn body() -> AnyView {
 /// is typed stays out of the address.
 fn sandbox() -> AnyView {
     let texts = START.map(|text| ArcRwSignal::new(text.to_owned()));
-    for (key, text) in TYPED.into_iter().zip(texts.clone()) {
+    for ((key, text), start) in TYPED.into_iter().zip(texts.clone()).zip(START) {
         let typed = text.clone();
-        Effect::new(move || {
-            if let Some(bases) = key.text() {
-                text.set(bases);
-            }
+        Effect::new(move || match key.text() {
+            Some(bases) => text.set(bases),
+            // An emptied box clears its key too, and stays empty.
+            None if text.read_untracked().is_empty() => {}
+            None => text.set(start.to_owned()),
         });
-        Effect::watch(
-            move || typed.get(),
-            move |bases, _, _| key.set(bases),
-            false,
-        );
+        let keep = move |bases: &String| {
+            if *bases != untrack(|| key.text()).unwrap_or(start.to_owned()) {
+                key.set(bases);
+            }
+        };
+        Effect::watch(move || typed.get(), move |bases, _, _| keep(bases), false);
     }
+    let is_typed = || TYPED.iter().any(|key| key.is_set());
+    withhold_embeds(is_typed);
+    let lost = move || match WITHHELD.is_set() && !is_typed() {
+        true => {
+            "This link was made with typed sequences, which stayed on its maker’s machine. **This is the built-in pair instead.**"
+        }
+        false => "",
+    };
     let fields = boxes(&texts, 1);
     let asked = ask_of(move || {
         let query = Compare::Texts(texts.each_ref().map(Get::get), Region::Whole);
         Some((Run::default(), query))
     });
     stack(vec![
+        notice(lost),
         fields,
         asked.failure(),
         unless(

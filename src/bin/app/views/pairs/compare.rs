@@ -5,7 +5,7 @@ use otulab::{
     align::MIN_OVERLAP_PERCENT,
     plot::KIM,
     results::{self as draw, Bin, Compare, Comparison, Found, Reference, Side},
-    settings::Definition,
+    settings::{Definition, Region},
     span::Coverage,
 };
 
@@ -18,13 +18,15 @@ use crate::{
 
 /// Whether the pair is pasted. The sequences themselves never go into the address.
 const PASTE: Key = Key::new("paste").switch();
+/// Whether the alignment shows its identical stretches too.
+const IDENTICAL: Key = Key::new("identical").switch();
 
 pub const VIEW: View = View {
     name: "compare",
     label: "Same species?",
     question: "Are these two the same species?",
     slider: true,
-    keys: &[PASTE],
+    keys: &[PASTE, IDENTICAL],
     body: Body::Analysis(body),
 };
 
@@ -74,7 +76,8 @@ fn body(analysis: &Analysis) -> AnyView {
         let is_likely = had == Some(&true) || !PASTE.is_set();
         asked.get().is_some() || (asked.is_pending() && is_likely)
     });
-    let (reference, whole) = (reference_for(asked), RwSignal::new(false));
+    let reference = reference_for(asked);
+    withhold_embeds(|| PASTE.is_set());
     let inputs = analysis.with(move |analysis| {
         let pasting = PASTE.is_set();
         Some(untrack(|| inputs(analysis, asked, pasting)))
@@ -83,7 +86,7 @@ fn body(analysis: &Analysis) -> AnyView {
         has_pair.get().then(|| {
             untrack(|| {
                 let verdict = analysis.with(move |analysis| verdict(analysis, asked));
-                let turn = Callback::new(move |on| whole.set(on));
+                let whole = Signal::derive(|| IDENTICAL.is_set());
                 stack(vec![
                     finding(move || headline(asked, reference)),
                     columns(vec![
@@ -97,12 +100,8 @@ fn body(analysis: &Analysis) -> AnyView {
                             paragraph(analysis.with(move |analysis| {
                                 evidence(analysis, asked, reference).unwrap_or_default()
                             })),
-                            switch_with(
-                                "Show identical stretches too".to_owned(),
-                                whole.into(),
-                                turn,
-                            ),
-                            alignment::shown("compare-alignment", asked, whole.into()),
+                            switch("Show identical stretches too", IDENTICAL),
+                            alignment::shown("compare-alignment", asked, whole),
                         ],
                     ),
                 ])
@@ -112,6 +111,7 @@ fn body(analysis: &Analysis) -> AnyView {
     let cases = CASES.map(|(title, [a, b], region)| {
         let select = Select::pair(a, b).with("example", Reference::EXAMPLE);
         select
+            .with(PASTE.name, "")
             .with("region", region)
             .with("per-species", "")
             .link(title)
@@ -135,7 +135,10 @@ fn inputs(analysis: &Analysis, asked: Asked<Compare>, pasting: bool) -> AnyView 
         return stack(vec![
             way,
             PASTED.with(|texts| alignment::boxes(texts, 4)),
-            aside("What you paste stays in this tab, and out of the address."),
+            aside(
+                "What you paste stays in this tab, and out of the address: a link to this page opens with empty boxes.",
+            ),
+            notice(analysis.with(move |analysis| cut(&analysis.run.settings.region, asked))),
         ]);
     }
     fn text(found: Option<&Found>) -> &str {
@@ -169,6 +172,24 @@ fn inputs(analysis: &Analysis, asked: Asked<Compare>, pasting: bool) -> AnyView 
             second,
         ),
     ])
+}
+
+/// Says that the Region menu applies to pasted sequences too, and what it leaves of them.
+fn cut(region: &Region, asked: Asked<Compare>) -> String {
+    if *region == Region::Whole {
+        return String::new();
+    }
+    let left = asked.get().map(|pair| {
+        let [a, b] =
+            (pair.answer.sides.each_ref()).map(|it| words::counted(it.sequence.len(), "letter"));
+        format!(", which leaves {a} of A and {b} of B")
+    });
+    format!(
+        "The Region menu is set to “{}”, so **what you paste is cut** to that{}. {}.",
+        region.title(),
+        left.unwrap_or_default(),
+        REGION.select("").link("Compare the whole sequences")
+    )
 }
 
 type Borrowing = Option<(Coverage, Result<Reference, String>)>;

@@ -80,6 +80,7 @@ fn pin(change: Select) {
 
 fn body(analysis: &Analysis) -> AnyView {
     let recipe = Memo::new(|_| pinned_run());
+    withhold_embeds(|| PINNED.text().is_some_and(|it| it == KEPT));
     let (run, fault, latest) = (RwSignal::new(None), RwSignal::new(None), Latest::new());
     Effect::new(move || {
         let recipe = recipe.get();
