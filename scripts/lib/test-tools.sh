@@ -16,7 +16,7 @@ need_browsers() {
     import { locate } from "./tests/browser/support/browsers.js";
     console.log([locate("chromium") ? "" : "chromium", locate("firefox") ? "" : "firefox-esr"].join(" ").trim());')
   # shellcheck disable=SC2086 # A word a package.
-  [[ -z $missing ]] || from_system $missing fonts-noto-core fonts-liberation ||
+  [[ -z $missing ]] || from_system $missing fonts-noto-core fonts-liberation fonts-dejavu-core ||
     fail "Install $missing, or give their paths in CHROMIUM and FIREFOX."
 }
 

@@ -4,6 +4,9 @@ use std::fmt::{self, Display};
 
 use super::{Attributes, Font, Ink, Markup, Select, Stroke, Style};
 
+/// The distance between two lines of one label.
+pub(super) const LINE: f64 = 15.0;
+
 /// A place: across, then down.
 pub type Point = (f64, f64);
 
@@ -174,8 +177,25 @@ impl Canvas {
             .empty("path", &[("d", &path), ("fill", &self.paint(style.ink))]);
     }
 
-    /// One line of text, whose middle is at the height of the point.
+    /// One line of text, whose middle is at the height of the point. It moves aside, and at worst is
+    /// cut short, to stay in the panel.
     pub fn text(&mut self, (x, y): Point, text: &str, font: Font) {
+        let text = font.fit(text, self.width);
+        self.write((self.place(x, &text, font), y), &text, font);
+    }
+
+    /// The point nearest to `x` at which `text` lies inside the panel.
+    pub(super) fn place(&self, x: f64, text: &str, font: Font) -> f64 {
+        let width = font.width(text);
+        let before = match font.anchor {
+            "middle" => width / 2.0,
+            "end" => width,
+            _ => 0.0,
+        };
+        x.min(self.width - width + before).max(before)
+    }
+
+    fn write(&mut self, (x, y): Point, text: &str, font: Font) {
         let (x, y, paint) = (
             Pixels(x),
             Pixels(y + 0.35 * font.size),
@@ -201,14 +221,14 @@ impl Canvas {
     pub fn upright_text(&mut self, (x, y): Point, text: &str, font: Font) {
         let turn = format!("rotate(-90 {} {})", Pixels(x), Pixels(y));
         self.markup.open("g", &[("transform", &turn)]);
-        self.text((x, y), text, font);
+        self.write((x, y), text, font);
         self.markup.close("g");
     }
 
     /// Text in as many lines as the width needs, under `top`. Returns where it ends.
     pub fn paragraph(&mut self, (x, mut top): Point, text: &str, font: Font) -> f64 {
         let room = match font.anchor {
-            "middle" => 2.0 * x.min(self.width - x),
+            "middle" => self.width,
             "end" => x,
             _ => self.width - x,
         };
@@ -225,13 +245,15 @@ impl Canvas {
         let font = Font::SMALL.ink(Ink::Text);
         let (mut x, mut y) = (0.0, top);
         for &(style, name) in entries {
-            let name = font.fit(name, self.width - 16.0);
-            let width = 16.0 + font.width(&name);
+            let width = 16.0 + font.width(name);
             if x > 0.0 && x + width > self.width {
                 (x, y) = (0.0, y + ROW);
             }
             self.marker((x + 6.0, y + ROW / 2.0), style, 4.2);
-            self.text((x + 16.0, y + ROW / 2.0), &name, font);
+            for (row, line) in font.wrap(name, self.width - 16.0).iter().enumerate() {
+                y += if row > 0 { LINE } else { 0.0 };
+                self.text((x + 16.0, y + ROW / 2.0), line, font);
+            }
             x += width + 12.0;
         }
         if entries.is_empty() { top } else { y + ROW }

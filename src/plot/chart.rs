@@ -1,6 +1,6 @@
 //! A chart with two axes.
 
-use super::{Axis, Canvas, Drawing, Font, Hint, Ink, Layer, Rule, Scale, Stroke};
+use super::{Axis, Canvas, Drawing, Font, Hint, Ink, Layer, Rule, Scale, Stroke, canvas::LINE};
 
 /// Series between two labelled axes, with reference lines and a legend.
 #[derive(Clone, Debug, PartialEq)]
@@ -38,26 +38,21 @@ impl Chart {
     /// Draws grid, ticks and label of the upright axis, and returns where the plot may start.
     fn draw_y_axis(&self, canvas: &mut Canvas, y: Scale, right: f64) -> f64 {
         let ticks = self.y.ticks((y.start - y.end) / 34.0);
-        let widest = ticks
-            .iter()
-            .map(|(_, label)| Font::SMALL.width(label))
-            .fold(self.tick_room, f64::max);
-        let room = widest.min(0.42 * canvas.width());
-        let left = room + if self.y.label.is_empty() { 8.0 } else { 27.0 };
-        for (value, label) in &ticks {
+        let widest = Font::SMALL.widest(ticks.iter().map(|tick| &tick.1));
+        let room = widest.max(self.tick_room).min(0.5 * canvas.width());
+        let middle = (y.start + y.end) / 2.0;
+        let title = Font::LABEL.wrap(&self.y.label, 2.0 * middle);
+        for (row, line) in title.iter().enumerate() {
+            let x = 9.0 + LINE * row as f64;
+            canvas.upright_text((x, middle), line, Font::LABEL.centred());
+        }
+        let left = room + 8.0 + (LINE + 4.0) * title.len() as f64;
+        let labels: Vec<_> = ticks.iter().map(|tick| (&*tick.1, room)).collect();
+        for ((value, _), label) in ticks.iter().zip(Font::SMALL.fit_apart(&labels)) {
             let at = y.at(*value);
             canvas.line(&[(left, at), (right, at)], Stroke::solid(Ink::Grid, 1.0));
-            canvas.text(
-                (left - 7.0, at),
-                &Font::SMALL.fit(label, room),
-                Font::SMALL.ending(),
-            );
+            canvas.text((left - 7.0, at), &label, Font::SMALL.ending());
         }
-        canvas.upright_text(
-            (8.0, (y.start + y.end) / 2.0),
-            &self.y.label,
-            Font::LABEL.centred(),
-        );
         left
     }
 
@@ -124,14 +119,11 @@ impl Canvas {
         self.line(&[(scale.start, top), (scale.end, top)], stroke);
         let mut taken: Option<(f64, f64)> = None;
         for (value, label) in axis.ticks(1.3 + (scale.end - scale.start).abs() / 80.0) {
-            let (at, half) = (scale.at(value), Font::SMALL.width(&label) / 2.0 + 2.0);
+            let (at, font) = (scale.at(value), Font::SMALL.centred());
             self.line(&[(at, top), (at, top + 4.0)], stroke);
+            let (at, half) = (self.place(at, &label, font), font.width(&label) / 2.0 + 2.0);
             if taken.is_none_or(|(last, last_half)| (at - last).abs() >= half + last_half) {
-                self.text(
-                    (at.min(self.width() - half), top + 14.0),
-                    &label,
-                    Font::SMALL.centred(),
-                );
+                self.text((at, top + 14.0), &label, font);
                 taken = Some((at, half));
             }
         }

@@ -6,6 +6,7 @@
 mod axis;
 mod canvas;
 mod chart;
+mod font;
 mod html;
 mod layer;
 mod links;
@@ -23,6 +24,7 @@ pub use axis::{Axis, Scale};
 pub(crate) use canvas::batch;
 pub use canvas::{Canvas, Hint, Point};
 pub use chart::Chart;
+pub use font::Font;
 pub use layer::{Bar, Layer, Shape};
 pub use marks::{Best, KIM, Line, Marks};
 pub use markup::{Attributes, Markup};
@@ -30,7 +32,7 @@ pub(crate) use order::{both, sorted};
 pub use ranges::{Range, range_chart};
 pub use rules::{Rule, spread};
 pub use select::Select;
-pub use style::{Font, Ink, Marker, Stroke, Style};
+pub use style::{Ink, Marker, Stroke, Style};
 
 use crate::table::Table;
 use canvas::Pixels;

@@ -1,9 +1,9 @@
 //! Reference lines, with labels that never collide.
 
-use super::{Canvas, Font, Ink, Scale, Stroke};
+use super::{Canvas, Font, Ink, Scale, Stroke, sorted};
 
 const ROW: f64 = 16.0;
-const LEADER: f64 = 7.0;
+const LEADER: f64 = 8.0;
 const GAP: f64 = 9.0;
 
 /// A labelled line across a chart.
@@ -89,10 +89,15 @@ impl Canvas {
         }
     }
 
+    /// The fewest rows in which the labels fit, whichever of them share one.
     fn rule_rows(&self, rules: &[Rule]) -> usize {
-        (rules.iter().map(Rule::room).sum::<f64>() / self.width())
-            .ceil()
-            .max(1.0) as usize
+        let rooms: Vec<_> = rules.iter().map(Rule::room).collect();
+        let widest_first = sorted(&rooms, |room| u32::MAX - room as u32);
+        let fits = |rows: &usize| {
+            let row = &widest_first[..rules.len().div_ceil(*rows)];
+            row.iter().sum::<f64>() <= self.width()
+        };
+        (1..rules.len()).find(fits).unwrap_or(rules.len().max(1))
     }
 }
 

@@ -1,6 +1,6 @@
 //! Numbers and names as a reader wants them.
 
-pub use crate::words::{count, counted, percent, threshold};
+pub use crate::words::{count, counted, listed, percent, threshold};
 use crate::{Rank, cluster::Method};
 
 /// A count of taxa: `90 species`, `1 genus`, `15 genera`.
@@ -9,6 +9,15 @@ pub fn ranked(number: u32, rank: Rank) -> String {
         1 => format!("1 {rank}"),
         _ => format!("{} {}", count(number.into()), rank.plural()),
     }
+}
+
+/// A name or a phrase as it starts a sentence or heads a column: `Genera`.
+pub fn capital(text: impl ToString) -> String {
+    let mut text = text.to_string();
+    if let Some(first) = text.get_mut(..1) {
+        first.make_ascii_uppercase();
+    }
+    text
 }
 
 /// A score to three decimals, or `undefined`.

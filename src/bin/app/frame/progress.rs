@@ -7,7 +7,7 @@ use crate::{
     ui::{button, live},
 };
 
-/// A card that floats over the view while there is long work.
+/// A card that floats over the view while there is long work, or in a corner if it has a result.
 pub fn progress() -> AnyView {
     let backend = backend();
     let busy = Memo::new(move |_| backend.status().is_some());

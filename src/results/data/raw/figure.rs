@@ -209,12 +209,8 @@ pub fn gene_map(genomes: &[Genome], table: Table) -> Figure {
         let scale = Axis::linear("", 0.0, longest as f64).scale(8.0, canvas.width() - 8.0);
         let mut top = 0.0;
         for (label, genes) in &contigs {
-            canvas.text(
-                (0.0, top + 9.0),
-                &Font::SMALL.fit(label, canvas.width()),
-                Font::SMALL,
-            );
-            let (y, end) = (top + 36.0, scale.at(genes[0].contig_length as f64));
+            top = canvas.paragraph((0.0, top + 1.0), label, Font::SMALL);
+            let (y, end) = (top + 19.0, scale.at(genes[0].contig_length as f64));
             canvas.line(
                 &[(scale.start, y), (end, y)],
                 Stroke::solid(Ink::Muted, 2.0),
@@ -234,7 +230,7 @@ pub fn gene_map(genomes: &[Genome], table: Table) -> Figure {
                     },
                 );
             }
-            top += 60.0;
+            top += 43.0;
         }
         if more > 0 {
             let rest = format!("The table has {} more.", words::counted(more, "contig"));

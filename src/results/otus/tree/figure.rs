@@ -107,19 +107,31 @@ fn from_the_top(otus: &Clustering, order: &[usize]) -> Vec<usize> {
     numbers
 }
 
-/// `Staphylococcus aureus` in `room`: whole, as `Staph. aureus`, or as `S. aureus`.
-pub(crate) fn short_name(name: &str, font: Font, room: f64) -> String {
-    let mut name = name.to_owned();
-    for letters in [5, 1] {
-        if let Some((genus, rest)) = name.split_once(' ')
-            && font.width(&name) > room
-            && genus.chars().count() > letters + 2
-            && !rest.starts_with('+')
-        {
-            name = format!("{}. {rest}", String::from_iter(genus.chars().take(letters)));
-        }
-    }
-    font.fit(&name, room)
+/// Each name in its room: whole, as `Staph. aureus`, as `S. aureus`, or cut short. Names that differ
+/// still do.
+pub(crate) fn short_names(names: &[(String, f64)], font: Font) -> Vec<String> {
+    let abbreviated = |name: &str, letters: usize| {
+        let (genus, rest) = name.split_once(' ')?;
+        (genus.chars().count() > letters + 2 && !rest.starts_with('+'))
+            .then(|| format!("{genus:.letters$}. {rest}"))
+    };
+    let shorten = |(name, room): &(String, f64)| {
+        [5, 1].into_iter().fold(name.clone(), |short, letters| {
+            let is_own = |form: &String| {
+                (names.iter())
+                    .all(|it| it.0 == *name || abbreviated(&it.0, letters).as_ref() != Some(form))
+            };
+            abbreviated(name, letters)
+                .filter(|form| font.width(&short) > *room && is_own(form))
+                .unwrap_or(short)
+        })
+    };
+    let short: Vec<_> = names.iter().map(shorten).collect();
+    let rooms = short
+        .iter()
+        .zip(names)
+        .map(|(short, name)| (&**short, name.1));
+    font.fit_apart(&rooms.collect::<Vec<_>>())
 }
 
 /// A leaf in a hint: its id, and its name if it has another.
@@ -182,15 +194,7 @@ impl Cut {
         }
         canvas.rules(&rules, scale, top, bottom);
         self.branches(canvas, scale, top, row);
-        for (at, &leaf) in self.order.iter().enumerate() {
-            let y = top + row * at as f64;
-            self.label(
-                canvas,
-                leaf,
-                (branches, y),
-                (branches + names - 6.0, y + row),
-            );
-        }
+        self.labels(canvas, (branches, top), names - 6.0, row);
         let end = canvas.panel((0.0, 0.0), branches + 14.0, |canvas| {
             canvas.x_axis(&self.axis, scale, bottom + 2.0)
         });
@@ -251,38 +255,38 @@ impl Cut {
         }
     }
 
-    fn label(&self, canvas: &mut Canvas, at: usize, from: (f64, f64), to: (f64, f64)) {
-        let (leaf, room) = (&self.tree.subset.leaves[at], to.0 - from.0 - 4.0);
-        let (y, font) = ((from.1 + to.1) / 2.0, Font::LABEL.size(12.5));
-        let times = match leaf.abundance {
-            1 => String::new(),
-            abundance => format!("×{}", words::count(abundance)),
+    /// The names of the leaves, in a column that starts at a point.
+    fn labels(&self, canvas: &mut Canvas, (left, top): Point, width: f64, row: f64) {
+        let (font, small) = (Font::LABEL.size(12.5), Font::SMALL.size(11.0).ending());
+        let leaves = || self.order.iter().map(|&at| &self.tree.subset.leaves[at]);
+        let is_roomy = self.kind == Leaves::Sequences && width > 284.0;
+        let aside = |leaf: &Leaf| {
+            let times = (leaf.abundance != 1).then(|| format!("×{}", words::count(leaf.abundance)));
+            let id = (is_roomy && leaf.name().is_some()).then(|| leaf.id.clone());
+            Vec::from_iter(times.into_iter().chain(id)).join(" ")
         };
-        let is_roomy = self.kind == Leaves::Sequences && room > 280.0;
-        let (name, font, aside) = match leaf.name() {
-            Some(name) if is_roomy => (name, font.italic(), format!("{times} {}", leaf.id)),
-            Some(name) => (name, font.italic(), times),
-            None => (leaf.id.clone(), font, times),
-        };
-        let small = Font::SMALL.size(11.0).ending();
-        let aside = small.fit(aside.trim(), room / 2.0);
-        canvas.text((to.0 - 3.0, y), &aside, small);
-        canvas.text(
-            (from.0, y),
-            &short_name(&name, font, room - small.width(&aside)),
-            font,
-        );
-        if self.kind == Leaves::Sequences {
-            let text = format!(
-                "{}\nAbundance {}",
-                described(leaf),
-                words::count(leaf.abundance)
+        let asides: Vec<_> = leaves().map(aside).collect();
+        let asides = small.fit_apart(&Vec::from_iter(
+            asides.iter().map(|it| (&**it, width / 2.0)),
+        ));
+        let names = leaves().zip(&asides).map(|(leaf, aside)| {
+            let name = leaf.name().unwrap_or_else(|| leaf.id.clone());
+            (name, width - 5.0 - small.width(aside))
+        });
+        let names = short_names(&names.collect::<Vec<_>>(), font);
+        for (at, leaf) in leaves().enumerate() {
+            let (y, font) = (
+                top + row * at as f64,
+                leaf.name().map_or(font, |_| font.italic()),
             );
-            canvas.target(
-                from,
-                to,
-                &Hint::new(text).selecting(Select::record(&leaf.id)),
-            );
+            canvas.text((left + width - 3.0, y + row / 2.0), &asides[at], small);
+            canvas.text((left, y + row / 2.0), &names[at], font);
+            if self.kind == Leaves::Sequences {
+                let abundance = words::count(leaf.abundance);
+                let hint = Hint::new(format!("{}\nAbundance {abundance}", described(leaf)));
+                let hint = hint.selecting(Select::record(&leaf.id));
+                canvas.target((left, y), (left + width, y + row), &hint);
+            }
         }
     }
 

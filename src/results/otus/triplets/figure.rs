@@ -6,7 +6,7 @@ use crate::{
     plot::*,
     results::{
         Division, MethodComparison, Network, Panel, SubsetChoice, Triplet, TripletSample,
-        described, grouping, letter, prelude::*, short_name,
+        described, grouping, letter, prelude::*, short_names,
     },
 };
 
@@ -46,6 +46,14 @@ fn triangle(canvas: &mut Canvas, triplet: &Triplet, threshold: Threshold) -> f64
     canvas.edge_label([corners[0], corners[1]], Some(triplet.close[0]), threshold);
     canvas.edge_label([corners[1], corners[2]], Some(triplet.close[1]), threshold);
     canvas.edge_label([corners[0], corners[2]], triplet.distant, threshold);
+    let font = Font::SMALL.ink(Ink::Text).centred();
+    let names = (triplet.leaves.iter().zip([0.49, 1.0, 0.49])).map(|(leaf, share)| {
+        (
+            leaf.name().unwrap_or_else(|| leaf.id.clone()),
+            share * width,
+        )
+    });
+    let names = short_names(&names.collect::<Vec<_>>(), font);
     let mut text = "Choose it to see how each algorithm cuts it".to_owned();
     for (at, (leaf, (x, y))) in triplet.leaves.iter().zip(corners).enumerate() {
         let rank = (triplet
@@ -54,18 +62,12 @@ fn triangle(canvas: &mut Canvas, triplet: &Triplet, threshold: Threshold) -> f64
             .filter(|it| it.sequence < leaf.sequence))
         .count();
         canvas.node((x, y), 10.0, None, letter(rank));
-        let font = Font::SMALL.ink(Ink::Text).centred();
-        let (name, font) = leaf
-            .name()
-            .map_or((leaf.id.clone(), font), |it| (it, font.italic()));
-        let (room, y) = if at == 1 {
-            (width, y - 22.0)
-        } else {
-            (0.49 * width, y + 22.0)
-        };
-        let name = short_name(&name, font, room);
-        let half = font.width(&name) / 2.0;
-        canvas.text((x.max(half).min(width - half), y), &name, font);
+        let y = if at == 1 { y - 22.0 } else { y + 22.0 };
+        canvas.text(
+            (x, y),
+            &names[at],
+            leaf.name().map_or(font, |_| font.italic()),
+        );
         text += &format!("\n{}: {}", letter(rank), described(leaf));
     }
     let ids = SubsetChoice::list(&triplet.leaves.each_ref().map(|leaf| leaf.id.as_str()));
@@ -156,7 +158,8 @@ fn matrix(canvas: &mut Canvas, (metric, pairs): (Metric, Confusion), rank: Rank)
         words::score(pairs.mcc())
     );
     let top = canvas.paragraph((0.0, 0.0), &title, Font::LABEL.bold()) + 28.0;
-    let (left, column) = (88.0, (canvas.width() - 88.0) / 2.0);
+    let left = Font::LABEL.widest(&rows) + 8.0;
+    let column = (canvas.width() - left) / 2.0;
     let cells = [
         (pairs.both, "rightly together", "True positives"),
         (pairs.false_negatives(), "wrongly apart", "False negatives"),

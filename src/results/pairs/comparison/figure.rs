@@ -8,7 +8,7 @@ use crate::{
 
 /// The room for the name of a row, and for the position at its end.
 const LEFT: f64 = 18.0;
-const RIGHT: f64 = 38.0;
+const RIGHT: f64 = 40.0;
 /// An alignment of more columns than this gets an overview, and may have its dull lines folded.
 const LONG: usize = 300;
 
@@ -135,15 +135,15 @@ fn lines(canvas: &mut Canvas, mut top: f64, columns: &[(Column, [u8; 2])], whole
                 LEFT + Font::SMALL.width(&text) + 4.0,
                 LEFT + pitch * across as f64,
             );
-            canvas.text((LEFT, top + 5.0), &text, Font::SMALL);
-            canvas.line(
-                &[(from, top + 5.0), (to, top + 5.0)],
-                Stroke::solid(Ink::Grid, 1.0),
-            );
+            let end = canvas.paragraph((LEFT, top - 3.0), &text, Font::SMALL);
+            if from < to {
+                let y = top + 5.0;
+                canvas.line(&[(from, y), (to, y)], Stroke::solid(Ink::Grid, 1.0));
+            }
             positions[0] += count(Column::has_a);
             positions[1] += count(Column::has_b);
             number += all;
-            top += 22.0;
+            top = end + 9.0;
             continue;
         }
         let y = |row: usize| top + height * (row as f64 + 0.5);
