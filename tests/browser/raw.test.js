@@ -50,6 +50,15 @@ test("dropped reads give the command line's table, by either method, and a mock 
   await page.getByLabel("Open the true sequences").setInputFiles(truth);
   const expected = otulab("mock", "--pick=uparse", "--truth", truth, ...reads);
   assert.equal(body(await tsv(page, "#mock-verdicts")), body(expected));
+
+  const wrong = {
+    name: "notes.txt",
+    mimeType: "text/plain",
+    buffer: Buffer.from("No genes here."),
+  };
+  await page.getByLabel("Open the true sequences").setInputFiles(wrong);
+  await page.locator(".alert").waitFor();
+  assert.equal(body(await tsv(page, "#mock-verdicts")), body(expected));
 });
 
 test("mismatched pairs, a truncated file and too few reads are each named", async (t) => {

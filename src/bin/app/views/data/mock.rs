@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use leptos::{prelude::*, task::spawn_local};
 use otulab::{
+    Error,
     input::FilesId,
     reads::{Class, Mock},
     results::{self, CheckMock},
@@ -13,7 +14,10 @@ use wasm_bindgen_futures::JsFuture;
 use web_sys::File;
 
 use crate::{
-    state::{backend::named, *},
+    state::{
+        backend::{Failure, named},
+        *,
+    },
     ui::*,
     views::{Body, View},
 };
@@ -32,12 +36,22 @@ thread_local! {
     static TRUTH: ArcRwSignal<Option<(Source, FilesId)>> = ArcRwSignal::new(None);
 }
 
-fn open_truth(files: Vec<File>) {
-    let data = untrack(source).first_version();
+/// Makes `files` the truth once they have given a result, so that wrong ones leave the last in place.
+fn open_truth(analysis: Analysis, files: Vec<File>) {
+    let check = async move {
+        let files = backend().load(Origin::Files(named(files))).await?;
+        let query = CheckMock { truth: Some(files) };
+        if backend().ask(&analysis.run, query).await?.is_none() {
+            let reason = "These files hold no sequences. Give the true ones as FASTA.";
+            return Err(Failure::Query(Error::unsuitable(reason)));
+        }
+        alerts::clear();
+        TRUTH.with(|truth| truth.set(Some((analysis.source.first_version(), files))));
+        Ok(())
+    };
     spawn_local(async move {
-        match backend().load(Origin::Files(named(files))).await {
-            Ok(files) => TRUTH.with(|truth| truth.set(Some((data, files)))),
-            Err(failure) => failure.alert(),
+        if let Some(failure) = check.await.err().filter(|it| !it.is_cancelled()) {
+            failure.alert();
         }
     });
 }
@@ -49,9 +63,9 @@ pub fn take(data: Data, files: Vec<File>) {
         for file in &files {
             is_truth = is_truth && is_fasta(file).await;
         }
-        match is_truth {
-            true => open_truth(files),
-            false => data.open(files),
+        match data.last.get_untracked().filter(|_| is_truth) {
+            Some(analysis) => open_truth(analysis, files),
+            None => data.open(files),
         }
     });
 }
@@ -84,7 +98,10 @@ fn body(analysis: &Analysis) -> AnyView {
     });
     withhold_embeds(move || asked.get().is_some_and(|it| it.query.truth.is_some()));
     let shown = asked.block(|mock| mock.clone().map(Arc::new).map_or_else(invitation, checked));
-    let picker = file_button("button", "Open the true sequences", open_truth);
+    let analysis = analysis.clone();
+    let picker = file_button("button", "Open the true sequences", move |files| {
+        open_truth(analysis.clone(), files)
+    });
     stack(vec![asked.failure(), shown, controls(vec![picker])])
 }
 
