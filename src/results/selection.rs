@@ -18,6 +18,8 @@ pub struct Selected {
     pub genus: Option<String>,
     /// The known species that it has records of, sorted.
     pub species: Vec<String>,
+    /// The distinct sequences of its records, sorted.
+    pub sequences: Vec<u32>,
 }
 
 /// Something that a search offers.
@@ -131,6 +133,9 @@ impl Dataset {
         Ok(Selected {
             name: name_like(first, text).unwrap_or(first.name()).to_owned(),
             record: first.id.clone(),
+            sequences: (members.chunk_by(|a, b| a.sequence == b.sequence))
+                .map(|run| run[0].sequence)
+                .collect(),
             genus: first.taxonomy.name(Rank::Genus).map(str::to_owned),
             species: (labels.into_iter())
                 .map(|label| self.labels[label as usize].clone())

@@ -139,6 +139,26 @@ fn a_species_leads_to_its_pairs_even_below_the_floor() {
 }
 
 #[test]
+fn a_lumped_species_has_a_pair_with_every_species_in_its_otus() {
+    let run = |more: &[&str]| {
+        rows(&otulab(
+            &[more, &["--example=familiar", "--method=nn"]].concat(),
+        ))
+    };
+    let otus = run(&["cluster", "--summary"]);
+    let lumps = otus
+        .iter()
+        .map(|otu| Vec::from_iter(otu["species"].split("; ")));
+    let lump = lumps.max_by_key(Vec::len).unwrap();
+    assert!(lump.len() > 3, "{lump:?}");
+    let pairs = run(&["species", "--pairs", lump[0]]);
+    for other in &lump[1..] {
+        let with = pairs.iter().filter(|pair| pair["species2"] == *other);
+        assert_eq!(with.count(), 1, "{other}");
+    }
+}
+
+#[test]
 fn a_bin_leads_to_the_pairs_that_it_counts() {
     let analysis = analysis("twelve", "whole");
     for bin in &analysis.conspecific().unwrap().bins[1..] {

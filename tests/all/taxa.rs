@@ -195,6 +195,11 @@ fn a_species_of_another_genus_confuses_too() {
         panic!("V4 cannot tell E. coli from Shigella");
     };
     assert!(with.contains(&"Shigella flexneri".to_owned()), "{with:?}");
+    for region in &genus.regions {
+        let told_apart = f64::from(region.count("resolved")) / 2.0;
+        assert!(region.best.unwrap().value <= told_apart, "{region:?}");
+    }
+    assert_eq!(genus.regions[1].best.unwrap().value, 0.5);
 }
 
 #[test]

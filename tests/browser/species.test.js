@@ -5,7 +5,7 @@ import { test } from "node:test";
 
 import { analysed, choose, reach, visitors } from "./support/app.js";
 import { otulab } from "./support/cli.js";
-import { saved, settled, shows, slideTo } from "./support/views.js";
+import { everyView, saved, settled, shows, slideTo } from "./support/views.js";
 
 const visitor = await visitors();
 const tsvOf = async (page, id) => {
@@ -58,7 +58,8 @@ test("the selection and the slider carry from view to view", async (t) => {
   await go(page, "By genus");
   await shows(page, ".prose", /Staphylococcus does best at .*scoring 1\.00/);
   await go(page, "OTUs");
-  await shows(page, "#otus-records", /which holds GCA.*Staphylococcus/);
+  await shows(page, "#otus-records", /The OTUs of Staphylococcus: Otu\d, Otu\d/);
+  for (const name of ["aureus", "epidermidis"]) await shows(page, "#otus-records td", name);
 });
 
 test("paralogs split genomes at 100%, as the command line says", async (t) => {
@@ -140,4 +141,26 @@ test("one unlabelled sequence gets a reason in every view", async (t) => {
     await settled(page);
     assert.doesNotMatch(await page.locator(".view").innerHTML(), /NaN/);
   }
+});
+
+test("at the rank of genus, no view calls genera species", async (t) => {
+  const { open } = await visitor(t);
+  const page = await open("?example=twelve&rank=genus");
+  await reach(page, "done");
+  // These are about species whatever the rank: the reference's, the paper's, or simulated ones.
+  const exempt = /^(genera|compare|simulator|genomes|data|lessons|traits|glossary|answers)$/;
+  const trulySpecies =
+    /Species, genus or id|(per|two a|one assembly a) species|species (name|boundary)/g;
+  const found = [];
+  for await (const view of everyView(page)) {
+    if (exempt.test(view)) continue;
+    await settled(page);
+    const text = await page.locator(".view").evaluate((view) => {
+      const marks = [...view.querySelectorAll("svg, [data-hint]")];
+      return [view.innerText, ...marks.map((it) => it.dataset.hint ?? it.ariaLabel)].join("\n");
+    });
+    const lines = new Set(text.replace(trulySpecies, "").match(/.*species.*/gi));
+    found.push(...[...lines].map((line) => `${view}: ${line}`));
+  }
+  assert.deepEqual(found, []);
 });

@@ -1,6 +1,9 @@
 //! The pairs behind a species, or behind a bin of the conspecific probability.
 
-use std::{cmp::Reverse, collections::BTreeSet};
+use std::{
+    cmp::Reverse,
+    collections::{BTreeMap, BTreeSet},
+};
 
 use crate::{
     align::Aligner,
@@ -118,6 +121,32 @@ impl Analysis {
         }
     }
 
+    /// For each of the sorted `labels`, the most similar pair of one of `group` and a record of that
+    /// species; or the first pair, if none is stored.
+    fn closest_pairs<'a>(&'a self, group: &[&'a Member], labels: &[u32]) -> Vec<[&'a Member; 2]> {
+        let wanted = |member: &'a Member| {
+            let label = member.label.filter(|it| labels.binary_search(it).is_ok());
+            label.zip(Some(member))
+        };
+        let mut closest = BTreeMap::new();
+        for (label, b) in self.dataset().members.iter().filter_map(wanted) {
+            closest.entry(label).or_insert((None, [group[0], b]));
+        }
+        for &a in group {
+            let partners =
+                (self.clusterer().graph()).partners(a.sequence, self.identities().floor());
+            let sequences = partners.iter().map(|it| it.sequence()).chain([a.sequence]);
+            let records = sequences.flat_map(|sequence| self.dataset().members_of(sequence));
+            for (label, b) in records.filter_map(wanted) {
+                let identity = self.stored_identity(a, b);
+                if identity > closest[&label].0 {
+                    closest.insert(label, (identity, [a, b]));
+                }
+            }
+        }
+        closest.into_values().map(|it| it.1).collect()
+    }
+
     /// The most similar record above the floor that is of another species or, where `member` has
     /// none, that has another sequence. Of equals, the first.
     pub(crate) fn nearest_other_species(&self, member: &Member) -> Option<&Member> {
@@ -140,11 +169,14 @@ impl Analysis {
 }
 
 /// The pairs of a [selected group](crate::prepare::Dataset::select_group): first those that
-/// lump it, one for each species that is nearest to any of it, the most similar first; and then
-/// those that split it, the least similar first. Pairs that are not stored are aligned.
+/// lump it, the most similar first, one for each species that is nearest to any of it or shares an
+/// OTU with it; and then those that split it, the least similar first. Pairs that are not stored
+/// are aligned.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct PairsOf {
     pub selection: String,
+    /// The labels of the species that [share its OTUs](crate::results::Fates::lumped_with), sorted.
+    pub lumped_with: Vec<u32>,
 }
 
 impl Query for PairsOf {
@@ -166,6 +198,13 @@ impl Query for PairsOf {
             (!is_inside).then(|| analysis.named_pair([member, nearest]))
         });
         let mut pairs: Vec<_> = others.collect();
+        let (definition, mut aligner) = (pipeline.settings.identity, Aligner::new());
+        for [a, b] in analysis.closest_pairs(&firsts, &self.lumped_with) {
+            pairs.push(NamedPair {
+                identity: analysis.identities_with(a, &[b], definition, &mut aligner)[0],
+                ..analysis.named_pair([a, b])
+            });
+        }
         pairs.sort_by_key(|pair| Reverse(pair.identity));
         let mut seen = BTreeSet::new();
         pairs.retain(|pair| seen.insert(pair.names[1].clone()));
@@ -179,11 +218,10 @@ impl Query for PairsOf {
         let again = runs().flat_map(|run| &run[1..]).copied();
         let members: Vec<&Member> = firsts.into_iter().chain(again).take(MOST_RECORDS).collect();
 
-        let (mut inside, mut aligner) = (Vec::new(), Aligner::new());
+        let mut inside = Vec::new();
         for (at, &a) in members.iter().enumerate() {
             let others = &members[at + 1..];
-            let identities =
-                analysis.identities_with(a, others, pipeline.settings.identity, &mut aligner);
+            let identities = analysis.identities_with(a, others, definition, &mut aligner);
             inside.extend(
                 others
                     .iter()

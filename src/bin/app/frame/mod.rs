@@ -28,7 +28,7 @@ pub fn app() -> AnyView {
     provide_context(course);
     let current = Memo::new(|_| views::current());
     Effect::new(move || {
-        let title = course.title().unwrap_or(current.get().question.to_owned());
+        let title = course.title().unwrap_or(current.get().heading());
         document().set_title(&format!("{title} · OTU Lab"));
     });
 
@@ -69,7 +69,7 @@ pub fn app() -> AnyView {
                 <div class="result" inert=move || !is_current.get()>{live(dock)}</div>
                 <div class="view">
                     <h1 id="question" tabindex="-1" class:unseen=|| EMBED.is_set() hidden=|| LESSON.is_set()>
-                        {move || current.get().question}
+                        {move || current.get().heading()}
                     </h1>
                     {progress::progress()}
                     {notice(dgc_note)}

@@ -71,7 +71,8 @@ pub fn section(heading: &'static str, blocks: Vec<AnyView>) -> AnyView {
 }
 
 /// Blocks that are folded away until asked for.
-pub fn folded(summary: &'static str, blocks: Vec<AnyView>) -> AnyView {
+pub fn folded(summary: impl Into<String>, blocks: Vec<AnyView>) -> AnyView {
+    let summary = summary.into();
     view! { <details class="folded"><summary>{summary}</summary>{stack(blocks)}</details> }
         .into_any()
 }

@@ -16,7 +16,7 @@ use crate::{
 pub const VIEW: View = View {
     name: "answer",
     label: "Answer",
-    question: "Which 16S identity threshold matches species, and what does 97% cost?",
+    question: "Which 16S identity threshold matches {taxa}, and what does 97% cost?",
     slider: true,
     keys: &[],
     body: Body::Analysis(body),

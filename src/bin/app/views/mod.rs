@@ -10,6 +10,7 @@ mod species;
 mod threshold;
 
 use leptos::prelude::AnyView;
+use otulab::Rank;
 
 use crate::state::{route::Route, *};
 
@@ -43,7 +44,8 @@ pub struct View {
     pub name: &'static str,
     /// A word or two, for its link.
     pub label: &'static str,
-    /// Its heading: the question that it answers.
+    /// Its heading: the question that it answers. `{taxon}` and `{taxa}` stand for the rank that
+    /// OTUs should match.
     pub question: &'static str,
     /// Whether it follows the threshold, and so shows the slider.
     pub slider: bool,
@@ -59,6 +61,14 @@ pub enum Body {
     Analysis(fn(&Analysis) -> AnyView),
     /// Whether or not there is an analysis.
     Plain(fn() -> AnyView),
+}
+
+impl View {
+    /// Its question, at the chosen rank. Reactive.
+    pub fn heading(&self) -> String {
+        let rank: Rank = RANK.get().unwrap_or_default();
+        (self.question.replace("{taxon}", &rank.to_string())).replace("{taxa}", rank.plural())
+    }
 }
 
 impl PartialEq for View {

@@ -2,7 +2,7 @@
 
 use crate::{
     plot::*,
-    results::{Fate, FateCount, Fates, SpeciesFate, prelude::*},
+    results::{Fate, FateCount, Fates, SpeciesFate, prelude::*, short_names},
 };
 
 /// The most species, and the most OTUs, in a tangle.
@@ -34,7 +34,7 @@ fn hint(fates: &Fates, species: &SpeciesFate) -> Hint {
 
 /// A mark for each species in the order of their names, with a ring round those at `selected`.
 pub fn species_map(fates: &Fates, selected: &[usize]) -> Figure {
-    let count = FateCount::new(&fates.species);
+    let (count, rank) = (FateCount::new(&fates.species), fates.rank);
     let legend = Fate::ALL.map(|fate| {
         let name = format!(
             "{}: {}",
@@ -44,7 +44,7 @@ pub fn species_map(fates: &Fates, selected: &[usize]) -> Figure {
         (Style::from(fate), name)
     });
     let names: Vec<_> = legend.iter().map(|entry| entry.1.as_str()).collect();
-    let description = format!("A mark for each species. {}.", names.join(". "));
+    let description = format!("A mark for each {rank}. {}.", names.join(". "));
     let marks: Vec<_> = (fates.species.iter().enumerate().take(MOST_MARKS))
         .map(|(at, it)| {
             (
@@ -54,7 +54,7 @@ pub fn species_map(fates: &Fates, selected: &[usize]) -> Figure {
             )
         })
         .collect();
-    let left_out = (fates.species.len() - marks.len()) as u64;
+    let left_out = (fates.species.len() - marks.len()) as u32;
     let drawing = move |canvas: &mut Canvas| {
         let pitch = (230.0 * canvas.width() / marks.len() as f64)
             .sqrt()
@@ -79,32 +79,29 @@ pub fn species_map(fates: &Fates, selected: &[usize]) -> Figure {
                 .each_ref()
                 .map(|(style, name)| (*style, name.as_str())),
         );
-        more(canvas, top, left_out, "species")
+        more(canvas, top, left_out, &words::ranked(left_out, rank))
     };
     Figure {
-        title: format!("Every species at {}", words::threshold(fates.threshold)),
+        title: format!("Every {rank} at {}", words::threshold(fates.threshold)),
         description,
         table: fates.table(),
         drawing: Box::new(drawing),
     }
 }
 
-/// Says how many are not drawn, if any.
-fn more(canvas: &mut Canvas, top: f64, count: u64, noun: &str) -> f64 {
+/// Says that a `count` of things, which is `counted` in words, are not drawn, unless it is zero.
+fn more(canvas: &mut Canvas, top: f64, count: u32, counted: &str) -> f64 {
     if count == 0 {
         return top;
     }
-    let text = format!(
-        "Only in the table: {}.",
-        words::counted(count, &format!("more {noun}"))
-    );
+    let text = format!("Only in the table: {counted} more.");
     canvas.paragraph((0.0, top + 4.0), &text, Font::SMALL)
 }
 
 /// The species at `selected`, and those that share their OTUs, each joined to its OTUs by bands as
 /// thick as its records.
 pub fn tangle(name: &str, fates: &Fates, selected: &[usize]) -> Figure {
-    let all = fates.tangle(selected.to_vec());
+    let (all, rank) = (fates.tangle(selected.to_vec()), fates.rank);
     let links = all.iter().flat_map(|&at| {
         let species = &fates.species[at];
         (species.otus.iter()).map(|&(otu, records)| {
@@ -143,19 +140,19 @@ pub fn tangle(name: &str, fates: &Fates, selected: &[usize]) -> Figure {
         }
     }
     let left_out = [
-        (all.len() - shown.len()) as u64,
-        otus.len().saturating_sub(MOST_ROWS) as u64,
+        (all.len() - shown.len()) as u32,
+        otus.len().saturating_sub(MOST_ROWS) as u32,
     ];
     let description = format!(
         "Diagram that joins {} to {}.",
-        words::counted(shown.len(), "species"),
+        words::ranked(shown.len() as u32, rank),
         words::counted(otus.len(), "OTU")
     );
     let species_by_otu = fates.species_by_otu();
     let otus: Vec<_> = (otus.iter().take(MOST_ROWS))
         .map(|&otu| {
             let (name, first) = (Clustering::name(otu), &fates.representatives[otu as usize]);
-            let species = words::counted(species_by_otu[otu as usize].len(), "species");
+            let species = words::ranked(species_by_otu[otu as usize].len() as u32, rank);
             let hint = Hint::new(format!("{name}\n{species}"));
             (name, hint.selecting(Select::record(first).in_view("otus")))
         })
@@ -175,11 +172,12 @@ pub fn tangle(name: &str, fates: &Fates, selected: &[usize]) -> Figure {
 
     let drawing = move |canvas: &mut Canvas| {
         let font = Font::LABEL.italic().ending();
-        let widest = (species.iter())
-            .map(|it| font.bold().width(&it.0))
-            .fold(0.0, f64::max);
-        let left = widest.min(0.56 * canvas.width()) + 10.0;
-        let right = (left + 300.0).min(canvas.width() - 66.0);
+        let widest = font.bold().widest(species.iter().map(|it| &it.0));
+        let room = widest.min(0.56 * canvas.width());
+        let names = Vec::from_iter(species.iter().map(|it| (it.0.clone(), room)));
+        let (names, left) = (short_names(&names, font.bold()), room + 10.0);
+        let last = canvas.width() - 8.0 - Font::LABEL.widest(otus.iter().map(|it| &it.0));
+        let right = last.min(left + 300.0);
         let height = 22.0 * species.len().max(otus.len()) as f64;
         let y = |row: usize, rows: usize| height * (row as f64 + 0.5) / rows as f64;
         for &(row, place, records) in &bands {
@@ -198,13 +196,13 @@ pub fn tangle(name: &str, fates: &Fates, selected: &[usize]) -> Figure {
                 .chain((0..=12).rev().map(|step| edge(step, 1.0)));
             canvas.area(&edges.collect::<Vec<_>>(), species[row].1.ink, 0.4);
         }
-        for (row, (name, style, hint, is_selected)) in species.iter().enumerate() {
+        for (row, (_, style, hint, is_selected)) in species.iter().enumerate() {
             let (y, font) = (
                 y(row, species.len()),
                 if *is_selected { font.bold() } else { font },
             );
             canvas.mark(hint, |canvas| {
-                canvas.text((left - 10.0, y), &font.fit(name, left - 9.0), font);
+                canvas.text((left - 10.0, y), &names[row], font);
                 canvas.marker((left, y), *style, 4.5);
             });
         }
@@ -218,12 +216,23 @@ pub fn tangle(name: &str, fates: &Fates, selected: &[usize]) -> Figure {
                 canvas.text((right + 8.0, y), name, Font::LABEL);
             });
         }
-        let top = more(canvas, height, left_out[0], "species");
-        more(canvas, top, left_out[1], "OTU")
+        let top = more(
+            canvas,
+            height,
+            left_out[0],
+            &words::ranked(left_out[0], rank),
+        );
+        more(
+            canvas,
+            top,
+            left_out[1],
+            &words::counted(left_out[1], "OTU"),
+        )
     };
     Figure {
         title: format!(
-            "{name}: species and OTUs at {}",
+            "{name}: {} and OTUs at {}",
+            rank.plural(),
             words::threshold(fates.threshold)
         ),
         description,

@@ -145,6 +145,8 @@ impl LabelledRecords {
 /// Every species under one clustering.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Fates {
+    /// The rank that stands for species.
+    pub rank: Rank,
     pub threshold: Threshold,
     pub names: Vec<String>,
     /// By name.
@@ -168,6 +170,25 @@ impl Fates {
             }
         }
         species_by_otu
+    }
+
+    /// The positions of the species with these `names`, which are sorted.
+    pub fn places(&self, names: &[String]) -> Vec<usize> {
+        let is_named = |&at: &usize| {
+            let name = self.name(&self.species[at]);
+            names.binary_search_by(|it| it.as_str().cmp(name)).is_ok()
+        };
+        (0..self.species.len()).filter(is_named).collect()
+    }
+
+    /// The labels of the other species that share an OTU with those at `places`, sorted.
+    pub fn lumped_with(&self, places: &[usize]) -> Vec<u32> {
+        let otus = |at: usize| self.species[at].otus.iter().map(|otu| otu.0);
+        let own: BTreeSet<u32> = places.iter().flat_map(|&at| otus(at)).collect();
+        (0..self.species.len())
+            .filter(|at| otus(*at).any(|otu| own.contains(&otu)) && !places.contains(at))
+            .map(|at| self.species[at].label)
+            .collect()
     }
 
     /// The positions of `seeds`, and then of all species that shared OTUs tie to them, nearest first.
@@ -241,6 +262,7 @@ impl Query for FatesAt {
             .analysis()?
             .cluster(method, threshold, pipeline.progress)?;
         Ok(Fates {
+            rank: dataset.rank,
             threshold,
             names: dataset.labels.clone(),
             species: labelled.fates(&clustering),
@@ -263,7 +285,7 @@ pub struct SpeciesCommand {
     /// Count pairs by identity instead: within a genome, and between genomes of a species
     #[arg(long, group = "output")]
     paralogs: bool,
-    /// List the pairs of one species or genus instead, and its nearest strangers
+    /// List the pairs of one species or genus instead, with its nearest strangers and the species in its OTUs
     #[arg(long, value_name = "NAME", group = "output")]
     pairs: Option<String>,
     /// List the pairs in the threshold’s bin of the conspecific probability instead
@@ -284,8 +306,18 @@ impl Command for SpeciesCommand {
     fn run(self, terminal: &mut Terminal) -> io::Result<()> {
         let Cut { method, threshold } = self.cut;
         if let Some(selection) = self.pairs {
-            terminal.note_unused_cut("on --pairs", self.cut, &["method", "threshold"]);
-            let pairs = PairsOf { selection }.answer(&terminal.load_down_to(threshold)?)?;
+            let pipeline = terminal.load_down_to(threshold)?;
+            let names = pipeline.dataset()?.selected(&selection)?.species;
+            let lumped_with = match (FatesAt { method, threshold }).answer(&pipeline) {
+                // Without known species, or OTUs, there are still the nearest strangers.
+                Err(Error::Unsuitable(_)) => Vec::new(),
+                fates => fates.map(|it| it.lumped_with(&it.places(&names)))?,
+            };
+            let pairs = PairsOf {
+                selection,
+                lumped_with,
+            }
+            .answer(&pipeline)?;
             if pairs.is_partial {
                 terminal.note("The group is large, so only some of its records are paired. `otulab pairs --taxon` lists all.");
             }

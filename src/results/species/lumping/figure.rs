@@ -11,6 +11,7 @@ fn count_at(lumping: &Lumping, threshold: Threshold) -> Option<FateCount> {
 
 /// How many species are matched, lumped, split or both at each threshold.
 pub fn fate_counts(lumping: &Lumping, marks: &Marks) -> Figure {
+    let taxa = lumping.rank.plural();
     let lines = Fate::ALL.map(|fate| Line {
         name: fate_title(fate).to_owned(),
         style: fate.into(),
@@ -20,15 +21,17 @@ pub fn fate_counts(lumping: &Lumping, marks: &Marks) -> Figure {
             .collect(),
     });
     let most = Line::defined(&lines).fold(0.0, f64::max);
-    let chart = marks.lines(Axis::counts("Species", most), &lines, &|count| {
-        words::count(count as u64)
-    });
+    let chart = marks.lines(
+        Axis::counts(&words::capital(taxa), most),
+        &lines,
+        &|count| words::count(count as u64),
+    );
     let [matched, lumped, split, both] =
         count_at(lumping, marks.threshold).unwrap_or_default().fates;
     Figure {
-        title: "What becomes of the species at each threshold".to_owned(),
+        title: format!("What becomes of the {taxa} at each threshold"),
         description: format!(
-            "Line chart of species by threshold. At {}, {matched} are matched, {lumped} lumped, \
+            "Line chart of {taxa} by threshold. At {}, {matched} are matched, {lumped} lumped, \
              {split} split and {both} both.",
             words::threshold(marks.threshold)
         ),
@@ -39,11 +42,12 @@ pub fn fate_counts(lumping: &Lumping, marks: &Marks) -> Figure {
 
 /// The share of genomes, and of species, that are split against the share of species lumped.
 pub fn tradeoff(lumping: &Lumping, marks: &Marks) -> Figure {
+    let taxa = lumping.rank.plural();
     let counts: Vec<_> = (lumping.counts.iter())
         .filter_map(|&(at, count)| Some((at, count?)))
         .collect();
     let splits = |count: &FateCount| [count.genome_share(), count.share(Fate::Split)];
-    let axis = |label, share: &dyn Fn(&FateCount) -> f64| {
+    let axis = |label: &str, share: &dyn Fn(&FateCount) -> f64| {
         let most = counts
             .iter()
             .map(|(_, count)| share(count))
@@ -51,7 +55,9 @@ pub fn tradeoff(lumping: &Lumping, marks: &Marks) -> Figure {
         Axis::percent(label, 0.0, (10.0 * most).ceil() * 10.0)
     };
     let mut chart = Chart::new(
-        axis("Species lumped", &|count| count.share(Fate::Lumped)),
+        axis(&words::capital(format!("{taxa} lumped")), &|count| {
+            count.share(Fate::Lumped)
+        }),
         axis("Split across OTUs", &|count| {
             splits(count)[0].max(splits(count)[1])
         }),
@@ -59,13 +65,11 @@ pub fn tradeoff(lumping: &Lumping, marks: &Marks) -> Figure {
     let says = |count: &FateCount| {
         let [genomes, species] = splits(count).map(words::percent);
         let lumped = words::percent(count.share(Fate::Lumped));
-        format!(
-            "{lumped} of species lumped\n{species} of species split\n{genomes} of genomes split"
-        )
+        format!("{lumped} of {taxa} lumped\n{species} of {taxa} split\n{genomes} of genomes split")
     };
     let series = [
-        ("Genomes split", Style::nth(3)),
-        ("Species split", Fate::Split.into()),
+        ("Genomes split".to_owned(), Style::nth(3)),
+        (words::capital(format!("{taxa} split")), Fate::Split.into()),
     ];
     let mut now = Vec::new();
     for (kind, (name, style)) in series
@@ -92,7 +96,7 @@ pub fn tradeoff(lumping: &Lumping, marks: &Marks) -> Figure {
                 style,
                 Shape::Guide(counts.iter().map(|it| place(&it.1)).collect()),
             ),
-            Layer::new(name, style, Shape::Scatter(points.collect())),
+            Layer::new(&name, style, Shape::Scatter(points.collect())),
         ]);
         now.extend(count_at(lumping, marks.threshold).map(|count| (place(&count), None)));
     }
@@ -120,6 +124,7 @@ pub fn tradeoff(lumping: &Lumping, marks: &Marks) -> Figure {
 pub fn paralogs(lumping: &Lumping, marks: &Marks) -> Figure {
     const NAMES: [&str; 2] = ["Within a genome (paralogs)", "Between genomes (strains)"];
     const WIDTH: f64 = 0.1;
+    let rank = lumping.rank;
     let totals = [0, 1].map(|kind| lumping.variation.iter().map(|it| it.1[kind]).sum::<u64>());
     let share = |pairs: [u64; 2], kind: usize| pairs[kind] as f64 / totals[kind].max(1) as f64;
     let bins = || (lumping.variation.iter()).filter(|(span, _)| !span.is_below_floor());
@@ -156,9 +161,9 @@ pub fn paralogs(lumping: &Lumping, marks: &Marks) -> Figure {
     };
     chart.columns = bins().map(column).collect();
     Figure {
-        title: "How alike two genes of one species are".to_owned(),
+        title: format!("How alike two genes of one {rank} are"),
         description: format!(
-            "Bar chart by identity of {} within a genome and {} between genomes of a species.",
+            "Bar chart by identity of {} within a genome and {} between genomes of one {rank}.",
             words::counted(totals[0], "pair"),
             words::counted(totals[1], "pair")
         ),

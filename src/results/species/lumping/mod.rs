@@ -55,6 +55,8 @@ impl FateCount {
 /// Lumping and splitting by one method across the sweep, and the variation behind the splits.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Lumping {
+    /// The rank that stands for species.
+    pub rank: Rank,
     /// Each threshold from the floor up, with its count if the method has an answer there.
     pub counts: Vec<(Threshold, Option<FateCount>)>,
     /// By identity: the pairs of copies in one genome, and the pairs from two genomes of a species.
@@ -141,6 +143,10 @@ impl Query for CountFates {
             )
         });
         let variation = variation.collect();
-        Ok(Lumping { counts, variation })
+        Ok(Lumping {
+            rank: analysis.dataset().rank,
+            counts,
+            variation,
+        })
     }
 }

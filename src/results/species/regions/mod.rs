@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::{
     prepare::SetAside,
-    results::{Optimum, prelude::*},
+    results::{Fate, LabelledRecords, Optimum, prelude::*},
     settings::Region,
 };
 
@@ -45,7 +45,8 @@ pub struct RegionResult {
     pub verdicts: Vec<Verdict>,
     /// The group's records that lack the region.
     pub lost_records: u32,
-    /// The threshold at which most species get an OTU to themselves, if the group has an optimum.
+    /// The highest share of the species that are resolved and get an OTU to themselves, when all
+    /// the data is clustered. None if the group could have no optimum of its own.
     pub best: Option<Optimum>,
 }
 
@@ -62,6 +63,8 @@ impl RegionResult {
 /// Regions compared on the records of a group that have them all.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Resolution {
+    /// The rank that stands for species.
+    pub rank: Rank,
     /// The genus or higher taxon, or none for all records.
     pub name: Option<String>,
     /// Sorted.
@@ -164,6 +167,27 @@ fn verdicts(analysis: &Analysis) -> BTreeMap<&str, Verdict> {
         .collect()
 }
 
+/// Where most of the `resolved` species have an OTU to themselves, as a share of so many `species`.
+fn best_share(
+    analysis: &Analysis,
+    resolved: &BTreeSet<&str>,
+    species: usize,
+    method: Method,
+    progress: &dyn Progress,
+) -> Result<Option<Optimum>> {
+    let (labelled, names) = (
+        LabelledRecords::new(analysis.dataset())?,
+        &analysis.dataset().labels,
+    );
+    let shares = analysis.at_each_threshold(&[method], Stage::Clustering, progress, &|otus| {
+        let fates = labelled.fates(otus[0].as_ref()?).into_iter();
+        let matched = fates
+            .filter(|it| it.fate == Fate::Matched && resolved.contains(&*names[it.label as usize]));
+        Some(matched.count() as f64 / species as f64)
+    })?;
+    Ok(Optimum::of_curve(&shares, analysis.identities().floor()))
+}
+
 /// Compares the whole sequences with `regions`, for the genus of the selection or else for all
 /// records.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -252,18 +276,23 @@ impl Query for CompareRegions {
                     None if kept.contains(label) => Verdict::NotCompared,
                     None => Verdict::Lost,
                 };
+            let verdicts: Vec<_> = labels.iter().map(verdict).collect();
+            let resolved = (labels.iter().zip(&verdicts))
+                .filter(|(_, verdict)| **verdict == Verdict::Resolved)
+                .map(|(&label, _)| &*dataset.labels[label as usize]);
             let best = match part.obstacle() {
                 Some(_) => None,
-                None => Optimum::new(&part.sweep(&[method], progress)?, method, Metric::Bij),
+                None => best_share(&all, &resolved.collect(), labels.len(), method, progress)?,
             };
             results.push(RegionResult {
                 region: region.clone(),
-                verdicts: labels.iter().map(verdict).collect(),
+                verdicts,
                 lost_records: lost.len() as u32,
                 best,
             });
         }
         Ok(Resolution {
+            rank: dataset.rank,
             name,
             species: labels
                 .iter()

@@ -41,7 +41,12 @@ impl Optimum {
     /// None if the metric is never defined, or if the method lacks scores that might be higher.
     pub(crate) fn new(sweep: &Sweep, method: Method, metric: Metric) -> Option<Self> {
         sweep.get(method, sweep.floor)?;
-        let values = || (sweep.curve(method, metric)).filter_map(|(at, value)| Some((at, value?)));
+        Self::of_curve(&Vec::from_iter(sweep.curve(method, metric)), sweep.floor)
+    }
+
+    /// That of any values by rising threshold. None if none is defined.
+    pub(crate) fn of_curve(curve: &[(Threshold, Option<f64>)], floor: Threshold) -> Option<Self> {
+        let values = || curve.iter().filter_map(|&(at, value)| Some((at, value?)));
         let value = values().map(|(_, value)| value).reduce(f64::max)?;
         let best = || values().filter(|&(_, other)| value - other <= ROUNDING);
         let lowest = best().next()?.0;
@@ -49,7 +54,7 @@ impl Optimum {
             value,
             threshold: best().last()?.0,
             lowest,
-            at_floor: lowest == sweep.floor,
+            at_floor: lowest == floor,
         })
     }
 }

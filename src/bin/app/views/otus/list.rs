@@ -1,8 +1,9 @@
-//! The OTUs at the threshold, and the records of the one that is selected.
+//! The OTUs at the threshold, and the records of those that are selected.
 
 use leptos::prelude::*;
 use otulab::{
-    results::{Otu, Otus, OtusAt, Reference},
+    Rank,
+    results::{Otu, OtuMember, Otus, OtusAt, Reference},
     table::{Cell, Table},
 };
 
@@ -38,7 +39,10 @@ fn body(analysis: &Analysis) -> AnyView {
             words::threshold(otus.threshold),
             words::algorithm(otus.method)
         );
-        let rows = Rows::new(&title, overview(otus, analysis.reference()));
+        let rows = Rows::new(
+            &title,
+            overview(otus, analysis.rank(), analysis.reference()),
+        );
         let answered = asked.get()?;
         Some(rows.linked(move |row, column| match &row[column] {
             _ if column == 0 => Some(Select::record(&row[1])),
@@ -80,7 +84,7 @@ fn summary(analysis: &Analysis) -> String {
 }
 
 /// A row an OTU, without the columns of which this data has nothing to say.
-fn overview(otus: &Otus, reference: Option<&Reference>) -> Table {
+fn overview(otus: &Otus, rank: Rank, reference: Option<&Reference>) -> Table {
     let row = |otu: &Otu| -> [Cell; 9] {
         let least = otu.least_similar.as_ref();
         let names: Vec<_> = otu.taxa.iter().map(|(name, _)| name.as_str()).collect();
@@ -109,6 +113,7 @@ fn overview(otus: &Otus, reference: Option<&Reference>) -> Table {
     let sized = (otus.otus.iter()).any(|otu| otu.size != otu.members.len() as u64);
     let when = |is_kept, heading| if is_kept { heading } else { "" };
     let borrowed = "Reference pairs this similar that share a species name";
+    let taxa = words::capital(if otus.known { rank.plural() } else { "names" });
     let headings = [
         "OTU",
         "Representative",
@@ -118,26 +123,48 @@ fn overview(otus: &Otus, reference: Option<&Reference>) -> Table {
         "Least identity",
         when(reference.is_some(), borrowed),
         when(named, "Taxa"),
-        when(named, if otus.known { "Species" } else { "Names" }),
+        when(named, &taxa),
     ];
     headed(Table::new(headings, otus.otus.iter().map(row)), &headings)
 }
 
-/// The OTU of the selected record. It follows that record as the slider moves.
+/// The OTU of the selected record, or all those of the selected taxon. It follows them as the slider moves.
 fn selected(analysis: &Analysis, asked: Asked<OtusAt>) -> AnyView {
     let (selected, unknown) = selection::selected(analysis);
+    let rank = analysis.rank();
     let records = move || {
-        let (answered, id) = (asked.get()?, selected.get()?.record);
-        let mut otus = answered.answer.otus.iter();
-        let otu = otus.find(|otu| otu.members.iter().any(|member| member.id == id))?;
-        let rows = otu.members.iter().map(|member| {
-            let name = member
-                .taxon
-                .map(|taxon| otu.taxa[taxon as usize].0.as_str());
-            [member.id.as_str().into(), member.size.into(), name.into()]
+        let (answered, selected) = (asked.get()?, selected.get()?);
+        let is_own =
+            |member: &OtuMember| selected.sequences.binary_search(&member.sequence).is_ok();
+        let all = &answered.answer;
+        let otus = Vec::from_iter(all.otus.iter().filter(|otu| otu.members.iter().any(is_own)));
+        let rows = otus.iter().flat_map(|otu| {
+            otu.members.iter().map(|member| {
+                let name = member
+                    .taxon
+                    .map(|taxon| otu.taxa[taxon as usize].0.as_str());
+                [
+                    member.id.as_str().into(),
+                    member.size.into(),
+                    name.into(),
+                    otu.name().into(),
+                ]
+            })
         });
-        let title = format!("{}, which holds {id}", otu.name());
-        let rows = Rows::new(&title, Table::new(["Record", "Size", "Species"], rows));
+        let (id, names) = (
+            selected.record,
+            Vec::from_iter(otus.iter().map(|otu| otu.name())),
+        );
+        let (title, otu) = match &names[..] {
+            [only] => (format!("{only}, which holds {id}"), ""),
+            _ => {
+                let names = words::listed(names.iter().map(String::as_str));
+                (format!("The OTUs of {}: {names}", selected.name), "OTU")
+            }
+        };
+        let taxon = words::capital(if all.known { rank } else { Rank::Species });
+        let headings = ["Record", "Size", &taxon, otu];
+        let rows = Rows::new(&title, headed(Table::new(headings, rows), &headings));
         Some(
             rows.linked(move |row, column| match (column, &row[column]) {
                 (0, Cell::Text(other)) if *other != id => Some(Select::pair(&id, other)),

@@ -45,7 +45,7 @@ pub fn scope(analysis: &Analysis, subset: &Subset) -> String {
             "These sequences are clustered on their own, without the rest of the data.".to_owned()
         }
         (more, _) => format!(
-            "Only {count} of the {} [[distinct|distinct sequences]] fit, taken from each species in turn and clustered on their own.",
+            "Only {count} of the {} [[distinct|distinct sequences]] fit, taken from each taxon in turn and clustered on their own.",
             words::count(count + u64::from(more))
         ),
     }

@@ -32,7 +32,7 @@ const OVERLAY: Key = Key::new("overlay").checked(|names| {
 pub const VIEW: View = View {
     name: "conspecific",
     label: "Probability",
-    question: "Are two sequences this similar of one species?",
+    question: "Are two sequences this similar of one {taxon}?",
     slider: true,
     keys: &[OVERLAY],
     body: Body::Analysis(body),

@@ -39,13 +39,9 @@ fn rows(title: &str, list: &PairList) -> Rows {
     })
 }
 
-/// The pairs of the species or genus that `name` gives.
-pub fn of_group(id: &str, analysis: &Analysis, name: Signal<Option<String>>) -> AnyView {
-    let asked = ask(analysis, move |_| {
-        Some(PairsOf {
-            selection: name.get()?,
-        })
-    });
+/// The pairs of a species or genus.
+pub fn of_group(id: &str, analysis: &Analysis, query: Memo<Option<PairsOf>>) -> AnyView {
+    let asked = ask(analysis, move |_| query.get());
     let pairs = move || {
         let answered = asked.get()?;
         Some(rows(
@@ -55,10 +51,11 @@ pub fn of_group(id: &str, analysis: &Analysis, name: Signal<Option<String>>) -> 
     };
     stack(vec![
         data_table(id, pairs),
-        aside(
-            "First come the nearest records of other species, which lump it; then its own pairs, the least alike first, \
-             which split it. Choose an identity to see that alignment.",
-        ),
+        aside(format!(
+            "First come its closest pairs with the other {} that are nearest to it or share its OTUs, which lump it; then \
+             its own pairs, the least alike first, which split it. Choose an identity to see that alignment.",
+            analysis.rank().plural()
+        )),
     ])
 }
 

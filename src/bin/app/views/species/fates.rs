@@ -1,11 +1,13 @@
 //! Which species are matched, lumped or split, and why.
 
-use leptos::prelude::*;
+use leptos::{ev, prelude::*};
 use otulab::{
-    Rank,
     plot::{Figure, Marks},
-    results::{self as draw, CountFates, Fate, FateCount, Fates, FatesAt, Lumping, Selected},
+    results::{
+        self as draw, CountFates, Fate, FateCount, Fates, FatesAt, Lumping, PairsOf, Selected,
+    },
 };
+use web_sys::Element;
 
 use crate::{
     state::*,
@@ -19,7 +21,7 @@ use crate::{
 pub const VIEW: View = View {
     name: "species",
     label: "Lumps and splits",
-    question: "Which species are lumped, and which are split?",
+    question: "Which {taxa} are lumped, and which are split?",
     slider: true,
     keys: &[],
     body: Body::Analysis(body),
@@ -35,6 +37,7 @@ fn body(analysis: &Analysis) -> AnyView {
             threshold: analysis.threshold(),
         })
     });
+    let (rank, taxa) = (analysis.rank(), analysis.rank().plural());
     let (selected, unknown) = selection::selected(analysis);
     // With nothing selected, show the worst species of the first answer, and keep it as the slider moves.
     let stand_in = Memo::new(move |last: Option<&Option<Selected>>| {
@@ -43,16 +46,8 @@ fn body(analysis: &Analysis) -> AnyView {
             .or_else(|| worst(&asked.get()?.answer))
     });
     let shown = Memo::new(move |_| selected.get().or_else(|| stand_in.get()));
-    let places = move |fates: &Fates| {
-        let names = shown.get().map(|it| it.species).unwrap_or_default();
-        (0..fates.species.len())
-            .filter(|&at| {
-                names
-                    .binary_search_by(|it| it.as_str().cmp(fates.name(&fates.species[at])))
-                    .is_ok()
-            })
-            .collect::<Vec<_>>()
-    };
+    let places =
+        move |fates: &Fates| fates.places(&shown.get().map(|it| it.species).unwrap_or_default());
     let map = move || {
         let fates = &asked.get()?.answer;
         Some(draw::species_map(fates, &places(fates)))
@@ -68,7 +63,7 @@ fn body(analysis: &Analysis) -> AnyView {
     let list = move || {
         let fates = &asked.get()?.answer;
         let headings = [
-            "Species",
+            &words::capital(rank),
             "Fate",
             "Records",
             "Genomes",
@@ -76,15 +71,19 @@ fn body(analysis: &Analysis) -> AnyView {
             "Split by",
             "Shares with",
         ];
-        let title = format!("All species at {}", words::threshold(fates.threshold));
+        let title = format!("All {taxa} at {}", words::threshold(fates.threshold));
         let rows = Rows::new(&title, headed(fates.table(), &headings));
         Some(rows.linked(|row, column| (column == 0).then(|| Select::species(&row[0]))))
     };
-    let name = Signal::derive(move || Some(shown.get()?.name));
+    let pairs = Memo::new(move |last: Option<&Option<PairsOf>>| match asked.get() {
+        Some(answered) => Some(PairsOf {
+            selection: shown.get()?.name,
+            lumped_with: answered.answer.lumped_with(&places(&answered.answer)),
+        }),
+        None => last.cloned().flatten(),
+    });
     stack(vec![
-        awaited_finding(
-            analysis.with(move |analysis| asked.settled(|fates| headline(fates, analysis.rank()))),
-        ),
+        awaited_finding(move || asked.settled(headline)),
         asked.failure(),
         controls(vec![selection::search(analysis)]),
         unknown,
@@ -96,13 +95,26 @@ fn body(analysis: &Analysis) -> AnyView {
             ),
             figure("species-tangle", story, tangle),
         ]),
-        species_pairs::of_group("species-pairs", analysis, name),
+        choosing(species_pairs::of_group("species-pairs", analysis, pairs)),
         folded(
-            "All species, as a table",
-            vec![data_table("species-list", list)],
+            format!("All {taxa}, as a table"),
+            vec![choosing(data_table("species-list", list))],
         ),
         sweep(analysis),
     ])
+}
+
+/// A table whose links choose a species. Its diagram is far above, and so is brought into sight.
+fn choosing(table: AnyView) -> AnyView {
+    let show = |event: ev::MouseEvent| {
+        let link = event_target::<Element>(&event).closest("a");
+        if matches!(link, Ok(Some(_)))
+            && !(event.ctrl_key() || event.meta_key() || event.shift_key())
+        {
+            request_animation_frame(|| focus("#species-tangle"));
+        }
+    };
+    view! { <div on:click=show>{table}</div> }.into_any()
 }
 
 /// The species with the worst fate; of those, the one with most records.
@@ -118,10 +130,11 @@ fn worst(fates: &Fates) -> Option<Selected> {
         name,
         record: String::new(),
         genus: None,
+        sequences: Vec::new(),
     })
 }
 
-fn headline(fates: &Fates, rank: Rank) -> String {
+fn headline(fates: &Fates) -> String {
     let count = FateCount::new(&fates.species);
     let matched = words::count(count.fates[Fate::Matched as usize].into());
     let rest: Vec<_> = (count.fates[1..].iter())
@@ -139,7 +152,7 @@ fn headline(fates: &Fates, rank: Rank) -> String {
     format!(
         "At {}, **{matched} of {}** match one OTU{}.",
         words::threshold(fates.threshold),
-        words::ranked(count.species(), rank),
+        words::ranked(count.species(), fates.rank),
         rest.concat()
     )
 }
@@ -148,7 +161,7 @@ fn headline(fates: &Fates, rank: Rank) -> String {
 fn story(shown: &Selected, fates: &Fates, places: &[usize]) -> String {
     let name = literal(&shown.name);
     let told = match *places {
-        [] => return format!("*{name}* has no known species."),
+        [] => return format!("*{name}* has no known {}.", fates.rank),
         [at] => {
             let species = &fates.species[at];
             let cause = species.cause().map(|cause| {
@@ -168,8 +181,8 @@ fn story(shown: &Selected, fates: &Fates, places: &[usize]) -> String {
                 .iter()
                 .filter(|&&at| fates.species[at].fate == Fate::Matched);
             format!(
-                "Of the {} species of *{name}*, **{}** match one OTU.",
-                places.len(),
+                "Of the {} of *{name}*, **{}** match one OTU.",
+                words::ranked(places.len() as u32, fates.rank),
                 matched.count()
             )
         }
@@ -185,6 +198,7 @@ fn story(shown: &Selected, fates: &Fates, places: &[usize]) -> String {
 /// The counts across the sweep, and the case for and against ZOTUs.
 fn sweep(analysis: &Analysis) -> AnyView {
     let asked = ask(analysis, |_| Some(CountFates { method: method() }));
+    let (rank, taxa) = (analysis.rank(), analysis.rank().plural());
     let chart = |id, caption: Text, draw: fn(&Lumping, &Marks) -> Figure| {
         let make = move |analysis: &Analysis| Some(draw(&asked.get()?.answer, &analysis.marks()));
         figure(id, caption, analysis.with(make))
@@ -207,8 +221,8 @@ fn sweep(analysis: &Analysis) -> AnyView {
             String::new()
         };
         format!(
-            "A point for each threshold. At 100%, where OTUs are [[ZOTU|ZOTUs (ASVs)]], {lumped} of species are still lumped, \
-             while {split} of species{genomes} are split."
+            "A point for each threshold. At 100%, where OTUs are [[ZOTU|ZOTUs (ASVs)]], {lumped} of {taxa} are still lumped, \
+             while {split} of {taxa}{genomes} are split."
         )
     };
     let copies = analysis.with(move |analysis| {
@@ -241,15 +255,15 @@ fn sweep(analysis: &Analysis) -> AnyView {
                 chart("species-tradeoff", zotus.into(), draw::tradeoff),
                 chart("species-paralogs", copies.into(), draw::paralogs),
                 stack(vec![
-                    paragraph(
-                        "**For ZOTUs.** Lumping cannot be undone: once two species share an OTU, nothing later can tell them \
-                         apart. A ZOTU lumps as little as the sequence allows, and means the same in every study.",
-                    ),
-                    paragraph(
-                        "**Against them.** Strains of a species differ, and so do the copies of the gene within one genome. At \
+                    paragraph(format!(
+                        "**For ZOTUs.** Lumping cannot be undone: once two {taxa} share an OTU, nothing later can tell them \
+                         apart. A ZOTU lumps as little as the sequence allows, and means the same in every study."
+                    )),
+                    paragraph(format!(
+                        "**Against them.** Strains of one {rank} differ, and so do the copies of the gene within one genome. At \
                          100% each variant counts as another organism, which inflates diversity. The paper holds this to be \
-                         the lesser harm, since splits can be merged later.",
-                    ),
+                         the lesser harm, since splits can be merged later."
+                    )),
                 ]),
             ]),
         ],

@@ -42,28 +42,27 @@ fn body(analysis: &Analysis) -> AnyView {
             selection: selection::current(),
         })
     });
+    let (rank, taxa) = (analysis.rank(), analysis.rank().plural());
     let text = move |say: fn(&Resolution) -> String| move || asked.settled(say).unwrap_or_default();
     // A table with its note, or a sentence that says that it has no rows.
-    let list = |id,
-                verdict: &'static str,
-                rows: fn(&Resolution) -> Rows,
-                [note, none]: [&'static str; 2]| {
-        let is_empty = Signal::derive(move || {
-            (asked.get()).is_some_and(|it| {
-                it.answer
-                    .regions
-                    .iter()
-                    .all(|region| region.count(verdict) == 0)
-            })
-        });
-        stack(vec![
-            unless(
-                is_empty,
-                data_table(id, move || Some(rows(&asked.get()?.answer))),
-            ),
-            aside(move || if is_empty.get() { none } else { note }),
-        ])
-    };
+    let list =
+        |id, verdict: &'static str, rows: fn(&Resolution) -> Rows, [note, none]: [String; 2]| {
+            let is_empty = Signal::derive(move || {
+                (asked.get()).is_some_and(|it| {
+                    it.answer
+                        .regions
+                        .iter()
+                        .all(|region| region.count(verdict) == 0)
+                })
+            });
+            stack(vec![
+                unless(
+                    is_empty,
+                    data_table(id, move || Some(rows(&asked.get()?.answer))),
+                ),
+                aside(move || if is_empty.get() { &none } else { &note }.clone()),
+            ])
+        };
     let result = stack(vec![
         figure("regions-resolution", text(caption), move || {
             Some(draw::resolution(&asked.get()?.answer))
@@ -73,8 +72,8 @@ fn body(analysis: &Analysis) -> AnyView {
             "confused",
             confused,
             [
-                "Each has a record that is 100% identical to one of another species, so no threshold can part them. Choose one to see that pair.",
-                "No two species have an identical sequence in any of these regions.",
+                format!("Each has a record that is 100% identical to one of another {rank}, so no threshold can part them. Choose one to see that pair."),
+                format!("No two {taxa} have an identical sequence in any of these regions."),
             ],
         ),
         list(
@@ -82,8 +81,8 @@ fn body(analysis: &Analysis) -> AnyView {
             "lost",
             lost,
             [
-                "None of their records has both [[primer]] sites within two mismatches, so a survey might miss them altogether.",
-                "No species is lost to the [[primer|primers]].",
+                "None of their records has both [[primer]] sites within two mismatches, so a survey might miss them altogether.".to_owned(),
+                format!("No {rank} is lost to the [[primer|primers]]."),
             ],
         ),
     ]);
@@ -114,7 +113,7 @@ fn headline(resolution: &Resolution) -> String {
     });
     format!(
         "Of the {} of {}, {}.",
-        words::counted(resolution.species.len(), "species"),
+        words::ranked(resolution.species.len() as u32, resolution.rank),
         (resolution.name.as_ref()).map_or("this data".to_owned(), |name| format!(
             "*{}*",
             literal(name)
@@ -142,12 +141,13 @@ fn caption(resolution: &Resolution) -> String {
     });
     let bests = bests.collect::<Vec<_>>().join("; ");
     let clustered = format!(
-        " Clustered by {}, the share of species with an OTU to themselves is at best {bests}.",
-        words::algorithm(method())
+        " When all the data is clustered by {}, the share of these {} with an OTU to themselves is at best {bests}.",
+        words::algorithm(method()),
+        resolution.rank.plural()
     );
     let records = words::counted(resolution.records, "record");
     let compared = match resolution.compared == resolution.records {
-        true => format!("{records} of known species"),
+        true => format!("{records} of known {}", resolution.rank),
         false => format!(
             "the {} of {records} that have every region",
             words::count(resolution.compared.into())
@@ -176,8 +176,12 @@ fn confused(resolution: &Resolution) -> Rows {
             rows.push(row);
         }
     }
-    let table = Table::new(["Species", "Region", "Identical to"], rows);
-    Rows::new("Species that cannot be told apart", table).linked(move |row, column| {
+    let table = Table::new(
+        [&words::capital(resolution.rank), "Region", "Identical to"],
+        rows,
+    );
+    let title = words::capital(resolution.rank.plural()) + " that cannot be told apart";
+    Rows::new(&title, table).linked(move |row, column| {
         let (_, select) = links.iter().find(|link| column == 0 && link.0 == row)?;
         Some(select.clone())
     })
@@ -188,7 +192,7 @@ fn lost(resolution: &Resolution) -> Rows {
         .filter(|(_, _, verdict)| **verdict == Verdict::Lost)
         .map(|(region, name, _)| [name.into(), region.title().into()]);
     Rows::new(
-        "Species lost to the primers",
-        Table::new(["Species", "Region"], rows),
+        &(words::capital(resolution.rank.plural()) + " lost to the primers"),
+        Table::new([&words::capital(resolution.rank), "Region"], rows),
     )
 }
