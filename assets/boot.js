@@ -6,6 +6,8 @@ const RELOADED = "otulab-reloaded";
 const PATIENCE_MS = 3000;
 /** After the first result, the worker gets the network before the offline cache does. */
 const LULL_MS = 1000;
+/** The first with all that the build uses. docs/deploying.md says what that is. */
+const BROWSERS = "Chrome 105, Firefox 121, Safari 16.4 or later";
 const build = new URL(".", import.meta.url).href;
 
 /** @type {() => Promise<ServiceWorker | null>} */
@@ -44,6 +46,8 @@ async function start(serviceWorker) {
 
   const message = document.getElementById("boot");
   try {
+    // Without this a lesson would show its answers before the question, and no error would tell why.
+    if (!CSS.supports("selector(:has(a))")) throw new Error("This browser lacks :has().");
     /** @type {{ default: () => Promise<unknown> }} */
     const app = await import(`${build}app.js`);
     await app.default();
@@ -51,8 +55,7 @@ async function start(serviceWorker) {
   } catch (error) {
     message?.setAttribute("role", "alert");
     message?.replaceChildren(
-      "OTU Lab could not start. Check the connection and reload. It needs WebAssembly with SIMD: " +
-        `Chrome 91, Firefox 114, Safari 16.4 or later. (${error})`,
+      `OTU Lab could not start. Check the connection and reload. It needs ${BROWSERS}. (${error})`,
     );
   }
 }

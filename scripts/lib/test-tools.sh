@@ -18,6 +18,9 @@ need_browsers() {
   # shellcheck disable=SC2086 # A word a package.
   [[ -z $missing ]] || from_system $missing fonts-noto-core fonts-liberation fonts-dejavu-core ||
     fail "Install $missing, or give their paths in CHROMIUM and FIREFOX."
+  # Only Linux has WebKit's driver. Elsewhere its test is skipped, and says so.
+  { has "${WEBKIT:-WebKitWebDriver}" && has Xvfb; } || from_system webkit2gtk-driver xvfb fonts-liberation ||
+    say "WebKit's driver could not be installed, so its test will be skipped."
 }
 
 # Versions are pinned, so that a new rule in a linter never fails an old commit.

@@ -52,3 +52,29 @@ fn the_glossary_explains_every_term_of_the_lessons_and_the_page() {
     let unknown: Vec<_> = terms.iter().filter(|term| !is_known(term)).collect();
     assert!(terms.len() > 30 && unknown.is_empty(), "{unknown:?}");
 }
+
+#[test]
+fn the_page_and_the_manual_name_the_browsers_that_the_features_need() {
+    let manual = include_str!("../../docs/deploying.md");
+    let rows = manual
+        .lines()
+        .skip_while(|it| !it.starts_with("| Feature | Chrome"));
+    let rows: Vec<Vec<f64>> = (rows.skip(2).take_while(|it| it.starts_with('|')))
+        .map(|row| {
+            row.split('|')
+                .filter_map(|it| it.trim().parse().ok())
+                .collect()
+        })
+        .collect();
+    let [chrome, firefox, safari] =
+        [0, 1, 2].map(|at| rows.iter().map(|row| row[at]).fold(0.0, f64::max));
+    let needed = format!("Chrome {chrome}, Firefox {firefox}, Safari {safari} or later");
+    for text in [
+        manual,
+        include_str!("../../docs/teaching.md"),
+        include_str!("../../README.md"),
+        include_str!("../../assets/boot.js"),
+    ] {
+        assert!(text.contains(&needed), "{needed}");
+    }
+}

@@ -1,4 +1,4 @@
-// Finds and starts the browsers of this machine. CHROMIUM and FIREFOX name others.
+// Finds and starts the browsers of this machine. CHROMIUM, FIREFOX and WEBKIT name others.
 
 import { existsSync } from "node:fs";
 import { delimiter, resolve } from "node:path";
@@ -12,6 +12,8 @@ const PROGRAMS = {
     "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
   ],
   firefox: ["firefox-esr", "firefox", "/Applications/Firefox.app/Contents/MacOS/firefox"],
+  webkit: ["WebKitWebDriver"],
+  xvfb: ["Xvfb"],
 };
 
 /** @type {(browser: keyof typeof PROGRAMS) => string | undefined} */
@@ -29,10 +31,4 @@ export function locate(browser) {
 export async function launchChromium(args = []) {
   const { chromium } = await import("playwright-core");
   return chromium.launch({ executablePath: locate("chromium"), args: ["--disable-quic", ...args] });
-}
-
-/** Headless Firefox, driven by Puppeteer. */
-export async function launchFirefox() {
-  const { launch } = await import("puppeteer-core");
-  return launch({ browser: "firefox", executablePath: locate("firefox") });
 }
