@@ -43,6 +43,10 @@ pub struct Step {
     /// What the student is to do, and the query string that it leads to.
     pub action: String,
     pub then: String,
+    /// `{values}` by which another change of the keys in `then` does as well.
+    pub same: String,
+    /// The keys that the text does not depend on.
+    pub free: Vec<String>,
     pub why: String,
 }
 
@@ -62,6 +66,7 @@ impl Step {
             &mut self.answer,
             &mut self.action,
             &mut self.then,
+            &mut self.same,
             &mut self.why,
         ];
         let choices = self.choices.iter_mut();
@@ -101,6 +106,33 @@ impl Step {
             return Err("None of the choices is right for this data.".to_owned());
         }
         Ok(step)
+    }
+
+    /// The query string of the page at the end of a filled step.
+    pub fn end(&self) -> String {
+        query(&format!("{} {}", self.set, self.then))
+    }
+
+    /// Whether the student is asked to change this key of a filled step.
+    pub fn changes(&self, key: &str) -> bool {
+        let mut names = self.then.split('&').filter_map(|it| it.split('=').next());
+        names.any(|name| name.eq_ignore_ascii_case(key))
+    }
+
+    /// Whether the text holds for any value of this key. An action with no stated end frees the
+    /// whole view.
+    pub fn leaves_free(&self, key: &str) -> bool {
+        let is_open = !self.action.is_empty() && self.then.is_empty();
+        is_open && key != "view" || self.free.iter().any(|it| it == key)
+    }
+
+    /// A step that starts at `set`, and says only the values of [`same`](Self::same).
+    pub fn probe(&self, set: String) -> Self {
+        Self {
+            set,
+            say: self.same.clone(),
+            ..Self::default()
+        }
     }
 
     /// The right answer of a filled step, unless its question is an open one.

@@ -4,9 +4,9 @@ use std::str::FromStr;
 
 use super::{Choice, Lesson, Step, number, query};
 
-const FIELDS: [&str; 12] = [
+const FIELDS: [&str; 14] = [
     "set", "show", "reveal", "say", "ask", "choice", "right", "answer", "within", "do", "then",
-    "why",
+    "same", "free", "why",
 ];
 
 /// A heading or a field, with the lines that continue it.
@@ -68,7 +68,8 @@ fn parts(text: &str) -> Result<Vec<Part>, String> {
                 last.text.extend(["\n", &written]);
             }
             (None, Some(last))
-                if after_blank || ["#", "##", "set", "show", "reveal"].contains(&last.kind) =>
+                if after_blank
+                    || ["#", "##", "set", "show", "reveal", "free"].contains(&last.kind) =>
             {
                 let (kind, text) = ("say", written.clone());
                 parts.push(Part { line, kind, text });
@@ -145,6 +146,7 @@ impl Step {
             }
             "show" => self.show.extend(names.map(str::to_ascii_lowercase)),
             "reveal" => self.reveal.extend(names.map(str::to_ascii_lowercase)),
+            "free" => self.free.extend(names.map(str::to_ascii_lowercase)),
             "say" if self.say.is_empty() => self.say.clone_from(text),
             "say" => self.say.extend(["\n", text]),
             "ask" => once(&mut self.ask)?,
@@ -166,6 +168,8 @@ impl Step {
             "within" => self.within = number(text).ok_or("Give a number, such as 0.5.")?.abs(),
             "do" => once(&mut self.action)?,
             "then" => once(&mut self.then)?,
+            "same" if !text.contains('{') => return Err("Name values in braces, such as {otus}."),
+            "same" => once(&mut self.same)?,
             _ => once(&mut self.why)?,
         }
         Ok(())
@@ -196,6 +200,10 @@ impl Step {
             (
                 !self.then.is_empty() && self.action.is_empty(),
                 "This step waits for its “Then:”, but has no “Do:” that tells the student what to do.",
+            ),
+            (
+                !self.same.is_empty() && self.then.is_empty(),
+                "This step has a “Same:” but no “Then:” to compare with.",
             ),
         ];
         faults

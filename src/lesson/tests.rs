@@ -86,6 +86,12 @@ fn a_fault_names_its_line_and_its_remedy() {
         ("view=tree ", "", "Line 6: This step names no view"),
         ("tree-heat,", "*{}", "Line 8: Name parts"),
         ("Do: Drag it.\n", "", "Line 6: This step waits"),
+        ("Why: Because.", "Same: otus", "Line 21: Name values"),
+        (
+            "Then: threshold={best} method=nn",
+            "Same: {otus}",
+            "Line 6: This step has a “Same:”",
+        ),
         ("} < {", "} > {", "None of the choices is right"),
         ("} < {", "} under {", "“4 under 6” is no condition"),
     ] {
@@ -130,4 +136,15 @@ fn conditions_compare_numbers_and_words() {
         ["", "1 < 1", "1 < 2 and 2 > 3"].map(holds),
         [const { Ok(false) }; 3]
     );
+}
+
+#[test]
+fn a_step_knows_its_end_and_the_keys_that_may_change() {
+    let step = filled(&format!("{TEXT}Free: Record")).unwrap();
+    assert_eq!(step.end(), format!("{}&threshold=99.4&method=nn", step.set));
+    let keys = ["view", "method", "record"];
+    assert_eq!(keys.map(|it| step.changes(it)), [false, true, false]);
+    assert_eq!(keys.map(|it| step.leaves_free(it)), [false, false, true]);
+    let open = filled(&TEXT.replace("Then: threshold={best} method=nn\n", "")).unwrap();
+    assert_eq!(keys.map(|it| open.leaves_free(it)), [false, true, true]);
 }

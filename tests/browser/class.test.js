@@ -89,10 +89,17 @@ test("on a phone, the figure and the verdict are in sight while the slider is dr
   }
 });
 
-test("on a phone, all six species of the table of traits are in sight", async (t) => {
-  const page = await (await visitor(t, PHONE)).open("?lesson=otu");
-  const { x, width } = await page
-    .locator("#traits-table th", { hasText: "pyogenes" })
-    .boundingBox();
-  assert.ok(x + width <= PHONE.viewport.width, `the last column ends at ${x + width}`);
+test("all six species of the table of traits are in sight, at any width and in a wide font", async (t) => {
+  const page = await (await visitor(t, PLAIN)).open("?lesson=otu");
+  await shows(page, "#traits-table th", "pyogenes");
+  for (const font of ["Liberation Sans", "DejaVu Sans"]) {
+    await page.addStyleTag({ content: `table { font-family: "${font}" }` });
+    for (const width of [360, 600, 768, 960, 1100, 1230, 1280, 1440, 1920]) {
+      await page.setViewportSize({ width, height: 800 });
+      const hidden = await page
+        .locator("#traits-table .scroller")
+        .evaluate((box) => box.scrollWidth - box.clientWidth);
+      assert.equal(hidden, 0, `${font} at ${width} px`);
+    }
+  }
 });

@@ -53,9 +53,12 @@ pub fn app() -> AnyView {
     let shows_data = move || needs_data() || *current.get() == views::data::summary::VIEW;
     // The views under Learn hide the choice of data, but still take dropped files.
     let has_data_bar = move || course.shows("data-bar") && route::of(&Current).takes_data;
-    let body = move || match current.get().body {
-        Body::Analysis(body) => data.last.get().map(|analysis| untrack(|| body(&analysis))),
-        Body::Plain(body) => Some(untrack(body)),
+    let body = move || {
+        course.track_retries();
+        match current.get().body {
+            Body::Analysis(body) => data.last.get().map(|analysis| untrack(|| body(&analysis))),
+            Body::Plain(body) => Some(untrack(body)),
+        }
     };
     view! {
         {framed(navigation::masthead)}

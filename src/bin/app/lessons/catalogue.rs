@@ -34,17 +34,27 @@ impl CatalogueItem {
     }
 }
 
+/// Why a lesson cannot be shown.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum Fault {
+    /// Another try may mend it.
+    #[error("{0}")]
+    Download(Failure),
+    #[error("{0}")]
+    Content(String),
+}
+
 /// Every lesson.
 #[derive(Clone, Default)]
 pub struct Catalogue {
     pub lessons: Vec<CatalogueItem>,
     /// Each lesson that failed to load or parse, by name, with the reason. An empty name stands for the list.
-    pub faults: Vec<(String, String)>,
+    pub faults: Vec<(String, Fault)>,
 }
 
 impl Catalogue {
     /// The lesson of this name, in any letter case.
-    pub fn find(&self, name: &str) -> Result<CatalogueItem, String> {
+    pub fn find(&self, name: &str) -> Result<CatalogueItem, Fault> {
         let is_meant = |other: &str| other.eq_ignore_ascii_case(name);
         let fault = self
             .faults
@@ -53,7 +63,7 @@ impl Catalogue {
         match (self.lessons.iter().find(|it| is_meant(&it.name)), fault) {
             (Some(item), _) => Ok(item.clone()),
             (None, Some((_, fault))) => Err(fault.clone()),
-            (None, None) => Err(format!("There is no lesson “{name}”.")),
+            (None, None) => Err(Fault::Content(format!("There is no lesson “{name}”."))),
         }
     }
 }
@@ -72,10 +82,20 @@ pub fn get() -> Option<Catalogue> {
     CATALOGUE.with(Get::get)
 }
 
-async fn text(file: &str, what: &str) -> Result<String, String> {
+/// Downloads the lessons again, if any has failed to come.
+pub fn retry() {
+    let catalogue = CATALOGUE.with(Clone::clone);
+    let faults = catalogue.get_untracked().unwrap_or_default().faults;
+    if faults.iter().any(|it| matches!(it.1, Fault::Download(_))) {
+        spawn_local(async move { catalogue.set(Some(load().await)) });
+    }
+}
+
+async fn text(file: &str, what: &str) -> Result<String, Fault> {
     let bytes = download_bytes(file).await;
-    let bytes = bytes.ok_or_else(|| Failure::Download(what.to_owned()).to_string())?;
-    String::from_utf8(bytes).map_err(|_| format!("{what} is not in UTF-8. Save it again as that."))
+    let bytes = bytes.ok_or_else(|| Fault::Download(Failure::Download(what.to_owned())))?;
+    String::from_utf8(bytes)
+        .map_err(|_| Fault::Content(format!("{what} is not in UTF-8. Save it again as that.")))
 }
 
 async fn load() -> Catalogue {
@@ -110,7 +130,7 @@ async fn load() -> Catalogue {
         )
         .await?;
         text.parse::<Lesson>()
-            .map_err(|fault| format!("{file}. {fault}"))
+            .map_err(|fault| Fault::Content(format!("{file}. {fault}")))
     };
     let lessons = join_all(files.iter().map(|it| read(it.2))).await;
     for ((number, (_, name, _)), lesson) in (1..).zip(files).zip(lessons) {

@@ -4,21 +4,28 @@ use leptos::prelude::*;
 use otulab::plot::{Markup, Select};
 use web_sys::ScrollLogicalPosition;
 
-use super::{Course, Place, Stage, catalogue, is_side_by_side, paragraphs, scroll_to};
+use super::{Bearing, Course, Place, Stage, catalogue, is_side_by_side, paragraphs, scroll_to};
 use crate::{state::keys::LESSON, ui::*};
 
 /// The step's explanation, and the links to what follows.
 pub fn closing(course: Course) -> AnyView {
     let is_done = move || course.stage.get() == Stage::Done;
-    let why = Memo::new(move |_| Some(course.step()?.ok()?.why).filter(|_| is_done()));
+    let bearing = Memo::new(move |_| course.bearing().filter(|_| is_done()));
     // Only in two columns can the explanation be scrolled to while the figure stays in view.
     Effect::new(move |awaited: Option<bool>| {
-        if awaited == Some(true) && why.read().is_some() && is_side_by_side() {
+        if awaited == Some(true) && bearing.read().is_some() && is_side_by_side() {
             request_animation_frame(|| scroll_to(".onward", ScrollLogicalPosition::Nearest));
         }
-        course.step().is_some() && why.read().is_none()
+        course.step().is_some() && bearing.read().is_none()
     });
-    let reason = move || Some(stack(paragraphs(&why.get()?)));
+    let reason = move || match bearing.get()? {
+        Bearing::Arrived => Some(stack(paragraphs(&course.step()?.ok()?.why))),
+        Bearing::Underway => Some(aside(format!(
+            "You have moved on from the figure that this step explains. [Put it back](?{}) to read why.",
+            course.way_to(true)?
+        ))),
+        Bearing::Astray => None,
+    };
     let links = move || {
         Some(raw(
             "onward",

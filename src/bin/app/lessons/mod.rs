@@ -1,7 +1,9 @@
 //! Lessons: a panel of text beside a real view, of which it shows one part at a time.
 //!
-//! The address names the lesson and the step, and all its other keys work as they always do.
+//! The address names the lesson and the step, and all its other keys work as they always do. A step
+//! explains its figure only while those keys are the step's own.
 
+mod bearing;
 pub mod catalogue;
 mod closing;
 pub mod notebook;
@@ -10,7 +12,7 @@ mod prediction;
 
 use leptos::prelude::*;
 use otulab::{
-    lesson::{Step, same},
+    lesson::Step,
     plot::{Marks, Select, prose::literal},
 };
 use web_sys::{ScrollIntoViewOptions, ScrollLogicalPosition};
@@ -19,7 +21,8 @@ pub use closing::closing;
 pub use opening::opening;
 
 use crate::{state::*, ui::paragraph};
-use catalogue::CatalogueItem;
+use bearing::Bearing;
+use catalogue::{CatalogueItem, Fault};
 use notebook::Note;
 
 /// A step of a lesson.
@@ -38,8 +41,13 @@ impl Place {
 
     /// What leads to the start of the step.
     pub fn select(&self) -> String {
+        self.select_with(&self.step().set)
+    }
+
+    /// What leads to the step with just this `state`.
+    fn select_with(&self, state: &str) -> String {
         let select = LESSON.select(&self.item.name).with(STEP.name, self.at + 1);
-        format!("{}&{select}", self.step().set)
+        format!("{state}&{select}")
     }
 
     /// What the student has done here. Reactive.
@@ -68,10 +76,13 @@ enum Stage {
 /// The lesson that the address names.
 #[derive(Clone, Copy)]
 pub struct Course {
+    found: Memo<Option<Result<Place, Fault>>>,
     place: Memo<Option<Place>>,
     /// The step with its values, or why it has none.
     worked: RwSignal<Option<(Place, Result<Step, String>)>>,
     stage: Memo<Stage>,
+    /// The last [attempt](bearing::attempt) that gave the values of its step's `same` field.
+    accepted: RwSignal<Option<String>>,
     again: Trigger,
 }
 
@@ -86,21 +97,23 @@ impl Course {
             _ => Stage::Acting,
         });
         let course = Self {
+            found,
             place,
             worked: RwSignal::new(None),
             stage,
+            accepted: RwSignal::new(None),
             again: Trigger::new(),
         };
         Effect::new(move || match found.get() {
             Some(Ok(place)) => address::complete(&place.step().set, !VIEW.is_set()),
-            Some(Err(fault)) => {
+            Some(Err(Fault::Content(fault))) => {
                 alerts::warn(&format!(
                     "**This lesson cannot be shown.** {}",
                     literal(&fault)
                 ));
                 address::correct(&Select::view("lessons").with(LESSON.name, ""));
             }
-            None => {}
+            Some(Err(Fault::Download(_))) | None => {}
         });
         let latest = Latest::new();
         Effect::new(move || {
@@ -109,9 +122,24 @@ impl Course {
             latest.spawn(async move {
                 if let Some(place) = place {
                     let step = fill(place.step()).await;
+                    if let Ok(step) = &step {
+                        untrack(|| course.resume(step));
+                    }
                     course.worked.set(Some((place, step)));
                 }
             });
+        });
+        let judging = Latest::new();
+        Effect::new(move || {
+            if let Some((attempt, [own, wanted])) = course.probes() {
+                judging.spawn(async move {
+                    if let (Ok(own), Ok(wanted)) = (fill(&own).await, fill(&wanted).await)
+                        && own.say == wanted.say
+                    {
+                        course.accepted.set(Some(attempt));
+                    }
+                });
+            }
         });
         Effect::new(move || course.notice_arrival());
         course
@@ -128,23 +156,65 @@ impl Course {
         (Some(place) == self.place.get()).then_some(step)
     }
 
-    /// Marks the step as done once the address has the values of its `then` field.
+    /// Asks once more for whatever the step lacks: its file, its data and its values.
+    fn retry(self, data: Data) {
+        alerts::clear();
+        catalogue::retry();
+        data.retry();
+        self.again.notify();
+    }
+
+    /// Makes the caller run again when the student tries again after a failure.
+    pub fn track_retries(self) {
+        self.again.track();
+    }
+
+    /// A finished step that is opened at its start goes on to its end, which its explanation describes.
+    fn resume(self, step: &Step) {
+        if self.stage.get() == Stage::Done && Bearing::at_start(step) == Bearing::Underway {
+            address::correct(&step.then);
+        }
+    }
+
+    /// How the page stands to the step, once its values have come. Reactive.
+    fn bearing(self) -> Option<Bearing> {
+        let step = self.step()?.ok()?;
+        Some(match self.stage.get() {
+            Stage::Predicting => Bearing::at_start(&step),
+            _ if self.accepted.get() == Some(bearing::attempt(&step)) => Bearing::Arrived,
+            _ => Bearing::towards_end(&step),
+        })
+    }
+
+    /// An attempt that may do as well as the step's own end, and a probe of each. Reactive.
+    fn probes(self) -> Option<(String, [Step; 2])> {
+        let (place, step) = (self.place.get()?, self.step()?.ok()?);
+        let is_open = !step.same.is_empty() && Bearing::towards_end(&step) == Bearing::Underway;
+        let attempt = is_open.then(|| bearing::attempt(&step))?;
+        let probes = [attempt.clone(), step.end()].map(|state| place.step().probe(state));
+        Some((attempt, probes))
+    }
+
+    /// What leads to the whole state of the step: at its end, or else at its start. Reactive.
+    fn way_to(self, end: bool) -> Option<String> {
+        let (place, step) = (self.place.get()?, self.step()?.ok()?);
+        Some(place.select_with(&if end { step.end() } else { step.set }))
+    }
+
+    /// Marks the step as done once the page shows its end.
     fn notice_arrival(self) {
-        let (Stage::Acting, Some(place), Some(Ok(step))) =
-            (self.stage.get(), self.place.get(), self.step())
-        else {
-            return;
-        };
-        if address::holds(&step.then, same) {
+        if let (Stage::Acting, Some(place), Some(Bearing::Arrived)) =
+            (self.stage.get(), self.place.get(), self.bearing())
+        {
             let note = untrack(|| place.note()).unwrap_or_default();
             place.keep(&Note { seen: true, ..note });
         }
     }
 
     /// Whether the step's own view is open, rather than one that a link has led to. Reactive.
-    fn is_on_track(self) -> bool {
+    fn is_in_view(self) -> bool {
         let home = |place: Place| route::of(&Address::lenient(&place.step().set)).name;
-        VIEW.is_set() && self.place.get().map(home) == Some(route::of(&Current).name)
+        self.place.get().map(home) == Some(route::of(&Current).name)
     }
 
     /// The parts of the page that are to be shown, unless all are. Reactive.
@@ -158,7 +228,7 @@ impl Course {
             Stage::Predicting => show.clone(),
             _ => [&show[..], reveal].concat(),
         };
-        (self.is_on_track() && show.len() + reveal.len() > 0).then_some(parts)
+        (self.is_in_view() && show.len() + reveal.len() > 0).then_some(parts)
     }
 
     /// Whether a part of the page is to be shown. Reactive.
@@ -219,12 +289,13 @@ fn scroll_to(selector: &str, position: ScrollLogicalPosition) {
 }
 
 /// The step that the address names, once the lessons have come. Reactive.
-fn find(name: &str) -> Option<Result<Place, String>> {
+fn find(name: &str) -> Option<Result<Place, Fault>> {
     let found = catalogue::get()?.find(name);
     Some(found.and_then(|item| {
         let (at, steps) = (STEP.get().unwrap_or(1_usize) - 1, item.lesson.steps.len());
         if at >= steps {
-            return Err(format!("It has no step {}: the last is {steps}.", at + 1));
+            let fault = format!("It has no step {}: the last is {steps}.", at + 1);
+            return Err(Fault::Content(fault));
         }
         Ok(Place { item, at })
     }))

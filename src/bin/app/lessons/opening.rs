@@ -2,8 +2,9 @@
 
 use leptos::prelude::*;
 use otulab::{lesson::Step, plot::Markup};
+use web_sys::ScrollLogicalPosition;
 
-use super::{Course, Place, Stage, paragraphs, prediction};
+use super::{Bearing, Course, Place, Stage, paragraphs, prediction, scroll_to};
 use crate::{state::*, ui::*};
 
 /// The title, the idea, the question, the thing to do, and how the prediction turned out.
@@ -17,31 +18,52 @@ pub fn opening(course: Course) -> AnyView {
             });
         }
     });
+    follow_choices(course);
+    let data = expect_context::<Data>();
+    let failure = move |text: String| {
+        let retry = button("Try again", move || course.retry(data));
+        stack(vec![notice(text), controls(vec![retry])])
+    };
     let worked = Memo::new(move |_| course.step());
     let body = move |place: Place| {
         move || {
             Some(match worked.get() {
                 None => aside("Working out the numbers…"),
                 Some(Ok(step)) => untrack(|| task(course, &place, step)),
-                Some(Err(fault)) => stack(vec![
-                    notice(format!(
-                        "**This step, at line {} of its file, cannot be shown.** {}",
-                        place.step().line,
-                        literal(&fault)
-                    )),
-                    controls(vec![button("Try again", move || course.again.notify())]),
-                ]),
+                Some(Err(fault)) => failure(format!(
+                    "**This step, at line {} of its file, cannot be shown.** {}",
+                    place.step().line,
+                    literal(&fault)
+                )),
             })
         }
     };
     live(move || {
         LESSON.text()?;
-        let blocks = match course.place.get() {
-            Some(place) => vec![heading(&place), live(body(place))],
+        let blocks = match course.found.get() {
+            Some(Ok(place)) => vec![heading(&place), live(body(place))],
+            Some(Err(fault)) => vec![failure(literal(&fault.to_string()))],
             None => vec![aside("Fetching the lesson…")],
         };
         Some(group("opening stack", blocks))
     })
+}
+
+/// Brings into sight the panel that opens when the student sets one of the step's free keys.
+fn follow_choices(course: Course) {
+    let chosen = Memo::new(move |_| {
+        let place = course.place.get()?;
+        let is_free = |key: &Key| place.step().free.iter().any(|it| it == key.name);
+        let values: Vec<_> = address::all_keys().filter(is_free).map(Key::text).collect();
+        Some((place, values))
+    });
+    Effect::new(move |earlier: Option<Option<Place>>| {
+        let place = chosen.get().map(|it| it.0);
+        if place.is_some() && earlier.flatten() == place {
+            request_animation_frame(|| scroll_to(".view .panel", ScrollLogicalPosition::Nearest));
+        }
+        place
+    });
 }
 
 fn heading(place: &Place) -> AnyView {
@@ -82,7 +104,7 @@ fn task(course: Course, place: &Place, step: Step) -> AnyView {
         });
         blocks.push(cue(label, vec![question, reply]));
     }
-    let action = move || (!is_open.get() && !step.action.is_empty()).then(|| action(&step));
+    let action = move || (!is_open.get() && !step.action.is_empty()).then(|| action(course, &step));
     let seen = Memo::new(move |_| course.place.get()?.note().filter(|note| note.seen));
     let verdict = move || {
         let note = seen.get()?;
@@ -93,23 +115,28 @@ fn task(course: Course, place: &Place, step: Step) -> AnyView {
         };
         Some(styled(class, note.verdict().into()))
     };
-    let back = place.select();
-    let astray = move || match course.is_on_track() {
-        true => String::new(),
-        false => format!("You have followed a link. [Go back to this step’s figure](?{back})."),
-    };
+    let astray = Memo::new(move |_| {
+        let back = course.way_to(course.stage.get() == Stage::Done)?;
+        (course.bearing()? == Bearing::Astray).then(|| {
+            format!("This is no longer the figure that the text describes. [Go back to this step’s figure](?{back}).")
+        })
+    });
     blocks.extend([
         live(action),
         view! { <div role="status">{live(verdict)}</div> }.into_any(),
-        notice(astray),
+        notice(move || astray.get().unwrap_or_default()),
     ]);
     stack(blocks)
 }
 
-fn action(step: &Step) -> AnyView {
-    let (mut blocks, then) = (vec![paragraph(step.action.clone())], step.then.clone());
-    if !then.is_empty() {
-        let show = move || address::follow(&then);
+fn action(course: Course, step: &Step) -> AnyView {
+    let mut blocks = vec![paragraph(step.action.clone())];
+    if !step.then.is_empty() {
+        let show = move || {
+            if let Some(end) = untrack(|| course.way_to(true)) {
+                address::follow(&end);
+            }
+        };
         blocks.push(controls(vec![button("Show me", show)]));
     }
     cue("Try it", blocks)

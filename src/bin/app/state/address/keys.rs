@@ -78,12 +78,12 @@ pub const TYPED: [Key; 2] = [Key::new("a").unlisted(), Key::new("b").unlisted()]
 pub const WITHHELD: Key = Key::new("typed").switch().continuous();
 /// The filter and the page of each table, a line each.
 pub const ROWS: Key = Key::selection("rows").unlisted();
-/// The lesson. A link that names one leaves nothing of the state before it.
+/// The lesson. A link that names one, or leaves one for a view, keeps nothing of the state before it.
 pub const LESSON: Key = Key::new("lesson");
 /// The step of the lesson, from 1.
 pub const STEP: Key = Key::new("step").checked(positive);
 /// The backend reads this one for itself, when it starts.
-pub(super) const THREADS: Key = Key::new("threads").checked(positive);
+pub const THREADS: Key = Key::new("threads").checked(positive);
 
 /// The keys that all views share.
 pub const SHARED: &[Key] = &[

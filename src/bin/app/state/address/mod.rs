@@ -46,7 +46,7 @@ pub fn go(select: &Select) {
 }
 
 /// Changes the state without adding a step to the history.
-pub fn correct(select: &Select) {
+pub fn correct(select: &impl ToString) {
     Address::current()
         .with(&select.to_string(), &mut Vec::new())
         .put();
@@ -86,13 +86,6 @@ pub fn complete(query: &str, all: bool) {
     state.record(false);
 }
 
-/// Whether each value in `query` is the `same` as that of its key in the page's address. Reactive.
-pub fn holds(query: &str, same: fn(&str, &str) -> bool) -> bool {
-    pairs(query).iter().all(|(name, value)| {
-        named(name).is_some_and(|key| same(&key.text().unwrap_or_default(), key.normal(value)))
-    })
-}
-
 /// The address to which [`follow`] would lead.
 pub fn href(query: &str) -> String {
     Address::current().with(query, &mut Vec::new()).href()
@@ -111,7 +104,8 @@ pub fn snapshot() -> Select {
     })
 }
 
-fn all_keys() -> impl Iterator<Item = Key> {
+/// Every key that an address can have.
+pub fn all_keys() -> impl Iterator<Item = Key> {
     let of_views = route::all().iter().flat_map(|route| route.keys);
     keys::of_data().chain(keys::SHARED.iter().chain(of_views).copied())
 }
@@ -199,8 +193,12 @@ impl Address {
                 None => faults.push(format!("There is no setting “{name}”.")),
             }
         }
+        let leaves_lesson = self.value(LESSON).is_some()
+            && changes.iter().any(|(key, _)| key.name == keys::VIEW.name);
         match changes.iter().rfind(|(key, _)| key.name == LESSON.name) {
-            Some((_, lesson)) if lesson.is_empty() => self.set(STEP, String::new()),
+            Some((_, lesson)) if lesson.is_empty() && !leaves_lesson => {
+                self.set(STEP, String::new())
+            }
             Some(_) => self.0.retain(|(key, _)| key.name == THREADS.name),
             None => {}
         }

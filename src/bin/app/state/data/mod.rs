@@ -197,7 +197,9 @@ impl Data {
             return source.forget();
         }
 
-        let outcome = if last.is_some() {
+        // The text of a lesson's step is of no other data, so its address stays.
+        let goes_back = last.is_some() && !untrack(|| keys::LESSON.is_set());
+        let outcome = if goes_back {
             " The previous result stays."
         } else {
             ""
@@ -240,7 +242,7 @@ impl Data {
             alerts::offer(&(text + outcome), offers);
         }
         self.refused.set(refused);
-        if last.is_some() {
+        if goes_back {
             address::correct(&self.way_back.get_value());
         }
     }

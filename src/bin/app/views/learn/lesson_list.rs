@@ -22,7 +22,9 @@ fn body() -> AnyView {
     let faults = || {
         let faults = catalogue::get()?.faults.into_iter();
         Some(stack(
-            faults.map(|(_, fault)| notice(literal(&fault))).collect(),
+            faults
+                .map(|(_, fault)| notice(literal(&fault.to_string())))
+                .collect(),
         ))
     };
     stack(vec![

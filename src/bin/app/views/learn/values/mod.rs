@@ -50,6 +50,9 @@ fn threshold(address: &Address) -> Threshold {
 /// The step with its values, each computed for the address at which the step starts.
 pub async fn fill(step: &Step) -> Result<Step, String> {
     Address::parse(&step.set)?;
+    for key in &step.free {
+        Address::parse(&format!("{key}="))?;
+    }
     let mut values = Vec::new();
     for written in step.values() {
         let (name, changes) = written
