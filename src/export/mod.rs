@@ -20,7 +20,9 @@ pub use pairs::write_pairs;
 pub use parts::{Part, WriteFile};
 pub use report::{Checksum, Report, SumFiles};
 
-use crate::{input::Collection, results::prelude::*, tsv::Tsv};
+use crate::{
+    input::Collection, limits::Limits, results::prelude::*, settings::Definition, tsv::Tsv,
+};
 
 /// What the files are made from.
 #[derive(Clone, Copy, Debug)]
@@ -28,6 +30,9 @@ pub struct Export<'a> {
     /// All records, since those that were set aside still count in their samples.
     pub collection: &'a Collection,
     pub analysis: &'a Analysis,
+    /// For the pairs that a tree of the OTUs needs, and the analysis lacks.
+    pub definition: Definition,
+    pub limits: &'a Limits,
     pub method: Method,
     pub threshold: Threshold,
     /// The time in ISO 8601, which BIOM asks for.
@@ -50,7 +55,8 @@ impl Export<'_> {
             Format::Sequences => fasta::records(dataset, tsv.out),
             Format::Biom => biom::write(self, &otus()?, tsv.out),
             Format::Uc => uc::write(self.analysis, &otus()?, tsv),
-            Format::Newick => newick::write(self, progress, tsv.out),
+            Format::Newick => newick::records(self, progress, tsv.out),
+            Format::OtuTree => newick::otus(self, &otus()?, progress, tsv.out),
             Format::Pairs => write_pairs(self.analysis, tsv),
             Format::List => mothur::list(self, &otus()?, tsv.out),
             Format::Shared => mothur::shared(self.threshold, &counts()?, tsv.out),

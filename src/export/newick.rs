@@ -1,9 +1,16 @@
-//! A linkage's tree in Newick format.
+//! Trees in Newick format.
 
-use std::io::{self, Write};
+use std::{
+    io::{self, Write},
+    sync::Arc,
+};
 
 use super::Export;
-use crate::{cluster::Linkage, progress::Progress};
+use crate::{
+    align,
+    cluster::{Clusterer, Linkage},
+    results::prelude::*,
+};
 
 #[derive(Default)]
 struct Node {
@@ -18,31 +25,103 @@ enum Step {
     Comma,
 }
 
-/// One tree with a leaf for each record. Its root stands at the floor, below which little is known.
-pub(super) fn write(
+/// The tree of the linkage, with a leaf for each record.
+pub(super) fn records(
     export: &Export,
     progress: &dyn Progress,
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    let (dataset, floor) = (export.dataset(), export.analysis.identities().floor());
-    let linkage = export.method.linkage().unwrap_or(Linkage::Average);
-    let dendrogram = export.analysis.clusterer().dendrogram(linkage, progress)?;
+    let (dataset, linkage) = (export.dataset(), export.method.linkage());
+    let ids =
+        |sequence| Vec::from_iter(dataset.members_of(sequence).iter().map(|it| it.id.clone()));
+    let leaves = (0..dataset.sequences.len() as u32).map(ids).collect();
+    write(
+        export.analysis.clusterer(),
+        linkage.unwrap_or(Linkage::Average),
+        leaves,
+        progress,
+        out,
+    )
+}
+
+/// The average-linkage tree of the OTUs' representatives. They are aligned with each other down to the
+/// lowest floor, since UniFrac rests on the deep branches.
+pub(super) fn otus(
+    export: &Export,
+    otus: &Clustering,
+    progress: &dyn Progress,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let (dataset, firsts) = (
+        export.dataset(),
+        Vec::from_iter(otus.groups().iter().map(|it| it[0])),
+    );
+    let identities = match dataset.pairs {
+        Some(_) => export.analysis.identities().part(&firsts),
+        None => {
+            let sequences = Vec::from_iter(
+                firsts
+                    .iter()
+                    .map(|&it| dataset.sequences[it as usize].clone()),
+            );
+            align::identities(
+                &sequences,
+                Threshold::MIN,
+                export.definition,
+                export.limits,
+                progress,
+            )?
+        }
+    };
+    let leaves = (0..firsts.len() as u32)
+        .map(|otu| vec![Clustering::name(otu)])
+        .collect();
+    let clusterer = Clusterer::new(Arc::new(identities), vec![1; firsts.len()]);
+    write(&clusterer, Linkage::Average, leaves, progress, out)
+}
+
+/// A label as it is, unless it would break the format: R's `ape` keeps quotes as part of the name.
+fn label(text: &str) -> String {
+    match text.contains(|it: char| {
+        it.is_whitespace() || it.is_control() || "()[]{}'\":;,=\\".contains(it)
+    }) {
+        true => format!(
+            "'{}'",
+            text.replace(char::is_control, " ").replace('\'', "''")
+        ),
+        false => text.to_owned(),
+    }
+}
+
+/// One tree with `leaves` for each sequence. Its root stands at the floor, below which little is known.
+fn write(
+    clusterer: &Clusterer,
+    linkage: Linkage,
+    leaves: Vec<Vec<String>>,
+    progress: &dyn Progress,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let floor = clusterer.identities().floor();
+    let dendrogram = clusterer.dendrogram(linkage, progress)?;
     dendrogram.check(floor)?;
 
-    // The first nodes are the records.
-    let mut nodes: Vec<Node> = dataset.members.iter().map(|_| Node::default()).collect();
+    // The first nodes are the leaves.
+    let labels = leaves.concat();
+    let mut nodes: Vec<Node> = labels.iter().map(|_| Node::default()).collect();
     let mut add = |percent: f64, children: Vec<usize>| {
         let height = (100.0 - percent) / 200.0;
         nodes.push(Node { height, children });
         nodes.len() - 1
     };
-    let mut tops: Vec<Option<usize>> = ((0..).zip(&dataset.representatives))
-        .map(
-            |(sequence, &first)| match dataset.members_of(sequence).len() {
-                1 => Some(first as usize),
-                copies => Some(add(100.0, (first as usize..).take(copies).collect())),
-            },
-        )
+    let mut end = 0;
+    let mut tops: Vec<Option<usize>> = (leaves.iter().map(Vec::len))
+        .map(|copies| {
+            end += copies;
+            Some(match copies {
+                1 => end - 1,
+                _ => add(100.0, (end - copies..end).collect()),
+            })
+        })
         .collect();
     for merge in dendrogram.trees().iter().flatten() {
         if merge.tenths >= floor.tenths() {
@@ -60,9 +139,8 @@ pub(super) fn write(
         match step {
             Step::Comma => write!(out, ",")?,
             Step::Leave { branch } => write!(out, "):{branch:.8}")?,
-            Step::Enter { node, parent } if node < dataset.members.len() => {
-                let id = dataset.members[node].id.replace(char::is_control, " ");
-                write!(out, "'{}':{parent:.8}", id.replace('\'', "''"))?;
+            Step::Enter { node, parent } if node < labels.len() => {
+                write!(out, "{}:{parent:.8}", label(&labels[node]))?;
             }
             Step::Enter { node, parent } => {
                 let Node { height, children } = &nodes[node];

@@ -96,6 +96,8 @@ impl Query for WriteFile {
         let export = Export {
             collection: &*pipeline.collection()?,
             analysis: &*pipeline.analysis()?,
+            definition: pipeline.settings.identity,
+            limits: pipeline.limits,
             method: self.method,
             threshold: self.threshold,
             date: &self.date,

@@ -43,6 +43,9 @@ pub struct Source {
 }
 
 impl Source {
+    /// The name of text that was pasted into the page.
+    pub const PASTED: &str = "pasted text";
+
     /// A file of this name and content.
     pub fn new(name: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
         Self {

@@ -1,5 +1,7 @@
 //! What all charts over thresholds share: the axis, the marked thresholds and the hints.
 
+use serde::{Deserialize, Serialize};
+
 use super::{Axis, Chart, Hint, Ink, Layer, Rule, Select, Shape, Stroke, Style, words};
 use crate::{Threshold, cluster::Method};
 
@@ -22,26 +24,35 @@ pub struct Marks {
     pub full_length: bool,
 }
 
-/// The median of the optima of all algorithms and metrics.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// The threshold that matches species best, with any that tie with it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Best {
+    /// The one to use. At 100% the advice is to leave sequences unclustered.
     pub threshold: Threshold,
+    /// All from here up to `threshold` do as well.
+    pub lowest: Threshold,
     /// Whether it is the reference's, since the data has none.
     pub borrowed: bool,
 }
 
 impl Best {
+    /// Whether a threshold does as well.
+    pub fn holds(self, threshold: Threshold) -> bool {
+        (self.lowest..=self.threshold).contains(&threshold)
+    }
+
+    /// `99.4%` or `96–99.7%`.
+    pub fn range(self) -> String {
+        match [self.lowest, self.threshold].map(words::threshold) {
+            [from, to] if from == to => to,
+            [from, to] => format!("{}–{to}", from.trim_end_matches('%')),
+        }
+    }
+
     /// `best 99.4%`.
     pub fn label(self) -> String {
-        format!(
-            "{} {}",
-            if self.borrowed {
-                "reference best"
-            } else {
-                "best"
-            },
-            words::threshold(self.threshold)
-        )
+        let whose = if self.borrowed { "reference " } else { "" };
+        format!("{whose}best {}", self.range())
     }
 }
 

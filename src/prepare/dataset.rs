@@ -64,6 +64,8 @@ pub struct Dataset {
     pub lost_species: Vec<String>,
     /// The names in the filter by taxon that no record has.
     pub unknown_taxa: Vec<String>,
+    /// Whether the source has kept each sequence of its genomes once.
+    pub is_dereplicated: bool,
     pub coverage: Coverage,
     /// The typical start and end on the 16S gene.
     pub span: Option<Span>,
@@ -141,6 +143,7 @@ impl Dataset {
         let (part, order) = Self::in_order(groups.collect(), self.rank);
         let part = Self {
             samples: self.samples.clone(),
+            is_dereplicated: self.is_dereplicated,
             coverage: self.coverage,
             span: self.span,
             ..part

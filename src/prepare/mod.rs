@@ -93,6 +93,7 @@ pub fn prepare(
         .unzip();
     let mut dataset = Dataset::gather(collection, &sequences, statuses, settings.rank);
     dataset.unknown_taxa = unknown_taxa.unwrap_or_default();
+    dataset.is_dereplicated = has_sequences && selection.is_dereplicated();
     dataset.lost_species = lost_species(&selection);
     dataset.span = Span::typical(selection.spans());
     if has_sequences {

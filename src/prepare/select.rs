@@ -52,6 +52,23 @@ impl<'a> Selection<'a> {
         }
     }
 
+    /// Whether the input lists the copies of genomes, and has no sequence twice although ten species
+    /// have several genomes. Real strains often share a copy.
+    pub fn is_dereplicated(&self) -> bool {
+        if self.forms.len() < self.candidates.len() {
+            return false;
+        }
+        let (mut genomes, mut has_copies) = (FxHashMap::<_, FxHashSet<_>>::default(), false);
+        for Candidate { record, .. } in &self.candidates {
+            if let (Ok(species), Some(genome)) =
+                (record.taxonomy.truth(Rank::Species), &record.assembly)
+            {
+                has_copies |= !genomes.entry(species).or_default().insert(genome);
+            }
+        }
+        has_copies && genomes.values().filter(|it| it.len() > 1).count() >= 10
+    }
+
     /// Sets aside the kept records that `is_unfit` says so of.
     pub fn set_aside(&mut self, reason: SetAside, is_unfit: &dyn Fn(&Record, &Oriented) -> bool) {
         for candidate in self

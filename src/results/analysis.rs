@@ -97,7 +97,10 @@ impl Analysis {
 
     /// The conspecific probabilities, unless there is an obstacle.
     pub fn conspecific(&self) -> Option<Conspecific> {
-        (self.obstacle().is_none()).then(|| Conspecific::new(self.clusterer.graph(), &self.truth))
+        let mut conspecific = (self.obstacle().is_none())
+            .then(|| Conspecific::new(self.clusterer.graph(), &self.truth))?;
+        conspecific.bins.last_mut()?.is_withheld = self.dataset.is_dereplicated;
+        Some(conspecific)
     }
 
     /// The pairs of all records, labelled or not, by identity.

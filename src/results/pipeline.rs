@@ -15,7 +15,7 @@ use crate::{
     prepare::{Dataset, prepare},
     progress::{Progress, Stage},
     sets::pairs_among,
-    settings::{Settings, Step},
+    settings::{Picker, Settings, Step},
 };
 
 /// About what a record takes besides its bases: its names, mostly.
@@ -93,6 +93,11 @@ impl Pipeline<'_> {
     /// The records of the files.
     pub fn collection(&self) -> Result<Arc<Collection>> {
         Ok(self.intake()?.collection.clone())
+    }
+
+    /// Whether the records are OTUs that were picked from raw reads at 97%.
+    pub fn is_clustered(&self) -> Result<bool> {
+        Ok(self.settings.pick == Picker::Uparse && self.intake()?.feature_table.is_some())
     }
 
     /// The prepared records.

@@ -150,3 +150,57 @@ fn soil100_has_triplets_and_otus_but_no_optimum() {
     assert!(scores.get(Metric::MccSw).is_some());
     assert_eq!((results.optima, results.conspecific), (None, None));
 }
+
+#[test]
+fn a_plateau_is_a_range_at_whose_best_every_score_peaks() {
+    let two = pipeline("paralogs", "whole")
+        .with(|it| it.taxon = Some("Helicobacter pylori,Vibrio cholerae".into()));
+    let results = Analyse::default().answer(&two).unwrap();
+    let (best, optima) = (
+        results.best(None).unwrap(),
+        results.optima.as_ref().unwrap(),
+    );
+    assert!(best.holds(Threshold::CONVENTIONAL) && best.lowest < best.threshold);
+    for (method, metric) in Method::ALL
+        .into_iter()
+        .flat_map(|it| Metric::SPECIES.map(|metric| (it, metric)))
+    {
+        let score = results
+            .sweep
+            .get(method, best.threshold)
+            .unwrap()
+            .get(metric);
+        assert!(optima.get(method, metric).unwrap().value - score.unwrap() < 1e-9);
+    }
+    let marks = results.marks(Method::Average, best.threshold, None);
+    let headline = otulab::results::finding(&results, &marks, false);
+    assert!(
+        headline.starts_with("Too few") && headline.contains(&best.range()),
+        "{headline}"
+    );
+}
+
+#[test]
+fn no_probability_is_given_where_the_pairs_are_not_known() {
+    let at_100 = |example| {
+        analysis(example, "whole")
+            .conspecific()
+            .unwrap()
+            .bins
+            .pop()
+            .unwrap()
+            .probability()
+    };
+    assert_eq!(at_100("paralogs"), None);
+    assert!(at_100("familiar").is_some());
+
+    let high = pipeline("twelve", "whole");
+    let low = high.with(|it| it.floor = threshold("90"));
+    let [low, high] = [&low, high].map(|it| Analyse::default().answer(it).unwrap());
+    let table = otulab::results::Results::versus([&low, &high], Method::Average, threshold("93"));
+    let row = table
+        .rows
+        .iter()
+        .find(|row| row[0] == "Conspecific probability at 93.0".into());
+    assert_eq!(row.unwrap()[2], otulab::table::Cell::Missing);
+}

@@ -96,7 +96,8 @@ impl Report<'_> {
             (None, _) => format!(
                 "They were compared with the known {ranks} by richness ratio, normalised mutual \
                  information, the correlation coefficient of Matthews (1975) and bijection. The best \
-                 threshold is the median of the optima of the five algorithms by the four scores."
+                 threshold is the median of the optima of the five algorithms by the four scores, \
+                 or any threshold that does as well by all twenty."
             ),
             (Some(_), Some(reference)) => format!(
                 "As the data has {amount} known {ranks} to judge them by, the best threshold and \
@@ -120,8 +121,18 @@ impl Report<'_> {
         let has = |format| (self.summary.files.iter()).any(|it| it.format.starts_with(format));
         let options = self.settings;
         let reads = has("raw reads").then(|| {
+            let primers = options
+                .strip
+                .as_ref()
+                .map_or("any common 16S primers".to_owned(), |it| {
+                    format!("the primers {it}")
+                });
+            let truncation = options.truncate.map_or(String::new(), |it| {
+                format!("Reads were truncated to {it} nt, and shorter ones were discarded. ")
+            });
             format!(
-                "Any paired reads were merged, and reads with qualities were kept with at most {} \
+                "Any paired reads were merged, and {primers} were stripped. {truncation}Reads with \
+                 qualities were kept with at most {} \
                  expected errors (Edgar and Flyvbjerg 2015). {}s were picked by {} (Edgar {}) from \
                  the sequences that were read at least {} times.",
                 options.max_errors,
@@ -154,7 +165,7 @@ impl Report<'_> {
         };
         [
             (has_sequences && preparation.strand == Strand::Turn)
-                .then(|| "Sequences were turned to one strand.".to_owned()),
+                .then(|| "Sequences were oriented to one strand.".to_owned()),
             (preparation.taxon.as_ref()).map(|taxon| format!("Only records of {taxon} were used.")),
             preparation.high_quality.then(|| {
                 "Assemblies with an ambiguity code were dropped, as were identical copies within one.".to_owned()

@@ -9,7 +9,7 @@ use crate::{
     plot::{Figure, Marks, Markup, Style, prose::literal, words},
     prepare::Summary,
     results::{self, Curve, Reference, Results, prelude::*},
-    settings::{Settings, Step},
+    settings::{Settings, Step, quote},
 };
 
 /// The width of a figure, with its margins.
@@ -22,6 +22,8 @@ pub struct Checksum {
     pub bytes: u64,
     /// In hexadecimal, as `sha256sum` prints it.
     pub sha256: String,
+    /// The text itself if it was pasted, and so is in no file.
+    pub pasted: Option<String>,
 }
 
 /// The checksum of each file.
@@ -36,6 +38,10 @@ impl Query for SumFiles {
             name: source.name.clone(),
             bytes: source.bytes.len() as u64,
             sha256: format!("{:x}", Sha256::digest(&source.bytes)),
+            pasted: source
+                .name
+                .ends_with(Source::PASTED)
+                .then(|| String::from_utf8_lossy(&source.bytes).into_owned()),
         };
         Ok(pipeline.sources()?.iter().map(checksum).collect())
     }
@@ -82,7 +88,7 @@ impl Report<'_> {
             "aside",
             &format!("A report of OTU Lab {version}, made on {day}."),
         );
-        let finding = results::finding(self.results, self.summary.rank, &self.marks, false);
+        let finding = results::finding(self.results, &self.marks, false);
         paragraph(&mut page, "finding", &finding);
         self.findings(&mut page);
         self.data(&mut page);
@@ -101,7 +107,9 @@ impl Report<'_> {
 
     fn findings(&self, page: &mut Markup) {
         let (results, marks, rank) = (self.results, &self.marks, self.summary.rank);
-        let advice = self.reference.and_then(Reference::advice);
+        let advice = self
+            .reference
+            .and_then(|it| it.advice(results.is_clustered));
         let advice = advice.map(|advice| format!("{advice} {}", Reference::CAVEAT));
         let gaps = results.sweep.series.iter().filter_map(|it| it.gap.as_ref());
         for text in results.obstacle.iter().chain(&advice).chain(gaps) {
@@ -193,7 +201,19 @@ impl Report<'_> {
 
     fn repetition(&self, page: &mut Markup) {
         page.element("h2", &[], "To repeat this");
-        page.element("pre", &[], &format!("{} > report.html", self.command()));
+        let save = |it: &Checksum| {
+            Some(format!(
+                "printf %s {} > {}\n",
+                quote(it.pasted.as_ref()?),
+                quote(&it.name)
+            ))
+        };
+        let saving: String = self.inputs.iter().filter_map(save).collect();
+        page.element(
+            "pre",
+            &[],
+            &format!("{saving}{} > report.html", self.command()),
+        );
         // Those of raw data are listed only if they were changed.
         let rows = Settings::ALL.iter().filter_map(|setting| {
             let value = match setting.step < Step::Reading {

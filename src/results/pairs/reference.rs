@@ -110,7 +110,7 @@ impl Reference {
     }
 
     /// The reference's advice on the threshold, in sentences. Show it with [`CAVEAT`](Self::CAVEAT).
-    pub fn advice(&self) -> Option<String> {
+    pub fn advice(&self, is_clustered: bool) -> Option<String> {
         let best = self.optima.consensus()?;
         let basis = if best.lowest == best.highest {
             "by every algorithm and metric".to_owned()
@@ -121,12 +121,16 @@ impl Reference {
                 words::threshold(best.highest)
             )
         };
-        let median = words::threshold(best.median);
+        let median = best.best.range();
         let found = format!(
             "In the reference of {}, the best threshold is {median}, {basis}.",
             words::counted(self.species, "species")
         );
-        Some(if best.median == Threshold::MAX {
+        Some(if is_clustered {
+            format!(
+                "These OTUs were made at 97%, and cannot be taken apart: denoise the reads instead. {found}"
+            )
+        } else if best.best.threshold == Threshold::MAX {
             format!("Leave ZOTUs (ASVs) unclustered. {found}")
         } else {
             format!("To come closest to species, cluster at about {median}. {found}")
@@ -202,7 +206,8 @@ impl Terminal<'_> {
         }
         let reference = self.reference_for(dataset.coverage)?;
         if let Some(reference) = &reference {
-            (reference.advice()).inspect(|it| self.note(format!("{it} {}", Reference::CAVEAT)));
+            (reference.advice(self.pipeline.is_clustered()?))
+                .inspect(|it| self.note(format!("{it} {}", Reference::CAVEAT)));
             self.note(CountReferenceHits.answer(&self.pipeline)?.to_string());
         }
         Ok(reference)

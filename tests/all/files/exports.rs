@@ -1,4 +1,4 @@
-//! The files that come out. `scripts/fixtures/exports.py` has mothur, `biom` and DendroPy read those
+//! The files that come out. `scripts/fixtures/exports.py` has mothur, `biom`, DendroPy and phyloseq read those
 //! of a small survey, and keeps the files with what each program found in them.
 
 use std::{collections::BTreeMap, fs};
@@ -67,7 +67,17 @@ fn the_files_are_those_that_other_programs_were_seen_to_read() {
             .collect::<String>()
     };
     for name in [
-        "list", "shared", "dist", "count", "names", "biom", "newick", "uc",
+        "list",
+        "shared",
+        "dist",
+        "count",
+        "names",
+        "biom",
+        "newick",
+        "uc",
+        "table",
+        "representatives",
+        "otu-tree",
     ] {
         let format: Format = name.parse().unwrap();
         let kept = fs::read_to_string(fixture(&format!("survey/{}", format.file_name()))).unwrap();
@@ -109,6 +119,50 @@ fn mothur_and_biom_find_the_same_counts() {
         found("mothur list"),
         cells(&table[..table.len() - 1], "otu")
     );
+}
+
+#[test]
+fn phyloseq_takes_table_representatives_and_tree_as_one() {
+    let mut table = rows(&export("table"));
+    table.retain(|row| row["otu"] != "SetAside");
+    let sum = |row: &Row| totals(std::slice::from_ref(row)).iter().sum::<u64>();
+    let sums = table
+        .iter()
+        .map(|row| (row["otu"].clone(), sum(row).to_string()));
+    assert_eq!(found("phyloseq"), sums.collect());
+    assert!(
+        found("ape").into_iter().eq(found("phyloseq")
+            .into_keys()
+            .map(|otu| (otu, "TRUE".to_owned())))
+    );
+    assert!(export("newick").contains("(é_1:") || export("newick").contains(",é_1:"));
+}
+
+#[test]
+fn the_report_repeats_pasted_text_and_names_truncation() {
+    let text = format!(">it's\n{}\n", letters(100, 1));
+    let run = crate::support::open(
+        &[Source::new(Source::PASTED, text.clone())],
+        &Default::default(),
+    );
+    let sums = otulab::results::Query::answer(&otulab::export::SumFiles, &run).unwrap();
+    assert_eq!(sums[0].pasted, Some(text));
+
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("run");
+    otulab(&[
+        "simulate",
+        "--depth",
+        "300",
+        "--out",
+        path.to_str().unwrap(),
+    ]);
+    let files = Vec::from_iter(fs::read_dir(path).unwrap().map(|it| it.unwrap().path()));
+    let mut words = vec!["report", "--truncate", "240", "--pick", "uparse"];
+    words.extend(files.iter().filter_map(|it| it.to_str()));
+    let report = otulab(&words);
+    assert!(report.contains("truncated to 240 nt") && report.contains("OTUs already"));
+    assert!(!report.contains("unclustered"));
 }
 
 #[test]

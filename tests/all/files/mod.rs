@@ -103,6 +103,8 @@ fn export_at<'a>(
     Export {
         collection,
         analysis,
+        definition: Default::default(),
+        limits: &Limits::PAGE,
         method: Default::default(),
         threshold: crate::support::threshold(percent),
         date: "",

@@ -29,9 +29,9 @@ fn body(analysis: &Analysis) -> AnyView {
         analysis.with(counts::otu_counts),
     );
     stack(vec![
-        finding(analysis.with(|analysis| {
-            draw::finding(analysis.results(), analysis.rank(), &analysis.marks(), true)
-        })),
+        finding(
+            analysis.with(|analysis| draw::finding(analysis.results(), &analysis.marks(), true)),
+        ),
         columns(vec![
             otus,
             conspecific::compact("answer-conspecific", analysis),
@@ -76,6 +76,12 @@ fn reading(analysis: &Analysis) -> AnyView {
         return borrowing::advice(analysis);
     };
     let [median, lowest, highest] = [all.median, all.lowest, all.highest].map(words::threshold);
+    let basis = match all.best.range() {
+        range if range == median => format!("The answer above, {median}, is their median"),
+        range => format!(
+            "Their median is {median}, and by every one of them {range} does as well or better"
+        ),
+    };
     let spread = if all.lowest == all.highest {
         format!("all at {median}")
     } else {
@@ -89,11 +95,13 @@ fn reading(analysis: &Analysis) -> AnyView {
                  species. Where the species are known, as here, that can be checked. New to this? [Take a short lesson](?view=lessons).",
             ),
             paragraph(
-                analysis.with(move |analysis| matched(analysis, all.median).unwrap_or_default()),
+                analysis.with(move |analysis| {
+                    matched(analysis, all.best.threshold).unwrap_or_default()
+                }),
             ),
             paragraph(format!(
                 "Five algorithms, each judged by [four scores](?view=scores), give [twenty best thresholds](?view=optima), \
-                 {spread}. The answer above, {median}, is their median ([how sure is it?](?view=certainty)). It depends on the data: compare \
+                 {spread}. {basis} ([how sure is it?](?view=certainty)). It depends on the data: compare \
                  [the V4 region](?region=v4) with [the whole sequences](?region=)."
             )),
         ],

@@ -83,6 +83,8 @@ impl Command for ExportCommand {
         let export = Export {
             collection: &*pipeline.collection()?,
             analysis: &*pipeline.analysis()?,
+            definition: pipeline.settings.identity,
+            limits: pipeline.limits,
             method,
             threshold,
             date: &now(),

@@ -230,6 +230,9 @@ fn share(bin: Option<Bin>) -> String {
                 words::counted(bin.pairs, "pair")
             )
         }
+        None if bin.is_some_and(|it| it.is_withheld) => {
+            "unknown, as the source lacks most such pairs".to_owned()
+        }
         None => "no pairs".to_owned(),
     }
 }

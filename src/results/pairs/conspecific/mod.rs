@@ -73,12 +73,18 @@ pub struct Bin {
     pub span: Span,
     pub pairs: u64,
     pub conspecific: u64,
+    /// Whether most of its pairs were removed at the source, so that it has no probability.
+    pub is_withheld: bool,
 }
 
 impl Bin {
-    /// The share of its pairs that are conspecific, if it has any pairs.
+    /// Why a bin is withheld.
+    pub const WITHHELD: &str = "There is no probability at 100%: no two of these genomes share a \
+        sequence, so the source has kept each once, and most identical pairs are missing.";
+
+    /// The share of its pairs that are conspecific, if that can be told.
     pub fn probability(&self) -> Option<f64> {
-        (self.pairs > 0).then(|| self.conspecific as f64 / self.pairs as f64)
+        (self.pairs > 0 && !self.is_withheld).then(|| self.conspecific as f64 / self.pairs as f64)
     }
 
     pub(crate) fn cells(&self) -> [Cell; 5] {
@@ -143,6 +149,7 @@ impl Conspecific {
                 span,
                 pairs: held.iter().map(|level| level.0).sum(),
                 conspecific: held.iter().map(|level| level.1).sum(),
+                is_withheld: false,
             }
         });
         Self {
@@ -190,6 +197,9 @@ impl Command for ConspecificCommand {
     fn run(self, terminal: &mut Terminal) -> io::Result<()> {
         let analysis = terminal.load()?.analysis()?;
         if let Some(conspecific) = analysis.conspecific() {
+            if conspecific.bins.iter().any(|bin| bin.is_withheld) {
+                terminal.note(Bin::WITHHELD);
+            }
             return terminal.print(&conspecific.table());
         }
         analysis.obstacle().inspect(|it| terminal.note(it));

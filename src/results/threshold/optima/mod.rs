@@ -8,7 +8,10 @@ pub use published::*;
 
 use std::fmt;
 
-use crate::results::{Sweep, prelude::*};
+use crate::{
+    plot::Best,
+    results::{Sweep, prelude::*},
+};
 
 /// Values this near are one value that was reached by different arithmetic.
 pub(crate) const ROUNDING: f64 = 1e-14;
@@ -62,21 +65,34 @@ impl Optimum {
 /// What all the optima of a table say together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Consensus {
-    /// The middle one; of two, the higher. At 100% the advice is to leave sequences unclustered.
+    /// The middle one; of two, the higher.
     pub median: Threshold,
     pub lowest: Threshold,
     pub highest: Threshold,
+    /// The median, unless other thresholds do as well or better by every algorithm and metric.
+    pub best: Best,
 }
 
 /// An optimum for each species metric and method.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Optima(pub(crate) Vec<(Metric, Method, Option<Optimum>)>);
+pub struct Optima {
+    pub(crate) cells: Vec<(Metric, Method, Option<Optimum>)>,
+    /// None where the sweep is not at hand, as for the paper's.
+    plateau: Option<Best>,
+}
 
 impl Optima {
     /// The table of data that has no optimum.
     pub fn unknown() -> Self {
         let row = |metric| Method::ALL.map(|method| (metric, method, None));
-        Self(Metric::SPECIES.into_iter().flat_map(row).collect())
+        Self::listed(Metric::SPECIES.into_iter().flat_map(row).collect())
+    }
+
+    fn listed(cells: Vec<(Metric, Method, Option<Optimum>)>) -> Self {
+        Self {
+            cells,
+            plateau: None,
+        }
     }
 
     /// The optima of the paper's methods in a sweep. They mean nothing if its dataset has an obstacle.
@@ -96,32 +112,70 @@ impl Optima {
             (methods.iter())
                 .map(move |&method| (metric, method, Optimum::new(sweep, method, metric)))
         });
-        Self(cells.collect())
+        let mut optima = Self::listed(cells.collect());
+        optima.plateau = optima
+            .consensus()
+            .map(|all| optima.plateau(sweep, all.median));
+        optima
+    }
+
+    /// Of the thresholds that are worse than `median` by no score, the best; with those next under
+    /// it that tie with it.
+    fn plateau(&self, sweep: &Sweep, median: Threshold) -> Best {
+        let scores = |at: Threshold| {
+            let cells = self.cells.iter().filter(|cell| cell.2.is_some());
+            cells.map(move |&(metric, method, _)| {
+                (sweep.get(method, at).and_then(|it| it.get(metric))).unwrap_or(-1.0)
+            })
+        };
+        let is_no_worse = |a, b| scores(a).zip(scores(b)).all(|(a, b)| a >= b - ROUNDING);
+        let thresholds = Vec::from_iter(sweep.floor.and_above());
+        let better = |best, &at| {
+            if is_no_worse(at, best) && (at > best || !is_no_worse(best, at)) {
+                at
+            } else {
+                best
+            }
+        };
+        let threshold = thresholds.iter().fold(median, better);
+        let under = thresholds.into_iter().rev().filter(|&at| at <= threshold);
+        let lowest = under.take_while(|&at| is_no_worse(at, threshold)).last();
+        Best {
+            threshold,
+            lowest: lowest.unwrap_or(threshold),
+            borrowed: false,
+        }
     }
 
     /// One cell. MCC_SW has none, since it is never used to pick a threshold.
     pub fn get(&self, method: Method, metric: Metric) -> Option<Optimum> {
-        (self.0.iter())
+        (self.cells.iter())
             .find(|cell| (cell.0, cell.1) == (metric, method))?
             .2
     }
 
     /// The median and the range of the optimal thresholds.
     pub fn consensus(&self) -> Option<Consensus> {
-        let mut thresholds: Vec<_> = (self.0.iter())
+        let mut thresholds: Vec<_> = (self.cells.iter())
             .filter_map(|cell| Some(cell.2?.threshold))
             .collect();
         thresholds.sort_unstable();
+        let median = *thresholds.get(thresholds.len() / 2)?;
         Some(Consensus {
+            best: self.plateau.unwrap_or(Best {
+                threshold: median,
+                lowest: median,
+                borrowed: false,
+            }),
             lowest: *thresholds.first()?,
-            median: thresholds[thresholds.len() / 2],
+            median,
             highest: *thresholds.last()?,
         })
     }
 
     /// `metric method maximum threshold lowest note`.
     pub fn table(&self) -> Table {
-        let rows = self.0.iter().map(|&(metric, method, optimum)| {
+        let rows = self.cells.iter().map(|&(metric, method, optimum)| {
             let note = optimum.and_then(|optimum| {
                 match (optimum.at_floor, optimum.lowest == optimum.threshold) {
                     (true, true) => Some("at or below the floor"),

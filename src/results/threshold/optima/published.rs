@@ -91,6 +91,6 @@ impl Published {
                 (metric, METHODS[column], optimum)
             })
         });
-        Optima(cells.collect())
+        Optima::listed(cells.collect())
     }
 }

@@ -2,29 +2,42 @@
 
 use crate::{
     plot::*,
-    results::{Results, prelude::*},
+    results::{Reference, Results, prelude::*},
 };
+
+/// The best threshold of fewer species than this says little of any others.
+const FEW: u32 = 10;
 
 /// The answer to the main question in one sentence. It does not depend on the slider. If
 /// `linked`, its numbers lead to the views behind them.
-pub fn finding(results: &Results, rank: Rank, marks: &Marks, linked: bool) -> String {
+pub fn finding(results: &Results, marks: &Marks, linked: bool) -> String {
+    let rank = results.rank;
     let link = |text: String, view: &str, at: Threshold| {
         let select = Select::view(view).with("threshold", at);
         if linked { select.link(&text) } else { text }
     };
     let at = |threshold| results.sweep.get(marks.method, threshold);
     match marks.best {
-        Some(Best {
-            threshold: best,
-            borrowed: false,
-        }) => {
+        Some(best) if !best.borrowed => {
             let species = results.triplets.species;
-            let answer = format!(
-                "Groups of similar sequences, or [[OTU|OTUs]], match these {} best at {}**{}** [[identity]]",
+            let (these, range) = (
                 words::ranked(species, rank),
-                if best == marks.floor { "or below " } else { "" },
-                link(words::threshold(best), "optima", best)
+                link(best.range(), "optima", best.threshold),
             );
+            let place = match (best.lowest == best.threshold, best.lowest == marks.floor) {
+                (true, true) => format!("at or below **{range}** [[identity]]"),
+                (true, false) => format!("at **{range}** [[identity]]"),
+                (false, true) => format!("anywhere in **{range}** [[identity]], and perhaps below"),
+                (false, false) => format!("anywhere in **{range}** [[identity]]"),
+            };
+            let answer = match species < FEW {
+                true => format!(
+                    "Too few to choose a threshold for others by: these {these} match their [[OTU|OTUs]] best {place}"
+                ),
+                false => format!(
+                    "Groups of similar sequences, or [[OTU|OTUs]], match these {these} best {place}"
+                ),
+            };
             let Some(scores) = at(Threshold::CONVENTIONAL) else {
                 return answer + ".";
             };
@@ -55,6 +68,14 @@ pub fn finding(results: &Results, rank: Rank, marks: &Marks, linked: bool) -> St
                 None => format!("it has {sequences}"),
             };
             match best.map(|best| best.threshold) {
+                Some(_) if results.is_clustered => format!(
+                    "These {} are 97% [[OTU|OTUs]] already, and each may hide several species. To come closer to species, {}.",
+                    words::counted(results.triplets.sequences, "sequence"),
+                    match linked {
+                        true => Select::key("pick", "").link("denoise the reads instead"),
+                        false => "denoise the reads instead".to_owned(),
+                    }
+                ),
                 Some(Threshold::MAX) => format!(
                     "To match species, reference genomes say to **leave this data unclustered**, as [[ZOTU|ZOTUs (ASVs)]]; {cost}."
                 ),
@@ -62,6 +83,9 @@ pub fn finding(results: &Results, rank: Rank, marks: &Marks, linked: bool) -> St
                     "To match species, reference genomes say to cluster this data at about **{}**; {cost}.",
                     link(words::threshold(best), "otus", best)
                 ),
+                None if Reference::region_for(results.coverage).is_ok() => {
+                    format!("There is no advice, as the reference could not be loaded; {cost}.")
+                }
                 None => format!(
                     "This data cannot tell which threshold matches {}; {cost}.",
                     rank.plural()

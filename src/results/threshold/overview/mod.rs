@@ -27,6 +27,8 @@ pub struct Results {
     /// The part of the gene that the sequences cover, which picks the reference to borrow from.
     pub coverage: Coverage,
     pub rank: Rank,
+    /// Whether the sequences are 97% OTUs already, as UPARSE makes them.
+    pub is_clustered: bool,
     /// Why the floor is not the one asked for, if it is not.
     pub floor_note: Option<Message>,
 }
@@ -36,8 +38,8 @@ impl Results {
     pub fn best(&self, reference: Option<&Reference>) -> Option<Best> {
         let optima = self.optima.as_ref().or(reference.map(|it| &it.optima))?;
         Some(Best {
-            threshold: optima.consensus()?.median,
             borrowed: self.optima.is_none(),
+            ..optima.consensus()?.best
         })
     }
 
@@ -96,6 +98,7 @@ impl Query for Analyse {
             pairs,
             coverage: dataset.coverage,
             rank: dataset.rank,
+            is_clustered: pipeline.is_clustered()?,
             floor_note: pipeline.floor_note(dataset),
         })
     }

@@ -232,7 +232,7 @@ impl Query for ResampleSpecies {
             Some(values().rfind(|it| most - it.1 <= ROUNDING)?.0)
         };
         let bins: Vec<Bin> = (analysis.conspecific().into_iter().flat_map(|it| it.bins))
-            .filter(|bin| !bin.span.is_below_floor())
+            .filter(|bin| !bin.span.is_below_floor() && !bin.is_withheld)
             .collect();
         let intervals = intervals(graph, truth, &bins, &weights);
         Ok(Bootstrap {

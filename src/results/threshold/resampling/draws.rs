@@ -71,7 +71,10 @@ impl Spread {
         let medians = by_variant
             .into_iter()
             .filter_map(|all| scatter(None, all).median());
-        let overall = scatter(own.consensus().map(|all| all.median), medians.collect());
+        let overall = scatter(
+            own.consensus().map(|all| all.best.threshold),
+            medians.collect(),
+        );
         Self { overall, cells }
     }
 

@@ -16,12 +16,16 @@ impl Results {
         };
         let scores = |run: &Self| run.sweep.get(method, threshold).copied();
         row("Distinct sequences", &|run| run.triplets.sequences.into());
-        row("Species", &|run| {
+        let taxa = match runs.map(|run| run.rank) {
+            [a, b] if a == b => a.plural()[..1].to_uppercase() + &a.plural()[1..],
+            [a, b] => format!("Taxa ({}; {})", a.plural(), b.plural()),
+        };
+        row(&taxa, &|run| {
             Some(run.triplets.species).filter(|&count| count > 0).into()
         });
         row("Best threshold", &|run| {
             (run.optima.as_ref())
-                .and_then(|optima| Some(optima.consensus()?.median))
+                .and_then(|optima| Some(optima.consensus()?.best.threshold))
                 .into()
         });
         for metric in Metric::SPECIES {
@@ -40,9 +44,11 @@ impl Results {
             });
         }
         row(&format!("Conspecific probability at {threshold}"), &|run| {
-            Cell::score(
-                (run.conspecific.as_ref()).and_then(|it| it.bin(threshold.tenths())?.probability()),
-            )
+            Cell::score((run.conspecific.as_ref()).and_then(|it| {
+                it.bin(threshold.tenths())
+                    .filter(|bin| !bin.span.is_below_floor())?
+                    .probability()
+            }))
         });
         row(&format!("Adverse triplets at {threshold}"), &|run| {
             run.triplets

@@ -20,7 +20,7 @@ use otulab::{
 
 pub use analysis::Analysis;
 pub use reading::{Reading, Refused, is_within};
-pub use reference::{borrow, example_ready, loaded};
+pub use reference::{Loaded, borrow, example_ready, loaded};
 pub use source::{Source, own_sources, settings, source};
 
 use crate::state::{

@@ -43,27 +43,47 @@ pub async fn borrow(coverage: Coverage) -> Result<Reference, String> {
 }
 
 /// Whether an example is here. It is downloaded once `wanted` holds.
-pub fn example_ready(name: &'static str, wanted: Signal<bool>) -> RwSignal<Option<()>> {
+pub fn example_ready(name: &'static str, wanted: Signal<bool>) -> Loaded<()> {
     loaded(wanted, async move || load_example(name).await)
+}
+
+/// The outcome of a download, once it has one.
+pub struct Loaded<T>(RwSignal<Option<Option<T>>>);
+
+impl<T> Clone for Loaded<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for Loaded<T> {}
+
+impl<T: Clone + Send + Sync + 'static> Loaded<T> {
+    /// What was loaded. Reactive.
+    pub fn get(self) -> Option<T> {
+        self.0.get().flatten()
+    }
+
+    /// Whether it has neither come nor failed. Reactive.
+    pub fn is_pending(self) -> bool {
+        self.0.read().is_none()
+    }
 }
 
 /// What `load` gives. It is called once, when `wanted` first holds, and a failure is an alert.
 pub fn loaded<T: Send + Sync + 'static>(
     wanted: Signal<bool>,
     load: impl AsyncFn() -> Result<T, Failure> + Copy + 'static,
-) -> RwSignal<Option<T>> {
+) -> Loaded<T> {
     let (value, latest) = (RwSignal::new(None), Latest::new());
     Effect::new(move |started: Option<bool>| {
         let starts = started != Some(true) && wanted.get();
         if starts {
-            latest.spawn(async move {
-                match load().await {
-                    Ok(loaded) => value.set(Some(loaded)),
-                    Err(failure) => failure.alert(),
-                }
-            });
+            latest.spawn(
+                async move { value.set(Some(load().await.inspect_err(Failure::alert).ok())) },
+            );
         }
         starts
     });
-    value
+    Loaded(value)
 }

@@ -48,6 +48,7 @@ fn body(analysis: &Analysis) -> AnyView {
                         Format::OtuMap,
                         Format::Taxonomy,
                         Format::Representatives,
+                        Format::OtuTree,
                         Format::Biom,
                     ],
                 ),
@@ -85,7 +86,7 @@ fn body(analysis: &Analysis) -> AnyView {
 
 /// Says so if the slider is not at the best threshold, since the files follow the slider.
 fn advice(analysis: &Analysis) -> String {
-    let Some(best) = (analysis.best()).filter(|best| best.threshold != analysis.threshold()) else {
+    let Some(best) = (analysis.best()).filter(|best| !best.holds(analysis.threshold())) else {
         return String::new();
     };
     let whose = if best.borrowed {
@@ -95,7 +96,7 @@ fn advice(analysis: &Analysis) -> String {
     };
     format!(
         "{whose} [[best threshold]] is {}. {}.",
-        words::threshold(best.threshold),
+        best.range(),
         THRESHOLD.select(best.threshold).link("Use that instead")
     )
 }

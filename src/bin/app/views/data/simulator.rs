@@ -184,7 +184,7 @@ fn slider(
 }
 
 /// A check box for each species of the community, and a menu of all others.
-fn community(ready: RwSignal<Option<()>>) -> AnyView {
+fn community(ready: Loaded<()>) -> AnyView {
     let chosen = Memo::new(|_| recipe(&Current).species);
     let species = move || chosen.get();
     let known = ask_of(move || ready.get().map(|()| (Run::default(), ListSpecies)));

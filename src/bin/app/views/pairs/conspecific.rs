@@ -234,6 +234,7 @@ fn at_slider(analysis: &Analysis) -> String {
                 words::percent(share),
                 analysis.rank()
             ),
+            None if bin.is_withheld => draw::Bin::WITHHELD.to_owned(),
             None => format!("No labelled pair has {} [[identity]].", bin.span),
         };
     }

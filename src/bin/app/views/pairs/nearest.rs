@@ -48,8 +48,11 @@ pub fn nearest(asked: Asked<Compare>) -> AnyView {
                     )
                 }
                 Some(None) => "nothing is 70% identical.".to_owned(),
-                None if pair.read().is_some() && (found.is_pending() || ready.read().is_none()) => {
+                None if pair.read().is_some() && (found.is_pending() || ready.is_pending()) => {
                     "searching…".to_owned()
+                }
+                None if pair.read().is_some() && ready.get().is_none() => {
+                    "unknown, as the reference could not be loaded.".to_owned()
                 }
                 None => return String::new(),
             };

@@ -19,7 +19,11 @@ pub fn obstacle(analysis: &Analysis) -> AnyView {
 pub fn advice(analysis: &Analysis) -> AnyView {
     let texts = match &analysis.borrowed {
         Some(Ok(reference)) => vec![
-            literal(&reference.advice().unwrap_or_default()),
+            literal(
+                &reference
+                    .advice(analysis.results().is_clustered)
+                    .unwrap_or_default(),
+            ),
             format!(
                 "**That may not carry over.** {} [See the reference itself](?example={}&region={}&per-species=&view=answer).",
                 Reference::CAVEAT,
@@ -76,7 +80,7 @@ fn reference_hits(analysis: &Analysis) -> AnyView {
             words::count(answered.answer.within.into()),
             words::counted(answered.answer.sequences, "distinct sequence")
         ),
-        None if ready.read().is_none() || asked.is_pending() => {
+        None if ready.is_pending() || asked.is_pending() => {
             "Counting the sequences that have a reference within 97%…".to_owned()
         }
         None => String::new(),

@@ -98,6 +98,15 @@ fn body(analysis: &Analysis) -> AnyView {
     let asked = ask_of(move || Some((run.get()?, Analyse::default())));
     let pinned = move || Some(asked.get()?.answer.clone());
     let title = title(&Current);
+    // A figure is downloaded without the page, so its key says what each run is.
+    let now = StoredValue::new(format!("Now: {title}"));
+    let keys = move || {
+        let pinned = recipe.get().and_then(Result::ok).map(|it| it.2);
+        [
+            now.get_value(),
+            format!("Pinned: {}", pinned.unwrap_or_default()),
+        ]
+    };
     let names = move || match recipe.get() {
         Some(Ok((_, _, pinned))) => format!(
             "**Now:** {}. **Pinned:** {}.",
@@ -113,12 +122,12 @@ fn body(analysis: &Analysis) -> AnyView {
     };
     let chart = |metric: Option<Metric>| {
         let make = analysis.with(move |analysis| {
-            let pinned = pinned();
-            let mut runs = vec![("Now", Style::from(Ink::Text), analysis.results())];
+            let (pinned, [now, then]) = (pinned(), keys());
+            let mut runs = vec![(now.as_str(), Style::from(Ink::Text), analysis.results())];
             runs.extend(
                 pinned
                     .as_ref()
-                    .map(|results| ("Pinned", Style::nth(1), results)),
+                    .map(|results| (then.as_str(), Style::nth(1), results)),
             );
             Some(draw::versus(&runs, metric, &marks(analysis)))
         });
@@ -128,8 +137,9 @@ fn body(analysis: &Analysis) -> AnyView {
     let curves = analysis.with(move |analysis| {
         let now = analysis.results().conspecific.clone();
         let then = pinned().and_then(|results| results.conspecific.clone());
-        let mut curves = Vec::from_iter(curve("Now", Ink::Text.into(), now));
-        curves.extend(curve("Pinned", Style::nth(1), then));
+        let [this, that] = keys();
+        let mut curves = Vec::from_iter(curve(&this, Ink::Text.into(), now));
+        curves.extend(curve(&that, Style::nth(1), then));
         let (rank, marks) = (analysis.rank(), marks(analysis));
         Some(draw::conspecific(&curves, rank, &marks, false))
     });
@@ -194,7 +204,7 @@ fn headline(analysis: &Analysis, pinned: Option<&Results>) -> String {
         return "**Pin this run**, then change the data or a setting above, and see both on the same charts.".to_owned();
     };
     let (runs, threshold) = ([analysis.results(), pinned], analysis.threshold());
-    let best = runs.map(|run| Some(words::threshold(run.optima.as_ref()?.consensus()?.median)));
+    let best = runs.map(|run| Some(run.best(None)?.range()));
     let [now, then] = runs.map(|run| match run.sweep.get(method(), threshold) {
         Some(scores) => words::counted(scores.otus, "OTU"),
         None => "no answer".to_owned(),

@@ -55,7 +55,7 @@ fn pick(results: &Results, method: Method, threshold: Threshold, name: &str) -> 
             let peak = results.optima.as_ref()?.get(method, Metric::Bij)?;
             pick(results, method, peak.threshold, "matched")?
         }
-        "best" => words::threshold(results.optima.as_ref()?.consensus()?.median),
+        "best" => words::threshold(results.optima.as_ref()?.consensus()?.best.threshold),
         "pairs" => words::count(bin()?.pairs),
         "probability" => words::percent(bin()?.probability()?),
         "triplets" => words::count(triplets.get(threshold)?.triplets),
