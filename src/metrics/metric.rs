@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::string_enum;
+use crate::{Rank, string_enum};
 
 /// A measure of OTU quality whose best value is 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -52,13 +52,16 @@ impl Metric {
     }
 
     /// The question that it answers.
-    pub fn description(self) -> &'static str {
+    pub fn description(self, rank: Rank) -> String {
+        let ranks = rank.plural();
         match self {
-            Self::Rr => "Are there as many OTUs as species?",
-            Self::Nmi => "How much does a sequence’s OTU tell about its species?",
-            Self::MccSp => "Do two sequences share an OTU just when they share a species?",
-            Self::Bij => "What share of species have exactly one OTU, all to themselves?",
-            Self::MccSw => "Do two sequences share an OTU just when they are close?",
+            Self::Rr => format!("Are there as many OTUs as {ranks}?"),
+            Self::Nmi => format!("How much does a sequence’s OTU tell about its {rank}?"),
+            Self::MccSp => {
+                format!("Do two sequences share an OTU just when they are of one {rank}?")
+            }
+            Self::Bij => format!("What share of {ranks} have exactly one OTU, all to themselves?"),
+            Self::MccSw => "Do two sequences share an OTU just when they are close?".to_owned(),
         }
     }
 }

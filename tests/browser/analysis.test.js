@@ -161,3 +161,10 @@ test("own sequences come in by picker, paste and drop", async (t) => {
   await analysed(page, () => page.dispatchEvent("main", "drop", { dataTransfer }));
   await shows(page, ".finding", "into 3 OTUs");
 });
+
+test("a reference that cannot be had is blamed, and nothing goes on searching", async (t) => {
+  const { site, open } = await visitor(t, { serviceWorkers: "block" });
+  site.alter = (path, body) => (/reference\/|genomes/.test(path) ? null : body);
+  await shows(await open("?example=soil100"), ".finding", "reference could not be loaded");
+  await shows(await open("?example=twelve&view=compare"), "p", /to A:.*could not be loaded/);
+});

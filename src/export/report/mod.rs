@@ -66,7 +66,10 @@ pub struct Report<'a> {
 impl Report<'_> {
     /// The whole page. It has no script, and loads nothing.
     pub fn html(&self) -> String {
-        const TITLE: &str = "Which 16S identity threshold matches species?";
+        let title = format!(
+            "Which 16S identity threshold matches {}?",
+            self.summary.rank.plural()
+        );
         let mut page = Markup::default();
         page.trusted(concat!(
             "<!doctype html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">",
@@ -76,9 +79,9 @@ impl Report<'_> {
             include_str!("style.css"),
             "</style>"
         ));
-        page.element("title", &[], &format!("OTU Lab: {TITLE}"));
+        page.element("title", &[], &format!("OTU Lab: {title}"));
         page.trusted("</head><body><main>")
-            .element("h1", &[], TITLE);
+            .element("h1", &[], &title);
         let (version, day) = (
             env!("CARGO_PKG_VERSION"),
             self.date.get(..10).unwrap_or(self.date),

@@ -108,5 +108,8 @@ pub fn drop_zone() -> AnyView {
 
 fn pasted(text: &str) -> Vec<File> {
     let parts = js_sys::Array::of1(&text.into());
-    Vec::from_iter(File::new_with_str_sequence(&parts, "pasted text"))
+    Vec::from_iter(File::new_with_str_sequence(
+        &parts,
+        otulab::input::Source::PASTED,
+    ))
 }

@@ -90,10 +90,12 @@ fn reading(analysis: &Analysis) -> AnyView {
     section(
         "What this means",
         vec![
-            paragraph(
-                "Surveys of microbes read the [[16S gene]], group similar sequences into [[OTU|OTUs]], and count each as a \
-                 species. Where the species are known, as here, that can be checked. New to this? [Take a short lesson](?view=lessons).",
-            ),
+            paragraph(format!(
+                "Surveys of microbes read the [[16S gene]], group similar sequences into [[OTU|OTUs]], and count each as one \
+                 {}. Where the {} are known, as here, that can be checked. New to this? [Take a short lesson](?view=lessons).",
+                analysis.rank(),
+                analysis.rank().plural()
+            )),
             paragraph(
                 analysis.with(move |analysis| {
                     matched(analysis, all.best.threshold).unwrap_or_default()

@@ -52,10 +52,10 @@ pub fn optima_spread(title: &str, variants: &str, spread: &Spread, marks: &Marks
 }
 
 /// The conspecific probability within its interval.
-pub fn conspecific_intervals(bootstrap: &Bootstrap, marks: &Marks) -> Figure {
+pub fn conspecific_intervals(bootstrap: &Bootstrap, rank: Rank, marks: &Marks) -> Figure {
     let mut chart = marks.chart(
         "Identity of the pair",
-        Axis::percent("Pairs of one species", 0.0, 100.0),
+        Axis::percent(&format!("Pairs of one {rank}"), 0.0, 100.0),
     );
     let (mut band, mut line, mut description) = (Vec::new(), Vec::new(), String::new());
     for (bin, ends) in &bootstrap.bins {
@@ -86,7 +86,7 @@ pub fn conspecific_intervals(bootstrap: &Bootstrap, marks: &Marks) -> Figure {
         Layer::new("", Ink::Text, Shape::Line(line)).strong(true),
     ]);
     Figure {
-        title: "How often a pair is of one species, with its 95% interval".to_owned(),
+        title: format!("How often a pair is of one {rank}, with its 95% interval"),
         description: format!(
             "Line chart of the conspecific probability within a band.{description}"
         ),

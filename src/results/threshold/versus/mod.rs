@@ -4,7 +4,10 @@ mod figure;
 
 pub use figure::*;
 
-use crate::results::{Optimum, Results, prelude::*};
+use crate::{
+    plot::words,
+    results::{Optimum, Results, prelude::*},
+};
 
 impl Results {
     /// `measure first second`: the size of each run, its best thresholds, and how `method` does at
@@ -17,7 +20,7 @@ impl Results {
         let scores = |run: &Self| run.sweep.get(method, threshold).copied();
         row("Distinct sequences", &|run| run.triplets.sequences.into());
         let taxa = match runs.map(|run| run.rank) {
-            [a, b] if a == b => a.plural()[..1].to_uppercase() + &a.plural()[1..],
+            [a, b] if a == b => words::capital(a.plural()),
             [a, b] => format!("Taxa ({}; {})", a.plural(), b.plural()),
         };
         row(&taxa, &|run| {

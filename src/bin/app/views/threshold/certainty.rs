@@ -27,6 +27,8 @@ fn body(analysis: &Analysis) -> AnyView {
     if analysis.results().optima.is_none() {
         return borrowing::needs_species("Intervals", analysis);
     }
+    let (rank, ranks) = (analysis.rank(), analysis.rank().plural());
+    let best = analysis.best().map(|it| it.range()).unwrap_or_default();
     let resampled = ask(analysis, |_| Some(ResampleSpecies));
     let drawn = ask(analysis, move |_| {
         // The draws take longer, so they wait their turn.
@@ -38,8 +40,7 @@ fn body(analysis: &Analysis) -> AnyView {
         resampled.settled(|answer| {
         let overall = &answer.optima.overall;
         format!(
-            "The [[best threshold]] here is {}. With another sample of such species it would likely be **{}**.",
-            overall.own.map(words::threshold).unwrap_or_default(),
+            "The [[best threshold]] here is {best}. With another sample of such {ranks} it would likely be **{}**.",
             draw::interval(overall)
         )
     })
@@ -47,7 +48,7 @@ fn body(analysis: &Analysis) -> AnyView {
     let optima = analysis.with(move |analysis| {
         let spread = &resampled.get()?.answer.optima;
         Some(draw::optima_spread(
-            "With the species resampled",
+            &format!("With the {ranks} resampled"),
             "95% of resamples",
             spread,
             &analysis.marks(),
@@ -69,6 +70,7 @@ fn body(analysis: &Analysis) -> AnyView {
     let bins = analysis.with(move |analysis| {
         Some(draw::conspecific_intervals(
             &resampled.get()?.answer,
+            rank,
             &analysis.marks(),
         ))
     });
@@ -108,12 +110,14 @@ fn body(analysis: &Analysis) -> AnyView {
             ]),
             figure(
                 "certainty-conspecific",
-                "The band is wide where a few species supply most of the pairs. Where no pair here is of one species it has no width, though other data may have some.",
+                format!(
+                    "The band is wide where a few {ranks} supply most of the pairs. Where no pair here is of one {rank} it has no width, though other data may have some."
+                ),
                 bins,
             ),
             stack(vec![
                 paragraph(format!(
-                    "Pairs are not independent: one species with a hundred genomes supplies 4,950 of them. So it is the species \
+                    "Pairs are not independent: one {rank} with a hundred genomes supplies 4,950 of them. So it is the {ranks} \
                      that are [[resampling|resampled]], {RESAMPLES} times, and the same OTUs are scored again each time."
                 )),
                 paragraph(

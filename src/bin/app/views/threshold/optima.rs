@@ -93,8 +93,13 @@ fn body(analysis: &Analysis) -> AnyView {
     let own = figure(
         "optima-own",
         "Scores: [[RR]], [[MCC_sp]], [[Bij]] and [[NMI]]. A line spans thresholds that tie. Choose a marker to move the slider there.",
-        analysis
-            .with(move |analysis| Some(draw::optima(whose, optima(analysis)?, &analysis.marks()))),
+        analysis.with(move |analysis| {
+            let title = match analysis.results().optima {
+                Some(_) => format!("The best thresholds of {}", analysis.source.title()),
+                None => whose.to_owned(),
+            };
+            Some(draw::optima(&title, optima(analysis)?, &analysis.marks()))
+        }),
     );
     let theirs = figure(
         "optima-paper",

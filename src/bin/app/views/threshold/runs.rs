@@ -132,7 +132,13 @@ fn body(analysis: &Analysis) -> AnyView {
             Some(draw::versus(&runs, metric, &marks(analysis)))
         });
         let id = format!("runs-{}", metric.map_or("otus", Metric::name));
-        figure(&id, metric.map_or("", Metric::description), make)
+        figure(
+            &id,
+            metric
+                .map(|it| it.description(analysis.rank()))
+                .unwrap_or_default(),
+            make,
+        )
     };
     let curves = analysis.with(move |analysis| {
         let now = analysis.results().conspecific.clone();

@@ -116,7 +116,7 @@ fn chart(analysis: &Analysis, metric: Metric) -> AnyView {
                 peak.value, peak.threshold
             ),
             None if metric == Metric::MccSw => {
-                ". It knows nothing of species, so it cannot pick a threshold.".to_owned()
+                ". It uses no names, so it cannot pick a threshold.".to_owned()
             }
             None => ".".to_owned(),
         };
@@ -127,7 +127,7 @@ fn chart(analysis: &Analysis, metric: Metric) -> AnyView {
         };
         format!(
             "{} [[{metric}|{}]] is **[{now}](?view={behind})** at {}{peak}",
-            metric.description(),
+            metric.description(analysis.rank()),
             metric.symbol(),
             words::threshold(threshold)
         )
