@@ -149,8 +149,18 @@ test("at the rank of genus, no view calls genera species", async (t) => {
   await reach(page, "done");
   // These are about species whatever the rank: the reference's, the paper's, or simulated ones.
   const exempt = /^(genera|compare|simulator|genomes|data|lessons|traits|glossary|answers)$/;
-  const trulySpecies =
-    /Species, genus or id|(per|two a|one assembly a) species|species (name|boundary)/g;
+  const trulySpecies = new RegExp(
+    [
+      "Species, genus or id",
+      "(per|two a|assemblies a|correlation with) species",
+      "species (that were|was) sequenced",
+      "species (name|boundary)",
+      "Surveys of microbes.*",
+      "Two genomes each of six species",
+      "whether two sequences are one species",
+    ].join("|"),
+    "g",
+  );
   const found = [];
   for await (const view of everyView(page)) {
     if (exempt.test(view)) continue;

@@ -187,7 +187,7 @@ fn matrices(analysis: &Analysis) -> Vec<AnyView> {
             analysis.with(move |it| Some(draw::confusion(&scores(it)?, it.rank()))),
         ),
         paragraph(
-            "OTUs can keep very well to a threshold that has little to do with species. So a high MCC_SW says that an \
+            "OTUs can keep very well to a threshold that has little to do with taxonomy. So a high MCC_SW says that an \
              algorithm did as it was told, and not that it was told the right thing.",
         ),
     ]
