@@ -19,6 +19,8 @@ const DISTURBANCE =
 const showMe = (page) => page.getByRole("button", { name: "Show me" });
 const wayBack = (page) => page.getByRole("link", { name: "Go back to this step’s figure" });
 const explanation = (page) => page.locator('.closing [role="status"] .stack');
+const treeHas = (page, hasText) =>
+  page.locator(".view .finding", { hasText }).waitFor({ state: "attached" });
 
 /** Follows a link, as the page's own links and marks are followed. */
 const follow = (page, select) =>
@@ -83,7 +85,7 @@ test("a step is not done beside another tree, and explains only its own threshol
   assert.equal(await page.locator(".verdict").count(), 0);
   await showMe(page).click();
   await shows(page, ".closing", "At 97% there are 4 OTUs");
-  await shows(page, "#tree-heat", "4 OTUs");
+  await treeHas(page, "4 OTUs");
   await slideTo(page, 99);
   await shows(page, ".closing", "You have moved on");
   await page.getByRole("link", { name: "Put it back" }).click();
@@ -117,18 +119,18 @@ test("a step outlasts a failed download of its file or of its data", async (t) =
   const page = await open("?lesson=threshold&step=2");
   await again(page);
   await shows(page, ".cue", "At which threshold");
-  await shows(page, "#tree-heat", "4 OTUs");
+  await treeHas(page, "4 OTUs");
 
-  withhold("examples/familiar");
-  await page.getByRole("link", { name: "Skip this step" }).click();
+  withhold("examples/");
+  await follow(page, "lesson=algorithms&step=2");
   await reach(page, "error");
-  await addressed(page, "example", "familiar");
+  await addressed(page, "example", "soil100");
   assert.equal(await page.locator(".figure:visible").count(), 0);
   await again(page);
   await predict(page);
   await showMe(page).click();
-  await shows(page, ".closing", "The curve peaks at 99%");
-  await shows(page, ".finding", /\b90\b/);
+  await shows(page, ".closing", "Inside each OTU, all pairs are close");
+  await shows(page, "#algorithms-moves", "Furthest neighbour");
 
   withhold("examples/");
   await follow(page, "lesson=reads&step=2");
