@@ -201,34 +201,51 @@ async function visit(page, address) {
   await settled(page);
 }
 
-/** Moves each switch, choice, slider and stepper of a view, and selects a mark. */
+/** Moves a switch, a choice, a slider and a stepper of a view, and selects a mark, where it has them. */
 async function changeControls(page) {
-  const actions = {
-    ".segments label:last-child input:not([name=paste])": (it) => it.click(),
-    "input[type=checkbox]": (it) => it.click(),
-    "input[type=range]": (it) => (it.stepDown(), it.dispatchEvent(new Event("change"))),
-    "button:text-matches('^(Next move|Draw again|Pin)')": (it) => it.click(),
-    ".figure [data-select]:not([data-select*='view='], [data-select*='example='], a)": (it) =>
-      it.dispatchEvent(new MouseEvent("click", { bubbles: true })),
-  };
-  for (const [selector, act] of Object.entries(actions)) {
-    const control = page.locator(`.view ${selector}`).filter({ visible: true }).last();
-    if (await control.count()) await control.evaluate(act);
-    await settled(page);
+  for (const selector of [
+    ".segments label:last-child input:not([name=paste])",
+    "input[type=checkbox]",
+    "input[type=range]",
+    "button",
+    ".figure [data-select]:not([data-select*='view='], [data-select*='example='], a)",
+  ]) {
+    const isChanged = await page.evaluate((selector) => {
+      const control = [...document.querySelectorAll(`.view ${selector}`)].findLast(
+        (it) =>
+          it.checkVisibility() &&
+          (selector !== "button" || /^(Next move|Draw again|Pin)/.test(it.innerText)),
+      );
+      if (control?.type === "range") control.stepDown();
+      if (control?.type === "range") control.dispatchEvent(new Event("change", { bubbles: true }));
+      return control?.dispatchEvent(new MouseEvent("click", { bubbles: true })) !== undefined;
+    }, selector);
+    if (isChanged) await settled(page);
   }
 }
 
-/** What a figure says, whatever its width: its title, description, caption and values. */
-async function content(figure) {
-  await figure.locator(".sheet svg").waitFor();
-  await settled(figure.page());
-  return figure.evaluate((figure) => [
-    figure.querySelector("figcaption").textContent,
-    figure.querySelector(".sheet svg").ariaLabel,
-    figure.querySelector(".aside").textContent,
-    figure.querySelector(".sheet svg").textContent,
-  ]);
-}
+/** Each figure in sight: what it says, its embed's address, and the height of that frame here. */
+const figures = (page) =>
+  page.locator(".figure:visible").evaluateAll(async (all) => {
+    for (const figure of all)
+      figure.querySelector(".tools > :last-child[aria-expanded=false]")?.click();
+    await new Promise(requestAnimationFrame);
+    return all.map((figure) => {
+      const course = document.body.appendChild(document.createElement("div"));
+      course.innerHTML = figure.querySelector(".snippet").textContent.replace("src=", "data-src=");
+      const { dataset, offsetHeight } = course.querySelector("iframe");
+      course.remove();
+      const parts = ["figcaption", ".sheet svg", ".aside"].map((it) => figure.querySelector(it));
+      const says = [parts[1].ariaLabel, ...parts.map((it) => it.textContent)];
+      return {
+        id: figure.id,
+        says,
+        address: dataset.src,
+        height: offsetHeight,
+        width: figure.offsetWidth,
+      };
+    });
+  });
 
 test("every figure, with its controls changed, embeds as it is seen and fits its frame; no request leaves the site", async (t) => {
   const { open, context, site } = await visitor(t, { viewport: { width: 360, height: 800 } });
@@ -243,34 +260,47 @@ test("every figure, with its controls changed, embeds as it is seen and fits its
       elsewhere.push(request.url());
   });
   const start = "?example=twelve&threshold=98.8&method=fn";
-  const [page, reader, course] = [await open(start), await open(start), await context.newPage()];
+  const [page, reader] = await Promise.all([open(start), open(start)]);
   await reach(page, "done");
-  const views = await Array.fromAsync(everyView(page));
   const embedded = [];
-  for (const view of views) {
-    await visit(page, `${start}&view=${view}`);
+  const compare = async () => {
+    await settled(page);
     await changeControls(page);
-    for (const figure of await page.locator(".figure:visible").all()) {
-      const id = await figure.getAttribute("id");
-      await figure.getByRole("button", { name: "Embed", exact: true }).dispatchEvent("click");
-      const code = await figure.locator(".snippet").textContent();
-      await course.setContent(`<body style="margin:0">${code.replace("src=", "data-src=")}`);
-      const frame = course.locator("iframe");
-      await visit(reader, await frame.getAttribute("data-src"));
-      assert.deepEqual(await content(reader.locator(`#${id}.embedded`)), await content(figure), id);
-      assert.equal(
-        await reader.locator(":is(.figure, .finding, .alert, nav):visible").count(),
-        1,
+    for (const { id, says, address, height, width } of await figures(page)) {
+      await visit(reader, address);
+      const [needed, others] = await reader
+        .locator(`#${id}.embedded svg`)
+        .evaluate(() => [
+          document.querySelector("main").offsetHeight,
+          [...document.querySelectorAll(".finding, .alert, nav")].filter((it) =>
+            it.checkVisibility(),
+          ).length,
+        ]);
+      // Ticks and labels follow the width.
+      await reader.locator(".embedded").evaluate(async (figure, width) => {
+        figure.style.width = `${width}px`;
+        for (let frame = 0; frame < 2; frame++) await new Promise(requestAnimationFrame);
+      }, width);
+      assert.deepEqual(
+        (await figures(reader)).map((it) => it.says),
+        [says],
         id,
       );
-      const [needed, given] = [
-        await reader.locator("main").boundingBox(),
-        await frame.boundingBox(),
-      ];
-      assert.ok(needed.height <= given.height, `${id} needs ${needed.height} of ${given.height}`);
+      await reader.locator(".embedded").evaluate((figure) => {
+        figure.style.width = "";
+        figure.querySelector(".tools > :last-child").click();
+      });
+      assert.equal(others, 0, id);
+      assert.ok(needed <= height, `${id} needs ${needed} pixels, and has ${height}`);
       embedded.push(id);
     }
+  };
+  for await (const view of everyView(page)) {
+    await addressed(page, "view", view);
+    await compare();
   }
+  await visit(page, "?example=familiar&view=triplets");
+  await compare();
   assert.ok(embedded.length > 30 && embedded.includes("triplets-triangles"), String(embedded));
 
   const own = await open("?lesson=identity");
@@ -282,7 +312,7 @@ test("every figure, with its controls changed, embeds as it is seen and fits its
 test("an embed says that its figure is missing only if it is", async (t) => {
   const page = await (await visitor(t, PLAIN)).open("?example=twelve&embed=triplets-none");
   await shows(page, ".notice", "no figure “triplets-none”");
-  await visit(page, "?example=twelve&threshold=98.8&embed=triplets-triangles");
+  await visit(page, "?example=familiar&embed=triplets-triangles");
   await page.locator("#triplets-triangles svg").waitFor();
   await page.waitForTimeout(600);
   assert.equal(await page.getByText("no figure").count(), 0);
