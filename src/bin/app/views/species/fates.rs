@@ -18,12 +18,15 @@ use crate::{
     },
 };
 
+/// The species that is shown while none is selected, once the slider has made another the worst.
+const STAND_IN: Key = Key::selection("shown").continuous();
+
 pub const VIEW: View = View {
     name: "species",
     label: "Lumps and splits",
     question: "Which {taxa} are lumped, and which are split?",
     slider: true,
-    keys: &[],
+    keys: &[STAND_IN],
     body: Body::Analysis(body),
 };
 
@@ -43,7 +46,13 @@ fn body(analysis: &Analysis) -> AnyView {
     let stand_in = Memo::new(move |last: Option<&Option<Selected>>| {
         last.cloned()
             .flatten()
-            .or_else(|| worst(&asked.get()?.answer))
+            .or_else(|| named_or_worst(&asked.get()?.answer, STAND_IN.text()))
+    });
+    Effect::new(move || {
+        if let (Some(kept), Some(answered)) = (stand_in.get(), asked.get()) {
+            let is_worst = named_or_worst(&answered.answer, None).as_ref() == Some(&kept);
+            STAND_IN.set(if is_worst { "" } else { &kept.name });
+        }
     });
     let shown = Memo::new(move |_| selected.get().or_else(|| stand_in.get()));
     let places =
@@ -118,12 +127,14 @@ fn choosing(table: AnyView) -> AnyView {
 }
 
 /// The species with the worst fate; of those, the one with most records.
-fn worst(fates: &Fates) -> Option<Selected> {
-    let species = fates
-        .species
-        .iter()
-        .rev()
-        .max_by_key(|it| (it.fate, it.records()))?;
+fn named_or_worst(fates: &Fates, name: Option<String>) -> Option<Selected> {
+    let species = fates.species.iter().rev().max_by_key(|it| {
+        (
+            name.as_deref() == Some(fates.name(it)),
+            it.fate,
+            it.records(),
+        )
+    })?;
     let name = fates.name(species).to_owned();
     Some(Selected {
         species: vec![name.clone()],
