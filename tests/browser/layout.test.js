@@ -1,6 +1,9 @@
 // Nothing is clipped, overprinted or out of sight, by the boxes that the browser measures.
 
 import assert from "node:assert/strict";
+import { mkdtempSync, renameSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { test } from "node:test";
 
 import { analysed, choose, reach, visitors } from "./support/app.js";
@@ -85,6 +88,31 @@ test("long names are shortened, and stay distinct", async (t) => {
   assert.deepEqual(await faultsOf(page), []);
   const names = await page.locator("#tree-heat text", { hasText: "…" }).allTextContents();
   assert.equal(new Set(names).size, count);
+});
+
+test("the samples of raw reads keep their names apart", async (t) => {
+  const folder = mkdtempSync(join(tmpdir(), "otulab-layout-"));
+  t.after(() => rmSync(folder, { recursive: true }));
+  otulab("simulate", "--samples=3", "--depth=500", `--out=${folder}`);
+  const samples = [
+    "BAQ2420.2",
+    "WWF_ATACAMA_TRANSECT_NORTH_BAQ2420.2",
+    "WWF_ATACAMA_TRANSECT_NORTH_BAQ2420.3",
+  ];
+  const files = samples.map((sample, at) => {
+    const path = join(folder, `${sample}.fastq`);
+    renameSync(join(folder, `simulated${at + 1}_R1.fastq`), path);
+    return path;
+  });
+  const page = await (await visitor(t)).open("?example=twelve&view=reads");
+  await reach(page, "done");
+  await analysed(page, () => choose(page, files));
+  await shows(page, "#reads-survival svg", "BAQ2420.2");
+  assert.deepEqual(await faultsOf(page), []);
+  const names = await page
+    .locator("#reads-survival text", { hasText: /2420\.\d$/ })
+    .allTextContents();
+  assert.equal(new Set(names).size, samples.length);
 });
 
 test("work behind a finished result leaves its headline in sight", async (t) => {

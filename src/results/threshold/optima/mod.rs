@@ -55,7 +55,7 @@ impl Optimum {
         let lowest = best().next()?.0;
         Some(Self {
             value,
-            threshold: best().last()?.0,
+            threshold: best().next_back()?.0,
             lowest,
             at_floor: lowest == floor,
         })
