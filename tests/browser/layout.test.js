@@ -107,7 +107,7 @@ test("the samples of raw reads keep their names apart", async (t) => {
   const page = await (await visitor(t)).open("?example=twelve&view=reads");
   await reach(page, "done");
   await analysed(page, () => choose(page, files));
-  await shows(page, "#reads-survival svg", "BAQ2420.2");
+  await shows(page, "#reads-survival .sheet", "BAQ2420.2");
   assert.deepEqual(await faultsOf(page), []);
   const names = await page
     .locator("#reads-survival text", { hasText: /2420\.\d$/ })
