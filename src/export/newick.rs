@@ -19,6 +19,14 @@ struct Node {
     children: Vec<usize>,
 }
 
+/// How the parts that are apart at the floor are joined.
+#[derive(Clone, Copy)]
+enum Root {
+    AtFloor,
+    /// Two at a time, as phyloseq's UniFrac needs.
+    Binary,
+}
+
 enum Step {
     Enter { node: usize, parent: f64 },
     Leave { branch: f64 },
@@ -39,6 +47,7 @@ pub(super) fn records(
         export.analysis.clusterer(),
         linkage.unwrap_or(Linkage::Average),
         leaves,
+        Root::AtFloor,
         progress,
         out,
     )
@@ -77,7 +86,14 @@ pub(super) fn otus(
         .map(|otu| vec![Clustering::name(otu)])
         .collect();
     let clusterer = Clusterer::new(Arc::new(identities), vec![1; firsts.len()]);
-    write(&clusterer, Linkage::Average, leaves, progress, out)
+    write(
+        &clusterer,
+        Linkage::Average,
+        leaves,
+        Root::Binary,
+        progress,
+        out,
+    )
 }
 
 /// A label as it is, unless it would break the format: R's `ape` keeps quotes as part of the name.
@@ -93,11 +109,12 @@ fn label(text: &str) -> String {
     }
 }
 
-/// One tree with `leaves` for each sequence. Its root stands at the floor, below which little is known.
+/// One tree with `leaves` for each sequence. No branch goes below the floor, where little is known.
 fn write(
     clusterer: &Clusterer,
     linkage: Linkage,
     leaves: Vec<Vec<String>>,
+    root: Root,
     progress: &dyn Progress,
     out: &mut dyn Write,
 ) -> io::Result<()> {
@@ -130,7 +147,13 @@ fn write(
                 Some(add(merge.percent, children.into_iter().flatten().collect()));
         }
     }
-    let root = add(floor.percent(), tops.into_iter().flatten().collect());
+    let tops = Vec::from_iter(tops.into_iter().flatten());
+    let root = match root {
+        Root::Binary if labels.len() > 1 => {
+            (tops[1..].iter()).fold(tops[0], |a, &b| add(floor.percent(), vec![a, b]))
+        }
+        _ => add(floor.percent(), tops),
+    };
 
     // A stack in place of recursion, since single linkage makes trees thousands deep.
     let parent = nodes[root].height;
