@@ -52,13 +52,14 @@ fn words_of(text: &[u8]) -> Vec<&[u8]> {
 }
 
 /// How `name` fits the folded words that are `wanted`. Beside other words, a lone letter is an
-/// initial, and so must begin a word.
+/// initial: it must begin a word before the last, or be a word itself.
 fn fit(name: &str, wanted: &[&[u8]]) -> Option<Fit> {
     let name: Vec<u8> = folded(name).collect();
     let words = words_of(&name);
     let has = |part: &&[u8]| match part {
         [initial] if wanted.len() > 1 && initial.is_ascii_alphabetic() => {
-            words.iter().any(|word| word[0] == *initial)
+            let mut before_last = words.iter().rev().skip(1);
+            before_last.any(|word| word[0] == *initial) || words.iter().any(|word| word == part)
         }
         _ => name.windows(part.len()).any(|it| it == *part),
     };

@@ -278,7 +278,7 @@ test("every figure, with its controls changed, embeds as it is seen and fits its
         ]);
       // Ticks and labels follow the width.
       await reader.locator(".embedded").evaluate(async (figure, width) => {
-        figure.style.width = `${width}px`;
+        figure.style.minWidth = figure.style.maxWidth = `${width}px`;
         for (let frame = 0; frame < 2; frame++) await new Promise(requestAnimationFrame);
       }, width);
       assert.deepEqual(
@@ -287,7 +287,7 @@ test("every figure, with its controls changed, embeds as it is seen and fits its
         id,
       );
       await reader.locator(".embedded").evaluate((figure) => {
-        figure.style.width = "";
+        figure.removeAttribute("style");
         figure.querySelector(".tools > :last-child").click();
       });
       assert.equal(others, 0, id);

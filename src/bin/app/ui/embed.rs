@@ -7,8 +7,8 @@ use crate::state::*;
 
 /// The bands of widths, in pixels, that each get a height: a phone, a narrow column and a page.
 const WIDTHS: [u32; 4] = [300, 460, 680, 900];
-/// The room beside an embedded figure, and that for its tools and the link to the app.
-const BESIDE_PX: u32 = 24;
+/// The room beside an embedded figure, with a scroll bar's, and that for its tools and the link to the app.
+const BESIDE_PX: u32 = 40;
 const BELOW_PX: u32 = 150;
 /// A letter and a line of a title or a caption, in a wide font, and the longest such line.
 const LETTER_PX: u32 = 8;
