@@ -353,6 +353,16 @@ test("Back restores a table's page and a link's threshold, and a filter ends wit
   assert.doesNotMatch(page.url(), /rows=/);
 });
 
+test("a link shows the species that stayed on screen as the slider moved", async (t) => {
+  const { open } = await visitor(t, PLAIN);
+  const page = await open("?example=twelve&view=species&threshold=98.8");
+  await shows(page, "#species-tangle figcaption", "Staphylococcus aureus");
+  await slideTo(page, 100);
+  await addressed(page, "shown", "Staphylococcus aureus");
+  const copy = await open(new URL(page.url()).search);
+  await shows(copy, "#species-tangle figcaption", /Staphylococcus aureus.*100%/);
+});
+
 test("a default that is chosen again is no setting", async (t) => {
   const page = await (await visitor(t, PLAIN)).open("?example=twelve&rank=genus&seed=0");
   await page.getByRole("button", { name: "More settings (1 set)" }).click();
