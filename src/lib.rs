@@ -18,6 +18,7 @@ pub mod metrics;
 pub mod plot;
 pub mod prepare;
 pub mod reads;
+pub mod reference;
 pub mod results;
 pub mod settings;
 #[cfg(test)]

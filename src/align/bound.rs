@@ -37,7 +37,20 @@ impl Closeness {
     /// breaks at most one of the whole k-mers in that stretch. Each ambiguity code can break one
     /// too, which the caller must allow for.
     pub(super) fn fewest_disjoint_kmers(self, shorter: usize, k: usize) -> usize {
-        let least = self.least_stretch(shorter);
+        self.fewest_from(self.least_stretch(shorter), k)
+    }
+
+    /// The same of a sequence that holds all of one of this `length`, less the bases in gaps.
+    pub(super) fn fewest_kmers_around(self, length: usize, k: usize) -> usize {
+        self.fewest_from(length.saturating_sub(self.differences(length)), k)
+    }
+
+    /// The most bases of a close sequence that one of this `length` can span.
+    pub(super) fn longest_stretch(self, length: usize) -> usize {
+        length + self.differences(length)
+    }
+
+    fn fewest_from(self, least: usize, k: usize) -> usize {
         // Another k bases add a k-mer and at most one difference, so the minimum is in the first k.
         (least..least + k)
             .map(|stretch| {

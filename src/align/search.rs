@@ -1,5 +1,7 @@
 //! Queries against references.
 
+use std::cmp::Reverse;
+
 use rayon::prelude::*;
 
 use super::{
@@ -14,6 +16,13 @@ pub struct Hit {
     /// Its position among the references.
     pub reference: u32,
     pub identity: Identity,
+}
+
+impl Hit {
+    /// Sorts hits by falling identity, then by position.
+    pub(super) fn order(&self) -> (Reverse<Identity>, u32) {
+        (Reverse(self.identity), self.reference)
+    }
 }
 
 /// Finds every close reference of each query, and gives what `keep` makes of them. The hits come
@@ -43,11 +52,7 @@ pub fn search<T: Send>(
                 identity,
             })
             .collect();
-        hits.sort_unstable_by(|a, b| {
-            b.identity
-                .cmp(&a.identity)
-                .then(a.reference.cmp(&b.reference))
-        });
+        hits.sort_unstable_by_key(Hit::order);
         progress.advance(1)?;
         Ok(keep(hits))
     };

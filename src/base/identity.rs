@@ -60,6 +60,13 @@ impl Identity {
         1000 * u64::from(self.matches) >= u64::from(threshold.tenths()) * self.denominator()
     }
 
+    /// Whether it is at most so many tenths of a percent under `best`.
+    pub fn is_within(self, best: Self, tenths: u16) -> bool {
+        let (own, other) = (self.denominator(), best.denominator());
+        (1000 * u64::from(self.matches) + u64::from(tenths) * own) * other
+            >= 1000 * u64::from(best.matches) * own
+    }
+
     fn denominator(self) -> u64 {
         self.columns.max(1).into()
     }

@@ -18,11 +18,12 @@ pub enum Stage {
     Denoising,
     Mapping,
     Searching,
+    Naming,
 }
 
 impl Stage {
     /// Every stage, so that `ALL[stage as usize] == stage`.
-    pub const ALL: [Self; 11] = [
+    pub const ALL: [Self; 12] = [
         Self::Reading,
         Self::Preparing,
         Self::Screening,
@@ -34,6 +35,7 @@ impl Stage {
         Self::Denoising,
         Self::Mapping,
         Self::Searching,
+        Self::Naming,
     ];
 
     /// What the stage does, for a progress bar.
@@ -50,6 +52,7 @@ impl Stage {
             Self::Denoising => "Removing errors and chimeras",
             Self::Mapping => "Assigning reads to OTUs",
             Self::Searching => "Searching for 16S genes",
+            Self::Naming => "Comparing with named species",
         }
     }
 }

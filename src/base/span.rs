@@ -103,6 +103,23 @@ pub enum Coverage {
     Unknown,
 }
 
+impl Coverage {
+    /// Whether there are sequences, and they are of the 16S gene.
+    pub fn is_16s(self) -> bool {
+        !matches!(self, Self::Not16S | Self::Unknown)
+    }
+
+    /// Fails unless they are, since the odds of a pair are known for no other gene.
+    pub fn check_16s(self) -> crate::Result<()> {
+        match self.is_16s() {
+            true => Ok(()),
+            false => Err(crate::Error::unsuitable(format!(
+                "Probabilities without known species are estimated for 16S sequences only, and this is {self}."
+            ))),
+        }
+    }
+}
+
 impl From<Span> for Coverage {
     fn from(span: Span) -> Self {
         if span.start <= 137 && span.end >= 1294 {

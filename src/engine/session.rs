@@ -48,6 +48,8 @@ impl Session {
         Pipeline {
             files: run.files,
             settings: run.settings,
+            reference: run.reference,
+            is_named: run.is_named,
             store: self,
             cache: &self.cache,
             limits: &self.limits,

@@ -87,6 +87,7 @@ fn run(files: u32, change: impl FnOnce(&mut Settings)) -> Run {
     Run {
         files: FilesId(u32::MAX - files),
         settings,
+        ..Run::default()
     }
 }
 

@@ -108,6 +108,11 @@ impl Format {
         self.file_name().replacen('.', &(tag + "."), 1)
     }
 
+    /// Whether it holds names, which data without any then takes from the reference.
+    pub fn has_names(self) -> bool {
+        matches!(self, Self::Taxonomy | Self::Biom)
+    }
+
     /// Its media type, for a download.
     pub fn media_type(self) -> &'static str {
         match self {

@@ -57,7 +57,7 @@ impl Export<'_> {
             Format::Uc => uc::write(self.analysis, &otus()?, tsv),
             Format::Newick => newick::records(self, progress, tsv.out),
             Format::OtuTree => newick::otus(self, &otus()?, progress, tsv.out),
-            Format::Pairs => write_pairs(self.analysis, tsv),
+            Format::Pairs => write_pairs(self.analysis, None, tsv),
             Format::List => mothur::list(self, &otus()?, tsv.out),
             Format::Shared => mothur::shared(self.threshold, &counts()?, tsv.out),
             Format::Distances => {

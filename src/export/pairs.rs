@@ -3,7 +3,12 @@
 use std::io;
 
 use super::ids;
-use crate::{identity::Pair, results::Analysis, tsv::Tsv};
+use crate::{
+    identity::Pair,
+    results::{Analysis, Estimator},
+    table::Cell,
+    tsv::Tsv,
+};
 
 /// How many pairs of a distance matrix make a row.
 const ROW: usize = 1_000;
@@ -62,14 +67,16 @@ fn stored(analysis: &Analysis) -> impl Iterator<Item = Row<'_>> {
     })
 }
 
-/// `id1 id2 matches columns identity` for the distinct sequences at or above the floor.
-pub fn write_pairs(analysis: &Analysis, tsv: &mut Tsv) -> io::Result<()> {
-    identities(analysis, Stretch::WHOLE, tsv).map(drop)
+/// `id1 id2 matches columns identity` for the distinct sequences at or above the floor, and with
+/// `odds` their `probability`.
+pub fn write_pairs(analysis: &Analysis, odds: Option<&Estimator>, tsv: &mut Tsv) -> io::Result<()> {
+    identities(analysis, odds, Stretch::WHOLE, tsv).map(drop)
 }
 
 /// A part of [`write_pairs`].
 pub(super) fn identities(
     analysis: &Analysis,
+    odds: Option<&Estimator>,
     stretch: Stretch,
     tsv: &mut Tsv,
 ) -> io::Result<Option<usize>> {
@@ -77,15 +84,26 @@ pub(super) fn identities(
     let id = |sequence| dataset.representative(sequence).id.as_str().into();
     // A distance matrix gives the ratio alone.
     let count = |count: u32| dataset.pairs.is_none().then_some(count).into();
+    let width = 5 + usize::from(odds.is_some());
     if stretch.start == 0 {
-        tsv.header(&["id1", "id2", "matches", "columns", "identity"])?;
+        tsv.header(
+            &[
+                "id1",
+                "id2",
+                "matches",
+                "columns",
+                "identity",
+                "probability",
+            ][..width],
+        )?;
     }
     stretch.write(&mut stored(analysis), &mut |Pair { a, b, identity }| {
         if !identity.is_close(floor) {
             return Ok(());
         }
         let [matches, columns] = [identity.matches(), identity.columns()].map(count);
-        tsv.row(&[id(a), id(b), matches, columns, identity.into()])
+        let probability = Cell::score(odds.map(|it| it.context_or([a, b], identity).fits()[0]));
+        tsv.row(&[id(a), id(b), matches, columns, identity.into(), probability][..width])
     })
 }
 

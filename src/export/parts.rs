@@ -60,7 +60,7 @@ impl Export<'_> {
         };
         let tsv = &mut Tsv::new(&mut out);
         let next = match format {
-            Format::Pairs => pairs::identities(self.analysis, stretch, tsv),
+            Format::Pairs => pairs::identities(self.analysis, None, stretch, tsv),
             Format::Distances => pairs::distances(self.analysis, stretch, tsv),
             _ => self.write(format, progress, tsv).map(|()| None),
         };

@@ -11,7 +11,7 @@ use crate::Rank;
 
 /// Whether an id is one that a survey's pipeline gives: `ASV_1`, `Zotu12` or a digest. Nobody
 /// knows the species of such a sequence, so its lineage is a classifier's.
-pub(super) fn is_feature_id(id: &str) -> bool {
+pub(crate) fn is_feature_id(id: &str) -> bool {
     let stem = id.trim_end_matches(|letter: char| letter.is_ascii_digit());
     let is_numbered = is_digits(&id[stem.len()..]);
     (is_numbered

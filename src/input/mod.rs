@@ -28,6 +28,7 @@ use serde::{Deserialize, Serialize};
 
 pub use collection::{Collection, FileReport, Record};
 pub use cutoff::Cutoff;
+pub(crate) use labels::is_feature_id;
 pub(crate) use names::is_digits;
 pub use plan::{Part, Plan, Planner};
 pub use reader::Reader;

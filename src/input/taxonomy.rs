@@ -4,6 +4,7 @@ use std::{fmt, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 
+use super::header_fields::field;
 use crate::Rank;
 
 /// Why a record has no label that counts as the truth.
@@ -105,6 +106,18 @@ impl Taxonomy {
             }
             self.gap = Some(Unlabelled::Organelle);
         }
+    }
+
+    /// The names in the `;tax=` field of a 16S gene's header.
+    pub fn of_sintax(header: &str) -> Self {
+        let mut taxonomy = Self::of_label(field(header, "tax").unwrap_or_default());
+        taxonomy.drop_host();
+        taxonomy
+    }
+
+    /// Whether it is of the 16S gene of a chloroplast or a mitochondrion.
+    pub fn is_organelle(&self) -> bool {
+        self.gap == Some(Unlabelled::Organelle)
     }
 
     /// Whether something was written where a species would be, and was not taken for one.

@@ -31,8 +31,8 @@ pub struct Best {
     pub threshold: Threshold,
     /// All from here up to `threshold` do as well.
     pub lowest: Threshold,
-    /// Whether it is the reference's, since the data has none.
-    pub borrowed: bool,
+    /// Whether it follows from estimated odds, since the data has no species.
+    pub is_advised: bool,
 }
 
 impl Best {
@@ -51,8 +51,8 @@ impl Best {
 
     /// `best 99.4%`.
     pub fn label(self) -> String {
-        let whose = if self.borrowed { "reference " } else { "" };
-        format!("{whose}best {}", self.range())
+        let kind = if self.is_advised { "advised" } else { "best" };
+        format!("{kind} {}", self.range())
     }
 }
 

@@ -4,6 +4,7 @@ mod analysis;
 #[cfg(feature = "cli")]
 pub mod command;
 mod data;
+mod names;
 mod otus;
 mod pairs;
 mod pipeline;
@@ -15,7 +16,8 @@ mod threshold;
 use serde::{Serialize, de::DeserializeOwned};
 
 pub use self::{
-    analysis::*, data::*, otus::*, pairs::*, pipeline::*, selection::*, species::*, threshold::*,
+    analysis::*, data::*, names::*, otus::*, pairs::*, pipeline::*, selection::*, species::*,
+    threshold::*,
 };
 use crate::Result;
 

@@ -26,6 +26,21 @@ const RECORD_BYTES: u64 = 400;
 pub struct Run {
     pub files: FilesId,
     pub settings: Settings,
+    /// The user's own reference, in place of the built-in one.
+    pub reference: Option<FilesId>,
+    /// Whether data without species gets names and odds from the reference, which must be at hand.
+    pub is_named: bool,
+}
+
+impl Run {
+    /// With the built-in reference, and no names from it.
+    pub fn new(files: FilesId, settings: Settings) -> Self {
+        Self {
+            files,
+            settings,
+            ..Self::default()
+        }
+    }
 }
 
 /// A run, with the means to work on it.
@@ -33,6 +48,8 @@ pub struct Run {
 pub struct Pipeline<'a> {
     pub files: FilesId,
     pub settings: Settings,
+    pub reference: Option<FilesId>,
+    pub is_named: bool,
     pub store: &'a dyn Store,
     pub cache: &'a Cache,
     pub limits: &'a Limits,
@@ -53,13 +70,15 @@ impl Pipeline<'_> {
         Self {
             files,
             settings,
+            is_named: false,
             ..*self
         }
     }
 
     /// What all runs share that are the same up to `step`: a key for the cache.
     pub fn key(&self, step: Step) -> impl Serialize + use<> {
-        (self.files, self.settings.up_to(step))
+        let names = (self.is_named && step >= Step::Preparing).then_some(self.reference);
+        (self.files, self.settings.up_to(step), names)
     }
 
     /// The bytes of the files.
@@ -102,8 +121,14 @@ impl Pipeline<'_> {
 
     /// The prepared records.
     pub fn dataset(&self) -> Result<Arc<Dataset>> {
+        if self.is_named && !self.takes_names()? {
+            return self.named(false).dataset();
+        }
         self.cache.get_or_make(&self.key(Step::Preparing), || {
-            let dataset = prepare(&*self.collection()?, &self.settings, self.progress)?;
+            let dataset = match self.is_named {
+                true => self.with_names()?,
+                false => prepare(&*self.collection()?, &self.settings, self.progress)?,
+            };
             let members = (dataset.members.iter()).map(|it| RECORD_BYTES + bytes_of(&it.counts));
             let bases = dataset.sequences.iter().map(|it| it.len() as u64);
             let pairs = dataset.pairs.as_deref().map_or(0, bytes_of);
@@ -115,6 +140,9 @@ impl Pipeline<'_> {
     /// The records with their identities. Runs that have the same distinct sequences, floor and
     /// definition share those, whatever their files, labels and rank.
     pub fn analysis(&self) -> Result<Arc<Analysis>> {
+        if self.is_named && !self.takes_names()? {
+            return self.named(false).analysis();
+        }
         self.cache.get_or_make(&self.key(Step::Aligning), || {
             let (dataset, settings) = (self.dataset()?, &self.settings);
             self.floor_note(&dataset)

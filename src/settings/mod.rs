@@ -6,6 +6,7 @@ mod denoising;
 mod reading;
 mod region;
 mod role;
+mod sampling;
 mod setting;
 
 use std::num::NonZeroU32;
@@ -15,6 +16,7 @@ pub use denoising::{ExpectedErrors, Picker, PrimerPair};
 pub use reading::{HeaderPattern, Labels, Treatment};
 pub use region::{Region, Strand};
 pub use role::{Edit, Role};
+pub use sampling::Sampling;
 pub use setting::{Setting, Step};
 use setting::{Value, settings};
 
@@ -51,6 +53,8 @@ settings! {
     identity: Definition = Definition::Overlap, "identity", "NAME", Aligning;
     /// The seed of draws, resampling and OptiClust
     seed: u64 = 0, "seed", "N", Preparing;
+    /// For probabilities without labels: community (ASVs, clones) or isolates (a sequence a strain)
+    sampling: Option<Sampling> = None, "sampling", "KIND", Naming;
 
     /// What files of sequences are: auto, reads, genomes or sequences (ready to analyse)
     treat_as: Treatment = Treatment::Auto, "treat-as", "KIND", Recognising;

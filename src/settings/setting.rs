@@ -3,8 +3,8 @@
 use std::num::NonZeroU32;
 
 use super::{
-    Definition, Edit, ExpectedErrors, HeaderPattern, Labels, Picker, PrimerPair, Region, Settings,
-    Strand, Treatment,
+    Definition, Edit, ExpectedErrors, HeaderPattern, Labels, Picker, PrimerPair, Region, Sampling,
+    Settings, Strand, Treatment,
 };
 use crate::{Rank, Threshold};
 
@@ -17,6 +17,8 @@ pub enum Step {
     Reading,
     Preparing,
     Aligning,
+    /// Sequences are compared with the reference.
+    Naming,
 }
 
 /// One field of [`Settings`], as text.
@@ -118,8 +120,8 @@ macro_rules! values {
 values! {
     u64 => |_| "Use a whole number".to_owned();
     NonZeroU32 => |_| "Use a whole number from 1".to_owned();
-    Definition, ExpectedErrors, HeaderPattern, Labels, Picker, PrimerPair, Rank, Region, Strand,
-    String, Threshold, Treatment => |reason| ToString::to_string(&reason);
+    Definition, ExpectedErrors, HeaderPattern, Labels, Picker, PrimerPair, Rank, Region, Sampling,
+    Strand, String, Threshold, Treatment => |reason| ToString::to_string(&reason);
 }
 
 /// Writes the struct [`Settings`], its default and its list of [`Setting`]s from one table. A row is

@@ -4,8 +4,22 @@ use std::{fs, path::Path};
 
 /// A folder may import only those before it.
 const LIBRARY: &[&str] = &[
-    "base", "settings", "align", "cluster", "metrics", "input", "prepare", "reads", "genomes",
-    "intake", "plot", "lesson", "results", "export", "engine",
+    "base",
+    "settings",
+    "align",
+    "cluster",
+    "metrics",
+    "input",
+    "prepare",
+    "reference",
+    "reads",
+    "genomes",
+    "intake",
+    "plot",
+    "lesson",
+    "results",
+    "export",
+    "engine",
 ];
 const PAGE: &[&str] = &["state", "ui", "lessons", "views", "frame"];
 

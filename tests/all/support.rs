@@ -32,7 +32,7 @@ pub fn open(sources: &[Source], settings: &Settings) -> Pipeline<'static> {
     let session = Box::leak(Box::new(Session::new(Limits::PAGE)));
     let (files, settings) = (FilesId(u32::MAX), settings.clone());
     session.add_files(files, sources.to_vec());
-    session.pipeline(Run { files, settings }, &Unwatched)
+    session.pipeline(Run::new(files, settings), &Unwatched)
 }
 
 /// The records of some files, and their dataset.

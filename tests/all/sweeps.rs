@@ -173,7 +173,7 @@ fn a_plateau_is_a_range_at_whose_best_every_score_peaks() {
         assert!(optima.get(method, metric).unwrap().value - score.unwrap() < 1e-9);
     }
     let marks = results.marks(Method::Average, best.threshold, None);
-    let headline = otulab::results::finding(&results, &marks, false);
+    let headline = otulab::results::finding(&results, None, &marks, false);
     assert!(
         headline.starts_with("Too few") && headline.contains(&best.range()),
         "{headline}"

@@ -18,7 +18,7 @@ use otulab::{
     limits::Limits,
     results::{
         Pipeline, Run,
-        command::{Command, Terminal},
+        command::{Command, Step, Terminal},
     },
     tsv::Tsv,
 };
@@ -73,6 +73,9 @@ impl Visitor for Subcommands {
             if let Some(last) = C::LAST_STEP {
                 options::apply(matches, terminal)?;
                 terminal.note_unused("here", |_, step| step > last);
+                if last < Step::Naming && terminal.pipeline.reference.is_some() {
+                    terminal.note("--reference has no effect here.");
+                }
             }
             C::from_arg_matches(matches)
                 .map_err(io::Error::other)?

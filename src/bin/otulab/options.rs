@@ -23,6 +23,9 @@ struct Files {
     /// A built-in dataset
     #[arg(long, value_name = "NAME", ignore_case = true, value_parser = example_names())]
     example: Option<String>,
+    /// Sequences of known species, in place of the built-in type strains. Repeat it for a table of names
+    #[arg(long, value_name = "FILE", help_heading = "Naming")]
+    reference: Vec<PathBuf>,
 }
 
 fn example_names() -> PossibleValuesParser {
@@ -37,6 +40,7 @@ fn option(setting: &'static Setting) -> Arg {
         Step::Denoising => "Raw reads",
         Step::Preparing => "Preparing",
         Step::Aligning => "Aligning",
+        Step::Naming => "Naming",
     };
     let option = Arg::new(setting.name)
         .long(setting.name)
@@ -68,9 +72,14 @@ pub fn add(command: clap::Command, takes: fn(&Setting) -> bool) -> clap::Command
 
 /// Opens the files, and makes theirs the terminal's run.
 pub fn apply(matches: &ArgMatches, terminal: &mut Terminal) -> io::Result<()> {
-    let Files { files, example } = Files::from_arg_matches(matches).map_err(io::Error::other)?;
+    let Files {
+        files,
+        example,
+        reference,
+    } = Files::from_arg_matches(matches).map_err(io::Error::other)?;
     terminal.example = example.as_deref().map(examples::find).transpose()?;
     terminal.pipeline = terminal.pipeline.of(files::open(terminal.example, files));
+    terminal.pipeline.reference = (!reference.is_empty()).then(|| files::open(None, reference));
     terminal.has_floor = false;
     for setting in Settings::ALL {
         if let Ok(Some(values)) = matches.try_get_many::<String>(setting.name) {

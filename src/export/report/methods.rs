@@ -92,19 +92,23 @@ impl Report<'_> {
         } else {
             "too few records of"
         };
-        sentences.push(match (&self.results.obstacle, self.reference) {
+        sentences.push(match (&self.results.obstacle, self.estimate) {
             (None, _) => format!(
                 "They were compared with the known {ranks} by richness ratio, normalised mutual \
                  information, the correlation coefficient of Matthews (1975) and bijection. The best \
                  threshold is the median of the optima of the five algorithms by the four scores, \
                  or any threshold that does as well by all twenty."
             ),
-            (Some(_), Some(reference)) => format!(
-                "As the data has {amount} known {ranks} to judge them by, the best threshold and \
-                 the conspecific probabilities are those of {} of {} species, over the same part \
-                 of the gene.",
-                words::counted(reference.records, "reference genome"),
-                words::count(reference.species.into())
+            (Some(_), Some(estimate)) => format!(
+                "As the data has {amount} known {ranks} to judge them by, the probability that a pair is \
+                 conspecific was estimated by logistic regression on its identity and on its nearest \
+                 species in {}, with the sequences taken as {}. The advised threshold is the highest \
+                 at which about the most species are expected to match one OTU of average neighbour.",
+                match self.reference {
+                    [] => "RefSeq’s 16S genes of type strains".to_owned(),
+                    own => own.join(", "),
+                },
+                estimate.sampling.label()
             ),
             (Some(_), None) => format!("The data has {amount} known {ranks} to judge them by."),
         });

@@ -8,7 +8,7 @@ use crate::{
     input::Source,
     plot::{Figure, Marks, Markup, Style, prose::literal, words},
     prepare::Summary,
-    results::{self, Curve, Reference, Results, prelude::*},
+    results::{self, Curve, Estimate, Results, prelude::*},
     settings::{Settings, Step, quote},
 };
 
@@ -53,8 +53,10 @@ pub struct Report<'a> {
     pub results: &'a Results,
     pub summary: &'a Summary,
     pub settings: &'a Settings,
-    /// What data without species borrows.
-    pub reference: Option<&'a Reference>,
+    /// What is estimated for data without species.
+    pub estimate: Option<&'a Estimate>,
+    /// The files of the user's own reference.
+    pub reference: &'a [String],
     pub marks: Marks,
     /// Every file, those of the example first.
     pub inputs: &'a [Checksum],
@@ -91,7 +93,7 @@ impl Report<'_> {
             "aside",
             &format!("A report of OTU Lab {version}, made on {day}."),
         );
-        let finding = results::finding(self.results, &self.marks, false);
+        let finding = results::finding(self.results, self.estimate, &self.marks, false);
         paragraph(&mut page, "finding", &finding);
         self.findings(&mut page);
         self.data(&mut page);
@@ -110,10 +112,14 @@ impl Report<'_> {
 
     fn findings(&self, page: &mut Markup) {
         let (results, marks, rank) = (self.results, &self.marks, self.summary.rank);
-        let advice = self
-            .reference
-            .and_then(|it| it.advice(results.is_clustered));
-        let advice = advice.map(|advice| format!("{advice} {}", Reference::CAVEAT));
+        let advice = self.estimate.map(|it| {
+            format!(
+                "The sequences were taken as {}, and {}. {}",
+                it.sampling.label(),
+                it.relatives(),
+                Estimate::CAVEAT
+            )
+        });
         let gaps = results.sweep.series.iter().filter_map(|it| it.gap.as_ref());
         for text in results.obstacle.iter().chain(&advice).chain(gaps) {
             page.element("p", &[], text);
@@ -138,7 +144,7 @@ impl Report<'_> {
         for metric in species_metrics.chain([Metric::MccSw]) {
             draw(page, Some(results::scores(results, metric, marks)));
         }
-        let probabilities = match (&results.conspecific, self.reference) {
+        let probabilities = match (&results.conspecific, self.estimate) {
             (Some(conspecific), _) => {
                 let curve = Curve {
                     name: "This data".to_owned(),
@@ -147,7 +153,7 @@ impl Report<'_> {
                 };
                 results::conspecific(&[curve], rank, marks, true)
             }
-            (None, Some(reference)) => results::borrowed(reference, &results.pairs, marks, true),
+            (None, Some(estimate)) => results::estimated(estimate, marks, true),
             (None, None) => results::pair_counts(&results.pairs, marks),
         };
         draw(page, Some(probabilities));
@@ -255,6 +261,7 @@ impl Report<'_> {
                     .map(|example| format!("--example={}", example.name)),
             )
             .chain(own.iter().map(path))
+            .chain(self.reference.iter().map(|it| format!("--reference={it}")))
             .chain([format!("--method={}", self.marks.method)])
             .chain([format!("--threshold={}", self.marks.threshold)])
             .collect();

@@ -4,10 +4,13 @@ use std::cmp::Reverse;
 
 use rayon::prelude::*;
 
-use crate::results::{Reference, prelude::*};
+use crate::{
+    reference::Odds,
+    results::{Estimator, prelude::*},
+};
 
 /// A record in an OTU.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct OtuMember {
     pub id: String,
     /// The canonical index of its distinct sequence.
@@ -18,23 +21,18 @@ pub struct OtuMember {
 }
 
 /// The two distinct sequences of an OTU that differ most; of equals, the first.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct LeastSimilar {
     pub sequences: [u32; 2],
     pub ids: [String; 2],
     /// None if a sparse distance matrix leaves it out, which puts it below the floor.
     pub identity: Option<Identity>,
-}
-
-impl LeastSimilar {
-    /// Its identity in whole tenths of a percent, as [`Reference::range`] takes it.
-    pub fn tenths(&self) -> u16 {
-        self.identity.map_or(0, Identity::tenths)
-    }
+    /// That they are one species, in a named run of data without species.
+    pub odds: Option<Odds>,
 }
 
 /// One OTU.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Otu {
     /// From 0, by first sequence in canonical order.
     pub number: u32,
@@ -51,7 +49,7 @@ pub struct Otu {
 }
 
 impl Otu {
-    fn new(analysis: &Analysis, number: u32, sequences: &[u32]) -> Self {
+    fn new(analysis: &Analysis, odds: Option<&Estimator>, number: u32, sequences: &[u32]) -> Self {
         let dataset = analysis.dataset();
         let members = || (sequences.iter()).flat_map(|&sequence| dataset.members_of(sequence));
         let taxon = |member| taxon(analysis, member);
@@ -85,6 +83,7 @@ impl Otu {
                 sequences,
                 ids: sequences.map(|sequence| dataset.representative(sequence).id.clone()),
                 identity,
+                odds: odds.and_then(|it| it.odds(sequences, identity)),
             }),
         }
     }
@@ -104,7 +103,7 @@ fn taxon<'a>(analysis: &'a Analysis, member: &'a Member) -> Option<&'a str> {
 }
 
 /// Every OTU of a clustering.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Otus {
     pub method: Method,
     pub threshold: Threshold,
@@ -122,12 +121,12 @@ impl Otus {
         Table::new(["id", "otu"], rows)
     }
 
-    /// A row an OTU. With a reference, its least similar pair gets a borrowed probability.
-    pub fn summary(&self, reference: Option<&Reference>) -> Table {
+    /// A row an OTU. `probability` and its range are those of its least similar pair.
+    pub fn summary(&self) -> Table {
         let rows = self.otus.iter().map(|otu| {
             let least = otu.least_similar.as_ref();
             let taxa: Vec<_> = otu.taxa.iter().map(|taxon| taxon.0.as_str()).collect();
-            let range = reference.and_then(|reference| reference.range(least?.tenths()));
+            let odds = least.and_then(|it| it.odds.as_ref());
             [
                 otu.name().into(),
                 otu.members[0].id.as_str().into(),
@@ -138,8 +137,9 @@ impl Otus {
                 least.map(|least| least.ids[0].as_str()).into(),
                 least.map(|least| least.ids[1].as_str()).into(),
                 least.and_then(|least| least.identity).into(),
-                Cell::score(range.map(|range| range.low)),
-                Cell::score(range.map(|range| range.high)),
+                Cell::score(odds.map(|it| it.range[0])),
+                Cell::score(odds.map(|it| it.range[1])),
+                Cell::score(odds.map(|it| it.probability)),
             ]
         });
         let columns = [
@@ -154,6 +154,7 @@ impl Otus {
             "least_identity",
             "reference_low",
             "reference_high",
+            "probability",
         ];
         Table::new(columns, rows)
     }
@@ -170,14 +171,16 @@ impl Query for OtusAt {
     type Answer = Otus;
 
     fn answer(&self, pipeline: &Pipeline) -> Result<Otus> {
-        let analysis = pipeline.analysis()?;
+        let (analysis, odds) = (pipeline.analysis()?, pipeline.odds()?);
         let clustering = analysis.cluster(self.method, self.threshold, pipeline.progress)?;
         Ok(Otus {
             method: self.method,
             threshold: self.threshold,
             known: !analysis.dataset().labels.is_empty(),
             otus: (clustering.groups().par_iter().enumerate())
-                .map(|(number, sequences)| Otu::new(&analysis, number as u32, sequences))
+                .map(|(number, sequences)| {
+                    Otu::new(&analysis, odds.as_ref(), number as u32, sequences)
+                })
                 .collect(),
         })
     }
@@ -202,14 +205,19 @@ impl Command for ClusterCommand {
         "otulab cluster --example twelve --threshold 99",
         "otulab cluster asvs.fasta --method oc --threshold 97 --summary",
     ];
+    const LAST_STEP: Option<Step> = Some(Step::Naming);
 
     fn run(self, terminal: &mut Terminal) -> io::Result<()> {
         let Cut { method, threshold } = self.cut;
-        let otus = OtusAt { method, threshold }.answer(&terminal.load_at(threshold)?)?;
-        let table = match self.summary {
-            true => otus.summary(terminal.reference()?.as_ref()),
-            false => otus.table(),
-        };
-        terminal.print(&table)
+        let pipeline = terminal.load_at(threshold)?.named(self.summary);
+        pipeline
+            .odds()?
+            .inspect(|it| terminal.tell_sampling(it.sampling));
+        let otus = OtusAt { method, threshold }.answer(&pipeline)?;
+        terminal.print(&if self.summary {
+            otus.summary()
+        } else {
+            otus.table()
+        })
     }
 }

@@ -2,12 +2,10 @@
 
 mod comparison;
 mod conspecific;
+mod genome_curves;
 mod nast;
-mod reference;
-mod reference_hits;
 
 pub use comparison::*;
 pub use conspecific::*;
+pub use genome_curves::*;
 pub use nast::*;
-pub use reference::*;
-pub use reference_hits::*;

@@ -7,6 +7,7 @@ use std::{
 
 use crate::{
     align::Aligner,
+    reference::Odds,
     results::{Span, prelude::*},
 };
 
@@ -14,7 +15,7 @@ use crate::{
 const MOST_RECORDS: usize = 40;
 
 /// Two records with their identity.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct NamedPair {
     pub ids: [String; 2],
     pub names: [Option<String>; 2],
@@ -22,10 +23,14 @@ pub struct NamedPair {
     pub relation: Option<String>,
     /// None if a sparse distance matrix leaves it out.
     pub identity: Option<Identity>,
+    /// Their distinct sequences.
+    pub sequences: [u32; 2],
+    /// That they are one species, in a named run of data without species.
+    pub odds: Option<Odds>,
 }
 
 /// Pairs to look through.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct PairList {
     pub pairs: Vec<NamedPair>,
     /// Whether there are more than these.
@@ -46,6 +51,15 @@ impl NamedPair {
 }
 
 impl PairList {
+    fn new(mut pairs: Vec<NamedPair>, is_partial: bool, pipeline: &Pipeline) -> Result<Self> {
+        if let Some(estimator) = pipeline.odds()? {
+            pairs
+                .iter_mut()
+                .for_each(|it| it.odds = estimator.odds(it.sequences, it.identity));
+        }
+        Ok(Self { pairs, is_partial })
+    }
+
     /// A row a pair.
     pub fn table(&self) -> Table {
         Table::new(NamedPair::COLUMNS, self.pairs.iter().map(NamedPair::cells))
@@ -118,6 +132,8 @@ impl Analysis {
             names: [a, b].map(|member| member.taxonomy.lowest().map(str::to_owned)),
             relation,
             identity: self.stored_identity(a, b),
+            sequences: [a.sequence, b.sequence],
+            odds: None,
         }
     }
 
@@ -235,7 +251,7 @@ impl Query for PairsOf {
         inside.sort_by_key(|pair| pair.identity);
         pairs.extend(inside);
         let is_partial = group.len() > members.len();
-        Ok(PairList { pairs, is_partial })
+        PairList::new(pairs, is_partial, pipeline)
     }
 }
 
@@ -253,9 +269,7 @@ impl Query for PairsAt {
         let analysis = pipeline.analysis()?;
         let bin = BinPairs::new(&analysis, self.threshold)?;
         let mut pairs = bin.iter();
-        Ok(PairList {
-            pairs: pairs.by_ref().take(self.most).collect(),
-            is_partial: pairs.next().is_some(),
-        })
+        let first = pairs.by_ref().take(self.most).collect();
+        PairList::new(first, pairs.next().is_some(), pipeline)
     }
 }

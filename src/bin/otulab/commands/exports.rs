@@ -19,16 +19,27 @@ fn now() -> String {
 ///
 /// Columns: id1 id2 matches columns identity
 #[derive(clap::Args)]
-pub struct PairsCommand;
+pub struct PairsCommand {
+    /// Add the estimated probability that each pair is of one species. Labels are not used for it
+    #[arg(long)]
+    probability: bool,
+}
 
 impl Command for PairsCommand {
     const EXAMPLES: &[&str] = &[
         "otulab pairs --example twelve",
         "otulab pairs isolates.fasta --floor 90 --identity columns",
     ];
+    const LAST_STEP: Option<Step> = Some(Step::Naming);
 
     fn run(self, terminal: &mut Terminal) -> io::Result<()> {
-        write_pairs(&*terminal.load()?.analysis()?, &mut terminal.out)
+        let pipeline = terminal.load()?;
+        let odds = self.probability.then(|| pipeline.estimator()).transpose()?;
+        match &odds {
+            Some(odds) => terminal.tell_sampling(odds.sampling),
+            None => terminal.note_unused("without --probability", |_, step| step == Step::Naming),
+        }
+        write_pairs(&*pipeline.analysis()?, odds.as_ref(), &mut terminal.out)
     }
 }
 
@@ -53,6 +64,7 @@ impl Command for ExportCommand {
         "otulab export seqtab.csv taxa.csv --format biom --threshold 99 > otus.biom",
         "otulab export --example twelve --format newick > tree.nwk",
     ];
+    const LAST_STEP: Option<Step> = Some(Step::Naming);
 
     fn run(self, terminal: &mut Terminal) -> io::Result<()> {
         let Cut { method, threshold } = self.cut;
@@ -80,6 +92,7 @@ impl Command for ExportCommand {
             pipeline.settings.floor = Threshold::MAX;
             pipeline.settings.identity = Definition::default();
         }
+        let pipeline = pipeline.named(self.format.has_names());
         let export = Export {
             collection: &*pipeline.collection()?,
             analysis: &*pipeline.analysis()?,
@@ -105,6 +118,7 @@ impl Command for ReportCommand {
         "otulab report --example familiar > report.html",
         "otulab report isolates.fasta species.csv --threshold 99 > report.html",
     ];
+    const LAST_STEP: Option<Step> = Some(Step::Naming);
 
     fn run(self, terminal: &mut Terminal) -> io::Result<()> {
         let Cut { method, threshold } = self.cut;
@@ -113,7 +127,11 @@ impl Command for ReportCommand {
             extra: method.extra(),
         }
         .answer(&pipeline)?;
-        let (reference, floor) = (terminal.reference()?, results.sweep.floor);
+        let own = pipeline
+            .reference
+            .map(|it| pipeline.of(it).sources())
+            .transpose()?;
+        let (estimate, floor) = (terminal.estimate()?, results.sweep.floor);
         if threshold < floor {
             terminal.note(format!(
                 "The threshold of {threshold}% is below the floor, so the report marks {floor}%."
@@ -123,8 +141,12 @@ impl Command for ReportCommand {
             results: &results,
             summary: &Describe.answer(&pipeline)?,
             settings: &pipeline.settings,
-            reference: reference.as_ref(),
-            marks: results.marks(method, threshold, reference.as_ref()),
+            estimate: estimate.as_ref(),
+            reference: &Vec::from_iter(
+                own.iter()
+                    .flat_map(|it| it.iter().map(|it| it.name.clone())),
+            ),
+            marks: results.marks(method, threshold, estimate.as_ref()),
             inputs: &SumFiles.answer(&pipeline)?,
             example: terminal.example,
             date: &now(),

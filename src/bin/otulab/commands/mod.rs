@@ -7,6 +7,7 @@ mod nast;
 mod reads;
 mod simulate;
 mod site;
+mod terms;
 mod versus;
 
 use otulab::engine::Visitor;
@@ -26,4 +27,5 @@ pub fn subcommands(all: &mut impl Visitor) {
     all.visit::<genes::GenesCommand>("genes");
     all.visit::<site::ReferenceCommand>("reference");
     all.visit::<site::PrecomputeCommand>("precompute");
+    all.visit::<terms::TermsCommand>("terms");
 }

@@ -2,15 +2,14 @@
 
 use super::Comparison;
 use crate::{
-    results::{FindNearest, Nearest, prelude::*},
-    span::Coverage,
+    reference::Naming,
+    results::{JudgePair, prelude::*},
 };
 
-/// Compare two sequences, and say how often such a pair is of one species
+/// Compare two sequences, and estimate the probability that they are of one species
 ///
 /// Columns: id1 id2 differences length identity probability_low probability_high nearest1
-/// nearest1_identity nearest2 nearest2_identity. The probabilities and the nearest species are
-/// those of the genomes example, and are no identification.
+/// nearest1_identity nearest2 nearest2_identity probability reason.
 #[derive(clap::Args)]
 pub struct CompareCommand {
     /// The two records, by id or species, if the files hold more
@@ -33,6 +32,7 @@ impl Command for CompareCommand {
         "otulab compare --example genomes --pair GCA_000013425.1 GCA_000011925.1 --region v4",
         "otulab compare --example twelve --pair 'Escherichia coli' 'Salmonella enterica' --definitions",
     ];
+    const LAST_STEP: Option<Step> = Some(Step::Naming);
 
     fn run(self, terminal: &mut Terminal) -> io::Result<()> {
         terminal.note_unused("here", |name, _| name == "floor");
@@ -56,17 +56,15 @@ impl Command for CompareCommand {
             return pair.write_fasta(terminal.out.out);
         }
 
-        let (mut borrowed, mut nearest) = (None, [None, None]);
+        let judged = JudgePair::new(&pair, true).answer(&pipeline)?;
         if !pair.is_comparable {
             terminal.note("Not comparable: too little of the shorter sequence covers the same stretch as the other.");
-        } else if let Some(reference) = terminal.reference_for(pair.coverage)? {
-            borrowed = pair.borrowed(&reference);
+        } else if let Err(reason) = pair.coverage.check_16s() {
+            terminal.note(reason.to_string());
+        } else {
+            terminal.tell_sampling(judged.sampling);
+            terminal.note(format!("{} {}", Comparison::CAVEAT, Naming::CAVEAT));
         }
-        if pair.coverage != Coverage::Not16S {
-            let pair = pair.sides.each_ref().map(|side| side.sequence.clone());
-            nearest = FindNearest { pair }.answer(&pipeline)?;
-            terminal.note(format!("{} {}", Comparison::CAVEAT, Nearest::CAVEAT));
-        }
-        terminal.print(&pair.table(pipeline.settings.identity, borrowed, &nearest))
+        terminal.print(&pair.table(pipeline.settings.identity, &judged))
     }
 }

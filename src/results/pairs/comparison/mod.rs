@@ -3,17 +3,19 @@
 #[cfg(feature = "cli")]
 mod command;
 mod figure;
+mod judged;
 mod pasted;
 
 #[cfg(feature = "cli")]
 pub use command::*;
 pub use figure::*;
+pub use judged::*;
 
 use crate::{
     align::{Alignment, Column, Tally, align},
     fasta,
     prepare::Placement,
-    results::{Borrowed, Nearest, Reference, prelude::*},
+    results::prelude::*,
     sequence::Sequence,
     settings::{Definition, Region},
     span::Coverage,
@@ -149,32 +151,19 @@ impl Comparison {
         (self.alignment.columns()).map(move |(column, a, b)| (column, [letter(0, a), letter(1, b)]))
     }
 
-    /// How often reference pairs this similar share a species name. The reference's pairs were
-    /// counted without overhangs, so this one is too.
-    pub fn borrowed(&self, reference: &Reference) -> Option<Borrowed> {
-        let tally = Some(self.tally()).filter(|_| self.is_comparable)?;
-        reference.range(tally.identity(Definition::Overlap).tenths())
-    }
-
-    /// One row: `id1 id2 differences length identity probability_low probability_high`, and the
-    /// nearest reference species of each with their identity. A pair that barely overlaps has no
-    /// identity under `overlap`.
-    pub fn table(
-        &self,
-        definition: Definition,
-        borrowed: Option<Borrowed>,
-        nearest: &[Option<Nearest>; 2],
-    ) -> Table {
-        let tally = self.tally();
-        let identity = Some(tally.identity(definition))
+    /// One row: `id1 id2 differences length identity probability_low probability_high`, the nearest
+    /// species of each with their identity, and `probability reason`. A pair that barely overlaps has
+    /// no identity under `overlap`.
+    pub fn table(&self, definition: Definition, judged: &Judged) -> Table {
+        let identity = Some(self.tally().identity(definition))
             .filter(|_| self.is_comparable || definition != Definition::Overlap);
-        let [[names1, identity1], [names2, identity2]] = nearest.each_ref().map(|nearest| {
-            let nearest = nearest.as_ref();
+        let [[names1, identity1], [names2, identity2]] = judged.namings.each_ref().map(|it| {
             [
-                nearest.map(|it| it.species.join("; ")).into(),
-                nearest.map(|it| it.identity).into(),
+                it.identity.map(|_| it.nearest().join("; ")).into(),
+                it.identity.into(),
             ]
         });
+        let odds = judged.odds.as_ref();
         let columns = [
             "id1",
             "id2",
@@ -187,6 +176,8 @@ impl Comparison {
             "nearest1_identity",
             "nearest2",
             "nearest2_identity",
+            "probability",
+            "reason",
         ];
         let row = [
             self.sides[0].id.as_str().into(),
@@ -194,12 +185,14 @@ impl Comparison {
             identity.map(Identity::differences).into(),
             identity.map(Identity::columns).into(),
             identity.into(),
-            Cell::score(borrowed.map(|range| range.low)),
-            Cell::score(borrowed.map(|range| range.high)),
+            Cell::score(odds.map(|it| it.range[0])),
+            Cell::score(odds.map(|it| it.range[1])),
             names1,
             identity1,
             names2,
             identity2,
+            Cell::score(odds.map(|it| it.probability)),
+            odds.map(|it| it.reason.as_str()).into(),
         ];
         Table::new(columns, [row])
     }

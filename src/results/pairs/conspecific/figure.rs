@@ -2,7 +2,9 @@
 
 use crate::{
     plot::*,
-    results::{Bin, Conspecific, Reference, Span, prelude::*},
+    reference::Odds,
+    results::{Bin, Conspecific, Estimate, EstimatedBin, Span, prelude::*},
+    settings::Sampling,
 };
 
 const X_LABEL: &str = "Identity of the pair";
@@ -95,82 +97,60 @@ fn at_slider(curves: &[Curve], marks: &Marks) -> Option<Layer> {
     Some(Layer::new("", Ink::Accent, Shape::Scatter(vec![(point, None)])).strong(true))
 }
 
-/// The range that the reference gives to pairs of each identity. With `counts`, a second panel shows
-/// how many of the data's own `pairs` lie there.
-pub fn borrowed(
-    reference: &Reference,
-    pairs: &[(Span, u64)],
-    marks: &Marks,
-    counts: bool,
-) -> Figure {
+/// The mean odds of the data's own pairs of each identity, within their range. With `counts`, a second
+/// panel shows how many pairs each rests on.
+pub fn estimated(estimate: &Estimate, marks: &Marks, counts: bool) -> Figure {
     let spans = spans(marks);
-    let own = |span: Span| {
-        pairs
-            .iter()
-            .find(|pair| pair.0 == span)
-            .map_or(0, |pair| pair.1)
-    };
-    let mut chart = probability_chart(marks, Rank::Species);
-    let band = spans.iter().map(|&span| {
-        (
-            middle(span),
-            reference
-                .range_of(span)
-                .map(|range| (100.0 * range.low, 100.0 * range.high)),
-        )
-    });
-    chart
-        .layers
-        .push(Layer::new("", Ink::Muted, Shape::Band(band.collect())));
-    let edges = [
-        ("Reference, all assemblies", &reference.all, 5),
-        ("At most two a species", &reference.balanced, 2),
-    ];
-    for (name, edge, style) in edges {
-        let value = |span: Span| {
-            Some(
-                100.0
-                    * edge
-                        .bin(reference.range_of(span)?.span.from)?
-                        .probability()?,
+    let bins = || estimate.bins.iter().filter(|it| !it.span.is_below_floor());
+    let said = |span: Span| match estimate.bin(span.from) {
+        Some(&EstimatedBin {
+            odds: Some((mean, range)),
+            pairs,
+            ..
+        }) => {
+            format!(
+                "{} of {}",
+                Odds::percent(mean, range),
+                words::counted(pairs, "pair")
             )
-        };
-        let points = spans.iter().map(|&span| (middle(span), value(span)));
-        let style = Style {
-            ink: Ink::Text,
-            ..Style::nth(style)
-        };
-        chart
-            .layers
-            .push(Layer::new(name, style, Shape::Line(points.collect())));
-    }
-    chart.columns = columns(&spans, &|span| {
-        let range = reference
-            .range_of(span)
-            .map_or("unknown".to_owned(), |range| range.percent());
-        format!(
-            "{} in this data\nOf one species in the reference: {range}",
-            words::counted(own(span), "pair")
-        )
-    });
-    let at = |threshold: Threshold| {
-        reference
-            .range(threshold.tenths())
-            .map(|range| format!(" {range}"))
+        }
+        _ => "no pairs".to_owned(),
     };
-    let own_pairs = vec![(Ink::Muted.into(), spans.iter().copied().map(own).collect())];
+    // Short sequences leave some bins empty, and the line goes on across them.
+    let known = || bins().filter_map(|bin| Some((middle(bin.span), bin.odds?)));
+    let band = known().map(|(x, (_, [low, high]))| (x, Some((100.0 * low, 100.0 * high))));
+    let line = known().map(|(x, odds)| (x, Some(100.0 * odds.0)));
+    let slider = bins().find(|it| it.span.holds(marks.threshold.tenths()));
+    let point = slider.and_then(|bin| Some(((middle(bin.span), 100.0 * bin.odds?.0), None)));
+    let mut chart = probability_chart(marks, Rank::Species);
+    chart.layers.extend([
+        Layer::new("", Ink::Gold, Shape::Band(band.collect())),
+        Layer::new("", Ink::Text, Shape::Line(line.collect())).strong(true),
+        Layer::new("", Ink::Accent, Shape::Scatter(Vec::from_iter(point))).strong(true),
+    ]);
+    chart.columns = columns(&spans, &said);
+    let at = slider.map(|bin| format!(" At {}: {}.", bin.span, said(bin.span)));
+    let pairs = Vec::from_iter(estimate.bins.iter().map(|it| (it.span, it.pairs)));
     Figure {
-        title: "How often reference pairs share a species name".to_owned(),
-        description: format!(
-            "Chart of a range of probabilities by identity.{}{}",
-            at(marks.threshold).unwrap_or_default(),
-            at(Threshold::MAX).unwrap_or_default()
+        title: format!(
+            "How likely a pair is to be one species, as {}",
+            match estimate.sampling {
+                Sampling::Community => "a community",
+                Sampling::Isolates => "isolates",
+            }
         ),
-        table: Reference::table(Some(reference), pairs),
-        drawing: if counts {
-            with_counts(chart, &spans, own_pairs)
-        } else {
-            Box::new(chart)
+        description: format!(
+            "Line chart of the estimated probability by identity, within its range.{}",
+            at.unwrap_or_default()
+        ),
+        table: Estimate::table(Some(estimate), &pairs),
+        drawing: match counts {
+            true => with_counts(
+                chart,
+                &spans,
+                vec![(Ink::Muted.into(), bins().map(|it| it.pairs).collect())],
+            ),
+            false => Box::new(chart),
         },
     }
 }
@@ -203,7 +183,7 @@ pub fn pair_counts(pairs: &[(Span, u64)], marks: &Marks) -> Figure {
             "Bar chart of pairs by identity: {all} at or above {}.",
             words::threshold(marks.floor)
         ),
-        table: Reference::table(None, pairs),
+        table: Estimate::table(None, pairs),
         drawing: Box::new(chart),
     }
 }

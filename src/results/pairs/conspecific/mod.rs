@@ -7,7 +7,7 @@ pub use figure::*;
 use std::fmt;
 
 #[cfg(feature = "cli")]
-use crate::results::Reference;
+use crate::results::{Calibrate, Estimate};
 use crate::{cluster::Graph, metrics::Truth, results::prelude::*, sets::pairs_among};
 
 /// The width of a bin, in tenths of a percent.
@@ -181,11 +181,15 @@ impl Conspecific {
 
 /// Give the probability that two records share a species, by their identity
 ///
-/// Columns: from to pairs conspecific probability. Data without known species also gets
-/// reference_low and reference_high, the range of that probability in the genomes example.
+/// Columns: from to pairs conspecific probability. For data without known species the probability is
+/// an estimate, the mean over its own pairs, and reference_low and reference_high are its range.
 #[cfg(feature = "cli")]
 #[derive(clap::Args)]
-pub struct ConspecificCommand;
+pub struct ConspecificCommand {
+    /// Test that estimate on labelled data instead: from to pairs conspecific predicted observed
+    #[arg(long)]
+    calibration: bool,
+}
 
 #[cfg(feature = "cli")]
 impl Command for ConspecificCommand {
@@ -193,9 +197,17 @@ impl Command for ConspecificCommand {
         "otulab conspecific --example genomes --region v4",
         "otulab conspecific --example soil100",
     ];
+    const LAST_STEP: Option<Step> = Some(Step::Naming);
 
     fn run(self, terminal: &mut Terminal) -> io::Result<()> {
-        let analysis = terminal.load()?.analysis()?;
+        let pipeline = terminal.load()?;
+        if self.calibration {
+            let calibration = Calibrate.answer(&pipeline)?;
+            terminal.tell_sampling(calibration.sampling);
+            terminal.note(format!("The Brier score is {:.3}.", calibration.brier));
+            return terminal.print(&calibration.table());
+        }
+        let analysis = pipeline.analysis()?;
         if let Some(conspecific) = analysis.conspecific() {
             if conspecific.bins.iter().any(|bin| bin.is_withheld) {
                 terminal.note(Bin::WITHHELD);
@@ -203,7 +215,7 @@ impl Command for ConspecificCommand {
             return terminal.print(&conspecific.table());
         }
         analysis.obstacle().inspect(|it| terminal.note(it));
-        let reference = terminal.reference()?;
-        terminal.print(&Reference::table(reference.as_ref(), &analysis.pairs()))
+        let estimate = terminal.estimate()?;
+        terminal.print(&Estimate::table(estimate.as_ref(), &analysis.pairs()))
     }
 }

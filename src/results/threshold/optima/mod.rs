@@ -143,7 +143,7 @@ impl Optima {
         Best {
             threshold,
             lowest: lowest.unwrap_or(threshold),
-            borrowed: false,
+            is_advised: false,
         }
     }
 
@@ -165,7 +165,7 @@ impl Optima {
             best: self.plateau.unwrap_or(Best {
                 threshold: median,
                 lowest: median,
-                borrowed: false,
+                is_advised: false,
             }),
             lowest: *thresholds.first()?,
             median,
@@ -214,12 +214,13 @@ impl Command for OptimumCommand {
         "otulab optimum --example genomes",
         "otulab optimum isolates.fasta --region v4 --per-species 2",
     ];
+    const LAST_STEP: Option<Step> = Some(Step::Naming);
 
     fn run(self, terminal: &mut Terminal) -> io::Result<()> {
         let optima = match terminal.load()?.dataset()?.obstacle() {
             Some(obstacle) => {
                 terminal.note(obstacle);
-                terminal.reference()?;
+                terminal.estimate()?;
                 Optima::unknown()
             }
             None => Optima::new(&terminal.sweep(&Method::ALL)?),

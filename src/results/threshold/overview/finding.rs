@@ -2,7 +2,7 @@
 
 use crate::{
     plot::*,
-    results::{Reference, Results, prelude::*},
+    results::{Advice, Estimate, Results, prelude::*},
 };
 
 /// The best threshold of fewer species than this says little of any others.
@@ -10,7 +10,12 @@ const FEW: u32 = 10;
 
 /// The answer to the main question in one sentence. It does not depend on the slider. If
 /// `linked`, its numbers lead to the views behind them.
-pub fn finding(results: &Results, marks: &Marks, linked: bool) -> String {
+pub fn finding(
+    results: &Results,
+    estimate: Option<&Estimate>,
+    marks: &Marks,
+    linked: bool,
+) -> String {
     let rank = results.rank;
     let link = |text: String, view: &str, at: Threshold| {
         let select = Select::view(view).with("threshold", at);
@@ -18,7 +23,7 @@ pub fn finding(results: &Results, marks: &Marks, linked: bool) -> String {
     };
     let at = |threshold| results.sweep.get(marks.method, threshold);
     match marks.best {
-        Some(best) if !best.borrowed => {
+        Some(best) if !best.is_advised => {
             let species = results.triplets.species;
             let (these, range) = (
                 words::ranked(species, rank),
@@ -55,7 +60,7 @@ pub fn finding(results: &Results, marks: &Marks, linked: bool) -> String {
                 )
             )
         }
-        best => {
+        _ => {
             let customary = Threshold::CONVENTIONAL.max(marks.floor);
             let sequences = words::counted(results.triplets.sequences, "distinct sequence");
             let cost = match at(customary) {
@@ -67,30 +72,57 @@ pub fn finding(results: &Results, marks: &Marks, linked: bool) -> String {
                 ),
                 None => format!("it has {sequences}"),
             };
-            match best.map(|best| best.threshold) {
-                Some(_) if results.is_clustered => format!(
-                    "These {} are 97% [[OTU|OTUs]] already, and each may hide several species. To come closer to species, {}.",
-                    words::counted(results.triplets.sequences, "sequence"),
-                    match linked {
-                        true => Select::key("pick", "").link("denoise the reads instead"),
-                        false => "denoise the reads instead".to_owned(),
+            let Some(estimate) = estimate else {
+                return match results.is_estimated() {
+                    true => words::capital(cost) + ".",
+                    false => format!(
+                        "This data cannot tell which threshold matches {}; {cost}.",
+                        rank.plural()
+                    ),
+                };
+            };
+            if estimate.is_clustered {
+                let remedy = "denoise the reads instead";
+                return format!(
+                    "These {sequences} are 97% [[OTU|OTUs]] already, and each may hide several species. To come closer to species, {}.",
+                    if linked {
+                        Select::key("pick", "").link(remedy)
+                    } else {
+                        remedy.to_owned()
                     }
-                ),
-                Some(Threshold::MAX) => format!(
-                    "To match species, reference genomes say to **leave this data unclustered**, as [[ZOTU|ZOTUs (ASVs)]]; {cost}."
-                ),
-                Some(best) => format!(
-                    "To match species, reference genomes say to cluster this data at about **{}**; {cost}.",
-                    link(words::threshold(best), "otus", best)
-                ),
-                None if Reference::region_for(results.coverage).is_ok() => {
-                    format!("There is no advice, as the reference could not be loaded; {cost}.")
-                }
-                None => format!(
-                    "This data cannot tell which threshold matches {}; {cost}.",
-                    rank.plural()
-                ),
+                );
             }
+            let Advice {
+                threshold,
+                lowest,
+                highest,
+                species,
+                ..
+            } = estimate.advice;
+            let action = match threshold {
+                Threshold::MAX => "**leave them unclustered**".to_owned(),
+                _ => format!(
+                    "cluster at **{}**",
+                    link(words::threshold(threshold), "otus", threshold)
+                ),
+            };
+            let others = match [lowest, highest].map(words::threshold) {
+                [from, to] if from == to => String::new(),
+                [from, to] => format!(" ({}–{to} does about as well)", from.trim_end_matches('%')),
+            };
+            let doubt = match estimate.is_foreign() {
+                true => format!(
+                    " This is rough: only {} of them {} a close named relative.",
+                    words::count(estimate.within.into()),
+                    if estimate.within == 1 { "has" } else { "have" }
+                ),
+                false => String::new(),
+            };
+            format!(
+                "{}; they are probably about **{}**. To match those, {action}{others}.{doubt}",
+                words::capital(cost),
+                words::counted(species, "species")
+            )
         }
     }
 }

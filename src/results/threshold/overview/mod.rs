@@ -7,7 +7,7 @@ pub use finding::*;
 use crate::{
     Message,
     plot::*,
-    results::{Conspecific, Optima, Reference, Span, Sweep, Triplets, prelude::*},
+    results::{Conspecific, Estimate, Optima, Span, Sweep, Triplets, prelude::*},
     span::Coverage,
 };
 
@@ -18,29 +18,36 @@ pub struct Results {
     pub triplets: Triplets,
     /// None if there is an `obstacle`.
     pub optima: Option<Optima>,
-    /// None if there is an `obstacle`. Borrow from a [`Reference`] then.
+    /// None if there is an `obstacle`. There may be an [`Estimate`] then.
     pub conspecific: Option<Conspecific>,
     /// Why the data cannot tell which threshold matches species, if it cannot.
     pub obstacle: Option<String>,
     /// The pairs of all records, labelled or not, by identity.
     pub pairs: Vec<(Span, u64)>,
-    /// The part of the gene that the sequences cover, which picks the reference to borrow from.
+    /// The part of the gene that the sequences cover.
     pub coverage: Coverage,
     pub rank: Rank,
-    /// Whether the sequences are 97% OTUs already, as UPARSE makes them.
-    pub is_clustered: bool,
     /// Why the floor is not the one asked for, if it is not.
     pub floor_note: Option<Message>,
 }
 
 impl Results {
-    /// The best threshold: this data's own, or else that of `reference`.
-    pub fn best(&self, reference: Option<&Reference>) -> Option<Best> {
-        let optima = self.optima.as_ref().or(reference.map(|it| &it.optima))?;
-        Some(Best {
-            borrowed: self.optima.is_none(),
-            ..optima.consensus()?.best
-        })
+    /// The best threshold of this data, or else the one that is advised for it.
+    pub fn best(&self, estimate: Option<&Estimate>) -> Option<Best> {
+        let Some(optima) = &self.optima else {
+            let threshold = estimate.filter(|it| !it.is_clustered)?.advice.threshold;
+            return Some(Best {
+                threshold,
+                lowest: threshold,
+                is_advised: true,
+            });
+        };
+        Some(optima.consensus()?.best)
+    }
+
+    /// Whether its probabilities and its threshold are to be [estimated](Estimate).
+    pub fn is_estimated(&self) -> bool {
+        self.obstacle.is_some() && self.coverage.is_16s()
     }
 
     /// What charts of this data point out.
@@ -48,14 +55,14 @@ impl Results {
         &self,
         method: Method,
         threshold: Threshold,
-        reference: Option<&Reference>,
+        estimate: Option<&Estimate>,
     ) -> Marks {
         Marks {
             floor: self.sweep.floor,
             threshold: threshold.max(self.sweep.floor),
             method,
             alone: false,
-            best: self.best(reference),
+            best: self.best(estimate),
             full_length: self.coverage == Coverage::FullLength && self.rank == Rank::Species,
         }
     }
@@ -98,7 +105,7 @@ impl Query for Analyse {
             pairs,
             coverage: dataset.coverage,
             rank: dataset.rank,
-            is_clustered: pipeline.is_clustered()?,
+
             floor_note: pipeline.floor_note(dataset),
         })
     }

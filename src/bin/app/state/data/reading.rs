@@ -39,7 +39,7 @@ impl Refused {
     /// What to ask for its plan.
     pub fn run(&self) -> Option<Run> {
         let (files, settings) = (self.files?, self.reading.settings.clone());
-        Some(Run { files, settings })
+        Some(Run::new(files, settings))
     }
 }
 

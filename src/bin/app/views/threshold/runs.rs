@@ -89,7 +89,7 @@ fn body(analysis: &Analysis) -> AnyView {
             fault.set(recipe.clone().and_then(Result::err));
             if let Some(Ok((source, settings, _))) = recipe {
                 match source.load().await {
-                    Ok(files) => run.set(Some(Run { files, settings })),
+                    Ok(files) => run.set(Some(Run::new(files, settings))),
                     Err(failure) => fault.set(Some(failure.to_string())),
                 }
             }

@@ -40,7 +40,7 @@ async fn run(address: &Address) -> Result<Run, Failure> {
         source => source.load().await?,
     };
     let settings = data::settings(address);
-    Ok(Run { files, settings })
+    Ok(Run::new(files, settings))
 }
 
 fn threshold(address: &Address) -> Threshold {

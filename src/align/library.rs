@@ -1,0 +1,256 @@
+//! The most similar of many long sequences, for each of many queries.
+//!
+//! Each target is cut once into disjoint 8-mers. For sixteen queries at a time, a table says which of
+//! them have each 8-mer, so one vector addition a k-mer counts what a target shares with all sixteen.
+//! The few targets that share most give a first identity. That sets a floor, and the same counts rule
+//! out, without loss, nearly every target that cannot reach it.
+
+use std::cmp::Reverse;
+
+use rayon::prelude::*;
+
+use super::{Aligner, AlignerPool, Closeness, Hit, query::K};
+use crate::{
+    Result, Threshold,
+    progress::Progress,
+    sequence::{AMBIGUOUS, Sequence, code, kmers},
+    settings::Definition,
+};
+
+/// The queries of a block.
+const LANES: usize = 16;
+/// How many of the targets that share most k-mers are aligned first.
+const FIRST: usize = 8;
+/// How many are aligned where no target is close enough for the exact search.
+const LIKELY: usize = 32;
+
+/// A count for each query of a block.
+type Counts = [u16; LANES];
+
+/// Which hits are wanted.
+#[derive(Clone, Copy, Debug)]
+pub struct Reach {
+    /// If the best hit is at least so similar, none is missed. The bounds need 90% or more.
+    pub exact: Threshold,
+    /// How far under the best a hit may be, in tenths of a percent.
+    pub margin: u16,
+}
+
+/// Sequences that are ready to be searched, by `overlap` identity.
+#[derive(Debug)]
+pub struct Library {
+    targets: Vec<Target>,
+}
+
+#[derive(Debug)]
+struct Target {
+    sequence: Sequence,
+    /// Its disjoint k-mers, but for those with an ambiguity code.
+    kmers: Vec<u16>,
+}
+
+/// What the targets share with the queries of a block: in all, and within a query's length of their ends.
+struct Shared(Vec<[Counts; 2]>);
+
+impl Library {
+    pub fn new(sequences: Vec<Sequence>) -> Self {
+        let pack = |bases: &[u8; K]| {
+            let codes = bases.map(code);
+            let kmer = codes
+                .iter()
+                .fold(0, |kmer, &it| kmer << 2 | u16::from(it & 3));
+            (codes.iter().fold(0, |all, it| all | it) & AMBIGUOUS == 0).then_some(kmer)
+        };
+        let target = |sequence: Sequence| {
+            let mut kmers = Vec::with_capacity(sequence.len() / K);
+            kmers.extend(sequence.bases().as_chunks().0.iter().filter_map(pack));
+            Target { sequence, kmers }
+        };
+        Self {
+            targets: sequences.into_par_iter().map(target).collect(),
+        }
+    }
+
+    /// One of its sequences.
+    pub fn get(&self, at: u32) -> &Sequence {
+        &self.targets[at as usize].sequence
+    }
+
+    /// What `keep` makes of each query's best hit and of those within the margin, which come by
+    /// falling identity and then by position. It advances `progress` a step a query.
+    pub fn best<T: Send>(
+        &self,
+        queries: &[&Sequence],
+        reach: Reach,
+        progress: &dyn Progress,
+        keep: impl Fn(Vec<Hit>) -> T + Sync,
+    ) -> Result<Vec<T>> {
+        let aligners = AlignerPool::default();
+        let search = |block: &[&Sequence]| -> Result<Vec<T>> {
+            let shared = self.shared(block, reach);
+            let one = |(lane, query): (usize, &&Sequence)| {
+                let hits = aligners.lend(|it| self.search(query, (&shared, lane), reach, it));
+                progress.advance(1).map(|()| keep(hits))
+            };
+            block.par_iter().enumerate().map(one).collect()
+        };
+        let blocks: Result<Vec<_>> = queries.par_chunks(LANES).map(search).collect();
+        Ok(blocks?.into_iter().flatten().collect())
+    }
+
+    /// The `count` targets that share most k-mers with a query, by falling identity.
+    pub fn likely(&self, query: &Sequence, count: usize) -> Vec<Hit> {
+        let reach = Reach {
+            exact: Threshold::MAX,
+            margin: 0,
+        };
+        let likely = self.shared(&[query], reach).most(0, count);
+        let mut hits = self.align(query, &likely, &mut Aligner::new());
+        hits.sort_unstable_by_key(Hit::order);
+        hits
+    }
+
+    fn shared(&self, block: &[&Sequence], reach: Reach) -> Shared {
+        let mut table = vec![[0_u8; LANES]; 1 << (2 * K)];
+        for (lane, query) in block.iter().enumerate() {
+            kmers(query.bases(), K).for_each(|(_, kmer)| table[kmer as usize][lane] = 1);
+        }
+        let sum = |kmers: &[u16]| {
+            let mut counts = Counts::default();
+            for part in kmers.chunks(u8::MAX.into()) {
+                let mut sums = [0_u8; LANES];
+                for &kmer in part {
+                    let row = &table[usize::from(kmer)];
+                    sums = std::array::from_fn(|lane| sums[lane].wrapping_add(row[lane]));
+                }
+                counts = std::array::from_fn(|lane| counts[lane] + u16::from(sums[lane]));
+            }
+            counts
+        };
+        let longest = block.iter().map(|it| it.len()).max().unwrap_or(0);
+        let edge = reach.closeness(0).longest_stretch(longest).div_ceil(K);
+        let count = |Target { kmers, .. }: &Target| {
+            let (head, rest) = kmers.split_at(edge.min(kmers.len()));
+            let (middle, tail) = rest.split_at(rest.len().saturating_sub(edge));
+            let [head, middle, tail] = [head, middle, tail].map(sum);
+            let ends: Counts = std::array::from_fn(|lane| head[lane] + tail[lane]);
+            [std::array::from_fn(|lane| ends[lane] + middle[lane]), ends]
+        };
+        Shared(
+            self.targets
+                .par_iter()
+                .with_min_len(4096)
+                .map(count)
+                .collect(),
+        )
+    }
+
+    fn align(&self, query: &Sequence, targets: &[u32], aligner: &mut Aligner) -> Vec<Hit> {
+        let sequences = Vec::from_iter(targets.iter().map(|&at| self.get(at)));
+        let tallies = aligner.tallies(query, &sequences).into_iter();
+        let identities = tallies.map(|it| it.identity(Definition::Overlap));
+        (targets.iter().zip(identities))
+            .map(|(&reference, identity)| Hit {
+                reference,
+                identity,
+            })
+            .collect()
+    }
+
+    fn search(
+        &self,
+        query: &Sequence,
+        (shared, lane): (&Shared, usize),
+        reach: Reach,
+        aligner: &mut Aligner,
+    ) -> Vec<Hit> {
+        let likely = shared.most(lane, LIKELY);
+        let (first, later) = likely.split_at(FIRST.min(likely.len()));
+        let mut hits = self.align(query, first, aligner);
+        let best = |hits: &[Hit]| {
+            hits.iter()
+                .map(|it| it.identity.tenths())
+                .max()
+                .unwrap_or(0)
+        };
+        let is_new = |hits: &[Hit], at: u32| hits.iter().all(|it| it.reference != at);
+        let mut searched = None;
+        loop {
+            let closeness = match best(&hits) {
+                best if best < reach.exact.tenths() => Reach { margin: 0, ..reach }.closeness(0),
+                best => reach.closeness(best),
+            };
+            if searched.is_some_and(|floor| floor <= closeness.floor) {
+                break;
+            }
+            searched = Some(closeness.floor);
+            let mut open = self.candidates(query, (shared, lane), closeness);
+            open.retain(|&at| is_new(&hits, at));
+            let sequences = Vec::from_iter(open.iter().map(|&at| self.get(at)));
+            let found = aligner.promising(query, &sequences, closeness).into_iter();
+            hits.extend(found.map(|(at, identity)| Hit {
+                reference: open[at],
+                identity,
+            }));
+        }
+        if best(&hits) < reach.exact.tenths() {
+            let open = Vec::from_iter(later.iter().copied().filter(|&at| is_new(&hits, at)));
+            hits.extend(self.align(query, &open, aligner));
+        }
+        hits.sort_unstable_by_key(Hit::order);
+        if let Some(&Hit { identity: best, .. }) = hits.first() {
+            hits.retain(|it| it.identity.is_within(best, reach.margin));
+        }
+        hits
+    }
+
+    /// The targets that may be close. Either a target holds all of the query, or the two overlap at
+    /// one of its ends.
+    fn candidates(
+        &self,
+        query: &Sequence,
+        (shared, lane): (&Shared, usize),
+        closeness: Closeness,
+    ) -> Vec<u32> {
+        let within = closeness.fewest_kmers_around(query.len(), K);
+        let at_end = closeness.fewest_disjoint_kmers(query.len(), K);
+        let passes = |(at, (target, counts)): (u32, (&Target, &[Counts; 2]))| {
+            let length = target.sequence.len();
+            let hidden = query.ambiguities() + length / K - target.kmers.len();
+            let [all, ends] = counts.each_ref().map(|it| usize::from(it[lane]) + hidden);
+            let is_short =
+                || length < query.len() && ends >= closeness.fewest_disjoint_kmers(length, K);
+            (all >= within || ends >= at_end || is_short()).then_some(at)
+        };
+        (0..)
+            .zip(self.targets.iter().zip(&shared.0))
+            .filter_map(passes)
+            .collect()
+    }
+}
+
+impl Reach {
+    /// What a hit must reach, if the best has so many whole tenths.
+    fn closeness(self, best: u16) -> Closeness {
+        let floor = Threshold::from_tenths(best.max(self.exact.tenths()) - self.margin);
+        Closeness {
+            floor: floor.unwrap_or(Threshold::MIN),
+            definition: Definition::Overlap,
+        }
+    }
+}
+
+impl Shared {
+    /// The `count` targets that share most with one query, the first of equals.
+    fn most(&self, lane: usize, count: usize) -> Vec<u32> {
+        let mut most: Vec<(Reverse<u16>, u32)> = Vec::with_capacity(count + 1);
+        for (at, [all, _]) in (0..).zip(&self.0) {
+            let entry = (Reverse(all[lane]), at);
+            if most.len() < count || most.last().is_some_and(|last| entry < *last) {
+                most.insert(most.partition_point(|it| *it < entry), entry);
+                most.truncate(count);
+            }
+        }
+        most.into_iter().map(|it| it.1).collect()
+    }
+}

@@ -1,0 +1,44 @@
+//! `otulab terms`.
+
+use otulab::{reference::Terms, results::command::*, table::Cell};
+
+/// Write the model's terms for the pairs within each sample, which is what scripts/model fits
+///
+/// Columns: sample ids1 ids2, and the terms. Records with one sequence have spaces between their ids.
+#[derive(clap::Args)]
+pub struct TermsCommand;
+
+impl Command for TermsCommand {
+    const EXAMPLES: &[&str] = &[];
+    const LAST_STEP: Option<Step> = Some(Step::Naming);
+
+    fn run(self, terminal: &mut Terminal) -> io::Result<()> {
+        let pipeline = terminal.load()?;
+        let all = pipeline.estimator()?;
+        terminal
+            .out
+            .header(&[&["sample", "ids1", "ids2"], &Terms::NAMES[..]].concat())?;
+        for (at, sample) in (0..).zip(&pipeline.dataset()?.samples) {
+            let estimator = all.part(&|member| member.counts.iter().any(|it| it.0 == at));
+            let (analysis, floor) = (estimator.analysis(), pipeline.settings.floor);
+            let dataset = analysis.dataset();
+            let ids =
+                |it| Vec::from_iter(dataset.members_of(it).iter().map(|it| &*it.id)).join(" ");
+            let sequences = 0..dataset.sequences.len() as u32;
+            for (pair, identity) in sequences.flat_map(|b| analysis.pairs_of(b, floor)) {
+                let start: [Cell; 3] = [
+                    sample.as_str().into(),
+                    ids(pair[0]).into(),
+                    ids(pair[1]).into(),
+                ];
+                let terms = estimator
+                    .context_or(pair, identity)
+                    .terms()
+                    .0
+                    .map(|it| Cell::score(Some(it)));
+                terminal.out.row(&[&start[..], &terms].concat())?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,186 @@
+//! Named species: which of them a sequence is nearest to, and what that says of a pair.
+
+mod model;
+mod naming;
+mod odds;
+mod renamed;
+#[cfg(test)]
+mod tests;
+
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+pub use model::{FITS, Terms};
+pub use naming::{Naming, Verdict};
+pub use odds::{Context, Crowd, Odds, sampling_of};
+use rayon::prelude::*;
+pub use renamed::{current_name, former_names};
+use rustc_hash::FxHashMap;
+
+use crate::{
+    Error, Rank, Result,
+    align::{Hit, Library},
+    input::{
+        Source, Taxonomy,
+        entries::{Entries, id_of},
+        unpack_all,
+    },
+    limits::Limits,
+    prepare::{Dataset, Placement},
+    progress::{Progress, Stage},
+    sequence::Sequence,
+};
+
+/// How many namings are remembered before all are forgotten.
+const REMEMBERED: usize = 100_000;
+
+/// A gene of the reference.
+#[derive(Debug)]
+pub struct Strain {
+    header: String,
+    /// Read from the header when it is first needed: most genes are never a hit.
+    taxonomy: OnceLock<Taxonomy>,
+}
+
+impl Strain {
+    pub fn id(&self) -> &str {
+        id_of(&self.header)
+    }
+
+    pub fn taxonomy(&self) -> &Taxonomy {
+        self.taxonomy
+            .get_or_init(|| Taxonomy::of_sintax(&self.header))
+    }
+
+    /// Its species, or the kind of organelle that it is.
+    pub fn name(&self) -> &str {
+        self.taxonomy().lowest().unwrap_or("Organelle")
+    }
+}
+
+/// Genes of known species.
+#[derive(Debug)]
+pub struct Reference {
+    strains: Vec<Strain>,
+    library: Library,
+    namings: Mutex<FxHashMap<Sequence, Arc<Naming>>>,
+}
+
+impl Reference {
+    /// The example that is the reference unless the user gives another.
+    pub const EXAMPLE: &str = "type-strains";
+
+    fn new((strains, sequences): (Vec<Strain>, Vec<Sequence>)) -> Self {
+        Self {
+            strains,
+            library: Library::new(sequences),
+            namings: Mutex::default(),
+        }
+    }
+
+    /// From the files of [`EXAMPLE`](Self::EXAMPLE). They need no plan and no preparing, which would
+    /// take longer than a search.
+    pub fn built_in(sources: &[Source], limits: &Limits) -> Result<Self> {
+        let mut genes = Vec::new();
+        for file in unpack_all(sources, limits)? {
+            let text = file.text()?;
+            let entries: Vec<_> = Entries::new(&file.name, &text).collect::<Result<_>>()?;
+            genes.par_extend(entries.into_par_iter().map(|entry| {
+                let (header, taxonomy) = (entry.header.to_owned(), OnceLock::new());
+                Ok((Strain { header, taxonomy }, entry.sequence()?))
+            }));
+        }
+        genes.into_iter().collect::<Result<_>>().map(Self::new)
+    }
+
+    /// From the records of a dataset that have a species, or are organelles.
+    pub fn of(dataset: &Dataset) -> Result<Self> {
+        let has_species = |it: &Taxonomy| it.name(Rank::Species).is_some();
+        if dataset.pairs.is_some() || !dataset.members.iter().any(|it| has_species(&it.taxonomy)) {
+            return Err(Error::unsuitable(
+                "It has no sequences with the names of species. Give a FASTA file with headers such as \
+                 “>id Bacillus subtilis”, or with a table of names.",
+            ));
+        }
+        let named = (dataset.members.iter())
+            .filter(|it| has_species(&it.taxonomy) || it.taxonomy.is_organelle());
+        let genes = named.map(|it| {
+            let strain = Strain {
+                header: it.id.clone(),
+                taxonomy: it.taxonomy.clone().into(),
+            };
+            (strain, dataset.sequences[it.sequence as usize].clone())
+        });
+        Ok(Self::new(genes.unzip()))
+    }
+
+    /// About the memory that it takes.
+    pub fn bytes(&self) -> u64 {
+        (0..self.strains.len() as u32)
+            .map(|at| 400 + 5 * self.library.get(at).len() as u64 / 4)
+            .sum()
+    }
+
+    /// The gene of a [`Hit`] or a [`Naming`], with its bases.
+    pub fn strain(&self, at: u32) -> (&Strain, &Sequence) {
+        (&self.strains[at as usize], self.library.get(at))
+    }
+
+    /// Names sequences of either strand.
+    pub fn name(
+        &self,
+        sequences: &[Sequence],
+        progress: &dyn Progress,
+    ) -> Result<Vec<Arc<Naming>>> {
+        let known = || self.namings.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut namings = Vec::from_iter(sequences.iter().map(|it| known().get(it).cloned()));
+        let open = Vec::from_iter((0..sequences.len()).filter(|&at| namings[at].is_none()));
+        if !open.is_empty() {
+            progress.begin(Stage::Naming, open.len() as u64);
+        }
+        let queries: Vec<_> = open
+            .par_iter()
+            .map(|&at| oriented(&sequences[at]))
+            .collect();
+        let name = |hits: Vec<Hit>| Arc::new(Naming::new(&hits, &self.strains));
+        let found =
+            (self.library).best(&Vec::from_iter(&queries), Naming::REACH, progress, name)?;
+        let mut known = known();
+        if known.len() > REMEMBERED {
+            known.clear();
+        }
+        for (at, naming) in open.into_iter().zip(found) {
+            known.insert(sequences[at].clone(), naming.clone());
+            namings[at] = Some(naming);
+        }
+        Ok(namings.into_iter().flatten().collect())
+    }
+
+    /// The genes to show beside a sequence: the best of each of `count` species, its candidates first.
+    pub fn relatives(&self, sequence: &Sequence, naming: &Naming, count: usize) -> Vec<u32> {
+        let likely = self
+            .library
+            .likely(&oriented(sequence), 8 * count)
+            .into_iter();
+        let mut relatives: Vec<u32> = Vec::new();
+        for at in naming
+            .strains
+            .iter()
+            .copied()
+            .chain(likely.map(|it| it.reference))
+        {
+            let name = |at: u32| self.strains[at as usize].name();
+            if relatives.len() < count && relatives.iter().all(|&other| name(other) != name(at)) {
+                relatives.push(at);
+            }
+        }
+        relatives
+    }
+}
+
+/// A 16S sequence on the plus strand, as the reference is.
+pub fn oriented(sequence: &Sequence) -> Sequence {
+    match Placement::of(sequence.bases()) {
+        Some(placement) if placement.reversed => sequence.reverse_complement(),
+        _ => sequence.clone(),
+    }
+}

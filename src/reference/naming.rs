@@ -1,0 +1,139 @@
+//! What the best hits of a sequence allow one to call it.
+
+use serde::{Deserialize, Serialize};
+
+use super::Strain;
+use crate::{
+    Rank, Threshold,
+    align::{Hit, Identity, Reach},
+    input::Taxonomy,
+    string_enum,
+};
+
+/// The identity, in hundredths of a percent, that a whole gene needs for a name at each rank: Yarza et
+/// al. (2014), and for species Kim et al. (2014).
+const NEEDED: [u64; Rank::ALL.len()] = [7500, 7500, 7850, 8200, 8650, 9450, 9865];
+
+fn bears(identity: Identity, rank: Rank) -> bool {
+    10_000 * u64::from(identity.matches())
+        >= NEEDED[rank as usize] * u64::from(identity.columns().max(1))
+}
+
+/// How far a sequence can be named.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Verdict {
+    /// One species is close enough.
+    One,
+    /// Several are.
+    Several,
+    /// No species of the reference is.
+    Unnamed,
+    Organelle,
+    /// It is another gene, or like nothing in the reference.
+    #[default]
+    None,
+}
+
+string_enum!(
+    Verdict,
+    "a verdict",
+    One = "one",
+    Several = "several",
+    Unnamed = "unnamed",
+    Organelle = "organelle",
+    None = "none"
+);
+
+/// The species that a sequence is nearest to.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Naming {
+    /// With the nearest gene, unless the verdict is `None`.
+    pub identity: Option<Identity>,
+    /// All species within half a point of that: first those that tie for it, and each part sorted.
+    pub candidates: Vec<String>,
+    /// How many of them tie.
+    pub ties: usize,
+    /// The nearest gene of each candidate.
+    pub strains: Vec<u32>,
+    pub verdict: Verdict,
+    /// The names that all candidates share, as deep as the identity bears. They count as predicted.
+    pub taxonomy: Taxonomy,
+}
+
+impl Naming {
+    pub(super) const REACH: Reach = Reach {
+        exact: Threshold::from_tenths(945).unwrap(),
+        margin: 5,
+    };
+
+    /// Why a name may be wrong.
+    pub const CAVEAT: &str = "Different species can have the same sequence, and most species have no \
+        name yet. The cut-offs for a species (98.65%) and for higher ranks are those of whole genes, so \
+        a short region is named less surely.";
+
+    /// What else than a new species can leave a sequence unnamed.
+    pub const UNNAMED: &str = "An unnamed sequence is a candidate for a new species, never a proof: read \
+        errors, a chimera, or a species that the reference lacks give the same.";
+
+    /// From the best hit and those within the margin, by falling identity.
+    pub(super) fn new(hits: &[Hit], strains: &[Strain]) -> Self {
+        let Some(best) = hits.first().filter(|it| bears(it.identity, Rank::Domain)) else {
+            return Self::default();
+        };
+        let strain = |hit: &Hit| &strains[hit.reference as usize];
+        let mut firsts = Vec::from_iter(hits);
+        firsts.sort_by_key(|it| strain(it).name());
+        firsts.dedup_by_key(|it| strain(it).name());
+        firsts.sort_by_key(|it| it.identity != best.identity);
+
+        let is_organelle = strain(best).taxonomy().is_organelle();
+        let mut taxonomy = Taxonomy::default();
+        taxonomy.predicted = true;
+        for (rank, name) in strain(best).taxonomy().lineage() {
+            let differs = |it: &Hit| {
+                strain(it)
+                    .taxonomy()
+                    .name(rank)
+                    .is_some_and(|it| it != name)
+            };
+            let is_unknown = |it: &Hit| strain(it).taxonomy().name(rank).is_none();
+            if !is_organelle && (!bears(best.identity, rank) || hits.iter().any(differs)) {
+                break;
+            } else if is_organelle || !hits.iter().any(is_unknown) {
+                taxonomy.set(rank, name);
+            }
+        }
+        Self {
+            identity: Some(best.identity),
+            candidates: firsts
+                .iter()
+                .map(|it| strain(it).name().to_owned())
+                .collect(),
+            ties: firsts.partition_point(|it| it.identity == best.identity),
+            strains: firsts.iter().map(|it| it.reference).collect(),
+            verdict: match firsts.len() {
+                _ if is_organelle => Verdict::Organelle,
+                _ if !bears(best.identity, Rank::Species) => Verdict::Unnamed,
+                1 => Verdict::One,
+                _ => Verdict::Several,
+            },
+            taxonomy,
+        }
+    }
+
+    /// The species that tie for the highest identity.
+    pub fn nearest(&self) -> &[String] {
+        &self.candidates[..self.ties]
+    }
+
+    /// Whether a nearer gene may have been missed, so that the identity is shown as “about”.
+    pub fn is_approximate(&self) -> bool {
+        self.identity
+            .is_some_and(|it| !it.is_close(Self::REACH.exact))
+    }
+
+    /// Whether a named species is close enough to be its own.
+    pub fn is_named(&self) -> bool {
+        matches!(self.verdict, Verdict::One | Verdict::Several)
+    }
+}

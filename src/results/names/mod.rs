@@ -1,0 +1,82 @@
+//! What the reference says of a dataset: names, the odds of each pair, and advice.
+
+mod advice;
+mod calibration;
+mod estimate;
+mod estimator;
+mod identify;
+
+use std::sync::Arc;
+
+pub use advice::*;
+pub use calibration::*;
+pub use estimate::*;
+pub use estimator::*;
+pub use identify::*;
+
+use crate::{
+    input::examples,
+    reference::{Naming, Reference},
+    results::prelude::*,
+    sequence::Sequence,
+};
+
+impl Pipeline<'_> {
+    /// The same run, with or without names and odds for data that has no species.
+    pub fn named(&self, is_named: bool) -> Self {
+        Self {
+            is_named,
+            ..self.clone()
+        }
+    }
+
+    /// The named species that sequences are compared with.
+    pub fn reference(&self) -> Result<Arc<Reference>> {
+        self.cache.get_or_make(&self.reference, || {
+            let reference = match self.reference {
+                Some(own) => (self.of(own).with(|it| it.keep_all = true).dataset())
+                    .and_then(|dataset| Reference::of(&dataset))
+                    .map_err(|error| match error {
+                        Error::Cancelled => error,
+                        _ => Error::unsuitable(format!("The reference cannot be used. {error}")),
+                    })?,
+                None => {
+                    self.progress.begin(Stage::Naming, 0);
+                    let sources = self
+                        .store
+                        .sources(examples::find(Reference::EXAMPLE)?.id())?;
+                    Reference::built_in(&sources, self.limits)?
+                }
+            };
+            let bytes = reference.bytes();
+            Ok((reference, bytes))
+        })
+    }
+
+    /// What the reference calls each sequence.
+    pub fn name(&self, sequences: &[Sequence]) -> Result<Vec<Arc<Naming>>> {
+        self.reference()?.name(sequences, self.progress)
+    }
+
+    /// Whether the data has no names at all, and the reference may have some for it.
+    pub(super) fn takes_names(&self) -> Result<bool> {
+        let dataset = self.named(false).dataset()?;
+        let is_fit =
+            dataset.coverage.is_16s() || (self.reference.is_some() && dataset.pairs.is_none());
+        Ok(is_fit
+            && dataset
+                .members
+                .iter()
+                .all(|it| it.taxonomy.lowest().is_none()))
+    }
+
+    /// The dataset, with the predicted names of its sequences.
+    pub(super) fn with_names(&self) -> Result<Dataset> {
+        let mut dataset = Arc::unwrap_or_clone(self.named(false).dataset()?);
+        let namings = self.name(&dataset.sequences)?;
+        for member in &mut dataset.members {
+            member.taxonomy = namings[member.sequence as usize].taxonomy.clone();
+        }
+        Ok(dataset)
+    }
+}

@@ -1,0 +1,51 @@
+//! The conspecific probabilities of the `genomes` example, for overlays and lessons.
+
+use std::num::NonZeroU32;
+
+use crate::{
+    input::examples,
+    metrics::Truth,
+    results::{Conspecific, prelude::*},
+    settings::Region,
+};
+
+/// The two curves of one region. How often each species was sequenced moves them a lot.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct GenomeCurves {
+    /// Over all assemblies.
+    pub all: Conspecific,
+    /// With at most two assemblies a species.
+    pub balanced: Conspecific,
+}
+
+impl GenomeCurves {
+    pub const EXAMPLE: &str = "genomes";
+}
+
+/// Counts them.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CountGenomePairs {
+    pub region: Region,
+}
+
+impl Query for CountGenomePairs {
+    type Answer = GenomeCurves;
+    const LONG: bool = true;
+
+    fn answer(&self, pipeline: &Pipeline) -> Result<GenomeCurves> {
+        let genomes = pipeline.of(examples::find(GenomeCurves::EXAMPLE)?.id());
+        let genomes = genomes.with(|it| it.region = self.region.clone());
+        let drawn = genomes
+            .with(|it| it.per_species = NonZeroU32::new(2))
+            .dataset()?;
+        let analysis = genomes.analysis()?;
+        let (dataset, graph) = (analysis.dataset(), analysis.clusterer().graph());
+        let records = (dataset.members.iter())
+            .filter(|member| drawn.statuses[member.record as usize].set_aside.is_none())
+            .filter_map(|member| Some((member.sequence, member.label?)));
+        Ok(GenomeCurves {
+            all: Conspecific::new(graph, analysis.truth()),
+            balanced: Conspecific::new(graph, &Truth::new(dataset.sequences.len(), records)),
+        })
+    }
+}

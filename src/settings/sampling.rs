@@ -1,0 +1,31 @@
+//! How sequences were sampled, which decides the odds that two are of one species.
+
+use serde::{Deserialize, Serialize};
+
+use crate::string_enum;
+
+/// What a sequence stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Sampling {
+    /// One of the several gene copies of an organism, as an ASV or a clone is.
+    Community,
+    /// The one sequence of a strain.
+    Isolates,
+}
+
+string_enum!(
+    Sampling,
+    "a way of sampling",
+    Community = "community",
+    Isolates = "isolates"
+);
+
+impl Sampling {
+    /// What it takes the sequences for, to follow “taken as”.
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Community => "a community, in which one organism may give several sequences",
+            Self::Isolates => "isolates, each a strain of its own",
+        }
+    }
+}
