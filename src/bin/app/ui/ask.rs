@@ -27,6 +27,18 @@ where
     ask_of(analysis.with(move |it| Some((it.run.clone(), query(it)?))))
 }
 
+/// The same of its [named run](Analysis::named_run).
+pub fn ask_named<Q>(
+    analysis: &Analysis,
+    query: impl Fn(&Analysis) -> Option<Q> + Send + Sync + 'static,
+) -> Asked<Q>
+where
+    Q: Registered<Answer: Send + Sync> + Clone + Send + Sync + 'static,
+{
+    let run = analysis.named_run();
+    ask_of(analysis.with(move |it| Some((run.get(), query(it)?))))
+}
+
 /// The same of any run. A query that needs no data takes the default one.
 pub fn ask_of<Q>(query: impl Fn() -> Option<(Run, Q)> + Send + Sync + 'static) -> Asked<Q>
 where

@@ -18,7 +18,7 @@ mod remedies;
 mod table;
 mod text;
 
-pub use ask::{Asked, ask, ask_of};
+pub use ask::{Asked, ask, ask_named, ask_of};
 pub use controls::*;
 pub use detail::detail;
 pub use embed::withhold_embeds;

@@ -9,7 +9,7 @@ use crate::{
     views::{
         Body, View,
         pairs::conspecific,
-        shared::{borrowing, counts},
+        shared::{counts, unlabelled},
     },
 };
 
@@ -29,18 +29,27 @@ fn body(analysis: &Analysis) -> AnyView {
         analysis.with(counts::otu_counts),
     );
     stack(vec![
-        finding(
-            analysis.with(|analysis| draw::finding(analysis.results(), &analysis.marks(), true)),
-        ),
+        finding(analysis.with(|analysis| {
+            draw::finding(
+                analysis.results(),
+                analysis.estimate().as_deref(),
+                &analysis.marks(),
+                true,
+            )
+        })),
+        unlabelled::assumption(analysis),
         columns(vec![
             otus,
             conspecific::compact("answer-conspecific", analysis),
         ]),
-        borrowing::obstacle(analysis),
+        unlabelled::obstacle(analysis),
         notice(analysis.with(counts::ragged_ends)),
         columns(vec![
             reading(analysis),
-            stack(vec![about(analysis), onward(analysis)]),
+            stack(vec![
+                about(analysis),
+                live(analysis.with(|it| Some(onward(it)))),
+            ]),
         ]),
     ])
 }
@@ -73,7 +82,7 @@ fn reading(analysis: &Analysis) -> AnyView {
         .as_ref()
         .and_then(|optima| optima.consensus())
     else {
-        return borrowing::advice(analysis);
+        return unlabelled::advice(analysis);
     };
     let [median, lowest, highest] = [all.median, all.lowest, all.highest].map(words::threshold);
     let basis = match all.best.range() {

@@ -11,6 +11,7 @@ use otulab::{
         examples::{self, Example},
     },
     limits::Limits,
+    reference::Reference,
 };
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
@@ -119,6 +120,9 @@ impl FileStore {
             return Ok(id);
         }
         let label = match origin {
+            Origin::Example(example) if example.name == Reference::EXAMPLE => {
+                "Downloading the named species"
+            }
             Origin::Example(_) => "Downloading the example",
             Origin::Link(_) => "Downloading the data",
             _ => "Opening the files",

@@ -18,8 +18,7 @@ use otulab::{
     align::Template,
     engine::{Registered, decode},
     input::{FilesId, Source, examples},
-    results::{Analyse, Reference, Results, Run},
-    settings::Region,
+    results::{Analyse, Query, Results, Run},
 };
 
 pub use busy::is_busy;
@@ -31,9 +30,6 @@ pub use watch::{Answered, Question, Watch};
 use files::FileStore;
 use queue::Queue;
 use timing::Timing;
-
-/// The first example's analysis at the default settings, and the reference if it borrows one.
-pub type Precomputed = (Results, Option<Reference>);
 
 /// How long the worker's download waits after the precomputed result, in milliseconds.
 const LULL_MS: u32 = 500;
@@ -135,10 +131,10 @@ impl Backend {
         Ok(decode(&answer.bytes))
     }
 
-    /// What `otulab precompute` wrote at build time. A draft build leaves the file empty.
-    pub async fn precomputed(self) -> Option<Precomputed> {
-        let bytes = download_bytes("precomputed.bin").await?;
-        (!bytes.is_empty()).then(|| decode(&bytes))
+    /// What the site's build wrote under this name. A draft has none of these.
+    pub async fn precomputed<Q: Query>(self, name: &str) -> Option<Q::Answer> {
+        let bytes = download_bytes(&format!("precomputed/{name}.bin")).await?;
+        Some(decode(&bytes))
     }
 
     /// Loads the worker behind the precomputed result and has it analyse that run, unless a query
@@ -165,13 +161,6 @@ impl Backend {
     /// Says that the analysis is on screen. This ends its timing and starts the offline cache.
     pub fn shown(self) {
         self.parts().timing.shown();
-    }
-
-    /// The curves of the reference for a region of [`Reference::region_for`], from build time.
-    pub async fn reference(self, region: &Region) -> Result<Reference, Failure> {
-        let bytes = download_bytes(&format!("reference/{region}.bin")).await;
-        let failure = || Failure::Download("The reference".to_owned());
-        Ok(decode(&bytes.ok_or_else(failure)?))
     }
 
     /// The bytes of the bundled NAST template.

@@ -2,14 +2,18 @@
 
 use std::{ops::Deref, sync::Arc};
 
+use leptos::prelude::*;
 use otulab::{
     Rank, Threshold,
     plot::{Best, Marks},
-    results::{Analyse, Reference, Results, Run},
+    results::{Analyse, Estimate, Results, Run},
 };
 
 use super::Source;
-use crate::state::address::keys::{THRESHOLD, method};
+use crate::state::{
+    address::keys::{THRESHOLD, method},
+    backend::Failure,
+};
 
 /// The analysis that is on screen. Cheap to clone. A view is built anew for each.
 #[derive(Clone)]
@@ -22,8 +26,8 @@ pub struct Finished {
     pub run: Run,
     pub(super) query: Analyse,
     pub(super) results: Results,
-    /// For data without known species: the reference that is shown instead, or why there is none.
-    pub borrowed: Option<Result<Reference, String>>,
+    /// For data without known species, once it has come or failed.
+    pub(super) estimate: ArcRwSignal<Option<Result<Arc<Estimate>, Failure>>>,
 }
 
 impl Deref for Analysis {
@@ -51,9 +55,14 @@ impl Analysis {
         self.run.settings.rank
     }
 
-    /// The reference, if this data borrows from one.
-    pub fn reference(&self) -> Option<&Reference> {
-        self.borrowed.as_ref()?.as_ref().ok()
+    /// What is estimated for data without known species, once it has come. Reactive.
+    pub fn estimate(&self) -> Option<Arc<Estimate>> {
+        self.0.estimate.get()?.ok()
+    }
+
+    /// Why that has not come, if it will not. Reactive.
+    pub fn estimate_failure(&self) -> Option<Failure> {
+        self.0.estimate.get()?.err()
     }
 
     /// The lowest threshold.
@@ -61,9 +70,9 @@ impl Analysis {
         self.results().sweep.floor
     }
 
-    /// The best threshold: this data's, or else the reference's.
+    /// The best threshold: this data's, or else the advised one. Reactive.
     pub fn best(&self) -> Option<Best> {
-        self.results().best(self.reference())
+        self.results().best(self.estimate().as_deref())
     }
 
     /// Where the slider stands. Reactive.
@@ -76,7 +85,7 @@ impl Analysis {
 
     /// What charts point out. Reactive.
     pub fn marks(&self) -> Marks {
-        (self.results()).marks(method(), self.threshold(), self.reference())
+        (self.results()).marks(method(), self.threshold(), self.estimate().as_deref())
     }
 
     /// A closure over this analysis, for a figure, a table or a text that follows the state.

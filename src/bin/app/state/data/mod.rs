@@ -14,13 +14,16 @@ use otulab::{
     cluster::Method,
     input::{FilesId, examples},
     plot::{Select, prose::literal, words},
-    results::{Analyse, ReadPlan, Run},
+    results::{Analyse, ReadPlan, Results, Run},
     settings::Settings,
 };
 
 pub use analysis::Analysis;
 pub use reading::{Reading, Refused, is_within};
-pub use reference::{Loaded, borrow, example_ready, loaded};
+pub use reference::{
+    Loaded, estimate, example_ready, genome_curves, load_reference, loaded, own_reference,
+    set_reference,
+};
 pub use source::{Source, own_sources, settings, source};
 
 use crate::state::{
@@ -29,7 +32,7 @@ use crate::state::{
         keys::{self, THRESHOLD},
     },
     alerts::{self, Offer},
-    backend::{Backend, Failure, Latest, Precomputed},
+    backend::{Backend, Failure, Latest},
 };
 
 thread_local! {
@@ -41,8 +44,8 @@ pub fn backend() -> Backend {
     BACKEND.with(|backend| *backend)
 }
 
-/// Files, their settings, and what is asked of them.
-type Wanted = (Source, Settings, Analyse);
+/// Files, their settings, what is asked of them, and the user's own reference.
+type Wanted = (Source, Settings, Analyse, Option<FilesId>);
 
 /// The analysis that an address asks for: with the chosen algorithm, if that is not the paper's.
 pub fn analyse(address: &impl Keys) -> Analyse {
@@ -85,9 +88,14 @@ impl Data {
             last: RwSignal::new(None),
             refused: RwSignal::new(None),
             wanted: Memo::new(|_| {
-                source()
-                    .is_at_hand()
-                    .then(|| (source(), settings(&Current), analyse(&Current)))
+                source().is_at_hand().then(|| {
+                    (
+                        source(),
+                        settings(&Current),
+                        analyse(&Current),
+                        own_reference(),
+                    )
+                })
             }),
             way_back: StoredValue::default(),
             again: Trigger::new(),
@@ -121,14 +129,35 @@ impl Data {
                 data.way_back.set_value(address::snapshot());
             }
         });
+        // The OTUs are on screen before the reference is asked for.
+        let estimating = Latest::new();
+        Effect::new(move || {
+            data.again.track();
+            let is_open =
+                |it: &Analysis| it.results().is_estimated() && untrack(|| it.estimate()).is_none();
+            let open = data
+                .last
+                .get()
+                .filter(|it| data.is_current() && is_open(it));
+            estimating.spawn(async move {
+                if let Some(Analysis(open)) = open {
+                    open.estimate.set(None);
+                    let estimate = reference::estimate(&open.run).await;
+                    open.estimate.set(Some(estimate.map(Arc::new)));
+                }
+            });
+        });
         data
     }
 
     /// Whether the last analysis is the one that the address asks for. Reactive.
     pub fn is_current(self) -> bool {
         match (&*self.last.read(), &*self.wanted.read()) {
-            (Some(last), Some((source, settings, query))) => {
-                last.source == *source && last.run.settings == *settings && last.query == *query
+            (Some(last), Some((source, settings, query, reference))) => {
+                last.source == *source
+                    && last.run.settings == *settings
+                    && last.query == *query
+                    && last.run.reference == *reference
             }
             _ => false,
         }
@@ -142,10 +171,11 @@ impl Data {
     /// Only the first analysis of a visit can be the precomputed one: by the second there is a worker.
     async fn analyse(self, wanted: Wanted, is_first: bool) {
         let (source, first) = (wanted.0, Source::Example(&examples::ALL[0]));
-        let stored = match is_first && wanted == (first, Settings::default(), Analyse::default()) {
-            true => backend().precomputed().await,
-            false => None,
-        };
+        let stored =
+            match is_first && wanted == (first, Settings::default(), Analyse::default(), None) {
+                true => backend().precomputed::<Analyse>("first").await,
+                false => None,
+            };
         let is_stored = stored.is_some();
         let reading = Reading {
             source,
@@ -274,25 +304,24 @@ async fn refusal(reading: &Reading, files: Option<FilesId>, failure: &Failure) -
 
 /// The analysis that was `stored` at build time, or else the worker's.
 async fn finish(
-    (source, settings, query): Wanted,
+    (source, settings, query, reference): Wanted,
     files: FilesId,
-    stored: Option<Precomputed>,
+    stored: Option<Results>,
 ) -> Result<Analysis, Failure> {
-    let run = Run { files, settings };
-    let (results, reference) = match stored {
-        Some(stored) => stored,
-        None => (backend().analyse(&run, &query).await?, None),
+    let run = Run {
+        reference,
+        ..Run::new(files, settings)
     };
-    let borrowed = match reference {
-        None if results.obstacle.is_some() => Some(borrow(results.coverage).await),
-        stored => stored.map(Ok),
+    let results = match stored {
+        Some(stored) => stored,
+        None => backend().analyse(&run, &query).await?,
     };
     Ok(Analysis(Arc::new(analysis::Finished {
         source,
         run,
         query,
         results,
-        borrowed,
+        estimate: ArcRwSignal::default(),
     })))
 }
 

@@ -1,15 +1,29 @@
-//! The reference genomes, which are downloaded only when the curves from build time do not suffice.
+//! The reference and other examples, which are downloaded only when a view needs them.
 
 use leptos::prelude::*;
 use otulab::{
-    input::examples,
-    results::{BorrowReference, Reference, Run},
+    input::{FilesId, examples},
+    reference::Reference,
+    results::{CountGenomePairs, Estimate, EstimateOdds, GenomeCurves, Run},
     settings::Region,
-    span::Coverage,
 };
 
-use super::{Source, backend};
+use super::{Analysis, Source, backend};
 use crate::state::backend::{Failure, Latest};
+
+thread_local! {
+    static OWN: ArcRwSignal<Option<FilesId>> = ArcRwSignal::default();
+}
+
+/// The user's own reference, if there is one. It lasts as long as the tab. Reactive.
+pub fn own_reference() -> Option<FilesId> {
+    OWN.with(Get::get)
+}
+
+/// Puts files that the backend has loaded in the place of the built-in reference, or that back.
+pub fn set_reference(files: Option<FilesId>) {
+    OWN.with(|own| own.set(files));
+}
 
 /// Downloads the example of this name, with a progress bar and the means to cancel.
 async fn load_example(name: &str) -> Result<(), Failure> {
@@ -19,27 +33,61 @@ async fn load_example(name: &str) -> Result<(), Failure> {
         .map(drop)
 }
 
-/// The reference for a part of the gene, or why there is none. The site has those of the whole
-/// gene and of V4 ready, and any other is cut from the genomes.
-pub async fn borrow(coverage: Coverage) -> Result<Reference, String> {
-    let fetch = async {
-        match Reference::region_for(coverage)? {
-            region @ (Region::Whole | Region::V4) => backend().reference(&region).await,
-            region => {
-                load_example(Reference::EXAMPLE).await?;
-                backend()
-                    .ask(&Run::default(), BorrowReference { region })
-                    .await
-            }
-        }
-    };
-    fetch.await.map_err(|failure: Failure| {
-        if failure.is_cancelled() {
-            "Nothing is borrowed, since work on the reference was cancelled.".to_owned()
-        } else {
-            failure.to_string()
-        }
-    })
+/// Downloads the built-in reference, unless the user's `own` stands in for it.
+pub async fn load_reference(own: Option<FilesId>) -> Result<(), Failure> {
+    match own {
+        Some(_) => Ok(()),
+        None => load_example(Reference::EXAMPLE).await,
+    }
+}
+
+/// The curves of the whole gene or of V4.
+pub async fn genome_curves(region: Region) -> Result<GenomeCurves, Failure> {
+    if let Some(curves) = backend()
+        .precomputed::<CountGenomePairs>(&region.to_string())
+        .await
+    {
+        return Ok(curves);
+    }
+    load_example(GenomeCurves::EXAMPLE).await?;
+    backend()
+        .ask(&Run::default(), CountGenomePairs { region })
+        .await
+}
+
+/// The estimate of a run. The site has those of the examples ready, which spares the reference.
+pub async fn estimate(run: &Run) -> Result<Estimate, Failure> {
+    if examples::with_id(run.files).is_some()
+        && *run == Run::new(run.files, Default::default())
+        && let Some(estimate) = backend()
+            .precomputed::<EstimateOdds>(&format!("estimate-{}", run.files.0))
+            .await
+    {
+        return Ok(estimate);
+    }
+    load_reference(run.reference).await?;
+    backend().ask(run, EstimateOdds).await
+}
+
+impl Analysis {
+    /// Whether its reference is here. That is downloaded once `wanted` holds.
+    pub fn reference_ready(&self, wanted: Signal<bool>) -> Loaded<()> {
+        let own = self.run.reference;
+        loaded(wanted, async move || load_reference(own).await)
+    }
+
+    /// Its run. For data without species it becomes [named](Run::is_named) once the reference is
+    /// here, and stays as it is if that cannot be had.
+    pub fn named_run(&self) -> Signal<Run> {
+        let (ready, run) = (
+            self.reference_ready(self.results().is_estimated().into()),
+            self.run.clone(),
+        );
+        Signal::derive(move || Run {
+            is_named: ready.get().is_some(),
+            ..run.clone()
+        })
+    }
 }
 
 /// Whether an example is here. It is downloaded once `wanted` holds.

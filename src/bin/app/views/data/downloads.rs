@@ -1,5 +1,7 @@
 //! The report, and the files that other programs read.
 
+use std::sync::Arc;
+
 use gloo::file::Blob;
 use leptos::{prelude::*, task::spawn_local};
 use otulab::{
@@ -89,13 +91,13 @@ fn advice(analysis: &Analysis) -> String {
     let Some(best) = (analysis.best()).filter(|best| !best.holds(analysis.threshold())) else {
         return String::new();
     };
-    let whose = if best.borrowed {
-        "The reference’s"
+    let kind = if best.is_advised {
+        "advised threshold"
     } else {
-        "This data’s"
+        "[[best threshold]]"
     };
     format!(
-        "{whose} [[best threshold]] is {}. {}.",
+        "This data’s {kind} is {}. {}.",
         best.range(),
         THRESHOLD.select(best.threshold).link("Use that instead")
     )
@@ -134,7 +136,7 @@ fn file(analysis: &Analysis, format: Format) -> AnyView {
     live(move || {
         let analysis = analysis.clone();
         let write = move || {
-            let run = analysis.run.clone();
+            let (run, is_nameless) = (analysis.run.clone(), analysis.results().is_estimated());
             let query = untrack(|| WriteFile {
                 format,
                 method: method(),
@@ -145,7 +147,7 @@ fn file(analysis: &Analysis, format: Format) -> AnyView {
             save(
                 format.file_name_at(query.method, query.threshold),
                 async move {
-                    let file = gather(run, query, ready).await;
+                    let file = gather(run, is_nameless, query, ready).await;
                     ready.try_set(None);
                     file
                 },
@@ -160,10 +162,17 @@ fn file(analysis: &Analysis, format: Format) -> AnyView {
 
 /// Hands each part to the browser as it comes, so that neither page nor worker holds the whole.
 async fn gather(
-    run: Run,
+    mut run: Run,
+    is_nameless: bool,
     mut query: WriteFile,
     ready: RwSignal<Option<u64>>,
 ) -> Result<Blob, Failure> {
+    run.is_named = is_nameless
+        && query.format.has_names()
+        && load_reference(run.reference)
+            .await
+            .inspect_err(Failure::alert)
+            .is_ok();
     let (parts, mut bytes) = (js_sys::Array::new(), 0);
     loop {
         let part = backend().ask(&run, query.clone()).await?;
@@ -183,11 +192,20 @@ async fn report(analysis: Analysis) -> Result<Blob, Failure> {
     let (run, marks) = (&analysis.run, untrack(|| analysis.marks()));
     let summary = backend().ask(run, Describe).await?;
     let inputs = backend().ask(run, SumFiles).await?;
+    let estimate = match untrack(|| analysis.estimate()) {
+        None if analysis.results().is_estimated() => data::estimate(run).await.ok().map(Arc::new),
+        known => known,
+    };
+    let marks = analysis
+        .results()
+        .marks(marks.method, marks.threshold, estimate.as_deref());
+    let reference = run.reference.into_iter().flat_map(|it| backend().files(it));
     let report = Report {
         results: analysis.results(),
         summary: &summary,
         settings: &run.settings,
-        reference: analysis.reference(),
+        estimate: estimate.as_deref(),
+        reference: &Vec::from_iter(reference.map(|it| it.0)),
         marks,
         inputs: &inputs,
         example: match analysis.source {

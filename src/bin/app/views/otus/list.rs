@@ -3,7 +3,8 @@
 use leptos::prelude::*;
 use otulab::{
     Rank,
-    results::{Otu, OtuMember, Otus, OtusAt, Reference},
+    reference::Odds,
+    results::{Otu, OtuMember, Otus, OtusAt},
     table::{Cell, Table},
 };
 
@@ -12,7 +13,7 @@ use crate::{
     ui::*,
     views::{
         Body, View,
-        shared::{borrowing, counts, selection},
+        shared::{counts, selection, unlabelled},
     },
 };
 
@@ -26,7 +27,7 @@ pub const VIEW: View = View {
 };
 
 fn body(analysis: &Analysis) -> AnyView {
-    let asked = ask(analysis, |analysis| {
+    let asked = ask_named(analysis, |analysis| {
         Some(OtusAt {
             method: method(),
             threshold: analysis.threshold(),
@@ -39,10 +40,7 @@ fn body(analysis: &Analysis) -> AnyView {
             words::threshold(otus.threshold),
             words::algorithm(otus.method)
         );
-        let rows = Rows::new(
-            &title,
-            overview(otus, analysis.rank(), analysis.reference()),
-        );
+        let rows = Rows::new(&title, overview(otus, analysis.rank()));
         let answered = asked.get()?;
         Some(rows.linked(move |row, column| match &row[column] {
             _ if column == 0 => Some(Select::record(&row[1])),
@@ -65,7 +63,7 @@ fn body(analysis: &Analysis) -> AnyView {
         aside(
             "Choose an OTU to see its records. “Least identity” is that of its two most different sequences, in percent, and leads to their alignment.",
         ),
-        borrowing::explanation(analysis),
+        unlabelled::explanation(analysis),
     ])
 }
 
@@ -84,7 +82,10 @@ fn summary(analysis: &Analysis) -> String {
 }
 
 /// A row an OTU, without the columns of which this data has nothing to say.
-fn overview(otus: &Otus, rank: Rank, reference: Option<&Reference>) -> Table {
+fn overview(otus: &Otus, rank: Rank) -> Table {
+    fn odds(otu: &Otu) -> Option<&Odds> {
+        otu.least_similar.as_ref()?.odds.as_ref()
+    }
     let row = |otu: &Otu| -> [Cell; 9] {
         let least = otu.least_similar.as_ref();
         let names: Vec<_> = otu.taxa.iter().map(|(name, _)| name.as_str()).collect();
@@ -102,8 +103,8 @@ fn overview(otus: &Otus, rank: Rank, reference: Option<&Reference>) -> Table {
             otu.members.len().into(),
             otu.sequences.into(),
             identity.into(),
-            reference
-                .and_then(|reference| Some(reference.range(least?.tenths())?.percent()))
+            odds(otu)
+                .map(|it| format!("{}: {}", Odds::percent(it.probability, it.range), it.reason))
                 .into(),
             names.len().into(),
             names.join(", ").into(),
@@ -112,7 +113,6 @@ fn overview(otus: &Otus, rank: Rank, reference: Option<&Reference>) -> Table {
     let named = otus.otus.iter().any(|otu| !otu.taxa.is_empty());
     let sized = (otus.otus.iter()).any(|otu| otu.size != otu.members.len() as u64);
     let when = |is_kept, heading| if is_kept { heading } else { "" };
-    let borrowed = "Reference pairs this similar that share a species name";
     let taxa = words::capital(if otus.known { rank.plural() } else { "names" });
     let headings = [
         "OTU",
@@ -121,7 +121,10 @@ fn overview(otus: &Otus, rank: Rank, reference: Option<&Reference>) -> Table {
         "Records",
         "Distinct",
         "Least identity",
-        when(reference.is_some(), borrowed),
+        when(
+            otus.otus.iter().any(|it| odds(it).is_some()),
+            "That pair is one species",
+        ),
         when(named, "Taxa"),
         when(named, &taxa),
     ];

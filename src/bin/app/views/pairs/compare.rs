@@ -4,12 +4,12 @@ use leptos::prelude::*;
 use otulab::{
     align::MIN_OVERLAP_PERCENT,
     plot::KIM,
-    results::{self as draw, Bin, Compare, Comparison, Found, Reference, Side},
+    results::{self as draw, Compare, Comparison, Found, GenomeCurves, Side},
     settings::{Definition, Region},
     span::Coverage,
 };
 
-use super::{alignment, nearest::nearest};
+use super::{alignment, nearest::Judgement};
 use crate::{
     state::*,
     ui::*,
@@ -35,7 +35,7 @@ thread_local! {
     static PASTED: [ArcRwSignal<String>; 2] = Default::default();
 }
 
-/// Pairs of the reference that are worth a look: what each shows, its ids, and its region.
+/// Pairs of that example that are worth a look: what each shows, its ids, and its region.
 const CASES: [(&str, [&str; 2], &str); 4] = [
     (
         "two staphylococci",
@@ -76,7 +76,7 @@ fn body(analysis: &Analysis) -> AnyView {
         let is_likely = had == Some(&true) || !PASTE.is_set();
         asked.get().is_some() || (asked.is_pending() && is_likely)
     });
-    let reference = reference_for(asked);
+    let judgement = Judgement::new(analysis, asked);
     withhold_embeds(|| PASTE.is_set());
     let inputs = analysis.with(move |analysis| {
         let pasting = PASTE.is_set();
@@ -88,17 +88,17 @@ fn body(analysis: &Analysis) -> AnyView {
                 let verdict = analysis.with(move |analysis| verdict(analysis, asked));
                 let whole = Signal::derive(|| IDENTICAL.is_set());
                 stack(vec![
-                    finding(move || headline(asked, reference)),
+                    finding(move || headline(asked, judgement)),
                     columns(vec![
                         stack(vec![paragraph(verdict), paragraph(Comparison::CAVEAT)]),
-                        nearest(asked),
+                        judgement.view(),
                     ]),
                     section(
                         "How that is counted",
                         vec![
                             alignment::arithmetic(asked),
                             paragraph(analysis.with(move |analysis| {
-                                evidence(analysis, asked, reference).unwrap_or_default()
+                                evidence(analysis, asked).unwrap_or_default()
                             })),
                             switch("Show identical stretches too", IDENTICAL),
                             alignment::shown("compare-alignment", asked, whole),
@@ -109,7 +109,7 @@ fn body(analysis: &Analysis) -> AnyView {
         })
     });
     let cases = CASES.map(|(title, [a, b], region)| {
-        let select = Select::pair(a, b).with("example", Reference::EXAMPLE);
+        let select = Select::pair(a, b).with("example", GenomeCurves::EXAMPLE);
         select
             .with(PASTE.name, "")
             .with("region", region)
@@ -121,7 +121,7 @@ fn body(analysis: &Analysis) -> AnyView {
         asked.failure(),
         live(result),
         aside(format!(
-            "Pairs to try, from the reference genomes: {}.",
+            "Pairs to try, from the genomes example: {}.",
             cases.join("; ")
         )),
     ])
@@ -192,24 +192,7 @@ fn cut(region: &Region, asked: Asked<Compare>) -> String {
     )
 }
 
-type Borrowing = Option<(Coverage, Result<Reference, String>)>;
-
-/// The reference for the part of the gene that the pair shares, once it has come.
-fn reference_for(asked: Asked<Compare>) -> RwSignal<Borrowing> {
-    let (reference, latest) = (RwSignal::new(None), Latest::new());
-    let coverage = Memo::new(move |last: Option<&Option<Coverage>>| {
-        let pair = asked.get().filter(|pair| pair.answer.is_comparable);
-        (pair.map(|pair| pair.answer.coverage)).or(last.copied().flatten())
-    });
-    Effect::new(move || {
-        if let Some(coverage) = coverage.get() {
-            latest.spawn(async move { reference.set(Some((coverage, borrow(coverage).await))) });
-        }
-    });
-    reference
-}
-
-fn headline(asked: Asked<Compare>, reference: RwSignal<Borrowing>) -> String {
+fn headline(asked: Asked<Compare>, judgement: Judgement) -> String {
     let Some(answered) = asked.get() else {
         return "Aligning…".to_owned();
     };
@@ -220,19 +203,7 @@ fn headline(asked: Asked<Compare>, reference: RwSignal<Borrowing>) -> String {
         );
     }
     let identity = tally.identity(Definition::Overlap);
-    let odds = match &*reference.read() {
-        Some((coverage, Ok(reference))) if *coverage == pair.coverage => {
-            pair.borrowed(reference).map_or_else(
-                || "The reference has no pairs this similar.".to_owned(),
-                |range| {
-                    let percent = range.percent();
-                    format!("Of reference pairs this similar over {coverage}, **{percent}** share a species name.")
-                },
-            )
-        }
-        Some((coverage, Err(reason))) if *coverage == pair.coverage => literal(reason),
-        _ => String::new(),
-    };
+    let odds = judgement.odds().unwrap_or_default();
     format!(
         "They are **{} identical**, with {} in {}. {odds}",
         draw::identity(identity),
@@ -241,68 +212,35 @@ fn headline(asked: Asked<Compare>, reference: RwSignal<Borrowing>) -> String {
     )
 }
 
-/// The pairs that the probability is a share of, and those of this data that are as similar.
-fn evidence(
-    analysis: &Analysis,
-    asked: Asked<Compare>,
-    reference: RwSignal<Borrowing>,
-) -> Option<String> {
-    let answered = asked.get().filter(|pair| pair.answer.is_comparable)?;
-    let (pair, tally) = (&answered.answer, answered.answer.tally());
-    let share = |bin: &Bin| {
-        let (percent, pairs) = (
-            words::percent(bin.probability()?),
-            words::counted(bin.pairs, "pair"),
-        );
-        Some(format!(
-            "{} of {pairs} ({percent})",
-            words::count(bin.conspecific)
-        ))
-    };
-    let range = |bin: &Bin| match bin.span.percent() {
+/// How many pairs of this data that are as similar are of one species.
+fn evidence(analysis: &Analysis, asked: Asked<Compare>) -> Option<String> {
+    let answered = asked
+        .get()
+        .filter(|it| it.answer.is_comparable && matches!(it.query, Compare::Records(..)))?;
+    let identity = answered
+        .answer
+        .tally()
+        .identity(analysis.run.settings.identity);
+    let bin = analysis
+        .results()
+        .conspecific
+        .as_ref()?
+        .bin(identity.tenths())?;
+    let share = format!(
+        "{} of {} ({})",
+        words::count(bin.conspecific),
+        words::counted(bin.pairs, "pair"),
+        words::percent(bin.probability()?)
+    );
+    let range = match bin.span.percent() {
         [from, to] if 0.0 < from && from < to => format!("from {from}% to under {to}%"),
         _ => bin.span.to_string(),
     };
-    let borrowed = || {
-        let borrowing = reference.read();
-        let (_, reference) = borrowing.as_ref().filter(|it| it.0 == pair.coverage)?;
-        let (reference, tenths) = (
-            reference.as_ref().ok()?,
-            tally.identity(Definition::Overlap).tenths(),
-        );
-        let (all, balanced) = (reference.all.bin(tenths)?, reference.balanced.bin(tenths)?);
-        let link = |most: &str, bin: &Bin| {
-            let select = Select::view("conspecific").with("example", Reference::EXAMPLE);
-            let select = select
-                .with("region", &reference.region)
-                .with("per-species", most);
-            let threshold = Threshold::from_tenths(bin.span.from).map(|it| it.to_string());
-            Some(
-                select
-                    .with("threshold", threshold.unwrap_or_default())
-                    .link(&share(bin)?),
-            )
-        };
-        Some(format!(
-            "Among the reference genomes, where identity is {}, {} share a species name. With at most two \
-             [[assembly|assemblies]] a species, so that the most sequenced weigh less, {} do.",
-            range(all),
-            link("", all)?,
-            link("2", balanced)?
-        ))
-    };
-    let own = || {
-        let is_own = matches!(answered.query, Compare::Records(..));
-        let bins = analysis.results().conspecific.as_ref().filter(|_| is_own)?;
-        let bin = bins.bin(tally.identity(analysis.run.settings.identity).tenths())?;
-        Some(format!(
-            "In this data, where identity is {}, {} are of one {}.",
-            range(bin),
-            Select::view("conspecific").link(&share(bin)?),
-            analysis.rank()
-        ))
-    };
-    Some(Vec::from_iter(borrowed().into_iter().chain(own())).join(" "))
+    Some(format!(
+        "In this data, where identity is {range}, {} are of one {}.",
+        Select::view("conspecific").link(&share),
+        analysis.rank()
+    ))
 }
 
 /// What the two are called, and whether the slider's threshold holds them close.

@@ -1,9 +1,9 @@
-//! Conspecific probability: the data's own, with other datasets over it, or else borrowed.
+//! Conspecific probability: the data's own, with other datasets over it, or else estimated.
 
 use leptos::prelude::*;
 use otulab::{
     plot::{Figure, Ink, Style},
-    results::{self as draw, Analyse, Conspecific, Curve, Reference},
+    results::{self as draw, Analyse, Conspecific, Curve, GenomeCurves},
     settings::Region,
     span::Coverage,
 };
@@ -14,7 +14,7 @@ use crate::{
     ui::*,
     views::{
         Body, View,
-        shared::{borrowing, species_pairs},
+        shared::{species_pairs, unlabelled},
     },
 };
 
@@ -97,8 +97,8 @@ impl Overlay {
                 } else {
                     Region::Whole
                 };
-                match backend().reference(&region).await {
-                    Ok(Reference { all, balanced, .. }) => {
+                match genome_curves(region).await {
+                    Ok(GenomeCurves { all, balanced }) => {
                         curve.set(Some(if self.has("two") { balanced } else { all }))
                     }
                     Err(failure) => failure.alert(),
@@ -137,13 +137,14 @@ fn body(analysis: &Analysis) -> AnyView {
     if analysis.results().conspecific.is_none() {
         return stack(vec![
             finding(analysis.with(at_slider)),
+            unlabelled::assumption(analysis),
             figure(
                 "conspecific-curve",
                 analysis.with(kim),
                 analysis.with(|analysis| Some(chart(analysis, Vec::new(), true))),
             ),
-            borrowing::obstacle(analysis),
-            borrowing::explanation(analysis),
+            unlabelled::obstacle(analysis),
+            unlabelled::explanation(analysis),
             species_pairs::at_slider("conspecific-pairs", analysis),
         ]);
     }
@@ -210,12 +211,12 @@ pub fn compact(id: &str, analysis: &Analysis) -> AnyView {
 fn chart(analysis: &Analysis, mut others: Vec<Curve>, counts: bool) -> Figure {
     let (results, marks) = (analysis.results(), lessons::marks(analysis));
     let counts = counts && lessons::shows_details();
-    match (&results.conspecific, analysis.reference()) {
+    match (&results.conspecific, analysis.estimate()) {
         (own @ Some(_), _) => {
             others.splice(..0, curve("This data", Ink::Text.into(), own.clone()));
             draw::conspecific(&others, analysis.rank(), &marks, counts)
         }
-        (None, Some(reference)) => draw::borrowed(reference, &results.pairs, &marks, counts),
+        (None, Some(estimate)) => draw::estimated(&estimate, &marks, counts),
         (None, None) => draw::pair_counts(&results.pairs, &marks),
     }
 }
@@ -245,13 +246,10 @@ fn at_slider(analysis: &Analysis) -> String {
         "This data has {} at {span} [[identity]]",
         words::counted(pairs, "pair")
     );
-    match analysis
-        .reference()
-        .and_then(|reference| reference.range_of(span))
-    {
-        Some(range) => format!(
-            "{own}. Of reference pairs this similar, **{}** share a species name.",
-            range.percent()
+    match analysis.estimate().and_then(|it| it.bin(tenths)?.odds) {
+        Some((mean, range)) => format!(
+            "{own}. Such a pair is one species with a probability of **{}**.",
+            otulab::reference::Odds::percent(mean, range)
         ),
         None => own + ".",
     }

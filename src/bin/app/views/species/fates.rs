@@ -14,7 +14,7 @@ use crate::{
     ui::*,
     views::{
         Body, View,
-        shared::{borrowing, selection, species_pairs},
+        shared::{selection, species_pairs, unlabelled},
     },
 };
 
@@ -32,7 +32,7 @@ pub const VIEW: View = View {
 
 fn body(analysis: &Analysis) -> AnyView {
     if analysis.results().triplets.species == 0 {
-        return borrowing::needs_species("Lumps and splits", analysis);
+        return unlabelled::needs_species("Lumps and splits", analysis);
     }
     let asked = ask(analysis, |analysis| {
         Some(FatesAt {

@@ -13,7 +13,7 @@ use crate::{
     ui::*,
     views::{
         Body, View,
-        shared::{borrowing, selection},
+        shared::{selection, unlabelled},
     },
 };
 
@@ -40,7 +40,7 @@ fn metric() -> Metric {
 
 fn body(analysis: &Analysis) -> AnyView {
     if analysis.results().optima.is_none() {
-        return borrowing::needs_species("Thresholds by genus", analysis);
+        return unlabelled::needs_species("Thresholds by genus", analysis);
     }
     let asked = ask(analysis, |_| Some(JudgeGenera { method: method() }));
     let (selected, unknown) = selection::selected(analysis);

@@ -12,7 +12,7 @@ use crate::{
     ui::*,
     views::{
         Body, View,
-        shared::{borrowing, selection},
+        shared::{selection, unlabelled},
     },
 };
 
@@ -30,7 +30,7 @@ pub const VIEW: View = View {
 
 fn body(analysis: &Analysis) -> AnyView {
     if analysis.results().triplets.species == 0 {
-        return borrowing::needs_species("Comparisons of regions", analysis);
+        return unlabelled::needs_species("Comparisons of regions", analysis);
     }
     let asked = ask(analysis, |analysis| {
         let own = PRIMERS

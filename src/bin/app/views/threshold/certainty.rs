@@ -8,7 +8,7 @@ use otulab::results::{self as draw, DRAWS, DrawAssemblies, RESAMPLES, ResampleSp
 use crate::{
     state::*,
     ui::*,
-    views::{Body, View, shared::borrowing},
+    views::{Body, View, shared::unlabelled},
 };
 
 /// The most assemblies of a species in a draw.
@@ -25,7 +25,7 @@ pub const VIEW: View = View {
 
 fn body(analysis: &Analysis) -> AnyView {
     if analysis.results().optima.is_none() {
-        return borrowing::needs_species("Intervals", analysis);
+        return unlabelled::needs_species("Intervals", analysis);
     }
     let (rank, ranks) = (analysis.rank(), analysis.rank().plural());
     let best = analysis.best().map(|it| it.range()).unwrap_or_default();

@@ -12,7 +12,7 @@ use otulab::{
 use crate::{
     state::*,
     ui::*,
-    views::{Body, View, shared::borrowing},
+    views::{Body, View, shared::unlabelled},
 };
 
 /// Which of the paper's databases is shown.
@@ -37,21 +37,17 @@ fn published(name: &str) -> Option<Published> {
         .find(|data| data.name().eq_ignore_ascii_case(name))
 }
 
-/// The data's optima, or else the reference's.
 fn optima(analysis: &Analysis) -> Option<&Optima> {
-    analysis
-        .results()
-        .optima
-        .as_ref()
-        .or(analysis.reference().map(|reference| &reference.optima))
+    analysis.results().optima.as_ref()
 }
 
 fn body(analysis: &Analysis) -> AnyView {
     let Some(all) = optima(analysis).and_then(Optima::consensus) else {
         return stack(vec![
             finding("No threshold can be called best."),
-            borrowing::obstacle(analysis),
-            borrowing::advice(analysis),
+            unlabelled::obstacle(analysis),
+            unlabelled::assumption(analysis),
+            unlabelled::advice(analysis),
         ]);
     };
     let one_each = analysis
@@ -66,12 +62,6 @@ fn body(analysis: &Analysis) -> AnyView {
             .and_then(|name| published(&name))
             .unwrap_or(nearest)
     };
-    let whose = if analysis.results().optima.is_some() {
-        "This data"
-    } else {
-        "The reference genomes"
-    };
-
     let [median, lowest, highest] = [all.median, all.lowest, all.highest].map(words::threshold);
     let headline = move || {
         let theirs = paper()
@@ -85,8 +75,7 @@ fn body(analysis: &Analysis) -> AnyView {
             format!("run from {lowest} to {highest}, with a median of **{median}**")
         };
         format!(
-            "For {}, the [[best threshold|best thresholds]] {spread}; the paper’s median is {theirs} ({}).",
-            whose.to_lowercase(),
+            "For this data, the [[best threshold|best thresholds]] {spread}; the paper’s median is {theirs} ({}).",
             paper().description()
         )
     };
@@ -94,10 +83,7 @@ fn body(analysis: &Analysis) -> AnyView {
         "optima-own",
         "Scores: [[RR]], [[MCC_sp]], [[Bij]] and [[NMI]]. A line spans thresholds that tie. Choose a marker to move the slider there.",
         analysis.with(move |analysis| {
-            let title = match analysis.results().optima {
-                Some(_) => format!("The best thresholds of {}", analysis.source.title()),
-                None => whose.to_owned(),
-            };
+            let title = format!("The best thresholds of {}", analysis.source.title());
             Some(draw::optima(&title, optima(analysis)?, &analysis.marks()))
         }),
     );
@@ -126,13 +112,10 @@ fn body(analysis: &Analysis) -> AnyView {
     );
     let table = analysis.with(move |analysis| {
         let title = format!(
-            "{whose} beside the paper’s {} (its Table 1)",
+            "This data beside the paper’s {} (its Table 1)",
             paper().name()
         );
-        let (own, is_own) = (
-            optima(analysis)?.clone(),
-            analysis.results().optima.is_some(),
-        );
+        let own = optima(analysis)?.clone();
         Some(
             Rows::new(&title, draw::optima_beside(&own, paper())).linked(move |row, column| {
                 let metric = Metric::SPECIES
@@ -145,7 +128,7 @@ fn body(analysis: &Analysis) -> AnyView {
                 let select = THRESHOLD.select(best.threshold).with(METHOD.name, method);
                 match column {
                     2 => Some(select),
-                    3 if is_own => Some(select.in_view("species")),
+                    3 => Some(select.in_view("species")),
                     _ => None,
                 }
             }),
@@ -154,7 +137,6 @@ fn body(analysis: &Analysis) -> AnyView {
     let databases = Published::ALL.map(|data| (data.name().to_owned(), data.name().to_owned()));
     stack(vec![
         finding(headline),
-        borrowing::obstacle(analysis),
         columns(vec![own, theirs]),
         controls(vec![segments(
             "The paper’s database",

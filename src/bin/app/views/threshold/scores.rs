@@ -12,7 +12,7 @@ use crate::{
     ui::*,
     views::{
         Body, View,
-        shared::{borrowing, counts},
+        shared::{counts, unlabelled},
     },
 };
 
@@ -47,7 +47,7 @@ fn body(analysis: &Analysis) -> AnyView {
 
     let mut blocks = vec![
         finding(analysis.with(summary)),
-        borrowing::obstacle(analysis),
+        unlabelled::obstacle(analysis),
     ];
     blocks.extend(
         results

@@ -74,7 +74,7 @@ async fn reference(address: &Address, name: &str) -> Value {
     let region @ (Region::Whole | Region::V4) = address.get(REGION).unwrap_or_default() else {
         return Ok(None);
     };
-    let reference = backend().reference(&region).await?;
+    let reference = genome_curves(region).await?;
     let curve = if name == "reference_all" {
         reference.all
     } else {
