@@ -1,17 +1,20 @@
 //! The tuned aligner: one query against many targets, a vector's width at a time.
 
+use std::ops::Range;
+
 use fearless_simd::Level;
 
 use super::{
     Alignment, Closeness, Identity, Tally, align_plainly,
     band::{Kernel, Lane, kernel},
+    bound::reach,
     corridor::Keep,
     query::Query,
     scoring::MATCH,
     seed::{SeedAlignment, Seeder},
     trace::Sink,
 };
-use crate::{limits::MAX_LENGTH, sequence::Sequence};
+use crate::{limits::MAX_LENGTH, sequence::Sequence, settings::Definition};
 
 /// The optimal alignment of one pair. To align many, keep an [`Aligner`].
 ///
@@ -37,8 +40,8 @@ pub struct Aligner {
     seeder: Seeder,
     /// Scratch for [`Query::missing_kmers`].
     missing: Vec<i32>,
-    /// The targets that are still to be aligned, by position.
-    pending: Vec<(usize, SeedAlignment)>,
+    /// The targets that are still to be aligned, by position, each with the part that is.
+    pending: Vec<(usize, SeedAlignment, Range<usize>)>,
 }
 
 impl Default for Aligner {
@@ -124,18 +127,27 @@ impl Aligner {
             }) {
                 continue;
             }
-            let seed = self.seeder.align(&self.query, target.bases());
+            let mut seed = self.seeder.align(&self.query, target.bases());
+            let mut part = 0..target.len();
+            // Only overhangs are lost with the rest, and `overlap` counts none in a close pair.
+            if closeness.is_some_and(|it| it.definition == Definition::Overlap)
+                && 3 * query.len() < 2 * target.len()
+            {
+                part = reach(&self.missing, query.len(), target.len(), seed.score);
+                seed.diagonal += part.start as isize;
+                seed.corridor = seed.corridor.map(|it| it + part.start as isize);
+            }
             let hopeless = closeness.is_some_and(|closeness| {
                 // Skip the k-mer count if the seed has the floor's share of a perfect score.
                 let perfect = MATCH * query.len().min(target.len()) as i32;
                 seed.score * 1000 < perfect * i32::from(closeness.floor.tenths()) && {
-                    let shared = self.query.shared_kmers(target.bases());
+                    let shared = self.query.shared_kmers(&target.bases()[part.clone()]);
                     shared < closeness.fewest_kmers(seed.score, codes)
                         && shared < closeness.fewest_kmers(seed.score, codes + target.ambiguities())
                 }
             });
             if !hopeless {
-                self.pending.push((at, seed));
+                self.pending.push((at, seed, part));
             }
         }
     }
@@ -148,7 +160,7 @@ impl Aligner {
         done: &mut dyn FnMut(usize, Sink),
     ) {
         // A batch is as wide as its widest band, so pairs are sorted by their seed's shortfall.
-        self.pending.sort_unstable_by_key(|&(at, seed)| {
+        self.pending.sort_unstable_by_key(|&(at, seed, _)| {
             seed.score - MATCH * query.len().min(targets[at].len()) as i32
         });
         let mut lanes = Vec::with_capacity(self.kernel.width());
@@ -158,11 +170,15 @@ impl Aligner {
             for start in (0..self.pending.len()).step_by(self.kernel.width()) {
                 let batch = start..self.pending.len().min(start + self.kernel.width());
                 lanes.clear();
-                lanes.extend(self.pending[batch.clone()].iter().map(|&(at, seed)| Lane {
-                    bases: targets[at].bases(),
-                    seed,
-                    query_first: query <= targets[at],
-                }));
+                lanes.extend(
+                    self.pending[batch.clone()]
+                        .iter()
+                        .map(|&(at, seed, ref part)| Lane {
+                            bases: &targets[at].bases()[part.clone()],
+                            seed,
+                            query_first: query <= targets[at],
+                        }),
+                );
                 let filled = self.kernel.fill(&self.query, &lanes, keep);
                 for (index, lane) in lanes.iter().enumerate() {
                     let trace =
@@ -170,7 +186,7 @@ impl Aligner {
                     match filled.then(trace).flatten() {
                         Some(sink) => done(self.pending[start + index].0, sink),
                         None => {
-                            self.pending[left] = self.pending[start + index];
+                            self.pending.swap(left, start + index);
                             left += 1;
                         }
                     }
@@ -178,7 +194,7 @@ impl Aligner {
             }
             self.pending.truncate(left);
         }
-        for &(at, _) in &self.pending {
+        for &(at, ..) in &self.pending {
             let mut sink = Sink::new(keep_runs);
             for &(column, length) in align_plainly(query, targets[at]).runs().iter().rev() {
                 sink.push(column, length as usize);

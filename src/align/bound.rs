@@ -1,10 +1,12 @@
 //! How few k-mers two close sequences can share. All bounds are lossless: a pair that falls short
 //! of one is certainly below the floor.
 
+use std::ops::Range;
+
 use super::{
     MIN_OVERLAP_PERCENT,
     query::K,
-    scoring::{MATCH, TRANSITION},
+    scoring::{GAP_FURTHER, MATCH, TRANSITION},
 };
 use crate::{Threshold, settings::Definition};
 
@@ -104,4 +106,28 @@ impl Closeness {
         (matches * (floor - lost * (1000 - floor)) / floor - lost * (codes as i64 + 1)).max(0)
             as u32
     }
+}
+
+/// The part of a long target that holds every alignment of a short query that scores at least `score`.
+/// It is no shorter than the query. `missing` is a running count over the target's disjoint 8-mers.
+///
+/// Such an alignment falls so many points short of a perfect one. Each k-mer that it breaks or does not
+/// reach costs at least a transition's loss, and each base that it skips at least a gap's further column.
+pub(super) fn reach(missing: &[i32], query: usize, target: usize, score: i32) -> Range<usize> {
+    let loss = MATCH * query as i32 - score;
+    let fewest = (query.saturating_sub(K - 1) / K) as i32 - loss / (MATCH - TRANSITION);
+    let (width, kmers) = (
+        (query + (loss / GAP_FURTHER) as usize) / K,
+        missing.len() - 1,
+    );
+    let has_enough = |&from: &usize| {
+        let to = kmers.min(from + width);
+        (to - from) as i32 - (missing[to] - missing[from]) >= fewest
+    };
+    let mut starts = (0..=kmers).filter(has_enough);
+    let Some(first) = starts.next() else {
+        return 0..target;
+    };
+    let end = (K * (starts.next_back().unwrap_or(first) + width + 1)).clamp(query, target);
+    (K * first).saturating_sub(K).min(end - query)..end
 }

@@ -7,9 +7,10 @@
 
 use std::cmp::Reverse;
 
+use fearless_simd::{Level, dispatch, prelude::*, u8x16};
 use rayon::prelude::*;
 
-use super::{Aligner, AlignerPool, Closeness, Hit, query::K};
+use super::{Aligner, AlignerPool, Closeness, Hit, MIN_OVERLAP_PERCENT, query::K};
 use crate::{
     Result, Threshold,
     progress::Progress,
@@ -118,12 +119,11 @@ impl Library {
         let sum = |kmers: &[u16]| {
             let mut counts = Counts::default();
             for part in kmers.chunks(u8::MAX.into()) {
-                let mut sums = [0_u8; LANES];
-                for &kmer in part {
-                    let row = &table[usize::from(kmer)];
-                    sums = std::array::from_fn(|lane| sums[lane].wrapping_add(row[lane]));
-                }
-                counts = std::array::from_fn(|lane| counts[lane] + u16::from(sums[lane]));
+                let sums: [u8; LANES] = dispatch!(Level::baseline(), simd => {
+                    let row = |&kmer: &u16| u8x16::load_array_ref(simd, &table[usize::from(kmer)]);
+                    part.iter().map(row).fold(u8x16::splat(simd, 0), |sum, row| sum + row).into()
+                });
+                (counts.iter_mut().zip(sums)).for_each(|(count, sum)| *count += u16::from(sum));
             }
             counts
         };
@@ -188,6 +188,8 @@ impl Library {
             open.retain(|&at| is_new(&hits, at));
             let sequences = Vec::from_iter(open.iter().map(|&at| self.get(at)));
             let found = aligner.promising(query, &sequences, closeness).into_iter();
+            // The identity of a pair that barely overlaps is right only if all of the target was aligned.
+            let found = found.filter(|it| u32::from(it.1.tenths()) >= 10 * MIN_OVERLAP_PERCENT);
             hits.extend(found.map(|(at, identity)| Hit {
                 reference: open[at],
                 identity,
