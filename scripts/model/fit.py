@@ -20,7 +20,7 @@ Array = Any
 NEIGHBOURHOOD = "distance root same overlap ties candidates far near apart"
 TERMS = {
     "community": f"{NEIGHBOURHOOD} partners closer crowd density same*far root*far".split(),
-    "isolates": f"{NEIGHBOURHOOD} same*far root*far root*candidates".split(),
+    "isolates": f"{NEIGHBOURHOOD} same*far root*far".split(),
 }
 # A fit to one kind of community gives the others this weight.
 OTHER_KINDS = 0.1
@@ -80,7 +80,7 @@ def table(sampling: str, length: int, rows: list[Pairs]) -> list[list[object]]:
     score = brier(left_out(rows, x, weights)[close], weights[close])
     print(f"{sampling}, {length} nt: {len(rows)} pairs, Brier score {score:.3f} at 97% or more")
     # The distance goes on lowering the odds beyond the fit.
-    high[terms.index("distance")] = 100
+    high[[terms.index("distance"), terms.index("root")]] = 100
     limits = [(1, 0, 1), *zip(low, centre, high, strict=True)]
     return [
         [sampling, length, term, *(f"{it:.4f}" for it in [*limit, *coefficients])]

@@ -23,6 +23,15 @@ fn each_command_has_its_fixed_columns() {
         ("optimum", "metric method maximum threshold lowest note"),
         ("conspecific", "from to pairs conspecific probability"),
         ("triplets", "a b c"),
+        (
+            "pairs --probability",
+            "id1 id2 matches columns identity probability",
+        ),
+        (
+            "identify",
+            "id identity compared nearest candidates verdict taxon",
+        ),
+        ("advise", "threshold lowest highest species"),
     ] {
         let printed = on("twelve", command);
         let header = printed.lines().next().unwrap();

@@ -54,12 +54,11 @@ fn compare_gives_the_range_and_every_nearest_species() {
     let arguments = ["compare", "--example=twelve", "--region=v4", "--pair", a, b];
     let row = &rows(&otulab(&arguments))[0];
     assert_eq!([&row["differences"], &row["length"]], ["0", "253"]);
-    let [low, high] =
-        ["probability_low", "probability_high"].map(|it| row[it].parse::<f64>().unwrap());
-    assert!(
-        (0.15..0.25).contains(&low) && (0.65..0.71).contains(&high),
-        "{row:?}"
-    );
+    // Dozens of staphylococci share this V4, so it says little.
+    let [low, own, high] = ["probability_low", "probability", "probability_high"]
+        .map(|it| row[it].parse::<f64>().unwrap());
+    assert!(low <= own && own <= high && own < 0.35, "{row:?}");
+    assert!(row["reason"].ends_with("named species fit both equally well"));
     for species in ["Staphylococcus aureus", "Staphylococcus epidermidis"] {
         assert!(row["nearest1"].contains(species), "{row:?}");
     }
@@ -147,24 +146,7 @@ fn a_read_against_a_gene_covers_only_the_read() {
 }
 
 #[test]
-fn short_reads_borrow_from_the_same_part_of_the_gene() {
-    let soil = dataset("soil100", "whole");
-    let reads = soil.sequences.iter().enumerate();
-    let fasta: String = reads
-        .map(|(at, it)| format!(">r{at}\n{}\n", it.slice(0..150)))
-        .collect();
-    let (short, messages) = on_text(&fasta, &["conspecific"]);
-    assert!(
-        messages.contains("with a reference within 97%"),
-        "{messages}"
-    );
-    // The less of the gene, the more species share it: V4 gives about 0.68.
-    let high: f64 = short.last().unwrap()["reference_high"].parse().unwrap();
-    assert!((0.3..0.66).contains(&high), "{high}");
-}
-
-#[test]
-fn nothing_is_borrowed_for_another_gene() {
+fn nothing_is_estimated_for_another_gene() {
     let fasta = format!(
         ">a\n{}\n>b\n{}\n",
         "ACGGTCATTG".repeat(20),
@@ -172,7 +154,7 @@ fn nothing_is_borrowed_for_another_gene() {
     );
     let (rows, messages) = on_text(&fasta, &["conspecific"]);
     assert!(
-        messages.contains("do not look like 16S, so nothing is borrowed"),
+        messages.contains("estimated for 16S sequences only"),
         "{messages}"
     );
     assert!(rows.iter().all(|row| row["reference_low"] == "NA"));

@@ -7,6 +7,7 @@ mod files;
 mod layers;
 mod lessons;
 mod lumps;
+mod names;
 mod nast;
 mod neighbourhoods;
 mod peers;

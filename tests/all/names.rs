@@ -1,0 +1,210 @@
+//! Names from the reference, and the odds and the advice that follow from them.
+
+use std::{collections::BTreeMap, fs};
+
+use otulab::{
+    input::{Source, examples},
+    limits::Limits,
+    reference::{Reference, sampling_of},
+    results::{Calibrate, Query},
+    settings::Sampling,
+};
+
+use crate::support::{Row, dataset, fixture_rows, otulab, pipeline, rows, run};
+
+fn on(example: &str, command: &str) -> Vec<Row> {
+    rows(&otulab(&Vec::from_iter(
+        command.split(' ').chain(["--example", example]),
+    )))
+}
+
+fn number(row: &Row, column: &str) -> f64 {
+    row[column].parse().unwrap()
+}
+
+#[test]
+fn the_isolates_have_the_nearest_species_that_vsearch_finds() {
+    let (ours, theirs) = (
+        on("isolates", "identify"),
+        fixture_rows("vsearch-names.tsv"),
+    );
+    assert_eq!(ours.len(), 48);
+    let close = Vec::from_iter(theirs.iter().filter(|row| number(row, "identity") >= 95.0));
+    assert!(close.len() > 24);
+    for its in close {
+        let own = ours.iter().find(|row| row["id"] == its["id"]).unwrap();
+        assert!(
+            own["candidates"]
+                .split("; ")
+                .any(|name| name == its["species"]),
+            "{own:?} {its:?}"
+        );
+        assert!(
+            (number(own, "identity") - number(its, "identity")).abs() < 0.5,
+            "{own:?} {its:?}"
+        );
+    }
+}
+
+#[test]
+fn the_built_in_reference_is_read_as_any_file_would_be() {
+    let sources = examples::find(Reference::EXAMPLE).unwrap().sources();
+    let reference = Reference::built_in(&sources, &Limits::PAGE).unwrap();
+    let collection = crate::support::open(&sources, &Default::default())
+        .collection()
+        .unwrap();
+    assert_eq!(collection.records.len(), 26_176);
+    for (at, record) in (0..).zip(&collection.records) {
+        let taxonomy = reference.strain(at).0.taxonomy();
+        assert!(
+            taxonomy.lineage().eq(record.taxonomy.lineage()),
+            "{}",
+            record.header
+        );
+    }
+}
+
+#[test]
+fn a_users_reference_takes_the_place_of_the_built_in_one_unless_it_has_no_names() {
+    let folder = tempfile::tempdir().unwrap();
+    let identify = |example: &str| {
+        let Source { name, bytes } = examples::find(example).unwrap().sources().remove(0);
+        let path = folder.path().join(name);
+        fs::write(&path, bytes).unwrap();
+        run(&[
+            "identify",
+            "--example=twelve",
+            "--reference",
+            path.to_str().unwrap(),
+        ])
+    };
+    let own = rows(&String::from_utf8(identify("twelve").stdout).unwrap());
+    let known = on("twelve", "inspect");
+    assert!(
+        own.iter()
+            .map(|it| &it["nearest"])
+            .eq(known.iter().map(|it| &it["species"]))
+    );
+    let refused = identify("soil100");
+    assert_eq!(refused.status.code(), Some(1));
+    assert!(
+        String::from_utf8_lossy(&refused.stderr)
+            .contains("The reference cannot be used. It has no sequences with the names")
+    );
+}
+
+#[test]
+fn sampling_follows_from_the_data() {
+    use Sampling::*;
+    for (example, region, sampling) in [
+        ("soil100", "whole", Community),
+        ("isolates", "whole", Isolates),
+        ("paralogs", "whole", Community),
+        ("twelve", "v4", Isolates),
+    ] {
+        assert_eq!(
+            sampling_of(&dataset(example, region)),
+            sampling,
+            "{example}"
+        );
+    }
+}
+
+#[test]
+fn a_bin_is_the_mean_of_its_pairs_and_the_advice_lies_in_its_range() {
+    let (pairs, bins) = (
+        on("soil100", "pairs --probability"),
+        on("soil100", "conspecific"),
+    );
+    let mut by_bin = BTreeMap::<u32, Vec<f64>>::new();
+    for pair in &pairs {
+        by_bin
+            .entry((2.0 * number(pair, "identity")) as u32)
+            .or_default()
+            .push(number(pair, "probability"));
+    }
+    assert!(by_bin.len() > 3);
+    for (half, all) in by_bin {
+        let bin = bins
+            .iter()
+            .find(|row| 2.0 * number(row, "from") == f64::from(half))
+            .unwrap();
+        let [low, mean, high] =
+            ["reference_low", "probability", "reference_high"].map(|it| number(bin, it));
+        assert!(
+            (all.iter().sum::<f64>() / all.len() as f64 - mean).abs() < 2e-4
+                && low <= mean
+                && mean <= high
+        );
+    }
+    let advice = &on("soil100", "advise")[0];
+    assert!(
+        ["lowest", "threshold", "highest"]
+            .map(|it| number(advice, it))
+            .is_sorted()
+    );
+    assert!((50.0..100.0).contains(&number(advice, "species")));
+}
+
+#[test]
+fn the_odds_do_not_depend_on_labels_or_on_the_floor() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("bare.fasta");
+    let twelve = dataset("twelve", "whole");
+    let entries = twelve.members.iter().map(|it| {
+        format!(
+            ">r{}\n{}\n",
+            it.record, twelve.sequences[it.sequence as usize]
+        )
+    });
+    fs::write(&path, entries.collect::<String>()).unwrap();
+    let bare = rows(&otulab(&[
+        "pairs",
+        "--probability",
+        "--floor=90",
+        "--sampling=community",
+        path.to_str().unwrap(),
+    ]));
+    let known = on(
+        "twelve",
+        "pairs --probability --floor=99 --sampling=community",
+    );
+    assert!(known.len() >= 6);
+    assert!(known.iter().all(|it| {
+        bare.iter()
+            .any(|other| other["probability"] == it["probability"])
+    }));
+}
+
+#[test]
+fn unlabelled_data_is_exported_with_predicted_names_and_never_scored_by_them() {
+    let names = on("isolates", "export --format taxonomy");
+    assert!(
+        names
+            .iter()
+            .any(|row| row["Taxon"].contains("g__Kribbella"))
+    );
+    assert!(
+        on("isolates", "optimum")
+            .iter()
+            .all(|row| row["threshold"] == "NA")
+    );
+    assert!(!otulab(&["export", "--format=sequences", "--example=isolates"]).contains("Kribbella"));
+}
+
+#[test]
+fn calibration_counts_the_pairs_that_the_data_has() {
+    let calibration = Calibrate.answer(pipeline("familiar", "v4")).unwrap();
+    let bins = crate::support::analysis("familiar", "v4")
+        .conspecific()
+        .unwrap()
+        .bins;
+    let close = bins
+        .iter()
+        .filter(|it| it.span.from >= 970)
+        .map(|it| [it.pairs, it.conspecific]);
+    let sum = |a: [u64; 2], b: [u64; 2]| [a[0] + b[0], a[1] + b[1]];
+    let tenths = calibration.tenths.map(|it| [it.pairs, it.conspecific]);
+    assert_eq!(tenths.into_iter().reduce(sum), close.reduce(sum));
+    assert!(calibration.brier < 0.15, "{}", calibration.brier);
+}
