@@ -1,6 +1,8 @@
 //! A chart with two axes.
 
-use super::{Axis, Canvas, Drawing, Font, Hint, Ink, Layer, Rule, Scale, Stroke, canvas::LINE};
+use super::{
+    Axis, Canvas, Drawing, Font, Hint, Ink, Layer, Rule, Scale, Shape, Stroke, canvas::LINE, words,
+};
 
 /// Series between two labelled axes, with reference lines and a legend.
 #[derive(Clone, Debug, PartialEq)]
@@ -33,6 +35,27 @@ impl Chart {
             height: None,
             tick_room: 32.0,
         }
+    }
+
+    /// This chart over a low panel of counts, with whose level axis it lines up.
+    pub fn over(mut self, mut below: Self) -> Box<dyn Drawing> {
+        below.height = Some(80.0);
+        // The legend belongs under both panels.
+        for layer in &mut self.layers {
+            let name = std::mem::take(&mut layer.name);
+            below
+                .layers
+                .push(Layer::new(&name, layer.style, Shape::Bars(Vec::new())));
+        }
+        self.x = below.x.clone();
+        self.x.label.clear();
+        self.tick_room =
+            (self.tick_room).max(Font::SMALL.width(&words::count(below.y.high as u64)));
+        below.tick_room = self.tick_room;
+        Box::new(move |canvas: &mut Canvas| {
+            let top = self.draw(canvas);
+            top + canvas.panel((0.0, top), canvas.width(), |canvas| below.draw(canvas))
+        })
     }
 
     /// Draws grid, ticks and label of the upright axis, and returns where the plot may start.

@@ -21,6 +21,14 @@ string_enum!(
 );
 
 impl Sampling {
+    /// The same as its [label](Self::label), without the explanation.
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Community => "a community",
+            Self::Isolates => "isolates",
+        }
+    }
+
     /// What it takes the sequences for, to follow “taken as”.
     pub fn label(self) -> &'static str {
         match self {

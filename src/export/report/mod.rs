@@ -138,6 +138,8 @@ impl Report<'_> {
                 )),
             );
         }
+        let advised = self.estimate.filter(|it| !it.is_clustered);
+        draw(page, advised.map(|it| results::advice(&it.advice, marks)));
         let species_metrics = Metric::SPECIES
             .into_iter()
             .filter(|_| results.optima.is_some());
@@ -153,7 +155,7 @@ impl Report<'_> {
                 };
                 results::conspecific(&[curve], rank, marks, true)
             }
-            (None, Some(estimate)) => results::estimated(estimate, marks, true),
+            (None, Some(estimate)) => results::estimated(estimate, &[], marks, true),
             (None, None) => results::pair_counts(&results.pairs, marks),
         };
         draw(page, Some(probabilities));

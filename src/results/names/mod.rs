@@ -4,6 +4,7 @@ mod advice;
 mod calibration;
 mod estimate;
 mod estimator;
+mod figure;
 mod identify;
 
 use std::sync::Arc;
@@ -12,6 +13,7 @@ pub use advice::*;
 pub use calibration::*;
 pub use estimate::*;
 pub use estimator::*;
+pub use figure::*;
 pub use identify::*;
 
 use crate::{

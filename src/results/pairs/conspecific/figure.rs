@@ -4,7 +4,6 @@ use crate::{
     plot::*,
     reference::Odds,
     results::{Bin, Conspecific, Estimate, EstimatedBin, Span, prelude::*},
-    settings::Sampling,
 };
 
 const X_LABEL: &str = "Identity of the pair";
@@ -17,59 +16,64 @@ pub struct Curve {
     pub conspecific: Conspecific,
 }
 
+impl Curve {
+    fn bin(&self, span: Span) -> Option<Bin> {
+        (self.conspecific.bins.iter().copied()).find(|bin| bin.span == span)
+    }
+
+    fn layer(&self, name: &str, spans: &[Span]) -> Layer {
+        let percent = |span| Some(100.0 * self.bin(span)?.probability()?);
+        let points = spans.iter().map(|&span| (middle(span), percent(span)));
+        Layer::new(name, self.style, Shape::Line(points.collect()))
+    }
+
+    fn counts(&self, spans: &[Span]) -> (Style, Vec<u64>) {
+        let style = match self.style.ink {
+            Ink::Text => Ink::Muted.into(),
+            _ => self.style,
+        };
+        let pairs = |&span| self.bin(span).map_or(0, |bin| bin.pairs);
+        (style, spans.iter().map(pairs).collect())
+    }
+
+    fn said(&self, span: Span) -> String {
+        format!("{}: {}", self.name, share(self.bin(span)))
+    }
+}
+
+/// The tables of several datasets as one, after a column of their names. The first has every column.
+fn joined<'a>(tables: impl Iterator<Item = (&'a str, Table)>) -> Table {
+    let mut all = Table::default();
+    for (name, Table { columns, rows }) in tables {
+        if all.columns.is_empty() {
+            all.columns = [vec!["data".to_owned()], columns].concat();
+        }
+        for mut row in rows {
+            row.insert(0, name.into());
+            row.resize(all.columns.len(), Cell::Missing);
+            all.rows.push(row);
+        }
+    }
+    all
+}
+
 /// The probabilities of one or more datasets, the first standing out. With `counts`, a second panel
 /// shows how many pairs each rests on.
 pub fn conspecific(curves: &[Curve], rank: Rank, marks: &Marks, counts: bool) -> Figure {
     let spans = spans(marks);
-    let bin = |curve: &Curve, span: Span| {
-        curve
-            .conspecific
-            .bins
-            .iter()
-            .copied()
-            .find(|bin| bin.span == span)
-    };
     let mut chart = probability_chart(marks, rank);
-    let mut table = Table::default();
     for (index, curve) in curves.iter().enumerate() {
-        let points = spans.iter().map(|&span| {
-            (
-                middle(span),
-                bin(curve, span).and_then(|bin| Some(100.0 * bin.probability()?)),
-            )
-        });
         let name = if curves.len() > 1 { &curve.name } else { "" };
         chart
             .layers
-            .push(Layer::new(name, curve.style, Shape::Line(points.collect())).strong(index == 0));
-        let own = curve.conspecific.table();
-        table.columns = [vec!["data".to_owned()], own.columns].concat();
-        table.rows.extend(
-            own.rows
-                .into_iter()
-                .map(|row| [vec![curve.name.as_str().into()], row].concat()),
-        );
+            .push(curve.layer(name, &spans).strong(index == 0));
     }
     chart.layers.extend(at_slider(curves, marks));
-    chart.columns = columns(&spans, &|span| {
-        let line = |curve: &Curve| match curves.len() {
-            1 => share(bin(curve, span)),
-            _ => format!("{}: {}", curve.name, share(bin(curve, span))),
-        };
-        curves.iter().map(line).collect::<Vec<_>>().join("\n")
+    chart.columns = columns(&spans, &|span| match curves {
+        [only] => share(only.bin(span)),
+        _ => Vec::from_iter(curves.iter().map(|it| it.said(span))).join("\n"),
     });
-    let pairs = curves.iter().map(|curve| {
-        (
-            match curve.style.ink {
-                Ink::Text => Ink::Muted.into(),
-                _ => curve.style,
-            },
-            spans
-                .iter()
-                .map(|&span| bin(curve, span).map_or(0, |bin| bin.pairs))
-                .collect(),
-        )
-    });
+    let pairs = curves.iter().map(|curve| curve.counts(&spans));
     let at = |threshold: Threshold| {
         let bin = curves.first()?.conspecific.bin(threshold.tenths())?;
         Some(format!(" At {}: {}.", bin.span, share(Some(*bin))))
@@ -81,7 +85,7 @@ pub fn conspecific(curves: &[Curve], rank: Rank, marks: &Marks, counts: bool) ->
             at(marks.threshold).unwrap_or_default(),
             at(Threshold::MAX).unwrap_or_default()
         ),
-        table,
+        table: joined(curves.iter().map(|it| (&*it.name, it.conspecific.table()))),
         drawing: if counts {
             with_counts(chart, &spans, pairs.collect())
         } else {
@@ -97,9 +101,10 @@ fn at_slider(curves: &[Curve], marks: &Marks) -> Option<Layer> {
     Some(Layer::new("", Ink::Accent, Shape::Scatter(vec![(point, None)])).strong(true))
 }
 
-/// The mean odds of the data's own pairs of each identity, within their range. With `counts`, a second
-/// panel shows how many pairs each rests on.
-pub fn estimated(estimate: &Estimate, marks: &Marks, counts: bool) -> Figure {
+/// The mean odds of the data's own pairs of each identity, within their range and under the curves
+/// of any `others`. With `counts`, a second panel shows how many pairs each rests on.
+pub fn estimated(estimate: &Estimate, others: &[Curve], marks: &Marks, counts: bool) -> Figure {
+    const OWN: &str = "This data, estimated";
     let spans = spans(marks);
     let bins = || estimate.bins.iter().filter(|it| !it.span.is_below_floor());
     let said = |span: Span| match estimate.bin(span.from) {
@@ -109,7 +114,7 @@ pub fn estimated(estimate: &Estimate, marks: &Marks, counts: bool) -> Figure {
             ..
         }) => {
             format!(
-                "{} of {}",
+                "{}, over {}",
                 Odds::percent(mean, range),
                 words::counted(pairs, "pair")
             )
@@ -123,33 +128,38 @@ pub fn estimated(estimate: &Estimate, marks: &Marks, counts: bool) -> Figure {
     let slider = bins().find(|it| it.span.holds(marks.threshold.tenths()));
     let point = slider.and_then(|bin| Some(((middle(bin.span), 100.0 * bin.odds?.0), None)));
     let mut chart = probability_chart(marks, Rank::Species);
+    let name = if others.is_empty() { "" } else { OWN };
     chart.layers.extend([
         Layer::new("", Ink::Gold, Shape::Band(band.collect())),
-        Layer::new("", Ink::Text, Shape::Line(line.collect())).strong(true),
+        Layer::new(name, Ink::Text, Shape::Line(line.collect())).strong(true),
         Layer::new("", Ink::Accent, Shape::Scatter(Vec::from_iter(point))).strong(true),
     ]);
-    chart.columns = columns(&spans, &said);
+    (chart.layers).extend(others.iter().map(|it| it.layer(&it.name, &spans)));
+    chart.columns = columns(&spans, &|span| {
+        let lines = others.iter().map(|it| format!("\n{}", it.said(span)));
+        format!("Estimated: {}{}", said(span), String::from_iter(lines))
+    });
     let at = slider.map(|bin| format!(" At {}: {}.", bin.span, said(bin.span)));
     let pairs = Vec::from_iter(estimate.bins.iter().map(|it| (it.span, it.pairs)));
+    let own = Estimate::table(Some(estimate), &pairs);
+    let tables = others.iter().map(|it| (&*it.name, it.conspecific.table()));
+    let bars = [(Ink::Muted.into(), bins().map(|it| it.pairs).collect())].into_iter();
+    let bars = bars.chain(others.iter().map(|it| it.counts(&spans)));
     Figure {
         title: format!(
-            "How likely a pair is to be one species, as {}",
-            match estimate.sampling {
-                Sampling::Community => "a community",
-                Sampling::Isolates => "isolates",
-            }
+            "How likely a pair is one species, as {}",
+            estimate.sampling.noun()
         ),
         description: format!(
             "Line chart of the estimated probability by identity, within its range.{}",
             at.unwrap_or_default()
         ),
-        table: Estimate::table(Some(estimate), &pairs),
+        table: match others {
+            [] => own,
+            _ => joined([(OWN, own)].into_iter().chain(tables)),
+        },
         drawing: match counts {
-            true => with_counts(
-                chart,
-                &spans,
-                vec![(Ink::Muted.into(), bins().map(|it| it.pairs).collect())],
-            ),
+            true => with_counts(chart, &spans, bars.collect()),
             false => Box::new(chart),
         },
     }
@@ -266,29 +276,7 @@ fn count_chart(mut chart: Chart, spans: &[Span], pairs: Vec<(Style, Vec<u64>)>) 
 }
 
 /// `chart`, over a low panel of pair counts that has the same identities.
-fn with_counts(
-    mut chart: Chart,
-    spans: &[Span],
-    pairs: Vec<(Style, Vec<u64>)>,
-) -> Box<dyn Drawing> {
-    let mut below = count_chart(Chart::new(chart.x.clone(), chart.y.clone()), spans, pairs);
-    below.height = Some(80.0);
-    // The legend belongs under both panels.
-    for layer in &mut chart.layers {
-        below.layers.push(Layer::new(
-            &std::mem::take(&mut layer.name),
-            layer.style,
-            Shape::Bars(Vec::new()),
-        ));
-    }
-    chart.x.high = below.x.high;
-    chart.x.label.clear();
-    chart.tick_room = chart
-        .tick_room
-        .max(Font::SMALL.width(&words::count(below.y.high as u64)));
-    below.tick_room = chart.tick_room;
-    Box::new(move |canvas: &mut Canvas| {
-        let top = chart.draw(canvas);
-        top + canvas.panel((0.0, top), canvas.width(), |canvas| below.draw(canvas))
-    })
+fn with_counts(chart: Chart, spans: &[Span], pairs: Vec<(Style, Vec<u64>)>) -> Box<dyn Drawing> {
+    let below = count_chart(Chart::new(chart.x.clone(), chart.y.clone()), spans, pairs);
+    chart.over(below)
 }

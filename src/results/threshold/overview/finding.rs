@@ -2,13 +2,13 @@
 
 use crate::{
     plot::*,
-    results::{Advice, Estimate, Results, prelude::*},
+    results::{Estimate, Results, prelude::*},
 };
 
 /// The best threshold of fewer species than this says little of any others.
 const FEW: u32 = 10;
 
-/// The answer to the main question in one sentence. It does not depend on the slider. If
+/// The answer to the main question in a sentence or two. It does not depend on the slider. If
 /// `linked`, its numbers lead to the views behind them.
 pub fn finding(
     results: &Results,
@@ -70,7 +70,7 @@ pub fn finding(
                     link(words::count(scores.otus.into()), "otus", customary),
                     if scores.otus == 1 { "OTU" } else { "OTUs" }
                 ),
-                None => format!("it has {sequences}"),
+                None => format!("this data has {sequences}"),
             };
             let Some(estimate) = estimate else {
                 return match results.is_estimated() {
@@ -92,36 +92,37 @@ pub fn finding(
                     }
                 );
             }
-            let Advice {
-                threshold,
-                lowest,
-                highest,
-                species,
-                ..
-            } = estimate.advice;
+            let (advice, threshold) = (&estimate.advice, estimate.advice.threshold);
             let action = match threshold {
-                Threshold::MAX => "**leave them unclustered**".to_owned(),
+                Threshold::MAX => format!(
+                    "leave them **{}**",
+                    link("unclustered".to_owned(), "otus", threshold)
+                ),
                 _ => format!(
                     "cluster at **{}**",
                     link(words::threshold(threshold), "otus", threshold)
                 ),
             };
-            let others = match [lowest, highest].map(words::threshold) {
-                [from, to] if from == to => String::new(),
-                [from, to] => format!(" ({}–{to} does about as well)", from.trim_end_matches('%')),
-            };
-            let doubt = match estimate.is_foreign() {
-                true => format!(
-                    " This is rough: only {} of them {} a close named relative.",
-                    words::count(estimate.within.into()),
-                    if estimate.within == 1 { "has" } else { "have" }
+            let others = (advice.range()).map(|range| {
+                format!(
+                    " ({} is about as good)",
+                    link(range, "certainty", threshold)
+                )
+            });
+            let doubt = match estimate.within {
+                _ if !estimate.is_foreign() => String::new(),
+                0 => ": a rough guess, as none has a close named relative".to_owned(),
+                1 => ": a rough guess, as only one has a close named relative".to_owned(),
+                some => format!(
+                    ": a rough guess, as only {} have a close named relative",
+                    words::count(some.into())
                 ),
-                false => String::new(),
             };
             format!(
-                "{}; they are probably about **{}**. To match those, {action}{others}.{doubt}",
+                "{}. Expect about **{}**, and {action}{}{doubt}.",
                 words::capital(cost),
-                words::counted(species, "species")
+                words::counted(advice.species, "species"),
+                others.unwrap_or_default()
             )
         }
     }

@@ -58,6 +58,13 @@ fn body(analysis: &Analysis) -> AnyView {
                     "Every sample keeps its total: the counts of any records that were \
                      [set aside](?view=data) are in a last row, `SetAside`.",
                 ),
+                aside(match analysis.results().is_estimated() {
+                    true => {
+                        "Where the data has no names, files carry those [[predicted]] from the [[reference]], as far \
+                             as they can be defended: [see them all](?view=names)."
+                    }
+                    false => "",
+                }),
             ]),
             section(
                 "To print or hand in",

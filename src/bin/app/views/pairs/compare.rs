@@ -114,6 +114,7 @@ fn body(analysis: &Analysis) -> AnyView {
             .with(PASTE.name, "")
             .with("region", region)
             .with("per-species", "")
+            .with("sampling", "")
             .link(title)
     });
     stack(vec![

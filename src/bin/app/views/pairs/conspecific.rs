@@ -3,6 +3,7 @@
 use leptos::prelude::*;
 use otulab::{
     plot::{Figure, Ink, Style},
+    reference::Odds,
     results::{self as draw, Analyse, Conspecific, Curve, GenomeCurves},
     settings::Region,
     span::Coverage,
@@ -38,7 +39,7 @@ pub const VIEW: View = View {
     body: Body::Analysis(body),
 };
 
-/// A dataset to compare with: the data itself prepared another way, or the reference genomes.
+/// A dataset to compare with: the data itself prepared another way, or the `genomes` example.
 #[derive(Clone, Copy)]
 struct Overlay {
     name: &'static str,
@@ -134,23 +135,15 @@ impl Overlay {
 }
 
 fn body(analysis: &Analysis) -> AnyView {
-    if analysis.results().conspecific.is_none() {
-        return stack(vec![
-            finding(analysis.with(at_slider)),
-            unlabelled::assumption(analysis),
-            figure(
-                "conspecific-curve",
-                analysis.with(kim),
-                analysis.with(|analysis| Some(chart(analysis, Vec::new(), true))),
-            ),
-            unlabelled::obstacle(analysis),
-            unlabelled::explanation(analysis),
-            species_pairs::at_slider("conspecific-pairs", analysis),
-        ]);
-    }
+    let results = analysis.results();
+    let is_counted = results.conspecific.is_some();
     let offered = (0..)
         .zip(OVERLAYS)
-        .filter(|(_, overlay)| overlay.name != "v4" || analysis.results().coverage != Coverage::V4);
+        .filter(|(_, overlay)| match overlay.name {
+            "v4" => is_counted && results.coverage != Coverage::V4,
+            "two" => is_counted,
+            _ => is_counted || results.is_estimated(),
+        });
     let (mut notices, mut switches, mut others) = (Vec::new(), Vec::new(), Vec::new());
     for (index, overlay) in offered {
         switches.push(overlay.switch());
@@ -164,21 +157,34 @@ fn body(analysis: &Analysis) -> AnyView {
         let others = (others.iter()).filter_map(|&(name, style, it)| curve(name, style, it.get()));
         Some(chart(analysis, others.collect(), true))
     });
+    let curves = figure("conspecific-curve", analysis.with(kim), curves);
+    let genomes = "“Genomes” is the example of that name, which has one gene of each genome, as isolates do. “Two a \
+                   species” keeps at most two [[assemblies]] of each.";
+    let (curves, genomes) = match switches.is_empty() {
+        true => (curves, ""),
+        false => (
+            group(
+                "with-margin",
+                vec![curves, switch_group("Compare with", switches)],
+            ),
+            genomes,
+        ),
+    };
+    let meaning = match is_counted {
+        true => paragraph(
+            "This is the [[conspecific probability]], the paper’s Figure 1. It needs no clustering, and it is no constant of \
+             nature: it moves with the [[region]], and with how often each species was sequenced.",
+        ),
+        false => unlabelled::explanation(analysis),
+    };
     stack(vec![
         finding(analysis.with(at_slider)),
-        group(
-            "with-margin",
-            vec![
-                figure("conspecific-curve", analysis.with(kim), curves),
-                switch_group("Compare with", switches),
-            ],
-        ),
+        unlabelled::assumption(analysis),
+        curves,
         stack(notices),
-        paragraph(
-            "This is the [[conspecific probability]], the paper’s Figure 1. It needs no clustering, and it is no constant of \
-             nature: it moves with the [[region]], and with how often each species was sequenced. “Genomes” is the example \
-             of that name at its default settings, and “two a species” keeps at most two [[assemblies]] of each.",
-        ),
+        meaning,
+        aside(genomes),
+        unlabelled::obstacle(analysis),
         species_pairs::at_slider("conspecific-pairs", analysis),
     ])
 }
@@ -216,12 +222,13 @@ fn chart(analysis: &Analysis, mut others: Vec<Curve>, counts: bool) -> Figure {
             others.splice(..0, curve("This data", Ink::Text.into(), own.clone()));
             draw::conspecific(&others, analysis.rank(), &marks, counts)
         }
-        (None, Some(estimate)) => draw::estimated(&estimate, &marks, counts),
+        (None, Some(estimate)) => draw::estimated(&estimate, &others, &marks, counts),
         (None, None) => draw::pair_counts(&results.pairs, &marks),
     }
 }
 
-fn at_slider(analysis: &Analysis) -> String {
+/// The probability in the bin of the slider, as a sentence.
+pub fn at_slider(analysis: &Analysis) -> String {
     let (results, tenths) = (analysis.results(), analysis.threshold().tenths());
     if let Some(bin) = results.conspecific.as_ref().and_then(|own| own.bin(tenths)) {
         let taxon = analysis.run.settings.taxon.as_deref();
@@ -242,16 +249,14 @@ fn at_slider(analysis: &Analysis) -> String {
     let Some(&(span, pairs)) = results.pairs.iter().find(|(span, _)| span.holds(tenths)) else {
         return String::new();
     };
-    let own = format!(
-        "This data has {} at {span} [[identity]]",
-        words::counted(pairs, "pair")
-    );
+    let counted = words::counted(pairs, "pair");
     match analysis.estimate().and_then(|it| it.bin(tenths)?.odds) {
         Some((mean, range)) => format!(
-            "{own}. Such a pair is one species with a probability of **{}**.",
-            otulab::reference::Odds::percent(mean, range)
+            "A pair at {span} [[identity]] is one species with a probability of **{}**. This data has {counted} there.",
+            Odds::percent(mean, range)
         ),
-        None => own + ".",
+        None if pairs == 0 => format!("This data has no pair at {span} [[identity]]."),
+        None => format!("This data has {counted} at {span} [[identity]]."),
     }
 }
 

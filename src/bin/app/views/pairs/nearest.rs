@@ -17,9 +17,11 @@ pub struct Judgement {
 }
 
 impl Judgement {
-    /// The reference is downloaded for this, unless a lesson shows nothing that needs it.
+    /// The reference is downloaded for this, unless a lesson or an embed leaves out the part `nearest`.
     pub fn new(analysis: &Analysis, compared: Asked<Compare>) -> Self {
+        let course = expect_context::<Course>();
         let pair = Memo::new(move |_| {
+            (course.shows("nearest") && !EMBED.is_set()).then_some(())?;
             let pair = compared
                 .get()
                 .filter(|pair| pair.answer.coverage.is_16s() || !pair.answer.is_comparable)?;
@@ -28,25 +30,21 @@ impl Judgement {
                 matches!(pair.query, Compare::Records(..)),
             ))
         });
-        let course = expect_context::<Course>();
-        let is_shown = move || course.shows("nearest") || course.shows("finding");
-        let ready =
-            analysis.reference_ready(Signal::derive(move || pair.read().is_some() && is_shown()));
+        let ready = analysis.reference_ready(Signal::derive(move || pair.read().is_some()));
         let asked = ask(analysis, move |_| ready.get().and(pair.get()));
         Self { pair, ready, asked }
     }
 
     /// The odds, as a sentence. Reactive.
     pub fn odds(self) -> Option<String> {
-        let Odds {
-            probability,
-            range,
-            reason,
-        } = self.asked.get()?.answer.odds.clone()?;
-        let percent = Odds::percent(probability, range);
+        let answered = self.asked.get()?;
+        let judged = &answered.answer;
+        let odds = judged.odds.as_ref()?;
+        let names = Vec::from_iter(judged.namings.iter().flat_map(|it| it.nearest()));
         Some(format!(
-            "The probability that they are one species is **{percent}**: {}.",
-            literal(&reason)
+            "The probability that they are one species is **{}**: {}.",
+            Odds::percent(odds.probability, odds.range),
+            with_italics(&odds.reason, &names)
         ))
     }
 
@@ -55,7 +53,7 @@ impl Judgement {
             Some(naming) => {
                 naming
                     .identity
-                    .map_or("nothing is 75% identical.".to_owned(), |identity| {
+                    .map_or("none is even 75% identical.".to_owned(), |identity| {
                         let names = words::listed(naming.nearest().iter().map(String::as_str));
                         let tie = if naming.ties > 1 { "a tie of " } else { "" };
                         let about = if naming.is_approximate() {
@@ -79,16 +77,31 @@ impl Judgement {
 
     /// The nearest species of each.
     pub fn view(self) -> AnyView {
-        let caveat = move || match self.asked.get() {
-            Some(it) if it.answer.odds.is_some() => format!(
-                "{} {}",
-                unlabelled::sampling(it.answer.sampling),
-                Naming::CAVEAT
-            ),
-            Some(_) => Naming::CAVEAT.to_owned(),
-            None => String::new(),
+        let sampling = move || {
+            let judged = self.asked.get().filter(|it| it.answer.odds.is_some());
+            judged
+                .map(|it| unlabelled::sampling(it.answer.sampling))
+                .unwrap_or_default()
         };
+        let caveat = move || self.asked.get().map_or("", |_| Naming::CAVEAT);
         let [a, b] = [0, 1].map(|side| paragraph(move || self.side(side)));
-        group("nearest", vec![a, b, self.asked.failure(), aside(caveat)])
+        let sampling = styled("aside sampling", sampling.into());
+        group(
+            "nearest",
+            vec![a, b, self.asked.failure(), sampling, aside(caveat)],
+        )
+    }
+}
+
+/// A reason as prose, with the species that it says a sequence is nearest to in italics.
+fn with_italics(reason: &str, names: &[&String]) -> String {
+    let found =
+        (names.iter()).filter_map(|name| Some((name, reason.split_once(&format!("to {name}"))?)));
+    match found.max_by_key(|it| it.0.len()) {
+        Some((name, (before, after))) => {
+            let [before, after] = [before, after].map(|it| with_italics(it, names));
+            format!("{before}to *{}*{after}", literal(name))
+        }
+        None => literal(reason),
     }
 }

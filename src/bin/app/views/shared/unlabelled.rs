@@ -1,9 +1,12 @@
 //! What views say of data without known species, whose probabilities are estimated.
 
 use leptos::prelude::*;
-use otulab::{results::Estimate, settings::Sampling};
+use otulab::{
+    results::{self as draw, Estimate},
+    settings::Sampling,
+};
 
-use crate::{state::*, ui::*};
+use crate::{lessons, state::*, ui::*};
 
 /// Why the data has no optimum of its own, if it has none.
 pub fn obstacle(analysis: &Analysis) -> AnyView {
@@ -17,49 +20,80 @@ pub fn obstacle(analysis: &Analysis) -> AnyView {
 
 /// How the sequences are taken to be sampled, with a link to the other way.
 pub fn sampling(sampling: Sampling) -> String {
-    let (other, label) = match sampling {
-        Sampling::Community => (Sampling::Isolates, "They are isolates"),
-        Sampling::Isolates => (Sampling::Community, "They are a community"),
+    let other = match sampling {
+        Sampling::Community => Sampling::Isolates,
+        Sampling::Isolates => Sampling::Community,
     };
     format!(
-        "The sequences are taken as {}. {}.",
+        "The sequences are [[sampling|taken as]] {}. {}.",
         sampling.label(),
-        Select::key("sampling", other).link(label)
+        Select::key("sampling", other).link(&format!("Take them as {}", other.noun()))
     )
 }
 
 /// That, once the estimate has come; until then, that it is awaited or why it has failed.
 pub fn assumption(analysis: &Analysis) -> AnyView {
+    if !analysis.results().is_estimated() {
+        return aside("");
+    }
     let data = expect_context::<Data>();
     live(analysis.with(move |analysis| {
-        analysis.results().is_estimated().then(|| match (analysis.estimate(), analysis.estimate_failure()) {
-            (Some(estimate), _) => aside(sampling(estimate.sampling)),
-            (_, Some(failure)) => stack(vec![
-                notice(format!(
-                    "**There are no probabilities and no advice without the reference.** {}",
-                    literal(&failure.to_string())
-                )),
-                controls(vec![button("Try again", move || data.retry())]),
-            ]),
+        Some(match (analysis.estimate(), analysis.estimate_failure()) {
+            (Some(estimate), _) => styled("aside sampling", sampling(estimate.sampling).into()),
+            (_, Some(failure)) => {
+                let cause = match failure {
+                    Failure::Download(_) => "The [[reference]] could not be loaded",
+                    _ => "The comparison with the [[reference]] did not finish",
+                };
+                stack(vec![
+                    notice(format!(
+                        "{cause}, so there are **no probabilities and no advice**. The OTUs do not depend on it. {}",
+                        literal(&failure.to_string())
+                    )),
+                    controls(vec![button("Try again", move || data.retry())]),
+                ])
+            }
             _ => view! { <p class="aside" aria-busy="true">"Comparing the sequences with named species…"</p> }.into_any(),
         })
     }))
 }
 
-/// The advice for this data, and how far to trust it.
+/// Where the advice for this data comes from, and how far to trust it.
 pub fn advice(analysis: &Analysis) -> AnyView {
     live(analysis.with(|analysis| {
         let estimate = analysis.estimate()?;
+        let basis = if estimate.is_clustered {
+            ""
+        } else {
+            " The advice follows from that, and leans to the higher threshold: a [[split]] can be merged later, and a \
+             [[lumped|lump]] cannot be undone."
+        };
         let texts = [
             format!(
-                "{} That follows from the [[conspecific probability]] of each pair. Where in doubt it leans to the higher \
-                 threshold: a [[split]] can be merged later, and a [[lumped|lump]] cannot be undone.",
-                estimate.advice()
+                "Each sequence is compared with a [[reference]] of named species, which gives each pair a \
+                 [[conspecific probability]].{basis} New to this? [Take a short lesson](?lesson=one-letter)."
             ),
-            format!("Here {}: [see their names](?view=names). {} [How sure is it?](?view=certainty)", estimate.relatives(), Estimate::CAVEAT),
+            format!(
+                "Here {}: [see their names](?view=names). {} [How sure is it?](?view=certainty)",
+                estimate.relatives(),
+                Estimate::CAVEAT
+            ),
         ];
         Some(section("What this means", texts.map(paragraph).into()))
     }))
+}
+
+/// The chart behind the advice.
+pub fn advice_figure(id: &str, analysis: &Analysis) -> AnyView {
+    figure(
+        id,
+        "Expected from the probabilities of the pairs, for [[an|average neighbour]]. Species that share one sequence \
+         count as one.",
+        analysis.with(|analysis| {
+            let estimate = analysis.estimate().filter(|it| !it.is_clustered)?;
+            Some(draw::advice(&estimate.advice, &lessons::marks(analysis)))
+        }),
+    )
 }
 
 /// Where estimated probabilities come from, or why there are none.
@@ -82,12 +116,16 @@ pub fn explanation(analysis: &Analysis) -> AnyView {
 /// What a view shows instead of `what`, which this data has too few known species for.
 pub fn needs_species(what: &str, analysis: &Analysis) -> AnyView {
     let reason = analysis.results().obstacle.as_deref().unwrap_or_default();
+    let pairs = match analysis.results().is_estimated() {
+        true => "how likely a pair is to be one species",
+        false => "how similar the pairs are",
+    };
     stack(vec![
         finding(format!("{what} need known species. {}", literal(reason))),
-        paragraph(
-            "Without them you can still see [how likely a pair is to be one species](?view=conspecific) and \
+        paragraph(format!(
+            "Without them you can still see [{pairs}](?view=conspecific) and \
              [how diversity depends on the threshold](?view=diversity). Or see this page for \
              [an example that has species](?example=familiar&per-species=).",
-        ),
+        )),
     ])
 }

@@ -1,14 +1,16 @@
-//! How far the best threshold and the conspecific probabilities move when the data is resampled.
+//! How far the best threshold and the conspecific probabilities move when the data is resampled, or,
+//! without known species, how wide their estimates are.
 
 use std::num::NonZeroU32;
 
 use leptos::prelude::*;
 use otulab::results::{self as draw, DRAWS, DrawAssemblies, RESAMPLES, ResampleSpecies};
 
+use super::calibration;
 use crate::{
     state::*,
     ui::*,
-    views::{Body, View, shared::unlabelled},
+    views::{Body, View, pairs::conspecific, shared::unlabelled},
 };
 
 /// The most assemblies of a species in a draw.
@@ -24,18 +26,74 @@ pub const VIEW: View = View {
 };
 
 fn body(analysis: &Analysis) -> AnyView {
-    if analysis.results().optima.is_none() {
-        return unlabelled::needs_species("Intervals", analysis);
+    match analysis.results() {
+        results if results.optima.is_some() => resampled(analysis),
+        results if results.is_estimated() => estimated(analysis),
+        _ => unlabelled::needs_species("Intervals", analysis),
     }
+}
+
+fn estimated(analysis: &Analysis) -> AnyView {
+    let headline = analysis.with(|analysis| {
+        let Some(estimate) = analysis.estimate() else {
+            return "Without known species, the threshold and the probabilities are estimates."
+                .to_owned();
+        };
+        let advised = words::threshold(estimate.advice.threshold);
+        let advice = match estimate.advice.range() {
+            _ if estimate.is_clustered => estimate.advice(),
+            Some(range) => {
+                format!("The advised threshold is {advised}, and **{range}** is about as good.")
+            }
+            None => {
+                format!("The advised threshold is **{advised}**, and no other is about as good.")
+            }
+        };
+        match estimate.is_foreign() {
+            true => format!("{advice} That is a rough guess: {}.", estimate.relatives()),
+            false => advice,
+        }
+    });
+    let curve = figure(
+        "certainty-conspecific",
+        analysis.with(|it| format!("{} The band is the range.", conspecific::at_slider(it))),
+        analysis.with(|it| Some(draw::estimated(&*it.estimate()?, &[], &it.marks(), false))),
+    );
+    stack(vec![
+        finding(headline),
+        unlabelled::assumption(analysis),
+        columns(vec![
+            unlabelled::advice_figure("certainty-advice", analysis),
+            curve,
+            unlabelled::explanation(analysis),
+            paragraph(
+                "That range leaves out what no cultured organism can show: uncultured species may vary more, or less. \
+                 The estimate can be checked only where the species are known, as in \
+                 [an example](?example=familiar&per-species=&sampling=&region=v4) or in labelled sequences of your own.",
+            ),
+        ]),
+    ])
+}
+
+fn resampled(analysis: &Analysis) -> AnyView {
     let (rank, ranks) = (analysis.rank(), analysis.rank().plural());
     let best = analysis.best().map(|it| it.range()).unwrap_or_default();
-    let resampled = ask(analysis, |_| Some(ResampleSpecies));
-    let drawn = ask(analysis, move |_| {
+    // The sampling bears only on the calibration, so these answers outlast a change of it.
+    let mut run = analysis.run.clone();
+    run.settings.sampling = None;
+    let resampled = ask_of({
+        let run = run.clone();
+        move || Some((run.clone(), ResampleSpecies))
+    });
+    let drawn = ask_of(move || {
         // The draws take longer, so they wait their turn.
         resampled.get()?;
         let most = DRAW.get().or(NonZeroU32::new(2))?;
-        Some(DrawAssemblies { most })
+        Some((run.clone(), DrawAssemblies { most }))
     });
+    let has_failed = resampled.has_failed();
+    let is_settled =
+        Signal::derive(move || has_failed.get() || drawn.settled(|_| String::new()).is_some());
     let headline = move || {
         resampled.settled(|answer| {
         let overall = &answer.optima.overall;
@@ -126,5 +184,6 @@ fn body(analysis: &Analysis) -> AnyView {
                 ),
             ]),
         ]),
+        calibration::section_of(analysis, is_settled),
     ])
 }

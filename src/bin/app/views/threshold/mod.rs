@@ -1,5 +1,6 @@
 //! Which threshold is best, and how sure that is.
 
+mod calibration;
 mod certainty;
 mod optima;
 mod runs;

@@ -41,14 +41,27 @@ fn optima(analysis: &Analysis) -> Option<&Optima> {
     analysis.results().optima.as_ref()
 }
 
+/// What stands in for the optima of data that has none.
+fn advised(analysis: &Analysis) -> AnyView {
+    let headline = analysis.with(|analysis| {
+        let advice = analysis.estimate().map(|it| it.advice());
+        format!(
+            "No threshold can be scored as best. {}",
+            advice.unwrap_or_default()
+        )
+    });
+    let mut blocks = vec![finding(headline), unlabelled::assumption(analysis)];
+    if analysis.results().is_estimated() {
+        let chart = unlabelled::advice_figure("optima-advice", analysis);
+        blocks.push(columns(vec![chart, unlabelled::advice(analysis)]));
+    }
+    blocks.push(unlabelled::obstacle(analysis));
+    stack(blocks)
+}
+
 fn body(analysis: &Analysis) -> AnyView {
     let Some(all) = optima(analysis).and_then(Optima::consensus) else {
-        return stack(vec![
-            finding("No threshold can be called best."),
-            unlabelled::obstacle(analysis),
-            unlabelled::assumption(analysis),
-            unlabelled::advice(analysis),
-        ]);
+        return advised(analysis);
     };
     let one_each = analysis
         .run

@@ -1,11 +1,13 @@
 //! The `{values}` of a lesson. Each is a result that the page shows somewhere, asked for anew.
 
+mod estimate;
 mod pair;
 mod simulated;
 mod subset;
 mod sweep;
 
 use futures::future::LocalBoxFuture;
+use leptos::prelude::untrack;
 use otulab::{
     Threshold,
     lesson::{Step, query},
@@ -17,8 +19,10 @@ use crate::state::*;
 /// Every family of values. `docs/teaching.md` lists them too.
 const FAMILIES: &[Family] = &[
     sweep::OWN,
-    sweep::REFERENCE,
+    sweep::GENOMES,
+    estimate::ESTIMATE,
     pair::PAIR,
+    estimate::JUDGED,
     subset::SUBSET,
     subset::TRAITS,
     simulated::SIMULATED,
@@ -39,8 +43,10 @@ async fn run(address: &Address) -> Result<Run, Failure> {
         Source::Example(example) => example.id(),
         source => source.load().await?,
     };
-    let settings = data::settings(address);
-    Ok(Run::new(files, settings))
+    Ok(Run {
+        reference: untrack(own_reference),
+        ..Run::new(files, data::settings(address))
+    })
 }
 
 fn threshold(address: &Address) -> Threshold {

@@ -2,7 +2,7 @@
 
 use otulab::{
     plot::words,
-    results::{Compare, identity},
+    results::{Compare, Comparison, identity},
     settings::{Definition, Region},
 };
 
@@ -20,12 +20,18 @@ pub const PAIR: Family = Family {
     work: |address, name| Box::pin(pair(address, name)),
 };
 
-async fn pair(address: &Address, name: &str) -> Value {
+/// The pair of an address, and whether it is of the data.
+pub async fn compared(address: &Address) -> Result<(Comparison, bool), Failure> {
     let query = match TYPED.map(|key| address.text(key)) {
         [Some(a), Some(b)] => Compare::Texts([a, b], Region::Whole),
         _ => Compare::Records([selection::of(address), address.text(OTHER)]),
     };
-    let pair = backend().ask(&run(address).await?, query).await?;
+    let is_own = matches!(query, Compare::Records(..));
+    Ok((backend().ask(&run(address).await?, query).await?, is_own))
+}
+
+async fn pair(address: &Address, name: &str) -> Value {
+    let (pair, _) = compared(address).await?;
     let definition: Definition = address.get(IDENTITY).unwrap_or_default();
     let (value, [.., (_, cd_hit)]) = (pair.tally().identity(definition), pair.identities());
     Ok(Some(match name {

@@ -1,4 +1,4 @@
-//! Values of a whole dataset, and of the reference genomes.
+//! Values of a whole dataset, and of the `genomes` example.
 
 use otulab::{
     Threshold, cluster::Method, metrics::Metric, plot::words, results::Results, settings::Region,
@@ -32,9 +32,9 @@ pub const OWN: Family = Family {
     work: |address, name| Box::pin(own(address, name)),
 };
 
-pub const REFERENCE: Family = Family {
+pub const GENOMES: Family = Family {
     names: &["reference_all", "reference_two"],
-    work: |address, name| Box::pin(reference(address, name)),
+    work: |address, name| Box::pin(genomes(address, name)),
 };
 
 async fn own(address: &Address, name: &str) -> Value {
@@ -56,7 +56,16 @@ fn pick(results: &Results, method: Method, threshold: Threshold, name: &str) -> 
             pick(results, method, peak.threshold, "matched")?
         }
         "best" => words::threshold(results.optima.as_ref()?.consensus()?.best.threshold),
-        "pairs" => words::count(bin()?.pairs),
+        "pairs" => words::count(match bin() {
+            Some(bin) => bin.pairs,
+            None => {
+                results
+                    .pairs
+                    .iter()
+                    .find(|it| it.0.holds(threshold.tenths()))?
+                    .1
+            }
+        }),
         "probability" => words::percent(bin()?.probability()?),
         "triplets" => words::count(triplets.get(threshold)?.triplets),
         "triplet_share" => words::percent(triplets.sequence_share(triplets.get(threshold)?)?),
@@ -70,15 +79,15 @@ fn pick(results: &Results, method: Method, threshold: Threshold, name: &str) -> 
     })
 }
 
-async fn reference(address: &Address, name: &str) -> Value {
+async fn genomes(address: &Address, name: &str) -> Value {
     let region @ (Region::Whole | Region::V4) = address.get(REGION).unwrap_or_default() else {
         return Ok(None);
     };
-    let reference = genome_curves(region).await?;
+    let curves = genome_curves(region).await?;
     let curve = if name == "reference_all" {
-        reference.all
+        curves.all
     } else {
-        reference.balanced
+        curves.balanced
     };
     let bin = curve.bin(threshold(address).tenths());
     Ok(bin.and_then(|bin| bin.probability()).map(words::percent))
