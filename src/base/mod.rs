@@ -8,6 +8,7 @@ pub mod limits;
 pub mod primer;
 pub mod progress;
 mod rank;
+pub(crate) mod renamed;
 pub mod sequence;
 pub mod sets;
 pub mod span;

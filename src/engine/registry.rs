@@ -56,7 +56,7 @@ registry! {
     [OtusAt] => "cluster" ClusterCommand,
     [Analyse] => "sweep" SweepCommand,
     [] => "optimum" OptimumCommand,
-    [Identify] => "identify" Identify,
+    [Identify, FindRelatives, CheckReference] => "identify" Identify,
     [EstimateOdds] => "advise" AdviseCommand,
     [CountGenomePairs, Calibrate] => "conspecific" ConspecificCommand,
     [SampleTriplets] => "triplets" TripletsCommand,

@@ -18,6 +18,7 @@ impl Markup {
                 Some(Cell::Text(_)) if table.columns[column].eq_ignore_ascii_case("species") => {
                     "species"
                 }
+                Some(Cell::Text(_)) if table.columns[column] == "Why" => "sentence",
                 Some(Cell::Text(_)) => "text",
                 _ => "number",
             }

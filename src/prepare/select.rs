@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use sha2::{Digest, Sha256};
 
 use super::{SetAside, strand::Oriented};
-use crate::{Rank, input::Record, span::Span, words::same_name};
+use crate::{Rank, input::Record, renamed::all_names, span::Span, words::same_name};
 
 /// A record on its way into the dataset.
 #[derive(Debug)]
@@ -84,15 +84,20 @@ impl<'a> Selection<'a> {
     /// Keeps the records that have one of these names, at any rank. Gives the names that none has.
     pub fn keep_taxa(&mut self, names: &str) -> Vec<String> {
         let names = names.split([',', ';']).map(str::trim);
-        let wanted: Vec<&str> = names.filter(|name| !name.is_empty()).collect();
-        let has = |record: &Record, wanted: &str| {
-            (record.taxonomy.lineage()).any(|(_, name)| same_name(name, wanted))
+        let wanted = Vec::from_iter(names.filter(|name| !name.is_empty()).map(all_names));
+        let has = |record: &Record, wanted: &[&str]| {
+            (record.taxonomy.lineage()).any(|(_, name)| wanted.iter().any(|it| same_name(name, it)))
         };
         self.set_aside(SetAside::OtherTaxon, &|record, _| {
-            !wanted.is_empty() && !wanted.iter().any(|name| has(record, name))
+            !wanted.is_empty() && !wanted.iter().any(|names| has(record, names))
         });
-        let is_unknown = |name: &&str| !self.candidates.iter().any(|it| has(it.record, name));
-        (wanted.into_iter().filter(is_unknown).map(str::to_owned)).collect()
+        let is_unknown =
+            |names: &Vec<&str>| !self.candidates.iter().any(|it| has(it.record, names));
+        (wanted
+            .into_iter()
+            .filter(is_unknown)
+            .map(|names| names[0].to_owned()))
+        .collect()
     }
 
     /// Drops every assembly that has an ambiguity code in any copy.

@@ -13,6 +13,7 @@ use super::{NamedSequence, Recipe};
 use crate::{
     Error, Rank, Result, fasta,
     input::{Collection, Source},
+    renamed::all_names,
     sequence::{Sequence, code, complement},
     settings::Region,
     words::{same_name, shortened},
@@ -64,7 +65,8 @@ impl Community {
     /// Only the species of a recipe, which may be in either case and have underscores.
     pub fn choose(&self, recipe: &Recipe) -> Result<Self> {
         let find = |name: &str| {
-            let found = self.0.iter().find(|it| same_name(it.0, name));
+            let found = (all_names(name).into_iter())
+                .find_map(|name| self.0.iter().find(|it| same_name(it.0, name)));
             let (name, copies) = found.ok_or_else(|| {
                 Error::unsuitable(format!(
                     "There is no built-in genome of “{}”. Choose a species of the “{}” example.",

@@ -3,7 +3,6 @@
 mod model;
 mod naming;
 mod odds;
-mod renamed;
 #[cfg(test)]
 mod tests;
 
@@ -13,9 +12,9 @@ pub use model::{FITS, Terms};
 pub use naming::{Naming, Verdict};
 pub use odds::{Context, Crowd, Odds, sampling_of};
 use rayon::prelude::*;
-pub use renamed::{current_name, former_names};
 use rustc_hash::FxHashMap;
 
+pub use crate::renamed::current_name;
 use crate::{
     Error, Rank, Result,
     align::{Hit, Library},
@@ -111,6 +110,11 @@ impl Reference {
             (strain, dataset.sequences[it.sequence as usize].clone())
         });
         Ok(Self::new(genes.unzip()))
+    }
+
+    /// How many genes it has.
+    pub fn genes(&self) -> usize {
+        self.strains.len()
     }
 
     /// About the memory that it takes.

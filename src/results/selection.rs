@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::{
+    renamed::{all_names, synonyms},
     results::prelude::*,
     words::{folded, same_name, shortened},
 };
@@ -25,8 +26,20 @@ pub struct Selected {
 /// Something that a search offers.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Found {
-    Taxon { name: String, records: u32 },
+    Taxon {
+        name: String,
+        records: u32,
+        is_predicted: bool,
+    },
+    /// With its [marked](Member::marked) name.
     Record { id: String, name: Option<String> },
+}
+
+impl Member {
+    /// One of its names, with a question mark if they are predicted.
+    pub fn marked(&self, name: &str) -> String {
+        format!("{name}{}", if self.taxonomy.predicted { "?" } else { "" })
+    }
 }
 
 fn name_like<'a>(member: &'a Member, text: &str) -> Option<&'a str> {
@@ -81,13 +94,25 @@ fn fit(name: &str, wanted: &[&[u8]]) -> Option<Fit> {
 }
 
 impl Dataset {
+    /// Whether any record has a predicted name.
+    pub fn has_predicted_names(&self) -> bool {
+        (self.members.iter()).any(|it| it.taxonomy.predicted && it.taxonomy.lowest().is_some())
+    }
+
+    /// What this data calls the taxon `text`: that, or else an older or newer name of the species.
+    fn own_name<'a>(&self, text: &'a str) -> &'a str {
+        let is_used = |name: &&str| self.members.iter().any(|it| name_like(it, name).is_some());
+        all_names(text).into_iter().find(is_used).unwrap_or(text)
+    }
+
     /// The record with this id, or else the records of this taxon, in canonical order. Never none.
     pub fn select(&self, text: &str) -> Result<Vec<&Member>> {
         if let Some(member) = self.members.iter().find(|member| member.id == text.trim()) {
             return Ok(vec![member]);
         }
+        let name = self.own_name(text);
         let named: Vec<_> = (self.members.iter())
-            .filter(|member| name_like(member, text).is_some())
+            .filter(|member| name_like(member, name).is_some())
             .collect();
         if named.is_empty() {
             return Err(Error::unsuitable(format!(
@@ -132,7 +157,9 @@ impl Dataset {
         labels.sort_unstable();
         labels.dedup();
         Ok(Selected {
-            name: name_like(first, text).unwrap_or(first.name()).to_owned(),
+            name: name_like(first, self.own_name(text))
+                .unwrap_or(first.name())
+                .to_owned(),
             record: first.id.clone(),
             sequences: (members.chunk_by(|a, b| a.sequence == b.sequence))
                 .map(|run| run[0].sequence)
@@ -146,7 +173,8 @@ impl Dataset {
 }
 
 /// At most `most` taxa and records that have every word of `text`. An exact match comes first,
-/// then taxa, and then records, each by how well they fit, and taxa then by falling size.
+/// then taxa, and then records, each by how well they fit, and taxa then by falling size. A species
+/// is found by its older and newer names too.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Find {
     pub text: String,
@@ -160,31 +188,53 @@ impl Query for Find {
         let (dataset, text) = (pipeline.dataset()?, &self.text);
         let wanted: Vec<u8> = folded(text).collect();
         let words = words_of(&wanted);
-        let mut sizes = BTreeMap::<&str, u32>::new();
-        for (_, name) in (dataset.members.iter()).flat_map(|member| member.taxonomy.lineage()) {
-            *sizes.entry(name).or_default() += 1;
+        let mut sizes = BTreeMap::<&str, (u32, bool)>::new();
+        for Member { taxonomy, .. } in &dataset.members {
+            for (_, name) in taxonomy.lineage() {
+                let (records, is_predicted) = sizes.entry(name).or_insert((0, true));
+                *records += 1;
+                *is_predicted &= taxonomy.predicted;
+            }
         }
-        let is_exact = |name: &str| same_name(name, text);
-        let taxa = sizes.iter().filter_map(|(&name, &records)| {
-            let rank = (
-                !is_exact(name),
-                false,
-                fit(name, &words)?,
-                u32::MAX - records,
-            );
-            let name = name.to_owned();
-            Some((rank, Found::Taxon { name, records }))
-        });
+        let renamed: BTreeMap<_, _> = synonyms()
+            .filter_map(|(name, other)| Some((name, fit(other, &words)?)))
+            .collect();
+        let best_fit = |name: &str| {
+            fit(name, &words)
+                .into_iter()
+                .chain(renamed.get(name).copied())
+                .min()
+        };
+        let exact = dataset.own_name(text);
+        let taxa = sizes
+            .iter()
+            .filter_map(|(&name, &(records, is_predicted))| {
+                let rank = (
+                    !same_name(name, exact),
+                    false,
+                    best_fit(name)?,
+                    u32::MAX - records,
+                );
+                let name = name.to_owned();
+                Some((
+                    rank,
+                    Found::Taxon {
+                        name,
+                        records,
+                        is_predicted,
+                    },
+                ))
+            });
         let records = dataset.members.iter().filter_map(|member| {
-            let fits = [member.name(), &member.id].map(|it| fit(it, &words));
+            let fits = [best_fit(member.name()), fit(&member.id, &words)];
             let rank = (
-                !is_exact(&member.id),
+                !same_name(&member.id, text),
                 true,
                 fits.into_iter().flatten().min()?,
                 0,
             );
             let (id, name) = (member.id.clone(), member.taxonomy.lowest());
-            let name = name.map(str::to_owned);
+            let name = name.map(|it| member.marked(it));
             Some((rank, Found::Record { id, name }))
         });
         let mut found: Vec<_> = taxa.chain(records).collect();

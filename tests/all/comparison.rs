@@ -187,6 +187,7 @@ fn a_selection_is_an_id_or_a_name_in_any_case() {
         )
     };
     let taxon = |name: &str, records| Found::Taxon {
+        is_predicted: false,
         name: name.to_owned(),
         records,
     };

@@ -2,19 +2,23 @@
 
 mod advice;
 mod calibration;
+mod check;
 mod estimate;
 mod estimator;
 mod figure;
 mod identify;
+mod relatives;
 
 use std::sync::Arc;
 
 pub use advice::*;
 pub use calibration::*;
+pub use check::*;
 pub use estimate::*;
 pub use estimator::*;
 pub use figure::*;
 pub use identify::*;
+pub use relatives::*;
 
 use crate::{
     input::examples,

@@ -109,6 +109,8 @@ pub struct Otus {
     pub threshold: Threshold,
     /// Whether the names in [`Otu::taxa`] are known species rather than mere names.
     pub known: bool,
+    /// Whether those mere names are predicted.
+    pub is_predicted: bool,
     pub otus: Vec<Otu>,
 }
 
@@ -173,10 +175,12 @@ impl Query for OtusAt {
     fn answer(&self, pipeline: &Pipeline) -> Result<Otus> {
         let (analysis, odds) = (pipeline.analysis()?, pipeline.odds()?);
         let clustering = analysis.cluster(self.method, self.threshold, pipeline.progress)?;
+        let known = !analysis.dataset().labels.is_empty();
         Ok(Otus {
             method: self.method,
             threshold: self.threshold,
-            known: !analysis.dataset().labels.is_empty(),
+            known,
+            is_predicted: !known && analysis.dataset().has_predicted_names(),
             otus: (clustering.groups().par_iter().enumerate())
                 .map(|(number, sequences)| {
                     Otu::new(&analysis, odds.as_ref(), number as u32, sequences)

@@ -35,6 +35,8 @@ pub struct PairList {
     pub pairs: Vec<NamedPair>,
     /// Whether there are more than these.
     pub is_partial: bool,
+    /// Whether any names of the data are predicted.
+    pub is_predicted: bool,
 }
 
 impl NamedPair {
@@ -57,7 +59,11 @@ impl PairList {
                 .iter_mut()
                 .for_each(|it| it.odds = estimator.odds(it.sequences, it.identity));
         }
-        Ok(Self { pairs, is_partial })
+        Ok(Self {
+            pairs,
+            is_partial,
+            is_predicted: pipeline.dataset()?.has_predicted_names(),
+        })
     }
 
     /// A row a pair.

@@ -6,7 +6,11 @@ use web_sys::{Element, File};
 use crate::{
     state::*,
     ui::*,
-    views::{self, data::mock},
+    views::{
+        self,
+        data::mock,
+        species::{names, reference},
+    },
 };
 
 /// The file picker.
@@ -60,6 +64,12 @@ pub fn drop_zone() -> AnyView {
         true => mock::take(data, files),
         false => data.open(files),
     };
+    let takes_reference =
+        move || *views::current() == names::VIEW && !EMBED.is_set() && data.is_current();
+    let dropped = move |files| match untrack(takes_reference) {
+        true => reference::take(files),
+        false => open(files),
+    };
     // Entering one element comes before leaving the last, so a count tells when the page is left.
     let depth = RwSignal::new(0_u32);
     let has_files = |event: &ev::DragEvent| {
@@ -82,7 +92,7 @@ pub fn drop_zone() -> AnyView {
         depth.set(0);
         if has_files(&event) {
             event.prevent_default();
-            give(event.data_transfer().and_then(|data| data.files()), open);
+            give(event.data_transfer().and_then(|data| data.files()), dropped);
         }
     });
     window_event_listener(ev::paste, move |event| {
@@ -100,7 +110,11 @@ pub fn drop_zone() -> AnyView {
     });
     live(move || {
         (depth.get() > 0).then(|| {
-            view! { <div class="drop-zone">"Drop your files. They stay on your machine."</div> }
+            let text = match takes_reference() {
+                true => "Drop sequences of named species, to be the reference. They stay on your machine.",
+                false => "Drop your files. They stay on your machine.",
+            };
+            view! { <div class="drop-zone">{text}</div> }
                 .into_any()
         })
     })

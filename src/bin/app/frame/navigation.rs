@@ -4,16 +4,21 @@ use leptos::prelude::*;
 use otulab::plot::Select;
 
 use crate::{
-    state::keys::LESSON,
+    state::{Data, keys::LESSON},
     ui::{links::focus_view, live},
     views::{self, GROUPS, Group, View, open_group},
 };
 
 /// The name of the app, and a link for each group of views.
 pub fn masthead() -> AnyView {
+    let data = expect_context::<Data>();
     let tab = |group: &'static Group| {
         let current = Signal::derive(move || (open_group() == group).then_some("true"));
-        link(group.label, &group.views[0], current)
+        link(
+            group.label,
+            Signal::derive(move || group.opening(data)),
+            current,
+        )
     };
     view! {
         <header class="masthead">
@@ -32,7 +37,7 @@ pub fn pages() -> AnyView {
         let page = |view: &'static View| {
             link(
                 view.label,
-                view,
+                Signal::stored(view),
                 Signal::derive(move || (views::current() == view).then_some("page")),
             )
         };
@@ -43,7 +48,15 @@ pub fn pages() -> AnyView {
     })
 }
 
-fn link(label: &'static str, view: &View, current: Signal<Option<&'static str>>) -> AnyView {
-    let select = Select::view(view.name).with(LESSON.name, "").to_string();
-    view! { <a href=format!("?{select}") data-select=select.clone() aria-current=current>{label}</a> }.into_any()
+fn link(
+    label: &'static str,
+    view: Signal<&'static View>,
+    current: Signal<Option<&'static str>>,
+) -> AnyView {
+    let select = move || {
+        Select::view(view.get().name)
+            .with(LESSON.name, "")
+            .to_string()
+    };
+    view! { <a href=move || format!("?{}", select()) data-select=select aria-current=current>{label}</a> }.into_any()
 }

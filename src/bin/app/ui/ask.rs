@@ -13,6 +13,7 @@ use crate::state::{
     Analysis,
     backend::{Answered, Question, Watch},
     data::backend,
+    keys::SPECIES,
 };
 
 /// Keeps asking the worker whatever `query` gives of an analysis, for as long as the view lives.
@@ -27,7 +28,8 @@ where
     ask_of(analysis.with(move |it| Some((it.run.clone(), query(it)?))))
 }
 
-/// The same of its [named run](Analysis::named_run).
+/// The same of its [named run](Analysis::named_run). A selected name may be a predicted one, so with
+/// one it waits for the reference.
 pub fn ask_named<Q>(
     analysis: &Analysis,
     query: impl Fn(&Analysis) -> Option<Q> + Send + Sync + 'static,
@@ -35,8 +37,11 @@ pub fn ask_named<Q>(
 where
     Q: Registered<Answer: Send + Sync> + Clone + Send + Sync + 'static,
 {
-    let run = analysis.named_run();
-    ask_of(analysis.with(move |it| Some((run.get(), query(it)?))))
+    let (run, is_awaited) = analysis.naming();
+    ask_of(analysis.with(move |it| {
+        let query = query(it).filter(|_| !(is_awaited.get() && SPECIES.is_set()))?;
+        Some((run.get(), query))
+    }))
 }
 
 /// The same of any run. A query that needs no data takes the default one.

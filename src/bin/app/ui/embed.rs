@@ -37,6 +37,11 @@ pub fn obstacle() -> Option<&'static str> {
             "This figure shows sequences that you opened, pasted or typed. They stay in this tab, so no other \
              page could show it. Download it as SVG or PNG instead.",
         )
+    } else if rests_on_own_reference() {
+        Some(
+            "This figure rests on your own [reference](?view=names), which stays in this tab, so no other page could \
+             show it. Download it as SVG or PNG instead.",
+        )
     } else {
         None
     }

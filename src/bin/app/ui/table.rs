@@ -20,6 +20,8 @@ pub struct Rows {
     title: String,
     table: Table,
     link: Box<Link>,
+    /// What is downloaded, if that is not `table`.
+    file: Option<Table>,
 }
 
 impl Rows {
@@ -29,6 +31,7 @@ impl Rows {
             title: title.to_owned(),
             table,
             link: Box::new(|_, _| None),
+            file: None,
         }
     }
 
@@ -43,6 +46,18 @@ impl Rows {
         }
     }
 
+    /// With a fuller form of the same rows, which is downloaded, and which the filter searches too.
+    pub fn saved_as(self, file: Table) -> Self {
+        Self {
+            file: Some(file),
+            ..self
+        }
+    }
+
+    fn file(&self) -> &Table {
+        self.file.as_ref().unwrap_or(&self.table)
+    }
+
     /// What the table is of: its title, less the thresholds, which follow the slider.
     fn subject(&self) -> String {
         let words = self.title.split_whitespace();
@@ -53,7 +68,8 @@ impl Rows {
         let search = search.trim().to_ascii_lowercase();
         let matches = |cell: &Cell| cell.to_string().to_ascii_lowercase().contains(&search);
         let rows = 0..self.table.rows.len();
-        rows.filter(|&row| search.is_empty() || self.table.rows[row].iter().any(matches))
+        let tables = || [&self.table].into_iter().chain(&self.file);
+        rows.filter(|&row| search.is_empty() || tables().any(|it| it.rows[row].iter().any(matches)))
             .collect()
     }
 }
@@ -168,14 +184,14 @@ fn erased(id: String, make: Box<dyn Fn() -> Option<Rows> + Send + Sync>) -> AnyV
     };
     let save_all = move || {
         if let Some(rows) = latest.get_untracked() {
-            download::save_table(&id.get_value(), &rows.table);
+            download::save_table(&id.get_value(), rows.file());
         }
     };
     let save_found = move || {
         if let Some(rows) = latest.get_untracked() {
-            let mut table = rows.table.clone();
+            let mut table = rows.file().clone();
             let found = found.get_untracked().into_iter();
-            table.rows = found.map(|row| rows.table.rows[row].clone()).collect();
+            table.rows = found.map(|row| rows.file().rows[row].clone()).collect();
             download::save_table(&format!("{}-filtered", id.get_value()), &table);
         }
     };

@@ -6,7 +6,7 @@ pub mod learn;
 mod otus;
 mod pairs;
 mod shared;
-mod species;
+pub mod species;
 mod threshold;
 
 use leptos::prelude::AnyView;
@@ -36,6 +36,16 @@ const WITHOUT_DGC: [&str; 5] = ["algorithms", "certainty", "diversity", "optima"
 pub struct Group {
     pub label: &'static str,
     pub views: &'static [View],
+}
+
+impl Group {
+    /// The view that its tab opens. Data with known species has more to show than their names. Reactive.
+    pub fn opening(&self, data: Data) -> &'static View {
+        let is_unlabelled = |it: &Analysis| it.results().triplets.species == 0;
+        let skips = self.views[0] == species::names::VIEW
+            && !data.last.read().as_ref().is_some_and(is_unlabelled);
+        &self.views[usize::from(skips)]
+    }
 }
 
 /// One page of the app.

@@ -67,7 +67,12 @@ impl Analysis {
             SubsetChoice::Anywhere => {
                 let first = self.adverse_sequences(self.customary())?.first().copied();
                 let member = dataset.representative(first.unwrap_or(0));
-                return Ok(self.neighbours_of(member.name(), vec![member], most));
+                let name = if member.taxonomy.predicted {
+                    &member.id
+                } else {
+                    member.name()
+                };
+                return Ok(self.neighbours_of(name, vec![member], most));
             }
             SubsetChoice::Chain => match self.chain(most)? {
                 Some(chain) => ("a chain of close pairs".to_owned(), chain),
@@ -76,14 +81,18 @@ impl Analysis {
             SubsetChoice::Selection(text) => {
                 let members = dataset.select(text)?;
                 let name = dataset.selected(text)?.name;
+                let title = |name: &str| match members[0].taxonomy.predicted {
+                    true => format!("{name} (predicted)"),
+                    false => name.to_owned(),
+                };
                 if members.len() == 1 || members[0].taxonomy.name(Rank::Species) == Some(&name) {
                     let name = match members[..] {
-                        [only] => &only.id,
-                        _ => members[0].name(),
+                        [only] => only.id.clone(),
+                        _ => title(members[0].name()),
                     };
-                    return Ok(self.neighbours_of(name, members, most));
+                    return Ok(self.neighbours_of(&name, members, most));
                 }
-                (name, members)
+                (title(&name), members)
             }
             SubsetChoice::List(list) => {
                 let members = listed(dataset, list)?;

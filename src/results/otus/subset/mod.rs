@@ -21,8 +21,10 @@ pub struct Leaf {
     pub sequence: u32,
     /// The record that stands for it.
     pub id: String,
-    /// The lowest names of its records. That of `id` is first.
+    /// The lowest names of its records, [marked](Member::marked). That of `id` is first.
     pub names: Vec<String>,
+    /// Whether the name of `id` is predicted, and so no stand-in for that id.
+    pub is_predicted: bool,
     pub abundance: u64,
 }
 
@@ -35,15 +37,16 @@ impl Leaf {
             .into_iter()
             .chain(dataset.members_of(member.sequence))
         {
-            if let Some(name) = other.taxonomy.lowest()
-                && names.iter().all(|known| known != name)
+            if let Some(name) = other.taxonomy.lowest().map(|it| other.marked(it))
+                && !names.contains(&name)
             {
-                names.push(name.to_owned());
+                names.push(name);
             }
         }
         Self {
             sequence: member.sequence,
             id: member.id.clone(),
+            is_predicted: member.taxonomy.predicted && !names.is_empty(),
             names,
             abundance: dataset.abundances[member.sequence as usize],
         }

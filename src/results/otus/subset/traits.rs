@@ -33,6 +33,7 @@ impl Subset {
             sequence,
             id: name.to_owned(),
             names: vec![name.to_owned()],
+            is_predicted: false,
             abundance: 1,
         };
         let mut subset = Self {

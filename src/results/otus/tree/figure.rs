@@ -16,6 +16,8 @@ const SINGLE_CELLS: usize = 24;
 pub enum Leaves {
     /// Records, which can be selected.
     Sequences,
+    /// A record among genes of the reference, which cannot be selected.
+    Relatives,
     /// Species, compared by their traits.
     Traits,
 }
@@ -37,7 +39,7 @@ pub fn tree(tree: &Tree, kind: Leaves, threshold: Threshold, heat: bool) -> Figu
     let order = tree.order();
     let otus = tree.dendrogram.cut(threshold).ok();
     let axis = match kind {
-        Leaves::Sequences => identity_axis(tree),
+        Leaves::Sequences | Leaves::Relatives => identity_axis(tree),
         Leaves::Traits => Axis::percent("Share of traits in common", root(tree) - 10.0, 100.0),
     };
     let made = (otus.as_ref()).map_or("no known OTUs".to_owned(), |otus| {
@@ -259,10 +261,11 @@ impl Cut {
     fn labels(&self, canvas: &mut Canvas, (left, top): Point, width: f64, row: f64) {
         let (font, small) = (Font::LABEL.size(12.5), Font::SMALL.size(11.0).ending());
         let leaves = || self.order.iter().map(|&at| &self.tree.subset.leaves[at]);
-        let is_roomy = self.kind == Leaves::Sequences && width > 284.0;
+        let is_roomy = self.kind != Leaves::Traits && width > 284.0;
         let aside = |leaf: &Leaf| {
             let times = (leaf.abundance != 1).then(|| format!("×{}", words::count(leaf.abundance)));
-            let id = (is_roomy && leaf.name().is_some()).then(|| leaf.id.clone());
+            let id =
+                (leaf.is_predicted || (is_roomy && leaf.name().is_some())).then(|| leaf.id.clone());
             Vec::from_iter(times.into_iter().chain(id)).join(" ")
         };
         let asides: Vec<_> = leaves().map(aside).collect();

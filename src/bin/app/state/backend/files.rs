@@ -2,7 +2,10 @@
 
 use std::{cell::RefCell, collections::BTreeSet};
 
-use futures::future::{AbortHandle, abortable};
+use futures::{
+    future::{AbortHandle, abortable},
+    lock::Mutex,
+};
 use js_sys::{Array, Uint8Array};
 use leptos::prelude::*;
 use otulab::{
@@ -61,6 +64,8 @@ pub fn named(files: Vec<File>) -> Files {
 /// Sets of files by [`FilesId`]. The examples come first, each empty until it is downloaded.
 pub struct FileStore {
     sets: RefCell<Vec<(Option<Origin>, Files)>>,
+    /// Held while each example is downloaded, so that all who want it share one download.
+    downloads: Vec<Mutex<()>>,
     aborts: RefCell<Vec<AbortHandle>>,
     /// What each load that is under way is doing.
     loading: ArcRwSignal<Vec<&'static str>>,
@@ -86,6 +91,7 @@ impl FileStore {
         let empty = |example| (Some(Origin::Example(example)), Files::new());
         Self {
             sets: RefCell::new(examples::ALL.iter().map(empty).collect()),
+            downloads: examples::ALL.iter().map(|_| Mutex::new(())).collect(),
             aborts: RefCell::default(),
             loading: ArcRwSignal::default(),
         }
@@ -136,6 +142,13 @@ impl FileStore {
 
     /// Gets the bytes and keeps them. An example or a link keeps one id.
     pub async fn fetch(&self, origin: Origin) -> Result<FilesId, Failure> {
+        let _turn = match &origin {
+            Origin::Example(example) => Some(self.downloads[example.id().0 as usize].lock().await),
+            _ => None,
+        };
+        if let Some((id, true)) = self.find(&origin) {
+            return Ok(id);
+        }
         let files = gather(origin.clone()).await?;
         let (known, mut sets) = (self.find(&origin), self.sets.borrow_mut());
         if let Some((id, _)) = known {

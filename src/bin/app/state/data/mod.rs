@@ -22,7 +22,7 @@ pub use analysis::Analysis;
 pub use reading::{Reading, Refused, is_within};
 pub use reference::{
     Loaded, estimate, example_ready, genome_curves, load_reference, loaded, own_reference,
-    set_reference,
+    rests_on_own_reference, set_reference,
 };
 pub use source::{Source, own_sources, settings, source};
 

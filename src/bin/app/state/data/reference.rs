@@ -8,11 +8,13 @@ use otulab::{
     settings::Region,
 };
 
-use super::{Analysis, Source, backend};
+use super::{Analysis, Data, Source, backend};
 use crate::state::backend::{Failure, Latest};
 
 thread_local! {
     static OWN: ArcRwSignal<Option<FilesId>> = ArcRwSignal::default();
+    /// How many parts of the page want the reference.
+    static WANTED: ArcRwSignal<usize> = ArcRwSignal::default();
 }
 
 /// The user's own reference, if there is one. It lasts as long as the tab. Reactive.
@@ -23,6 +25,14 @@ pub fn own_reference() -> Option<FilesId> {
 /// Puts files that the backend has loaded in the place of the built-in reference, or that back.
 pub fn set_reference(files: Option<FilesId>) {
     OWN.with(|own| own.set(files));
+}
+
+/// Whether what is on screen rests on the user's own reference. Reactive.
+pub fn rests_on_own_reference() -> bool {
+    let is_estimated =
+        |data: Data| (data.last.read().as_ref()).is_some_and(|it| it.results().is_estimated());
+    own_reference().is_some()
+        && (WANTED.with(Get::get) > 0 || use_context().is_some_and(is_estimated))
 }
 
 /// Downloads the example of this name, with a progress bar and the means to cancel.
@@ -72,6 +82,12 @@ pub async fn estimate(run: &Run) -> Result<Estimate, Failure> {
 impl Analysis {
     /// Whether its reference is here. That is downloaded once `wanted` holds.
     pub fn reference_ready(&self, wanted: Signal<bool>) -> Loaded<()> {
+        Effect::new(move || {
+            if wanted.get() {
+                WANTED.with(|it| it.update(|count| *count += 1));
+                on_cleanup(|| WANTED.with(|it| it.update(|count| *count -= 1)));
+            }
+        });
         let own = self.run.reference;
         loaded(wanted, async move || load_reference(own).await)
     }
@@ -79,14 +95,21 @@ impl Analysis {
     /// Its run. For data without species it becomes [named](Run::is_named) once the reference is
     /// here, and stays as it is if that cannot be had.
     pub fn named_run(&self) -> Signal<Run> {
-        let (ready, run) = (
-            self.reference_ready(self.results().is_estimated().into()),
-            self.run.clone(),
-        );
-        Signal::derive(move || Run {
+        self.naming().0
+    }
+
+    /// That, and whether it is yet to become named.
+    pub fn naming(&self) -> (Signal<Run>, Signal<bool>) {
+        let (is_wanted, run) = (self.results().is_estimated(), self.run.clone());
+        let ready = self.reference_ready(is_wanted.into());
+        let named = move || Run {
             is_named: ready.get().is_some(),
             ..run.clone()
-        })
+        };
+        (
+            Signal::derive(named),
+            Signal::derive(move || is_wanted && ready.is_pending()),
+        )
     }
 }
 

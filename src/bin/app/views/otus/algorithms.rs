@@ -48,11 +48,12 @@ pub const KEY: &str = "A line joins a [[close pair]]: solid inside an OTU, and d
     circle is an OTU of one sequence.";
 
 fn body(analysis: &Analysis) -> AnyView {
-    let asked = ask(analysis, |it| Some(query(&Current, it.threshold())));
+    let asked = ask_named(analysis, |it| Some(query(&Current, it.threshold())));
     let caption = steady(analysis.with(move |analysis| {
         asked.settled(|comparison| {
             format!(
-                "{KEY} Larger circles are more [[abundance|abundant]]. {} {}",
+                "{KEY} Larger circles are more [[abundance|abundant]].{} {} {}",
+                tree::predicted(&comparison.subset.leaves),
                 tree::scope(analysis, &comparison.subset),
                 within_all(comparison)
             )

@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use otulab::{
     Rank,
     reference::Odds,
-    results::{Otu, OtuMember, Otus, OtusAt},
+    results::{LeastSimilar, Otu, OtuMember, Otus, OtusAt},
     table::{Cell, Table},
 };
 
@@ -86,7 +86,7 @@ fn overview(otus: &Otus, rank: Rank) -> Table {
     fn odds(otu: &Otu) -> Option<&Odds> {
         otu.least_similar.as_ref()?.odds.as_ref()
     }
-    let row = |otu: &Otu| -> [Cell; 9] {
+    let row = |otu: &Otu| -> [Cell; 10] {
         let least = otu.least_similar.as_ref();
         let names: Vec<_> = otu.taxa.iter().map(|(name, _)| name.as_str()).collect();
         // Rounded down, so that a pair under the threshold never reads as on it.
@@ -104,8 +104,10 @@ fn overview(otus: &Otus, rank: Rank) -> Table {
             otu.sequences.into(),
             identity.into(),
             odds(otu)
-                .map(|it| format!("{}: {}", Odds::percent(it.probability, it.range), it.reason))
+                .map(|it| Odds::percent(it.probability, it.range))
+                .unwrap_or_default()
                 .into(),
+            odds(otu).map_or("", |it| &it.reason).into(),
             names.len().into(),
             names.join(", ").into(),
         ]
@@ -113,7 +115,12 @@ fn overview(otus: &Otus, rank: Rank) -> Table {
     let named = otus.otus.iter().any(|otu| !otu.taxa.is_empty());
     let sized = (otus.otus.iter()).any(|otu| otu.size != otu.members.len() as u64);
     let when = |is_kept, heading| if is_kept { heading } else { "" };
-    let taxa = words::capital(if otus.known { rank.plural() } else { "names" });
+    let has_odds = otus.otus.iter().any(|it| odds(it).is_some());
+    let taxa = match (otus.known, otus.is_predicted) {
+        (true, _) => words::capital(rank.plural()),
+        (_, true) => "Predicted names".to_owned(),
+        _ => "Names".to_owned(),
+    };
     let headings = [
         "OTU",
         "Representative",
@@ -121,10 +128,8 @@ fn overview(otus: &Otus, rank: Rank) -> Table {
         "Records",
         "Distinct",
         "Least identity",
-        when(
-            otus.otus.iter().any(|it| odds(it).is_some()),
-            "That pair is one species",
-        ),
+        when(has_odds, "That pair is one species"),
+        when(has_odds, "Why"),
         when(named, "Taxa"),
         when(named, &taxa),
     ];
@@ -165,19 +170,44 @@ fn selected(analysis: &Analysis, asked: Asked<OtusAt>) -> AnyView {
                 (format!("The OTUs of {}: {names}", selected.name), "OTU")
             }
         };
-        let taxon = words::capital(if all.known { rank } else { Rank::Species });
+        let taxon = match (all.known, all.is_predicted) {
+            (true, _) => words::capital(rank),
+            (_, true) => "Predicted name".to_owned(),
+            _ => "Name".to_owned(),
+        };
+        let view = if all.known { "species" } else { "tree" };
         let headings = ["Record", "Size", &taxon, otu];
         let rows = Rows::new(&title, headed(Table::new(headings, rows), &headings));
         Some(
             rows.linked(move |row, column| match (column, &row[column]) {
                 (0, Cell::Text(other)) if *other != id => Some(Select::pair(&id, other)),
-                (2, Cell::Text(name)) => Some(Select::species(name).in_view("species")),
+                (2, Cell::Text(name)) => Some(Select::species(name).in_view(view)),
                 _ => None,
             }),
         )
     };
+    let least = move || {
+        let (answered, selected) = (asked.get()?, selected.get().filter(|_| RECORD.is_set())?);
+        let mut otus = answered.answer.otus.iter();
+        let otu = otus.find(|otu| otu.members.iter().any(|it| it.id == selected.record))?;
+        let LeastSimilar {
+            ids: [a, b], odds, ..
+        } = otu.least_similar.as_ref()?;
+        let Odds {
+            probability,
+            range,
+            reason,
+        } = odds.as_ref()?;
+        Some(format!(
+            "Its least similar pair, {}, is one species with a probability of **{}**: {}.",
+            Select::pair(a, b).link(&format!("{a} and {b}")),
+            Odds::percent(*probability, *range),
+            literal(reason)
+        ))
+    };
     let blocks = move || {
         vec![
+            paragraph(move || least().unwrap_or_default()),
             data_table("otus-records", records),
             aside("Choose another record to compare the two."),
         ]

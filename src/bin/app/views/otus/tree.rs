@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use otulab::{
     cluster::Method,
-    results::{self as draw, FindSubset, Leaves, Subset, SubsetChoice, Tree, TreeOf},
+    results::{self as draw, FindSubset, Leaf, Leaves, Subset, SubsetChoice, Tree, TreeOf},
 };
 
 use crate::{
@@ -51,6 +51,14 @@ pub fn scope(analysis: &Analysis, subset: &Subset) -> String {
     }
 }
 
+/// Explains the mark of a predicted name, if any of these has one.
+pub fn predicted<'a>(leaves: impl IntoIterator<Item = &'a Leaf>) -> &'static str {
+    match leaves.into_iter().any(|it| it.is_predicted) {
+        true => " A name with “?” is [[predicted]].",
+        false => "",
+    }
+}
+
 /// The chosen algorithm if it builds a tree, and else the default one.
 fn builder() -> Method {
     Some(method())
@@ -59,7 +67,7 @@ fn builder() -> Method {
 }
 
 fn body(analysis: &Analysis) -> AnyView {
-    let asked = ask(analysis, |_| {
+    let asked = ask_named(analysis, |_| {
         Some(TreeOf {
             subset: Some(FindSubset {
                 choice: subset(&Current),
@@ -88,8 +96,9 @@ fn body(analysis: &Analysis) -> AnyView {
             ];
             format!(
                 "Read it from the right: the most similar sequences merge first, and each branch that meets the line is \
-                 one [[OTU]].{} Choose a square to see its [[alignment]]. {}",
+                 one [[OTU]].{}{} Choose a square to see its [[alignment]]. {}",
                 keys.map(|(applies, key)| if applies { key } else { "" }).concat(),
+                predicted(leaves),
                 scope(analysis, &tree.subset)
             )
         })

@@ -6,7 +6,7 @@ use otulab::{
     results::{self as draw, MethodComparison, SampleTriplets},
 };
 
-use super::algorithms;
+use super::{algorithms, tree};
 use crate::{
     lessons,
     state::*,
@@ -55,7 +55,7 @@ fn body(analysis: &Analysis) -> AnyView {
 }
 
 fn gallery(analysis: &Analysis) -> AnyView {
-    let asked = ask(analysis, |analysis| {
+    let asked = ask_named(analysis, |analysis| {
         Some(SampleTriplets {
             threshold: analysis.threshold(),
             selection: selection::current(),
@@ -95,21 +95,28 @@ fn gallery(analysis: &Analysis) -> AnyView {
             .get()
             .then(|| controls(vec![button("Previous", back), button("Next", turn(1))]))
     };
-    let caption = "The two solid sides are close pairs, and the dotted base is not. **Choose a triangle** to see how each \
-        algorithm cuts it.";
+    let caption = steady(move || {
+        asked.settled(|sample| {
+            format!(
+                "The two solid sides are close pairs, and the dotted base is not. **Choose a triangle** to see how each \
+                 algorithm cuts it.{}",
+                tree::predicted(sample.triplets.iter().flat_map(|it| &it.leaves))
+            )
+        })
+    });
     stack(vec![
         controls(vec![selection::search(analysis), live(turns)]),
         asked.failure(),
         paragraph(none),
         live(move || {
             any.get()
-                .then(|| untrack(|| figure("triplets-triangles", caption, triangles)))
+                .then(|| untrack(|| figure("triplets-triangles", caption.clone(), triangles)))
         }),
     ])
 }
 
 fn chosen(analysis: &Analysis) -> AnyView {
-    let asked = ask(analysis, |analysis| {
+    let asked = ask_named(analysis, |analysis| {
         TRIPLET.text()?;
         Some(algorithms::query(&Current, analysis.threshold()))
     });
@@ -144,13 +151,13 @@ fn chosen(analysis: &Analysis) -> AnyView {
 fn legend(comparison: &MethodComparison) -> String {
     let leaves = &comparison.subset.leaves;
     let who = leaves.iter().enumerate().map(|(at, leaf)| {
-        let name = leaf.name().map(|name| format!("*{}*, ", literal(&name)));
-        format!(
-            "**{}** is {}{}.",
-            draw::letter(at),
-            name.unwrap_or_default(),
-            literal(&leaf.id)
-        )
+        let (id, name) = (literal(&leaf.id), leaf.name().as_deref().map(literal));
+        let who = match name {
+            Some(name) if leaf.is_predicted => format!("{id} (*{name}*)"),
+            Some(name) => format!("*{name}*, {id}"),
+            None => id,
+        };
+        format!("**{}** is {who}.", draw::letter(at))
     });
     let pairs = comparison.subset.pairs().take(3).map(|(a, b)| {
         let text = format!("{} with {}", draw::letter(a), draw::letter(b));
@@ -165,8 +172,9 @@ fn legend(comparison: &MethodComparison) -> String {
     };
     let (who, pairs): (Vec<_>, Vec<_>) = (who.collect(), pairs.collect());
     format!(
-        "{} Alignments: {}. {verdict}",
+        "{}{} Alignments: {}. {verdict}",
         who.join(" "),
+        tree::predicted(leaves),
         pairs.join(", ")
     )
 }

@@ -3,12 +3,13 @@
 use leptos::{ev, prelude::*};
 use otulab::{
     plot::{Markup, Select, words},
+    reference::current_name,
     results::{Find, Found, Resolve, Selected},
 };
 
 use crate::{
     state::*,
-    ui::{ask, field},
+    ui::{ask_named, field, literal},
 };
 
 /// The id of the selected record, or else the name of the selected taxon. Reactive.
@@ -21,9 +22,15 @@ pub fn of(address: &impl Keys) -> Option<String> {
     address.text(RECORD).or_else(|| address.text(SPECIES))
 }
 
+/// The name of a taxon in prose, with its current one if it has been renamed.
+pub fn name(name: &str) -> String {
+    let now = current_name(name).map(|it| format!(" (now *{it}*)"));
+    format!("*{}*{}", literal(name), now.unwrap_or_default())
+}
+
 /// What the selection stands for in this data, and a notice for when it stands for nothing.
 pub fn selected(analysis: &Analysis) -> (Memo<Option<Selected>>, AnyView) {
-    let asked = ask(analysis, |_| Some(Resolve { text: current()? }));
+    let asked = ask_named(analysis, |_| Some(Resolve { text: current()? }));
     let selected = Memo::new(move |last: Option<&Option<Selected>>| match asked.get() {
         Some(answered) => Some(answered.answer.clone()),
         None => last.filter(|_| asked.is_pending()).cloned().flatten(),
@@ -57,7 +64,7 @@ pub fn search_with(
     let (typed, active) = (RwSignal::new(None::<String>), RwSignal::new(0_usize));
     // Enter may come before the answer to what was typed.
     let entered = RwSignal::new(false);
-    let asked = ask(analysis, move |_| {
+    let asked = ask_named(analysis, move |_| {
         Some(Find {
             text: typed.get()?,
             most: 8,
@@ -86,8 +93,25 @@ pub fn search_with(
         let mut markup = Markup::default();
         for (at, found) in finds.read().iter().enumerate() {
             let (title, detail) = match found {
-                Found::Taxon { name, records } => (name, words::counted(*records, "record")),
-                Found::Record { id, name } => (id, name.clone().unwrap_or_default()),
+                Found::Taxon {
+                    name,
+                    records,
+                    is_predicted,
+                } => {
+                    let now = current_name(name).map(|it| format!("now {it}, "));
+                    let predicted = if *is_predicted { "predicted for " } else { "" };
+                    (
+                        name,
+                        now.unwrap_or_default() + predicted + &words::counted(*records, "record"),
+                    )
+                }
+                Found::Record { id, name } => {
+                    let now = name
+                        .as_deref()
+                        .and_then(current_name)
+                        .map(|it| format!(", now {it}"));
+                    (id, name.iter().cloned().chain(now).collect())
+                }
             };
             let (select, is_active) = (choose(Some(found)), at == active.get());
             markup.open(

@@ -3,50 +3,74 @@
 use leptos::prelude::*;
 use otulab::{
     plot::Select,
+    reference::Odds,
     results::{self as draw, NamedPair, PairList, PairsAt, PairsOf},
     table::{Cell, Table},
 };
 
 use crate::{state::Analysis, ui::*};
 
-fn rows(title: &str, list: &PairList) -> Rows {
-    let row = |pair: &NamedPair| -> [Cell; 6] {
+/// A name leads to its fate if the data `has_species`, and else to its tree.
+fn rows(title: &str, list: &PairList, has_species: bool) -> Rows {
+    let row = |pair: &NamedPair| -> [Cell; 8] {
         let [a, b] = pair.ids.each_ref().map(|id| id.as_str().into());
         let [name_a, name_b] = pair.names.each_ref().map(|name| name.as_deref().into());
         let identity = pair
             .identity
             .map_or("below the floor".to_owned(), draw::identity);
+        let odds = pair.odds.as_ref();
         [
             identity.into(),
+            odds.map(|it| Odds::percent(it.probability, it.range))
+                .into(),
             a,
             b,
             pair.relation.as_deref().into(),
             name_a,
             name_b,
+            odds.map(|it| it.reason.as_str()).into(),
         ]
     };
-    let columns = ["Identity", "A", "B", "Relation", "Name of A", "Name of B"];
-    let is_bare = |pair: &NamedPair| pair.names == [None, None] && pair.relation.is_none();
-    let mut table = Table::new(columns, list.pairs.iter().map(row));
-    if list.pairs.iter().all(is_bare) {
-        table = headed(table, &["Identity", "A", "B", "", "", ""]);
-    }
+    let any = |has: fn(&NamedPair) -> bool| list.pairs.iter().any(has);
+    let (has_odds, has_relations) = (any(|it| it.odds.is_some()), any(|it| it.relation.is_some()));
+    let when = |is_kept, heading| if is_kept { heading } else { "" };
+    let names = match list.is_predicted && !has_species {
+        true => ["Predicted for A", "Predicted for B"],
+        false => ["Name of A", "Name of B"],
+    };
+    let [name_a, name_b] = names.map(|it| when(any(|pair| pair.names != [None, None]), it));
+    let headings = [
+        "Identity",
+        when(has_odds, "One species"),
+        "A",
+        "B",
+        when(has_relations, "Relation"),
+        name_a,
+        name_b,
+        when(has_odds, "Why"),
+    ];
+    let table = headed(Table::new(headings, list.pairs.iter().map(row)), &headings);
+    let (a, columns) = (1 + usize::from(has_odds), table.columns.clone());
+    let view = if has_species { "species" } else { "tree" };
     let title = format!("{title}{}", if list.is_partial { " (not all)" } else { "" });
-    Rows::new(&title, table).linked(|row, column| match (column, &row[column]) {
-        (0, _) => Some(Select::pair(&row[1], &row[2])),
-        (4 | 5, Cell::Text(name)) => Some(Select::species(name).in_view("species")),
+    Rows::new(&title, table).linked(move |row, column| match &row[column] {
+        _ if column == 0 => Some(Select::pair(&row[a], &row[a + 1])),
+        Cell::Text(name) if names.contains(&&*columns[column]) => {
+            Some(Select::species(name).in_view(view))
+        }
         _ => None,
     })
 }
 
 /// The pairs of a species or genus.
 pub fn of_group(id: &str, analysis: &Analysis, query: Memo<Option<PairsOf>>) -> AnyView {
-    let asked = ask(analysis, move |_| query.get());
+    let asked = ask_named(analysis, move |_| query.get());
     let pairs = move || {
         let answered = asked.get()?;
         Some(rows(
             &format!("Pairs of {}", answered.query.selection),
             &answered.answer,
+            true,
         ))
     };
     stack(vec![
@@ -68,7 +92,7 @@ pub fn at_slider(id: &str, analysis: &Analysis) -> AnyView {
         });
         move |_| span()
     });
-    let asked = ask(analysis, move |_| {
+    let asked = ask_named(analysis, move |_| {
         let threshold = otulab::Threshold::from_tenths(span.get()?.from)?;
 
         Some(PairsAt {
@@ -76,10 +100,12 @@ pub fn at_slider(id: &str, analysis: &Analysis) -> AnyView {
             most: 1000,
         })
     });
+    let has_species = analysis.results().triplets.species > 0;
     let pairs = move || {
         Some(rows(
             &format!("Pairs at {}", span.get()?),
             &asked.get()?.answer,
+            has_species,
         ))
     };
     section(

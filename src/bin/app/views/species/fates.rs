@@ -170,9 +170,9 @@ fn headline(fates: &Fates) -> String {
 
 /// What happens to the selection, and where to go from it.
 fn story(shown: &Selected, fates: &Fates, places: &[usize]) -> String {
-    let name = literal(&shown.name);
+    let name = selection::name(&shown.name);
     let told = match *places {
-        [] => return format!("*{name}* has no known {}.", fates.rank),
+        [] => return format!("{name} has no known {}.", fates.rank),
         [at] => {
             let species = &fates.species[at];
             let cause = species.cause().map(|cause| {
@@ -182,7 +182,7 @@ fn story(shown: &Selected, fates: &Fates, places: &[usize]) -> String {
                 )
             });
             format!(
-                "*{name}* is **{}**.{}",
+                "{name} is **{}**.{}",
                 species.fate.label(),
                 cause.unwrap_or_default()
             )
@@ -192,7 +192,7 @@ fn story(shown: &Selected, fates: &Fates, places: &[usize]) -> String {
                 .iter()
                 .filter(|&&at| fates.species[at].fate == Fate::Matched);
             format!(
-                "Of the {} of *{name}*, **{}** match one OTU.",
+                "Of the {} of {name}, **{}** match one OTU.",
                 words::ranked(places.len() as u32, fates.rank),
                 matched.count()
             )

@@ -1,13 +1,22 @@
-//! What a threshold does to species and genera.
+//! Which species the sequences are, and what a threshold does to species and genera.
 
 mod fates;
 mod genera;
+pub mod names;
+pub mod reference;
 mod regions;
+mod relatives;
 mod variation;
 
 use super::Group;
 
 pub const GROUP: Group = Group {
     label: "Species",
-    views: &[fates::VIEW, genera::VIEW, regions::VIEW, variation::VIEW],
+    views: &[
+        names::VIEW,
+        fates::VIEW,
+        genera::VIEW,
+        regions::VIEW,
+        variation::VIEW,
+    ],
 };

@@ -23,7 +23,7 @@ pub const VIEW: View = View {
 };
 
 fn body(analysis: &Analysis) -> AnyView {
-    let asked = ask(analysis, |_| {
+    let asked = ask_named(analysis, |_| {
         Some(LocateDifferences {
             selection: selection::current(),
         })
@@ -68,9 +68,9 @@ fn body(analysis: &Analysis) -> AnyView {
 fn headline(variation: &Variation, coverage: Coverage) -> String {
     let who = match &variation.name {
         Some(name) => format!(
-            "the {} records of *{}*",
+            "the {} records of {}",
             words::count(variation.records.into()),
-            literal(name)
+            selection::name(name)
         ),
         None => format!("these {} records", words::count(variation.records.into())),
     };

@@ -1,0 +1,125 @@
+//! One record among the genes of the reference that are nearest to it.
+
+use std::{cmp::Reverse, sync::Arc};
+
+use crate::{
+    align::{Alignment, align},
+    cluster::Linkage,
+    reference::{Naming, oriented},
+    results::{Comparison, Identify, Leaf, Side, Subset, Tree, prelude::*},
+    sequence::Sequence,
+    settings::Definition,
+};
+
+/// How many species stand beside a record.
+const SPECIES: usize = 12;
+
+/// A record, what it is called, and the evidence for that.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Relatives {
+    pub id: String,
+    /// The lowest name that the data itself gives it, [marked](Member::marked).
+    pub label: Option<String>,
+    pub naming: Arc<Naming>,
+    /// Its alignment with one gene of each near species, the nearest first. None if it has no match.
+    pub comparisons: Vec<Comparison>,
+    /// Of the record, which is the first leaf, and the part of each of those genes that it covers.
+    pub tree: Option<Tree>,
+}
+
+impl Relatives {
+    /// Where to cut the tree: the first threshold that is no lower than the cut-off for a species.
+    pub const LINE: Threshold = Threshold::from_tenths(987).unwrap();
+}
+
+/// The relatives of a record, by its id.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FindRelatives {
+    pub id: String,
+}
+
+impl Query for FindRelatives {
+    type Answer = Relatives;
+    const LONG: bool = true;
+
+    fn answer(&self, pipeline: &Pipeline) -> Result<Relatives> {
+        let dataset = Identify::dataset(pipeline)?;
+        let member = dataset.select(&self.id)?[0];
+        let naming = Identify.answer(pipeline)?.namings[member.sequence as usize].clone();
+        let mut own = Side::new(&dataset, member);
+        (own.name, own.sequence) = (None, oriented(&own.sequence));
+
+        let mut comparisons = Vec::new();
+        if naming.identity.is_some() {
+            let reference = pipeline.reference()?;
+            let compare = |at| {
+                let (strain, sequence) = reference.strain(at);
+                let other = Side {
+                    id: strain.id().to_owned(),
+                    name: Some(strain.name().to_owned()),
+                    sequence: sequence.clone(),
+                    is_reversed: false,
+                };
+                Comparison::new([own.clone(), other])
+            };
+            let genes = reference.relatives(&own.sequence, &naming, SPECIES);
+            comparisons.extend(genes.into_iter().map(compare));
+            comparisons.retain(|it| it.tally().is_comparable());
+            comparisons.sort_by_key(|it| Reverse(overlap(&it.alignment)));
+        }
+        Ok(Relatives {
+            id: member.id.clone(),
+            label: member.taxonomy.lowest().map(|it| member.marked(it)),
+            naming,
+            tree: (!comparisons.is_empty())
+                .then(|| tree(&own, &comparisons))
+                .transpose()?,
+            comparisons,
+        })
+    }
+}
+
+fn overlap(alignment: &Alignment) -> Identity {
+    alignment.tally().identity(Definition::Overlap)
+}
+
+/// The part of the second sequence that the first covers. Whole genes would be told apart by bases
+/// that a short record does not have.
+fn covered(pair: &Comparison) -> Sequence {
+    let mut paired = (pair.alignment.columns()).filter_map(|(_, a, b)| a.and(b));
+    let from = paired.next().unwrap_or(0);
+    pair.sides[1]
+        .sequence
+        .slice(from..paired.last().unwrap_or(from) + 1)
+}
+
+fn tree(own: &Side, comparisons: &[Comparison]) -> Result<Tree> {
+    let parts = Vec::from_iter(comparisons.iter().map(covered));
+    let mut identities = Vec::new();
+    for (at, pair) in comparisons.iter().enumerate() {
+        identities.push(overlap(&pair.alignment));
+        identities.extend(parts[..at].iter().map(|it| overlap(&align(it, &parts[at]))));
+    }
+    let lowest = identities.iter().map(|it| it.tenths());
+    let floor = Threshold::from_tenths(lowest.fold(Relatives::LINE.tenths(), u16::min))
+        .unwrap_or(Threshold::MIN);
+    let leaf = |(sequence, side): (u32, &Side)| Leaf {
+        sequence,
+        id: side.id.clone(),
+        names: Vec::from_iter(side.name.clone()),
+        is_predicted: false,
+        abundance: 1,
+    };
+    let sides = [own]
+        .into_iter()
+        .chain(comparisons.iter().map(|it| &it.sides[1]));
+    let subset = Subset {
+        title: format!("{} and its nearest named relatives", own.id),
+        leaves: (0..).zip(sides).map(leaf).collect(),
+        left_out: 0,
+        floor,
+        certain: floor,
+        identities: identities.into_iter().map(Some).collect(),
+    };
+    subset.tree(Linkage::Average)
+}
