@@ -9,7 +9,7 @@ mod shared;
 pub mod species;
 mod threshold;
 
-use leptos::prelude::AnyView;
+use leptos::prelude::{AnyView, Read};
 use otulab::Rank;
 
 use crate::state::{route::Route, *};

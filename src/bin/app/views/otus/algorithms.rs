@@ -1,7 +1,9 @@
 //! The five algorithms on one small network: side by side, and move by move.
 
 use leptos::prelude::*;
-use otulab::results::{self as draw, CompareMethods, FindSubset, MethodComparison, SubsetChoice};
+use otulab::results::{
+    self as draw, CompareMethods, FindSubset, Leaf, MethodComparison, SubsetChoice,
+};
 
 use super::{
     tree,
@@ -47,13 +49,26 @@ pub fn query(address: &impl Keys, threshold: Threshold) -> CompareMethods {
 pub const KEY: &str = "A line joins a [[close pair]]: solid inside an OTU, and dashed where it is cut. An open \
     circle is an OTU of one sequence.";
 
+/// Which record each letter stands for.
+pub fn who(leaves: &[Leaf]) -> String {
+    let each = leaves.iter().enumerate().map(|(at, leaf)| {
+        let (id, name) = (literal(&leaf.id), leaf.name().as_deref().map(literal));
+        let who = match name {
+            Some(name) if leaf.is_predicted => format!("{id} (*{name}*)"),
+            Some(name) => format!("*{name}*, {id}"),
+            None => id,
+        };
+        format!("**{}** is {who}.", draw::letter(at))
+    });
+    Vec::from_iter(each).join(" ") + tree::predicted(leaves)
+}
+
 fn body(analysis: &Analysis) -> AnyView {
     let asked = ask_named(analysis, |it| Some(query(&Current, it.threshold())));
     let caption = steady(analysis.with(move |analysis| {
         asked.settled(|comparison| {
             format!(
-                "{KEY} Larger circles are more [[abundance|abundant]].{} {} {}",
-                tree::predicted(&comparison.subset.leaves),
+                "{KEY} Larger circles are more [[abundance|abundant]]. {} {}",
                 tree::scope(analysis, &comparison.subset),
                 within_all(comparison)
             )
@@ -68,6 +83,15 @@ fn body(analysis: &Analysis) -> AnyView {
         ]),
         asked.failure(),
         figure("algorithms-all", caption, all),
+        aside(steady(move || {
+            asked.settled(|it| {
+                if LESSON.is_set() {
+                    String::new()
+                } else {
+                    who(&it.subset.leaves)
+                }
+            })
+        })),
         paragraph(
             "[[nn|Nearest neighbour]] never cuts a close pair, so a [[chaining|chain]] of them can hold distant sequences \
              together. [[fn|Furthest neighbour]] never joins a distant pair, so it cuts many close ones. The others \

@@ -150,15 +150,6 @@ fn chosen(analysis: &Analysis) -> AnyView {
 /// Which records the labels A, B and C stand for, with a link to the alignment of each pair.
 fn legend(comparison: &MethodComparison) -> String {
     let leaves = &comparison.subset.leaves;
-    let who = leaves.iter().enumerate().map(|(at, leaf)| {
-        let (id, name) = (literal(&leaf.id), leaf.name().as_deref().map(literal));
-        let who = match name {
-            Some(name) if leaf.is_predicted => format!("{id} (*{name}*)"),
-            Some(name) => format!("*{name}*, {id}"),
-            None => id,
-        };
-        format!("**{}** is {who}.", draw::letter(at))
-    });
     let pairs = comparison.subset.pairs().take(3).map(|(a, b)| {
         let text = format!("{} with {}", draw::letter(a), draw::letter(b));
         Select::pair(&leaves[a].id, &leaves[b].id).link(&text)
@@ -170,12 +161,11 @@ fn legend(comparison: &MethodComparison) -> String {
             words::threshold(comparison.threshold)
         ),
     };
-    let (who, pairs): (Vec<_>, Vec<_>) = (who.collect(), pairs.collect());
+
     format!(
-        "{}{} Alignments: {}. {verdict}",
-        who.join(" "),
-        tree::predicted(leaves),
-        pairs.join(", ")
+        "{} Alignments: {}. {verdict}",
+        algorithms::who(leaves),
+        Vec::from_iter(pairs).join(", ")
     )
 }
 
