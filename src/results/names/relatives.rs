@@ -58,6 +58,7 @@ impl Query for FindRelatives {
                     id: strain.id().to_owned(),
                     name: Some(strain.name().to_owned()),
                     sequence: sequence.clone(),
+                    is_predicted: false,
                     is_reversed: false,
                 };
                 Comparison::new([own.clone(), other])

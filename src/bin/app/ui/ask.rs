@@ -37,7 +37,7 @@ pub fn ask_named<Q>(
 where
     Q: Registered<Answer: Send + Sync> + Clone + Send + Sync + 'static,
 {
-    let (run, is_awaited) = analysis.naming();
+    let (run, is_awaited) = analysis.named_run();
     ask_of(analysis.with(move |it| {
         let query = query(it).filter(|_| !(is_awaited.get() && SPECIES.is_set()))?;
         Some((run.get(), query))

@@ -26,8 +26,9 @@ use crate::{
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Side {
     pub id: String,
-    /// Its lowest name, known or predicted.
+    /// Its lowest name, [marked](Member::marked).
     pub name: Option<String>,
+    pub is_predicted: bool,
     pub sequence: Sequence,
     /// Whether it was given on the other strand.
     pub is_reversed: bool,
@@ -39,7 +40,8 @@ impl Side {
         let status = dataset.statuses.get(member.record as usize);
         Self {
             id: member.id.clone(),
-            name: member.taxonomy.lowest().map(str::to_owned),
+            name: member.taxonomy.lowest().map(|it| member.marked(it)),
+            is_predicted: member.taxonomy.predicted,
             sequence: dataset.sequences[member.sequence as usize].clone(),
             is_reversed: status.is_some_and(|status| status.is_reversed),
         }

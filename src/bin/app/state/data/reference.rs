@@ -93,13 +93,8 @@ impl Analysis {
     }
 
     /// Its run. For data without species it becomes [named](Run::is_named) once the reference is
-    /// here, and stays as it is if that cannot be had.
-    pub fn named_run(&self) -> Signal<Run> {
-        self.naming().0
-    }
-
-    /// That, and whether it is yet to become named.
-    pub fn naming(&self) -> (Signal<Run>, Signal<bool>) {
+    /// here, and stays as it is if that cannot be had. The second signal holds until one or the other.
+    pub fn named_run(&self) -> (Signal<Run>, Signal<bool>) {
         let (is_wanted, run) = (self.results().is_estimated(), self.run.clone());
         let ready = self.reference_ready(is_wanted.into());
         let named = move || Run {

@@ -60,7 +60,7 @@ const CASES: [(&str, [&str; 2], &str); 4] = [
 ];
 
 fn body(analysis: &Analysis) -> AnyView {
-    let asked = ask(analysis, |analysis| {
+    let asked = ask_named(analysis, |analysis| {
         if !PASTE.is_set() {
             let pair = [selection::current(), OTHER.text()];
             return Some(Compare::Records(pair));
@@ -253,7 +253,7 @@ fn verdict(analysis: &Analysis, asked: Asked<Compare>) -> String {
         return String::new();
     }
     let name = |side: &Side| {
-        let name = side.name.as_ref()?;
+        let name = side.name.as_ref().filter(|_| !side.is_predicted)?;
         Some(Select::species(name).in_view("species").link(name))
     };
     let names = match answered.answer.sides.each_ref().map(name) {
