@@ -59,12 +59,12 @@ test("the worker loads behind the first example, and only its analyses are timed
 
   await analysed(page, () => page.getByLabel("Region").selectOption("whole"));
   assert.equal(await sweepOf(page), precomputed);
-  assert.equal(site.served.filter(({ path }) => path.endsWith("precomputed.bin")).length, 1);
+  assert.equal(site.served.filter(({ path }) => path.endsWith("precomputed/first.bin")).length, 1);
 });
 
 test("without a precomputed result, as in a draft, the worker analyses the example", async (t) => {
   const { open, site } = await visitor(t);
-  site.alter = (path, body) => (path.endsWith("precomputed.bin") ? "" : body);
+  site.alter = (path, body) => (path.includes("precomputed/") ? null : body);
   const page = await open();
   await reach(page, "done");
   await shows(page, ".finding", /90 species.*99\.3% identity/);
@@ -134,12 +134,6 @@ test("conspecific curves of several datasets lie over each other", async (t) => 
   }
 });
 
-test("data without species borrows a range, and is told to stay unclustered", async (t) => {
-  const page = await (await visitor(t)).open("?example=soil100&method=nn&threshold=100");
-  await shows(page, ".finding", /leave this data unclustered.*100 distinct sequences into 73 OTUs/);
-  await shows(page, "main", /Of reference pairs this similar, 2\d–68% share a species name/);
-});
-
 test("own sequences come in by picker, paste and drop", async (t) => {
   const page = await (await visitor(t)).open("?view=otus&threshold=99");
   await reach(page, "done");
@@ -160,11 +154,4 @@ test("own sequences come in by picker, paste and drop", async (t) => {
   }, entries.slice(0, 6).join(""));
   await analysed(page, () => page.dispatchEvent("main", "drop", { dataTransfer }));
   await shows(page, ".finding", "into 3 OTUs");
-});
-
-test("a reference that cannot be had is blamed, and nothing goes on searching", async (t) => {
-  const { site, open } = await visitor(t, { serviceWorkers: "block" });
-  site.alter = (path, body) => (/reference\/|genomes/.test(path) ? null : body);
-  await shows(await open("?example=soil100"), ".finding", "reference could not be loaded");
-  await shows(await open("?example=twelve&view=compare"), "p", /to A:.*could not be loaded/);
 });

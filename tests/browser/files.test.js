@@ -184,17 +184,13 @@ test("a survey of part of V4 meets no false alarm, no idle control and no empty 
   assert.doesNotMatch(await shows(page, "#diversity-agreement p", "At 97%"), /average neighbour/);
 });
 
-test("a pair's probability comes with the pairs that it is a share of", async (t) => {
+test("a pair comes with the data's own pairs that are as similar", async (t) => {
   const page = await start(t, "view=compare");
-  const text = await shows(page, ".prose", /Among the reference genomes.*In this data/);
+  const text = await shows(page, ".prose", "In this data, where identity is");
   const [from] = text.match(/(?<=identity is from )[\d.]+/);
-  const shares = text.replaceAll(",", "").match(/\d+ of \d+/g);
-  const expected = [["genomes"], ["genomes", "--per-species=2"], ["twelve"]].map((example) => {
-    const rows = otulab("conspecific", "--example", ...example).split("\n");
-    const row = rows.map((row) => row.split("\t")).find((row) => +row[0] === +from);
-    return `${row[3]} of ${row[2]}`;
-  });
-  assert.deepEqual(shares, expected);
+  const rows = otulab("conspecific", "--example=twelve").split("\n");
+  const row = rows.map((row) => row.split("\t")).find((row) => +row[0] === +from);
+  assert.equal(text.match(/\d+ of \d+/)[0], `${row[3]} of ${row[2]}`);
 });
 
 test("a user's text stays text in the page, its figures, its tables and the report", async (t) => {

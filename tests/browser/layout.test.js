@@ -117,8 +117,8 @@ test("the samples of raw reads keep their names apart", async (t) => {
 
 test("work behind a finished result leaves its headline in sight", async (t) => {
   const { open, context } = await visitor(t, { serviceWorkers: "block" });
-  await context.route("**/genomes.fasta.gz", () => {});
-  const page = await open("?example=soil100");
+  await context.route("**/type-strains.fasta.gz", () => {});
+  const page = await open("?example=soil100&sampling=isolates");
   await reach(page, "done");
   for (const width of [1280, 360]) {
     await page.setViewportSize({ width, height: 740 });

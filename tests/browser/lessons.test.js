@@ -33,6 +33,12 @@ const ANSWERS = {
     "0",
     "It has over five times as many",
   ],
+  "one-letter": [
+    "Fewer than half",
+    "Yes, even without any reading error",
+    "It would fall",
+    "Less likely",
+  ],
 };
 
 for (const file of readdirSync(`${PROJECT}/assets/lessons`)) {
@@ -200,13 +206,13 @@ test("the manual's lesson works once its file is in the site", async (t) => {
   await shows(page, ".verdict", "Right.");
 });
 
-test("a lesson does not download the genomes for a search that it hides", async (t) => {
+test("a lesson does not download the reference for a search that it hides", async (t) => {
   const { open, site } = await visitor(t, PLAIN);
   const page = await open("?lesson=identity&step=3");
   await predict(page, "97% or more");
   await page.locator("#compare-alignment svg").waitFor();
   await page.waitForLoadState("networkidle");
-  const fetched = () => site.served.some(({ path }) => path.includes("genomes.fasta"));
+  const fetched = () => site.served.some(({ path }) => path.includes("type-strains"));
   assert.equal(fetched(), false);
   await page.getByRole("link", { name: "Explore this view" }).click();
   await shows(page, ".nearest", "Staphylococcus aureus");

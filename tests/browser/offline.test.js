@@ -44,10 +44,13 @@ async function laterDeployment(t) {
   return root;
 }
 
-test("after one visit, examples and lessons work with no network", async (t) => {
+test("after one visit, examples, the reference and lessons work with no network", async (t) => {
   const { open, site } = await visitor(t);
   const { promise: shown, resolve: show } = deferred();
-  site.alter = async (path, body) => (path.endsWith("precomputed.bin") && (await shown), body);
+  site.alter = async (path, body) => (
+    path.endsWith("precomputed/first.bin") && (await shown),
+    body
+  );
   const first = await open();
   await first.locator("main[data-threads]").waitFor();
   const early = site.served.filter(({ path }) => /examples|lessons|files\.txt/.test(path));
@@ -58,6 +61,7 @@ test("after one visit, examples and lessons work with no network", async (t) => 
   await site.close();
 
   await shows(await open("?example=soil100&view=otus"), ".finding", "100 distinct sequences");
+  await shows(await open("?example=soil100&sampling=isolates"), ".finding", "Expect about");
   const lesson = await open("?lesson=paralogs&step=2");
   await shows(lesson, ".opening", "the copies of this genome make 1.");
   assert.ok(await lesson.evaluate(() => crossOriginIsolated));

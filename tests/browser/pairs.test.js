@@ -20,15 +20,23 @@ test("two staphylococci differ in the whole gene, and not in V4", async (t) => {
   const page = await open(`?example=twelve&view=compare&record=${AUREUS}`);
   await page.getByLabel("B: species or id").fill("11925");
   await page.getByRole("option", { name: EPIDERMIDIS }).click();
-  await shows(page, ".finding", /98\.8% identical.*full-length 16S, \d+–\d+% share a species name/);
+  await shows(
+    page,
+    ".finding",
+    /98\.8% identical.*one species is .*%.*nearest to Staphylococcus aureus/,
+  );
   await shows(page, ".prose", /cannot prove.*95–96%/);
 
   await analysed(page, () => page.getByLabel("Region").first().selectOption("v4"));
-  await shows(page, ".finding", /100% identical, with 0 differences in 253.*V4.*\d\d–68% share/);
+  await shows(
+    page,
+    ".finding",
+    /100% identical, with 0 differences in 253.*\d+ named species fit both/,
+  );
   await shows(
     page,
     ".nearest",
-    /to A: a tie of .*aureus.*epidermidis.*at 100%.*not an identification/,
+    /to A: a tie of Staphylococcus.*at 100%.*can have the same sequence/,
   );
 });
 
@@ -94,30 +102,4 @@ test("NAST lowers identities in the soil, and a point opens both alignments", as
   await point.dispatchEvent("click");
   await shows(page, "#nast-pairwise figcaption", pairwise);
   await shows(page, "#nast-template figcaption", nast);
-});
-
-test("the soil's first result does not wait for the genomes, which then count its neighbours", async (t) => {
-  const { open, context } = await visitor(t, { serviceWorkers: "block" });
-  let release;
-  const released = new Promise((resolve) => (release = resolve));
-  await context.route("**/genomes.fasta.gz", (route) => released.then(() => route.continue()));
-  const page = await open("?example=soil100&view=conspecific&threshold=100");
-  await reach(page, "done");
-  await shows(page, ".finding", /\d\d–68% share a species name/);
-  await shows(page, ".nearest", "Counting");
-  release();
-  await shows(page, ".nearest", /12 of 100 distinct sequences here have a reference within 97%/);
-});
-
-test("150-letter reads borrow from their own part of the gene, and another gene from none", async (t) => {
-  const { open } = await visitor(t);
-  const page = await open("?example=twelve&view=conspecific&threshold=100");
-  await reach(page, "done");
-  const reads = example("soil100.fasta").replace(/^([ACGT]{150}).*$/gm, "$1");
-  await analysed(page, () => choose(page, { name: "reads.fasta", text: reads }));
-  await shows(page, ".finding", /pairs at 100%.*16–65% share a species name/);
-
-  const text = `>a\n${"ACGGTCATTG".repeat(20)}\n>b\n${"ACGGTCATTC".repeat(20)}\n`;
-  await analysed(page, () => choose(page, { name: "other.fasta", text }));
-  await shows(page, ".notice", "do not look like 16S, so nothing is borrowed");
 });

@@ -1,0 +1,117 @@
+// Probabilities and advice for data without species, and their test on data with species.
+
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+
+import { analysed, choose, reach, visitors } from "./support/app.js";
+import { otulab } from "./support/cli.js";
+import { PROJECT } from "./support/server.js";
+import { saved, settled, shows } from "./support/views.js";
+
+const visitor = await visitors();
+const PLAIN = { serviceWorkers: "block" };
+const tsvOf = (page, id) => saved(page.locator(id).getByRole("button", { name: "TSV" }));
+const rowsOf = (tsv) =>
+  tsv
+    .trim()
+    .split("\n")
+    .slice(1)
+    .map((row) => row.split("\t"));
+
+/** Holds the reference back until the function that this gives is called. */
+function holdReference(site) {
+  let release;
+  const held = new Promise((go) => (release = go));
+  site.alter = (path, body) => (path.includes("type-strains") ? held.then(() => body) : body);
+  return release;
+}
+
+test("the soil's whole first screen takes under 2.5 MB, and no reference", async (t) => {
+  const { open, site } = await visitor(t, PLAIN);
+  const page = await open("?example=soil100");
+  await shows(page, ".finding", /76 OTUs.*Expect about \d+ species.*only 26 have a close/);
+  await settled(page);
+  assert.deepEqual(
+    site.served.filter(({ path }) => path.includes("type-strains")),
+    [],
+  );
+  const bytes = site.served.reduce((sum, file) => sum + file.bytes, 0);
+  assert.ok(bytes <= 2_500_000, `${bytes} bytes`);
+});
+
+test("the OTUs come first, and then the command line's estimate for either sampling", async (t) => {
+  const { open, site } = await visitor(t, PLAIN);
+  const release = holdReference(site);
+  const page = await open("?example=soil100&sampling=isolates");
+  await shows(page, ".finding", /100 distinct sequences into 76 OTUs\.$/);
+  await shows(page, "#answer-otus .sheet", "OTUs");
+  release();
+  for (const sampling of ["isolates", "community"]) {
+    const options = ["--example=soil100", `--sampling=${sampling}`];
+    const [[threshold, , , species]] = rowsOf(otulab("advise", ...options));
+    await shows(page, "#answer-conspecific figcaption", sampling);
+    await shows(page, ".finding", `Expect about ${species} species`);
+    await shows(page, ".stop.best", `advised ${+threshold}%`);
+    assert.equal(await tsvOf(page, "#answer-conspecific"), otulab("conspecific", ...options));
+    await analysed(page, () => page.getByRole("link", { name: "Take them as" }).click());
+  }
+});
+
+test("an estimate has its ranges and overlays, and another gene has none", async (t) => {
+  const { open } = await visitor(t, PLAIN);
+  const page = await open("?example=soil100&view=certainty&threshold=99.5");
+  await shows(page, ".finding", /advised threshold is.*about as good.*26 of the 100/);
+  await shows(page, "#certainty-conspecific", /probability of \d+% \(\d+–.*8 pairs/);
+  await shows(page, "#certainty-advice .sheet", "advised");
+
+  await page.goto(page.url().replace("certainty", "conspecific"));
+  await page.getByLabel("Genomes, V4", { exact: true }).check();
+  await shows(page, "#conspecific-curve .sheet", /This data, estimated.*Genomes, V4/s);
+
+  const text = `>a\n${"ACGGTCATTG".repeat(20)}\n>b\n${"ACGGTCATTC".repeat(20)}\n`;
+  await analysed(page, () => choose(page, { name: "other.fasta", text }));
+  await shows(page, ".notice", "do not look like 16S");
+  assert.equal(await page.getByText("Compare with").count(), 0);
+});
+
+test("the intervals do not wait for the calibration, which says when it is no test", async (t) => {
+  const { open, site } = await visitor(t, PLAIN);
+  const release = holdReference(site);
+  const page = await open("?example=twelve&view=certainty");
+  await shows(page, "#certainty-draws .sheet", "All draws");
+  await shows(page, ".notice", /no independent test.*genomes.*paralogs.*familiar.*twelve/);
+  release();
+  await shows(page, "#certainty-calibration figcaption", "as isolates");
+  const rows = rowsOf(await tsvOf(page, "#certainty-calibration"));
+  const counted = rowsOf(otulab("conspecific", "--example=twelve")).filter((row) => +row[0] >= 97);
+  const sums = (rows) => [2, 3].map((at) => rows.reduce((sum, row) => sum + +row[at], 0));
+  assert.deepEqual(sums(rows), sums(counted));
+  await shows(page, ".prose", `Of the ${sums(rows)[0]} pairs at 97% or more`);
+  await page.getByRole("link", { name: "Take them as a community" }).click();
+  await shows(page, "#certainty-calibration figcaption", "as a community");
+});
+
+test("a reference that fails to load is blamed, all else works, and it can be tried again", async (t) => {
+  const { open, site } = await visitor(t, PLAIN);
+  site.alter = (path, body) => (path.includes("type-strains") ? null : body);
+  const page = await open("?example=twelve&view=compare");
+  await shows(page, "p", /to A:.*could not be loaded/);
+  await shows(page, ".finding", "identical");
+  await page.goto(`${site.url}?example=twelve&view=certainty`);
+  await shows(page, ".notice", "the estimate cannot be tested");
+  await settled(page);
+
+  await page.goto(`${site.url}?example=twelve`);
+  await reach(page, "done");
+  const soil = readFileSync(join(PROJECT, "assets/examples/soil100.fasta"), "utf8");
+  const text = soil.replace(/^([ACGT]{150}).*$/gm, "$1");
+  await analysed(page, () => choose(page, { name: "reads.fasta", text }));
+  await shows(page, ".notice", /reference could not be loaded.*no probabilities and no advice/);
+  await shows(page, ".finding", /into \d+ OTUs\.$/);
+  await settled(page);
+  site.alter = (_, body) => body;
+  await page.getByRole("button", { name: "Try again" }).click();
+  await shows(page, ".finding", "Expect about");
+});
