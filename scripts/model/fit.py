@@ -79,12 +79,15 @@ def table(sampling: str, length: int, rows: list[Pairs]) -> list[list[object]]:
     close = np.array([it.terms["distance"] <= 3 for it in rows])
     score = brier(left_out(rows, x, weights)[close], weights[close])
     print(f"{sampling}, {length} nt: {len(rows)} pairs, Brier score {score:.3f} at 97% or more")
-    # The distance goes on lowering the odds beyond the fit.
-    high[[terms.index("distance"), terms.index("root")]] = 100
-    limits = [(1, 0, 1), *zip(low, centre, high, strict=True)]
+    # Beyond the fit, the log odds go on falling with the distance as they do at its end.
+    end, slopes = high[terms.index("distance")], dict(zip(terms, fits[0][1:], strict=True))
+    slope = slopes["distance"] + slopes["root"] / (2 * math.sqrt(end))
+    names = ["one", *terms, "distance"]
+    limits = [(1, 0, 1), *zip(low, centre, high, strict=True), (end, end, 100)]
+    columns = [*np.array(fits).T, [slope] * len(fits)]
     return [
         [sampling, length, term, *(f"{it:.4f}" for it in [*limit, *coefficients])]
-        for term, limit, coefficients in zip(["one", *terms], limits, np.array(fits).T, strict=True)
+        for term, limit, coefficients in zip(names, limits, columns, strict=True)
     ]
 
 

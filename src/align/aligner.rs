@@ -9,6 +9,7 @@ use super::{
     band::{Kernel, Lane, kernel},
     bound::reach,
     corridor::Keep,
+    edits::Pattern,
     query::Query,
     scoring::MATCH,
     seed::{SeedAlignment, Seeder},
@@ -37,6 +38,8 @@ pub fn align(a: &Sequence, b: &Sequence) -> Alignment {
 pub struct Aligner {
     kernel: Box<dyn Kernel>,
     query: Query,
+    /// The query again, once a target is much longer.
+    pattern: Pattern,
     seeder: Seeder,
     /// Scratch for [`Query::missing_kmers`].
     missing: Vec<i32>,
@@ -64,6 +67,7 @@ impl Aligner {
         Self {
             kernel: kernel(level),
             query: Query::new(),
+            pattern: Pattern::default(),
             seeder: Seeder::default(),
             missing: Vec::new(),
             pending: Vec::new(),
@@ -119,20 +123,28 @@ impl Aligner {
         }
         self.query.load(query.bases());
         let codes = query.ambiguities();
+        let is_long = |target: &Sequence| {
+            closeness.is_some_and(|it| it.definition == Definition::Overlap)
+                && 3 * query.len() < 2 * target.len()
+        };
+        if targets.iter().any(|it| is_long(it)) {
+            self.pattern.load(query.bases());
+        }
         for (at, target) in targets.iter().enumerate() {
             if closeness.is_some_and(|closeness| {
                 self.query.missing_kmers(target.bases(), &mut self.missing);
                 let shorter = query.len().min(target.len());
-                !closeness.allows_missing(&self.missing, shorter, codes + target.ambiguities())
+                let (missing, codes) = (&self.missing, codes + target.ambiguities());
+                (is_long(target)
+                    && !closeness.allows_edits(&mut self.pattern, target.bases(), missing, codes))
+                    || !closeness.allows_missing(missing, shorter, codes)
             }) {
                 continue;
             }
             let mut seed = self.seeder.align(&self.query, target.bases());
             let mut part = 0..target.len();
             // Only overhangs are lost with the rest, and `overlap` counts none in a close pair.
-            if closeness.is_some_and(|it| it.definition == Definition::Overlap)
-                && 3 * query.len() < 2 * target.len()
-            {
+            if is_long(target) {
                 part = reach(&self.missing, query.len(), target.len(), seed.score);
                 seed.diagonal += part.start as isize;
                 seed.corridor = seed.corridor.map(|it| it + part.start as isize);

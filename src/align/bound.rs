@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use super::{
     MIN_OVERLAP_PERCENT,
+    edits::Pattern,
     query::K,
     scoring::{GAP_FURTHER, MATCH, TRANSITION},
 };
@@ -92,6 +93,30 @@ impl Closeness {
         least <= per_base * ends as i32 + floor * codes as i32
     }
 
+    /// Whether a long target can be close to a short query, under `overlap`. Unless they overlap at an end
+    /// of the target, it must hold all of the query with few edits. `missing` and `codes` are as above.
+    pub(super) fn allows_edits(
+        self,
+        query: &mut Pattern,
+        target: &[u8],
+        missing: &[i32],
+        codes: usize,
+    ) -> bool {
+        let (length, kmers) = (query.len(), missing.len() - 1);
+        let width = self.longest_stretch(length).div_ceil(K);
+        let needed = |fewest: usize| fewest as i32 - codes as i32;
+        let at_end = needed(self.fewest_disjoint_kmers(length, K));
+        let ends = [0..width, kmers.saturating_sub(width)..kmers];
+        ends.into_iter().any(|it| found(missing, it) >= at_end)
+            || hull(
+                missing,
+                width,
+                needed(self.fewest_kmers_around(length, K)),
+                target.len(),
+            )
+            .is_some_and(|part| query.is_in(&target[part], self.differences(length)))
+    }
+
     /// How many k-mers of one sequence must occur in the other, if their best alignment scores at
     /// least `score` and they have `codes` ambiguity codes between them?
     ///
@@ -116,18 +141,22 @@ impl Closeness {
 pub(super) fn reach(missing: &[i32], query: usize, target: usize, score: i32) -> Range<usize> {
     let loss = MATCH * query as i32 - score;
     let fewest = (query.saturating_sub(K - 1) / K) as i32 - loss / (MATCH - TRANSITION);
-    let (width, kmers) = (
-        (query + (loss / GAP_FURTHER) as usize) / K,
-        missing.len() - 1,
-    );
-    let has_enough = |&from: &usize| {
-        let to = kmers.min(from + width);
-        (to - from) as i32 - (missing[to] - missing[from]) >= fewest
-    };
-    let mut starts = (0..=kmers).filter(has_enough);
-    let Some(first) = starts.next() else {
-        return 0..target;
-    };
-    let end = (K * (starts.next_back().unwrap_or(first) + width + 1)).clamp(query, target);
-    (K * first).saturating_sub(K).min(end - query)..end
+    let width = (query + (loss / GAP_FURTHER) as usize) / K;
+    let part = hull(missing, width, fewest, target).unwrap_or(0..target);
+    let end = part.end.max(query);
+    part.start.min(end - query)..end
+}
+
+/// The bases around all runs of `width` k-mers of which at least `fewest` are not `missing`.
+fn hull(missing: &[i32], width: usize, fewest: i32, length: usize) -> Option<Range<usize>> {
+    let mut starts =
+        (0..missing.len()).filter(|&from| found(missing, from..from + width) >= fewest);
+    let first = starts.next()?;
+    let last = starts.next_back().unwrap_or(first);
+    Some((K * first).saturating_sub(K)..length.min(K * (last + width + 1)))
+}
+
+fn found(missing: &[i32], kmers: Range<usize>) -> i32 {
+    let end = kmers.end.min(missing.len() - 1);
+    (end - kmers.start) as i32 - (missing[end] - missing[kmers.start])
 }

@@ -10,6 +10,7 @@ mod all_pairs;
 mod band;
 mod bound;
 mod corridor;
+mod edits;
 mod identities;
 mod library;
 mod nast;
