@@ -19,7 +19,7 @@ from communities import Genomes, current_names, draw, genomes, otulab, write_ref
 
 KINDS = [(False, 1), (False, 3), (True, 1), (True, 3)]
 # The best thresholds of the `genomes` example, which is the advice to beat.
-FIXED = {"v4": "100.0", "whole": "99.5"}
+FIXED = {"v4": "100.0", "whole": "99.4"}
 
 
 def unlabel(labelled: Path, region: str, path: Path) -> list[set[str]]:
@@ -38,7 +38,9 @@ def unlabel(labelled: Path, region: str, path: Path) -> list[set[str]]:
 def brier(data: Path, species: list[set[str]], *options: object) -> float:
     rows = otulab("pairs", data, "--probability", "--floor", "97", *options)
     truth = (bool(species[int(it["id1"][3:])] & species[int(it["id2"][3:])]) for it in rows)
-    return mean((float(it["probability"]) - same) ** 2 for it, same in zip(rows, truth, strict=True))
+    return mean(
+        (float(it["probability"]) - same) ** 2 for it, same in zip(rows, truth, strict=True)
+    )
 
 
 def communities(pool: Genomes, draws: int, folder: Path) -> None:
