@@ -47,7 +47,13 @@ impl Markup {
         }
         for (sign, tag) in [("**", "strong"), ("*", "i"), ("`", "code")] {
             if let Some((inner, rest)) = between(text, sign, sign) {
-                self.open(tag, &[]).prose(inner).close(tag);
+                // A line may break after a dash, even inside a range of numbers.
+                let is_range = inner.contains('–') && !inner.contains(char::is_alphabetic);
+                match is_range {
+                    true => self.open(tag, &[("class", &"unbroken")]),
+                    false => self.open(tag, &[]),
+                };
+                self.prose(inner).close(tag);
                 return Some(rest);
             }
         }
@@ -124,6 +130,10 @@ mod tests {
         assert_eq!(
             html("[x](?a=1&b=2)"),
             r#"<a href="?a=1&amp;b=2" data-select="a=1&amp;b=2">x</a>"#
+        );
+        assert_eq!(
+            html("**7–9%**"),
+            r#"<strong class="unbroken">7–9%</strong>"#
         );
         assert_eq!(html("[x](javascript:y)"), "[x](javascript:y)");
     }

@@ -8,7 +8,7 @@ import { test } from "node:test";
 import { analysed, choose, reach, visitors } from "./support/app.js";
 import { otulab } from "./support/cli.js";
 import { PROJECT } from "./support/server.js";
-import { saved, settled, shows } from "./support/views.js";
+import { addressed, saved, settled, shows } from "./support/views.js";
 
 const visitor = await visitors();
 const PLAIN = { serviceWorkers: "block" };
@@ -57,6 +57,9 @@ test("the OTUs come first, and then the command line's estimate for either sampl
     assert.equal(await tsvOf(page, "#answer-conspecific"), otulab("conspecific", ...options));
     await analysed(page, () => page.getByRole("link", { name: "Take them as" }).click());
   }
+  const menu = page.getByRole("combobox", { name: "Data", exact: true });
+  await analysed(page, () => menu.selectOption("twelve"));
+  await addressed(page, "sampling", null);
 });
 
 test("an estimate has its ranges and overlays, and another gene has none", async (t) => {

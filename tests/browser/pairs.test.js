@@ -23,7 +23,7 @@ test("two staphylococci differ in the whole gene, and not in V4", async (t) => {
   await shows(
     page,
     ".finding",
-    /98\.8% identical.*one species is .*%.*nearest to Staphylococcus aureus/,
+    /98\.8% identical.*one species is .*%.*the other to Staphylococcus epidermidis/,
   );
   await shows(page, ".prose", /cannot prove.*95–96%/);
 

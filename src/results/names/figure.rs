@@ -27,11 +27,12 @@ impl Calibration {
         let [predicted, observed] = all.shares().unwrap_or_default();
         format!(
             "Of the {} at 97% or more, **{}** were predicted to be of one species, and **{}** are. The \
-             [[Brier score]] is {:.3}; giving every pair the true share would score {:.3}.",
+             [[Brier score]] is {:.3}; saying {} of every pair would score {:.3}.",
             words::counted(all.pairs, "pair"),
             words::percent(predicted),
             words::percent(observed),
             self.brier,
+            words::percent(observed),
             observed * (1.0 - observed)
         )
     }
@@ -98,6 +99,12 @@ pub fn calibration(calibration: &Calibration) -> Figure {
 }
 
 impl Advice {
+    /// How many species can expect an OTU to themselves at a threshold.
+    pub fn matched_at(&self, threshold: Threshold) -> Option<u64> {
+        let (_, share) = self.matched.iter().find(|it| it.0 == threshold)?;
+        Some((share * f64::from(self.species)).round() as u64)
+    }
+
     /// The thresholds that do about as well, such as `98.9–99.6%`, if there are others.
     pub fn range(&self) -> Option<String> {
         let range = Best {

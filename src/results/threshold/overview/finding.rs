@@ -72,6 +72,17 @@ pub fn finding(
                 ),
                 None => format!("this data has {sequences}"),
             };
+            if results.is_estimated() && results.triplets.sequences < 3 {
+                let (view, remedy) = match results.triplets.sequences {
+                    2 => ("compare", "ask whether the two are one species"),
+                    _ => ("names", "see which named species is nearest"),
+                };
+                return format!(
+                    "{}. That is too little to choose a threshold by, but you can {}.",
+                    words::capital(cost),
+                    link(remedy.to_owned(), view, customary)
+                );
+            }
             let Some(estimate) = estimate else {
                 return match results.is_estimated() {
                     true => words::capital(cost) + ".",

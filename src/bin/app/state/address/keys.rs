@@ -45,7 +45,7 @@ pub const STRIP: Key = Key::new("strip");
 /// The keys that decide what is analysed: the source, and every setting.
 pub fn of_data() -> impl Iterator<Item = Key> {
     let key = |setting: &Setting| match setting.name {
-        "taxon" | "column" | "header" | "cutoff" | "treat-as" | "as" => {
+        "taxon" | "column" | "header" | "cutoff" | "treat-as" | "as" | "sampling" => {
             Key::selection(setting.name)
         }
         name => Key::new(name),

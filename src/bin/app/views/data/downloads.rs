@@ -6,7 +6,7 @@ use gloo::file::Blob;
 use leptos::{prelude::*, task::spawn_local};
 use otulab::{
     export::{Format, Report, SumFiles, WriteFile},
-    results::{Describe, Run},
+    results::{Describe, Estimate, Run},
     span::Coverage,
 };
 use wasm_bindgen::UnwrapThrowExt;
@@ -103,8 +103,14 @@ fn advice(analysis: &Analysis) -> String {
     } else {
         "[[best threshold]]"
     };
+    let is_near =
+        |it: &Estimate| (it.advice.lowest..=it.advice.highest).contains(&analysis.threshold());
+    let near = match analysis.estimate() {
+        Some(estimate) if is_near(&estimate) => "That threshold is about as good as any. ",
+        _ => "",
+    };
     format!(
-        "This data’s {kind} is {}. {}.",
+        "{near}This data’s {kind} is {}. {}.",
         best.range(),
         THRESHOLD.select(best.threshold).link("Use that instead")
     )

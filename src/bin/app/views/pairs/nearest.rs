@@ -50,24 +50,7 @@ impl Judgement {
 
     fn side(self, side: usize) -> String {
         let names = match self.asked.get().map(|it| it.answer.namings[side].clone()) {
-            Some(naming) => {
-                naming
-                    .identity
-                    .map_or("none is even 75% identical.".to_owned(), |identity| {
-                        let names = words::listed(naming.nearest().iter().map(String::as_str));
-                        let tie = if naming.ties > 1 { "a tie of " } else { "" };
-                        let about = if naming.is_approximate() {
-                            "about "
-                        } else {
-                            ""
-                        };
-                        format!(
-                            "{tie}*{}*, at {about}{}.",
-                            literal(&names),
-                            draw::identity(identity)
-                        )
-                    })
-            }
+            Some(naming) => nearest(&naming),
             None if self.pair.read().is_none() => return String::new(),
             None if self.asked.is_pending() || self.ready.is_pending() => "searching…".to_owned(),
             None => "unknown, as the reference could not be loaded.".to_owned(),
@@ -91,6 +74,30 @@ impl Judgement {
             vec![a, b, self.asked.failure(), sampling, aside(caveat)],
         )
     }
+}
+
+/// The species that tie as nearest, with their identity.
+fn nearest(naming: &Naming) -> String {
+    const LISTED: usize = 3;
+    let Some(identity) = naming.identity else {
+        return "none is even 75% identical.".to_owned();
+    };
+    let names = naming.nearest().iter().take(LISTED);
+    let names = Vec::from_iter(names.map(|it| format!("*{}*", literal(it)))).join(", ");
+    let names = match naming.ties {
+        0 | 1 => names,
+        ties if ties <= LISTED => format!("a tie of {names}"),
+        ties => format!(
+            "a tie of {names} and {} more",
+            words::count((ties - LISTED) as u64)
+        ),
+    };
+    let about = if naming.is_approximate() {
+        "about "
+    } else {
+        ""
+    };
+    format!("{names}, at {about}{}.", draw::identity(identity))
 }
 
 /// A reason as prose, with the species that it says a sequence is nearest to in italics.

@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 use otulab::{
+    cluster::Method,
     results::{self as draw, Estimate},
     settings::Sampling,
 };
@@ -58,21 +59,30 @@ pub fn assumption(analysis: &Analysis) -> AnyView {
     }))
 }
 
+/// The advice with its range and its doubt, as a headline.
+pub fn advised(estimate: &Estimate) -> String {
+    let threshold = words::threshold(estimate.advice.threshold);
+    let others = match estimate.advice.range() {
+        _ if estimate.is_clustered => return estimate.advice(),
+        Some(range) => format!("**{range}** is about as good"),
+        None => "no other is about as good".to_owned(),
+    };
+    let doubt = match estimate.is_foreign() {
+        true => format!(" That is a rough guess: {}.", estimate.relatives()),
+        false => String::new(),
+    };
+    format!("The advised threshold is **{threshold}**, and {others}.{doubt}")
+}
+
 /// Where the advice for this data comes from, and how far to trust it.
 pub fn advice(analysis: &Analysis) -> AnyView {
     live(analysis.with(|analysis| {
         let estimate = analysis.estimate()?;
-        let basis = if estimate.is_clustered {
-            ""
-        } else {
-            " The advice follows from that, and leans to the higher threshold: a [[split]] can be merged later, and a \
-             [[lumped|lump]] cannot be undone."
-        };
         let texts = [
-            format!(
-                "Each sequence is compared with a [[reference]] of named species, which gives each pair a \
-                 [[conspecific probability]].{basis} New to this? [Take a short lesson](?lesson=one-letter)."
-            ),
+            "Each sequence is compared with a [[reference]] of named species, which gives each pair a \
+             [[conspecific probability]]. New to this? [Take a short lesson](?lesson=one-letter)."
+                .to_owned(),
+            gain(analysis, &estimate).unwrap_or_default(),
             format!(
                 "Here {}: [see their names](?view=names). {} [How sure is it?](?view=certainty)",
                 estimate.relatives(),
@@ -81,6 +91,34 @@ pub fn advice(analysis: &Analysis) -> AnyView {
         ];
         Some(section("What this means", texts.map(paragraph).into()))
     }))
+}
+
+/// What the advised threshold gains over 97%, and why its OTUs may outnumber the species.
+fn gain(analysis: &Analysis, estimate: &Estimate) -> Option<String> {
+    let advice = Some(&estimate.advice).filter(|_| !estimate.is_clustered)?;
+    let otus = analysis
+        .results()
+        .sweep
+        .get(Method::Average, advice.threshold)?
+        .otus;
+    let customary = (advice.matched_at(Threshold::CONVENTIONAL))
+        .filter(|_| advice.threshold != Threshold::CONVENTIONAL)
+        .map(|count| format!(", against {} at 97%", words::count(count)));
+    let surplus = (otus > advice.species).then(|| {
+        format!(
+            " That threshold makes {}, more than there are species, for the advice leans high: a [[split]] can be merged \
+             later, and a [[lumped|lump]] cannot be undone.",
+            words::counted(otus, "OTU")
+        )
+    });
+    Some(format!(
+        "At {}, about {} of the {} can expect an OTU to themselves{}.{}",
+        words::threshold(advice.threshold),
+        words::count(advice.matched_at(advice.threshold)?),
+        words::counted(advice.species, "species"),
+        customary.unwrap_or_default(),
+        surplus.unwrap_or_default()
+    ))
 }
 
 /// The chart behind the advice.
@@ -106,8 +144,9 @@ pub fn explanation(analysis: &Analysis) -> AnyView {
         (_, Err(reason)) => notice(literal(&reason.to_string())),
         _ => paragraph(format!(
             "The [[conspecific probability]] of a pair is estimated from its identity, from the [named species](?view=names) \
-             that it is nearest to, and in a community from how many sequences lie near it. Its range is the spread over \
-             the kinds of community and the genera that the estimate was fitted on. {}",
+             that it is nearest to, and in a community from how many sequences lie near it. Each point is the mean of this \
+             data’s own pairs, so the curve need not rise steadily. The band is its spread over other kinds of community \
+             and other genera. {}",
             Estimate::CAVEAT
         )),
     }

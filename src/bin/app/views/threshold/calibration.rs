@@ -43,7 +43,7 @@ pub fn section_of(analysis: &Analysis, is_due: Signal<bool>) -> AnyView {
     );
     let independence = match analysis.source {
         Source::Example(example) if FITTED.contains(&example.name) => notice(format!(
-            "**This is no independent test.** {fitted}. For one, open labelled sequences of your own."
+            "**This is no independent test.** {fitted}. Labelled sequences of your own can give one."
         )),
         _ => paragraph(format!(
             "{fitted}, so those are no independent test. Nor is data that shares their genomes, or the reference’s."

@@ -35,28 +35,14 @@ fn body(analysis: &Analysis) -> AnyView {
 
 fn estimated(analysis: &Analysis) -> AnyView {
     let headline = analysis.with(|analysis| {
-        let Some(estimate) = analysis.estimate() else {
-            return "Without known species, the threshold and the probabilities are estimates."
-                .to_owned();
-        };
-        let advised = words::threshold(estimate.advice.threshold);
-        let advice = match estimate.advice.range() {
-            _ if estimate.is_clustered => estimate.advice(),
-            Some(range) => {
-                format!("The advised threshold is {advised}, and **{range}** is about as good.")
-            }
-            None => {
-                format!("The advised threshold is **{advised}**, and no other is about as good.")
-            }
-        };
-        match estimate.is_foreign() {
-            true => format!("{advice} That is a rough guess: {}.", estimate.relatives()),
-            false => advice,
-        }
+        let advised = analysis.estimate().map(|it| unlabelled::advised(&it));
+        advised.unwrap_or_else(|| {
+            "Without known species, the threshold and the probabilities are estimates.".to_owned()
+        })
     });
     let curve = figure(
         "certainty-conspecific",
-        analysis.with(|it| format!("{} The band is the range.", conspecific::at_slider(it))),
+        analysis.with(conspecific::at_slider),
         analysis.with(|it| Some(draw::estimated(&*it.estimate()?, &[], &it.marks(), false))),
     );
     stack(vec![
@@ -67,9 +53,9 @@ fn estimated(analysis: &Analysis) -> AnyView {
             curve,
             unlabelled::explanation(analysis),
             paragraph(
-                "That range leaves out what no cultured organism can show: uncultured species may vary more, or less. \
+                "The band leaves out what no cultured organism can show: uncultured species may vary more, or less. \
                  The estimate can be checked only where the species are known, as in \
-                 [an example](?example=familiar&per-species=&sampling=&region=v4) or in labelled sequences of your own.",
+                 [an example](?example=familiar&per-species=&region=v4) or in labelled sequences of your own.",
             ),
         ]),
     ])

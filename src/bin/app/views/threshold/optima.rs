@@ -44,7 +44,7 @@ fn optima(analysis: &Analysis) -> Option<&Optima> {
 /// What stands in for the optima of data that has none.
 fn advised(analysis: &Analysis) -> AnyView {
     let headline = analysis.with(|analysis| {
-        let advice = analysis.estimate().map(|it| it.advice());
+        let advice = analysis.estimate().map(|it| unlabelled::advised(&it));
         format!(
             "No threshold can be scored as best. {}",
             advice.unwrap_or_default()
