@@ -12,6 +12,7 @@ mod nast;
 mod neighbourhoods;
 mod peers;
 mod raw;
+mod relatives;
 mod resampling;
 mod support;
 mod sweeps;

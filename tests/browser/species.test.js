@@ -148,7 +148,7 @@ test("at the rank of genus, no view calls genera species", async (t) => {
   const page = await open("?example=twelve&rank=genus");
   await reach(page, "done");
   // These are about species whatever the rank: the reference's, the paper's, or simulated ones.
-  const exempt = /^(genera|compare|simulator|genomes|data|lessons|traits|glossary|answers)$/;
+  const exempt = /^(names|genera|compare|simulator|genomes|data|lessons|traits|glossary|answers)$/;
   const trulySpecies = new RegExp(
     [
       "Species, genus or id",

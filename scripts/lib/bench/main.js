@@ -10,17 +10,28 @@ import { PROJECT } from "../../../tests/browser/support/server.js";
 /**
  * @typedef {object} Bench
  * @property {string} file The FASTA file to work on.
+ * @property {boolean} isFileGiven Whether the user chose it.
  * @property {number} runs
  * @property {number} threads
  * @property {string} folder For scratch files.
  */
 
-const CASES = ["analysis", "pairs", "threads", "page", "memory", "dense", "scale", "reads"];
+const CASES = [
+  "analysis",
+  "pairs",
+  "names",
+  "threads",
+  "page",
+  "memory",
+  "dense",
+  "scale",
+  "reads",
+];
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: {
-    file: { type: "string", default: join(PROJECT, "assets/examples/genomes.fasta.gz") },
+    file: { type: "string" },
     runs: { type: "string", default: "3" },
     threads: { type: "string", default: "2" },
   },
@@ -30,7 +41,11 @@ if (unknown) throw new Error(`There is no case “${unknown}”. Choose from ${C
 
 /** @type {Bench} */
 const bench = {
-  file: resolve(process.env.CALLER ?? "", String(values.file)),
+  file: resolve(
+    process.env.CALLER ?? "",
+    values.file ?? join(PROJECT, "assets/examples/genomes.fasta.gz"),
+  ),
+  isFileGiven: values.file !== undefined,
   runs: Number(values.runs),
   threads: Number(values.threads),
   folder: mkdtempSync(join(tmpdir(), "otulab-bench-")),
