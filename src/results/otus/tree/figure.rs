@@ -110,7 +110,7 @@ fn from_the_top(otus: &Clustering, order: &[usize]) -> Vec<usize> {
 }
 
 /// Each name in its room: whole, as `Staph. aureus`, as `S. aureus`, or cut short. Names that differ
-/// still do.
+/// still do, and one that is [marked](Member::marked) keeps its mark.
 pub(crate) fn short_names(names: &[(String, f64)], font: Font) -> Vec<String> {
     let abbreviated = |name: &str, letters: usize| {
         let (genus, rest) = name.split_once(' ')?;
@@ -129,11 +129,16 @@ pub(crate) fn short_names(names: &[(String, f64)], font: Font) -> Vec<String> {
         })
     };
     let short: Vec<_> = names.iter().map(shorten).collect();
-    let rooms = short
-        .iter()
-        .zip(names)
-        .map(|(short, name)| (&**short, name.1));
-    font.fit_apart(&rooms.collect::<Vec<_>>())
+    let mark = |name: &str| if name.ends_with('?') { "?" } else { "" };
+    let rooms = (short.iter().zip(names)).map(|(short, (_, room))| {
+        let mark = mark(short);
+        (&short[..short.len() - mark.len()], room - font.width(mark))
+    });
+    let fitted = font.fit_apart(&rooms.collect::<Vec<_>>()).into_iter();
+    (fitted
+        .zip(&short)
+        .map(|(fitted, short)| fitted + mark(short)))
+    .collect()
 }
 
 /// A leaf in a hint: its id, and its name if it has another.
@@ -174,6 +179,8 @@ impl Cut {
         };
         let names = if width > 1000.0 {
             310.0
+        } else if self.tree.subset.leaves.iter().any(|it| it.is_predicted) {
+            (0.56 * (width - heat)).min(280.0)
         } else {
             (0.46 * (width - heat)).min(200.0)
         };
@@ -261,11 +268,12 @@ impl Cut {
     fn labels(&self, canvas: &mut Canvas, (left, top): Point, width: f64, row: f64) {
         let (font, small) = (Font::LABEL.size(12.5), Font::SMALL.size(11.0).ending());
         let leaves = || self.order.iter().map(|&at| &self.tree.subset.leaves[at]);
-        let is_roomy = self.kind != Leaves::Traits && width > 284.0;
+        // Many records share a predicted name, so it gives up room to the id sooner.
+        let has_room = |leaf: &Leaf| width > if leaf.is_predicted { 200.0 } else { 284.0 };
         let aside = |leaf: &Leaf| {
             let times = (leaf.abundance != 1).then(|| format!("×{}", words::count(leaf.abundance)));
-            let id =
-                (leaf.is_predicted || (is_roomy && leaf.name().is_some())).then(|| leaf.id.clone());
+            let id = (self.kind != Leaves::Traits && has_room(leaf) && leaf.name().is_some())
+                .then(|| leaf.id.clone());
             Vec::from_iter(times.into_iter().chain(id)).join(" ")
         };
         let asides: Vec<_> = leaves().map(aside).collect();

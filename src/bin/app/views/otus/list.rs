@@ -130,7 +130,7 @@ fn overview(otus: &Otus, rank: Rank) -> Table {
         "Least identity",
         when(has_odds, "That pair is one species"),
         when(has_odds, "Why"),
-        when(named, "Taxa"),
+        when(named && !otus.is_predicted, "Taxa"),
         when(named, &taxa),
     ];
     headed(Table::new(headings, otus.otus.iter().map(row)), &headings)

@@ -132,7 +132,7 @@ fn account(
             "fits {} about equally well{so_far}",
             words::counted(naming.candidates.len(), "species")
         ),
-        Verdict::Unnamed => format!("is close enough to no species of the reference{so_far}"),
+        Verdict::Unnamed => format!("is not close enough to any species of the reference{so_far}"),
         Verdict::Organelle => format!(
             "is from a {}, and so of no bacterial species",
             verdict(naming)
