@@ -2,7 +2,7 @@
 
 use otulab::{
     input::Source,
-    results::{Find, FindRelatives, Found, Identify, Query},
+    results::{Find, FindRelatives, FindSubset, Found, Identify, Query, SubsetChoice},
     settings::Definition,
 };
 
@@ -25,6 +25,26 @@ fn a_records_alignment_and_tree_have_the_identity_of_its_name() {
         }
         // The relatives are compared in the record's region alone.
         assert!(subset.identity(1, 2).unwrap().columns() < 300, "{id}");
+    }
+}
+
+#[test]
+fn predicted_names_are_marked_and_do_not_change_which_sequences_are_shown() {
+    for choice in [
+        SubsetChoice::Anywhere,
+        SubsetChoice::Selection("soilclone.2".into()),
+    ] {
+        let query = FindSubset { choice, most: 8 };
+        let [plain, named] =
+            [false, true].map(|it| query.find(&pipeline("soil100", "whole").named(it)).unwrap());
+        assert_eq!(plain.title, named.title);
+        assert!((plain.leaves.iter().map(|it| &it.id)).eq(named.leaves.iter().map(|it| &it.id)));
+        assert!(
+            named
+                .leaves
+                .iter()
+                .all(|it| it.name().unwrap().ends_with('?'))
+        );
     }
 }
 

@@ -67,12 +67,7 @@ impl Analysis {
             SubsetChoice::Anywhere => {
                 let first = self.adverse_sequences(self.customary())?.first().copied();
                 let member = dataset.representative(first.unwrap_or(0));
-                let name = if member.taxonomy.predicted {
-                    &member.id
-                } else {
-                    member.name()
-                };
-                return Ok(self.neighbours_of(name, vec![member], most));
+                return Ok(self.neighbours_of(sure_name(member), vec![member], most));
             }
             SubsetChoice::Chain => match self.chain(most)? {
                 Some(chain) => ("a chain of close pairs".to_owned(), chain),
@@ -159,7 +154,10 @@ impl Analysis {
             .filter(|&sequence| identity(sequence).is_some())
             .collect();
         linked.sort_by_key(|&sequence| Reverse(identity(sequence)));
-        let genus = first.taxonomy.name(Rank::Genus);
+        let genus = first
+            .taxonomy
+            .name(Rank::Genus)
+            .filter(|_| !first.taxonomy.predicted);
         let congeners = (dataset.members.iter())
             .filter(|member| genus.is_some() && member.taxonomy.name(Rank::Genus) == genus);
         let linked = linked.into_iter().map(|it| dataset.representative(it));
@@ -189,13 +187,21 @@ fn listed<'a>(dataset: &'a Dataset, list: &str) -> Result<Vec<&'a Member>> {
     Ok(members)
 }
 
+/// A record's name, or its id if that name is predicted. A subset is the same before and after naming.
+fn sure_name(member: &Member) -> &str {
+    match member.taxonomy.predicted {
+        true => &member.id,
+        false => member.name(),
+    }
+}
+
 /// One member for each sequence, in rounds that take `at_a_time` of each name.
 fn spread(members: Vec<&Member>, at_a_time: usize) -> Vec<&Member> {
     let (mut seen, mut taken) = (BTreeSet::new(), BTreeMap::<&str, usize>::new());
     let mut rounds: Vec<Vec<&Member>> = Vec::new();
     for member in members {
         if seen.insert(member.sequence) {
-            let taken = taken.entry(member.name()).or_default();
+            let taken = taken.entry(sure_name(member)).or_default();
             let round = *taken / at_a_time;
             *taken += 1;
             rounds.resize(rounds.len().max(round + 1), Vec::new());

@@ -148,8 +148,13 @@ impl Query for SampleTriplets {
         triplets.sort_by_key(|triplet| triplet.distant);
         let mut seen = BTreeMap::new();
         let mut repeats = |triplet: &Triplet| {
-            let mut names =
-                (triplet.leaves.each_ref()).map(|it| it.names.first().unwrap_or(&it.id).clone());
+            let mut names = (triplet.leaves.each_ref()).map(|it| {
+                it.names
+                    .first()
+                    .filter(|_| !it.is_predicted)
+                    .unwrap_or(&it.id)
+                    .clone()
+            });
             names.sort();
             *seen
                 .entry(names)
