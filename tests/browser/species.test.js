@@ -125,7 +125,7 @@ test("one unlabelled sequence gets a reason in every view", async (t) => {
   const text = ">only\nTACGGAGGGTGCAAGCGTTAATCGGAATTACTGGGCGTAAAGCGCACGCAGGCGGTTTGTTAAGTCAGAT\n";
   await analysed(page, () => choose(page, { name: "one.fasta", text }));
   for (const [tab, view, said] of [
-    ["Threshold", "How sure?", "Intervals need known species"],
+    ["Threshold", "How sure?", "only where the species are known"],
     ["Threshold", "Two runs", "Pin this run, then"],
     ["Species", "Lumps and splits", "Lumps and splits need known species"],
     ["Species", "By genus", "Thresholds by genus need known species"],
@@ -152,7 +152,7 @@ test("at the rank of genus, no view calls genera species", async (t) => {
   const trulySpecies = new RegExp(
     [
       "Species, genus or id",
-      "(per|two a|assemblies a|correlation with) species",
+      "(per|[Tt]wo a|assemblies a|correlation with) species",
       "species (that were|was) sequenced",
       "species (name|boundary)",
       "Surveys of microbes.*",
