@@ -106,7 +106,7 @@ fn gain(analysis: &Analysis, estimate: &Estimate) -> Option<String> {
         .map(|count| format!(", against {} at 97%", words::count(count)));
     let surplus = (otus > advice.species).then(|| {
         format!(
-            " That threshold makes {}, more than there are species, for the advice leans high: a [[split]] can be merged \
+            " The advised threshold makes {}, more than there are species, for it leans high: a [[split]] can be merged \
              later, and a [[lumped|lump]] cannot be undone.",
             words::counted(otus, "OTU")
         )
