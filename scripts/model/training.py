@@ -18,6 +18,9 @@ REGIONS = {"v4": 253, "whole": 1500}
 # What the reference lacks, and how many communities of each kind are drawn for that.
 HIDDEN = {"nothing": 8, "species": 2, "genera": 2}
 SIZES = [100, 100, 40, 200]
+# Isolates that someone compares come from genera that are well represented, as in a collection. Among
+# a hundred random species, a close pair would hardly ever be two of them.
+COLLECTION = 8
 # Whether whole genera are drawn, and the most genomes of a species.
 KINDS = {
     "community": [(False, 1), (False, 3), (True, 1), (True, 3)],
@@ -76,7 +79,9 @@ def sampled(hidden: str, pool: dict[str, Genomes], lot: random.Random) -> Iterat
     for sampling, kinds in KINDS.items():
         for kind, (by_genus, most) in enumerate(kinds):
             for number in range(HIDDEN[hidden]):
-                for gene in draw(pool[sampling], by_genus, most, SIZES[number % len(SIZES)], lot):
+                size = SIZES[number % len(SIZES)]
+                size *= COLLECTION if sampling == "isolates" and not by_genus else 1
+                for gene in draw(pool[sampling], by_genus, most, size, lot):
                     yield [f"{sampling}-{kind}-{hidden}-{number}", *gene]
 
 

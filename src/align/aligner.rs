@@ -94,6 +94,12 @@ impl Aligner {
         tallies
     }
 
+    /// About how many of its k-mers, overlapping ones too, each target shares with `query`.
+    pub(super) fn shared_kmers(&mut self, query: &Sequence) -> impl Fn(&Sequence) -> u32 {
+        self.query.load(query.bases());
+        |target| self.query.shared_kmers(target.bases())
+    }
+
     /// The identities of the targets that may be close, each with the target's position, in no
     /// particular order. Those left out are certainly below the floor.
     pub(super) fn promising(
@@ -134,10 +140,13 @@ impl Aligner {
             if closeness.is_some_and(|closeness| {
                 self.query.missing_kmers(target.bases(), &mut self.missing);
                 let shorter = query.len().min(target.len());
-                let (missing, codes) = (&self.missing, codes + target.ambiguities());
                 (is_long(target)
-                    && !closeness.allows_edits(&mut self.pattern, target.bases(), missing, codes))
-                    || !closeness.allows_missing(missing, shorter, codes)
+                    && !closeness.allows_edits(&mut self.pattern, target, &self.missing, codes))
+                    || !closeness.allows_missing(
+                        &self.missing,
+                        shorter,
+                        codes + target.ambiguities(),
+                    )
             }) {
                 continue;
             }

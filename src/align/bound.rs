@@ -9,7 +9,11 @@ use super::{
     query::K,
     scoring::{GAP_FURTHER, MATCH, TRANSITION},
 };
-use crate::{Threshold, settings::Definition};
+use crate::{
+    Threshold,
+    sequence::{Sequence, are_bases},
+    settings::Definition,
+};
 
 /// When a pair is close.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -94,27 +98,34 @@ impl Closeness {
     }
 
     /// Whether a long target can be close to a short query, under `overlap`. Unless they overlap at an end
-    /// of the target, it must hold all of the query with few edits. `missing` and `codes` are as above.
+    /// of the target, it must hold all of the query with few edits. `codes` are the query's alone.
     pub(super) fn allows_edits(
         self,
         query: &mut Pattern,
-        target: &[u8],
+        target: &Sequence,
         missing: &[i32],
         codes: usize,
     ) -> bool {
-        let (length, kmers) = (query.len(), missing.len() - 1);
+        let (length, kmers, bases) = (query.len(), missing.len() - 1, target.bases());
         let width = self.longest_stretch(length).div_ceil(K);
-        let needed = |fewest: usize| fewest as i32 - codes as i32;
-        let at_end = needed(self.fewest_disjoint_kmers(length, K));
-        let ends = [0..width, kmers.saturating_sub(width)..kmers];
-        ends.into_iter().any(|it| found(missing, it) >= at_end)
-            || hull(
-                missing,
-                width,
-                needed(self.fewest_kmers_around(length, K)),
-                target.len(),
-            )
-            .is_some_and(|part| query.is_in(&target[part], self.differences(length)))
+        let at_end = self.fewest_disjoint_kmers(length, K) as i32 - codes as i32;
+        let may_overlap = |end: Range<usize>| {
+            let own = bases
+                .as_chunks::<K>()
+                .0
+                .iter()
+                .take(end.end)
+                .skip(end.start);
+            let hidden =
+                (target.ambiguities() > 0).then(|| own.filter(|it| !are_bases(*it)).count());
+            found(missing, end) + hidden.unwrap_or(0) as i32 >= at_end
+        };
+        let within =
+            self.fewest_kmers_around(length, K) as i32 - (codes + target.ambiguities()) as i32;
+        may_overlap(0..width)
+            || may_overlap(kmers.saturating_sub(width)..kmers)
+            || hull(missing, width, within, bases.len())
+                .is_some_and(|part| query.is_in(&bases[part], self.differences(length)))
     }
 
     /// How many k-mers of one sequence must occur in the other, if their best alignment scores at

@@ -23,7 +23,9 @@ const LANES: usize = 16;
 /// How many of the targets that share most k-mers are aligned first.
 const FIRST: usize = 8;
 /// How many are aligned where no target is close enough for the exact search.
-const LIKELY: usize = 32;
+const LIKELY: usize = 24;
+/// Disjoint k-mers rank targets coarsely, so that many times more are ranked again by all their k-mers.
+const SPARE: usize = 12;
 
 /// A count for each query of a block.
 type Counts = [u16; LANES];
@@ -105,8 +107,9 @@ impl Library {
             exact: Threshold::MAX,
             margin: 0,
         };
-        let likely = self.shared(&[query], reach).most(0, count);
-        let mut hits = self.align(query, &likely, &mut Aligner::new());
+        let (shared, mut aligner) = (self.shared(&[query], reach), Aligner::new());
+        let likely = self.most_alike(query, (&shared, 0), count, &mut aligner);
+        let mut hits = self.align(query, &likely, &mut aligner);
         hits.sort_unstable_by_key(Hit::order);
         hits
     }
@@ -145,6 +148,22 @@ impl Library {
         )
     }
 
+    fn most_alike(
+        &self,
+        query: &Sequence,
+        (shared, lane): (&Shared, usize),
+        count: usize,
+        aligner: &mut Aligner,
+    ) -> Vec<u32> {
+        let (mut targets, kmers) = (
+            shared.most(lane, SPARE * count),
+            aligner.shared_kmers(query),
+        );
+        targets.sort_by_cached_key(|&at| Reverse(kmers(self.get(at))));
+        targets.truncate(count);
+        targets
+    }
+
     fn align(&self, query: &Sequence, targets: &[u32], aligner: &mut Aligner) -> Vec<Hit> {
         let sequences = Vec::from_iter(targets.iter().map(|&at| self.get(at)));
         let tallies = aligner.tallies(query, &sequences).into_iter();
@@ -164,9 +183,7 @@ impl Library {
         reach: Reach,
         aligner: &mut Aligner,
     ) -> Vec<Hit> {
-        let likely = shared.most(lane, LIKELY);
-        let (first, later) = likely.split_at(FIRST.min(likely.len()));
-        let mut hits = self.align(query, first, aligner);
+        let mut hits = self.align(query, &shared.most(lane, FIRST), aligner);
         let best = |hits: &[Hit]| {
             hits.iter()
                 .map(|it| it.identity.tenths())
@@ -196,7 +213,8 @@ impl Library {
             }));
         }
         if best(&hits) < reach.exact.tenths() {
-            let open = Vec::from_iter(later.iter().copied().filter(|&at| is_new(&hits, at)));
+            let mut open = self.most_alike(query, (shared, lane), LIKELY, aligner);
+            open.retain(|&at| is_new(&hits, at));
             hits.extend(self.align(query, &open, aligner));
         }
         hits.sort_unstable_by_key(Hit::order);

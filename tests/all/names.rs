@@ -33,14 +33,13 @@ fn the_isolates_have_the_nearest_species_that_vsearch_finds() {
     assert!(close.len() > 24);
     for its in close {
         let own = ours.iter().find(|row| row["id"] == its["id"]).unwrap();
+        // VSEARCH stops early, and so may miss a nearer gene.
+        let lead = number(own, "identity") - number(its, "identity");
+        let is_candidate = own["candidates"]
+            .split("; ")
+            .any(|name| name == its["species"]);
         assert!(
-            own["candidates"]
-                .split("; ")
-                .any(|name| name == its["species"]),
-            "{own:?} {its:?}"
-        );
-        assert!(
-            (number(own, "identity") - number(its, "identity")).abs() < 0.5,
+            lead > if is_candidate { -0.3 } else { 0.4 },
             "{own:?} {its:?}"
         );
     }

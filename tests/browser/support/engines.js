@@ -117,6 +117,8 @@ export async function webkit(home, downloads, defer) {
     WEBKIT_DISABLE_COMPOSITING_MODE: "1",
     NO_AT_BRIDGE: "1",
     GSETTINGS_BACKEND: "memory",
+    // Safari gives an isolated page shared memory. WebKitGTK does only when told to.
+    JSC_useSharedArrayBuffer: "1",
   };
   const port = await freePort();
   start("webkit", [`--port=${port}`], env, defer).resume();
