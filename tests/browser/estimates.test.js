@@ -75,7 +75,7 @@ test("an estimate has its ranges and overlays, and another gene has none", async
 
   const text = `>a\n${"ACGGTCATTG".repeat(20)}\n>b\n${"ACGGTCATTC".repeat(20)}\n`;
   await analysed(page, () => choose(page, { name: "other.fasta", text }));
-  await shows(page, ".notice", "do not look like 16S");
+  await shows(page, ".notice", "estimated for 16S sequences only");
   assert.equal(await page.getByText("Compare with").count(), 0);
 });
 
