@@ -86,7 +86,7 @@ test("long names are shortened, and stay distinct", async (t) => {
   );
   await analysed(page, () => choose(page, { name: "long.fasta", text }));
   assert.deepEqual(await faultsOf(page), []);
-  const names = await page.locator("#tree-heat text", { hasText: "…" }).allTextContents();
+  const names = await page.locator("#tree-heat text", { hasText: /….*\d|\d.*…/ }).allTextContents();
   assert.equal(new Set(names).size, count);
 });
 

@@ -268,8 +268,8 @@ impl Cut {
     fn labels(&self, canvas: &mut Canvas, (left, top): Point, width: f64, row: f64) {
         let (font, small) = (Font::LABEL.size(12.5), Font::SMALL.size(11.0).ending());
         let leaves = || self.order.iter().map(|&at| &self.tree.subset.leaves[at]);
-        // Many records share a predicted name, so it gives up room to the id sooner.
-        let has_room = |leaf: &Leaf| width > if leaf.is_predicted { 200.0 } else { 284.0 };
+        // Many records share a predicted name, so it never takes the place of the id.
+        let has_room = |leaf: &Leaf| leaf.is_predicted || width > 284.0;
         let aside = |leaf: &Leaf| {
             let times = (leaf.abundance != 1).then(|| format!("×{}", words::count(leaf.abundance)));
             let id = (self.kind != Leaves::Traits && has_room(leaf) && leaf.name().is_some())

@@ -153,12 +153,15 @@ pub fn within_all(comparison: &MethodComparison) -> String {
 
 fn stepper(asked: Asked<CompareMethods>) -> AnyView {
     let moves = || MOVES.get().unwrap_or(0_usize);
+    // The last count holds while an answer is awaited, as when the names come, so that no press is lost.
+    let count = Memo::new(move |last: Option<&Option<usize>>| match asked.get() {
+        Some(answered) => answered.answer.get(method()).map(|it| it.moves.len()),
+        None => last.copied().flatten(),
+    });
+    Effect::new(move || _ = count.get());
     let step = move |by: isize| {
         move || {
-            let all = asked
-                .get()
-                .and_then(|it| Some(it.answer.get(method())?.moves.len()));
-            if let Some(all) = all {
+            if let Some(all) = count.get() {
                 MOVES.set(moves().min(all).saturating_add_signed(by).min(all));
             }
         }
