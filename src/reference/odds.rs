@@ -196,7 +196,7 @@ impl Context<'_> {
                 "an organelle is no species, so this rests on the identity alone".to_owned()
             }
             (_, [false, false]) => {
-                "neither is close to a named species, so this rests mostly on their identity"
+                "neither is near enough to a named species to be of it, so this rests mostly on their identity"
                     .to_owned()
             }
             ([only], _) if a.ties + b.ties == 2 => format!("both are nearest to {only} alone"),
@@ -211,7 +211,7 @@ impl Context<'_> {
                 first(b)
             ),
             ([], [is_first, _]) => format!(
-                "one is nearest to {}, and the other is close to no named species",
+                "one is nearest to {}, and the other is too far from all to be named",
                 first(if is_first { a } else { b })
             ),
         }

@@ -112,7 +112,7 @@ fn gain(analysis: &Analysis, estimate: &Estimate) -> Option<String> {
         )
     });
     Some(format!(
-        "At {}, about {} of the {} can expect an OTU to themselves{}.{}",
+        "At {}, up to {} of the {} can expect an OTU to themselves{}.{}",
         words::threshold(advice.threshold),
         words::count(advice.matched_at(advice.threshold)?),
         words::counted(advice.species, "species"),
