@@ -25,7 +25,7 @@ pub fn sampling_of(dataset: &Dataset) -> Sampling {
     let is_most = |count: usize| 2 * count > dataset.members.len();
     let genomes = Vec::from_iter(members().filter_map(|it| it.assembly.as_ref()));
     let is_community = match is_most(genomes.len()) {
-        true => FxHashSet::from_iter(&genomes).len() < genomes.len(),
+        true => 10 * FxHashSet::from_iter(&genomes).len() < 9 * genomes.len(),
         false => {
             !dataset.samples.is_empty()
                 || members().any(|it| it.size > 1)
