@@ -123,7 +123,7 @@ test("answers survive a reload, print as a sheet, and can be erased", async (t) 
   await page.getByRole("link", { name: "Learn" }).click();
   await shows(page, ".lessons > div", "1 of 4 steps done");
   await page.getByRole("link", { name: "My answers" }).click();
-  await page.getByLabel("Name").fill("A <i>student");
+  await page.getByLabel("Name", { exact: true }).fill("A <i>student");
   await page.reload();
   await page.emulateMedia({ media: "print" });
   const sheet = await shows(page, "body", "Lesson 5. Same species?");
