@@ -20,7 +20,7 @@ use crate::{limits::MAX_LENGTH, sequence::Sequence, settings::Definition};
 /// The optimal alignment of one pair. To align many, keep an [`Aligner`].
 ///
 /// ```
-/// use otulab::align::{Definition, align};
+/// use otulab::{align::align, settings::Definition};
 /// let (a, b) = ("TTGATTACAGGC".parse().unwrap(), "GATTGCAGGC".parse().unwrap());
 /// let tally = align(&a, &b).tally();
 /// assert_eq!(tally.identity(Definition::Overlap).percent(), 90.0);

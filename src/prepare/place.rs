@@ -82,7 +82,7 @@ struct Link {
 /// How a sequence lies on the 16S gene.
 ///
 /// ```
-/// use otulab::prepare::{Placement, Span};
+/// use otulab::{prepare::Placement, span::Span};
 /// let start_of_v4 = b"TACGGAGGGTGCAAGCGTTAATCGGAATTACTGGGCGTAAAGCGCACGCAGGCGGTTTGTTAAGTCAGAT";
 /// assert_eq!(Placement::of(start_of_v4).unwrap().span(), Span { start: 534, end: 603 });
 /// ```

@@ -51,7 +51,7 @@ impl Side {
 /// Two sequences and an alignment of them.
 ///
 /// ```
-/// use otulab::{align::Definition, analysis::Comparison, prepare::Region};
+/// use otulab::{results::Comparison, settings::{Definition, Region}};
 /// let pair = Comparison::of_texts(["TTGATTACAGGC", "gattg caggc"], &Region::Whole)?;
 /// assert_eq!(pair.tally().identity(Definition::Overlap).percent(), 90.0);
 /// # Ok::<(), otulab::Error>(())
