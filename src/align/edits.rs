@@ -1,7 +1,7 @@
 //! Whether a text holds a pattern with few edits, by the bit vectors of Myers (1999).
 //!
 //! Counts of k-mers cannot tell a short read's relatives at 88% from those at 95%, since both keep the
-//! conserved half. This can, in a twentieth of the time of an alignment.
+//! conserved half. This can, without an alignment.
 
 use crate::sequence::{AMBIGUOUS, code};
 

@@ -16,7 +16,7 @@ pub struct Terms(pub [f64; Self::NAMES.len()]);
 
 impl Terms {
     /// `docs/naming.md` says what each is.
-    pub const NAMES: [&str; 15] = [
+    pub const NAMES: [&str; 14] = [
         "one",
         "distance",
         "root",
@@ -27,7 +27,6 @@ impl Terms {
         "far",
         "near",
         "apart",
-        "known",
         "partners",
         "closer",
         "crowd",

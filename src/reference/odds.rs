@@ -156,7 +156,6 @@ impl Context<'_> {
             sqrt(x.max(y)),
             sqrt(x.min(y)),
             (!same && x.max(y) < distance).into(),
-            (a.is_named() || b.is_named()).into(),
             partners,
             closer,
             crowd,

@@ -8,6 +8,7 @@ import { gzipSync } from "node:zlib";
 
 import { analysed, reach, visitors } from "./support/app.js";
 import { otulab } from "./support/cli.js";
+import { GENES, fasta } from "./support/genes.js";
 import { PROJECT } from "./support/server.js";
 import { saved, shows } from "./support/views.js";
 
@@ -16,15 +17,7 @@ const visitor = await visitors();
 const SURVEY = ["sequences.fasta", "counts.tsv"].map((name) =>
   join(PROJECT, "tests/fixtures/survey", name),
 );
-const GENES = readFileSync(join(PROJECT, "assets/examples/twelve.fasta"), "utf8")
-  .split(">")
-  .slice(1)
-  .map((entry, at) => ({
-    id: `g${at}`,
-    species: entry.split("species=")[1].split(";")[0].replace("_", " "),
-    letters: entry.split("\n")[1],
-  }));
-const UNNAMED = GENES.map(({ id, letters }) => `>${id}\n${letters}\n`).join("");
+const UNNAMED = fasta();
 
 async function start(t, query = "view=data") {
   const page = await (await visitor(t)).open(`?example=twelve&${query}`);

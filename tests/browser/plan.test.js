@@ -1,25 +1,14 @@
 // The reading plan: what was read, the roles that a user gives, and files that come and go.
 
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { test } from "node:test";
 
 import { analysed, reach, visitors } from "./support/app.js";
-import { PROJECT } from "./support/server.js";
+import { GENES, fasta } from "./support/genes.js";
 import { settled, shows } from "./support/views.js";
 
 const visitor = await visitors();
 
-const GENES = readFileSync(join(PROJECT, "assets/examples/twelve.fasta"), "utf8")
-  .split(">")
-  .slice(1)
-  .map((entry, at) => ({
-    id: `g${at}`,
-    species: entry.split("species=")[1].split(";")[0].replace("_", " "),
-    letters: entry.split("\n")[1],
-  }));
-const fasta = (genes = GENES) => genes.map(({ id, letters }) => `>${id}\n${letters}\n`).join("");
 const table = (headings, cells) =>
   [["id", ...headings], ...GENES.map((gene, at) => [gene.id, ...cells(gene, at)])]
     .map((row) => `${row.join("\t")}\n`)
