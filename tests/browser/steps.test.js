@@ -34,11 +34,9 @@ const follow = (page, select) =>
 /** Every key, and all that a finished step shows. */
 async function state(page) {
   await explanation(page).waitFor();
-  await settled(page);
-  return page.evaluate(() => ({
-    keys: [...new URLSearchParams(history.state)].map(String).sort(),
-    text: document.querySelector("main").innerText,
-  }));
+  const text = await settled(page);
+  const keys = await page.evaluate(() => [...new URLSearchParams(history.state)].map(String));
+  return { keys: keys.sort(), text };
 }
 
 test("every step comes back whole after a disturbance, and when it is opened again", async (t) => {

@@ -3,16 +3,19 @@
 /** @typedef {import("playwright-core").Page} Page */
 
 /**
- * Waits until no figure or table is waiting for the worker.
+ * Waits until no figure or table is waiting for the worker, and gives the page's text at that very
+ * moment: work that follows a download may begin at any later one.
  *
  * @param {Page} page
  */
 export async function settled(page) {
   await page.evaluate(() => new Promise(requestAnimationFrame));
-  await page.waitForFunction(() => {
+  const found = await page.waitForFunction(() => {
     const waiting = '[data-state="running"], [aria-busy="true"], .sheet:empty, .progress';
-    return [...document.querySelectorAll(waiting)].every((element) => !element.checkVisibility());
+    const isCalm = [...document.querySelectorAll(waiting)].every((it) => !it.checkVisibility());
+    return isCalm && [document.querySelector("main")?.innerText ?? ""];
   });
+  return String(await found.jsonValue());
 }
 
 /**
