@@ -2,8 +2,8 @@
 //! identity threshold for 16S ribosomal RNA OTUs*, Bioinformatics 34:2371.
 //!
 //! Data flows one way: [`input`] → [`prepare`] → [`align`] → [`cluster`] → [`metrics`] →
-//! [`results`] → [`export`]. Raw [`reads`] and [`genomes`] become records on the way in, at
-//! [`intake`]. The [`engine`] runs those steps for the command line and for the page.
+//! [`results`] → [`export`]. Raw [`reads`], [`traces`] and [`genomes`] become records on the way in,
+//! at [`intake`]. The [`engine`] runs those steps for the command line and for the page.
 
 pub mod align;
 mod base;
@@ -23,5 +23,6 @@ pub mod results;
 pub mod settings;
 #[cfg(test)]
 mod testing;
+pub mod traces;
 
 pub use base::*;

@@ -8,9 +8,10 @@ use super::{
     Alignment, Closeness, Identity, Tally, align_plainly,
     band::{Kernel, Lane, kernel},
     bound::reach,
+    codes,
     corridor::Keep,
     edits::Pattern,
-    query::Query,
+    query::{K, Query},
     scoring::MATCH,
     seed::{SeedAlignment, Seeder},
     trace::Sink,
@@ -96,7 +97,7 @@ impl Aligner {
 
     /// About how many of its k-mers, overlapping ones too, each target shares with `query`.
     pub(super) fn shared_kmers(&mut self, query: &Sequence) -> impl Fn(&Sequence) -> u32 {
-        self.query.load(query.bases());
+        self.query.load(query);
         |target| self.query.shared_kmers(target.bases())
     }
 
@@ -127,8 +128,8 @@ impl Aligner {
         if targets.is_empty() {
             return;
         }
-        self.query.load(query.bases());
-        let codes = query.ambiguities();
+        self.query.load(query);
+        let hidden = self.query.hidden;
         let is_long = |target: &Sequence| {
             closeness.is_some_and(|it| it.definition == Definition::Overlap)
                 && 3 * query.len() < 2 * target.len()
@@ -141,11 +142,16 @@ impl Aligner {
                 self.query.missing_kmers(target.bases(), &mut self.missing);
                 let shorter = query.len().min(target.len());
                 (is_long(target)
-                    && !closeness.allows_edits(&mut self.pattern, target, &self.missing, codes))
+                    && !closeness.allows_edits(
+                        &mut self.pattern,
+                        target,
+                        &self.missing,
+                        hidden.disjoint,
+                    ))
                     || !closeness.allows_missing(
                         &self.missing,
                         shorter,
-                        codes + target.ambiguities(),
+                        hidden.disjoint + codes::coded_kmers::<K>(target),
                     )
             }) {
                 continue;
@@ -163,8 +169,8 @@ impl Aligner {
                 let perfect = MATCH * query.len().min(target.len()) as i32;
                 seed.score * 1000 < perfect * i32::from(closeness.floor.tenths()) && {
                     let shared = self.query.shared_kmers(&target.bases()[part.clone()]);
-                    shared < closeness.fewest_kmers(seed.score, codes)
-                        && shared < closeness.fewest_kmers(seed.score, codes + target.ambiguities())
+                    shared + (hidden.overlapping as u32)
+                        < closeness.fewest_kmers(seed.score, codes::runs(target))
                 }
             });
             if !hopeless {

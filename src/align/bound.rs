@@ -98,7 +98,7 @@ impl Closeness {
     }
 
     /// Whether a long target can be close to a short query, under `overlap`. Unless they overlap at an end
-    /// of the target, it must hold all of the query with few edits. `codes` are the query's alone.
+    /// of the target, it must hold all of the query with few edits. `codes` are the k-mers that the query's codes hide.
     pub(super) fn allows_edits(
         self,
         query: &mut Pattern,
@@ -129,10 +129,10 @@ impl Closeness {
     }
 
     /// How many k-mers of one sequence must occur in the other, if their best alignment scores at
-    /// least `score` and they have `codes` ambiguity codes between them?
+    /// least `score` and it has `codes` runs of ambiguity codes?
     ///
     /// Only matches and transitions score, so the score sets the fewest matches. Under every
-    /// definition, each difference or code starts at most one more run of them, and a run holds a
+    /// definition, each difference or run of codes starts at most one more run of them, and a run holds a
     /// k-mer for each base but seven.
     pub(super) fn fewest_kmers(self, score: i32, codes: usize) -> u32 {
         let floor = i64::from(self.floor.tenths());

@@ -10,7 +10,7 @@ use std::cmp::Reverse;
 use fearless_simd::{Level, dispatch, prelude::*, u8x16};
 use rayon::prelude::*;
 
-use super::{Aligner, AlignerPool, Closeness, Hit, MIN_OVERLAP_PERCENT, query::K};
+use super::{Aligner, AlignerPool, Closeness, Hit, MIN_OVERLAP_PERCENT, codes::spell, query::K};
 use crate::{
     Result, Threshold,
     progress::Progress,
@@ -101,23 +101,31 @@ impl Library {
         Ok(blocks?.into_iter().flatten().collect())
     }
 
-    /// The `count` targets that share most k-mers with a query, by falling identity.
-    pub fn likely(&self, query: &Sequence, count: usize) -> Vec<Hit> {
+    /// For each query, the `count` targets that share most k-mers with it, by falling identity.
+    pub fn likely(&self, queries: &[&Sequence], count: usize) -> Vec<Vec<Hit>> {
         let reach = Reach {
             exact: Threshold::MAX,
             margin: 0,
         };
-        let (shared, mut aligner) = (self.shared(&[query], reach), Aligner::new());
-        let likely = self.most_alike(query, (&shared, 0), count, &mut aligner);
-        let mut hits = self.align(query, &likely, &mut aligner);
-        hits.sort_unstable_by_key(Hit::order);
-        hits
+        let search = |block: &[&Sequence]| {
+            let (shared, mut aligner) = (self.shared(block, reach), Aligner::new());
+            let one = |(lane, query): (usize, &&Sequence)| {
+                let likely = self.most_alike(query, (&shared, lane), count, &mut aligner);
+                let mut hits = self.align(query, &likely, &mut aligner);
+                hits.sort_unstable_by_key(Hit::order);
+                hits
+            };
+            Vec::from_iter(block.iter().enumerate().map(one))
+        };
+        queries.par_chunks(LANES).flat_map_iter(search).collect()
     }
 
     fn shared(&self, block: &[&Sequence], reach: Reach) -> Shared {
         let mut table = vec![[0_u8; LANES]; 1 << (2 * K)];
         for (lane, query) in block.iter().enumerate() {
-            kmers(query.bases(), K).for_each(|(_, kmer)| table[kmer as usize][lane] = 1);
+            let mut add = |kmer: u32| table[kmer as usize][lane] = 1;
+            kmers(query.bases(), K).for_each(|(_, kmer)| add(kmer));
+            spell(query, K, add);
         }
         let sum = |kmers: &[u16]| {
             let mut counts = Counts::default();
@@ -232,11 +240,12 @@ impl Library {
         (shared, lane): (&Shared, usize),
         closeness: Closeness,
     ) -> Vec<u32> {
+        let unspelled = spell(query, K, drop).disjoint;
         let within = closeness.fewest_kmers_around(query.len(), K);
         let at_end = closeness.fewest_disjoint_kmers(query.len(), K);
         let passes = |(at, (target, counts)): (u32, (&Target, &[Counts; 2]))| {
             let length = target.sequence.len();
-            let hidden = query.ambiguities() + length / K - target.kmers.len();
+            let hidden = unspelled + length / K - target.kmers.len();
             let [all, ends] = counts.each_ref().map(|it| usize::from(it[lane]) + hidden);
             let is_short =
                 || length < query.len() && ends >= closeness.fewest_disjoint_kmers(length, K);

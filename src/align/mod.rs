@@ -9,6 +9,7 @@ mod alignment;
 mod all_pairs;
 mod band;
 mod bound;
+mod codes;
 mod corridor;
 mod edits;
 mod identities;

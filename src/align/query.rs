@@ -2,8 +2,11 @@
 
 use fearless_simd::{Level, dispatch, prelude::*, u8x16};
 
-use super::scoring::{MATCH, TRANSITION};
-use crate::sequence::{AMBIGUOUS, code};
+use super::{
+    codes::{self, Hidden},
+    scoring::{MATCH, TRANSITION},
+};
+use crate::sequence::{AMBIGUOUS, Sequence, code};
 
 /// The length of the indexed k-mers: what one 64-bit load holds.
 pub const K: usize = 8;
@@ -21,6 +24,8 @@ pub struct Query {
     starts: Box<[u16; 1 << START_BITS]>,
     /// A bit for the hash of each k-mer.
     present: Box<[u32; 1 << (PRESENCE_BITS - 5)]>,
+    /// The k-mers that `present` cannot answer for.
+    pub hidden: Hidden,
 }
 
 impl Query {
@@ -30,11 +35,13 @@ impl Query {
             partners: Vec::new(),
             starts: Box::new([0; _]),
             present: Box::new([0; _]),
+            hidden: Hidden::default(),
         }
     }
 
     /// Indexes another sequence.
-    pub fn load(&mut self, bases: &[u8]) {
+    pub fn load(&mut self, sequence: &Sequence) {
+        let bases = sequence.bases();
         let spell = |alphabet: &'static [u8; AMBIGUOUS as usize + 1]| {
             bases.iter().map(|&base| alphabet[usize::from(code(base))])
         };
@@ -49,6 +56,11 @@ impl Query {
             let bit = hash(kmer, PRESENCE_BITS);
             self.present[bit / 32] |= 1 << (bit % 32);
         }
+        self.hidden = codes::spell(sequence, K, |kmer| {
+            let base = |at| b"ACGT"[(kmer >> (2 * (K - 1 - at)) & 3) as usize];
+            let bit = hash(&std::array::from_fn(base), PRESENCE_BITS);
+            self.present[bit / 32] |= 1 << (bit % 32);
+        });
     }
 
     pub fn len(&self) -> usize {

@@ -7,7 +7,7 @@
 
 use rayon::prelude::*;
 
-use super::Closeness;
+use super::{Closeness, codes::spell};
 use crate::sequence::{Sequence, kmers};
 
 /// The sequences in a block.
@@ -84,13 +84,12 @@ impl Screen {
             return vec![(0..count as u32).collect(); block.len()];
         };
         let mut index: Vec<Members> = vec![0; 1 << self.hash_bits];
-        // Each ambiguity code may hide a k-mer, so a sequence's count starts at its codes.
+        // A sequence's count starts at the k-mers that its ambiguity codes may hide.
         let mut start = Counts::default();
         for (member, sequence) in block.iter().enumerate() {
-            for (_, kmer) in kmers(sequence.bases(), k) {
-                index[usize::from(slot(kmer, self.hash_bits))] |= 1 << member;
-            }
-            let codes = sequence.ambiguities().min((1 << start.len()) - 1);
+            let mut add = |kmer| index[usize::from(slot(kmer, self.hash_bits))] |= 1 << member;
+            kmers(sequence.bases(), k).for_each(|(_, kmer)| add(kmer));
+            let codes = spell(sequence, k, add).disjoint;
             for (bit, plane) in start.iter_mut().enumerate() {
                 *plane |= ((codes >> bit & 1) as Members) << member;
             }

@@ -66,9 +66,11 @@ impl Tally {
         self.lengths[0].min(self.lengths[1])
     }
 
-    /// Whether enough of the shorter sequence is compared for the overhangs to be left out.
+    /// Whether enough of the shorter sequence is compared for the overhangs to be left out. Unknown
+    /// bases, as between two reads of an isolate, may make up half of that.
     pub fn is_comparable(&self) -> bool {
-        100 * self.compared() >= MIN_OVERLAP_PERCENT * self.shorter()
+        let met = self.compared() + self.ambiguous.min(self.compared());
+        100 * met >= MIN_OVERLAP_PERCENT * self.shorter()
     }
 
     /// The identity under a definition.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Session, decode, encode};
 use crate::{
     Result,
-    export::{SumFiles, WriteFile},
+    export::{GatherChapters, SumFiles, WriteFile},
     progress::Progress,
     results::*,
 };
@@ -57,6 +57,8 @@ registry! {
     [Analyse] => "sweep" SweepCommand,
     [] => "optimum" OptimumCommand,
     [Identify, FindRelatives, CheckReference] => "identify" Identify,
+    [ListIsolates] => "isolates" ListIsolates,
+    [ListReads, ShowTrace, FindPeaks, WriteReads] => "traces" TracesCommand,
     [EstimateOdds] => "advise" AdviseCommand,
     [CountGenomePairs, Calibrate] => "conspecific" ConspecificCommand,
     [SampleTriplets] => "triplets" TripletsCommand,
@@ -75,7 +77,7 @@ registry! {
     [TryNast, AlignBothWays],
     [ReadFeatures, ListGenes, CheckMock],
     [ListSpecies, Simulate, SimulateFiles],
-    [SumFiles, WriteFile],
+    [SumFiles, GatherChapters, WriteFile],
     [Find, Resolve],
 }
 

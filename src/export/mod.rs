@@ -18,7 +18,7 @@ use std::io;
 pub use format::Format;
 pub use pairs::write_pairs;
 pub use parts::{Part, WriteFile};
-pub use report::{Checksum, Report, SumFiles};
+pub use report::{Chapters, Checksum, GatherChapters, Report, SumFiles};
 
 use crate::{
     input::Collection, limits::Limits, results::prelude::*, settings::Definition, tsv::Tsv,

@@ -25,6 +25,8 @@ pub struct Record {
     pub assembly: Option<String>,
     /// Its counts above zero, by rising index in [`Collection::samples`].
     pub counts: Vec<(u32, u64)>,
+    /// The names of the Sanger reads that it was joined from, if it is an isolate's.
+    pub reads: Vec<String>,
     /// Its file's index in [`Collection::files`].
     pub file: u32,
     /// Where it starts in that file, from 1.
@@ -75,6 +77,7 @@ impl Collection {
             }
             Some(id) if has_features && id.starts_with("zotu") => "ZOTU",
             _ if has_features => "ASV",
+            _ if records().all(|it| !it.reads.is_empty()) => "isolate",
             _ => "sequence",
         };
         let species =

@@ -106,7 +106,7 @@ impl IdIndex {
         }
         let id = record.id.as_str();
         let names = [id, id_of(&record.header), &record.header].into_iter();
-        let names = names.chain(swarm_digest(id));
+        let names = (names.chain(swarm_digest(id))).chain(record.reads.iter().map(String::as_str));
         for name in names.chain(record.assembly.as_deref()).chain(id.split('|')) {
             for key in [name, unversioned(name)] {
                 enter(&mut self.loose, folded(key));

@@ -31,6 +31,8 @@ pub struct Part {
     pub cells: Vec<String>,
     /// What the user must answer before the files can be read, if the evidence settles nothing.
     pub question: Option<Message>,
+    /// If it is a Sanger read, its name and that of its isolate, which the user may change.
+    pub read: Option<[String; 2]>,
 }
 
 impl Part {
@@ -45,6 +47,7 @@ impl Part {
             choices: guessed.into_iter().chain(choices.iter().copied()).collect(),
             cells: Vec::new(),
             question: None,
+            read: None,
         }
     }
 
@@ -97,7 +100,7 @@ impl Plan {
     /// The columns and rows of numbers that are not read as counts, and the files that are not read.
     pub fn unused(&self) -> Vec<&str> {
         let mut names = Vec::new();
-        for part in &self.parts {
+        for part in self.parts.iter().filter(|it| it.read.is_none()) {
             let name = match (part.name.as_str(), part.role) {
                 ("", Role::Ignore | Role::Metadata) => &part.file,
                 (_, role) if role.is_unused_numbers() => &part.name,

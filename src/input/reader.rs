@@ -143,6 +143,11 @@ impl<'a, 'p> Reader<'a, 'p> {
         self.take(name, format, records)
     }
 
+    /// Whether it has no record yet.
+    pub fn is_empty(&self) -> bool {
+        self.collection.records.is_empty()
+    }
+
     /// Tells the user something, in a whole sentence.
     pub fn note(&mut self, sentence: String) {
         self.collection.notes.push(sentence);
@@ -266,7 +271,7 @@ impl<'a, 'p> Reader<'a, 'p> {
             return Err(reason.unwrap_or_else(|| fault(name, None, cause, remedy)));
         } else if !self.passed_over.is_empty() {
             self.note(format!(
-                "Passed over {}, since traces, PDFs and images are not read: {}.",
+                "Passed over {}, since PDFs and images are not read: {}.",
                 counted(self.passed_over.len(), "file"),
                 listed(self.passed_over.keys().map(String::as_str))
             ));

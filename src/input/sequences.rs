@@ -40,7 +40,7 @@ pub(crate) fn format(text: &str) -> Option<&'static str> {
 }
 
 /// The entries of a text that has a [`format`], up to `room` and one more.
-pub(super) fn entries<'a>(file: &'a str, text: &'a str, room: usize) -> Result<Vec<Entry<'a>>> {
+pub(crate) fn entries<'a>(file: &'a str, text: &'a str, room: usize) -> Result<Vec<Entry<'a>>> {
     let mut entries = Entries::new(file, text);
     if format(text) == Some("FASTA")
         && let Some(at) = entries.skip_title().lines().position(is_sequence)

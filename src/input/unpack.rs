@@ -29,11 +29,6 @@ type Declined = (&'static [u8], &'static str, &'static str);
 
 /// What comes in an archive beside the data, as from a sequencing service. Alone it is declined.
 const ENCLOSURES: &[Declined] = &[
-    (
-        b"ABIF",
-        "an .ab1 Sanger trace",
-        "Trim it and export its bases as FASTA, with a trace viewer such as Chromas, FinchTV or 4Peaks.",
-    ),
     (b"%PDF", "a PDF", SAVE_AS_TEXT),
     (b"\x89PNG", "an image", USABLE),
     (b"\xFF\xD8\xFF", "an image", USABLE),
@@ -82,6 +77,12 @@ impl Unpacked<'_> {
     /// Whether it is HDF5, as a BIOM 2 table is.
     pub fn is_hdf5(&self) -> bool {
         self.bytes.starts_with(b"\x89HDF")
+    }
+
+    /// Whether it is, or by its name should be, a sequencer's ABIF file.
+    pub fn is_trace(&self) -> bool {
+        self.bytes.starts_with(b"ABIF")
+            || (has_trace_name(&self.name) && !self.bytes.starts_with(b">"))
     }
 
     /// What it is, if it only comes along in an archive and is passed over.
@@ -201,7 +202,11 @@ impl<'l> Unpacker<'l> {
         let mut is_workbook = false;
         if is_gzip {
             self.left += bytes.len() as u64;
-            let inner = self.inflate(&name, &mut MultiGzDecoder::new(&*bytes))?;
+            let inner = match self.inflate(&name, &mut MultiGzDecoder::new(&*bytes)) {
+                // One damaged trace is a failed read, and no reason to refuse its plate.
+                Err(Error::Input(_)) if has_trace_name(&name) => b"ABIF".to_vec(),
+                inner => inner?,
+            };
             return self.open(name, inner.into(), depth + 1, files);
         } else if is_zip {
             let mut archive = ZipArchive::new(Cursor::new(&*bytes)).map_err(|_| damaged(&name))?;
@@ -317,6 +322,13 @@ impl<'l> Unpacker<'l> {
             .ok_or_else(|| self.limits.too_many_bytes(name))?;
         Ok(())
     }
+}
+
+fn has_trace_name(name: &str) -> bool {
+    let name = name.to_ascii_lowercase();
+    [".ab1", ".abi"]
+        .iter()
+        .any(|it| name.trim_end_matches(".gz").ends_with(it))
 }
 
 /// Whether a member of an archive is neither a folder, nor hidden, nor a description of the rest.

@@ -1,5 +1,5 @@
-//! Any files → records. Raw reads go through [`reads`](crate::reads) and genomes through
-//! [`genomes`](crate::genomes); what comes of them is read like any other file.
+//! Any files → records. Raw reads go through [`reads`](crate::reads), Sanger reads through
+//! [`traces`](crate::traces) and genomes through [`genomes`](crate::genomes); what comes of them is read like any other file.
 
 mod recognise;
 mod signs;
@@ -14,18 +14,24 @@ use rayon::prelude::*;
 
 use crate::{
     Error, Result,
+    cache::Cache,
     genomes::{self, Finder, Genome},
     input::{
         Collection, Plan, Planner, Reader, Record, Source, Store, entries::Entries, examples,
-        unpack::Unpacked, unpack_all,
+        sequences, unpack::Unpacked, unpack_all,
     },
     limits::Limits,
     prepare::Placement,
     progress::{Progress, Stage},
     reads::{FeatureTable, NamedSequence, Pool, Text, names},
+    reference::Reference,
     settings::{Role, Settings},
-    words::listed,
+    traces::{Plate, Read},
+    words::{counted, listed},
 };
+
+/// Twenty plates of Sanger reads.
+const MOST_READS: usize = 20 * 384;
 
 /// The records of some files, and how those of raw data came about.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -37,6 +43,8 @@ pub struct Intake {
     pub truth: Vec<NamedSequence>,
     /// By assembly.
     pub genomes: Vec<Genome>,
+    /// What became of the Sanger reads.
+    pub plate: Arc<Plate>,
 }
 
 /// All that reading files needs.
@@ -47,6 +55,8 @@ pub struct Importer<'a> {
     pub otus: Option<&'a [NamedSequence]>,
     /// Gives the example [`KNOWN_GENES`](genomes::KNOWN_GENES), which only genomes need.
     pub store: &'a dyn Store,
+    /// Holds the built-in reference, by which Sanger reads are checked.
+    pub cache: &'a Cache,
     pub limits: &'a Limits,
     pub progress: &'a dyn Progress,
 }
@@ -56,15 +66,16 @@ impl<'a> Importer<'a> {
     pub fn run(self, sources: &[Source]) -> Result<Intake> {
         let intake = self.gather(sources)?;
         if intake.collection.records.is_empty() {
-            return Err(Error::unsuitable(format!(
-                "{} Sequences that are too long to be genes are searched as genomes.",
-                intake.collection.notes.join(" ")
-            )));
+            let mut notes = intake.collection.notes.clone();
+            notes.extend((!intake.genomes.is_empty()).then(|| {
+                "Sequences that are too long to be genes are searched as genomes.".to_owned()
+            }));
+            return Err(Error::unsuitable(notes.join(" ")));
         }
         Ok(intake)
     }
 
-    /// The same, but genomes without a gene are an answer too.
+    /// The same, but genomes without a gene, and Sanger reads that have all failed, are an answer too.
     pub fn gather(self, sources: &[Source]) -> Result<Intake> {
         self.planning(sources, &mut Planner::new(self.settings))
     }
@@ -107,17 +118,30 @@ impl<'a> Importer<'a> {
         if !reads.is_empty() {
             intake.feature_table = Some(self.feature_table(&reads, &mut reader)?);
         }
+        let mut notes = Vec::new();
         if !genomes.is_empty() {
             intake.genomes = self.genomes(&genomes, &mut reader)?;
-            let notes = genomes::notes(&intake.genomes);
-            let is_bare = intake.genomes.iter().all(|it| it.genes.is_empty());
-            if is_bare && intake.feature_table.is_none() && of(Role::Sequences).is_empty() {
-                let collection = Arc::make_mut(&mut intake.collection);
-                (collection.notes, collection.plan) = (notes, reader.planner.plan.clone());
-                return Ok(intake);
-            }
-            notes.into_iter().for_each(|note| reader.note(note));
+            notes.extend(genomes::notes(&intake.genomes));
         }
+        let traces = Vec::from_iter(
+            of(Role::Traces)
+                .into_iter()
+                .map(|at| (&files[at], views[at])),
+        );
+        if !traces.is_empty() {
+            intake.plate = Arc::new(self.plate(&traces, &mut reader)?);
+            notes.extend(intake.plate.notes());
+        }
+        let has_sequences = |at: usize| views[at].is_some_and(|it| sequences::format(it).is_some());
+        if !notes.is_empty()
+            && reader.is_empty()
+            && !of(Role::Sequences).into_iter().any(has_sequences)
+        {
+            let collection = Arc::make_mut(&mut intake.collection);
+            (collection.notes, collection.plan) = (notes, reader.planner.plan.clone());
+            return Ok(intake);
+        }
+        notes.into_iter().for_each(|note| reader.note(note));
         let mut ordinary: Vec<_> = files.iter().zip(texts).zip(&roles).collect();
         ordinary.retain(|(_, role)| **role == Role::Sequences);
         self.progress.begin(Stage::Reading, ordinary.len() as u64);
@@ -171,6 +195,34 @@ impl<'a> Importer<'a> {
         reader.note(feature_table.summary());
         (feature_table.warnings.iter()).for_each(|warning| reader.note(warning.clone()));
         Ok(feature_table)
+    }
+
+    fn plate(self, files: &[(&Unpacked, Option<&str>)], reader: &mut Reader) -> Result<Plate> {
+        let mut reads = Vec::new();
+        for &(file, text) in files {
+            match text.filter(|_| !file.is_trace()) {
+                None => reads.push(Read::of_abif(&file.name, &file.bytes)),
+                Some(text) => {
+                    let entries = sequences::entries(&file.name, text, MOST_READS)?;
+                    for entry in &entries {
+                        reads.push(Read::of_entry(entry, entries.len() == 1)?);
+                    }
+                }
+            }
+            if reads.len() > MOST_READS {
+                let limit = counted(MOST_READS, "Sanger read");
+                return Err(Error::unsuitable(format!(
+                    "{}: The data has over {limit}, which is the limit.",
+                    file.name
+                )));
+            }
+        }
+        let reference = || Reference::built_in(self.store, self.cache, self.limits, self.progress);
+        let plate = Plate::new(reads, reader.planner, &reference)?;
+        for (file, records) in plate.records() {
+            reader.add_records(file, "Sanger reads", records, Vec::new())?;
+        }
+        Ok(plate)
     }
 
     fn genomes(self, files: &[Text], reader: &mut Reader) -> Result<Vec<Genome>> {
@@ -232,7 +284,7 @@ fn number_namesakes(files: &mut [Unpacked]) {
 fn text_of<'a>(file: &'a Unpacked) -> Option<Cow<'a, str>> {
     if file.bytes.trim_ascii().is_empty() {
         Some(Cow::Borrowed(""))
-    } else if file.is_hdf5() || file.is_workbook {
+    } else if file.is_hdf5() || file.is_workbook || file.is_trace() {
         None
     } else {
         file.text().ok()

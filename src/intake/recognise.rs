@@ -1,6 +1,8 @@
-//! Tells raw reads and genomes from sequences that are ready to analyse.
+//! Tells raw reads, Sanger reads and genomes from sequences that are ready to analyse.
 //!
 //! Denoising a database would lose most of it, so only positive evidence makes a file reads.
+
+use std::collections::BTreeSet;
 
 use rayon::prelude::*;
 
@@ -10,12 +12,14 @@ use crate::{
     input::{Part, Planner, plan::CHOSEN, unpack::Unpacked},
     reads::names::{self, FileName, Side},
     settings::{Role, Treatment},
+    traces::name_of,
 };
 
 /// What a FASTA or FASTQ file can be. A `Sample` is reads that pair and pool with no other file.
-const CHOICES: [Role; 6] = [
+const CHOICES: [Role; 7] = [
     Role::Sequences,
     Role::Reads,
+    Role::Traces,
     Role::Sample,
     Role::Genome,
     Role::Truth,
@@ -30,12 +34,16 @@ const JOINED: &str = "Each read is two mates joined end to end, as fastq-dump wr
 const DOUBTFUL: &str = "The ids are samples' labels and most sequences are repeats, as in raw \
     reads, but there are as few as in a clone library. Say which they are.";
 
+const EXPORT: &str = "it goes with the trace of its name";
+
 /// A file, and what is known of it before the others are considered.
 struct File<'a> {
     unpacked: &'a Unpacked<'a>,
     signs: Signs<'a>,
     /// The user's role for it.
     given: Option<Role>,
+    /// Whether a trace has its name, and so it is a facility's export of that.
+    is_export: bool,
 }
 
 /// What the files that are not ignored say together.
@@ -59,7 +67,11 @@ impl File<'_> {
     }
 
     fn is_table(&self) -> bool {
-        !(self.has_entries() || self.signs.is_empty || self.is_manifest())
+        !(self.has_entries()
+            || self.signs.is_empty
+            || self.is_manifest()
+            || self.is_export
+            || self.unpacked.is_trace())
             && self.unpacked.enclosure().is_none()
     }
 
@@ -72,7 +84,7 @@ impl File<'_> {
     fn evidence_of_reads(&self, has_table: bool) -> Option<String> {
         let it = &self.signs;
         match it.named_so {
-            _ if !self.may_be_reads() || it.is_empty => None,
+            _ if !self.may_be_reads() || it.is_empty || it.sanger.is_some() => None,
             Some(sign) if it.is_fastq => Some(format!("FASTQ with {sign}")),
             None if it.is_fastq && it.is_many => Some("FASTQ with many entries".to_owned()),
             Some(sign) if it.has_repeats && !has_table => Some(format!("repeats, and {sign}")),
@@ -92,9 +104,14 @@ impl File<'_> {
         let own = self.evidence_of_reads(company.has_table);
         let (role, evidence) = match treatment {
             Treatment::Sequences => (Role::Sequences, CHOSEN),
+            Treatment::Traces if !self.is_export => (Role::Traces, CHOSEN),
             Treatment::Genomes if it.is_fasta => (Role::Genome, CHOSEN),
             _ if !company.has_reads => match it {
                 _ if it.is_genome => (Role::Genome, CONTIGS),
+                _ if self.is_export => (Role::Ignore, EXPORT),
+                Signs {
+                    sanger: Some(sign), ..
+                } => (Role::Traces, *sign),
                 _ if it.is_described => (Role::Sequences, "species or assemblies in the headers"),
                 _ if it.is_sized => (Role::Sequences, "sizes in the headers"),
                 _ if company.has_table => (Role::Sequences, "a table comes with it"),
@@ -122,7 +139,8 @@ impl File<'_> {
         let plain = part(&evidence);
         let answer = |action: &str, role| (action.to_owned(), plain.edit(role));
         let is_open = company.treatment == Treatment::Auto && role == Role::Sequences;
-        if company.treatment == Treatment::Sequences || role == Role::Ignore {
+        if company.treatment == Treatment::Sequences || matches!(role, Role::Ignore | Role::Traces)
+        {
             plain
         } else if it.is_noisy {
             let as_reads = (role == Role::Reads).then(|| answer("Denoise it anyway", role));
@@ -149,13 +167,17 @@ impl File<'_> {
     fn settle(&self, company: &Company, planner: &mut Planner) -> Role {
         let name = &self.unpacked.name;
         let mut ignore = |why: &str| planner.settle(Part::new(name, "", (Role::Ignore, why), &[]));
-        if self.has_entries() || (self.signs.is_empty && company.has_reads) {
+        if self.unpacked.is_trace() {
+            Role::Traces
+        } else if self.has_entries() || (self.signs.is_empty && company.has_reads) {
             match planner.settle(self.part(company)) {
                 Role::Sample => Role::Reads,
                 role => role,
             }
         } else if self.given == Some(Role::Ignore) {
             ignore(CHOSEN)
+        } else if self.is_export {
+            ignore(EXPORT)
         } else if self.is_manifest() && company.has_reads {
             ignore("a list of the files of reads")
         } else {
@@ -173,11 +195,14 @@ pub(super) fn roles(
     texts: &[Option<&str>],
     planner: &mut Planner,
 ) -> Vec<Role> {
+    let traces = files.iter().filter(|it| it.is_trace());
+    let traces = BTreeSet::from_iter(traces.map(|it| name_of(&it.name)));
     let mut files: Vec<File> = (files.par_iter().zip(texts))
         .map(|(unpacked, text)| File {
             unpacked,
             signs: text.map_or_else(Signs::default, |text| Signs::new(&unpacked.name, text)),
             given: None,
+            is_export: !unpacked.is_trace() && traces.contains(name_of(&unpacked.name)),
         })
         .collect();
     for file in &mut files {

@@ -10,6 +10,8 @@ use crate::{
     prepare::Placement,
     reads::names::{self, FileName},
     sequence::kmers,
+    span::Span,
+    traces::{has_direction, name_of},
 };
 
 /// How many entries of a file are looked at.
@@ -45,6 +47,8 @@ pub(super) struct Signs<'a> {
     pub is_genome: bool,
     pub is_noisy: bool,
     pub is_joined: bool,
+    /// What is as in Sanger reads.
+    pub sanger: Option<&'static str>,
 }
 
 impl<'a> Signs<'a> {
@@ -99,6 +103,7 @@ impl<'a> Signs<'a> {
                 && 2 * distinct.len() <= entries.len()
                 && names::has_labels(&entries),
             has_repeats,
+            sanger: sanger(name, &entries).filter(|_| !is_sequenced),
             is_many: entries.len() >= if is_short { MANY } else { GLANCE },
             is_genome: is_fasta && is_genome(&entries, all()),
             // A lab's few failed Sanger reads are as poor as Nanopore's.
@@ -113,6 +118,43 @@ fn is_most<'a>(
     test: &dyn Fn(&Entry) -> bool,
 ) -> bool {
     entries.len() < 2 * entries.filter(|it| test(it)).count()
+}
+
+/// What shows entries to be reads of a capillary sequencer, which are few, and longer than Illumina's.
+fn sanger(file: &str, entries: &[Entry]) -> Option<&'static str> {
+    let most = |test: &dyn Fn(&Entry) -> bool| is_most(entries.iter(), test);
+    if entries.len() == GLANCE
+        || !most(&|it| (350..2_500).contains(&it.body.len()))
+        || most(&|it| has_key(it, &["size="]))
+    {
+        return None;
+    }
+    let fades = |entry: &Entry| {
+        let scores = Vec::from_iter(entry.qualities().into_iter().flatten().map(usize::from));
+        let mean = |part: &[usize]| part.iter().sum::<usize>() / part.len().max(1);
+        let part = scores.len() / 25;
+        scores.len() > SHORT
+            && mean(&scores[5 * part..12 * part]) >= 30
+            && mean(&scores[..part]).min(mean(&scores[24 * part..])) < 25
+    };
+    let are_from_both_ends = || {
+        let placed = entries
+            .iter()
+            .take(MANY)
+            .filter_map(|it| Placement::of(it.sequence().ok()?.bases()));
+        let (reverse, forward): (Vec<_>, Vec<_>) = placed.partition(|it| it.reversed);
+        let is_even = 4 * reverse.len().min(forward.len()) >= entries.len().min(MANY);
+        let [a, b] =
+            [forward, reverse].map(|all| Span::typical(all.iter().map(Placement::span).collect()));
+        is_even && a.zip(b).is_some_and(|(a, b)| a < b && !a.is_comparable(b))
+    };
+    if most(&|it| has_direction(it.id())) || (entries.len() == 1 && has_direction(name_of(file))) {
+        Some("a direction or a primer in the names")
+    } else if most(&fades) {
+        Some("long reads whose qualities fade at an end")
+    } else {
+        are_from_both_ends().then_some("reads from both ends of the gene")
+    }
 }
 
 fn has_key(entry: &Entry, keys: &[&str]) -> bool {

@@ -30,6 +30,8 @@ pub struct Member {
     pub label: Option<u32>,
     pub taxonomy: Taxonomy,
     pub assembly: Option<String>,
+    /// Whether it is an isolate that was joined from Sanger reads.
+    pub is_traced: bool,
     /// Its counts above zero, by rising index in [`Dataset::samples`].
     pub counts: Vec<(u32, u64)>,
 }
@@ -102,6 +104,7 @@ impl Dataset {
                 taxonomy: record.taxonomy.clone(),
                 assembly: record.assembly.clone(),
                 counts: record.counts.clone(),
+                is_traced: !record.reads.is_empty(),
                 ..Member::default()
             });
         }

@@ -155,6 +155,7 @@ impl<'a> Selection<'a> {
     }
 
     /// Sets aside fragments, ambiguous records, and those from another part of the gene than most.
+    /// An isolate is all that is known of its strain, so it stays, whichever of its reads have failed.
     pub fn keep_comparable(&mut self) {
         let mut lengths: Vec<u64> = self
             .kept()
@@ -166,15 +167,16 @@ impl<'a> Selection<'a> {
             sum += length;
             2 * sum >= total
         });
-        self.set_aside(SetAside::Fragment, &|_, form| {
-            4 * (form.sequence.len() as u64) < 3 * n50.unwrap_or(0)
+        self.set_aside(SetAside::Fragment, &|record, form| {
+            record.reads.is_empty() && 4 * (form.sequence.len() as u64) < 3 * n50.unwrap_or(0)
         });
-        self.set_aside(SetAside::Ambiguous, &|_, form| {
-            50 * form.sequence.ambiguities() > form.sequence.len()
+        self.set_aside(SetAside::Ambiguous, &|record, form| {
+            record.reads.is_empty() && 50 * form.sequence.ambiguities() > form.sequence.len()
         });
         if let Some(typical) = Span::typical(self.spans()) {
-            self.set_aside(SetAside::OtherPart, &|_, form| {
-                form.span.is_some_and(|span| !span.is_comparable(typical))
+            self.set_aside(SetAside::OtherPart, &|record, form| {
+                record.reads.is_empty()
+                    && form.span.is_some_and(|span| !span.is_comparable(typical))
             });
         }
     }

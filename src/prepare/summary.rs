@@ -284,22 +284,22 @@ fn common(statuses: &[Status]) -> Option<CommonRegion> {
             .filter_map(|status| status.span)
             .collect::<Vec<_>>(),
     )?;
-    let regained = statuses
-        .iter()
-        .filter(|status| {
-            matches!(
-                status.set_aside,
-                Some(SetAside::Fragment | SetAside::OtherPart)
-            )
-        })
-        .filter(|status| {
-            status
-                .span
-                .is_some_and(|own| own.shared(span) == span.length())
-        })
-        .count();
-    let kept = statuses.iter().filter(|it| it.set_aside.is_none()).count();
-    (regained > 0 && WORTH_A_CUT * regained >= kept).then_some(CommonRegion { span, regained })
+    let is_optional =
+        |it: &&Status| matches!(it.set_aside, Some(SetAside::Fragment | SetAside::OtherPart));
+    let regained = statuses.iter().filter(is_optional).filter_map(|it| it.span);
+    let regained = Vec::from_iter(regained.filter(|own| own.shared(span) == span.length()));
+    let kept = statuses.iter().filter(|it| it.set_aside.is_none());
+    let kept = Vec::from_iter(kept.filter_map(|it| it.span));
+    let is_worth = WORTH_A_CUT * regained.len() >= kept.len();
+    let common = CommonRegion {
+        span,
+        regained: regained.len(),
+    };
+    // Reads from opposite ends of the gene share a scrap, and their noisiest.
+    let shorter = Span::typical(regained)?
+        .length()
+        .min(Span::typical(kept)?.length());
+    (is_worth && 2 * span.length() >= shorter).then_some(common)
 }
 
 #[cfg(test)]

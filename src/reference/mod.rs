@@ -18,10 +18,11 @@ pub use crate::renamed::current_name;
 use crate::{
     Error, Rank, Result,
     align::{Hit, Library},
+    cache::Cache,
     input::{
-        Source, Taxonomy,
+        Source, Store, Taxonomy,
         entries::{Entries, id_of},
-        unpack_all,
+        examples, unpack_all,
     },
     limits::Limits,
     prepare::{Dataset, Placement},
@@ -76,9 +77,25 @@ impl Reference {
         }
     }
 
-    /// From the files of [`EXAMPLE`](Self::EXAMPLE). They need no plan and no preparing, which would
-    /// take longer than a search.
-    pub fn built_in(sources: &[Source], limits: &Limits) -> Result<Self> {
+    /// That of [`EXAMPLE`](Self::EXAMPLE), which is read once.
+    pub fn built_in(
+        store: &dyn Store,
+        cache: &Cache,
+        limits: &Limits,
+        progress: &dyn Progress,
+    ) -> Result<Arc<Self>> {
+        cache.get_or_make(&Self::EXAMPLE, || {
+            progress.begin(Stage::Naming, 0);
+            let reference =
+                Self::of_files(&store.sources(examples::find(Self::EXAMPLE)?.id())?, limits)?;
+            let bytes = reference.bytes();
+            Ok((reference, bytes))
+        })
+    }
+
+    /// From files with SINTAX headers. They need no plan and no preparing, which would take longer than
+    /// a search.
+    fn of_files(sources: &[Source], limits: &Limits) -> Result<Self> {
         let mut genes = Vec::new();
         for file in unpack_all(sources, limits)? {
             let text = file.text()?;
@@ -159,12 +176,27 @@ impl Reference {
         Ok(namings.into_iter().flatten().collect())
     }
 
+    /// For each sequence of the plus strand, a few genes that are like it.
+    pub fn likely(&self, sequences: &[&Sequence]) -> Vec<Vec<&Sequence>> {
+        let genes = |hits: Vec<Hit>| {
+            hits.iter()
+                .map(|it| self.library.get(it.reference))
+                .collect()
+        };
+        self.library
+            .likely(sequences, 8)
+            .into_iter()
+            .map(genes)
+            .collect()
+    }
+
     /// The genes to show beside a sequence: the best of each of `count` species, its candidates first.
     pub fn relatives(&self, sequence: &Sequence, naming: &Naming, count: usize) -> Vec<u32> {
         let likely = self
             .library
-            .likely(&oriented(sequence), 8 * count)
-            .into_iter();
+            .likely(&[&oriented(sequence)], 8 * count)
+            .into_iter()
+            .flatten();
         let mut relatives: Vec<u32> = Vec::new();
         for at in naming
             .strains

@@ -25,6 +25,7 @@ pub fn sampling_of(dataset: &Dataset) -> Sampling {
     let is_most = |count: usize| 2 * count > dataset.members.len();
     let genomes = Vec::from_iter(members().filter_map(|it| it.assembly.as_ref()));
     let is_community = match is_most(genomes.len()) {
+        _ if is_most(members().filter(|it| it.is_traced).count()) => false,
         true => 10 * FxHashSet::from_iter(&genomes).len() < 9 * genomes.len(),
         false => {
             !dataset.samples.is_empty()
@@ -174,6 +175,10 @@ impl Context<'_> {
         model::probabilities(&self.terms(), sampling, self.identity.columns())
     }
 
+    pub fn probability(&self) -> f64 {
+        self.fits()[0]
+    }
+
     pub fn odds(&self) -> Odds {
         let (probability, range) = Odds::summary(self.fits());
         Odds {
@@ -192,7 +197,7 @@ impl Context<'_> {
         };
         match (&common[..], [a, b].map(Naming::is_named)) {
             _ if a.verdict == Verdict::Organelle || b.verdict == Verdict::Organelle => {
-                "an organelle is no species, so this rests on the identity alone".to_owned()
+                "one is from an organelle, which is of no species, so this means little".to_owned()
             }
             (_, [false, false]) => {
                 "neither is near enough to a named species to be of it, so this rests mostly on their identity"

@@ -34,7 +34,7 @@ fn reference(genes: &[(&str, Vec<u8>)]) -> Reference {
         )
     };
     let text: String = genes.iter().map(entry).collect();
-    Reference::built_in(&[Source::new("reference", text)], &Limits::PAGE).unwrap()
+    Reference::of_files(&[Source::new("reference", text)], &Limits::PAGE).unwrap()
 }
 
 proptest! {

@@ -4,6 +4,7 @@ mod analysis;
 #[cfg(feature = "cli")]
 pub mod command;
 mod data;
+mod isolates;
 mod names;
 mod otus;
 mod pairs;
@@ -16,8 +17,8 @@ mod threshold;
 use serde::{Serialize, de::DeserializeOwned};
 
 pub use self::{
-    analysis::*, data::*, names::*, otus::*, pairs::*, pipeline::*, selection::*, species::*,
-    threshold::*,
+    analysis::*, data::*, isolates::*, names::*, otus::*, pairs::*, pipeline::*, selection::*,
+    species::*, threshold::*,
 };
 use crate::Result;
 

@@ -92,6 +92,7 @@ impl Pipeline<'_> {
             settings: &self.settings,
             otus: None,
             store: self.store,
+            cache: self.cache,
             limits: self.limits,
             progress: self.progress,
         }
@@ -104,7 +105,9 @@ impl Pipeline<'_> {
             let Collection { records, pairs, .. } = &*intake.collection;
             let records = (records.iter())
                 .map(|it| RECORD_BYTES + it.sequence.len() as u64 + bytes_of(&it.counts));
-            let bytes = records.sum::<u64>() + pairs.as_deref().map_or(0, bytes_of);
+            let traces = (intake.plate.reads.iter()).flat_map(|it| &it.trace.signal);
+            let traces = traces.map(|it| 4 * bytes_of(&it.channels[0]));
+            let bytes = records.chain(traces).sum::<u64>() + pairs.as_deref().map_or(0, bytes_of);
             Ok((intake, bytes))
         })
     }

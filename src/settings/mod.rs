@@ -8,6 +8,7 @@ mod region;
 mod role;
 mod sampling;
 mod setting;
+mod traces;
 
 use std::num::NonZeroU32;
 
@@ -19,6 +20,7 @@ pub use role::{Edit, Role};
 pub use sampling::Sampling;
 pub use setting::{Setting, Step};
 use setting::{Value, settings};
+pub use traces::{Calls, OfRead};
 
 use crate::{Rank, Threshold};
 
@@ -56,10 +58,14 @@ settings! {
     /// For probabilities without labels: community (ASVs, clones) or isolates (a sequence a strain)
     sampling: Option<Sampling> = None, "sampling", "KIND", Naming;
 
-    /// What files of sequences are: auto, reads, genomes or sequences (ready to analyse)
+    /// What files of sequences are: auto, reads, traces (Sanger reads), genomes or sequences (ready to analyse)
     treat_as: Treatment = Treatment::Auto, "treat-as", "KIND", Recognising;
     /// Give a file, sheet, column or header field another role than `inspect --plan` shows. It may be repeated
     edits: Vec<Edit> = Vec::new(), "as", "PART=ROLE", Recognising;
+    /// Keep these calls of a Sanger read, counted from 1. It may be repeated
+    trims: Vec<OfRead<Calls>> = Vec::new(), "trim", "READ=FIRST-LAST", Reading;
+    /// Make a Sanger read one of this isolate, whatever its name. It may be repeated
+    isolates: Vec<OfRead<String>> = Vec::new(), "isolate", "READ=NAME", Reading;
     /// What raw reads become: unoise (ZOTUs) or uparse (97% OTUs)
     pick: Picker = Picker::Unoise, "pick", "NAME", Denoising;
     /// Filter out reads that expect more errors than this

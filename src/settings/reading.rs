@@ -72,6 +72,8 @@ pub enum Treatment {
     #[default]
     Auto,
     Reads,
+    /// Sanger reads.
+    Traces,
     Genomes,
     /// Sequences that are ready to analyse.
     Sequences,
@@ -82,6 +84,7 @@ string_enum!(
     "a kind of data",
     Auto = "auto",
     Reads = "reads",
+    Traces = "traces",
     Genomes = "genomes",
     Sequences = "sequences"
 );

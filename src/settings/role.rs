@@ -13,6 +13,8 @@ pub enum Role {
     // Files and sheets.
     Sequences,
     Reads,
+    /// Sanger reads, which are trimmed and joined.
+    Traces,
     Genome,
     /// The true sequences of a mock community.
     Truth,
@@ -60,6 +62,7 @@ string_enum!(
     Ignore = "ignore" | "none" | "unused",
     Sequences = "sequences",
     Reads = "reads",
+    Traces = "traces" | "sanger",
     Genome = "genome" | "genomes",
     Truth = "truth",
     Distances = "distances",

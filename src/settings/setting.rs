@@ -1,9 +1,9 @@
 //! What the front ends know of a setting, and the macro that declares one.
 
-use std::num::NonZeroU32;
+use std::{num::NonZeroU32, str::FromStr};
 
 use super::{
-    Definition, Edit, ExpectedErrors, HeaderPattern, Labels, Picker, PrimerPair, Region, Sampling,
+    Definition, ExpectedErrors, HeaderPattern, Labels, Picker, PrimerPair, Region, Sampling,
     Settings, Strand, Treatment,
 };
 use crate::{Rank, Threshold};
@@ -45,7 +45,7 @@ impl Setting {
     /// Whether its value is a list, with an item a line. Its option is repeated, and a remedy adds
     /// to it.
     pub fn is_list(&self) -> bool {
-        self.name == "as"
+        self.value_name.contains('=')
     }
 
     /// Its value, unless that is the default.
@@ -79,13 +79,13 @@ impl<T: Value> Value for Option<T> {
     }
 }
 
-impl Value for Vec<Edit> {
+impl<T: FromStr<Err = String> + ToString> Value for Vec<T> {
     fn read(text: &str) -> Result<Self, String> {
         text.lines().map(str::parse).collect()
     }
 
     fn write(&self) -> Option<String> {
-        let lines: Vec<String> = self.iter().map(Edit::to_string).collect();
+        let lines: Vec<String> = self.iter().map(T::to_string).collect();
         (!lines.is_empty()).then(|| lines.join("\n"))
     }
 }

@@ -14,6 +14,7 @@ const LIBRARY: &[&str] = &[
     "reference",
     "reads",
     "genomes",
+    "traces",
     "intake",
     "plot",
     "lesson",

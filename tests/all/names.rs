@@ -4,7 +4,6 @@ use std::{collections::BTreeMap, fs};
 
 use otulab::{
     input::{Source, examples},
-    limits::Limits,
     reference::{Reference, sampling_of},
     results::{Calibrate, Query},
     settings::Sampling,
@@ -48,10 +47,8 @@ fn the_isolates_have_the_nearest_species_that_vsearch_finds() {
 #[test]
 fn the_built_in_reference_is_read_as_any_file_would_be() {
     let sources = examples::find(Reference::EXAMPLE).unwrap().sources();
-    let reference = Reference::built_in(&sources, &Limits::PAGE).unwrap();
-    let collection = crate::support::open(&sources, &Default::default())
-        .collection()
-        .unwrap();
+    let run = crate::support::open(&sources, &Default::default());
+    let (reference, collection) = (run.reference().unwrap(), run.collection().unwrap());
     assert_eq!(collection.records.len(), 26_176);
     for (at, record) in (0..).zip(&collection.records) {
         let taxonomy = reference.strain(at).0.taxonomy();

@@ -81,7 +81,7 @@ test("a bad file is explained, and the loaded data stays", async (t) => {
     ["cut.gz", gzipSync(UNNAMED).subarray(0, 500), /cut\.gz: .*truncated/],
     ["paper.pdf", "%PDF-1.7", /paper\.pdf: .*a PDF/],
     ["empty.fa", "", /empty\.fa: The file is empty/],
-    ["trace.ab1", "ABIF\0e", /trace\.ab1: .*export its bases as FASTA/],
+    ["trace.ab1", "ABIF\0e", /truncated or damaged\): trace/],
     ["bomb.gz", bomb, /bomb\.gz: .*over 256 MB.*command line/],
   ]) {
     await give(page, { [name]: content });

@@ -20,6 +20,7 @@ const CASES = [
   "analysis",
   "pairs",
   "names",
+  "traces",
   "threads",
   "page",
   "memory",

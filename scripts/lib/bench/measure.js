@@ -8,6 +8,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { analysed, choose, measures, reach } from "../../../tests/browser/support/app.js";
 import { launchChromium } from "../../../tests/browser/support/browsers.js";
 import { serve } from "../../../tests/browser/support/server.js";
+import { settled } from "../../../tests/browser/support/views.js";
 
 /**
  * @typedef {import("./main.js").Bench} Bench
@@ -116,6 +117,40 @@ export const browser = (bench, files, query) =>
       identities: await last("identities"),
       megabytes: await megabytes(),
     };
+  });
+
+/**
+ * In the page: the seconds from the next choice of files until a table has a row `s0`.
+ *
+ * @param {string} table
+ */
+function stopwatch(table) {
+  const seconds = new Promise((resolve) => {
+    let start = 0;
+    addEventListener("change", () => (start = performance.now()), { capture: true, once: true });
+    new MutationObserver(() => {
+      const first = document.querySelector(`${table}[aria-busy="false"] td`);
+      if (first?.textContent === "s0") resolve((performance.now() - start) / 1000);
+    }).observe(document.body, { subtree: true, childList: true, attributes: true });
+  });
+  return { seconds };
+}
+
+/**
+ * From the choice of files until a table lists them, in a tab where it has listed other data. That
+ * includes their OTUs, which the page makes first.
+ *
+ * @type {(bench: Bench, query: string, table: string, files: string | string[]) => Promise<Cost>}
+ */
+export const untilListed = (bench, query, table, files) =>
+  withTab(async (page, site, megabytes) => {
+    await arrive(bench, page, site, query);
+    await page.locator(`${table} td`).first().waitFor();
+    await settled(page);
+    const watch = await page.evaluateHandle(stopwatch, table);
+    await choose(page, files);
+    const seconds = Number(await watch.evaluate((it) => it.seconds));
+    return { seconds, identities: seconds, megabytes: await megabytes() };
   });
 
 /** @type {(values: number[]) => number} */

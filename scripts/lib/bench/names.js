@@ -4,47 +4,15 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { gunzipSync } from "node:zlib";
 
-import { choose } from "../../../tests/browser/support/app.js";
 import { PROJECT } from "../../../tests/browser/support/server.js";
-import { settled } from "../../../tests/browser/support/views.js";
 import { prepared, save } from "./fasta.js";
-import { arrive, commandLine, compare, native, withTab } from "./measure.js";
+import { commandLine, compare, native, untilListed } from "./measure.js";
 import { cost, head, ratio, row } from "./report.js";
 
 /** @typedef {import("./main.js").Bench} Bench */
 
 const EXAMPLES = join(PROJECT, "assets/examples");
 const REFERENCE = ["type-strains.fasta.gz", "type-strains.archaea-and-organelles.fasta.gz"];
-
-/** In the page: the seconds from the next file's choice until the names of its first row show. */
-function stopwatch() {
-  const seconds = new Promise((resolve) => {
-    let start = 0;
-    addEventListener("change", () => (start = performance.now()), { capture: true, once: true });
-    new MutationObserver(() => {
-      const first = document.querySelector('#names-list[aria-busy="false"] td');
-      if (first?.textContent === "s0") resolve((performance.now() - start) / 1000);
-    }).observe(document.body, { subtree: true, childList: true, attributes: true });
-  });
-  return { seconds };
-}
-
-/**
- * From the choice of a file to its table of names, in a tab that has named other sequences. That
- * includes the file's OTUs and its advice, which the page makes first.
- *
- * @type {(bench: Bench, file: string) => Promise<import("./measure.js").Cost>}
- */
-const browser = (bench, file) =>
-  withTab(async (page, site, megabytes) => {
-    await arrive(bench, page, site, "example=twelve&view=names");
-    await page.locator("#names-list td").first().waitFor();
-    await settled(page);
-    const watch = await page.evaluateHandle(stopwatch);
-    await choose(page, file);
-    const seconds = Number(await watch.evaluate((it) => it.seconds));
-    return { seconds, identities: seconds, megabytes: await megabytes() };
-  });
 
 /**
  * VSEARCH accepts any hit that OTU Lab would name, so it stops at its first 20 alignments. Its time
@@ -69,7 +37,7 @@ export async function run(bench) {
     const search = ["--usearch_global", file, "--db", database, ...options.split(" ")];
     const [peer, page, own] = await compare(bench, [
       () => native(bench, "vsearch", ...search),
-      () => browser(bench, file),
+      () => untilListed(bench, "example=twelve&view=names", "#names-list", file),
       () => commandLine(bench, "identify", file),
     ]);
     const ours = [page, own].flatMap((it) => [cost(it), ratio(peer.seconds, it.seconds)]);

@@ -150,10 +150,14 @@ impl Report<'_> {
                 options.min_size()
             )
         });
+        let traces = "Sanger reads were trimmed by Mott’s rule at an error of 0.01, or without qualities by their \
+            differences from the nearest type strain. Calls under Q20 were masked, reads under 200 nt or with \
+            mixed peaks were discarded, and the reads of each isolate were joined.";
         let genomes = "The 16S genes of the genomes were found by SEARCH_16S (Edgar 2017).";
         reads
             .into_iter()
             .chain(has("genome").then(|| genomes.to_owned()))
+            .chain(has("Sanger").then(|| traces.to_owned()))
     }
 
     fn preparation(&self) -> Vec<String> {
@@ -179,7 +183,7 @@ impl Report<'_> {
                 format!("Each species was limited to {most}, drawn at random.")
             }),
             region.map(|region| format!("Each sequence was cut to {region}.")),
-            (has_sequences && !preparation.keep_all).then(|| {
+            (has_sequences && !preparation.keep_all && self.results.sanger[0] == 0).then(|| {
                 "Records under 75% of the N50 length, with over 2% ambiguity codes, or from another \
                  part of the gene than most were set aside."
                     .to_owned()

@@ -1,7 +1,9 @@
 //! One HTML file that tells what was found, from what, and how.
 
+mod chapters;
 mod methods;
 
+pub use chapters::{Chapters, GatherChapters};
 use sha2::{Digest, Sha256};
 
 use crate::{
@@ -52,6 +54,7 @@ impl Query for SumFiles {
 pub struct Report<'a> {
     pub results: &'a Results,
     pub summary: &'a Summary,
+    pub chapters: &'a Chapters,
     pub settings: &'a Settings,
     /// What is estimated for data without species.
     pub estimate: Option<&'a Estimate>,
@@ -124,6 +127,7 @@ impl Report<'_> {
         for text in results.obstacle.iter().chain(&advice).chain(gaps) {
             page.element("p", &[], text);
         }
+        self.chapters.write(page);
         page.element("h2", &[], "Results");
         draw(page, Some(results::otu_counts(results, rank, marks)));
         let title = format!("OTUs and scores at {}", words::threshold(marks.threshold));

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use crate::{
     plot::words,
-    reference::{FITS, Odds},
+    reference::{FITS, Odds, Verdict},
     results::{Advice, Conspecific, Span, prelude::*},
     sets::pairs_among,
     settings::Sampling,
@@ -29,6 +29,10 @@ pub struct Estimate {
     /// The number of distinct sequences, and of those that are within 97% of a named species.
     pub sequences: u32,
     pub within: u32,
+    /// The records that no named species is close enough to.
+    pub unnamed: u32,
+    /// Those that share too little of the gene with most others to be compared with them.
+    pub apart: u32,
     /// Whether the sequences are 97% OTUs already.
     pub is_clustered: bool,
 }
@@ -158,7 +162,10 @@ impl Query for EstimateOdds {
         let near = estimator
             .namings
             .iter()
-            .filter(|it| it.verdict != crate::reference::Verdict::Organelle);
+            .filter(|it| it.verdict != Verdict::Organelle);
+        let count = |test: &dyn Fn(&Member) -> bool| {
+            dataset.members.iter().filter(|it| test(it)).count() as u32
+        };
         Ok(Estimate {
             sampling: estimator.sampling,
             bins,
@@ -168,6 +175,13 @@ impl Query for EstimateOdds {
                 .filter_map(|it| it.identity)
                 .filter(|it| it.is_close(Threshold::CONVENTIONAL))
                 .count() as u32,
+            unnamed: count(&|it| {
+                estimator.namings[it.sequence as usize].verdict == Verdict::Unnamed
+            }),
+            apart: count(&|it| {
+                (dataset.statuses[it.record as usize].span.zip(dataset.span))
+                    .is_some_and(|(a, b)| !a.is_comparable(b))
+            }),
             is_clustered: pipeline.is_clustered()?,
         })
     }

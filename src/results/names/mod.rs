@@ -21,7 +21,6 @@ pub use identify::*;
 pub use relatives::*;
 
 use crate::{
-    input::examples,
     reference::{Naming, Reference},
     results::prelude::*,
     sequence::Sequence,
@@ -38,22 +37,16 @@ impl Pipeline<'_> {
 
     /// The named species that sequences are compared with.
     pub fn reference(&self) -> Result<Arc<Reference>> {
-        self.cache.get_or_make(&self.reference, || {
-            let reference = match self.reference {
-                Some(own) => (self.of(own).with(|it| it.keep_all = true).dataset())
-                    .and_then(|dataset| Reference::of(&dataset))
-                    .map_err(|error| match error {
-                        Error::Cancelled => error,
-                        _ => Error::unsuitable(format!("The reference cannot be used. {error}")),
-                    })?,
-                None => {
-                    self.progress.begin(Stage::Naming, 0);
-                    let sources = self
-                        .store
-                        .sources(examples::find(Reference::EXAMPLE)?.id())?;
-                    Reference::built_in(&sources, self.limits)?
-                }
-            };
+        let Some(own) = self.reference else {
+            return Reference::built_in(self.store, self.cache, self.limits, self.progress);
+        };
+        self.cache.get_or_make(&own, || {
+            let reference = (self.of(own).with(|it| it.keep_all = true).dataset())
+                .and_then(|dataset| Reference::of(&dataset))
+                .map_err(|error| match error {
+                    Error::Cancelled => error,
+                    _ => Error::unsuitable(format!("The reference cannot be used. {error}")),
+                })?;
             let bytes = reference.bytes();
             Ok((reference, bytes))
         })

@@ -60,6 +60,7 @@ impl Query for FindRelatives {
                     sequence: sequence.clone(),
                     is_predicted: false,
                     is_reversed: false,
+                    is_traced: false,
                 };
                 Comparison::new([own.clone(), other])
             };

@@ -9,7 +9,7 @@ use crate::support::fixture;
 #[test]
 fn each_bad_file_is_named_with_its_cause_and_remedy() {
     let packed = gzip(format!(">a\n{}\n", letters(3000, 1)).as_bytes());
-    let cases: [(&[u8], Option<u64>, &str, &str); 17] = [
+    let cases: [(&[u8], Option<u64>, &str, &str); 16] = [
         (b"", None, "is empty", "saved or downloaded"),
         (b" \r\n\n", None, "is empty", "saved or downloaded"),
         (
@@ -56,7 +56,6 @@ fn each_bad_file_is_named_with_its_cause_and_remedy() {
             "again",
         ),
         (b"%PDF-1.7\n", None, "a PDF", "FASTA"),
-        (b"ABIF\0e", None, ".ab1", "export its bases as FASTA"),
         (
             &artifact("feature-table.biom", b"\x89HDF\r\n", "denoise"),
             None,
@@ -95,20 +94,20 @@ fn each_bad_file_is_named_with_its_cause_and_remedy() {
 }
 
 #[test]
-fn an_archive_is_read_without_its_traces_and_pictures_but_never_without_a_table() {
+fn an_archive_is_read_without_its_pictures_but_never_without_a_table() {
     let open = |members: &[(&str, &[u8])]| {
         let files = [Source::new("run.zip", zip(members))];
         let read = analyse(&files, &Settings::default());
         read.map(|it| it.0).map_err(|error| error.to_string())
     };
-    let (genes, trace) = (("genes.fasta", ABC.as_bytes()), ("a.ab1", &b"ABIF\0e"[..]));
-    let collection = open(&[genes, trace, ("bill.pdf", b"%PDF-1.7\n")]).unwrap();
+    let (genes, picture) = (("genes.fasta", ABC.as_bytes()), ("a.png", &b"\x89PNG"[..]));
+    let collection = open(&[genes, picture, ("bill.pdf", b"%PDF-1.7\n")]).unwrap();
     assert_eq!((collection.records.len(), collection.files.len()), (3, 3));
-    assert!(collection.notes[0].ends_with("not read: run.zip/a.ab1, run.zip/bill.pdf."));
+    assert!(collection.notes[0].ends_with("not read: run.zip/a.png, run.zip/bill.pdf."));
 
-    let alone = open(&[trace, ("names.csv", b"id,species\na,Aus bus\n")]).unwrap_err();
+    let alone = open(&[picture, ("names.csv", b"id,species\na,Aus bus\n")]).unwrap_err();
     assert!(
-        alone.starts_with("run.zip/a.ab1: ") && alone.contains("as FASTA"),
+        alone.starts_with("run.zip/a.png: ") && alone.contains("an image"),
         "{alone}"
     );
     let table = open(&[genes, ("counts.xls", b"\xD0\xCF\x11\xE0")]).unwrap_err();

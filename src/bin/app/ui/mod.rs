@@ -21,6 +21,7 @@ mod text;
 pub use ask::{Asked, ask, ask_named, ask_of};
 pub use controls::*;
 pub use detail::detail;
+pub use drawing::drawing;
 pub use embed::withhold_embeds;
 pub use figure::figure;
 pub use picker::{file_button, give};

@@ -9,7 +9,7 @@ use crate::{
     views::{
         Body, View,
         pairs::conspecific,
-        shared::{counts, unlabelled},
+        shared::{counts, isolates, unlabelled},
     },
 };
 
@@ -28,6 +28,17 @@ fn body(analysis: &Analysis) -> AnyView {
         analysis.with(counts_caption),
         analysis.with(counts::otu_counts),
     );
+    let odds = conspecific::compact("answer-conspecific", analysis);
+    let charts = match analysis
+        .results()
+        .isolates
+        .map(|_| isolates::parts(analysis))
+    {
+        // The odds stay for those who embed them.
+        Some(_) if EMBED.text().as_deref() == Some("answer-conspecific") => odds,
+        Some([list, nearness]) => stack(vec![list, columns(vec![nearness, otus])]),
+        None => columns(vec![otus, odds]),
+    };
     stack(vec![
         finding(analysis.with(|analysis| {
             draw::finding(
@@ -38,10 +49,7 @@ fn body(analysis: &Analysis) -> AnyView {
             )
         })),
         unlabelled::assumption(analysis),
-        columns(vec![
-            otus,
-            conspecific::compact("answer-conspecific", analysis),
-        ]),
+        charts,
         unlabelled::obstacle(analysis),
         notice(analysis.with(counts::ragged_ends)),
         columns(vec![

@@ -5,7 +5,7 @@ use std::time::SystemTime;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use otulab::{
     Threshold,
-    export::{Export, Format, Report, SumFiles, write_pairs},
+    export::{Export, Format, GatherChapters, Report, SumFiles, write_pairs},
     results::{Analyse, Describe, Query, command::*},
     settings::Definition,
 };
@@ -140,6 +140,10 @@ impl Command for ReportCommand {
         let report = Report {
             results: &results,
             summary: &Describe.answer(&pipeline)?,
+            chapters: &GatherChapters {
+                names_isolates: results.isolates.is_some(),
+            }
+            .answer(&pipeline)?,
             settings: &pipeline.settings,
             estimate: estimate.as_ref(),
             reference: &Vec::from_iter(

@@ -3,7 +3,7 @@
 use crate::{
     align::{Column, MIN_OVERLAP_PERCENT},
     plot::*,
-    results::{Comparison, prelude::*},
+    results::{Comparison, FindPeaks, prelude::*},
 };
 
 /// The room for the name of a row, and for the position at its end.
@@ -41,6 +41,7 @@ pub fn alignment(title: &str, pair: &Comparison, whole: bool) -> Figure {
         Some(name) => format!("{}, {name}", side.id),
         None => side.id.clone(),
     });
+    let traced = (pair.sides.each_ref()).map(|it| it.is_traced.then(|| it.id.clone()));
     let tally = pair.tally();
     let description = format!(
         "Alignment of {} and {}: {}, {}, {} and {}.",
@@ -73,7 +74,13 @@ pub fn alignment(title: &str, pair: &Comparison, whole: bool) -> Figure {
         if columns.len() > LONG {
             top = overview(canvas, top, &columns);
         }
-        lines(canvas, top, &columns, whole || columns.len() <= LONG)
+        lines(
+            canvas,
+            top,
+            &columns,
+            whole || columns.len() <= LONG,
+            &traced,
+        )
     };
     Figure {
         title: title.to_owned(),
@@ -101,7 +108,14 @@ fn overview(canvas: &mut Canvas, top: f64, columns: &[(Column, [u8; 2])]) -> f64
     top + 30.0
 }
 
-fn lines(canvas: &mut Canvas, mut top: f64, columns: &[(Column, [u8; 2])], whole: bool) -> f64 {
+/// `traced` has the id of each side whose differences lead to their peaks.
+fn lines(
+    canvas: &mut Canvas,
+    mut top: f64,
+    columns: &[(Column, [u8; 2])],
+    whole: bool,
+    traced: &[Option<String>; 2],
+) -> f64 {
     let room = canvas.width() - LEFT - RIGHT;
     let roomy = (room / columns.len() as f64).min(24.0);
     let pitch = if roomy >= 11.0 { roomy } else { 11.5 };
@@ -163,10 +177,18 @@ fn lines(canvas: &mut Canvas, mut top: f64, columns: &[(Column, [u8; 2])], whole
                 continue;
             };
             let [a, b] = letters.map(char::from);
-            let hint = Hint::new(format!(
+            let mut hint = Hint::new(format!(
                 "Column {}\n{a} against {b}: {kind}",
                 words::count(number)
             ));
+            let places = positions.iter().zip(traced);
+            let places = Vec::from_iter(
+                places.filter_map(|(&at, id)| Some((at.checked_sub(1)? as usize, id.clone()?))),
+            );
+            if !places.is_empty() && kind != "overhang" {
+                hint.text += "\nChoose it to see the peaks";
+                hint.select = Some(Select::key("peaks", FindPeaks(places)));
+            }
             canvas.mark(&hint, |canvas| {
                 let bottom = top + 2.0 * height;
                 canvas.rectangle(

@@ -32,6 +32,8 @@ pub struct Side {
     pub sequence: Sequence,
     /// Whether it was given on the other strand.
     pub is_reversed: bool,
+    /// Whether Sanger reads stand behind it.
+    pub is_traced: bool,
 }
 
 impl Side {
@@ -44,6 +46,7 @@ impl Side {
             is_predicted: member.taxonomy.predicted,
             sequence: dataset.sequences[member.sequence as usize].clone(),
             is_reversed: status.is_some_and(|status| status.is_reversed),
+            is_traced: member.is_traced,
         }
     }
 }

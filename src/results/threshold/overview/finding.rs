@@ -16,6 +16,9 @@ pub fn finding(
     marks: &Marks,
     linked: bool,
 ) -> String {
+    if let Some(isolates) = results.isolates {
+        return of_isolates(isolates, estimate);
+    }
     let rank = results.rank;
     let link = |text: String, view: &str, at: Threshold| {
         let select = Select::view(view).with("threshold", at);
@@ -137,6 +140,37 @@ pub fn finding(
             )
         }
     }
+}
+
+fn of_isolates(count: u32, estimate: Option<&Estimate>) -> String {
+    let these = format!("**{}**", words::counted(count, "isolate"));
+    let Some(estimate) = estimate else {
+        return format!("This data has {these}.");
+    };
+    let new = match (count, estimate.unnamed) {
+        (1, 0) => return format!("This is {these}, and it does not look new."),
+        (1, _) => {
+            return format!(
+                "This is {these}, and it **may be new**: no named species is within {KIM}%."
+            );
+        }
+        (_, 0) => "**none** looks new".to_owned(),
+        (_, some) => format!(
+            "**{}** may be new, with no named species within {KIM}%",
+            words::counted(some, "isolate")
+        ),
+    };
+    let doubt = match estimate.apart {
+        0 => String::new(),
+        some => format!(
+            " There may be fewer species: {} of the isolates cannot be compared with most.",
+            words::count(some.into())
+        ),
+    };
+    format!(
+        "These {these} are probably about **{}**, and {new}.{doubt}",
+        words::counted(estimate.advice.species, "species")
+    )
 }
 
 /// Why there are fewer OTUs at 100% than distinct sequences, if there are.

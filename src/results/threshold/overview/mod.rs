@@ -8,6 +8,7 @@ use crate::{
     Message,
     plot::*,
     results::{Conspecific, Estimate, Optima, Span, Sweep, Triplets, prelude::*},
+    settings::Sampling,
     span::Coverage,
 };
 
@@ -27,6 +28,10 @@ pub struct Results {
     /// The part of the gene that the sequences cover.
     pub coverage: Coverage,
     pub rank: Rank,
+    /// How many records there are, if they are isolates of unknown species.
+    pub isolates: Option<u32>,
+    /// How many Sanger reads went in, and how many of them have failed.
+    pub sanger: [usize; 2],
     /// Why the floor is not the one asked for, if it is not.
     pub floor_note: Option<Message>,
 }
@@ -96,7 +101,14 @@ impl Query for Analyse {
         );
         let (sweep, obstacle) = (sweep?, dataset.obstacle());
         let optima = || analysis.optima.get_or_init(|| Optima::new(&sweep)).clone();
+        let (plate, records) = (pipeline.plate()?, dataset.members.len() as u32);
+        let are_isolates = obstacle.is_some()
+            && dataset.coverage.is_16s()
+            && pipeline.sampling()? == Sampling::Isolates
+            && (dataset.sequences.len() > 2 || !plate.isolates.is_empty());
         Ok(Results {
+            isolates: are_isolates.then_some(records),
+            sanger: [plate.reads.len(), plate.failed()],
             optima: obstacle.is_none().then(optima),
             sweep,
             triplets: triplets?,

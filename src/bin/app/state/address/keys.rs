@@ -45,9 +45,8 @@ pub const STRIP: Key = Key::new("strip");
 /// The keys that decide what is analysed: the source, and every setting.
 pub fn of_data() -> impl Iterator<Item = Key> {
     let key = |setting: &Setting| match setting.name {
-        "taxon" | "column" | "header" | "cutoff" | "treat-as" | "as" | "sampling" => {
-            Key::selection(setting.name)
-        }
+        "taxon" | "column" | "header" | "cutoff" | "treat-as" | "as" | "trim" | "isolate"
+        | "sampling" => Key::selection(setting.name),
         name => Key::new(name),
     };
     [EXAMPLE, OWN, LINK]

@@ -55,7 +55,12 @@ pub(super) fn lacks_sequences(files: &Files, plan: &Plan) -> bool {
         let mut parts = plan.parts.iter().filter(|it| is_within(&it.file, file));
         parts.any(|it| matches!(it.role, Table | Transposed | Metadata))
     };
-    let gives_records = |role| matches!(role, Sequences | Reads | Genome | Distances | Sequence);
+    let gives_records = |role| {
+        matches!(
+            role,
+            Sequences | Reads | Traces | Genome | Distances | Sequence
+        )
+    };
     !files.is_empty()
         && files.iter().all(|file| is_table(&file.0))
         && !plan.parts.iter().any(|it| gives_records(it.role))

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use gloo::file::Blob;
 use leptos::{prelude::*, task::spawn_local};
 use otulab::{
-    export::{Format, Report, SumFiles, WriteFile},
-    results::{Describe, Estimate, Run},
+    export::{Format, GatherChapters, Report, SumFiles, WriteFile},
+    results::{Describe, Estimate, Run, WriteReads},
     span::Coverage,
 };
 use wasm_bindgen::UnwrapThrowExt;
@@ -41,6 +41,7 @@ fn body(analysis: &Analysis) -> AnyView {
     stack(vec![
         finding(analysis.with(summary)),
         paragraph(analysis.with(advice)),
+        isolates(analysis),
         columns(vec![
             stack(vec![
                 files(
@@ -91,6 +92,58 @@ fn body(analysis: &Analysis) -> AnyView {
             ),
         ]),
     ])
+}
+
+/// The files of Sanger reads, if there are any.
+fn isolates(analysis: &Analysis) -> AnyView {
+    match analysis.results().sanger {
+        [0, _] => aside(""),
+        _ => section(
+            "Your isolates",
+            vec![
+                reads(&analysis.run),
+                aside(
+                    "[The table of isolates](?view=answer) and [that of the reads](?view=traces) have their own TSV.",
+                ),
+            ],
+        ),
+    }
+}
+
+/// A button for each file of the Sanger reads.
+pub fn reads(run: &Run) -> AnyView {
+    let files = [
+        (
+            WriteReads::Joined,
+            "isolates.fasta",
+            "Each isolate, joined from its reads (FASTA)",
+        ),
+        (
+            WriteReads::Trimmed,
+            "trimmed.fasta",
+            "Each read that is used, trimmed (FASTA)",
+        ),
+        (
+            WriteReads::Calls,
+            "calls.fastq",
+            "Every call with its quality (FASTQ)",
+        ),
+    ];
+    let rows = files.map(|(query, name, label)| {
+        let run = run.clone();
+        let write = move || {
+            let run = run.clone();
+            save(name.to_owned(), async move {
+                let bytes = backend().ask(&run, query).await?;
+                Ok(Blob::new_with_options(
+                    &bytes[..],
+                    Some(Format::Sequences.media_type()),
+                ))
+            });
+        };
+        row(button(name, write), label)
+    });
+    group("downloads", rows.into())
 }
 
 /// Says so if the slider is not at the best threshold, since the files follow the slider.
@@ -212,10 +265,16 @@ async fn report(analysis: Analysis) -> Result<Blob, Failure> {
     let marks = analysis
         .results()
         .marks(marks.method, marks.threshold, estimate.as_deref());
+    let names_isolates =
+        analysis.results().isolates.is_some() && load_reference(run.reference).await.is_ok();
+    let chapters = backend()
+        .ask(run, GatherChapters { names_isolates })
+        .await?;
     let reference = run.reference.into_iter().flat_map(|it| backend().files(it));
     let report = Report {
         results: analysis.results(),
         summary: &summary,
+        chapters: &chapters,
         settings: &run.settings,
         estimate: estimate.as_deref(),
         reference: &Vec::from_iter(reference.map(|it| it.0)),

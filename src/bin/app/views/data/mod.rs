@@ -9,6 +9,7 @@ mod reads;
 mod roles;
 pub mod simulator;
 pub mod summary;
+mod traces;
 
 use super::Group;
 
@@ -17,6 +18,7 @@ pub const GROUP: Group = Group {
     views: &[
         summary::VIEW,
         downloads::VIEW,
+        traces::VIEW,
         reads::VIEW,
         mock::VIEW,
         simulator::VIEW,

@@ -9,7 +9,7 @@ use otulab::{
     settings::{Role, Settings},
 };
 
-use super::roles::{control_id, evidence, role_menu};
+use super::roles::{control_id, evidence, isolate_box, role_menu};
 use crate::{state::*, ui::*};
 
 /// A run of like files, columns or rows is folded if it is longer than this.
@@ -157,6 +157,7 @@ fn undo(settings: &mut Settings) {
         header,
         labels,
         treat_as,
+        isolates,
         ..
     } = Settings::default();
     *settings = Settings {
@@ -165,6 +166,7 @@ fn undo(settings: &mut Settings) {
         header,
         labels,
         treat_as,
+        isolates,
         ..settings.clone()
     };
 }
@@ -215,7 +217,7 @@ fn kind(part: &Part) -> (Role, bool, bool) {
 }
 
 fn is_column(part: &Part) -> bool {
-    !(part.choices.iter()).any(|it| matches!(it, Role::Record | Role::Known))
+    part.read.is_none() && !(part.choices.iter()).any(|it| matches!(it, Role::Record | Role::Known))
 }
 
 impl Editor {
@@ -271,8 +273,7 @@ impl Editor {
             let (name, label) = (name.clone(), format!("Remove {name}"));
             view! { <button type="button" class="button remove" aria-label=label on:click=move |_| self.data.remove(&name)>"Remove"</button> }
         });
-        let whole =
-            (sheet.whole).map(|it| vec![role_menu(self.data, sheet.name, &[it]), evidence(it)]);
+        let whole = (sheet.whole).map(|it| self.controls(sheet.name, it));
         // Headers of one field are shown whole under its menu.
         let has_more = |it: &&Part| {
             !it.cells.is_empty() && sheet.parts.iter().all(|part| part.cells != it.cells)
@@ -292,6 +293,14 @@ impl Editor {
             </div>
         }
         .into_any()
+    }
+
+    /// What changes a part, and why it is as it is.
+    fn controls(self, what: &str, part: &Part) -> Vec<AnyView> {
+        let menu = [role_menu(self.data, what, &[part])].into_iter();
+        menu.chain(isolate_box(self.data, part))
+            .chain([evidence(part)])
+            .collect()
     }
 
     /// Each part that is shown, or the button that stands for the rest of a run.
@@ -349,11 +358,11 @@ impl Editor {
                     literal(&part.cells.join(" · "))
                 ),
             };
-            vec![
-                aside(title),
-                role_menu(self.data, &part.name, &[part]),
-                evidence(part),
-            ]
+            Vec::from_iter(
+                [aside(title)]
+                    .into_iter()
+                    .chain(self.controls(&part.name, part)),
+            )
         };
         let runs = self.runs(parts, "row").into_iter();
         runs.map(|it| group("plan-line", it.map_or_else(|more| vec![more], line)))

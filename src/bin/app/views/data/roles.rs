@@ -3,7 +3,10 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use leptos::prelude::*;
-use otulab::{input::Part, settings::Role};
+use otulab::{
+    input::Part,
+    settings::{OfRead, Role},
+};
 
 use crate::{state::*, ui::*};
 
@@ -13,6 +16,7 @@ pub fn label(role: Role) -> &'static str {
         Role::Ignore => "Not used",
         Role::Sequences => "Finished sequences",
         Role::Reads => "Raw reads",
+        Role::Traces => "Sanger reads",
         Role::Genome => "A genome",
         Role::Truth => "True sequences of a mock community",
         Role::Distances => "Distances between sequences",
@@ -70,6 +74,24 @@ pub fn role_menu(data: Data, what: &str, parts: &[&Part]) -> AnyView {
         </select>
     }
     .into_any()
+}
+
+/// A box for the isolate of a part, if it is a Sanger read that is used.
+pub fn isolate_box(data: Data, part: &Part) -> Option<AnyView> {
+    let [read, isolate] = part.read.clone().filter(|it| !it[1].is_empty())?;
+    let (id, label) = (control_id(("isolate", &read)), format!("Isolate of {read}"));
+    let choose = move |event| {
+        let name = event_target_value(&event).trim().replace('=', "_");
+        data.change(|it| {
+            OfRead::replace(
+                &mut it.isolates,
+                &read,
+                Some(name).filter(|it| !it.is_empty()),
+            )
+        });
+    };
+    let entry = view! { <input type="text" id=id aria-label=label spellcheck="false" autocomplete="off" value=isolate on:change=choose /> };
+    Some(view! { <label class="isolate">"of the isolate "{entry}</label> }.into_any())
 }
 
 /// Why a part has its role, or the question about it.

@@ -13,7 +13,13 @@ use super::{alignment, nearest::Judgement};
 use crate::{
     state::*,
     ui::*,
-    views::{Body, View, shared::selection},
+    views::{
+        Body, View,
+        shared::{
+            peaks::{self, PEAKS},
+            selection,
+        },
+    },
 };
 
 /// Whether the pair is pasted. The sequences themselves never go into the address.
@@ -26,7 +32,7 @@ pub const VIEW: View = View {
     label: "Same species?",
     question: "Are these two the same species?",
     slider: true,
-    keys: &[PASTE, IDENTICAL],
+    keys: &[PASTE, IDENTICAL, PEAKS],
     body: Body::Analysis(body),
 };
 
@@ -102,6 +108,11 @@ fn body(analysis: &Analysis) -> AnyView {
                             })),
                             switch("Show identical stretches too", IDENTICAL),
                             alignment::shown("compare-alignment", asked, whole),
+                            peaks::panel("compare-peaks", analysis, move || {
+                                Some(Vec::from_iter(
+                                    asked.get()?.answer.sides.iter().map(|it| it.id.clone()),
+                                ))
+                            }),
                         ],
                     ),
                 ])

@@ -9,7 +9,10 @@ use otulab::{
 use crate::{
     state::*,
     ui::*,
-    views::{Body, View, shared::selection},
+    views::{
+        Body, View,
+        shared::{peaks, selection},
+    },
 };
 
 pub const VIEW: View = View {
@@ -17,7 +20,7 @@ pub const VIEW: View = View {
     label: "Template alignment",
     question: "Does it matter how the sequences are aligned?",
     slider: false,
-    keys: &[],
+    keys: &[peaks::PEAKS],
     body: Body::Analysis(body),
 };
 
@@ -83,6 +86,15 @@ fn body(analysis: &Analysis) -> AnyView {
         figure("nast-scatter", caption, scatter),
         both.failure(),
         alignments,
+        peaks::panel("nast-peaks", analysis, move || {
+            Some(
+                both.get()?.answer[0]
+                    .sides
+                    .each_ref()
+                    .map(|it| it.id.clone())
+                    .into(),
+            )
+        }),
     ])
 }
 

@@ -1,6 +1,8 @@
 //! Parts that views of several groups show.
 
 pub mod counts;
+pub mod isolates;
+pub mod peaks;
 pub mod selection;
 pub mod species_pairs;
 pub mod unlabelled;

@@ -15,7 +15,7 @@ use super::{
 use crate::{
     state::*,
     ui::*,
-    views::{Body, View},
+    views::{Body, View, shared::peaks::PEAKS},
 };
 
 pub const VIEW: View = View {
@@ -23,7 +23,7 @@ pub const VIEW: View = View {
     label: "Names",
     question: "Which species is each sequence?",
     slider: false,
-    keys: &[STRAIN],
+    keys: &[STRAIN, PEAKS],
     body: Body::Analysis(body),
 };
 

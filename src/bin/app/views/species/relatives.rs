@@ -8,7 +8,11 @@ use otulab::{
     table::{Cell, Table},
 };
 
-use crate::{state::*, ui::*, views::shared::selection};
+use crate::{
+    state::*,
+    ui::*,
+    views::shared::{peaks, selection},
+};
 
 /// The id of the reference's gene that the record is aligned with, if not the nearest.
 pub const STRAIN: Key = Key::selection("strain");
@@ -75,6 +79,7 @@ pub fn panel(analysis: &Analysis, is_ready: Signal<bool>) -> AnyView {
             .linked(|row, column| (column == 0).then(|| STRAIN.select(&row[4]))),
         )
     };
+    let analysis = analysis.clone();
     detail("Selected sequence", RECORD, move || {
         vec![
             asked.failure(),
@@ -94,6 +99,9 @@ pub fn panel(analysis: &Analysis, is_ready: Signal<bool>) -> AnyView {
                 "[[Overhang|Overhangs]] do not count towards the identity.",
                 alignment,
             ),
+            peaks::panel("names-peaks", &analysis, || {
+                Some(Vec::from_iter(RECORD.text()))
+            }),
         ]
     })
 }

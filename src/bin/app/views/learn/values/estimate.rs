@@ -1,6 +1,11 @@
 //! Values that are estimated from the reference, without looking at any labels.
 
-use otulab::{plot::words, reference::Odds, results::JudgePair};
+use otulab::{
+    plot::prose::literal,
+    plot::words,
+    reference::{Odds, Verdict},
+    results::{Identify, JudgePair, identity},
+};
 
 use super::{Family, Value, pair::compared, run, threshold};
 use crate::state::*;
@@ -20,6 +25,17 @@ pub const ESTIMATE: Family = Family {
 pub const JUDGED: Family = Family {
     names: &["pair_probability", "nearest_species"],
     work: |address, name| Box::pin(of_pair(address, name)),
+};
+
+pub const NAMED: Family = Family {
+    names: &[
+        "nearest",
+        "nearest_identity",
+        "candidates",
+        "taxon",
+        "unnamed",
+    ],
+    work: |address, name| Box::pin(of_record(address, name)),
 };
 
 /// A probability as the figures write it, without its range.
@@ -47,5 +63,22 @@ async fn of_pair(address: &Address, name: &str) -> Value {
     Ok(match name {
         "pair_probability" => judged.odds.map(|it| percent(it.probability)),
         _ => Some(words::count(judged.namings[0].ties as u64)),
+    })
+}
+
+async fn of_record(address: &Address, name: &str) -> Value {
+    let run = run(address).await?;
+    load_reference(run.reference).await?;
+    let (identified, record) = (backend().ask(&run, Identify).await?, address.text(RECORD));
+    let naming = identified
+        .rows()
+        .find(|it| Some(it.0) == record.as_deref())
+        .map(|it| it.1);
+    Ok(match name {
+        "unnamed" => Some(words::count(identified.count(Verdict::Unnamed) as u64)),
+        "nearest" => naming.and_then(|it| Some(literal(it.nearest().first()?))),
+        "nearest_identity" => naming.and_then(|it| it.identity).map(identity),
+        "candidates" => naming.map(|it| words::count(it.candidates.len() as u64)),
+        _ => naming.and_then(|it| it.taxonomy.lowest()).map(literal),
     })
 }

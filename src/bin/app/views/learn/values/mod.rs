@@ -23,6 +23,7 @@ const FAMILIES: &[Family] = &[
     estimate::ESTIMATE,
     pair::PAIR,
     estimate::JUDGED,
+    estimate::NAMED,
     subset::SUBSET,
     subset::TRAITS,
     simulated::SIMULATED,

@@ -1,0 +1,61 @@
+//! What the first screen shows of isolates.
+
+use leptos::prelude::*;
+use otulab::{
+    reference::Naming,
+    results::{self as draw, ListIsolates},
+    table::Cell,
+};
+
+use crate::{state::*, ui::*};
+
+/// The table of the isolates, and their figure.
+pub fn parts(analysis: &Analysis) -> [AnyView; 2] {
+    let loaded = analysis.reference_ready(true.into());
+    let asked = ask(analysis, move |_| loaded.get().map(|()| ListIsolates));
+    let rows = move || {
+        let isolates = &asked.get()?.answer;
+        let rows = isolates.0.iter();
+        let nearest = Vec::from_iter(
+            rows.filter_map(|it| Some((it.id.clone(), it.conspecifics.first()?.0.clone()))),
+        );
+        let link = move |row: &[Cell], column| match (column, row[0].to_string()) {
+            (0, id) => Some(Select::record(id).in_view("names")),
+            (4, id) => nearest
+                .iter()
+                .find(|it| it.0 == id)
+                .map(|(a, b)| Select::pair(a, b)),
+            _ => None,
+        };
+        Some(
+            Rows::new(
+                "Each isolate: choose one to see the evidence",
+                isolates.overview(),
+            )
+            .saved_as(isolates.table())
+            .linked(link),
+        )
+    };
+    let reads = match analysis.results().sanger {
+        [0, _] => String::new(),
+        [all, 0] => format!(
+            "They come from {}, of which none has failed. [See the traces](?view=traces).",
+            words::counted(all, "Sanger read")
+        ),
+        [all, failed] => format!(
+            "They come from {}, of which **{} cannot be used**. [See the traces, and why](?view=traces).",
+            words::counted(all, "Sanger read"),
+            words::count(failed as u64)
+        ),
+    };
+    [
+        stack(vec![
+            paragraph(reads),
+            asked.failure(),
+            data_table("answer-isolates", rows),
+        ]),
+        figure("answer-nearness", Naming::UNNAMED, move || {
+            Some(draw::nearness(&asked.get()?.answer))
+        }),
+    ]
+}

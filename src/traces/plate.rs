@@ -1,0 +1,220 @@
+//! What became of some Sanger reads, as records, sentences and tables.
+
+use std::{collections::BTreeMap, io, ops::Range, sync::Arc};
+
+use serde::{Deserialize, Serialize};
+
+use super::{Failure, Trace};
+use crate::{
+    fasta,
+    input::Record,
+    sequence::Sequence,
+    table::Table,
+    words::{count, counted},
+};
+
+/// One read, and what became of it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Read {
+    pub file: String,
+    /// Where it starts, if that file is FASTA or FASTQ.
+    pub line: Option<u64>,
+    /// No other read has it.
+    pub name: String,
+    /// What follows the id in its header.
+    pub description: String,
+    /// Too large to send with every read, so the page asks for one at a time.
+    #[serde(skip)]
+    pub trace: Arc<Trace>,
+    /// The calls that trimming keeps, from 0.
+    pub kept: Range<usize>,
+    /// Those less any end that is good but foreign.
+    pub used: Range<usize>,
+    pub is_trimmed_by_user: bool,
+    pub is_reversed: bool,
+    pub failure: Option<Failure>,
+    /// Its index in [`Plate::isolates`].
+    pub isolate: Option<usize>,
+}
+
+impl Read {
+    /// `kept`, or why not.
+    pub fn status(&self) -> String {
+        self.failure.map_or("kept".to_owned(), |it| it.to_string())
+    }
+
+    /// Says which of its good calls are left out, if any are.
+    pub fn foreign_ends(&self) -> Option<String> {
+        let ends = [
+            self.kept.start..self.used.start,
+            self.used.end..self.kept.end,
+        ];
+        let ends = ends.iter().filter(|it| !it.is_empty());
+        let ends = Vec::from_iter(ends.map(|it| format!("{}–{}", it.start + 1, it.end)));
+        (!ends.is_empty()).then(|| {
+            format!(
+                "Calls {} of {} are of good quality, but unlike the 16S gene that the rest matches: a second \
+                 PCR product, or a chimera. They are left out, or the read would pass for a new species.",
+                ends.join(" and "),
+                self.name
+            )
+        })
+    }
+}
+
+/// The sequence of one strain.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Isolate {
+    pub id: String,
+    pub sequence: Sequence,
+    /// By index in [`Plate::reads`], along the gene.
+    pub reads: Vec<usize>,
+    /// How those meet, to follow “they”.
+    pub joints: String,
+    /// What may make one doubt it, in whole sentences.
+    pub remarks: Vec<String>,
+    /// For each base, the reads that have its place, each with its call there.
+    #[serde(skip)]
+    pub calls: Vec<Vec<(u32, u32)>>,
+}
+
+impl Isolate {
+    /// Why a read is taken for one of its, as a phrase.
+    pub(super) fn evidence(&self) -> String {
+        match self.reads.len() {
+            1 => format!("the only read of {}", self.id),
+            reads => format!(
+                "one of {reads} reads of {} by name; they {}",
+                self.id, self.joints
+            ),
+        }
+    }
+}
+
+/// Sanger reads, and the isolates that they make.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Plate {
+    pub reads: Vec<Read>,
+    pub isolates: Vec<Isolate>,
+    /// The reads that a setting names, and that are not there.
+    pub(super) unknown: Vec<String>,
+}
+
+impl Plate {
+    /// The files that gave isolates, each with their records.
+    pub fn records(&self) -> Vec<(&str, Vec<Record>)> {
+        let mut files: Vec<(&str, Vec<Record>)> = Vec::new();
+        for isolate in &self.isolates {
+            let reads = || isolate.reads.iter().map(|&at| &self.reads[at]);
+            let first = &self.reads[isolate.reads[0]];
+            let description = reads().map(|it| &it.description).max_by_key(|it| it.len());
+            let record = Record {
+                id: isolate.id.clone(),
+                header: isolate.id.clone() + description.unwrap_or(&first.description),
+                sequence: isolate.sequence.clone(),
+                size: 1,
+                reads: reads().map(|it| it.name.clone()).collect(),
+                line: first.line.unwrap_or(1),
+                ..Record::default()
+            };
+            match files.last_mut() {
+                Some((file, records)) if *file == first.file => records.push(record),
+                _ => files.push((&first.file, vec![record])),
+            }
+        }
+        files
+    }
+
+    /// How many reads are not used.
+    pub fn failed(&self) -> usize {
+        self.reads.iter().filter(|it| it.failure.is_some()).count()
+    }
+
+    /// What the user should know, in whole sentences. The first sums up.
+    pub fn notes(&self) -> Vec<String> {
+        let mut notes = vec![format!(
+            "Kept {} of {}, for {}.",
+            count((self.reads.len() - self.failed()) as u64),
+            counted(self.reads.len(), "Sanger read"),
+            counted(self.isolates.len(), "isolate")
+        )];
+        let mut failed = BTreeMap::<Failure, Vec<&str>>::new();
+        for read in &self.reads {
+            if let Some(failure) = read.failure {
+                failed.entry(failure).or_default().push(&read.name);
+            }
+        }
+        notes.extend(
+            (failed.iter()).map(|(why, names)| format!("Not used ({why}): {}.", names.join(", "))),
+        );
+        let is_cut = |it: &&Read| {
+            it.trace.qualities.is_none()
+                && !it.is_trimmed_by_user
+                && it.kept.len() < it.trace.calls.len()
+        };
+        if let cut @ 1.. = self.reads.iter().filter(is_cut).count() {
+            notes.push(format!(
+                "Trimmed the noisy ends of {} without qualities, by their differences from the nearest type strain.",
+                counted(cut, "read")
+            ));
+        }
+        for remark in self.isolates.iter().flat_map(|it| &it.remarks) {
+            notes.extend((!notes.contains(remark)).then(|| remark.clone()));
+        }
+        notes
+            .extend((self.unknown.iter()).map(|it| {
+                format!("There is no read “{it}”, so what is said of it has no effect.")
+            }));
+        notes
+    }
+
+    /// `trace isolate calls first last status`.
+    pub fn summary(&self) -> Table {
+        let rows = self.reads.iter().map(|read| {
+            let kept = Some(&read.kept).filter(|it| !it.is_empty());
+            [
+                read.name.as_str().into(),
+                read.isolate.map(|at| self.isolates[at].id.as_str()).into(),
+                read.trace.calls.len().into(),
+                kept.map(|it| it.start + 1).into(),
+                kept.map(|it| it.end).into(),
+                read.status().into(),
+            ]
+        });
+        Table::new(
+            ["trace", "isolate", "calls", "first", "last", "status"],
+            rows,
+        )
+    }
+
+    /// Writes each isolate as FASTA.
+    pub fn write_isolates(&self, out: &mut dyn io::Write) -> io::Result<()> {
+        (self.isolates.iter()).try_for_each(|it| fasta::write(out, &it.id, &[], &it.sequence))
+    }
+
+    /// Writes each read that is used as FASTA: trimmed, and on the strand that it was read from.
+    pub fn write_trimmed(&self, out: &mut dyn io::Write) -> io::Result<()> {
+        let mut good = self.reads.iter().filter(|it| it.failure.is_none());
+        good.try_for_each(|it| fasta::write(out, &it.name, &[], &it.trace.masked(it.used.clone())))
+    }
+
+    /// Writes all calls of each read as FASTQ. A missing quality is 0.
+    pub fn write_calls(&self, out: &mut dyn io::Write) -> io::Result<()> {
+        for Read { name, trace, .. } in self.reads.iter().filter(|it| !it.trace.calls.is_empty()) {
+            let quality = |at| {
+                char::from(
+                    b'!' + trace
+                        .qualities
+                        .as_ref()
+                        .map_or(0, |it: &Vec<u8>| u8::min(it[at], 93)),
+                )
+            };
+            let (name, qualities) = (
+                name.replace(|it| !fasta::fits_header(it), "_"),
+                String::from_iter((0..trace.calls.len()).map(quality)),
+            );
+            writeln!(out, "@{name}\n{}\n+\n{qualities}", trace.calls)?;
+        }
+        Ok(())
+    }
+}
