@@ -142,11 +142,22 @@ fn sanger(file: &str, entries: &[Entry]) -> Option<&'static str> {
             .iter()
             .take(MANY)
             .filter_map(|it| Placement::of(it.sequence().ok()?.bases()));
-        let (reverse, forward): (Vec<_>, Vec<_>) = placed.partition(|it| it.reversed);
-        let is_even = 4 * reverse.len().min(forward.len()) >= entries.len().min(MANY);
-        let [a, b] =
-            [forward, reverse].map(|all| Span::typical(all.iter().map(Placement::span).collect()));
-        is_even && a.zip(b).is_some_and(|(a, b)| a < b && !a.is_comparable(b))
+        let placed = Vec::from_iter(placed.map(|it| (it.reversed, it.span())));
+        // Amplicons are shorter, and finished genes longer.
+        let is_read = |span: &Span| (500..1_200).contains(&span.length());
+        let of = |is_reversed| {
+            Vec::from_iter(
+                placed
+                    .iter()
+                    .filter(|it| it.0 == is_reversed)
+                    .map(|it| it.1)
+                    .filter(is_read),
+            )
+        };
+        let (forward, reverse) = (of(false), of(true));
+        2 * (forward.len() + reverse.len()) > entries.len().min(MANY)
+            && Span::typical(forward)
+                .is_some_and(|a| reverse.iter().any(|&b| a < b && !a.is_comparable(b)))
     };
     if most(&|it| has_direction(it.id())) || (entries.len() == 1 && has_direction(name_of(file))) {
         Some("a direction or a primer in the names")

@@ -204,6 +204,14 @@ impl Dataset {
         &self.members[start..next.map_or(self.members.len(), |&next| next as usize)]
     }
 
+    /// The members that are not comparable with the typical one.
+    pub fn apart(&self) -> impl Iterator<Item = &Member> {
+        self.members.iter().filter(|it| {
+            let own = self.statuses[it.record as usize].span;
+            own.zip(self.span).is_some_and(|(a, b)| !a.is_comparable(b))
+        })
+    }
+
     /// Why no threshold can be called best for this data, if none can.
     pub fn obstacle(&self) -> Option<String> {
         let (rank, ranks) = (self.rank, self.rank.plural());

@@ -199,6 +199,13 @@ impl Summary {
                 records(regained)
             ));
         }
+        if let apart @ [_, ..] = &Vec::from_iter(dataset.apart().filter(|it| it.is_traced))[..] {
+            notes.push(format!(
+                "Too little of the gene is shared with most to compare {}, which may so stand apart from their own species: {}.",
+                counted(apart.len(), "isolate"),
+                listed(apart.iter().map(|it| it.id.as_str()))
+            ));
+        }
         if self.reversed > 0 {
             notes.push(format!(
                 "Turned {} to the other strand.",

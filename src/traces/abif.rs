@@ -68,12 +68,12 @@ pub(super) fn read(file: &[u8]) -> Result<Trace, Failure> {
     let mut directory = Directory::new(file).ok_or(Failure::Damaged)?;
     let calls = directory.take(b"PBAS", &[2, 1])?;
     if calls.is_empty() {
-        // A size standard, or a fifth dye for one.
-        let is_sized =
-            |it: &[u8; ENTRY]| it.starts_with(b"StdF") || it.starts_with(b"DATA\0\0\0\x69");
-        return Err(match directory.entries.iter().any(is_sized) {
-            true => Failure::Fragments,
-            false => Failure::NoCalls,
+        // Fragment analysis has a size standard, and its dyes stand for no bases.
+        let has = |tag: &[u8]| directory.entries.iter().any(|it| it.starts_with(tag));
+        return Err(if has(b"StdF") || !has(b"FWO_") {
+            Failure::Fragments
+        } else {
+            Failure::NoCalls
         });
     }
     let calls = Vec::from_iter(

@@ -11,7 +11,7 @@ mod tests;
 mod trace;
 mod trimming;
 
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
 pub(crate) use names::has_direction;
 pub use plate::{Isolate, Plate, Read};
@@ -145,21 +145,21 @@ impl Plate {
 /// others that have one name.
 fn each_once(mut reads: Vec<Read>) -> Vec<Read> {
     reads.sort_by_key(|it| it.line.is_some());
-    let mut by_name = rustc_hash::FxHashMap::<String, Vec<(bool, Arc<Trace>)>>::default();
+    let mut by_name = BTreeMap::<String, Vec<Read>>::new();
     reads.retain_mut(|read| {
         let earlier = by_name.entry(name_of(&read.name).to_owned()).or_default();
-        let is_copy = |(is_abif, trace): &(bool, Arc<Trace>)| {
-            (*is_abif && read.line.is_some()) || trace.calls == read.trace.calls
+        let is_copy = |other: &Read| {
+            let is_export = other.line.is_none() && other.failure.is_none() && read.line.is_some();
+            is_export
+                || (other.trace.calls == read.trace.calls
+                    && (other.file != read.file || read.line.is_none()))
         };
         if earlier.iter().any(is_copy) {
             return false;
         }
-        earlier.push((
-            read.line.is_none() && read.failure.is_none(),
-            read.trace.clone(),
-        ));
+        earlier.push(read.clone());
         if earlier.len() > 1 {
-            read.name = format!("{} ({})", read.name, earlier.len());
+            read.name = format!("{}_{}", read.name, earlier.len());
         }
         true
     });

@@ -74,7 +74,13 @@ pub(super) fn isolates(
                     "The reads of {} do not agree, so they are not joined. A label may be wrong.",
                     isolate.id
                 ));
-                isolate.id = reads[first].name.replace(|it| !fits_header(it), "_");
+            }
+            // An id in FASTA that joins nothing and tells no direction stays as it is.
+            let Read { name, line, .. } = &reads[first];
+            let is_plain =
+                isolate.reads.len() == 1 && line.is_some() && !names::has_direction(name);
+            if is_split || (is_plain && OfRead::find(chosen, name).is_none()) {
+                isolate.id = name.replace(|it| !fits_header(it), "_");
             }
             isolates.push((first, isolate));
         }

@@ -246,7 +246,10 @@ fn each_failed_read_is_named_with_its_cause_and_the_rest_are_used() {
             trace(forward.bases(), &[35; 700], &random(700, 3)),
         ),
         Source::new("cut.ab1", &whole.bytes[..3000]),
-        Source::new("uncalled.ab1", file(&[(b"DATA", 1, vec![0; 90])])),
+        Source::new(
+            "uncalled.ab1",
+            file(&[(b"DATA", 1, vec![0; 90]), (b"FWO_", 1, b"GATC".to_vec())]),
+        ),
         Source::new("sizes.fsa", file(&[(b"DATA", 105, vec![0; 90])])),
         Source::new("notes.ab1", "no trace"),
         Source::new("packed.ab1.gz", b"\x1f\x8b\x08"),
@@ -292,7 +295,7 @@ fn each_failed_read_is_named_with_its_cause_and_the_rest_are_used() {
 
 #[test]
 fn good_calls_of_another_product_do_not_make_a_new_species() {
-    let own = gene("Staphylococcus_aureus")
+    let own = gene("Staphylococcus_simulans")
         .slice(300..800)
         .reverse_complement();
     let read = Sequence::new(&[&random(200, 4), own.bases()].concat()).unwrap();

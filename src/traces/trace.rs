@@ -46,10 +46,12 @@ impl Signal {
 
 impl Trace {
     /// The stretch with the highest sum of 0.01 − P(error), which is Mott's rule. Without qualities it is
-    /// all the calls.
+    /// all from the first base to the last.
     pub fn best_stretch(&self) -> Range<usize> {
         let Some(qualities) = &self.qualities else {
-            return 0..self.calls.len();
+            let (calls, is_base) = (self.calls.bases(), |call: &u8| *call != b'N');
+            return calls.iter().position(is_base).unwrap_or(0)
+                ..calls.iter().rposition(is_base).map_or(0, |it| it + 1);
         };
         let error = |quality: u8| libm::exp10(f64::from(quality) / -10.0);
         let (mut best, mut start, mut sum) = ((0.0, 0..0), 0, 0.0);

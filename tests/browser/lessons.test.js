@@ -39,6 +39,7 @@ const ANSWERS = {
     "It would fall",
     "Less likely",
   ],
+  isolates: ["Whether another species fits about as well", "More than five", "It may be new, but first rule out a bad read", "29"],
 };
 
 for (const file of readdirSync(`${PROJECT}/assets/lessons`)) {

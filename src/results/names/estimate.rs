@@ -163,9 +163,6 @@ impl Query for EstimateOdds {
             .namings
             .iter()
             .filter(|it| it.verdict != Verdict::Organelle);
-        let count = |test: &dyn Fn(&Member) -> bool| {
-            dataset.members.iter().filter(|it| test(it)).count() as u32
-        };
         Ok(Estimate {
             sampling: estimator.sampling,
             bins,
@@ -175,13 +172,10 @@ impl Query for EstimateOdds {
                 .filter_map(|it| it.identity)
                 .filter(|it| it.is_close(Threshold::CONVENTIONAL))
                 .count() as u32,
-            unnamed: count(&|it| {
-                estimator.namings[it.sequence as usize].verdict == Verdict::Unnamed
-            }),
-            apart: count(&|it| {
-                (dataset.statuses[it.record as usize].span.zip(dataset.span))
-                    .is_some_and(|(a, b)| !a.is_comparable(b))
-            }),
+            unnamed: (dataset.members.iter())
+                .filter(|it| estimator.namings[it.sequence as usize].verdict == Verdict::Unnamed)
+                .count() as u32,
+            apart: dataset.apart().count() as u32,
             is_clustered: pipeline.is_clustered()?,
         })
     }

@@ -301,26 +301,21 @@ fn isolates() -> String {
 #[test]
 fn sixty_sanger_isolates_give_their_species() {
     let files = sources(&[&isolates()]);
-    for (region, kept) in [("whole", 56), ("common", 60)] {
+    // The four reverse reads stay, though they are comparable with no forward one.
+    for (region, otus, matched) in [("whole", 16, 8), ("common", 12, 12)] {
         let (collection, analysis) = analyse(&files, &settings(region)).unwrap();
         let summary = Summary::new(&collection, analysis.dataset());
-        assert_eq!(summary.kept, kept, "{region}");
+        assert_eq!((summary.kept, summary.common), (60, None), "{region}");
         assert_eq!(
-            summary.common.map(|common| common.regained),
-            (kept == 56).then_some(4)
-        );
-        assert!(
-            summary
-                .set_aside
-                .iter()
-                .all(|(reason, _)| *reason == SetAside::OtherPart)
+            summary.notes.concat().contains("to compare 4 isolates"),
+            region == "whole"
         );
         let sweep = analysis.sweep(&Method::ALL, &Unwatched).unwrap();
         for method in Method::ALL {
             let scores = sweep.get(method, threshold("99.5")).unwrap();
             assert_eq!(
                 (scores.otus, scores.species.unwrap().matched),
-                (12, 12),
+                (otus, matched),
                 "{region} {method}"
             );
         }
