@@ -18,7 +18,9 @@ impl Markup {
                 Some(Cell::Text(_)) if table.columns[column].eq_ignore_ascii_case("species") => {
                     "species"
                 }
-                Some(Cell::Text(_)) if ["Why", "Remarks"].contains(&&*table.columns[column]) => {
+                Some(Cell::Text(_))
+                    if ["Why", "Remarks", "Status"].contains(&&*table.columns[column]) =>
+                {
                     "sentence"
                 }
                 Some(Cell::Text(_)) => "text",

@@ -152,6 +152,8 @@ fn two_traces_are_trimmed_and_joined_and_the_better_call_wins() {
     calls.insert(750, b'A');
     qualities.insert(750, 22);
     qualities[745..756].fill(22);
+    calls.insert(100, b'N');
+    qualities.insert(100, 15);
     let files = [
         Source::new("b_27F_A01.ab1", trace(&calls, &qualities, &[])),
         good("b_1492R_B01", &reverse),

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     Result,
-    align::Aligner,
+    align::{Aligner, Column},
     limits::MAX_LENGTH,
     prepare::strand::{Oriented, orient},
     reference::Reference,
@@ -89,8 +89,17 @@ impl Read {
                 calls: vec![(index, call as u32)],
             }
         };
+        // A poor call for which the gene has no place would count as a difference, though it is an N.
+        let columns = nearest.iter().flat_map(|it| it.1.columns());
+        let extra = Vec::from_iter(
+            columns
+                .filter(|it| it.0 == Column::OnlyA)
+                .filter_map(|it| it.1),
+        );
+        let is_real =
+            |at: &usize| form.sequence.bases()[*at] != b'N' || extra.binary_search(at).is_err();
         self.failure.is_none().then(|| Contig {
-            bases: part.clone().map(base).collect(),
+            bases: part.clone().filter(is_real).map(base).collect(),
             guide: nearest.map(|it| (*it.0).clone()),
         })
     }

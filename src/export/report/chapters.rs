@@ -43,8 +43,18 @@ impl Chapters {
             draw(page, Some(results::nearness(isolates)));
             table(page, "Each isolate", &isolates.overview());
         }
-        if !self.reads.rows.is_empty() {
-            table(page, "Each Sanger read", &self.reads);
+        let remarks = self
+            .isolates
+            .as_ref()
+            .map(Isolates::remarks)
+            .unwrap_or_default();
+        for (title, rows) in [
+            ("What to check first", &remarks),
+            ("Each Sanger read", &self.reads),
+        ] {
+            if !rows.rows.is_empty() {
+                table(page, title, rows);
+            }
         }
     }
 }

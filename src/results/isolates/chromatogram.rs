@@ -145,10 +145,14 @@ impl Excerpt {
                 points.extend(self.heights(scan).map(|it| (x(call as f64 + share), it)));
             }
         }
-        let highest = points.iter().flat_map(|it| it.1).fold(1, i32::max);
+        // One blob of dye must not flatten all the peaks.
+        let tops = Vec::from_iter(points.iter().map(|it| it.1.into_iter().fold(1, i32::max)));
+        let highest = sorted(&tops, i32::unsigned_abs)
+            .get(tops.len() * 9 / 10)
+            .map_or(1, |it| it * 3 / 2);
         for channel in (0..4).filter(|_| !points.is_empty()) {
             let y = |heights: [i32; 4]| {
-                bottom - 104.0 * f64::from(heights[channel]) / f64::from(highest)
+                bottom - 104.0 * f64::from(heights[channel].min(highest)) / f64::from(highest)
             };
             canvas.line(
                 &Vec::from_iter(points.iter().map(|it| (it.0, y(it.1)))),

@@ -5,7 +5,7 @@ use std::{cmp::Reverse, sync::Arc};
 use crate::{
     reference::{Naming, Odds, Verdict},
     results::{identity, prelude::*},
-    words::{self, counted},
+    words::counted,
 };
 
 /// How many isolates of its species are listed with one.
@@ -48,54 +48,59 @@ impl IsolateRow {
 pub struct Isolates(pub Vec<IsolateRow>);
 
 impl Isolates {
-    /// The same for a reader.
+    /// The same for a reader, without the remarks.
     pub fn overview(&self) -> Table {
         let rows = self.0.iter().map(|it| {
-            let (naming, about) = (
-                &it.naming,
-                if it.naming.is_approximate() {
-                    "about "
-                } else {
-                    ""
-                },
-            );
-            let nearest = words::listed(naming.nearest().iter().map(String::as_str));
-            let verdict = match naming.verdict {
-                Verdict::One => "one species fits".to_owned(),
-                Verdict::Several => format!("{} fit", counted(naming.candidates.len(), "species")),
-                Verdict::Unnamed => "may be new".to_owned(),
-                Verdict::Organelle => "an organelle".to_owned(),
-                Verdict::None => "no match".to_owned(),
+            let (naming, taxon) = (&it.naming, it.naming.taxonomy.lowest().unwrap_or("Unknown"));
+            let what = match naming.verdict {
+                Verdict::One => taxon.to_owned(),
+                Verdict::Several => format!(
+                    "{taxon}: {} fit",
+                    counted(naming.candidates.len(), "species")
+                ),
+                Verdict::Unnamed => format!("{taxon}: may be new"),
+                Verdict::Organelle => "An organelle".to_owned(),
+                Verdict::None => "No match".to_owned(),
             };
+            let nearest = match naming.nearest() {
+                [] => String::new(),
+                [only] => only.clone(),
+                [first, rest @ ..] => format!("{first} and {} more", rest.len()),
+            };
+            let about = if naming.is_approximate() {
+                "about "
+            } else {
+                ""
+            };
+            let value = naming.identity.map(|it| format!("{about}{}", identity(it)));
             [
                 it.id.clone(),
-                naming.taxonomy.lowest().unwrap_or_default().to_owned(),
-                verdict,
-                naming
-                    .identity
-                    .map(|value| format!("{nearest}, {about}{}", identity(value)))
-                    .unwrap_or_default(),
+                what,
+                nearest,
+                value.unwrap_or_default(),
                 it.company(", "),
-                it.remarks.join(" "),
             ]
             .map(Cell::from)
         });
-        let mut table = Table::new(
+        Table::new(
             [
                 "Isolate",
                 "What it is",
-                "Verdict",
                 "Nearest named species",
+                "Identity",
                 "Probably one species with",
-                "Remarks",
             ],
             rows,
-        );
-        if self.0.iter().all(|it| it.remarks.is_empty()) {
-            table.columns.pop();
-            table.rows.iter_mut().for_each(|row| _ = row.pop());
-        }
-        table
+        )
+    }
+
+    /// `Isolate Remarks`, for those that have any.
+    pub fn remarks(&self) -> Table {
+        let doubted = self.0.iter().filter(|it| !it.remarks.is_empty());
+        Table::new(
+            ["Isolate", "Remarks"],
+            doubted.map(|it| [it.id.as_str().into(), it.remarks.join(" ").into()]),
+        )
     }
 
     /// `id reads bases identity nearest verdict taxon same_species remarks`.

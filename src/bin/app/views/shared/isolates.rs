@@ -53,6 +53,10 @@ pub fn parts(analysis: &Analysis) -> [AnyView; 2] {
             paragraph(reads),
             asked.failure(),
             data_table("answer-isolates", rows),
+            asked.block(|it| match it.remarks() {
+                remarks if remarks.rows.is_empty() => aside(""),
+                remarks => fixed_table("answer-remarks", "What to check first", remarks),
+            }),
         ]),
         figure("answer-nearness", Naming::UNNAMED, move || {
             Some(draw::nearness(&asked.get()?.answer))
