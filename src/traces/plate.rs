@@ -101,7 +101,7 @@ pub struct Plate {
 }
 
 impl Plate {
-    /// The files that gave isolates, each with their records.
+    /// The files that gave isolates, each with their records. All ABIF files count as one.
     pub fn records(&self) -> Vec<(&str, Vec<Record>)> {
         let mut files: Vec<(&str, Vec<Record>)> = Vec::new();
         for isolate in &self.isolates {
@@ -117,9 +117,10 @@ impl Plate {
                 line: first.line.unwrap_or(1),
                 ..Record::default()
             };
+            let name = first.line.map_or("the traces", |_| &first.file);
             match files.last_mut() {
-                Some((file, records)) if *file == first.file => records.push(record),
-                _ => files.push((&first.file, vec![record])),
+                Some((file, records)) if *file == name => records.push(record),
+                _ => files.push((name, vec![record])),
             }
         }
         files

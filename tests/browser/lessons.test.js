@@ -39,7 +39,12 @@ const ANSWERS = {
     "It would fall",
     "Less likely",
   ],
-  isolates: ["Whether another species fits about as well", "More than five", "It may be new, but first rule out a bad read", "29"],
+  isolates: [
+    "Whether another species fits about as well",
+    "More than five",
+    "It may be new, but first rule out a bad read",
+    "29",
+  ],
 };
 
 for (const file of readdirSync(`${PROJECT}/assets/lessons`)) {

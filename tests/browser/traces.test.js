@@ -42,10 +42,10 @@ test("a plate gives a row an isolate, and a difference opens its peaks", async (
     .click();
   await shows(page, ".finding", /with 1 difference/);
   await page.locator('#compare-alignment [data-select^="peaks="]').click();
-  await shows(page, "#compare-peaks text", `a_27F, call 701: ${gene[700]}, quality 50`);
+  await shows(page, "#compare-peaks", `a_27F, call 701: ${gene[700]}, quality 50`);
   await shows(
     page,
-    "#compare-peaks text",
+    "#compare-peaks",
     new RegExp(`b_1492R \\(other strand\\), call \\d+: ${mutant[700]}`),
   );
   assert.doesNotMatch(page.url(), /peaks|record/);

@@ -251,7 +251,14 @@ impl Editor {
         }
         let mut blocks = Vec::new();
         for ((is_blamed, ..), run) in runs {
-            let (shown, more) = self.fold(control_id(("files", run[0].name)), run.len(), 1, "file");
+            // It takes a few reads to show how they pair.
+            let first = if run[0].whole.is_some_and(|it| it.read.is_some()) {
+                LONG_RUN
+            } else {
+                1
+            };
+            let (shown, more) =
+                self.fold(control_id(("files", run[0].name)), run.len(), first, "file");
             blocks.extend(run[..shown].iter().map(|it| self.sheet(it, is_blamed)));
             let mut tools = Vec::from_iter(more);
             let wholes: Vec<_> = run.iter().filter_map(|it| it.whole).collect();
