@@ -1,12 +1,13 @@
 //! Finds the ends of a read that differ from its nearest type strain as its middle does not.
 //!
 //! Each base is evidence for "noise" against "like the middle", as the logarithm of a likelihood ratio.
-//! An end is cut where the sum from that end is highest, if that is high enough.
+//! What lies outside the stretch with the lowest sum is cut, if its own sum is high enough.
 
 use std::ops::Range;
 
 use libm::log;
 
+use super::trace::highest_sum;
 use crate::align::{Alignment, Column};
 
 /// What an end that does not belong looks like.
@@ -61,16 +62,22 @@ pub(super) fn like_the_middle(alignment: &Alignment, noise: Noise) -> Range<usiz
     }
     let rate = noise.rate.max(3.0 * middle);
     let weights = [log((1.0 - rate) / (1.0 - middle)), log(rate / middle)];
-    let cut = |inwards: &mut dyn Iterator<Item = &Option<bool>>| {
-        let (mut sum, mut best) = (0.0, (noise.evidence, 0));
-        for (count, differs) in (1..).zip(inwards) {
-            sum += differs.map_or(0.0, |it| weights[usize::from(it)]);
-            if sum > best.0 {
-                best = (sum, count + MARGIN);
-            }
-        }
-        best.1
+    let weights = Vec::from_iter(
+        differs
+            .iter()
+            .map(|it| it.map_or(0.0, |it| weights[usize::from(it)])),
+    );
+    let core = highest_sum(weights.iter().map(|it| -it));
+    let is_noise = |end: Range<usize>| weights[end].iter().sum::<f64>() > noise.evidence;
+    let start = if is_noise(0..core.start) {
+        core.start + MARGIN
+    } else {
+        0
     };
-    let end = differs.len().saturating_sub(cut(&mut differs.iter().rev()));
-    cut(&mut differs[..end].iter()).min(end)..end
+    let end = if is_noise(core.end..weights.len()) {
+        core.end.saturating_sub(MARGIN)
+    } else {
+        weights.len()
+    };
+    start.min(end)..end
 }

@@ -149,7 +149,8 @@ impl Plate {
             (failed.iter()).map(|(why, names)| format!("Not used ({why}): {}.", names.join(", "))),
         );
         let is_cut = |it: &&Read| {
-            it.trace.qualities.is_none()
+            it.failure.is_none()
+                && it.trace.qualities.is_none()
                 && !it.is_trimmed_by_user
                 && it.kept.len() < it.trace.calls.len()
         };

@@ -392,6 +392,15 @@ fn noisy_fasta_reads_of_twenty_species_give_twenty_groups() {
 }
 
 #[test]
+fn a_long_tail_of_noise_takes_nothing_else_with_it() {
+    for read in ends(&gene("Escherichia_coli"), 750) {
+        let fasta = [b">a_F\n", read.bases(), &random(450, 6)].concat();
+        let plate = open(&[Source::new("a.fasta", fasta)], &[]).plate().unwrap();
+        assert!(plate.reads[0].kept.start == 0 && (725..760).contains(&plate.reads[0].kept.end));
+    }
+}
+
+#[test]
 fn a_table_names_an_isolate_by_itself_or_by_a_read() {
     let [a, b] = ends(&gene("Escherichia_coli"), 800);
     for id in ["e", "e_R.ab1"] {

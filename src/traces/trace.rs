@@ -54,16 +54,7 @@ impl Trace {
                 ..calls.iter().rposition(is_base).map_or(0, |it| it + 1);
         };
         let error = |quality: u8| libm::exp10(f64::from(quality) / -10.0);
-        let (mut best, mut start, mut sum) = ((0.0, 0..0), 0, 0.0);
-        for (at, &quality) in qualities.iter().enumerate() {
-            sum += error(TRUSTED) - error(quality);
-            if sum <= 0.0 {
-                (start, sum) = (at + 1, 0.0);
-            } else if sum > best.0 {
-                best = (sum, start..at + 1);
-            }
-        }
-        best.1
+        highest_sum(qualities.iter().map(|&it| error(TRUSTED) - error(it)))
     }
 
     /// Whether two in five of its calls have a second peak: of the `kept` ones, or of its middle if
@@ -93,6 +84,20 @@ impl Trace {
         });
         Sequence::new(&Vec::from_iter(bases)).expect("calls are nucleotides")
     }
+}
+
+/// The first stretch of some values whose sum is highest.
+pub(super) fn highest_sum(values: impl Iterator<Item = f64>) -> Range<usize> {
+    let (mut best, mut start, mut sum) = ((0.0, 0..0), 0, 0.0);
+    for (at, value) in values.enumerate() {
+        sum += value;
+        if sum <= 0.0 {
+            (start, sum) = (at + 1, 0.0);
+        } else if sum > best.0 {
+            best = (sum, start..at + 1);
+        }
+    }
+    best.1
 }
 
 /// Why a read is not used.
