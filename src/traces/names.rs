@@ -55,7 +55,10 @@ impl Name {
             |word: &str| match (word.strip_suffix(['f', 'r']), word.strip_prefix(['f', 'r'])) {
                 _ if is_among(DIRECTIONS, word) => true,
                 (Some(number), _) => is_among(POSITIONS, number) && !has_opposite(number),
-                (_, number) => number.is_some_and(|it| it.len() > 1 && is_among(POSITIONS, it)) && word.len() < name.len(),
+                (_, number) => {
+                    number.is_some_and(|it| it.len() > 1 && is_among(POSITIONS, it))
+                        && word.len() < name.len()
+                }
             };
         let mut marks = String::from_iter(words.extract_if(.., |it| is_mark(&bare(it))).map(bare));
         // A bare F or R, as a word or after a number, is a direction if nothing else is.

@@ -432,7 +432,7 @@ fn names_pair_by_direction_primer_and_well() {
             "p_A01 p_A02 p_A03 p_A04 p_F07",
         ),
         ("r8 r9 r27 s_R1492", "r8 r9 r27 s"),
-("CA219_A02 k_F_27F k_F_1492R", "CA219 k_F k_F"),
+        ("CA219_A02 k_F_27F k_F_1492R", "CA219 k_F k_F"),
     ] {
         assert_eq!(
             names::isolates(&Vec::from_iter(reads.split(' '))).join(" "),
