@@ -10,7 +10,7 @@ import { saved, shows } from "./support/views.js";
 
 const visitor = await visitors();
 const gene = GENES[0].letters;
-const mutant = gene.slice(0, 700) + (gene[700] === "A" ? "C" : "A") + gene.slice(701);
+const mutant = gene.slice(0, 780) + (gene[780] === "A" ? "C" : "A") + gene.slice(781);
 const failed = trace("weak_27F", gene.slice(0, 250));
 const plate = [
   ...bothEnds("a", gene),
@@ -42,11 +42,11 @@ test("a plate gives a row an isolate, and a difference opens its peaks", async (
     .click();
   await shows(page, ".finding", /with 1 difference/);
   await page.locator('#compare-alignment [data-select^="peaks="]').click();
-  await shows(page, "#compare-peaks", `a_27F, call 701: ${gene[700]}, quality 50`);
+  await shows(page, "#compare-peaks", `a_27F, call 781: ${gene[780]}, quality 50`);
   await shows(
     page,
     "#compare-peaks",
-    new RegExp(`b_1492R \\(other strand\\), call \\d+: ${mutant[700]}`),
+    new RegExp(`b_1492R \\(other strand\\), call \\d+: ${mutant[780]}`),
   );
   assert.doesNotMatch(page.url(), /peaks|record/);
 
