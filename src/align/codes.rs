@@ -18,8 +18,8 @@ pub(super) struct Hidden {
     pub overlapping: usize,
 }
 
-/// Gives `visit` each spelling, at two bits a base, of each k-mer with a few codes.
-pub(super) fn spell(sequence: &Sequence, k: usize, mut visit: impl FnMut(u32)) -> Hidden {
+/// Gives `visit` the start and each spelling, at two bits a base, of each k-mer with a few codes.
+pub(super) fn spell(sequence: &Sequence, k: usize, mut visit: impl FnMut(usize, u32)) -> Hidden {
     let mut hidden = Hidden::default();
     if sequence.ambiguities() == 0 {
         return hidden;
@@ -42,10 +42,10 @@ pub(super) fn spell(sequence: &Sequence, k: usize, mut visit: impl FnMut(u32)) -
         // Counts down through the values of the open bits.
         let mut filling = open;
         while filling != 0 {
-            visit(known | filling);
+            visit(at + 1 - k, known | filling);
             filling = (filling - 1) & open;
         }
-        visit(known);
+        visit(at + 1 - k, known);
     }
     hidden
 }

@@ -56,7 +56,7 @@ impl Query {
             let bit = hash(kmer, PRESENCE_BITS);
             self.present[bit / 32] |= 1 << (bit % 32);
         }
-        self.hidden = codes::spell(sequence, K, |kmer| {
+        self.hidden = codes::spell(sequence, K, |_, kmer| {
             let base = |at| b"ACGT"[(kmer >> (2 * (K - 1 - at)) & 3) as usize];
             let bit = hash(&std::array::from_fn(base), PRESENCE_BITS);
             self.present[bit / 32] |= 1 << (bit % 32);

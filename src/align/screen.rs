@@ -87,8 +87,8 @@ impl Screen {
         // A sequence's count starts at the k-mers that its ambiguity codes may hide.
         let mut start = Counts::default();
         for (member, sequence) in block.iter().enumerate() {
-            let mut add = |kmer| index[usize::from(slot(kmer, self.hash_bits))] |= 1 << member;
-            kmers(sequence.bases(), k).for_each(|(_, kmer)| add(kmer));
+            let mut add = |_, kmer| index[usize::from(slot(kmer, self.hash_bits))] |= 1 << member;
+            kmers(sequence.bases(), k).for_each(|(at, kmer)| add(at, kmer));
             let codes = spell(sequence, k, add).disjoint;
             for (bit, plane) in start.iter_mut().enumerate() {
                 *plane |= ((codes >> bit & 1) as Members) << member;

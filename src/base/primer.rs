@@ -78,6 +78,54 @@ impl FromStr for Primer {
     }
 }
 
+/// The primers at one end of a region, of which any may bind. It is written with `+` between them.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Mix(Vec<Primer>);
+
+impl Mix {
+    /// Never none.
+    pub fn all(&self) -> &[Primer] {
+        &self.0
+    }
+
+    /// The one that tells where all bind.
+    pub fn first(&self) -> &Primer {
+        &self.0[0]
+    }
+
+    /// The mix as it reads on the other strand.
+    pub fn reverse_complement(&self) -> Self {
+        Self(self.0.iter().map(Primer::reverse_complement).collect())
+    }
+}
+
+impl fmt::Display for Mix {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&Vec::from_iter(self.0.iter().map(Primer::to_string)).join("+"))
+    }
+}
+
+impl FromStr for Mix {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        // An address turns a `+` into a space, and suppliers put spaces between triplets.
+        let are_whole = text
+            .split_whitespace()
+            .all(|it| it.len() >= 15 || it == "+");
+        let primers = text.split(|it: char| "+|".contains(it) || (are_whole && it.is_whitespace()));
+        let primers = primers
+            .filter(|it| !it.is_empty())
+            .map(str::parse)
+            .collect::<Result<Vec<_>, _>>()?;
+        match primers.len() {
+            0 => text.parse().map(|it| Self(vec![it])),
+            1..=16 => Ok(Self(primers)),
+            _ => Err("A mix may have up to 16 primers".to_owned()),
+        }
+    }
+}
+
 /// A primer, ready to be searched for.
 #[derive(Clone, Debug)]
 pub struct Matcher {

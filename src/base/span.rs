@@ -33,6 +33,14 @@ impl Span {
         (self.end.min(other.end) + 1).saturating_sub(self.start.max(other.start))
     }
 
+    /// What lies between this and a `later` one.
+    pub fn up_to(self, later: Self) -> Self {
+        Self {
+            start: self.end + 1,
+            end: later.start.saturating_sub(1),
+        }
+    }
+
     /// Whether four fifths of the shorter lie in the longer, as a meaningful identity needs.
     pub fn is_comparable(self, other: Self) -> bool {
         5 * self.shared(other) >= 4 * self.length().min(other.length())

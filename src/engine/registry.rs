@@ -70,7 +70,8 @@ registry! {
     [FatesAt, CountFates, PairsOf, PairsAt] => "species" SpeciesCommand,
     [LocateDifferences] => "variation" LocateDifferences,
     [JudgeGenera] => "genera" JudgeGenera,
-    [CompareRegions] => "regions" RegionsCommand,
+    [CompareRegions, CountNamed] => "regions" RegionsCommand,
+    [MeasureGaps] => "gap" MeasureGaps,
     [ResampleSpecies, DrawAssemblies] => "resample" ResampleCommand,
     [MeasureDiversity, RankOtus] => "diversity" DiversityCommand,
     // The commands for these read or write further files, and are in the binary.

@@ -146,7 +146,15 @@ fn a_further_method_aligns_nothing_again() {
     let page = Page::new();
     page.aligns(whole());
     let extra = Some(Method::DistanceGreedy);
-    let results = page.ask(&whole(), &Analyse { extra }).unwrap();
+    let results = page
+        .ask(
+            &whole(),
+            &Analyse {
+                extra,
+                ..Analyse::default()
+            },
+        )
+        .unwrap();
     assert_eq!(results.sweep.series.len(), 6);
     assert!(!page.went_through(Stage::Screening));
 }

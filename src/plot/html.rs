@@ -23,6 +23,7 @@ impl Markup {
                 {
                     "sentence"
                 }
+                Some(Cell::Text(_)) if table.columns[column] == "Bases" => "bases",
                 Some(Cell::Text(_)) => "text",
                 _ => "number",
             }

@@ -2,13 +2,13 @@
 
 use super::{Placement, place::locate, strand::Oriented};
 use crate::{
-    primer::{Matcher, Primer},
+    primer::{Matcher, Mix, Primer, Site},
     sequence::mask,
     span::{Coverage, Span},
 };
 
 /// How far short of a region's end a sequence may stop.
-const SLACK: i32 = 30;
+pub(super) const SLACK: i32 = 30;
 /// The shortest piece of a primer that is recognised without help from the place on the gene.
 const SURE_PIECE: usize = 8;
 
@@ -38,6 +38,19 @@ impl Cutter {
     }
 }
 
+/// The best site of any primer of a mix, with up to two mismatches, and which primer has it.
+pub(super) fn best_site(mix: &[Matcher], bases: &[u8]) -> Option<(usize, Site)> {
+    let best = |search: fn(&Matcher, &[u8]) -> Option<Site>| {
+        let sites = mix
+            .iter()
+            .enumerate()
+            .filter_map(|(at, it)| Some((at, search(it, bases)?)));
+        sites.min_by_key(|it| it.1.mismatches)
+    };
+    // Most sites are exact, and looking for those alone is three times as fast.
+    best(Matcher::best::<0>).or_else(|| best(Matcher::best::<2>))
+}
+
 /// Drops bases from both ends. What is left is placed anew, unless its `span` is known.
 fn trim(whole: &Oriented, before: usize, after: usize, span: Option<Span>) -> Option<Oriented> {
     let end = whole
@@ -58,7 +71,7 @@ fn trim(whole: &Oriented, before: usize, after: usize, span: Option<Span>) -> Op
 /// Two primers, as they read on the plus strand.
 #[derive(Debug)]
 pub(super) struct PrimerPair {
-    matchers: [Matcher; 2],
+    matchers: [Vec<Matcher>; 2],
     /// Each primer's bases, from its outer end to its inner one.
     inward: [Vec<u8>; 2],
     /// What lies between them, if they are 16S primers.
@@ -70,23 +83,12 @@ pub(super) struct PrimerPair {
 impl PrimerPair {
     /// Prepares to cut data that typically covers `typical`. Primers of 16S may come in either
     /// order and on either strand.
-    pub fn new(forward: &Primer, reverse: &Primer, typical: Option<Span>) -> Self {
-        let on_gene = |primer: Primer| {
-            let other = primer.reverse_complement();
-            [primer, other]
-                .into_iter()
-                .find_map(|primer| Some((locate(&primer)?, primer)))
-        };
+    pub fn new(forward: &Mix, reverse: &Mix, typical: Option<Span>) -> Self {
         let (mut left, mut right, mut between) =
             (forward.clone(), reverse.reverse_complement(), None);
-        if typical.is_some()
-            && let (Some(a), Some(b)) = (on_gene(left.clone()), on_gene(right.clone()))
-        {
+        if let Some((a, b)) = typical.and_then(|_| locate(&left).zip(locate(&right))) {
             let (a, b) = if a.0 <= b.0 { (a, b) } else { (b, a) };
-            between = Some(Span {
-                start: a.0.end + 1,
-                end: b.0.start.saturating_sub(1),
-            });
+            between = Some(a.0.up_to(b.0));
             (left, right) = (a.1, b.1);
         }
         let is_amplicon = between.zip(typical).is_some_and(|(between, typical)| {
@@ -97,10 +99,10 @@ impl PrimerPair {
                 && (before.min(after) >= -SLACK || Coverage::from(between) == Coverage::V4)
         });
         Self {
-            matchers: [left.matcher(), right.matcher()],
+            matchers: [&left, &right].map(|mix| mix.all().iter().map(Primer::matcher).collect()),
             inward: [
-                left.bases().to_vec(),
-                right.bases().iter().rev().copied().collect(),
+                left.first().bases().to_vec(),
+                right.first().bases().iter().rev().copied().collect(),
             ],
             between,
             is_amplicon,
@@ -109,11 +111,7 @@ impl PrimerPair {
 
     fn cut(&self, whole: &Oriented) -> Option<Oriented> {
         let bases = whole.sequence.bases();
-        // Most sites are exact, and looking for those alone is three times as fast.
-        let site = |side: usize, bases| {
-            let matcher = &self.matchers[side];
-            (matcher.best::<0>(bases)).or_else(|| matcher.best::<2>(bases))
-        };
+        let site = |side: usize, bases| best_site(&self.matchers[side], bases).map(|it| it.1);
         let before = site(0, bases).map(|site| site.end);
         let rest = &bases[before.unwrap_or(0)..];
         let after = site(1, rest).map(|site| rest.len() - site.start);

@@ -4,6 +4,7 @@ mod cut;
 mod dataset;
 mod place;
 mod select;
+mod sites;
 mod status;
 pub(crate) mod strand;
 mod summary;
@@ -15,6 +16,7 @@ use rustc_hash::FxHashMap;
 
 pub use dataset::{Dataset, Member};
 pub use place::Placement;
+pub use sites::{Binding, End};
 pub use status::{SetAside, Status};
 pub use summary::{CommonRegion, LengthBin, Remark, Summary};
 

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use crate::{
-    primer::Primer,
+    primer::{Mix, Primer},
     sequence::{AMBIGUOUS, code, kmers},
     span::Span,
 };
@@ -48,19 +48,23 @@ static POSITIONS: LazyLock<Vec<u16>> = LazyLock::new(|| {
     table
 });
 
-/// Where a primer, as it reads on the plus strand, lies on the 16S gene.
-pub(super) fn locate(primer: &Primer) -> Option<Span> {
-    let matcher = primer.matcher();
-    let site = |(bases, positions): (Vec<u8>, Vec<u16>)| {
-        let site = matcher
-            .best::<2>(&bases)
-            .filter(|site| site.mismatches * 8 < primer.bases().len())?;
-        Some(Span {
-            start: positions[site.start],
-            end: positions[site.end - 1],
+/// Where primers of either strand lie on the 16S gene, and how they read on its plus strand.
+pub(super) fn locate(mix: &Mix) -> Option<(Span, Mix)> {
+    let site = |primer: &Primer| {
+        let matcher = primer.matcher();
+        landmarks().find_map(|(bases, positions)| {
+            let site = matcher
+                .best::<2>(&bases)
+                .filter(|site| site.mismatches * 8 < primer.bases().len())?;
+            Some(Span {
+                start: positions[site.start],
+                end: positions[site.end - 1],
+            })
         })
     };
-    landmarks().find_map(site)
+    [mix.clone(), mix.reverse_complement()]
+        .into_iter()
+        .find_map(|mix| Some((mix.all().iter().find_map(site)?, mix)))
 }
 
 /// A k-mer that starts at an offset in a sequence and at a position of the gene.

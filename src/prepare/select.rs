@@ -6,7 +6,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use sha2::{Digest, Sha256};
 
 use super::{SetAside, strand::Oriented};
-use crate::{Rank, input::Record, renamed::all_names, span::Span, words::same_name};
+use crate::{
+    Rank, input::Record, renamed::all_names, sequence::kmers, span::Span, words::same_name,
+};
 
 /// A record on its way into the dataset.
 #[derive(Debug)]
@@ -154,6 +156,44 @@ impl<'a> Selection<'a> {
         });
     }
 
+    /// The ids of the short records that are pieces of longer ones. Other markers than 16S may be short
+    /// by nature, so it takes a longer record of the same species, or without species of the same bases.
+    fn pieces(&self, is_short: &dyn Fn(&Oriented) -> bool) -> FxHashSet<&'a str> {
+        const K: usize = 16;
+        let species = |record: &'a Record| record.taxonomy.truth(Rank::Species).ok();
+        let words =
+            |form: &Oriented| Vec::from_iter(kmers(form.sequence.bases(), K).map(|it| it.1));
+        let (short, long): (Vec<_>, Vec<_>) = self.kept().partition(|it| is_short(it.1));
+        let mut longest = FxHashMap::<_, usize>::default();
+        for (record, form) in self.kept() {
+            let length = longest.entry(species(record)).or_default();
+            *length = form.sequence.len().max(*length);
+        }
+        let mut own = FxHashSet::from_iter(
+            short
+                .iter()
+                .filter(|it| species(it.0).is_none())
+                .flat_map(|it| words(it.1)),
+        );
+        for (_, form) in long
+            .iter()
+            .take(if own.is_empty() { 0 } else { usize::MAX })
+        {
+            words(form).iter().for_each(|it| _ = own.remove(it));
+        }
+        let is_piece = |(record, form): &(&'a Record, &Oriented)| match species(record) {
+            None => {
+                10 * words(form).iter().filter(|it| own.contains(it)).count() < form.sequence.len()
+            }
+            known => 4 * form.sequence.len() < 3 * longest[&known],
+        };
+        short
+            .into_iter()
+            .filter(is_piece)
+            .map(|it| it.0.id.as_str())
+            .collect()
+    }
+
     /// Sets aside fragments, ambiguous records, and those from another part of the gene than most.
     /// An isolate is all that is known of its strain, so it stays, whichever of its reads have failed.
     pub fn keep_comparable(&mut self) {
@@ -167,8 +207,14 @@ impl<'a> Selection<'a> {
             sum += length;
             2 * sum >= total
         });
+        let (n50, is_16s) = (n50.unwrap_or(0), !self.spans().is_empty());
+        let is_short = |form: &Oriented| 4 * (form.sequence.len() as u64) < 3 * n50;
+        let pieces = (!is_16s).then(|| self.pieces(&is_short));
         self.set_aside(SetAside::Fragment, &|record, form| {
-            record.reads.is_empty() && 4 * (form.sequence.len() as u64) < 3 * n50.unwrap_or(0)
+            let is_scrap = 4 * (form.sequence.len() as u64) < n50;
+            record.reads.is_empty()
+                && is_short(form)
+                && (is_scrap || pieces.as_ref().is_none_or(|it| it.contains(&*record.id)))
         });
         self.set_aside(SetAside::Ambiguous, &|record, form| {
             record.reads.is_empty() && 50 * form.sequence.ambiguities() > form.sequence.len()

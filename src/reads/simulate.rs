@@ -34,7 +34,10 @@ impl Community {
     /// Every species among some genes, by its genome with the most copies of V4.
     pub fn new(genes: &Collection) -> Self {
         let (forward, reverse) = Region::V4.primers().expect("V4 has primers");
-        let (forward, reverse) = (forward.matcher(), reverse.reverse_complement().matcher());
+        let (forward, reverse) = (
+            forward.first().matcher(),
+            reverse.first().reverse_complement().matcher(),
+        );
         let mut genomes: BTreeMap<_, Vec<Sequence>> = BTreeMap::new();
         for record in &genes.records {
             let bases = record.sequence.bases();

@@ -12,7 +12,7 @@ pub use model::{FITS, Terms};
 pub use naming::{Naming, Verdict};
 pub use odds::{Context, Crowd, Odds, sampling_of};
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use crate::renamed::current_name;
 use crate::{
@@ -132,6 +132,17 @@ impl Reference {
     /// How many genes it has.
     pub fn genes(&self) -> usize {
         self.strains.len()
+    }
+
+    /// How many species of a taxon it has.
+    pub fn species_of(&self, taxon: &str) -> usize {
+        let all = self
+            .strains
+            .iter()
+            .filter(|it| it.header.contains(taxon))
+            .map(Strain::taxonomy);
+        let own = all.filter(|it| it.lineage().any(|(_, name)| name == taxon));
+        FxHashSet::from_iter(own.filter_map(|it| it.name(Rank::Species))).len()
     }
 
     /// About the memory that it takes.

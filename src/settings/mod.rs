@@ -42,7 +42,7 @@ settings! {
     high_quality: bool = false, "high-quality", "", Preparing;
     /// Draw at most N assemblies of each species
     per_species: Option<NonZeroU32> = None, "per-species", "N", Preparing;
-    /// Cut to v4, v3-v4, v1-v3, v1-v9, common, positions such as 100-800, or FORWARD,REVERSE primers
+    /// Cut to v1-v2, v1-v3, v3-v4, v4, v4-emp, v4-v5, v6-v8, v1-v9, common, positions such as 100-800, or FORWARD,REVERSE primers (A+B is a mix)
     region: Region = Region::Whole, "region", "REGION", Preparing;
     /// Keep fragments, ambiguous records and those from another part of the gene
     keep_all: bool = false, "keep-all", "", Preparing;

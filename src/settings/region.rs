@@ -4,7 +4,7 @@ use std::{fmt, str::FromStr};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{primer::Primer, span::Span, string_enum};
+use crate::{primer::Mix, span::Span, string_enum};
 
 /// What to do with records on the other strand.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -36,33 +36,85 @@ pub enum Region {
     /// All of it.
     #[default]
     Whole,
-    V4,
-    V3V4,
+    V1V2,
     V1V3,
+    V3V4,
+    /// By the paper's primers.
+    V4,
+    /// By those that the Earth Microbiome Project has used since 2016.
+    V4Emp,
+    V4V5,
+    V6V8,
     V1V9,
     /// The part of the 16S gene that the records share.
     Common,
     /// A range of the 16S gene.
     Range(Span),
     /// What lies between a forward and a reverse primer, both written 5′ to 3′.
-    Primers(Primer, Primer),
+    Primers(Mix, Mix),
 }
 
 impl Region {
     /// The regions that have standard primers.
-    pub const PRESETS: [Self; 4] = [Self::V4, Self::V3V4, Self::V1V3, Self::V1V9];
+    pub const PRESETS: [Self; 8] = [
+        Self::V1V2,
+        Self::V1V3,
+        Self::V3V4,
+        Self::V4,
+        Self::V4Emp,
+        Self::V4V5,
+        Self::V6V8,
+        Self::V1V9,
+    ];
 
-    /// The forward and the reverse primer, if primers bound it.
-    pub fn primers(&self) -> Option<(Primer, Primer)> {
-        let (forward, reverse) = match self {
-            Self::V4 => ("GTGCCAGCMGCCGCGGTAA", "GGACTACHVGGGTWTCTAAT"),
-            Self::V3V4 => ("CCTACGGGNGGCWGCAG", "GACTACHVGGGTATCTAATCC"),
-            Self::V1V3 => ("AGAGTTTGATCMTGGCTCAG", "ATTACCGCGGCTGCTGG"),
-            Self::V1V9 => ("AGAGTTTGATCMTGGCTCAG", "TACGGYTACCTTGTTACGACTT"),
-            Self::Primers(forward, reverse) => return Some((forward.clone(), reverse.clone())),
-            Self::Whole | Self::Common | Self::Range(_) => return None,
-        };
-        forward.parse().ok().zip(reverse.parse().ok())
+    /// Its name, and the names and bases of its primers, if it is a preset.
+    fn preset(&self) -> Option<(&'static str, [(&'static str, &'static str); 2])> {
+        const F27: (&str, &str) = ("27F", "AGAGTTTGATCMTGGCTCAG");
+        const F515Y: (&str, &str) = ("515F-Y", "GTGYCAGCMGCCGCGGTAA");
+        Some(match self {
+            Self::V1V2 => ("v1-v2", [F27, ("338R", "TGCTGCCTCCCGTAGGAGT")]),
+            Self::V1V3 => ("v1-v3", [F27, ("534R", "ATTACCGCGGCTGCTGG")]),
+            Self::V3V4 => (
+                "v3-v4",
+                [
+                    ("341F", "CCTACGGGNGGCWGCAG"),
+                    ("805R", "GACTACHVGGGTATCTAATCC"),
+                ],
+            ),
+            Self::V4 => (
+                "v4",
+                [
+                    ("515F", "GTGCCAGCMGCCGCGGTAA"),
+                    ("806R", "GGACTACHVGGGTWTCTAAT"),
+                ],
+            ),
+            Self::V4Emp => ("v4-emp", [F515Y, ("806RB", "GGACTACNVGGGTWTCTAAT")]),
+            Self::V4V5 => ("v4-v5", [F515Y, ("926R", "CCGYCAATTYMTTTRAGTTT")]),
+            Self::V6V8 => (
+                "v6-v8",
+                [
+                    ("969F", "ACGCGHNRAACCTTACC"),
+                    ("1406R", "ACGGGCRGTGWGTRCAA"),
+                ],
+            ),
+            Self::V1V9 => ("v1-v9", [F27, ("1492R", "TACGGYTACCTTGTTACGACTT")]),
+            Self::Whole | Self::Common | Self::Range(_) | Self::Primers(..) => return None,
+        })
+    }
+
+    /// The primers at its start and at its end, if primers bound it.
+    pub fn primers(&self) -> Option<(Mix, Mix)> {
+        if let Self::Primers(forward, reverse) = self {
+            return Some((forward.clone(), reverse.clone()));
+        }
+        let [forward, reverse] = self.preset()?.1.map(|it| it.1.parse().ok());
+        forward.zip(reverse)
+    }
+
+    /// What those are called.
+    pub fn primer_names(&self) -> [&'static str; 2] {
+        self.preset()
+            .map_or(["Your forward", "Your reverse"], |it| it.1.map(|it| it.0))
     }
 
     /// What to call it in a menu or a sentence.
@@ -72,6 +124,7 @@ impl Region {
             Self::Common => "Common region".to_owned(),
             Self::Range(span) => format!("Positions {span}"),
             Self::Primers(..) => "Own primers".to_owned(),
+            Self::V4Emp => "V4 by 515F-Y/806RB".to_owned(),
             preset => preset.to_string().to_uppercase().replace('-', "–"),
         }
     }
@@ -81,13 +134,10 @@ impl fmt::Display for Region {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(match self {
             Self::Whole => "whole",
-            Self::V4 => "v4",
-            Self::V3V4 => "v3-v4",
-            Self::V1V3 => "v1-v3",
-            Self::V1V9 => "v1-v9",
             Self::Common => "common",
             Self::Range(span) => return write!(formatter, "{}-{}", span.start, span.end),
             Self::Primers(forward, reverse) => return write!(formatter, "{forward},{reverse}"),
+            preset => preset.preset().map_or("", |it| it.0),
         })
     }
 }
@@ -107,17 +157,20 @@ impl FromStr for Region {
             };
             (1 <= span.start && span.start < span.end && span.end <= Span::GENE.end).then_some(span)
         };
-        match text.to_ascii_lowercase().replace(['-', '–', '_', ' '], "").as_str() {
+        let plain = |text: &str| text.to_ascii_lowercase().replace(['-', '–', '_', ' '], "");
+        let preset = || {
+            Self::PRESETS
+                .into_iter()
+                .find(|it| plain(&it.to_string()) == plain(text))
+        };
+        match plain(text).as_str() {
             "whole" | "full" | "fulllength" | "none" => Ok(Self::Whole),
-            "v4" => Ok(Self::V4),
-            "v3v4" => Ok(Self::V3V4),
-            "v1v3" => Ok(Self::V1V3),
-            "v1v9" => Ok(Self::V1V9),
             "common" => Ok(Self::Common),
-            _ => range().map(Self::Range).ok_or_else(|| {
+            _ => preset().or(range().map(Self::Range)).ok_or_else(|| {
                 format!(
-                    "“{text}” is not a region: use whole, v4, v3-v4, v1-v3, v1-v9, common, E. coli positions \
-                     such as 100-800, or two primers as FORWARD,REVERSE"
+                    "“{text}” is not a region: use whole, {}, common, E. coli positions \
+                     such as 100-800, or two primers as FORWARD,REVERSE",
+                    Self::PRESETS.map(|it| it.to_string()).join(", ")
                 )
             }),
         }

@@ -1,20 +1,17 @@
 //! How the answer depends on the genus, the region and the run.
 
-use std::fs;
-
 use otulab::{
     Rank, Threshold,
     align::Identity,
     cluster::Method,
-    input::examples,
     metrics::Metric,
     prepare::Member,
     progress::Unwatched,
-    results::{Compare, CompareRegions, JudgeGenera, Optima, Query, Verdict},
-    settings::{Definition, Region},
+    results::{Compare, JudgeGenera, Optima},
+    settings::Definition,
 };
 
-use crate::support::{analysis, ask, open, otulab, rows, settings};
+use crate::support::{analysis, ask, otulab, rows};
 
 #[test]
 fn a_subset_scores_as_if_it_were_analysed_alone() {
@@ -118,88 +115,6 @@ fn a_genus_needs_two_species_for_a_threshold() {
         found,
         [["Staphylococcus", "1.0000"], ["Streptococcus", "1.0000"]]
     );
-}
-
-#[test]
-fn species_that_v4_confuses_are_listed_apart_from_those_that_it_loses() {
-    let twelve = analysis("twelve", "whole").dataset();
-    let mut fasta = String::new();
-    for member in &twelve.members {
-        let mut letters = twelve.sequences[member.sequence as usize].to_string();
-        if member.name() == "Streptococcus pyogenes" || member.id == "GCA_000988425.1" {
-            letters = letters.replace("GTGCCAGCAGCCGCGGTAA", "GTGAAAGCATTCGCTTTAA");
-        }
-        fasta += &format!(
-            ">{};species={};\n{letters}\n",
-            member.id,
-            member.name().replace(' ', "_")
-        );
-    }
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("mutants.fasta");
-    fs::write(&path, fasta).unwrap();
-
-    let verdicts = rows(&otulab(&["regions", path.to_str().unwrap()]));
-    let statuses = |region: &str| -> Vec<&str> {
-        verdicts
-            .iter()
-            .filter(|row| row["region"] == region)
-            .map(|row| &*row["status"])
-            .collect()
-    };
-    assert_eq!(
-        statuses("v4"),
-        [
-            "resolved", "resolved", "confused", "confused", "resolved", "lost"
-        ]
-    );
-    assert_eq!(
-        statuses("whole"),
-        [
-            "resolved",
-            "resolved",
-            "resolved",
-            "resolved",
-            "resolved",
-            "not compared"
-        ]
-    );
-    assert_eq!(verdicts[8]["identical_to"], "Staphylococcus epidermidis");
-
-    let summary = rows(&otulab(&[
-        "regions",
-        path.to_str().unwrap(),
-        "--summary",
-        "--region=v3-v4",
-    ]));
-    assert_eq!(summary.len(), 3);
-    assert_eq!(
-        [&summary[1]["records"], &summary[1]["lost_records"]],
-        ["9", "3"]
-    );
-}
-
-#[test]
-fn a_species_of_another_genus_confuses_too() {
-    let mut settings = settings("whole");
-    settings.taxon = Some("Escherichia,Shigella".to_owned());
-    let run = open(&examples::find("genomes").unwrap().sources(), &settings);
-    let query = CompareRegions {
-        method: Method::Average,
-        regions: vec![Region::V4],
-        selection: Some("Escherichia coli".to_owned()),
-    };
-    let genus = query.answer(&run).unwrap();
-    assert_eq!(genus.species, ["Escherichia albertii", "Escherichia coli"]);
-    let Verdict::Confused { with, .. } = &genus.regions[1].verdicts[1] else {
-        panic!("V4 cannot tell E. coli from Shigella");
-    };
-    assert!(with.contains(&"Shigella flexneri".to_owned()), "{with:?}");
-    for region in &genus.regions {
-        let told_apart = f64::from(region.count("resolved")) / 2.0;
-        assert!(region.best.unwrap().value <= told_apart, "{region:?}");
-    }
-    assert_eq!(genus.regions[1].best.unwrap().value, 0.5);
 }
 
 #[test]

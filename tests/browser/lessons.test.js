@@ -23,7 +23,13 @@ const ANSWERS = {
   identity: ["95", "No, it depends on the program", "97% or more"],
   algorithms: ["3", "More", "Some of both", "No, the order matters", "No", "No"],
   threshold: ["Fewer than 6", "99", "Fewer than 80", "Higher still", "Higher, nearer to 100%"],
-  "same-species": ["0", "Much less often than that", "No, the odds will be lower", "It will fall"],
+  "same-species": [
+    "0",
+    "Much less often than that",
+    "No, the odds will be lower",
+    "It will fall",
+    "No, the gaps are in different places",
+  ],
   triplet: ["0", "No", "More than that", "Much lower: under 0.7"],
   paralogs: ["99% or less", "5", "Yes, they could", "5"],
   reads: [

@@ -21,6 +21,7 @@ const CASES = [
   "pairs",
   "names",
   "traces",
+  "regions",
   "threads",
   "page",
   "memory",

@@ -184,9 +184,11 @@ impl Report<'_> {
             }),
             region.map(|region| format!("Each sequence was cut to {region}.")),
             (has_sequences && !preparation.keep_all && self.results.sanger[0] == 0).then(|| {
-                "Records under 75% of the N50 length, with over 2% ambiguity codes, or from another \
-                 part of the gene than most were set aside."
-                    .to_owned()
+                match self.results.is_other_marker() {
+true => "Fragments of longer records, and records with over 2% ambiguity codes, were set aside.",
+false => "Records under 75% of the N50 length, with over 2% ambiguity codes, or from another \
+                 part of the gene than most were set aside.",
+}.to_owned()
             }),
         ]
         .into_iter()

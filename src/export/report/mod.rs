@@ -72,7 +72,12 @@ impl Report<'_> {
     /// The whole page. It has no script, and loads nothing.
     pub fn html(&self) -> String {
         let title = format!(
-            "Which 16S identity threshold matches {}?",
+            "Which {}identity threshold matches {}?",
+            if self.results.is_other_marker() {
+                ""
+            } else {
+                "16S "
+            },
             self.summary.rank.plural()
         );
         let mut page = Markup::default();

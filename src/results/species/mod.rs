@@ -1,6 +1,7 @@
 //! What thresholds and regions do to each species.
 
 mod fates;
+mod gap;
 mod genera;
 mod lumping;
 mod outliers;
@@ -9,6 +10,7 @@ mod regions;
 mod variation;
 
 pub use fates::*;
+pub use gap::*;
 pub use genera::*;
 pub use lumping::*;
 pub use outliers::*;

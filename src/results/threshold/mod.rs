@@ -1,5 +1,6 @@
 //! Which threshold matches species best, and how surely.
 
+mod floor;
 mod optima;
 mod overview;
 mod resampling;

@@ -92,8 +92,14 @@ fn datasets() -> AnyView {
 
 fn regions() -> AnyView {
     let region = || REGION.get::<Region>().unwrap_or_default();
+    let data = expect_context::<Data>();
     let choices = Signal::derive(move || {
         let mut regions = [&[Region::Whole][..], &Region::PRESETS, &[Region::Common]].concat();
+        regions.truncate(if data.is_other_marker() {
+            1
+        } else {
+            usize::MAX
+        });
         if !regions.contains(&region()) {
             regions.push(region());
         }

@@ -28,7 +28,7 @@ pub fn app() -> AnyView {
     provide_context(course);
     let current = Memo::new(|_| views::current());
     Effect::new(move || {
-        let title = course.title().unwrap_or(current.get().heading());
+        let title = course.title().unwrap_or(current.get().heading(data));
         document().set_title(&format!("{title} · OTU Lab"));
     });
 
@@ -50,7 +50,11 @@ pub fn app() -> AnyView {
             .map(|analysis| slider::dock(&analysis))
     };
     let needs_data = move || matches!(current.get().body, Body::Analysis(_));
-    let shows_data = move || needs_data() || *current.get() == views::data::summary::VIEW;
+    let shows_data = move || {
+        needs_data()
+            || *current.get() == views::data::summary::VIEW
+            || (!route::of(&Current).aligns && data.run().is_none())
+    };
     // The views under Learn hide the choice of data, but still take dropped files.
     let has_data_bar = move || course.shows("data-bar") && route::of(&Current).takes_data;
     let body = move || {
@@ -72,7 +76,7 @@ pub fn app() -> AnyView {
                 <div class="result" inert=move || !is_current.get()>{live(dock)}</div>
                 <div class="view">
                     <h1 id="question" tabindex="-1" class:unseen=|| EMBED.is_set() hidden=|| LESSON.is_set()>
-                        {move || current.get().heading()}
+                        {move || current.get().heading(data)}
                     </h1>
                     {progress::progress()}
                     {notice(dgc_note)}

@@ -16,7 +16,7 @@ use crate::{
 pub const VIEW: View = View {
     name: "answer",
     label: "Answer",
-    question: "Which 16S identity threshold matches {taxa}, and what does 97% cost?",
+    question: "Which {16S }identity threshold matches {taxa}, and what does 97% cost?",
     slider: true,
     keys: &[],
     body: Body::Analysis(body),
@@ -104,11 +104,21 @@ fn reading(analysis: &Analysis) -> AnyView {
     } else {
         format!("from {lowest} to {highest}")
     };
+    let (surveys, onward) = match analysis.results().is_other_marker() {
+        true => (
+            "read a marker gene",
+            "See [why no one threshold may suit all](?view=gap).",
+        ),
+        false => (
+            "of microbes read the [[16S gene]]",
+            "It depends on the data: compare [the V4 region](?region=v4) with [the whole sequences](?region=).",
+        ),
+    };
     section(
         "What this means",
         vec![
             paragraph(format!(
-                "Surveys of microbes read the [[16S gene]], group similar sequences into [[OTU|OTUs]], and count each as one \
+                "Surveys {surveys}, group similar sequences into [[OTU|OTUs]], and count each as one \
                  {}. Where the {} are known, as here, that can be checked. New to this? [Take a short lesson](?view=lessons).",
                 analysis.rank(),
                 analysis.rank().plural()
@@ -120,8 +130,7 @@ fn reading(analysis: &Analysis) -> AnyView {
             ),
             paragraph(format!(
                 "Five algorithms, each judged by [four scores](?view=scores), give [twenty best thresholds](?view=optima), \
-                 {spread}. {basis} ([how sure is it?](?view=certainty)). It depends on the data: compare \
-                 [the V4 region](?region=v4) with [the whole sequences](?region=)."
+                 {spread}. {basis} ([how sure is it?](?view=certainty)). {onward}"
             )),
         ],
     )

@@ -55,7 +55,7 @@ pub struct View {
     /// A word or two, for its link.
     pub label: &'static str,
     /// Its heading: the question that it answers. `{taxon}` and `{taxa}` stand for the rank that
-    /// OTUs should match.
+    /// OTUs should match, and `{16S }` is left out for another marker.
     pub question: &'static str,
     /// Whether it follows the threshold, and so shows the slider.
     pub slider: bool,
@@ -75,9 +75,12 @@ pub enum Body {
 
 impl View {
     /// Its question, at the chosen rank. Reactive.
-    pub fn heading(&self) -> String {
+    pub fn heading(&self, data: Data) -> String {
         let rank: Rank = RANK.get().unwrap_or_default();
-        (self.question.replace("{taxon}", &rank.to_string())).replace("{taxa}", rank.plural())
+        let question = self
+            .question
+            .replace("{16S }", if data.is_other_marker() { "" } else { "16S " });
+        (question.replace("{taxon}", &rank.to_string())).replace("{taxa}", rank.plural())
     }
 }
 
@@ -98,6 +101,7 @@ pub fn routes() -> Vec<Route> {
         keys: view.keys,
         takes_data: !learn::GROUP.views.contains(view),
         has_dgc: !WITHOUT_DGC.contains(&view.name),
+        aligns: *view != species::regions::VIEW,
     };
     all().map(route).collect()
 }

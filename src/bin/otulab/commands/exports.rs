@@ -122,8 +122,11 @@ impl Command for ReportCommand {
 
     fn run(self, terminal: &mut Terminal) -> io::Result<()> {
         let Cut { method, threshold } = self.cut;
-        let pipeline = terminal.load_down_to(threshold)?;
+        terminal.load_down_to(threshold)?;
+        terminal.lower_floor()?;
+        let pipeline = terminal.pipeline.clone();
         let results = Analyse {
+            keeps_floor: true,
             extra: method.extra(),
         }
         .answer(&pipeline)?;

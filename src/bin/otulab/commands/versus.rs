@@ -34,6 +34,7 @@ impl Command for VersusCommand {
         let [first, second] = [first, terminal.load_down_to(threshold)?].map(|pipeline| {
             pipeline.analysis()?.clusterer().check(threshold)?;
             Analyse {
+                keeps_floor: terminal.has_floor,
                 extra: method.extra(),
             }
             .answer(&pipeline)

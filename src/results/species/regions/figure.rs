@@ -2,59 +2,66 @@
 
 use crate::{plot::*, results::Resolution};
 
-/// A bar for each region, divided by what becomes of the species.
+/// A bar for each region, divided into the species that it tells apart and the others. A click
+/// chooses the region.
 pub fn resolution(resolution: &Resolution) -> Figure {
-    let (rank, taxa) = (resolution.rank, resolution.rank.plural());
-    let confused = format!("Identical to another {rank}");
-    let parts = [
-        ("resolved", "Told apart", Ink::Green),
-        ("confused", &confused, Ink::Orange),
-        ("lost", "Lost to the primers", Ink::Violet),
-        ("not compared", "Lacks another region", Ink::Muted),
-    ];
+    let (rank, taxa, all) = (
+        resolution.rank,
+        resolution.rank.plural(),
+        resolution.compared(),
+    );
     let regions = || resolution.regions.iter().rev();
-    let names = regions().map(|result| result.region.title()).collect();
-    let x = Axis::linear(&words::capital(taxa), 0.0, resolution.species.len() as f64).whole();
-    let mut chart = Chart::new(x, Axis::categories("", names));
-    chart.height = Some(44.0 * resolution.regions.len() as f64);
-    let mut ends = vec![0.0; resolution.regions.len()];
-    for (verdict, name, ink) in parts {
-        let mut bars = Vec::new();
-        for (row, result) in regions().enumerate().filter(|it| it.1.count(verdict) > 0) {
-            let (count, from) = (result.count(verdict), ends[row]);
-            ends[row] += f64::from(count);
-            let species = words::ranked(count, rank);
-            bars.push(Bar {
-                from: (from, row as f64 - 0.28),
-                to: (ends[row], row as f64 + 0.28),
-                hint: Some(Hint::new(format!(
-                    "{}\n{name}: {species}",
-                    result.region.title()
-                ))),
-            });
-        }
-        if !bars.is_empty() {
-            chart.layers.push(Layer::new(
-                name,
-                Style {
-                    ink,
-                    ..Style::nth(2)
-                },
-                Shape::Bars(bars),
-            ));
-        }
+    let names = regions().map(|it| {
+        format!(
+            "{}: {}",
+            it.region.title().replace(" sequences", ""),
+            words::count(it.count("resolved").into())
+        )
+    });
+    let x = Axis::linear(&words::capital(taxa), 0.0, all.max(1).into()).whole();
+    let mut chart = Chart::new(x, Axis::categories("", names.collect()));
+    chart.height = Some(34.0 * resolution.regions.len() as f64);
+    let confused = format!("Identical to another {rank}");
+    for (is_told, name, style) in [
+        (true, "Told apart", Style::nth(0)),
+        (false, &confused, Style::nth(1)),
+    ] {
+        let bars = (0_u32..).zip(regions()).map(|(row, result)| {
+            let told = result.count("resolved");
+            // The bars differ in thickness as well as in colour.
+            let (from, to, half) = if is_told {
+                (0, told, 0.3)
+            } else {
+                (told, all, 0.12)
+            };
+            let share = words::percent(f64::from(to - from) / f64::from(all.max(1)));
+            let text = format!(
+                "{}\n{name}: {} ({share})",
+                result.region.title(),
+                words::ranked(to - from, rank)
+            );
+            Bar {
+                from: (from.into(), f64::from(row) - half),
+                to: (to.into(), f64::from(row) + half),
+                hint: Some(Hint::new(text).selecting(Select::key("confused", &result.region))),
+            }
+        });
+        chart.layers.push(Layer::new(
+            name,
+            style,
+            Shape::Bars(bars.filter(|it| it.from.0 < it.to.0).collect()),
+        ));
     }
-    let told: Vec<_> = (resolution.regions.iter())
-        .map(|result| format!("{}: {}", result.region.title(), result.count("resolved")))
-        .collect();
+    let told = (resolution.regions.iter())
+        .map(|it| format!("{}: {}", it.region.title(), it.count("resolved")));
     Figure {
         title: format!(
-            "The {taxa} of {}, by region",
+            "The {taxa} of {} that each region tells apart",
             resolution.name.as_deref().unwrap_or("this data")
         ),
         description: format!(
-            "Bar chart of the {taxa} that are told apart. {}.",
-            told.join(". ")
+            "Bar chart of the {taxa} that are told apart, of {all}. {}.",
+            Vec::from_iter(told).join(". ")
         ),
         table: resolution.summary(),
         drawing: Box::new(chart),

@@ -1,27 +1,37 @@
-//! Which species a region of the gene can tell apart, and which its primers lose.
+//! Which species each region of the gene tells apart, and which records its primers fit.
 
+#[cfg(feature = "cli")]
+mod command;
 mod figure;
+mod survey;
 
+use std::collections::BTreeSet;
+
+#[cfg(feature = "cli")]
+pub use command::*;
 pub use figure::*;
-
-use std::collections::{BTreeMap, BTreeSet};
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+use survey::Survey;
+pub use survey::{Mismatch, PrimerFit};
 
 use crate::{
-    prepare::SetAside,
-    results::{Fate, LabelledRecords, Optimum, prelude::*},
+    align::Identical,
+    plot::{prose::literal, words},
+    results::prelude::*,
     settings::Region,
 };
 
 /// What one region does for one species.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Verdict {
-    /// No record of it is 100% identical to one of another species, of any genus.
+    /// No sequence of it is identical there to one of another species, of any genus.
     Resolved,
-    /// Some are, to these species. `ids` are one such pair.
-    Confused { with: Vec<String>, ids: [String; 2] },
-    /// None of its records has the region.
+    /// Some are, to these of [`Resolution::labels`]. `ids` are one such pair, with the first of them.
+    Confused { with: Vec<u32>, ids: [String; 2] },
+    /// None of its records covers the region.
     Lost,
-    /// It has this region, but no record that has all the regions.
+    /// It has this region, but lacks another.
     NotCompared,
 }
 
@@ -43,11 +53,8 @@ pub struct RegionResult {
     pub region: Region,
     /// A verdict for each of [`Resolution::species`].
     pub verdicts: Vec<Verdict>,
-    /// The group's records that lack the region.
+    /// The group's records that do not cover the region.
     pub lost_records: u32,
-    /// The highest share of the species that are resolved and get an OTU to themselves, when all
-    /// the data is clustered. None if the group could have no optimum of its own.
-    pub best: Option<Optimum>,
 }
 
 impl RegionResult {
@@ -60,291 +67,417 @@ impl RegionResult {
     }
 }
 
-/// Regions compared on the records of a group that have them all.
+/// Regions, compared on the species of a group that have them all.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Resolution {
     /// The rank that stands for species.
     pub rank: Rank,
     /// The genus or higher taxon, or none for all records.
     pub name: Option<String>,
-    /// Sorted.
-    pub species: Vec<String>,
+    pub is_16s: bool,
+    /// Every species of the data, sorted.
+    pub labels: Vec<String>,
+    /// Those of the group, by index there.
+    pub species: Vec<u32>,
     /// The group's labelled records.
     pub records: u32,
-    /// Those that have every region.
-    pub compared: u32,
     /// The whole sequences first.
     pub regions: Vec<RegionResult>,
-    /// Why a region that was asked for is missing.
-    pub notes: Vec<String>,
+    /// The regions that too few of the species have.
+    pub left_out: Vec<Region>,
+    pub primers: Vec<PrimerFit>,
 }
 
 impl Resolution {
+    /// How many species have every region.
+    pub fn compared(&self) -> u32 {
+        self.regions[0].count("resolved") + self.regions[0].count("confused")
+    }
+
+    /// Each species of the group, with a region's verdict on it.
+    pub fn verdicts<'a>(
+        &'a self,
+        result: &'a RegionResult,
+    ) -> impl Iterator<Item = (&'a str, &'a Verdict)> {
+        self.names(&self.species).zip(&result.verdicts)
+    }
+
+    pub fn names<'a>(&'a self, labels: &'a [u32]) -> impl Iterator<Item = &'a str> {
+        labels.iter().map(|&it| self.labels[it as usize].as_str())
+    }
+
+    /// What was found, in [prose](crate::plot::prose).
+    pub fn finding(&self) -> String {
+        let told = |it: &RegionResult| it.count("resolved");
+        let is_own = |it: &&RegionResult| !STANDARD.contains(&it.region);
+        let short = || self.regions[1..].iter().filter(|it| !is_own(it));
+        let mut parts = vec![format!(
+            "the whole sequences tell **{}** apart",
+            words::count(told(&self.regions[0]).into())
+        )];
+        let best = short().map(told).max();
+        let (leaders, others): (Vec<_>, Vec<_>) = short().partition(|it| Some(told(it)) == best);
+        let titles = Vec::from_iter(leaders.iter().map(|it| it.region.title()));
+        parts.extend(
+            best.map(|best| match others.is_empty() && leaders.len() > 2 {
+                true => format!("each short region **{}**", words::count(best.into())),
+                false => format!(
+                    "the best short {} ({}) **{}**",
+                    if leaders.len() > 1 {
+                        "regions"
+                    } else {
+                        "region"
+                    },
+                    titles.join(", "),
+                    words::count(best.into())
+                ),
+            }),
+        );
+        let named = others
+            .into_iter()
+            .filter(|it| it.region == Region::V4)
+            .chain(self.regions.iter().filter(is_own));
+        parts.extend(named.map(|it| {
+            let title = if matches!(it.region, Region::Primers(..)) {
+                "your primers".to_owned()
+            } else {
+                it.region.title()
+            };
+            format!("{title} **{}**", words::count(told(it).into()))
+        }));
+        let group = (self.name.as_ref()).map_or("this data".to_owned(), |name| {
+            format!("*{}*", literal(name))
+        });
+        let which = if self.compared() as usize == self.species.len() {
+            ""
+        } else {
+            " that have every region"
+        };
+        let last = parts
+            .pop_if(|_| self.regions.len() > 1)
+            .map(|it| format!(", and {it}"));
+        format!(
+            "Of the {} of {group}{which}, {}{}.",
+            words::ranked(self.compared(), self.rank),
+            parts.join(", "),
+            last.unwrap_or_default()
+        )
+    }
+
+    /// What qualifies that, in whole sentences.
+    pub fn notes(&self) -> Vec<String> {
+        let taxa = self.rank.plural();
+        let lacking = self.species.len() as u32 - self.compared();
+        let left_out = Vec::from_iter(self.left_out.iter().map(Region::title)).join(", ");
+        let missing = self
+            .primers
+            .iter()
+            .filter(|it| 4 * it.misses() > it.fits() + it.misses())
+            .map(|it| {
+                let judged = words::counted(it.fits() + it.misses(), "record");
+                format!(
+                    "{} has three or more mismatches in {} of the {judged} that have its site.",
+                    it.name,
+                    words::count(it.misses().into())
+                )
+            });
+        [
+            (lacking > 0).then(|| {
+                format!(
+                    "Not compared, for want of a record that reaches each region: {}.",
+                    words::ranked(lacking, self.rank)
+                )
+            }),
+            (!left_out.is_empty()).then(|| {
+                format!(
+                    "Left out, since most of the {taxa} have no record that covers it: {left_out}."
+                )
+            }),
+        ]
+        .into_iter()
+        .flatten()
+        .chain(missing)
+        .collect()
+    }
+
     /// `region species status identical_to`.
     pub fn table(&self) -> Table {
         let rows = self.regions.iter().flat_map(|result| {
-            self.species
-                .iter()
-                .zip(&result.verdicts)
-                .map(|(species, verdict)| {
-                    let with = match verdict {
-                        Verdict::Confused { with, .. } => Some(with.join("; ")),
-                        _ => None,
-                    };
-                    [
-                        result.region.to_string().into(),
-                        species.as_str().into(),
-                        verdict.name().into(),
-                        with.into(),
-                    ]
-                })
+            self.verdicts(result).map(|(species, verdict)| {
+                let with = match verdict {
+                    Verdict::Confused { with, .. } => {
+                        Some(Vec::from_iter(self.names(with)).join("; "))
+                    }
+                    _ => None,
+                };
+                [
+                    result.region.to_string().into(),
+                    species.into(),
+                    verdict.name().into(),
+                    with.into(),
+                ]
+            })
         });
         Table::new(["region", "species", "status", "identical_to"], rows)
     }
 
-    /// `region records lost_records resolved confused lost best_threshold bij`.
+    /// `region records lost_records resolved confused lost`.
     pub fn summary(&self) -> Table {
         let rows = self.regions.iter().map(|result| {
             let [resolved, confused, lost] =
                 ["resolved", "confused", "lost"].map(|it| result.count(it).into());
-            [
+            let (region, records) = (
                 result.region.to_string().into(),
-                self.compared.into(),
+                self.records - result.lost_records,
+            );
+            [
+                region,
+                records.into(),
                 result.lost_records.into(),
                 resolved,
                 confused,
                 lost,
-                result.best.map(|best| best.threshold).into(),
-                Cell::score(result.best.map(|best| best.value)),
             ]
         });
-        let columns = [
-            "region",
-            "records",
-            "lost_records",
-            "resolved",
-            "confused",
-            "lost",
-            "best_threshold",
-            "bij",
-        ];
-        Table::new(columns, rows)
+        Table::new(
+            [
+                "region",
+                "records",
+                "lost_records",
+                "resolved",
+                "confused",
+                "lost",
+            ],
+            rows,
+        )
     }
 }
 
-/// Whether each species of an analysis is resolved or confused.
-fn verdicts(analysis: &Analysis) -> BTreeMap<&str, Verdict> {
-    let (dataset, graph) = (analysis.dataset(), analysis.clusterer().graph());
-    let name = |label: u32| dataset.labels[label as usize].as_str();
-    let mut indistinguishable = BTreeMap::<u32, BTreeMap<u32, [&str; 2]>>::new();
-    let one_of_each = |sequence: u32| {
-        let members = dataset.members_of(sequence).iter().rev();
-        (members.filter_map(|it| Some((it.label?, it.id.as_str())))).collect::<BTreeMap<_, _>>()
-    };
-    let kinds: Vec<_> = (0..graph.sequences()).map(one_of_each).collect();
-    for (sequence, own) in (0..).zip(&kinds) {
-        let partners = graph.partners(sequence, Threshold::MAX).iter();
-        let identical = partners
-            .flat_map(|it| &kinds[it.sequence() as usize])
-            .chain(own);
-        for (&label, &id) in own {
-            let found = indistinguishable.entry(label).or_default();
-            for (&other, &other_id) in identical.clone().filter(|other| *other.0 != label) {
-                found.entry(other).or_insert([id, other_id]);
-            }
-        }
-    }
-    let verdict = |found: BTreeMap<u32, [&str; 2]>| match found.values().next() {
-        Some(ids) => Verdict::Confused {
-            with: found.keys().map(|&label| name(label).to_owned()).collect(),
-            ids: ids.map(str::to_owned),
-        },
-        None => Verdict::Resolved,
-    };
-    indistinguishable
-        .into_iter()
-        .map(|(label, found)| (name(label), verdict(found)))
-        .collect()
-}
+/// The regions that are always compared. The last is V4 again, and is there for its primers.
+const STANDARD: [Region; 8] = [
+    Region::Whole,
+    Region::V1V2,
+    Region::V1V3,
+    Region::V3V4,
+    Region::V4,
+    Region::V4V5,
+    Region::V6V8,
+    Region::V4Emp,
+];
 
-/// Where most of the `resolved` species have an OTU to themselves, as a share of so many `species`.
-fn best_share(
-    analysis: &Analysis,
-    resolved: &BTreeSet<&str>,
-    species: usize,
-    method: Method,
+/// For a species, each other with an identical sequence, and the two sequences.
+type Confusions = FxHashMap<u32, FxHashMap<u32, [u32; 2]>>;
+
+/// Those of the species of some sequences, in each of some regions of some surveys.
+fn confusions(
+    dataset: &Dataset,
+    own: &[u32],
+    regions: &[(&Survey, usize)],
     progress: &dyn Progress,
-) -> Result<Option<Optimum>> {
-    let (labelled, names) = (
-        LabelledRecords::new(analysis.dataset())?,
-        &analysis.dataset().labels,
-    );
-    let shares = analysis.at_each_threshold(&[method], Stage::Clustering, progress, &|otus| {
-        let fates = labelled.fates(otus[0].as_ref()?).into_iter();
-        let matched = fates
-            .filter(|it| it.fate == Fate::Matched && resolved.contains(&*names[it.label as usize]));
-        Some(matched.count() as f64 / species as f64)
-    })?;
-    Ok(Optimum::of_curve(&shares, analysis.identities().floor()))
+) -> Result<Vec<Confusions>> {
+    let labels = |sequence| {
+        BTreeSet::from_iter(
+            dataset
+                .members_of(sequence)
+                .iter()
+                .filter_map(|it| it.label),
+        )
+    };
+    let labels =
+        Vec::from_iter((0..dataset.sequences.len() as u32).map(|it| Vec::from_iter(labels(it))));
+    let mut all = vec![Confusions::default(); regions.len()];
+    progress.begin(Stage::Screening, own.len() as u64);
+    for batch in own.chunks(Identical::BATCH) {
+        let queries = Vec::from_iter(batch.iter().map(|&it| &dataset.sequences[it as usize]));
+        let index = Identical::new(&queries);
+        all.par_iter_mut()
+            .zip(regions)
+            .for_each(|(found, &(survey, region))| {
+                for (target, sequence) in (0..).zip(&dataset.sequences) {
+                    let Some(part) = survey.part(target, region) else {
+                        continue;
+                    };
+                    for query in
+                        index.find(&sequence.bases()[part], |at| survey.part(batch[at], region))
+                    {
+                        for &own in &labels[batch[query] as usize] {
+                            for &other in labels[target as usize].iter().filter(|&&it| it != own) {
+                                found
+                                    .entry(own)
+                                    .or_default()
+                                    .entry(other)
+                                    .or_insert([batch[query], target]);
+                            }
+                        }
+                    }
+                }
+            });
+        progress.advance(batch.len() as u64)?;
+    }
+    Ok(all)
 }
 
-/// Compares the whole sequences with `regions`, for the genus of the selection or else for all
-/// records.
+/// The name and the labelled records of the selection's genus, or of a higher taxon, or of all.
+fn group<'a>(
+    dataset: &'a Dataset,
+    selection: Option<&str>,
+) -> Result<(Option<String>, Vec<&'a Member>)> {
+    let name = selection.map(|text| {
+        let (selected, first) = (dataset.selected(text)?, dataset.select(text)?[0]);
+        let is_species = first.taxonomy.name(Rank::Species) == Some(&selected.name);
+        Ok::<_, Error>(
+            selected
+                .genus
+                .filter(|_| is_species)
+                .unwrap_or(selected.name),
+        )
+    });
+    let name = name.transpose()?;
+    let mut group = match &name {
+        Some(name) => dataset.select(name)?,
+        None => dataset.members.iter().collect(),
+    };
+    group.retain(|member| member.label.is_some());
+    match name {
+        Some(name) if group.is_empty() => Err(Error::unsuitable(format!(
+            "No record of {name} has a known {}. Choose another group.",
+            dataset.rank
+        ))),
+        name => Ok((name, group)),
+    }
+}
+
+/// Compares the whole sequences with the usual regions and with the user's.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct CompareRegions {
-    pub method: Method,
-    pub regions: Vec<Region>,
-    /// An id or a name.
+    pub own: Region,
+    /// An id or a name, whose genus is compared. Without one, all records are.
     pub selection: Option<String>,
 }
 
 impl Query for CompareRegions {
     type Answer = Resolution;
     const LONG: bool = true;
+    const CACHED: bool = false;
 
     fn answer(&self, pipeline: &Pipeline) -> Result<Resolution> {
-        let (selection, method, progress) =
-            (self.selection.as_deref(), self.method, pipeline.progress);
-        let cut_to = |region: &Region| pipeline.with(|it| it.region = region.clone());
-        let analyse = |region: &Region| cut_to(region).analysis();
-        let dataset = cut_to(&Region::Whole).dataset()?;
+        let whole = pipeline.with(|it| it.region = Region::Whole);
+        let dataset = whole.dataset()?;
         dataset.check_sequences()?;
         dataset.check_labels("tell apart")?;
-        let name = selection.map(|text| {
-            let (selected, first) = (dataset.selected(text)?, dataset.select(text)?[0]);
-            let is_species = first.taxonomy.name(Rank::Species) == Some(&selected.name);
-            Ok::<_, Error>(
-                selected
-                    .genus
-                    .filter(|_| is_species)
-                    .unwrap_or(selected.name),
+        let (name, group) = group(&dataset, self.selection.as_deref())?;
+        let is_16s = dataset.coverage.is_16s();
+        let own = match &self.own {
+            Region::Common => (pipeline
+                .with(|it| it.region = Region::Common)
+                .dataset()?
+                .span)
+                .map(Region::Range),
+            own => Some(own.clone()).filter(|it| !STANDARD.contains(it)),
+        };
+        let standard = Survey::of(&whole, if is_16s { &STANDARD } else { &STANDARD[..1] })?;
+        let surveys = [standard, Survey::of(&whole, own.as_slice())?];
+        let regions = surveys
+            .iter()
+            .flat_map(|it| (0..it.regions.len()).map(move |at| (&**it, at)));
+        let regions = regions.filter(|(survey, at)| survey.regions[*at] != Region::V4Emp);
+
+        let species = BTreeSet::from_iter(group.iter().filter_map(|it| it.label));
+        let covering = |(survey, at): (&Survey, usize)| {
+            Vec::from_iter(
+                group
+                    .iter()
+                    .filter(|it| survey.part(it.sequence, at).is_some()),
             )
-        });
-        let name = name.transpose()?;
-        let mut group = match &name {
-            Some(name) => dataset.select(name)?,
-            None => dataset.members.iter().collect(),
         };
-        group.retain(|member| member.label.is_some());
-        let labels: BTreeSet<u32> = group.iter().filter_map(|member| member.label).collect();
-        if let Some(name) = name.as_ref().filter(|_| labels.is_empty()) {
-            return Err(Error::unsuitable(format!(
-                "No record of {name} has a known {}. Choose another group.",
-                dataset.rank
-            )));
-        }
-
-        let (mut analyses, mut notes) =
-            (vec![(Region::Whole, analyse(&Region::Whole)?)], Vec::new());
-        for region in &self.regions {
-            if analyses.iter().all(|(other, _)| other != region) {
-                match analyse(region) {
-                    Ok(analysis) => analyses.push((region.clone(), analysis)),
-                    Err(Error::Unsuitable(reason)) => {
-                        notes.push(format!("{}: {reason}", region.title()))
-                    }
-                    Err(error) => return Err(error),
-                }
-            }
-        }
-        // A copy that the cut made identical to another in its genome has the region all the same.
-        let has = |analysis: &Analysis, member: &Member| {
-            let reason = analysis.dataset().statuses[member.record as usize].set_aside;
-            matches!(reason, None | Some(SetAside::IdenticalCopy))
+        let having = |region: (&Survey, usize)| {
+            BTreeSet::from_iter(covering(region).iter().filter_map(|it| it.label))
         };
-        let everywhere: BTreeSet<u32> = (dataset.members.iter())
-            .filter(|member| analyses.iter().all(|(_, analysis)| has(analysis, member)))
-            .map(|member| member.record)
-            .collect();
-        let records = group.iter().map(|member| member.record);
-        let compared: BTreeSet<u32> = records
-            .filter(|record| everywhere.contains(record))
-            .collect();
+        let (regions, left_out): (Vec<_>, Vec<_>) =
+            regions.partition(|&it| 2 * having(it).len() >= species.len());
+        let compared = regions
+            .iter()
+            .fold(species.clone(), |all, &it| &all & &having(it));
+        let sequences = Vec::from_iter(
+            group
+                .chunk_by(|a, b| a.sequence == b.sequence)
+                .map(|it| it[0].sequence),
+        );
+        let found = confusions(&dataset, &sequences, &regions, pipeline.progress)?;
 
-        let mut results = Vec::new();
-        for (region, analysis) in &analyses {
-            let part = analysis.filtered(&|member| compared.contains(&member.record));
-            // Species of other genera count too: in V4, Shigella can be identical to Escherichia.
-            let all = analysis.filtered(&|member| everywhere.contains(&member.record));
-            let mut verdicts = verdicts(&all);
-            let (kept, lost): (Vec<&Member>, Vec<_>) =
-                group.iter().partition(|it| has(analysis, it));
-            let kept: BTreeSet<u32> = kept.iter().filter_map(|member| member.label).collect();
-            let verdict =
-                |label: &u32| match verdicts.remove(dataset.labels[*label as usize].as_str()) {
-                    Some(verdict) => verdict,
-                    None if kept.contains(label) => Verdict::NotCompared,
-                    None => Verdict::Lost,
-                };
-            let verdicts: Vec<_> = labels.iter().map(verdict).collect();
-            let resolved = (labels.iter().zip(&verdicts))
-                .filter(|(_, verdict)| **verdict == Verdict::Resolved)
-                .map(|(&label, _)| &*dataset.labels[label as usize]);
-            let best = match part.obstacle() {
-                Some(_) => None,
-                None => best_share(&all, &resolved.collect(), labels.len(), method, progress)?,
+        let result = |(&(survey, at), found): (&(&Survey, usize), Confusions)| {
+            let present = having((survey, at));
+            let id = |sequence, label| {
+                dataset
+                    .members_of(sequence)
+                    .iter()
+                    .find(|it| it.label == Some(label))
+                    .map(|it| it.id.clone())
             };
-            results.push(RegionResult {
-                region: region.clone(),
-                verdicts,
-                lost_records: lost.len() as u32,
-                best,
-            });
-        }
+            let verdict = |label: &u32| match found.get(label) {
+                _ if !present.contains(label) => Verdict::Lost,
+                _ if !compared.contains(label) => Verdict::NotCompared,
+                None => Verdict::Resolved,
+                Some(others) => {
+                    let mut with = Vec::from_iter(others.keys().copied());
+                    with.sort_unstable();
+                    let [a, b] = others[&with[0]];
+                    Verdict::Confused {
+                        ids: [id(a, *label), id(b, with[0])].map(Option::unwrap_or_default),
+                        with,
+                    }
+                }
+            };
+            RegionResult {
+                region: survey.regions[at].clone(),
+                verdicts: species.iter().map(verdict).collect(),
+                lost_records: (group.len() - covering((survey, at)).len()) as u32,
+            }
+        };
         Ok(Resolution {
             rank: dataset.rank,
             name,
-            species: labels
-                .iter()
-                .map(|&label| dataset.labels[label as usize].clone())
-                .collect(),
+            is_16s,
+            labels: dataset.labels.clone(),
             records: group.len() as u32,
-            compared: compared.len() as u32,
-            regions: results,
-            notes,
+            regions: regions.iter().zip(found).map(result).collect(),
+            species: Vec::from_iter(species.iter().copied()),
+            left_out: left_out
+                .iter()
+                .map(|(survey, at)| survey.regions[*at].clone())
+                .collect(),
+            primers: surveys.iter().flat_map(|it| it.fits(&group)).collect(),
         })
     }
 }
 
-/// Say which species the whole sequences, V4 and --region can tell apart
-///
-/// Columns: region species status identical_to. The status is resolved, confused (100% identical
-/// to another species), lost (no record has the region) or not compared (none has every region).
-#[cfg(feature = "cli")]
-#[derive(clap::Args)]
-pub struct RegionsCommand {
-    /// A genus or a higher taxon, whose species are compared with all others [default: all]
-    #[arg(long, value_name = "NAME")]
-    group: Option<String>,
-    /// Print a row a region instead, with its best threshold by bijection
-    #[arg(long)]
-    summary: bool,
-    /// The clustering algorithm
-    #[arg(long, default_value_t, ignore_case = true, value_enum)]
-    method: Method,
+/// How many species of a taxon the type strains have.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CountNamed(pub String);
+
+impl CountNamed {
+    /// Says that some `species` are few of so many `named` ones, if they are.
+    pub fn doubt(species: usize, named: usize) -> Option<String> {
+        (5 * species < 4 * named).then(|| {
+            format!(
+                "This data has only {} of its {}, which flatters every region",
+                words::count(species as u64),
+                words::counted(named, "named species")
+            )
+        })
+    }
 }
 
-#[cfg(feature = "cli")]
-impl Command for RegionsCommand {
-    const EXAMPLES: &[&str] = &[
-        "otulab regions --example familiar --group Staphylococcus",
-        "otulab regions genes.fasta --region v3-v4 --summary",
-        "otulab regions genes.fasta --region GTGYCAGCMGCCGCGGTAA,CCGYCAATTYMTTTRAGTTT",
-    ];
+impl Query for CountNamed {
+    type Answer = usize;
+    const LONG: bool = true;
 
-    fn run(self, terminal: &mut Terminal) -> io::Result<()> {
-        let own = std::mem::take(&mut terminal.pipeline.settings.region);
-        let query = CompareRegions {
-            method: self.method,
-            regions: vec![Region::V4, own],
-            selection: self.group,
-        };
-        let resolution = query.answer(&terminal.load()?)?;
-        resolution.notes.iter().for_each(|note| terminal.note(note));
-        terminal.print(&if self.summary {
-            resolution.summary()
-        } else {
-            resolution.table()
-        })
+    fn answer(&self, pipeline: &Pipeline) -> Result<usize> {
+        Ok(Pipeline {
+            reference: None,
+            ..pipeline.clone()
+        }
+        .reference()?
+        .species_of(&self.0))
     }
 }

@@ -23,8 +23,8 @@ pub fn variation(variation: &Variation) -> Figure {
     let (start, end) = (f64::from(Span::V4.start - 1), f64::from(Span::V4.end));
     let sites = primers.iter().flat_map(|(forward, reverse)| {
         [
-            (start - forward.bases().len() as f64, start, "515F"),
-            (end, end + reverse.bases().len() as f64, "806R"),
+            (start - forward.first().bases().len() as f64, start, "515F"),
+            (end, end + reverse.first().bases().len() as f64, "806R"),
         ]
     });
     // The axis ends with the sequences, or with a primer that adjoins them: an empty stretch would

@@ -50,6 +50,11 @@ impl Results {
         Some(optima.consensus()?.best)
     }
 
+    /// Whether the sequences are of another gene than 16S, of which the paper says nothing.
+    pub fn is_other_marker(&self) -> bool {
+        self.coverage == Coverage::Not16S
+    }
+
     /// Whether its probabilities and its threshold are to be [estimated](Estimate).
     pub fn is_estimated(&self) -> bool {
         self.obstacle.is_some() && self.coverage.is_16s()
@@ -78,6 +83,8 @@ impl Results {
 pub struct Analyse {
     /// A method that is swept too. It has no part in the optima.
     pub extra: Option<Method>,
+    /// Whether the floor stays as it is, though an optimum of another marker sits on it.
+    pub keeps_floor: bool,
 }
 
 impl Query for Analyse {
@@ -85,6 +92,10 @@ impl Query for Analyse {
     const LONG: bool = true;
 
     fn answer(&self, pipeline: &Pipeline) -> Result<Results> {
+        let (pipeline, lowered) = match self.keeps_floor {
+            true => (pipeline.clone(), None),
+            false => pipeline.with_floor_under_optima()?,
+        };
         let (analysis, progress) = (pipeline.analysis()?, pipeline.progress);
         let methods: Vec<Method> = Method::ALL.into_iter().chain(self.extra).collect();
         analysis.begin(Stage::Clustering, methods.len() + 1, progress);
@@ -118,7 +129,7 @@ impl Query for Analyse {
             coverage: dataset.coverage,
             rank: dataset.rank,
 
-            floor_note: pipeline.floor_note(dataset),
+            floor_note: lowered.or(pipeline.floor_note(dataset)),
         })
     }
 }

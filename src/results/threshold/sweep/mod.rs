@@ -162,7 +162,8 @@ impl Command for SweepCommand {
 #[cfg(feature = "cli")]
 impl Terminal<'_> {
     /// Scores `methods`, and says why any scores are missing.
-    pub fn sweep(&self, methods: &[Method]) -> Result<Sweep> {
+    pub fn sweep(&mut self, methods: &[Method]) -> Result<Sweep> {
+        self.lower_floor()?;
         let sweep = self
             .pipeline
             .analysis()?

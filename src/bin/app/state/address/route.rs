@@ -19,6 +19,8 @@ pub struct Route {
     pub takes_data: bool,
     /// Whether it shows `dgc`, the algorithm that is not among the paper's five.
     pub has_dgc: bool,
+    /// Whether it needs the identities of all pairs.
+    pub aligns: bool,
 }
 
 /// Makes the views known, before the address is first read. The page opens on the first.

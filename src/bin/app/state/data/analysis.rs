@@ -7,6 +7,7 @@ use otulab::{
     Rank, Threshold,
     plot::{Best, Marks},
     results::{Analyse, Estimate, Results, Run},
+    settings::Settings,
 };
 
 use super::Source;
@@ -24,6 +25,8 @@ pub struct Finished {
     pub source: Source,
     /// Names this dataset in queries.
     pub run: Run,
+    /// The settings of the address. Those of `run` may have a lower floor.
+    pub asked: Settings,
     pub(super) query: Analyse,
     pub(super) results: Results,
     /// For data without known species, once it has come or failed.

@@ -14,6 +14,7 @@ use otulab::{
     cluster::Method,
     input::{FilesId, examples},
     plot::{Select, prose::literal, words},
+    reference::Reference,
     results::{Analyse, ReadPlan, Results, Run},
     settings::Settings,
 };
@@ -50,7 +51,16 @@ type Wanted = (Source, Settings, Analyse, Option<FilesId>);
 /// The analysis that an address asks for: with the chosen algorithm, if that is not the paper's.
 pub fn analyse(address: &impl Keys) -> Analyse {
     let extra = address.get(keys::METHOD).and_then(Method::extra);
-    Analyse { extra }
+    Analyse {
+        extra,
+        keeps_floor: false,
+    }
+}
+
+/// Whether the view needs no analysis, and that of the data would take minutes. Reactive.
+fn is_spared() -> bool {
+    !address::route::of(&Current).aligns
+        && matches!(source(), Source::Example(it) if it.name == Reference::EXAMPLE)
 }
 
 /// How the latest request for an analysis stands.
@@ -88,7 +98,7 @@ impl Data {
             last: RwSignal::new(None),
             refused: RwSignal::new(None),
             wanted: Memo::new(|_| {
-                source().is_at_hand().then(|| {
+                (source().is_at_hand() && !is_spared()).then(|| {
                     (
                         source(),
                         settings(&Current),
@@ -100,10 +110,11 @@ impl Data {
             way_back: StoredValue::default(),
             again: Trigger::new(),
         };
-        let latest = Latest::new();
+        let (latest, spared) = (Latest::new(), Memo::new(|_| is_spared()));
         Effect::new(move |earlier: Option<()>| {
             data.again.track();
             let wanted = data.wanted.get();
+            spared.track();
             untrack(|| match wanted {
                 Some(wanted) if !data.is_current() => {
                     if earlier.is_some() {
@@ -115,7 +126,9 @@ impl Data {
                 }
                 _ => {
                     latest.spawn(async {});
-                    if !data.is_current() {
+                    if is_spared() {
+                        data.phase.set(Phase::Done);
+                    } else if !data.is_current() {
                         data.phase.set(Phase::Idle);
                     } else if data.phase.get() == Phase::Running || alerts::all().is_empty() {
                         data.phase.set(Phase::Done);
@@ -155,12 +168,32 @@ impl Data {
         match (&*self.last.read(), &*self.wanted.read()) {
             (Some(last), Some((source, settings, query, reference))) => {
                 last.source == *source
-                    && last.run.settings == *settings
+                    && last.asked == *settings
                     && last.query == *query
                     && last.run.reference == *reference
             }
             _ => false,
         }
+    }
+
+    /// The run of the address, once its files have been read without a fault. Reactive.
+    pub fn run(self) -> Option<Run> {
+        match source() {
+            Source::Example(example) if is_spared() => {
+                Some(Run::new(example.id(), settings(&Current)))
+            }
+            _ => self
+                .last
+                .get()
+                .filter(|_| self.is_current())
+                .map(|it| it.run.clone()),
+        }
+    }
+
+    /// Whether the data on screen is of another gene than 16S. Reactive.
+    pub fn is_other_marker(self) -> bool {
+        self.is_current()
+            && (self.last.read().as_ref()).is_some_and(|it| it.results().is_other_marker())
     }
 
     /// Asks once more for an analysis that failed or was cancelled.
@@ -221,7 +254,7 @@ impl Data {
         {
             let loaded = Reading {
                 source: last.source,
-                settings: last.run.settings.clone(),
+                settings: last.asked.clone(),
             };
             address::correct(&loaded.with(source.files()).select());
             return source.forget();
@@ -308,15 +341,17 @@ async fn finish(
     files: FilesId,
     stored: Option<Results>,
 ) -> Result<Analysis, Failure> {
-    let run = Run {
+    let mut run = Run {
         reference,
-        ..Run::new(files, settings)
+        ..Run::new(files, settings.clone())
     };
     let results = match stored {
         Some(stored) => stored,
         None => backend().analyse(&run, &query).await?,
     };
+    run.settings.floor = run.settings.floor.min(results.sweep.floor);
     Ok(Analysis(Arc::new(analysis::Finished {
+        asked: settings,
         source,
         run,
         query,

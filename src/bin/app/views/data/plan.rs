@@ -47,7 +47,7 @@ pub fn editor(data: Data) -> AnyView {
             None if data.is_current() => data.last.get().map(|last| {
                 let reading = Reading {
                     source: last.source,
-                    settings: last.run.settings.clone(),
+                    settings: last.asked.clone(),
                 };
                 (Some(last.run.clone()), reading, None)
             }),

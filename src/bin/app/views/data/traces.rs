@@ -37,11 +37,7 @@ fn body() -> AnyView {
     // A plate on which every read has failed has no analysis, but its traces are worth a look.
     let run = Memo::new(move |_| match data.refused.get() {
         Some(refused) => refused.run(),
-        None => data
-            .last
-            .get()
-            .filter(|_| data.is_current())
-            .map(|it| it.run.clone()),
+        None => data.run(),
     });
     let listed = ask_of(move || Some((run.get()?, ListReads)));
     let plate = Memo::new(move |last: Option<&Option<_>>| {

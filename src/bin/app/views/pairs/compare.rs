@@ -96,7 +96,13 @@ fn body(analysis: &Analysis) -> AnyView {
                 stack(vec![
                     finding(move || headline(asked, judgement)),
                     columns(vec![
-                        stack(vec![paragraph(verdict), paragraph(Comparison::CAVEAT)]),
+                        stack(vec![
+                            paragraph(verdict),
+                            paragraph(move || match asked.get() {
+                                Some(it) if !it.answer.coverage.is_16s() => "",
+                                _ => Comparison::CAVEAT,
+                            }),
+                        ]),
                         judgement.view(),
                     ]),
                     section(
@@ -132,10 +138,13 @@ fn body(analysis: &Analysis) -> AnyView {
         live(inputs),
         asked.failure(),
         live(result),
-        aside(format!(
-            "Pairs to try, from the genomes example: {}.",
-            cases.join("; ")
-        )),
+        aside(match analysis.results().is_other_marker() {
+            true => String::new(),
+            false => format!(
+                "Pairs to try, from the genomes example: {}.",
+                cases.join("; ")
+            ),
+        }),
     ])
 }
 
@@ -172,13 +181,13 @@ fn inputs(analysis: &Analysis, asked: Asked<Compare>, pasting: bool) -> AnyView 
     controls(vec![
         way,
         selection::search_with(
-            analysis,
+            selection::named(analysis),
             "A: species or id",
             shown(0, selection::current),
             first,
         ),
         selection::search_with(
-            analysis,
+            selection::named(analysis),
             "B: species or id",
             shown(1, || OTHER.text()),
             second,

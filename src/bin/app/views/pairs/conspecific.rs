@@ -140,6 +140,7 @@ fn body(analysis: &Analysis) -> AnyView {
     let offered = (0..)
         .zip(OVERLAYS)
         .filter(|(_, overlay)| match overlay.name {
+            name if results.is_other_marker() => is_counted && name == "two",
             "v4" => is_counted && results.coverage != Coverage::V4,
             "two" => is_counted,
             _ => is_counted || results.is_estimated(),

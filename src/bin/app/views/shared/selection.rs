@@ -4,12 +4,12 @@ use leptos::{ev, prelude::*};
 use otulab::{
     plot::{Markup, Select, words},
     reference::current_name,
-    results::{Find, Found, Resolve, Selected},
+    results::{Find, Found, Resolve, Run, Selected},
 };
 
 use crate::{
     state::*,
-    ui::{ask_named, field, literal},
+    ui::{ask_named, ask_of, field, literal},
 };
 
 /// The id of the selected record, or else the name of the selected taxon. Reactive.
@@ -40,22 +40,28 @@ pub fn selected(analysis: &Analysis) -> (Memo<Option<Selected>>, AnyView) {
 
 /// The search by species or id, which shows and sets the selection.
 pub fn search(analysis: &Analysis) -> AnyView {
+    search_in(named(analysis))
+}
+
+/// The run in which a search finds predicted names too, once there are any.
+pub fn named(analysis: &Analysis) -> Signal<Option<Run>> {
+    let run = analysis.named_run().0;
+    Signal::derive(move || Some(run.get()))
+}
+
+/// The same search in any run.
+pub fn search_in(run: Signal<Option<Run>>) -> AnyView {
     let choose = |found: Option<&Found>| match found {
         Some(Found::Record { id, .. }) => Select::record(id),
         Some(Found::Taxon { name, .. }) => Select::species(name),
         None => Select::record(""),
     };
-    search_with(
-        analysis,
-        "Species, genus or id",
-        Signal::derive(current),
-        choose,
-    )
+    search_with(run, "Species, genus or id", Signal::derive(current), choose)
 }
 
 /// A search that shows `value`. `choose` says what a hit selects, and what an emptied field does.
 pub fn search_with(
-    analysis: &Analysis,
+    run: Signal<Option<Run>>,
     label: &'static str,
     value: Signal<Option<String>>,
     choose: fn(Option<&Found>) -> Select,
@@ -64,11 +70,14 @@ pub fn search_with(
     let (typed, active) = (RwSignal::new(None::<String>), RwSignal::new(0_usize));
     // Enter may come before the answer to what was typed.
     let entered = RwSignal::new(false);
-    let asked = ask_named(analysis, move |_| {
-        Some(Find {
-            text: typed.get()?,
-            most: 8,
-        })
+    let asked = ask_of(move || {
+        Some((
+            run.get()?,
+            Find {
+                text: typed.get()?,
+                most: 8,
+            },
+        ))
     });
     let finds = Memo::new(move |last: Option<&Vec<Found>>| match asked.get() {
         Some(answered) => answered.answer.clone(),

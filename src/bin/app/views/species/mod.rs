@@ -1,10 +1,11 @@
 //! Which species the sequences are, and what a threshold does to species and genera.
 
 mod fates;
+mod gap;
 mod genera;
 pub mod names;
 pub mod reference;
-mod regions;
+pub mod regions;
 mod relatives;
 mod variation;
 
@@ -15,6 +16,7 @@ pub const GROUP: Group = Group {
     views: &[
         names::VIEW,
         fates::VIEW,
+        gap::VIEW,
         genera::VIEW,
         regions::VIEW,
         variation::VIEW,

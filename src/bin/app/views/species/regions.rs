@@ -1,10 +1,12 @@
-//! Whether a region of the gene can tell the species of a genus apart.
+//! Which region of the gene can tell the species of a genus apart, and which primers fit them.
 
 use leptos::prelude::*;
 use otulab::{
-    results::{self as draw, CompareRegions, Resolution, Verdict},
+    Rank,
+    reference::Reference,
+    results::{self as draw, CompareRegions, CountNamed, PrimerFit, Resolution, Verdict},
     settings::Region,
-    table::Table,
+    table::{Cell, Table},
 };
 
 use crate::{
@@ -16,183 +18,232 @@ use crate::{
     },
 };
 
-/// A third region, beside the whole sequences and V4.
+/// A further region, beside the usual ones.
 const PRIMERS: Key = Key::new("primers").of::<Region>();
+/// The region whose confused species are listed.
+const CONFUSED: Key = Key::new("confused").of::<Region>();
 
+/// It aligns nothing, so it need not wait for the analysis of the type strains.
 pub const VIEW: View = View {
     name: "regions",
     label: "By region",
-    question: "Can this region resolve my genus?",
+    question: "Which region resolves my genus?",
     slider: false,
-    keys: &[PRIMERS],
-    body: Body::Analysis(body),
+    keys: &[PRIMERS, CONFUSED],
+    body: Body::Plain(body),
 };
 
-fn body(analysis: &Analysis) -> AnyView {
-    if analysis.results().triplets.species == 0 {
-        return unlabelled::needs_species("Comparisons of regions", analysis);
-    }
-    let asked = ask(analysis, |analysis| {
-        let own = PRIMERS
-            .get()
-            .unwrap_or(analysis.run.settings.region.clone());
-        Some(CompareRegions {
-            method: method(),
-            regions: vec![Region::V4, own],
-            selection: selection::current(),
+fn body() -> AnyView {
+    let data = expect_context::<Data>();
+    let is_unlabelled =
+        move |it: &Analysis| data.is_current() && it.results().triplets.species == 0;
+    let unlabelled = Memo::new(move |_| data.last.get().filter(is_unlabelled));
+    live(move || {
+        Some(match unlabelled.get() {
+            Some(analysis) => stack(vec![
+                unlabelled::needs_species("Comparisons of regions", &analysis),
+                paragraph(format!(
+                    "{}.",
+                    type_strains(None).link("Look up a genus among the type strains")
+                )),
+            ]),
+            None => untrack(|| comparison(data)),
         })
+    })
+}
+
+fn type_strains(genus: Option<&str>) -> Select {
+    Select::species(genus.unwrap_or("Bacillus")).with(EXAMPLE.name, Reference::EXAMPLE)
+}
+
+fn is_type_strains() -> bool {
+    matches!(source(), Source::Example(it) if it.name == Reference::EXAMPLE)
+}
+
+fn comparison(data: Data) -> AnyView {
+    let run = Memo::new(move |_| data.run());
+    let asked = ask_of(move || {
+        let run = run.get()?;
+        let own = PRIMERS.get().unwrap_or(run.settings.region.clone());
+        Some((
+            run,
+            CompareRegions {
+                own,
+                selection: selection::current(),
+            },
+        ))
     });
-    let (rank, taxa) = (analysis.rank(), analysis.rank().plural());
-    let text = move |say: fn(&Resolution) -> String| move || asked.settled(say).unwrap_or_default();
-    // A table with its note, or a sentence that says that it has no rows.
-    let list =
-        |id, verdict: &'static str, rows: fn(&Resolution) -> Rows, [note, none]: [String; 2]| {
-            let is_empty = Signal::derive(move || {
-                (asked.get()).is_some_and(|it| {
-                    it.answer
-                        .regions
-                        .iter()
-                        .all(|region| region.count(verdict) == 0)
-                })
-            });
-            stack(vec![
-                unless(
-                    is_empty,
-                    data_table(id, move || Some(rows(&asked.get()?.answer))),
-                ),
-                aside(move || if is_empty.get() { &none } else { &note }.clone()),
-            ])
+    let is_sample = |it: &Resolution| it.is_16s && it.rank == Rank::Species && !is_type_strains();
+    let named = ask_of(move || {
+        let answered = asked.get().filter(|it| is_sample(&it.answer))?;
+        Some((run.get()?, CountNamed(answered.answer.name.clone()?)))
+    });
+    let headline = move |it: &Resolution| {
+        let offer = type_strains(it.name.as_deref());
+        let doubt = match (named.get(), &it.name) {
+            (Some(named), _) => CountNamed::doubt(it.species.len(), named.answer)
+                .map(|it| format!(" {it}: {}.", offer.link("see the type strains"))),
+            (_, None) if is_sample(it) => Some(format!(
+                " Absent relatives flatter every region: {}.",
+                offer.link("see a genus of the type strains")
+            )),
+            _ => None,
         };
+        it.finding() + &doubt.unwrap_or_default()
+    };
+    let rows = move |make: fn(&Resolution) -> Option<Rows>| move || make(&asked.get()?.answer);
+    let primers = section(
+        "Do the primers fit?",
+        vec![
+            data_table("regions-primers", rows(primers)),
+            aside(
+                "A [[primer]] fits with up to two mismatches. A record that ends before its site cannot be judged, and one \
+                 that was made by PCR may end in the primer itself, and so fit too well.",
+            ),
+            data_table("regions-mismatches", rows(mismatches)),
+        ],
+    );
     let result = stack(vec![
-        figure("regions-resolution", text(caption), move || {
-            Some(draw::resolution(&asked.get()?.answer))
-        }),
-        list(
-            "regions-confused",
-            "confused",
-            confused,
-            [
-                format!("Each has a record that is 100% identical to one of another {rank}, so no threshold can part them. Choose one to see that pair."),
-                format!("No two {taxa} have an identical sequence in any of these regions."),
-            ],
+        figure(
+            "regions-resolution",
+            "Told apart means that no sequence is identical there to another's, of any genus in the data, whether or not the \
+             primers fit. Choose a bar to list those that are not.",
+            move || Some(draw::resolution(&asked.get()?.answer)),
         ),
-        list(
-            "regions-lost",
-            "lost",
-            lost,
-            [
-                "None of their records has both [[primer]] sites within two mismatches, so a survey might miss them altogether.".to_owned(),
-                format!("No {rank} is lost to the [[primer|primers]]."),
-            ],
+        data_table("regions-confused", rows(confused)),
+        unless(
+            Signal::derive(move || asked.get().is_some_and(|it| it.answer.primers.is_empty())),
+            primers,
         ),
+        data_table("regions-lost", rows(lost)),
     ]);
     stack(vec![
         awaited_finding(move || asked.settled(headline)),
         controls(vec![
-            selection::search(analysis),
+            selection::search_in(run.into()),
             entry(
-                "Your primers, or a region",
+                "Your primers; join a mix with +",
                 PRIMERS,
-                "FORWARD,REVERSE or v3-v4",
+                "FORWARD,REVERSE",
             ),
         ]),
         asked.failure(),
-        notice(text(|it| literal(&it.notes.join(" ")))),
+        notice(move || {
+            asked
+                .settled(|it| literal(&it.notes().join(" ")))
+                .unwrap_or_default()
+        }),
         unless(asked.has_failed(), result),
     ])
 }
 
-fn headline(resolution: &Resolution) -> String {
-    let told = resolution.regions.iter().map(|result| {
-        let count = words::count(result.count("resolved").into());
-        match &result.region {
-            Region::Whole => format!("the whole sequences tell **{count}** apart"),
-            Region::Primers(..) => format!("your primers tell **{count}**"),
-            region => format!("{} tells **{count}**", region.title()),
-        }
-    });
-    format!(
-        "Of the {} of {}, {}.",
-        words::ranked(resolution.species.len() as u32, resolution.rank),
-        (resolution.name.as_ref()).map_or("this data".to_owned(), |name| format!(
-            "*{}*",
-            literal(name)
-        )),
-        told.collect::<Vec<_>>().join(", and ")
-    )
+/// A table, unless it has no rows.
+fn filled(title: &str, table: Table) -> Option<Rows> {
+    (!table.rows.is_empty()).then(|| Rows::new(title, table))
 }
 
-fn caption(resolution: &Resolution) -> String {
-    let bests = resolution.regions.iter().filter_map(|result| {
-        let (best, region) = (result.best?, &result.region);
-        let select = Select::view("species")
-            .with("region", region)
-            .with("threshold", best.threshold);
-        Some(select.link(&format!(
-            "{} with {} at {}",
-            words::percent(best.value),
-            if *region == Region::Whole || matches!(region, Region::Primers(..)) {
-                region.title().to_lowercase()
-            } else {
-                region.title()
-            },
-            words::threshold(best.threshold)
-        )))
-    });
-    let bests = bests.collect::<Vec<_>>().join("; ");
-    let clustered = format!(
-        " When all the data is clustered by {}, the share of these {} with an OTU to themselves is at best {bests}.",
-        words::algorithm(method()),
-        resolution.rank.plural()
-    );
-    let records = words::counted(resolution.records, "record");
-    let compared = match resolution.compared == resolution.records {
-        true => format!("{records} of known {}", resolution.rank),
-        false => format!(
-            "the {} of {records} that have every region",
-            words::count(resolution.compared.into())
-        ),
+/// The species that the chosen region does not tell apart, or else V4, or else the last that has any.
+fn confused(all: &Resolution) -> Option<Rows> {
+    let find = |region: Region| all.regions.iter().find(|it| it.region == region);
+    let any = || {
+        all.regions
+            .iter()
+            .filter(|it| it.count("confused") > 0)
+            .max_by_key(|it| it.region == Region::V4)
     };
-    format!(
-        "Compared on {compared}.{}",
-        if bests.is_empty() { "" } else { &clustered }
+    let result = CONFUSED.get().and_then(find).or_else(any)?;
+    let (mut rows, mut saved, mut links) = (Vec::new(), Vec::new(), Vec::new());
+    for (name, verdict) in all.verdicts(result) {
+        let Verdict::Confused { with, ids: [a, b] } = verdict else {
+            continue;
+        };
+        let row = |with: String| [name.into(), result.region.title().into(), with.into()];
+        rows.push(row(words::listed(all.names(with))));
+        saved.push(row(Vec::from_iter(all.names(with)).join("; ")));
+        let mut select = Select::pair(a, b).with(REGION.name, &result.region);
+        // The pair's view analyses the data, which for all type strains takes minutes.
+        if is_type_strains() {
+            select = select.with(
+                TAXON.name,
+                format!("{name},{}", all.labels[with[0] as usize]),
+            );
+        }
+        links.push((Cell::from(name), select));
+    }
+    let columns = [&words::capital(all.rank), "Region", "Identical to"];
+    let title = format!(
+        "{}: the {} that it cannot tell apart",
+        result.region.title(),
+        words::ranked(rows.len() as u32, all.rank)
+    );
+    let link = move |row: &[Cell], column| {
+        Some(
+            links
+                .iter()
+                .find(|it| column == 0 && it.0 == row[0])?
+                .1
+                .clone(),
+        )
+    };
+    Some(
+        Rows::new(&title, Table::new(columns, rows))
+            .saved_as(Table::new(columns, saved))
+            .linked(link),
     )
 }
 
-/// Each region with each species and its verdict, the last region first.
-fn verdicts(resolution: &Resolution) -> impl Iterator<Item = (&Region, &str, &Verdict)> {
-    resolution.regions.iter().rev().flat_map(|result| {
-        (resolution.species.iter().zip(&result.verdicts))
-            .map(|(name, verdict)| (&result.region, &**name, verdict))
-    })
-}
-
-fn confused(resolution: &Resolution) -> Rows {
-    let (mut rows, mut links) = (Vec::new(), Vec::new());
-    for (region, name, verdict) in verdicts(resolution) {
-        if let Verdict::Confused { with, ids: [a, b] } = verdict {
-            let row = [name.into(), region.title().into(), with.join(", ").into()];
-            links.push((row.clone(), Select::pair(a, b).with("region", region)));
-            rows.push(row);
-        }
-    }
-    let table = Table::new(
-        [&words::capital(resolution.rank), "Region", "Identical to"],
-        rows,
+fn primers(all: &Resolution) -> Option<Rows> {
+    let table = PrimerFit::table(&all.primers);
+    let shown = headed(
+        table.clone(),
+        &[
+            "Primer",
+            "Bases",
+            "Fits",
+            "Of those, exactly",
+            "Misses",
+            "Cannot be judged",
+            "",
+        ],
     );
-    let title = words::capital(resolution.rank.plural()) + " that cannot be told apart";
-    Rows::new(&title, table).linked(move |row, column| {
-        let (_, select) = links.iter().find(|link| column == 0 && link.0 == row)?;
-        Some(select.clone())
-    })
+    Some(filled("The records that each primer fits", shown)?.saved_as(table))
 }
 
-fn lost(resolution: &Resolution) -> Rows {
-    let rows = verdicts(resolution)
-        .filter(|(_, _, verdict)| **verdict == Verdict::Lost)
-        .map(|(region, name, _)| [name.into(), region.title().into()]);
-    Rows::new(
-        &(words::capital(resolution.rank.plural()) + " lost to the primers"),
-        Table::new([&words::capital(resolution.rank), "Region"], rows),
+fn mismatches(all: &Resolution) -> Option<Rows> {
+    let sites = Vec::from_iter(
+        all.primers
+            .iter()
+            .flat_map(|primer| primer.sites.iter().map(move |it| (primer, it))),
+    );
+    let rows = [true, false]
+        .into_iter()
+        .flat_map(|is_miss| sites.iter().filter(move |it| it.1.is_miss() == is_miss));
+    let rows = rows.map(|(primer, it)| {
+        [
+            primer.name.as_str().into(),
+            it.site.as_str().into(),
+            it.mismatches().into(),
+            it.records.into(),
+            it.example.as_str().into(),
+        ]
+    });
+    filled(
+        "The sites that differ, with a dot for each base that matches",
+        Table::new(
+            ["Primer", "Bases", "Mismatches", "Records", "Such as"],
+            rows,
+        ),
+    )
+}
+
+fn lost(all: &Resolution) -> Option<Rows> {
+    let rows = all.regions.iter().flat_map(|result| {
+        all.verdicts(result)
+            .filter(|it| *it.1 == Verdict::Lost)
+            .map(|(name, _)| [name.into(), result.region.title().into()])
+    });
+    filled(
+        "Not compared, since their records end too soon",
+        Table::new([&words::capital(all.rank), "Lacks"], rows),
     )
 }

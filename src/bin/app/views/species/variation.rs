@@ -47,7 +47,7 @@ fn body(analysis: &Analysis) -> AnyView {
             .map(|it| literal(&it.answer.anchor))
             .unwrap_or_default();
         format!(
-            "The mean for a pair of records, with each aligned to the commonest, {anchor}. An insertion counts once. In 16S, the \
+            "The mean for a pair of records, with each aligned to the commonest, {anchor}. An insertion counts once. The \
              peaks are the variable regions, and [[primer|primers]] sit in the valleys between them."
         )
     };

@@ -25,7 +25,7 @@ const PAPER: Key = Key::new("paper").checked(|name| {
 pub const VIEW: View = View {
     name: "optima",
     label: "Best thresholds",
-    question: "Where does each algorithm do best, here and in the paper?",
+    question: "Where does each algorithm do best?",
     slider: true,
     keys: &[PAPER],
     body: Body::Analysis(body),
@@ -76,6 +76,7 @@ fn body(analysis: &Analysis) -> AnyView {
             .unwrap_or(nearest)
     };
     let [median, lowest, highest] = [all.median, all.lowest, all.highest].map(words::threshold);
+    let is_16s = !analysis.results().is_other_marker();
     let headline = move || {
         let theirs = paper()
             .optima()
@@ -87,9 +88,15 @@ fn body(analysis: &Analysis) -> AnyView {
         } else {
             format!("run from {lowest} to {highest}, with a median of **{median}**")
         };
+        let theirs = is_16s.then(|| {
+            format!(
+                "; the paper’s median is {theirs} ({})",
+                paper().description()
+            )
+        });
         format!(
-            "For this data, the [[best threshold|best thresholds]] {spread}; the paper’s median is {theirs} ({}).",
-            paper().description()
+            "For this data, the [[best threshold|best thresholds]] {spread}{}.",
+            theirs.unwrap_or_default()
         )
     };
     let own = figure(
@@ -100,6 +107,29 @@ fn body(analysis: &Analysis) -> AnyView {
             Some(draw::optima(&title, optima(analysis)?, &analysis.marks()))
         }),
     );
+    if !is_16s {
+        let table = optima(analysis).map(Optima::table).unwrap_or_default();
+        let table = headed(
+            table,
+            &[
+                "Score",
+                "Algorithm",
+                "Maximum",
+                "Best threshold",
+                "Lowest that ties",
+                "Note",
+            ],
+        );
+        return stack(vec![
+            finding(headline),
+            own,
+            fixed_table(
+                "optima-table",
+                "The best threshold of each algorithm",
+                table,
+            ),
+        ]);
+    }
     let theirs = figure(
         "optima-paper",
         move || {

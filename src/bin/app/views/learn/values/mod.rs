@@ -1,6 +1,7 @@
 //! The `{values}` of a lesson. Each is a result that the page shows somewhere, asked for anew.
 
 mod estimate;
+mod gap;
 mod pair;
 mod simulated;
 mod subset;
@@ -21,6 +22,7 @@ const FAMILIES: &[Family] = &[
     sweep::OWN,
     sweep::GENOMES,
     estimate::ESTIMATE,
+    gap::GAP,
     pair::PAIR,
     estimate::JUDGED,
     estimate::NAMED,

@@ -10,7 +10,9 @@ use std::cmp::Reverse;
 use fearless_simd::{Level, dispatch, prelude::*, u8x16};
 use rayon::prelude::*;
 
-use super::{Aligner, AlignerPool, Closeness, Hit, MIN_OVERLAP_PERCENT, codes::spell, query::K};
+use crate::align::{
+    Aligner, AlignerPool, Closeness, Hit, MIN_OVERLAP_PERCENT, codes::spell, query::K,
+};
 use crate::{
     Result, Threshold,
     progress::Progress,
@@ -123,8 +125,8 @@ impl Library {
     fn shared(&self, block: &[&Sequence], reach: Reach) -> Shared {
         let mut table = vec![[0_u8; LANES]; 1 << (2 * K)];
         for (lane, query) in block.iter().enumerate() {
-            let mut add = |kmer: u32| table[kmer as usize][lane] = 1;
-            kmers(query.bases(), K).for_each(|(_, kmer)| add(kmer));
+            let mut add = |_, kmer: u32| table[kmer as usize][lane] = 1;
+            kmers(query.bases(), K).for_each(|(at, kmer)| add(at, kmer));
             spell(query, K, add);
         }
         let sum = |kmers: &[u16]| {
@@ -240,7 +242,7 @@ impl Library {
         (shared, lane): (&Shared, usize),
         closeness: Closeness,
     ) -> Vec<u32> {
-        let unspelled = spell(query, K, drop).disjoint;
+        let unspelled = spell(query, K, |_, _| ()).disjoint;
         let within = closeness.fewest_kmers_around(query.len(), K);
         let at_end = closeness.fewest_disjoint_kmers(query.len(), K);
         let passes = |(at, (target, counts)): (u32, (&Target, &[Counts; 2]))| {

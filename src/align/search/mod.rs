@@ -2,6 +2,11 @@
 
 use std::cmp::Reverse;
 
+mod identical;
+mod library;
+
+pub use identical::Identical;
+pub use library::{Library, Reach};
 use rayon::prelude::*;
 
 use super::{

@@ -1,0 +1,53 @@
+//! The default floor suits 16S. Another marker may need a lower one.
+
+use crate::{Message, plot::words, results::prelude::*, span::Coverage};
+
+/// The floors that are tried after the default, in tenths.
+const LOWER: [u16; 6] = [940, 920, 900, 850, 800, 700];
+
+impl Pipeline<'_> {
+    /// The same run with a floor that no optimum sits on, if it is of another marker than 16S and has the
+    /// default floor. Then it also says what was done.
+    pub fn with_floor_under_optima(&self) -> Result<(Self, Option<Message>)> {
+        let (dataset, mut run) = (self.dataset()?, self.clone());
+        if dataset.coverage != Coverage::Not16S
+            || dataset.obstacle().is_some()
+            || self.settings.floor != Threshold::DEFAULT_FLOOR
+        {
+            return Ok((run, None));
+        }
+        for floor in LOWER.into_iter().filter_map(Threshold::from_tenths) {
+            let analysis = run.analysis()?;
+            let optima = analysis
+                .optima(self.progress)?
+                .cells
+                .iter()
+                .filter_map(|it| it.2);
+            // Nothing under the floor can beat a perfect score.
+            let is_stuck = optima
+                .into_iter()
+                .any(|it| it.at_floor && it.value < 1.0 - super::ROUNDING);
+            let lower = run.with(|it| it.floor = floor);
+            if !is_stuck || matches!(lower.analysis(), Err(Error::TooLarge(_))) {
+                break;
+            }
+            run = lower;
+        }
+        let [from, to] = [self, &run].map(|it| words::threshold(it.settings.floor));
+        let note = (from != to).then(|| format!("A best threshold sat on the default floor of {from}, so the floor is lowered to {to}.").into());
+        Ok((run, note))
+    }
+}
+
+#[cfg(feature = "cli")]
+impl Terminal<'_> {
+    /// Lowers the floor [under the optima](Pipeline::with_floor_under_optima), unless it was chosen.
+    pub fn lower_floor(&mut self) -> Result<()> {
+        if !self.has_floor {
+            let (pipeline, note) = self.pipeline.with_floor_under_optima()?;
+            self.pipeline = pipeline;
+            note.into_iter().for_each(|it| self.note(it));
+        }
+        Ok(())
+    }
+}

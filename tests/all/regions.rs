@@ -1,0 +1,170 @@
+//! Which species regions tell apart, and which records primers fit.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use otulab::{
+    Threshold,
+    input::Source,
+    results::{CompareRegions, CountNamed, PrimerFit, Query, Resolution, Verdict},
+    settings::{Region, Settings},
+};
+
+use crate::support::{analysis, ask, open, pipeline};
+
+fn compare(genus: Option<&str>, own: &str) -> CompareRegions {
+    CompareRegions {
+        own: own.parse().unwrap(),
+        selection: genus.map(str::to_owned),
+    }
+}
+
+fn primer<'a>(all: &'a Resolution, name: &str) -> &'a PrimerFit {
+    all.primers.iter().find(|it| it.name == name).unwrap()
+}
+
+fn statuses(all: &Resolution, region: Region) -> Vec<&str> {
+    let result = all.regions.iter().find(|it| it.region == region).unwrap();
+    result.verdicts.iter().map(Verdict::name).collect()
+}
+
+#[test]
+fn the_confused_species_are_those_that_the_aligner_finds_identical() {
+    let all = ask("familiar", compare(None, "whole"));
+    assert_eq!((all.regions.len(), all.compared()), (7, 90));
+    for result in &all.regions {
+        let cut = pipeline("familiar", "whole")
+            .with(|it| (it.region, it.floor) = (result.region.clone(), Threshold::MAX));
+        let analysis = cut.analysis().unwrap();
+        let (dataset, mut expected) = (analysis.dataset(), BTreeMap::<_, BTreeSet<_>>::new());
+        for member in &dataset.members {
+            let partners = analysis
+                .clusterer()
+                .graph()
+                .partners(member.sequence, Threshold::MAX)
+                .iter();
+            let same = partners
+                .map(|it| it.sequence())
+                .chain([member.sequence])
+                .flat_map(|it| dataset.members_of(it));
+            expected
+                .entry(member.name())
+                .or_default()
+                .extend(same.map(|it| it.name()).filter(|it| *it != member.name()));
+        }
+        // A cut by primers loses the records that those miss, and with them their confusions.
+        let is_whole = dataset.members.len() == 447;
+        for (name, verdict) in all
+            .verdicts(result)
+            .filter(|it| expected.contains_key(it.0))
+        {
+            let found = match verdict {
+                Verdict::Confused { with, .. } => all.names(with).collect(),
+                _ => BTreeSet::new(),
+            };
+            assert!(
+                found == expected[name] || (!is_whole && found.is_superset(&expected[name])),
+                "{name} in {}: {found:?}",
+                result.region
+            );
+        }
+    }
+}
+
+#[test]
+fn a_primer_that_misses_and_a_record_that_ends_early_are_told_apart() {
+    let twelve = analysis("twelve", "whole").dataset();
+    let fasta = |start: usize| {
+        let entries = twelve.members.iter().map(|member| {
+            let mut bases = twelve.sequences[member.sequence as usize].to_string();
+            if member.name() == "Streptococcus pyogenes" {
+                bases = bases.replace("GTGCCAGCAGCCGCGGTAA", "GTGAAAGCAGCCGCGTTAA");
+                bases.drain(..start);
+            }
+            format!(
+                ">{};species={};\n{bases}\n",
+                member.id,
+                member.name().replace(' ', "_")
+            )
+        });
+        open(
+            &[Source::new("a.fasta", String::from_iter(entries))],
+            &Settings::default(),
+        )
+    };
+    let all = compare(None, "whole").answer(&fasta(45)).unwrap();
+    assert_eq!(
+        statuses(&all, Region::V4),
+        [
+            "resolved", "resolved", "confused", "confused", "resolved", "resolved"
+        ]
+    );
+    let (missing, early) = (primer(&all, "515F"), primer(&all, "27F"));
+    assert_eq!(
+        (missing.fits(), missing.misses(), &*missing.sites[0].site),
+        (10, 2, "...AA..........T...")
+    );
+    assert_eq!((early.misses(), early.unjudged, all.compared()), (0, 2, 6));
+
+    // A mix fits where either of its primers does, and changes no other region's verdicts.
+    let mixed = compare(
+        None,
+        "GTGCCAGCAGCCGCGGTAA+GTGAAAGCAGCCGCGTTAA,GGACTACHVGGGTWTCTAAT",
+    )
+    .answer(&fasta(45))
+    .unwrap();
+    assert_eq!(
+        (primer(&mixed, "Your forward").exact, &mixed.regions[..7]),
+        (12, &all.regions[..])
+    );
+    assert_eq!(mixed.regions[7].verdicts, all.regions[4].verdicts);
+    let cut = fasta(45).with(|it| it.region = mixed.regions[7].region.clone());
+    assert_eq!(cut.dataset().unwrap().members.len(), 12);
+
+    let short = compare(None, "whole").answer(&fasta(120)).unwrap();
+    assert_eq!(
+        (
+            statuses(&short, Region::V1V3)[5],
+            statuses(&short, Region::V4)[5]
+        ),
+        ("lost", "not compared")
+    );
+    assert!(
+        short
+            .finding()
+            .starts_with("Of the 5 species of this data that have every region")
+    );
+}
+
+#[test]
+fn a_small_example_flatters_and_27f_misses_bifidobacteria() {
+    let run = open(
+        &otulab::input::examples::find("genomes").unwrap().sources(),
+        &Settings::default(),
+    );
+    let all = compare(Some("Bifidobacterium"), "whole")
+        .answer(&run)
+        .unwrap();
+    let site = &primer(&all, "27F").sites[0];
+    assert_eq!((site.mismatches(), site.records), (3, 92));
+    assert!(
+        all.notes()
+            .concat()
+            .contains("27F has three or more mismatches in 9")
+    );
+    let named = CountNamed("Bifidobacterium".to_owned())
+        .answer(&run)
+        .unwrap();
+    assert!(named > 80 && CountNamed::doubt(all.species.len(), named).is_some());
+
+    // Species of other genera confuse too.
+    let all = compare(Some("Escherichia coli"), "whole")
+        .answer(&run)
+        .unwrap();
+    let Some((_, Verdict::Confused { with, .. })) = all
+        .verdicts(&all.regions[4])
+        .find(|it| it.0 == "Escherichia coli")
+    else {
+        panic!("V4 cannot tell E. coli from Shigella");
+    };
+    assert!(all.names(with).any(|it| it == "Shigella flexneri"));
+}
