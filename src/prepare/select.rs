@@ -211,7 +211,8 @@ impl<'a> Selection<'a> {
         let is_short = |form: &Oriented| 4 * (form.sequence.len() as u64) < 3 * n50;
         let pieces = (!is_16s).then(|| self.pieces(&is_short));
         self.set_aside(SetAside::Fragment, &|record, form| {
-            let is_scrap = 4 * (form.sequence.len() as u64) < n50;
+            // Fewer bases match other records by chance.
+            let is_scrap = form.sequence.len() < 20;
             record.reads.is_empty()
                 && is_short(form)
                 && (is_scrap || pieces.as_ref().is_none_or(|it| it.contains(&*record.id)))

@@ -24,13 +24,13 @@ fn primer<'a>(all: &'a Resolution, name: &str) -> &'a PrimerFit {
 
 fn statuses(all: &Resolution, region: Region) -> Vec<&str> {
     let result = all.regions.iter().find(|it| it.region == region).unwrap();
-    result.verdicts.iter().map(Verdict::name).collect()
+    result.statuses().collect()
 }
 
 #[test]
 fn the_confused_species_are_those_that_the_aligner_finds_identical() {
     let all = ask("familiar", compare(None, "whole"));
-    assert_eq!((all.regions.len(), all.compared()), (7, 90));
+    assert_eq!((all.regions.len(), all.compared()), (7, 81));
     for result in &all.regions {
         let cut = pipeline("familiar", "whole")
             .with(|it| (it.region, it.floor) = (result.region.clone(), Threshold::MAX));
@@ -53,10 +53,10 @@ fn the_confused_species_are_those_that_the_aligner_finds_identical() {
         }
         // A cut by primers loses the records that those miss, and with them their confusions.
         let is_whole = dataset.members.len() == 447;
-        for (name, verdict) in all
-            .verdicts(result)
-            .filter(|it| expected.contains_key(it.0))
-        {
+        for (name, verdict) in all.verdicts(result).filter(|it| {
+            expected.contains_key(it.0)
+                && matches!(it.1, Verdict::Resolved | Verdict::Confused { .. })
+        }) {
             let found = match verdict {
                 Verdict::Confused { with, .. } => all.names(with).collect(),
                 _ => BTreeSet::new(),
@@ -74,6 +74,7 @@ fn the_confused_species_are_those_that_the_aligner_finds_identical() {
 fn a_primer_that_misses_and_a_record_that_ends_early_are_told_apart() {
     let twelve = analysis("twelve", "whole").dataset();
     let fasta = |start: usize| {
+        // The genes of S. aureus start after V1.
         let entries = twelve.members.iter().map(|member| {
             let mut bases = twelve.sequences[member.sequence as usize].to_string();
             if member.name() == "Streptococcus pyogenes" {
@@ -95,7 +96,12 @@ fn a_primer_that_misses_and_a_record_that_ends_early_are_told_apart() {
     assert_eq!(
         statuses(&all, Region::V4),
         [
-            "resolved", "resolved", "confused", "confused", "resolved", "resolved"
+            "resolved",
+            "resolved",
+            "not compared",
+            "confused",
+            "resolved",
+            "resolved"
         ]
     );
     let (missing, early) = (primer(&all, "515F"), primer(&all, "27F"));
@@ -103,7 +109,7 @@ fn a_primer_that_misses_and_a_record_that_ends_early_are_told_apart() {
         (missing.fits(), missing.misses(), &*missing.sites[0].site),
         (10, 2, "...AA..........T...")
     );
-    assert_eq!((early.misses(), early.unjudged, all.compared()), (0, 2, 6));
+    assert_eq!((early.misses(), early.unjudged, all.compared()), (0, 6, 5));
 
     // A mix fits where either of its primers does, and changes no other region's verdicts.
     let mixed = compare(
@@ -131,7 +137,7 @@ fn a_primer_that_misses_and_a_record_that_ends_early_are_told_apart() {
     assert!(
         short
             .finding()
-            .starts_with("Of the 5 species of this data that have every region")
+            .starts_with("Of the 4 species of this data that have every region")
     );
 }
 
@@ -145,11 +151,11 @@ fn a_small_example_flatters_and_27f_misses_bifidobacteria() {
         .answer(&run)
         .unwrap();
     let site = &primer(&all, "27F").sites[0];
-    assert_eq!((site.mismatches(), site.records), (3, 92));
+    assert_eq!((site.mismatches(), site.records), (3, 16));
     assert!(
         all.notes()
             .concat()
-            .contains("27F has three or more mismatches in 9")
+            .contains("27F has three or more mismatches in 16 of the 18")
     );
     let named = CountNamed("Bifidobacterium".to_owned())
         .answer(&run)

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{CompareRegions, CountNamed, PrimerFit, RegionResult, Resolution, Verdict};
+use super::{CompareRegions, CountNamed, PrimerFit, RegionResult, Resolution};
 use crate::{
     reference::Reference,
     results::{Fate, LabelledRecords, Optimum, prelude::*},
@@ -42,8 +42,9 @@ impl RegionsCommand {
         result: &RegionResult,
     ) -> Result<Option<Optimum>> {
         let resolved = BTreeSet::from_iter(
-            all.verdicts(result)
-                .filter(|it| *it.1 == Verdict::Resolved)
+            all.names(&all.species)
+                .zip(result.statuses())
+                .filter(|it| it.1 == "resolved")
                 .map(|it| it.0),
         );
         if all.species.len() < 2 || all.records as usize == all.species.len() {

@@ -31,20 +31,6 @@ pub enum Verdict {
     Confused { with: Vec<u32>, ids: [String; 2] },
     /// None of its records covers the region.
     Lost,
-    /// It has this region, but lacks another.
-    NotCompared,
-}
-
-impl Verdict {
-    /// Its name in tables.
-    pub fn name(&self) -> &'static str {
-        match self {
-            Self::Resolved => "resolved",
-            Self::Confused { .. } => "confused",
-            Self::Lost => "lost",
-            Self::NotCompared => "not compared",
-        }
-    }
 }
 
 /// One region's part in a [`Resolution`].
@@ -53,17 +39,29 @@ pub struct RegionResult {
     pub region: Region,
     /// A verdict for each of [`Resolution::species`].
     pub verdicts: Vec<Verdict>,
+    /// For each of those, whether it has every region, and so is counted.
+    is_compared: Vec<bool>,
     /// The group's records that do not cover the region.
     pub lost_records: u32,
 }
 
 impl RegionResult {
-    /// How many species have the verdict of this [name](Verdict::name).
-    pub fn count(&self, name: &str) -> u32 {
+    /// What tables say of each species.
+    pub fn statuses(&self) -> impl Iterator<Item = &'static str> {
         self.verdicts
             .iter()
-            .filter(|verdict| verdict.name() == name)
-            .count() as u32
+            .zip(&self.is_compared)
+            .map(|it| match it {
+                (Verdict::Lost, _) => "lost",
+                (_, false) => "not compared",
+                (Verdict::Resolved, _) => "resolved",
+                (Verdict::Confused { .. }, _) => "confused",
+            })
+    }
+
+    /// How many species have a status.
+    pub fn count(&self, status: &str) -> u32 {
+        self.statuses().filter(|it| *it == status).count() as u32
     }
 }
 
@@ -190,7 +188,7 @@ impl Resolution {
             }),
             (!left_out.is_empty()).then(|| {
                 format!(
-                    "Left out, since most of the {taxa} have no record that covers it: {left_out}."
+                    "Left out, since half or more of the {taxa} have no record that covers it: {left_out}."
                 )
             }),
         ]
@@ -203,20 +201,22 @@ impl Resolution {
     /// `region species status identical_to`.
     pub fn table(&self) -> Table {
         let rows = self.regions.iter().flat_map(|result| {
-            self.verdicts(result).map(|(species, verdict)| {
-                let with = match verdict {
-                    Verdict::Confused { with, .. } => {
-                        Some(Vec::from_iter(self.names(with)).join("; "))
-                    }
-                    _ => None,
-                };
-                [
-                    result.region.to_string().into(),
-                    species.into(),
-                    verdict.name().into(),
-                    with.into(),
-                ]
-            })
+            self.verdicts(result)
+                .zip(result.statuses())
+                .map(|((species, verdict), status)| {
+                    let with = match verdict {
+                        Verdict::Confused { with, .. } => {
+                            Some(Vec::from_iter(self.names(with)).join("; "))
+                        }
+                        _ => None,
+                    };
+                    [
+                        result.region.to_string().into(),
+                        species.into(),
+                        status.into(),
+                        with.into(),
+                    ]
+                })
         });
         Table::new(["region", "species", "status", "identical_to"], rows)
     }
@@ -394,7 +394,7 @@ impl Query for CompareRegions {
             BTreeSet::from_iter(covering(region).iter().filter_map(|it| it.label))
         };
         let (regions, left_out): (Vec<_>, Vec<_>) =
-            regions.partition(|&it| 2 * having(it).len() >= species.len());
+            regions.partition(|&it| 2 * having(it).len() > species.len());
         let compared = regions
             .iter()
             .fold(species.clone(), |all, &it| &all & &having(it));
@@ -416,7 +416,7 @@ impl Query for CompareRegions {
             };
             let verdict = |label: &u32| match found.get(label) {
                 _ if !present.contains(label) => Verdict::Lost,
-                _ if !compared.contains(label) => Verdict::NotCompared,
+
                 None => Verdict::Resolved,
                 Some(others) => {
                     let mut with = Vec::from_iter(others.keys().copied());
@@ -431,6 +431,7 @@ impl Query for CompareRegions {
             RegionResult {
                 region: survey.regions[at].clone(),
                 verdicts: species.iter().map(verdict).collect(),
+                is_compared: species.iter().map(|it| compared.contains(it)).collect(),
                 lost_records: (group.len() - covering((survey, at)).len()) as u32,
             }
         };

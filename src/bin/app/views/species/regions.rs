@@ -174,7 +174,7 @@ fn confused(all: &Resolution) -> Option<Rows> {
     let title = format!(
         "{}: the {} that it cannot tell apart",
         result.region.title(),
-        words::ranked(rows.len() as u32, all.rank)
+        all.rank.plural()
     );
     let link = move |row: &[Cell], column| {
         Some(
