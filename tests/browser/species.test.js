@@ -47,12 +47,12 @@ test("the selection and the slider carry from view to view", async (t) => {
   await shows(
     page,
     ".finding",
-    /2 species of Staphylococcus.*tell 2 apart.* V4 0\. This data has only 2 of its \d+ named/,
+    /2 species of Staphylococcus.*tell 2 apart.* V4 tells 0\. This data has only 2 of its \d+ named/,
   );
   await shows(page, "#regions-confused", /Staphylococcus aureusV4Staphylococcus epidermidis/);
   await page.getByLabel("Your primers").fill("CCTACGGGNGGCWGCAG, GACTACHVGGGTATCTAATCC");
   await page.keyboard.press("Enter");
-  await shows(page, ".finding", /V4 0, and your primers 2\./);
+  await shows(page, ".finding", /V4 tells 0, and your primers tell 2\./);
   await go(page, "Along the gene");
   await shows(
     page,

@@ -141,7 +141,15 @@ impl Resolution {
             } else {
                 it.region.title()
             };
-            format!("{title} **{}**", words::count(told(it).into()))
+            format!(
+                "{title} {} **{}**",
+                if title.ends_with('s') {
+                    "tell"
+                } else {
+                    "tells"
+                },
+                words::count(told(it).into())
+            )
         }));
         let group = (self.name.as_ref()).map_or("this data".to_owned(), |name| {
             format!("*{}*", literal(name))

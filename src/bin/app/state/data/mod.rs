@@ -113,8 +113,7 @@ impl Data {
         let (latest, spared) = (Latest::new(), Memo::new(|_| is_spared()));
         Effect::new(move |earlier: Option<()>| {
             data.again.track();
-            let wanted = data.wanted.get();
-            spared.track();
+            let (wanted, is_spared) = (data.wanted.get(), spared.get());
             untrack(|| match wanted {
                 Some(wanted) if !data.is_current() => {
                     if earlier.is_some() {
@@ -126,7 +125,7 @@ impl Data {
                 }
                 _ => {
                     latest.spawn(async {});
-                    if is_spared() {
+                    if is_spared {
                         data.phase.set(Phase::Done);
                     } else if !data.is_current() {
                         data.phase.set(Phase::Idle);

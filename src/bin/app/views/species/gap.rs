@@ -1,8 +1,9 @@
 //! The barcode gap of each species.
 
 use otulab::{
+    align::Identity,
     results::{self as draw, Extreme, Gaps, MeasureGaps, SpeciesGap},
-    table::Cell,
+    table::{Cell, Table},
 };
 
 use leptos::prelude::*;
@@ -71,21 +72,47 @@ fn body(analysis: &Analysis) -> AnyView {
     };
     let list = move || {
         let gaps = &asked.get()?.answer;
-        let headings = [
-            &*words::capital(gaps.rank),
-            "Records",
-            "Least within (%)",
-            "Highest with another (%)",
-            "That other",
-            "Gap",
-        ];
-        let mut table = gaps.table();
-        table.rows.retain(|row| row[1] != Cell::Count(1));
-        let link = |row: &[Cell], column| {
-            (matches!(column, 0 | 4) && row[column] != Cell::Missing)
-                .then(|| Select::species(&row[column]))
+        let shown = |it: Option<Identity>| {
+            it.map_or(
+                format!("under {}", words::threshold(gaps.floor)),
+                draw::identity,
+            )
+            .into()
         };
-        Some(Rows::new("Each with two or more records", headed(table, &headings)).linked(link))
+        let rows = gaps.plotted().map(|it| {
+            let other = it.nearest.as_ref().map_or("", |it| &it.0);
+            let gap = it
+                .has_gap(gaps.floor)
+                .map_or("unknown", |it| if it { "yes" } else { "no" });
+            [
+                it.name.as_str().into(),
+                gap.into(),
+                shown(it.least()),
+                shown(it.highest()),
+                other.into(),
+                it.records.into(),
+            ]
+        });
+        let table = Table::new(
+            [
+                &words::capital(gaps.rank),
+                "Gap",
+                "Least within",
+                "Highest with another",
+                "That other",
+                "Records",
+            ],
+            rows,
+        );
+        let mut file = gaps.table();
+        file.rows.retain(|row| row[1] != Cell::Count(1));
+        let link =
+            |row: &[Cell], column| (matches!(column, 0 | 4)).then(|| Select::species(&row[column]));
+        Some(
+            Rows::new("Each with two or more records", table)
+                .saved_as(file)
+                .linked(link),
+        )
     };
     stack(vec![
         awaited_finding(
