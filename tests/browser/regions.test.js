@@ -66,7 +66,8 @@ test("no view takes another marker for 16S", async (t) => {
   ];
   for await (const view of everyView(page)) {
     if (!own.includes(view)) continue;
-    const text = (await settled(page)).split("OTU Lab 0")[0];
+    await settled(page);
+    const text = await page.locator(".view").innerText();
     assert.doesNotMatch(text + (await page.title()), /16S|V4|paper’s median|HiQ|Kim/, view);
   }
 });
