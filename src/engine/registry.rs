@@ -73,6 +73,7 @@ registry! {
     [CompareRegions, CountNamed] => "regions" RegionsCommand,
     [MeasureGaps] => "gap" MeasureGaps,
     [ResampleSpecies, DrawAssemblies] => "resample" ResampleCommand,
+    [CompareSamples, FindCauses] => "samples" SamplesCommand,
     [MeasureDiversity, RankOtus] => "diversity" DiversityCommand,
     // The commands for these read or write further files, and are in the binary.
     [TryNast, AlignBothWays],

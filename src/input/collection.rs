@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Cutoff, Plan, Taxonomy, labels::is_feature_id};
+use super::{Cutoff, Factor, Plan, Taxonomy, labels::is_feature_id};
 use crate::{Rank, identity::Pair, sequence::Sequence, words::counted};
 
 /// One input sequence, with all that the files say of it.
@@ -54,6 +54,8 @@ pub struct Collection {
     pub records: Vec<Record>,
     /// The names of the samples, sorted.
     pub samples: Vec<String>,
+    /// What metadata says of those.
+    pub factors: Vec<Factor>,
     /// The files, with archives replaced by their members.
     pub files: Vec<FileReport>,
     /// The pairs of a distance matrix, by index in `records`.

@@ -32,6 +32,7 @@ pub(crate) use labels::is_feature_id;
 pub(crate) use names::is_digits;
 pub use plan::{Part, Plan, Planner};
 pub use reader::Reader;
+pub use tables::metadata::Factor;
 pub use taxonomy::{Taxonomy, Unlabelled};
 
 use crate::{InputError, Result, limits::Limits};

@@ -102,7 +102,15 @@ impl Plan {
         let mut names = Vec::new();
         for part in self.parts.iter().filter(|it| it.read.is_none()) {
             let name = match (part.name.as_str(), part.role) {
-                ("", Role::Ignore | Role::Metadata) => &part.file,
+                ("", Role::Ignore) => &part.file,
+                ("", Role::Metadata)
+                    if !self
+                        .parts
+                        .iter()
+                        .any(|it| it.file == part.file && it.role == Role::Group) =>
+                {
+                    &part.file
+                }
                 (_, role) if role.is_unused_numbers() => &part.name,
                 _ => continue,
             };

@@ -9,7 +9,7 @@ use super::{
     id_index::{self, Samples},
     labels,
     sequences::{self, is_sequence},
-    tables::{Biom, Join, ListedSheet, Sheet, workbook},
+    tables::{Biom, Join, ListedSheet, Sheet, metadata, workbook},
     unpack::Unpacked,
 };
 use crate::{
@@ -292,11 +292,31 @@ impl<'a, 'p> Reader<'a, 'p> {
             ));
         }
         notes.extend(labels::settle(records, is_16s));
+        self.collection.samples = self.samples.sort(records);
+        let Collection {
+            samples,
+            factors,
+            notes,
+            files,
+            ..
+        } = &mut self.collection;
+        for ListedSheet { sheet, file, .. } in &self.sheets {
+            let mut parts = self.planner.plan.parts.iter();
+            if parts
+                .any(|it| it.file == sheet.name && it.name.is_empty() && it.role == Role::Metadata)
+            {
+                let found = metadata::factors(sheet, samples, self.planner, notes)?;
+                let report = &mut files[*file as usize];
+                (report.format, report.gave) = (
+                    "sample metadata".to_owned(),
+                    format!("{} to group by", counted(found.len(), "column")),
+                );
+                factors.extend(found);
+            }
+        }
         notes.extend((self.planner.unused_edits()).map(|it| {
             format!("The choice “{it}” has no effect: no part of that name can have that role.")
         }));
-
-        self.collection.samples = self.samples.sort(records);
         self.collection.plan = self.planner.plan.clone();
         Ok(self.collection)
     }

@@ -24,6 +24,8 @@ pub enum Shape {
     Bars(Vec<Bar>),
     /// Points.
     Scatter(Vec<(Point, Option<Hint>)>),
+    /// Many hairlines.
+    Threads(Vec<Vec<Point>>),
     /// A dashed guide, such as a diagonal.
     Guide(Vec<Point>),
 }
@@ -109,6 +111,27 @@ impl Layer {
                         canvas.marker(place(*point), self.style, radius)
                     });
                 }
+            }
+            Shape::Threads(threads) => {
+                // Along a level stretch only the ends matter.
+                let corners = |thread: &Vec<Point>| {
+                    let is_level = |at: usize| {
+                        at > 0
+                            && thread
+                                .get(at + 1)
+                                .is_some_and(|it| it.1 == thread[at].1 && it.1 == thread[at - 1].1)
+                    };
+                    Vec::from_iter(
+                        (0..thread.len())
+                            .filter(|&at| !is_level(at))
+                            .map(|at| place(thread[at])),
+                    )
+                };
+                let threads = Vec::from_iter(threads.iter().map(corners));
+                canvas.lines(
+                    &Vec::from_iter(threads.iter().map(Vec::as_slice)),
+                    Stroke::solid(ink, 0.5),
+                );
             }
             Shape::Guide(points) => {
                 let points: Vec<_> = points.iter().copied().map(place).collect();

@@ -14,7 +14,7 @@ use crate::{
     sequence::Sequence,
     string_enum,
     table::Table,
-    words::{count, counted, listed},
+    words::{count, counted, listed, shortened},
 };
 
 /// The most true sequences. Every OTU is aligned with each.
@@ -75,15 +75,87 @@ pub struct Mock {
     pub verdicts: Vec<Verdict>,
     /// By name.
     pub truth: Vec<Found>,
+    /// The one sample whose OTUs these are, if it is one of several.
+    pub sample: Option<String>,
+    /// All of those.
+    pub samples: Vec<String>,
 }
 
 impl Mock {
-    /// Classes each record of a collection, the most abundant first.
-    pub fn of(otus: &Collection, truth: &[NamedSequence], progress: &dyn Progress) -> Result<Self> {
-        let mut records: Vec<&Record> = otus.records.iter().collect();
-        records.sort_unstable_by_key(|it| (Reverse(it.size), &it.id));
-        let named = records.into_iter().map(NamedSequence::by_id);
-        Self::new(&named.collect::<Vec<_>>(), truth, progress)
+    /// What stands for all samples together.
+    pub const POOLED: &str = "all";
+
+    /// Classes each record of one sample, the most abundant first. Unless a `sample` is named, it is the one
+    /// with most exact OTUs, weighed by the share of its reads that they have.
+    pub fn of(
+        otus: &Collection,
+        sample: Option<&str>,
+        truth: &[NamedSequence],
+        progress: &dyn Progress,
+    ) -> Result<Self> {
+        let reads = |record: &Record, sample: Option<usize>| match sample {
+            Some(sample) => record
+                .counts
+                .iter()
+                .find(|it| it.0 as usize == sample)
+                .map_or(0, |it| it.1),
+            None => record.size,
+        };
+        let present = |sample| {
+            let mut records = Vec::from_iter(
+                otus.records
+                    .iter()
+                    .filter(|it| Option::is_none(&sample) || reads(it, sample) > 0),
+            );
+            records.sort_unstable_by_key(|it| (Reverse(reads(it, sample)), &it.id));
+            records
+        };
+        let check = |sample| {
+            Self::new(
+                &Vec::from_iter(present(sample).into_iter().map(NamedSequence::by_id)),
+                truth,
+                progress,
+            )
+        };
+        let chosen = match sample.map(|name| (name, otus.samples.iter().position(|it| it == name)))
+        {
+            Some((Self::POOLED, None)) => None,
+            Some((name, None)) => {
+                let known = Some(listed(otus.samples.iter().map(String::as_str)))
+                    .filter(|it| !it.is_empty());
+                return Err(Error::unsuitable(format!(
+                    "There is no sample “{}”. The data has {}.",
+                    shortened(name),
+                    known.as_deref().unwrap_or("none")
+                )));
+            }
+            Some((_, place)) => place,
+            None if otus.samples.len() < 2 => None,
+            None => {
+                let mut sums = vec![[0.0; 3]; otus.samples.len()];
+                for (record, verdict) in present(None).into_iter().zip(check(None)?.verdicts) {
+                    let exact = f64::from(verdict.class == Class::Exact);
+                    for &(sample, reads) in &record.counts {
+                        let [count, right, all] = sums[sample as usize];
+                        sums[sample as usize] = [
+                            count + exact,
+                            right + exact * reads as f64,
+                            all + reads as f64,
+                        ];
+                    }
+                }
+                let fit = |at: usize| sums[at][0] * sums[at][1] / sums[at][2].max(1.0);
+                (0..sums.len())
+                    .rev()
+                    .max_by(|&a, &b| fit(a).total_cmp(&fit(b)))
+            }
+        };
+        let sample = chosen.map(|at| otus.samples[at].clone());
+        Ok(Self {
+            sample,
+            samples: otus.samples.clone(),
+            ..check(chosen)?
+        })
     }
 
     /// Classes each OTU. The true sequences may be longer than the OTUs, and of either strand.
@@ -136,7 +208,12 @@ impl Mock {
             nearest: nearest.map(|(otu, identity)| (otu.to_owned(), identity)),
         });
         let truth = truth.collect();
-        Ok(Self { verdicts, truth })
+        Ok(Self {
+            verdicts,
+            truth,
+            sample: None,
+            samples: Vec::new(),
+        })
     }
 
     /// How many OTUs are of a class.
@@ -159,7 +236,12 @@ impl Mock {
             names => format!("Missed, {} of {all}: {}", names.len(), listed(names)),
         };
         let otus = counted(self.verdicts.len(), "OTU");
-        format!("{otus}: {}. {missed}.", classes.join(", "))
+        let place = self
+            .sample
+            .as_ref()
+            .map(|it| format!(" in the sample {it}"))
+            .unwrap_or_default();
+        format!("{otus}{place}: {}. {missed}.", classes.join(", "))
     }
 
     /// `otu class truth identity`: a row an OTU, and then one for each true sequence that is

@@ -10,6 +10,7 @@ mod otus;
 mod pairs;
 mod pipeline;
 pub(crate) mod prelude;
+mod samples;
 mod selection;
 mod species;
 mod threshold;
@@ -17,8 +18,8 @@ mod threshold;
 use serde::{Serialize, de::DeserializeOwned};
 
 pub use self::{
-    analysis::*, data::*, isolates::*, names::*, otus::*, pairs::*, pipeline::*, selection::*,
-    species::*, threshold::*,
+    analysis::*, data::*, isolates::*, names::*, otus::*, pairs::*, pipeline::*, samples::*,
+    selection::*, species::*, threshold::*,
 };
 use crate::Result;
 

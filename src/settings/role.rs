@@ -54,6 +54,8 @@ pub enum Role {
     // The names of a file.
     Known,
     Predicted,
+    /// A column of metadata, by which samples can be grouped.
+    Group,
 }
 
 string_enum!(
@@ -90,7 +92,8 @@ string_enum!(
     RowNumber = "row-number",
     Measure = "measure",
     Known = "known",
-    Predicted = "predicted"
+    Predicted = "predicted",
+    Group = "group"
 );
 
 impl Role {

@@ -16,6 +16,7 @@ mod raw;
 mod regions;
 mod relatives;
 mod resampling;
+mod samples;
 mod support;
 mod sweeps;
 mod taxa;

@@ -22,6 +22,7 @@ const CASES = [
   "names",
   "traces",
   "regions",
+  "samples",
   "threads",
   "page",
   "memory",

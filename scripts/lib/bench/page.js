@@ -21,7 +21,7 @@ const firstVisit = () =>
   });
 
 /** In the page: milliseconds from each move of the slider until all its views are painted. */
-async function slide() {
+export async function slide() {
   const slider = /** @type {HTMLInputElement} */ (document.getElementById("threshold"));
   const task = () => new Promise((resolve) => setTimeout(resolve));
   const times = [];

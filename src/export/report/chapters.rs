@@ -2,16 +2,23 @@
 
 use super::{draw, table};
 use crate::{
-    plot::Markup,
-    results::{self, Isolates, ListIsolates, prelude::*},
+    plot::{Marks, Markup},
+    results::{
+        self, Causes, CompareSamples, FindCauses, Isolates, ListIsolates, Samples, Subject,
+        prelude::*,
+    },
 };
 
-/// What a report says of isolates.
+/// What a report says of isolates, and of samples.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Chapters {
     isolates: Option<Isolates>,
     /// A row for each Sanger read.
     reads: Table,
+    /// With the OTUs that lump what is typical of different groups.
+    samples: Option<(Samples, Causes)>,
+    /// Why there are none of those, though the data has samples.
+    obstacle: Option<String>,
 }
 
 /// Works out the [`Chapters`].
@@ -19,6 +26,8 @@ pub struct Chapters {
 pub struct GatherChapters {
     /// Whether the records are isolates, and the reference is at hand to name them.
     pub names_isolates: bool,
+    pub study: CompareSamples,
+    pub threshold: Threshold,
 }
 
 impl Query for GatherChapters {
@@ -26,7 +35,24 @@ impl Query for GatherChapters {
     const LONG: bool = true;
 
     fn answer(&self, pipeline: &Pipeline) -> Result<Chapters> {
+        let compare = || {
+            let lumps = FindCauses {
+                study: self.study.clone(),
+                threshold: self.threshold,
+                subject: Subject::Groups,
+            };
+            Ok((self.study.answer(pipeline)?, lumps.answer(pipeline)?))
+        };
+        let (samples, obstacle) = match (pipeline.dataset()?.samples.len() > 1)
+            .then(compare)
+            .transpose()
+        {
+            Err(Error::Unsuitable(reason)) => (None, Some(reason.text)),
+            samples => (samples?, None),
+        };
         Ok(Chapters {
+            samples,
+            obstacle,
             isolates: self
                 .names_isolates
                 .then(|| ListIsolates.answer(pipeline))
@@ -37,7 +63,58 @@ impl Query for GatherChapters {
 }
 
 impl Chapters {
-    pub(super) fn write(&self, page: &mut Markup) {
+    /// The options that repeat the comparison of samples.
+    pub(super) fn options(&self) -> Vec<String> {
+        let Some((Samples { roster, .. }, _)) = &self.samples else {
+            return Vec::new();
+        };
+        let group = (!roster.columns.is_empty())
+            .then(|| format!("--group={}", roster.column.as_deref().unwrap_or("none")));
+        [format!(
+            "--depth={}",
+            roster.depth.map_or("all".to_owned(), |it| it.to_string())
+        )]
+        .into_iter()
+        .chain(group)
+        .collect()
+    }
+
+    /// How the samples were compared, for the methods.
+    pub(super) fn method(&self) -> Option<String> {
+        let rarefied = self
+            .samples
+            .as_ref()?
+            .0
+            .roster
+            .depth
+            .map_or("not rarefied".to_owned(), |it| {
+                format!("rarefied once to {it} reads, before clustering")
+            });
+        Some(format!(
+            "Samples were {rarefied}. At each threshold they were compared by richness, the Shannon index and Bray–Curtis \
+             distances, with principal coordinates, PERMANOVA’s R² for any groups, and Spearman’s correlation with the unclustered result."
+        ))
+    }
+
+    pub(super) fn write(&self, page: &mut Markup, marks: &Marks) {
+        if let Some(obstacle) = &self.obstacle {
+            page.element("h2", &[], "Samples")
+                .element("p", &[], obstacle);
+        }
+        if let Some((samples, lumps)) = &self.samples {
+            page.element("h2", &[], "Samples");
+            draw(page, Some(results::reply(samples, marks)));
+            if samples.unclustered.r_squared.is_some() {
+                page.element("p", &[], Samples::CAVEAT);
+            }
+            if !lumps.0.is_empty() {
+                table(
+                    page,
+                    "OTUs that lump sequences typical of different groups",
+                    &lumps.table(),
+                );
+            }
+        }
         if let Some(isolates) = &self.isolates {
             page.element("h2", &[], "Isolates");
             draw(page, Some(results::nearness(isolates)));

@@ -117,6 +117,7 @@ impl Report<'_> {
              reported, but was not used to choose a threshold."
                 .to_owned(),
         );
+        sentences.extend(self.chapters.method());
         sentences.join(" ")
     }
 

@@ -132,7 +132,7 @@ impl Report<'_> {
         for text in results.obstacle.iter().chain(&advice).chain(gaps) {
             page.element("p", &[], text);
         }
-        self.chapters.write(page);
+        self.chapters.write(page, marks);
         page.element("h2", &[], "Results");
         draw(page, Some(results::otu_counts(results, rank, marks)));
         let title = format!("OTUs and scores at {}", words::threshold(marks.threshold));
@@ -275,6 +275,7 @@ impl Report<'_> {
             .chain(self.reference.iter().map(|it| format!("--reference={it}")))
             .chain([format!("--method={}", self.marks.method)])
             .chain([format!("--threshold={}", self.marks.threshold)])
+            .chain(self.chapters.options())
             .collect();
         self.settings
             .command(&words.iter().map(String::as_str).collect::<Vec<_>>())

@@ -5,6 +5,7 @@ mod biom;
 mod cell;
 mod join;
 mod layout;
+pub(super) mod metadata;
 mod names;
 mod numbers;
 mod plan;

@@ -6,7 +6,7 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use otulab::{
     Threshold,
     export::{Export, Format, GatherChapters, Report, SumFiles, write_pairs},
-    results::{Analyse, Describe, Query, command::*},
+    results::{Analyse, CompareSamples, Describe, Design, Query, command::*},
     settings::Definition,
 };
 
@@ -110,6 +110,8 @@ impl Command for ExportCommand {
 #[derive(clap::Args)]
 pub struct ReportCommand {
     #[command(flatten)]
+    design: Design,
+    #[command(flatten)]
     cut: Cut,
 }
 
@@ -145,6 +147,11 @@ impl Command for ReportCommand {
             summary: &Describe.answer(&pipeline)?,
             chapters: &GatherChapters {
                 names_isolates: results.isolates.is_some(),
+                study: CompareSamples {
+                    method,
+                    design: self.design,
+                },
+                threshold: threshold.max(floor),
             }
             .answer(&pipeline)?,
             settings: &pipeline.settings,

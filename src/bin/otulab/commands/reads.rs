@@ -139,6 +139,9 @@ pub struct MockCommand {
     /// The true sequences, or a genome [default: the sequences that are given with raw reads]
     #[arg(long, value_name = "FILE")]
     truth: Option<PathBuf>,
+    /// The sample that is the mock community, or all [default: the one that fits the truth best]
+    #[arg(long, value_name = "NAME")]
+    sample: Option<String>,
 }
 
 impl Command for MockCommand {
@@ -151,11 +154,14 @@ impl Command for MockCommand {
     fn run(self, terminal: &mut Terminal) -> io::Result<()> {
         let truth = self.truth.map(|path| files::open(None, vec![path]));
         (terminal.read()?.collection.notes.iter()).for_each(|note| terminal.note(note));
-        let mock = CheckMock { truth }
-            .answer(&terminal.pipeline)?
-            .ok_or_else(|| {
-                io::Error::other("There are no true sequences. Name their file with --truth.")
-            })?;
+        let mock = CheckMock {
+            truth,
+            sample: self.sample,
+        }
+        .answer(&terminal.pipeline)?
+        .ok_or_else(|| {
+            io::Error::other("There are no true sequences. Name their file with --truth.")
+        })?;
         terminal.note(mock.summary());
         terminal.print(&mock.table())
     }

@@ -9,7 +9,7 @@ use crate::{
         Part, Planner,
         plan::{CHOSEN, edit},
         sequences::is_sequence,
-        tables::{names::asked_column, plan::TablePlan},
+        tables::{metadata::SampleIndex, names::asked_column, plan::TablePlan},
     },
     settings::Role,
     words::{listed, shortened},
@@ -58,10 +58,7 @@ impl Join<'_> {
         samples.extend(self.samples.names());
         for (listed, plan) in useless {
             let (table, name) = (&plan.table, &listed.sheet.name);
-            if table
-                .columns()
-                .any(|column| table.holds(column, |it| samples.contains(it)))
-            {
+            if SampleIndex::new(&samples).is_described_by(&listed.sheet) {
                 overrule(planner, name, Role::Metadata, "its rows are the samples");
             } else if listed.book.is_some() && plans.iter().any(|it| it.0.book == listed.book) {
                 overrule(

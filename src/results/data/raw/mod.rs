@@ -47,6 +47,8 @@ impl Query for ListGenes {
 pub struct CheckMock {
     /// In place of the sequences that came with the raw reads.
     pub truth: Option<FilesId>,
+    /// The sample to check, or [`Mock::POOLED`], in place of the one that fits best.
+    pub sample: Option<String>,
 }
 
 impl Query for CheckMock {
@@ -61,7 +63,14 @@ impl Query for CheckMock {
         let intake = pipeline.intake()?;
         let truth: &Vec<_> = given.as_ref().unwrap_or(&intake.truth);
         (!truth.is_empty())
-            .then(|| Mock::of(&intake.collection, truth, pipeline.progress))
+            .then(|| {
+                Mock::of(
+                    &intake.collection,
+                    self.sample.as_deref(),
+                    truth,
+                    pipeline.progress,
+                )
+            })
             .transpose()
     }
 }

@@ -30,6 +30,8 @@ pub struct Results {
     pub rank: Rank,
     /// How many records there are, if they are isolates of unknown species.
     pub isolates: Option<u32>,
+    /// How many samples the data has counts for.
+    pub samples: usize,
     /// How many Sanger reads went in, and how many of them have failed.
     pub sanger: [usize; 2],
     /// Why the floor is not the one asked for, if it is not.
@@ -119,6 +121,7 @@ impl Query for Analyse {
             && (dataset.sequences.len() > 2 || !plate.isolates.is_empty());
         Ok(Results {
             isolates: are_isolates.then_some(records),
+            samples: dataset.samples.len(),
             sanger: [plate.reads.len(), plate.failed()],
             optima: obstacle.is_none().then(optima),
             sweep,

@@ -14,7 +14,7 @@ use wasm_bindgen::UnwrapThrowExt;
 use crate::{
     state::*,
     ui::*,
-    views::{Body, View},
+    views::{Body, View, otus::samples},
 };
 
 pub const VIEW: View = View {
@@ -268,7 +268,14 @@ async fn report(analysis: Analysis) -> Result<Blob, Failure> {
     let names_isolates =
         analysis.results().isolates.is_some() && load_reference(run.reference).await.is_ok();
     let chapters = backend()
-        .ask(run, GatherChapters { names_isolates })
+        .ask(
+            run,
+            GatherChapters {
+                names_isolates,
+                study: untrack(samples::study),
+                threshold: marks.threshold,
+            },
+        )
         .await?;
     let reference = run.reference.into_iter().flat_map(|it| backend().files(it));
     let report = Report {

@@ -22,12 +22,15 @@ use crate::{
     views::{Body, View},
 };
 
+/// The sample that is checked.
+const SAMPLE: Key = Key::selection("sample");
+
 pub const VIEW: View = View {
     name: "mock",
     label: "Mock check",
     question: "Are the OTUs of a mock community right?",
     slider: false,
-    keys: &[],
+    keys: &[SAMPLE],
     body: Body::Analysis(body),
 };
 
@@ -40,7 +43,10 @@ thread_local! {
 fn open_truth(analysis: Analysis, files: Vec<File>) {
     let check = async move {
         let files = backend().load(Origin::Files(named(files))).await?;
-        let query = CheckMock { truth: Some(files) };
+        let query = CheckMock {
+            truth: Some(files),
+            sample: untrack(|| SAMPLE.text()),
+        };
         if backend().ask(&analysis.run, query).await?.is_none() {
             let reason = "These files hold no sequences. Give the true ones as FASTA.";
             return Err(Failure::Query(Error::unsuitable(reason)));
@@ -94,6 +100,7 @@ fn body(analysis: &Analysis) -> AnyView {
             .filter(|truth| truth.0 == analysis.source.first_version());
         Some(CheckMock {
             truth: truth.map(|truth| truth.1),
+            sample: SAMPLE.text(),
         })
     });
     withhold_embeds(move || asked.get().is_some_and(|it| it.query.truth.is_some()));
@@ -128,9 +135,13 @@ pub fn verdicts(mock: &Mock) -> Rows {
 fn checked(mock: Arc<Mock>) -> AnyView {
     let missed = mock.missed();
     let headline = format!(
-        "**{} of {}** match a true sequence exactly, and {} of the {} {} missed.",
+        "**{} of {}**{} match a true sequence exactly, and {} of the {} {} missed.",
         words::count(mock.count(Class::Exact)),
         words::counted(mock.verdicts.len(), "OTU"),
+        mock.sample
+            .as_ref()
+            .map(|it| format!(" of the sample {}", literal(it)))
+            .unwrap_or_default(),
         words::count(missed.len() as u64),
         words::counted(mock.truth.len(), "true sequence"),
         if missed.len() == 1 { "is" } else { "are" }
@@ -140,6 +151,18 @@ fn checked(mock: Arc<Mock>) -> AnyView {
         1..=20 => format!("**Missed:** {}.", literal(&missed.join(", "))),
         _ => "The table ends with those that are missed.".to_owned(),
     };
+    let samples = (mock.samples.len() > 1).then(|| {
+        let each = mock.samples.iter().map(|it| (it.clone(), it.clone()));
+        let choices = each
+            .chain(choices(&[(Mock::POOLED, "All together")]))
+            .collect();
+        menu(
+            "The mock community is",
+            SAMPLE,
+            mock.sample.as_deref().unwrap_or(Mock::POOLED),
+            choices,
+        )
+    });
     let listed = mock.clone();
     let rows = move || {
         let link = |row: &[Cell], column| {
@@ -150,6 +173,7 @@ fn checked(mock: Arc<Mock>) -> AnyView {
     };
     stack(vec![
         finding(headline),
+        controls(samples.into_iter().collect()),
         paragraph(names),
         figure(
             "mock-classes",

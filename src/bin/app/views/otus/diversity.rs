@@ -7,22 +7,50 @@ use otulab::{
     results::{self as draw, Diversity, MeasureDiversity, RankOtus},
 };
 
+use super::samples;
 use crate::{
     state::*,
     ui::*,
     views::{Body, View, shared::counts},
 };
 
+/// Whether several samples are shown as one.
+const POOLED: Key = Key::new("pooled").switch();
+/// The figures of that, which an embed may ask for without the key.
+const OF_POOLED: [&str; 4] = [
+    "diversity-richness",
+    "diversity-shannon",
+    "diversity-ranks",
+    "diversity-agreement",
+];
+
 pub const VIEW: View = View {
     name: "diversity",
     label: "Diversity",
-    question: "How much does diversity depend on the threshold?",
+    question: "Would my conclusions change with the threshold?",
     slider: true,
-    keys: &[],
+    keys: &[POOLED, samples::GROUP, samples::RAREFY, samples::WHY],
     body: Body::Analysis(body),
 };
 
 fn body(analysis: &Analysis) -> AnyView {
+    if analysis.results().samples < 2 {
+        return pooled(analysis);
+    }
+    let is_pooled =
+        Memo::new(|_| POOLED.is_set() || EMBED.text().is_some_and(|it| OF_POOLED.contains(&&*it)));
+    live(analysis.with(move |analysis| {
+        Some(match is_pooled.get() {
+            true => stack(vec![
+                untrack(|| pooled(analysis)),
+                paragraph("[See each sample](?pooled=)."),
+            ]),
+            false => untrack(|| samples::body(analysis)),
+        })
+    }))
+}
+
+fn pooled(analysis: &Analysis) -> AnyView {
     let asked = ask(analysis, |_| Some(MeasureDiversity));
     let ranked = ask(analysis, |analysis| {
         Some(RankOtus {

@@ -3,6 +3,7 @@
 pub mod algorithms;
 mod diversity;
 mod list;
+pub mod samples;
 mod tree;
 mod triplets;
 

@@ -1,0 +1,135 @@
+//! `otulab samples`.
+
+use super::{
+    CompareSamples, Design, FindCauses, Samples, Subject,
+    bray_curtis::{Sums, pairs},
+    reply,
+    study::Study,
+};
+use crate::{plot::Marks, results::prelude::*};
+
+/// Say how each sample, and the differences between samples, change with the threshold
+///
+/// Columns: sample group threshold reads richness shannon. Give a count table, and for groups a sheet
+/// of metadata. Samples are rarefied once, by --seed, so thresholds differ in nothing else.
+#[derive(clap::Args)]
+pub struct SamplesCommand {
+    /// Print Bray–Curtis distances instead: sample1 sample2 threshold bray_curtis
+    #[arg(long, group = "output")]
+    distances: bool,
+    /// Print a row a threshold instead: means, PERMANOVA's R², and rank correlations with the unclustered data
+    #[arg(long, group = "output")]
+    summary: bool,
+    /// Print the principal coordinates at one threshold instead: sample group axis1 axis2
+    #[arg(long, group = "output")]
+    pcoa: bool,
+    /// List the OTUs that lump sequences typical of different groups instead
+    #[arg(long, group = "output")]
+    lumps: bool,
+    /// List the OTUs whose merging moves one sample, or the distance of two, instead
+    #[arg(long, group = "output", num_args = 1..=2, value_name = "SAMPLE")]
+    why: Vec<String>,
+    /// Write a figure for a reviewer instead, as SVG
+    #[arg(long, group = "output")]
+    figure: bool,
+    /// The clustering algorithm
+    #[arg(long, default_value_t, ignore_case = true, value_enum)]
+    method: Method,
+    /// Only this threshold [default: all from the floor up, or 97 where it takes one]
+    #[arg(long, value_name = "PERCENT")]
+    threshold: Option<Threshold>,
+    #[command(flatten)]
+    design: Design,
+}
+
+impl Command for SamplesCommand {
+    const EXAMPLES: &[&str] = &[
+        "otulab samples --example soil-clones --summary",
+        "otulab samples rep-seqs.qza table.qza metadata.tsv --group body-site --figure > reply.svg",
+        "otulab samples asvs.fasta counts.tsv --distances --threshold 97 --depth all",
+    ];
+
+    fn run(self, terminal: &mut Terminal) -> io::Result<()> {
+        let (only, method) = (self.threshold, self.method);
+        let threshold =
+            only.unwrap_or(Threshold::CONVENTIONAL.max(terminal.pipeline.settings.floor));
+        terminal.check(threshold)?;
+        let (pipeline, query) = (
+            terminal.load_down_to(threshold)?,
+            CompareSamples {
+                method,
+                design: self.design,
+            },
+        );
+        let study = Study::of(&pipeline, &query.design)?;
+        study
+            .roster
+            .notes()
+            .iter()
+            .for_each(|note| terminal.note(note));
+        let subject = match &self.why[..] {
+            [sample] => Some(Subject::Sample(sample.clone())),
+            [a, b] => Some(Subject::Pair([a.clone(), b.clone()])),
+            _ => self.lumps.then_some(Subject::Groups),
+        };
+        if let Some(subject) = subject {
+            return terminal.print(
+                &FindCauses {
+                    study: query,
+                    threshold,
+                    subject,
+                }
+                .answer(&pipeline)?
+                .table(),
+            );
+        } else if only.is_some() || self.pcoa || self.figure {
+            pipeline
+                .analysis()?
+                .cluster(method, threshold, pipeline.progress)?;
+        }
+        let is_wanted = |at: Threshold| only.is_none_or(|it| it == at);
+        if self.distances {
+            let (mut sums, samples) = (Sums::new(&study), &study.roster.samples);
+            let clusterings = query.clusterings(&pipeline)?;
+            terminal
+                .out
+                .header(&["sample1", "sample2", "threshold", "bray_curtis"])?;
+            for (threshold, otus) in clusterings.into_iter().filter(|it| is_wanted(it.0)) {
+                sums.change_to(otus.groups());
+                for ((a, b), distance) in pairs(samples.len()).zip(sums.distances()) {
+                    let [a, b] = [a, b].map(|at| samples[at].name.as_str().into());
+                    terminal
+                        .out
+                        .row(&[a, b, threshold.into(), Cell::score(Some(distance))])?;
+                }
+            }
+            return Ok(());
+        }
+        let mut samples = query.answer(&pipeline)?;
+        if self.figure {
+            let floor = pipeline.analysis()?.identities().floor();
+            let marks = Marks {
+                floor,
+                threshold,
+                method,
+                alone: true,
+                best: None,
+                full_length: false,
+            };
+            return terminal
+                .out
+                .out
+                .write_all(reply(&samples, &marks).svg(760.0).as_bytes());
+        } else if let Some(outcome) = samples.at(threshold).filter(|_| self.pcoa) {
+            return terminal.print(&samples.places(&outcome.ordination.points));
+        } else if self.summary && samples.unclustered.r_squared.is_some() {
+            terminal.note(Samples::CAVEAT);
+        }
+        samples.levels.retain(|it| is_wanted(it.0));
+        terminal.print(&if self.summary {
+            samples.summary()
+        } else {
+            samples.table()
+        })
+    }
+}

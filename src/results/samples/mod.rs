@@ -1,0 +1,19 @@
+//! Whether a study's conclusions would change with the threshold, sample by sample.
+
+mod bray_curtis;
+mod causes;
+#[cfg(feature = "cli")]
+mod command;
+mod figure;
+mod finding;
+mod ordination;
+mod statistics;
+mod study;
+mod sweep;
+
+pub use causes::*;
+#[cfg(feature = "cli")]
+pub use command::*;
+pub use figure::*;
+pub use study::{Depth, Design, Roster, Sample};
+pub use sweep::*;

@@ -1,0 +1,241 @@
+//! The samples at every threshold, beside the unclustered data.
+
+pub use super::ordination::Ordination;
+use super::{
+    Design, Roster,
+    bray_curtis::{Sums, pairs},
+    statistics::{correlation, r_squared, ranks},
+    study::Study,
+};
+use crate::results::prelude::*;
+
+/// How many of the pairs that move most are kept.
+const MOVERS: usize = 5;
+
+/// What one clustering makes of the samples.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Outcome {
+    pub richness: Vec<u32>,
+    pub shannon: Vec<f64>,
+    /// The mean Bray–Curtis distance, if there are two samples.
+    pub distance: Option<f64>,
+    pub ordination: Ordination,
+    pub r_squared: Option<f64>,
+    /// The rank correlation with the unclustered data: of richness, of the Shannon index and of the distances.
+    pub agreement: [Option<f64>; 3],
+    /// The pairs whose distance falls most, each with that before and now.
+    pub movers: Vec<([usize; 2], [f64; 2])>,
+}
+
+impl Outcome {
+    pub fn mean_richness(&self) -> f64 {
+        self.richness.iter().map(|&it| f64::from(it)).sum::<f64>() / self.richness.len() as f64
+    }
+
+    pub fn mean_shannon(&self) -> f64 {
+        self.shannon.iter().sum::<f64>() / self.shannon.len() as f64
+    }
+}
+
+/// A study at every threshold.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Samples {
+    pub roster: Roster,
+    /// Where each distinct sequence is an OTU.
+    pub unclustered: Outcome,
+    /// Rising. A sparse distance matrix may leave some out.
+    pub levels: Vec<(Threshold, Outcome)>,
+}
+
+impl Samples {
+    pub fn at(&self, threshold: Threshold) -> Option<&Outcome> {
+        Some(&self.levels.iter().find(|it| it.0 == threshold)?.1)
+    }
+
+    /// `sample group threshold reads richness shannon`.
+    pub fn table(&self) -> Table {
+        let rows = self
+            .roster
+            .samples
+            .iter()
+            .enumerate()
+            .flat_map(|(at, sample)| {
+                self.levels.iter().map(move |(threshold, it)| {
+                    let (name, group) = (
+                        sample.name.as_str().into(),
+                        self.roster.group_of(sample).into(),
+                    );
+                    [
+                        name,
+                        group,
+                        (*threshold).into(),
+                        sample.reads.into(),
+                        it.richness[at].into(),
+                        Cell::score(Some(it.shannon[at])),
+                    ]
+                })
+            });
+        Table::new(
+            [
+                "sample",
+                "group",
+                "threshold",
+                "reads",
+                "richness",
+                "shannon",
+            ],
+            rows,
+        )
+    }
+
+    /// `threshold richness shannon bray_curtis r2 rho_richness rho_shannon rho_bray_curtis`.
+    pub fn summary(&self) -> Table {
+        let rows = self.levels.iter().map(|(threshold, it)| {
+            let [a, b, c] = it.agreement;
+            let [richness, shannon, distance, r2, a, b, c] = [
+                Some(it.mean_richness()),
+                Some(it.mean_shannon()),
+                it.distance,
+                it.r_squared,
+                a,
+                b,
+                c,
+            ]
+            .map(Cell::score);
+            [
+                (*threshold).into(),
+                richness,
+                shannon,
+                distance,
+                r2,
+                a,
+                b,
+                c,
+            ]
+        });
+        Table::new(
+            [
+                "threshold",
+                "richness",
+                "shannon",
+                "bray_curtis",
+                "r2",
+                "rho_richness",
+                "rho_shannon",
+                "rho_bray_curtis",
+            ],
+            rows,
+        )
+    }
+
+    /// `sample group axis1 axis2`, for points of the samples.
+    pub fn places(&self, points: &[[f64; 2]]) -> Table {
+        let rows = self
+            .roster
+            .samples
+            .iter()
+            .zip(points)
+            .map(|(sample, point)| {
+                let [x, y] = point.map(|it| Cell::score(Some(it)));
+                [
+                    sample.name.as_str().into(),
+                    self.roster.group_of(sample).into(),
+                    x,
+                    y,
+                ]
+            });
+        Table::new(["sample", "group", "axis1", "axis2"], rows)
+    }
+}
+
+/// Compares the samples at every threshold.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CompareSamples {
+    pub method: Method,
+    pub design: Design,
+}
+
+impl CompareSamples {
+    /// The OTUs at each threshold that has any, rising.
+    pub(super) fn clusterings(&self, pipeline: &Pipeline) -> Result<Vec<(Threshold, Clustering)>> {
+        let all = pipeline.analysis()?.at_each_threshold(
+            &[self.method],
+            Stage::Clustering,
+            pipeline.progress,
+            &|it| it[0].clone(),
+        )?;
+        Ok(all
+            .into_iter()
+            .filter_map(|(threshold, otus)| Some((threshold, otus?)))
+            .collect())
+    }
+}
+
+impl Query for CompareSamples {
+    type Answer = Samples;
+    const LONG: bool = true;
+
+    fn answer(&self, pipeline: &Pipeline) -> Result<Samples> {
+        let (study, clusterings) = (
+            Study::of(pipeline, &self.design)?,
+            self.clusterings(pipeline)?,
+        );
+        let (roster, mut sums) = (&study.roster, Sums::new(&study));
+        pipeline
+            .progress
+            .begin(Stage::Counting, clusterings.len() as u64);
+        let values = |sums: &Sums| {
+            [
+                sums.richness.iter().map(|&it| it.into()).collect(),
+                sums.shannon(),
+                sums.distances(),
+            ]
+        };
+        sums.change_to((0..study.counts.len() as u32).map(|it| vec![it]).collect());
+        let (before, ranked) = (sums.distances(), values(&sums).map(|it| ranks(&it)));
+        let outcome = |sums: &Sums| {
+            let (all, count) = (values(sums), roster.samples.len());
+            let (ordination, agreement) = rayon::join(
+                || Ordination::new(count, &all[2]),
+                || [0, 1, 2].map(|at| correlation(&ranks(&all[at]), &ranked[at])),
+            );
+            let [_, shannon, distances] = all;
+            let mut movers: Vec<([usize; 2], [f64; 2])> = Vec::new();
+            for ((a, b), (&was, &is)) in pairs(count)
+                .zip(before.iter().zip(&distances))
+                .filter(|(_, (was, is))| is < was)
+            {
+                movers.insert(
+                    movers.partition_point(|it| it.1[0] - it.1[1] >= was - is),
+                    ([a, b], [was, is]),
+                );
+                movers.truncate(MOVERS);
+            }
+            Outcome {
+                richness: sums.richness.clone(),
+                shannon,
+                distance: (count > 1)
+                    .then(|| distances.iter().sum::<f64>() / distances.len() as f64),
+                r_squared: r_squared(&roster.samples, roster.groups.len(), &distances),
+                ordination,
+                agreement,
+                movers,
+            }
+        };
+        let (unclustered, mut levels) = (outcome(&sums), Vec::<(Threshold, Outcome)>::new());
+        for (threshold, otus) in clusterings.into_iter().rev() {
+            let level = match sums.change_to(otus.groups()) {
+                true => outcome(&sums),
+                false => levels.last().map_or(&unclustered, |it| &it.1).clone(),
+            };
+            levels.push((threshold, level));
+            pipeline.progress.advance(1)?;
+        }
+        levels.reverse();
+        Ok(Samples {
+            roster: roster.clone(),
+            unclustered,
+            levels,
+        })
+    }
+}

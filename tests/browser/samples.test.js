@@ -1,0 +1,52 @@
+// A study, sample by sample.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+
+import { analysed, choose, reach, visitors } from "./support/app.js";
+import { otulab } from "./support/cli.js";
+import { PROJECT } from "./support/server.js";
+import { saved, settled, shows, slideTo } from "./support/views.js";
+
+const visitor = await visitors();
+const files = [
+  `${PROJECT}/assets/examples/soil100.fasta`,
+  ...["counts", "metadata"].map((it) => `${PROJECT}/tests/fixtures/samples/${it}.tsv`),
+];
+
+test("the samples follow the slider, give the command line's table, and say why they move", async (t) => {
+  const page = await (await visitor(t)).open("?example=twelve&view=diversity");
+  await reach(page, "done");
+  await analysed(page, () => choose(page, files));
+  await shows(
+    page,
+    ".finding",
+    /At 97% a sample loses \d+% of its richness, and the order.*habitat explains/,
+  );
+  const download = page.getByRole("button", { name: "Download every sample" });
+  assert.equal(await saved(download), otulab("samples", ...files));
+
+  await page.locator("#diversity-pairs tbody a").first().click();
+  await shows(page, "#diversity-why", /The OTUs that bring s\d+ and s\d+ together/);
+  assert.doesNotMatch(page.url(), /why/);
+  await slideTo(page, 100);
+  await shows(page, ".finding", "At 100% nothing changes");
+
+  await page.getByLabel("Rarefy to").fill("99999");
+  await page.keyboard.press("Enter");
+  await shows(page, ".notice", "No sample is that deep");
+  await page.getByLabel("Rarefy to").fill("all");
+  await page.keyboard.press("Enter");
+  await page.getByRole("button", { name: "A figure for a reviewer" }).click();
+  await settled(page);
+  const svg = await saved(page.locator("#diversity-reply").getByRole("button", { name: "SVG" }));
+  assert.match(svg, /habitat explains.*Nothing is\W.*rarefied/s);
+});
+
+test("three libraries without metadata have no groups, and can be pooled", async (t) => {
+  const page = await (await visitor(t)).open("?example=soil-clones&view=diversity");
+  await shows(page, ".finding", "a sample loses");
+  assert.doesNotMatch(await settled(page), /R²|NaN/);
+  await page.getByRole("link", { name: "See all samples pooled" }).click();
+  await shows(page, ".finding", "and a Shannon index of");
+});
