@@ -123,11 +123,11 @@ pub(in crate::input) fn factors(
     };
     let types = rows
         .iter()
-        .find(|it| it.get(0).eq_ignore_ascii_case("#q2:types"))
+        .find(|it| it.get(guess).eq_ignore_ascii_case("#q2:types"))
         .cloned()
         .unwrap_or_default();
     rows.drain(..top.map_or(first, |at| at + 1));
-    rows.retain(|it| !it.get(0).starts_with('#') || index.find(it.get(0)).is_some());
+    rows.retain(|it| index.find(it.get(guess)).is_some() || ![0, guess].iter().any(|&at| it.get(at).starts_with('#')));
 
     let names = Vec::from_iter((0..width.max(header.cells.len())).map(heading));
     let chosen = names
