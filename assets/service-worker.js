@@ -15,6 +15,17 @@ const PATIENCE_MS = 3000;
 /** The waits before a download for the cache is tried again, on a network that drops out. */
 const RETRIES_MS = [1000, 5000, 20_000];
 
+/**
+ * The downloads that a page is waiting for.
+ *
+ * @type {Set<Promise<unknown>>}
+ */
+const awaited = new Set();
+/** @type {() => void} */
+const ignore = () => undefined;
+/** The latest download for the cache. If it is stopped, it starts again later. */
+let background = { address: "", controller: new AbortController(), done: Promise.resolve() };
+
 /** @type {(address: string) => string | undefined} */
 function buildOf(address) {
   const folder = address.startsWith(scope) && /^build-\w+\//.exec(address.slice(scope.length));
@@ -56,24 +67,49 @@ async function page(request) {
 /**
  * A file of a build never changes, so any copy will do. But the browser may hold an error instead.
  *
- * @type {(address: string) => Promise<Response>}
+ * @type {(address: string, signal?: AbortSignal) => Promise<Response>}
  */
-async function download(address) {
-  const response = await fetch(address, { cache: "force-cache" });
-  return response.ok ? response : fetch(address, { cache: "reload" });
+async function download(address, signal) {
+  const response = await fetch(address, { cache: "force-cache", signal: signal ?? null });
+  return response.ok ? response : fetch(address, { cache: "reload", signal: signal ?? null });
 }
 
 /** @type {(event: FetchEvent, build: string) => Promise<Response>} */
 async function file(event, build) {
   const address = event.request.url;
+  if (background.address === address) await background.done;
   const kept = await cached(address, PREFIX + build);
   if (kept) return kept;
-  const response = await download(address);
-  if (response.ok) {
-    const copy = response.clone();
-    event.waitUntil(caches.open(PREFIX + build).then((cache) => cache.put(address, copy)));
-  }
+  const response = download(address);
+  const store = async (/** @type {Response} */ copy) =>
+    copy.ok && (await caches.open(PREFIX + build)).put(address, copy);
+  const stored = response.then((it) => store(it.clone())).catch(() => undefined);
+  awaited.add(stored);
+  background.controller.abort();
+  event.waitUntil(stored.then(() => awaited.delete(stored)));
   return response;
+}
+
+/**
+ * Puts a file in the cache while no page waits for another, which on a slow line must go first.
+ *
+ * @type {(address: string, cache: Cache) => Promise<Response>}
+ */
+async function whenIdle(address, cache) {
+  while (awaited.size > 0) await Promise.all(awaited);
+  const controller = new AbortController();
+  const work = async () => {
+    const kept = await cache.match(address, { ignoreVary: true });
+    const response = kept ?? (await download(address, controller.signal));
+    if (!response.ok) throw new Error(`${address}: ${response.status}`);
+    if (!kept) await cache.put(address, response.clone());
+    return response;
+  };
+  const response = work();
+  background = { address, controller, done: response.then(ignore, ignore) };
+  return response.catch((/** @type {unknown} */ error) =>
+    controller.signal.aborted ? whenIdle(address, cache) : Promise.reject(error),
+  );
 }
 
 /**
@@ -87,13 +123,8 @@ async function keep(build) {
   /** @type {(name: string, waits?: number[]) => Promise<Response>} */
   const ensure = async (name, [wait, ...waits] = RETRIES_MS) => {
     const address = build + name.split("/").map(encodeURIComponent).join("/");
-    const kept = await cached(address, PREFIX + build);
-    if (kept) return kept;
     try {
-      const response = await download(address);
-      if (!response.ok) throw new Error(`${address}: ${response.status}`);
-      await cache.put(address, response.clone());
-      return response;
+      return await whenIdle(address, cache);
     } catch (error) {
       if (!wait) throw error;
       await new Promise((resolve) => setTimeout(resolve, wait));

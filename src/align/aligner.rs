@@ -10,7 +10,7 @@ use super::{
     bound::reach,
     codes,
     corridor::Keep,
-    edits::Pattern,
+    edits::are_within,
     query::{K, Query},
     scoring::MATCH,
     seed::{SeedAlignment, Seeder},
@@ -37,10 +37,9 @@ pub fn align(a: &Sequence, b: &Sequence) -> Alignment {
 /// # Panics
 /// On a sequence longer than [`MAX_LENGTH`].
 pub struct Aligner {
+    level: Level,
     kernel: Box<dyn Kernel>,
     query: Query,
-    /// The query again, once a target is much longer.
-    pattern: Pattern,
     seeder: Seeder,
     /// Scratch for [`Query::missing_kmers`].
     missing: Vec<i32>,
@@ -66,9 +65,9 @@ impl Aligner {
 
     pub(super) fn at(level: Level) -> Self {
         Self {
+            level,
             kernel: kernel(level),
             query: Query::new(),
-            pattern: Pattern::default(),
             seeder: Seeder::default(),
             missing: Vec::new(),
             pending: Vec::new(),
@@ -117,6 +116,43 @@ impl Aligner {
         found
     }
 
+    /// The targets that neither their missing k-mers nor their edit distance rule out.
+    fn sift(
+        &mut self,
+        query: &Sequence,
+        targets: &[&Sequence],
+        closeness: Closeness,
+    ) -> Vec<usize> {
+        let (mut open, mut doubtful, hidden) = (Vec::new(), Vec::new(), self.query.hidden.disjoint);
+        for (at, target) in targets.iter().enumerate() {
+            self.query.missing_kmers(target.bases(), &mut self.missing);
+            let (missing, lengths) = (&self.missing, [query.len(), target.len()]);
+            let (shorter, coded) = (
+                query.len().min(target.len()),
+                codes::coded_kmers::<K>(target),
+            );
+            if (is_long(query, target, closeness)
+                && !closeness.allows_inside(query.len(), target, missing, hidden))
+                || !closeness.allows_missing(missing, shorter, hidden + coded)
+            {
+                continue;
+            }
+            let missing = (missing[missing.len() - 1] as usize).saturating_sub(coded);
+            match closeness.budget(lengths, missing) {
+                Some(budget) => doubtful.push((missing, at, budget)),
+                None => open.push(at),
+            }
+        }
+        // A batch lasts as long as its most similar pair.
+        doubtful.sort_unstable_by_key(|it| it.0);
+        let lanes = Vec::from_iter(doubtful.iter().map(|it| (targets[it.1].bases(), it.2)));
+        let verdicts = are_within(self.level, query.bases(), &lanes);
+        open.extend(
+            (doubtful.iter().zip(verdicts)).filter_map(|(it, passes)| passes.then_some(it.1)),
+        );
+        open
+    }
+
     fn seed_all(&mut self, query: &Sequence, targets: &[&Sequence], closeness: Option<Closeness>) {
         assert!(
             targets
@@ -130,36 +166,17 @@ impl Aligner {
         }
         self.query.load(query);
         let hidden = self.query.hidden;
-        let is_long = |target: &Sequence| {
-            closeness.is_some_and(|it| it.definition == Definition::Overlap)
-                && 3 * query.len() < 2 * target.len()
+        let open = match closeness {
+            Some(closeness) => self.sift(query, targets, closeness),
+            None => Vec::from_iter(0..targets.len()),
         };
-        if targets.iter().any(|it| is_long(it)) {
-            self.pattern.load(query.bases());
-        }
-        for (at, target) in targets.iter().enumerate() {
-            if closeness.is_some_and(|closeness| {
-                self.query.missing_kmers(target.bases(), &mut self.missing);
-                let shorter = query.len().min(target.len());
-                (is_long(target)
-                    && !closeness.allows_edits(
-                        &mut self.pattern,
-                        target,
-                        &self.missing,
-                        hidden.disjoint,
-                    ))
-                    || !closeness.allows_missing(
-                        &self.missing,
-                        shorter,
-                        hidden.disjoint + codes::coded_kmers::<K>(target),
-                    )
-            }) {
-                continue;
-            }
+        for at in open {
+            let target = targets[at];
             let mut seed = self.seeder.align(&self.query, target.bases());
             let mut part = 0..target.len();
             // Only overhangs are lost with the rest, and `overlap` counts none in a close pair.
-            if is_long(target) {
+            if closeness.is_some_and(|it| is_long(query, target, it)) {
+                self.query.missing_kmers(target.bases(), &mut self.missing);
                 part = reach(&self.missing, query.len(), target.len(), seed.score);
                 seed.diagonal += part.start as isize;
                 seed.corridor = seed.corridor.map(|it| it + part.start as isize);
@@ -229,4 +246,9 @@ impl Aligner {
             done(at, sink);
         }
     }
+}
+
+/// Whether so much of a target hangs over that only a part of it is aligned.
+pub(super) fn is_long(query: &Sequence, target: &Sequence, closeness: Closeness) -> bool {
+    closeness.definition == Definition::Overlap && 3 * query.len() < 2 * target.len()
 }

@@ -9,7 +9,9 @@ use std::sync::Mutex;
 use rayon::prelude::*;
 
 use super::{
-    Aligner, AlignerPool, Closeness, Identities, Pair,
+    Aligner, AlignerPool, Closeness, Identities, Identity, Pair,
+    aligner::is_long,
+    far::Far,
     identities::check_size,
     pool::lock,
     screen::{BLOCK, Screen},
@@ -30,7 +32,7 @@ const LONGEST_ROUND: usize = 768;
 /// The most results of the first pass that are kept for the second, at 16 bytes each.
 const MAX_KEPT: usize = 4 << 20;
 
-/// Aligns every pair of `sequences` that a clusterer can need at or above `floor`.
+/// Finds every pair of `sequences` at or above `floor`.
 pub fn identities(
     sequences: &[Sequence],
     floor: Threshold,
@@ -45,12 +47,13 @@ pub fn identities(
         progress,
         aligners: AlignerPool::default(),
         found: Mutex::new((DisjointSets::new(sequences.len()), Vec::new())),
+        far: Far::new(sequences, definition),
     };
     job.connect()?;
     let (sets, kept) = std::mem::take(&mut *lock(&job.found));
     let mut identities = Identities::within(sets, floor, kept.into_iter());
     job.complete(&mut identities)?;
-    Ok(identities)
+    Ok(identities.backed_by(job.far))
 }
 
 struct Job<'a> {
@@ -59,7 +62,8 @@ struct Job<'a> {
     limits: &'a Limits,
     progress: &'a dyn Progress,
     aligners: AlignerPool,
-    /// The components so far, and the pairs that were aligned to find them.
+    far: Far,
+    /// The components so far, and the close pairs that made them.
     found: Mutex<(DisjointSets, Vec<Pair>)>,
 }
 
@@ -130,30 +134,38 @@ impl Job<'_> {
             if round.is_empty() {
                 return Ok(());
             }
-            let targets: Vec<&Sequence> =
-                round.iter().map(|&target| self.sequence(target)).collect();
-            let aligned = aligner.promising(self.sequence(query), &targets, self.closeness);
+            let close = self.close_among(aligner, query, &round);
             self.progress.advance(0)?;
 
             let (sets, kept) = &mut *lock(&self.found);
-            for (at, identity) in aligned {
-                let pair = Pair {
-                    a: query.min(round[at]),
-                    b: query.max(round[at]),
-                    identity,
-                };
-                if identity.is_close(self.closeness.floor) {
-                    sets.join(pair.a, pair.b);
-                }
+            for (at, identity) in close {
+                let (a, b) = (query.min(round[at]), query.max(round[at]));
+                sets.join(a, b);
                 if kept.len() < MAX_KEPT {
-                    kept.push(pair);
+                    kept.push(Pair { a, b, identity });
                 }
             }
             size = (4 * size).min(LONGEST_ROUND);
         }
     }
 
-    /// Aligns the pairs inside components that the first pass left out.
+    /// The positions of the `others` that are close to `a`, with their identities.
+    fn close_among(&self, aligner: &mut Aligner, a: u32, others: &[u32]) -> Vec<(usize, Identity)> {
+        let targets = Vec::from_iter(others.iter().map(|&it| self.sequence(it)));
+        let mut aligned = aligner.promising(self.sequence(a), &targets, self.closeness);
+        let far = aligned.extract_if(.., |it| !it.1.is_close(self.closeness.floor));
+        // A pair under the floor has its true identity only if all of the target was aligned.
+        let far = far.filter(|it| !is_long(self.sequence(a), targets[it.0], self.closeness));
+        let pair = |(at, identity): (usize, Identity)| Pair {
+            a,
+            b: others[at],
+            identity,
+        };
+        self.far.keep(Vec::from_iter(far.map(pair)).into_iter());
+        aligned
+    }
+
+    /// Finds the close pairs inside components that the first pass left out.
     fn complete(&self, identities: &mut Identities) -> Result<()> {
         let mut rows = identities.rows_mut();
         let total = rows
@@ -164,20 +176,17 @@ impl Job<'_> {
         rows.into_par_iter()
             .with_max_len(4)
             .try_for_each(|mut row| {
-                let query = self.sequence(row.sequence);
-                let (targets, mut places): (Vec<_>, Vec<_>) = row
-                    .unknown()
-                    .map(|(target, place)| (self.sequence(target), place))
-                    .unzip();
+                let query = row.sequence;
+                let (targets, mut places): (Vec<_>, Vec<_>) = row.unknown().unzip();
                 targets
                     .chunks(LONGEST_ROUND)
                     .zip(places.chunks_mut(LONGEST_ROUND))
                     .try_for_each(|(targets, places)| {
-                        let tallies = self
+                        let close = self
                             .aligners
-                            .lend(|aligner| aligner.tallies(query, targets));
-                        for (place, tally) in places.iter_mut().zip(tallies) {
-                            **place = tally.identity(self.closeness.definition);
+                            .lend(|it| self.close_among(it, query, targets));
+                        for (at, identity) in close {
+                            *places[at] = identity;
                         }
                         self.progress.advance(targets.len() as u64)
                     })

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::{
     MIN_OVERLAP_PERCENT,
-    edits::Pattern,
+    edits::Budget,
     query::K,
     scoring::{GAP_FURTHER, MATCH, TRANSITION},
 };
@@ -97,16 +97,29 @@ impl Closeness {
         least <= per_base * ends as i32 + floor * codes as i32
     }
 
-    /// Whether a long target can be close to a short query, under `overlap`. Unless they overlap at an end
-    /// of the target, it must hold all of the query with few edits. `codes` are the k-mers that the query's codes hide.
-    pub(super) fn allows_edits(
+    /// What the alignment of a close pair of these lengths, the query's first, can spend. `None` where no
+    /// more than `missing` of the target's disjoint 8-mers say that it will not be exceeded, or under `onegap`.
+    pub(super) fn budget(self, lengths: [usize; 2], missing: usize) -> Option<Budget> {
+        let shorter = lengths[0].min(lengths[1]);
+        let edits = self.differences(shorter);
+        // Differences crowd together, so that a missing k-mer stands for about two.
+        let is_doubtful = 2 * missing > edits;
+        (is_doubtful && self.definition != Definition::OneGap).then(|| Budget {
+            edits,
+            skips: lengths.map(|it| (it - self.least_stretch(shorter)).max(edits)),
+        })
+    }
+
+    /// Whether a long target can be close to a short query of this `length`, under `overlap`. Unless they overlap
+    /// at an end of the target, it must hold all of the query. `codes` are the k-mers that the query's codes hide.
+    pub(super) fn allows_inside(
         self,
-        query: &mut Pattern,
+        length: usize,
         target: &Sequence,
         missing: &[i32],
         codes: usize,
     ) -> bool {
-        let (length, kmers, bases) = (query.len(), missing.len() - 1, target.bases());
+        let (kmers, bases) = (missing.len() - 1, target.bases());
         let width = self.longest_stretch(length).div_ceil(K);
         let at_end = self.fewest_disjoint_kmers(length, K) as i32 - codes as i32;
         let may_overlap = |end: Range<usize>| {
@@ -124,8 +137,7 @@ impl Closeness {
             self.fewest_kmers_around(length, K) as i32 - (codes + target.ambiguities()) as i32;
         may_overlap(0..width)
             || may_overlap(kmers.saturating_sub(width)..kmers)
-            || hull(missing, width, within, bases.len())
-                .is_some_and(|part| query.is_in(&bases[part], self.differences(length)))
+            || hull(missing, width, within, bases.len()).is_some()
     }
 
     /// How many k-mers of one sequence must occur in the other, if their best alignment scores at

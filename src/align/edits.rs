@@ -1,92 +1,215 @@
-//! Whether a text holds a pattern with few edits, by the bit vectors of Myers (1999).
+//! Rules out pairs by their edit distance, with the bit vectors of Myers (1999) and a target in each lane.
 //!
-//! Counts of k-mers cannot tell a short read's relatives at 88% from those at 95%, since both keep the
-//! conserved half. This can, without an alignment.
+//! Counts of k-mers cannot tell relatives at 88% from those at 95%, since both keep the conserved half.
+//! This can, at a fifth of an alignment's cost. A target gives the rows, in blocks of 32, and the query the
+//! columns. Only the blocks that may hold a cell within the [`Budget`] are computed (Ukkonen 1985), so a
+//! distant pair is given up early. An ambiguity code matches anything. So do the rows past a target's end,
+//! which lets every alignment end in the last column.
+
+use fearless_simd::{Level, dispatch, prelude::*, u8x16};
 
 use crate::sequence::{AMBIGUOUS, code};
 
-const BITS: usize = u64::BITS as usize;
+const BITS: usize = u32::BITS as usize;
 
-/// A pattern, in blocks of 64 bases. An ambiguity code on either side matches anything.
-#[derive(Default)]
-pub struct Pattern {
-    length: usize,
-    /// For each block, the bases that match each code.
-    matches: Vec<[u64; AMBIGUOUS as usize + 1]>,
-    /// For each block, the rows of the present column that are one more, and one less, than the row above.
-    column: Vec<[u64; 2]>,
+/// What an alignment may spend. Its end is free.
+#[derive(Clone, Copy, Debug)]
+pub struct Budget {
+    pub edits: usize,
+    /// How many bases of the query, or else of the target, may come before it.
+    pub skips: [usize; 2],
 }
 
-impl Pattern {
-    pub fn load(&mut self, bases: &[u8]) {
-        self.length = bases.len();
-        self.matches.clear();
-        self.matches.extend(bases.chunks(BITS).map(|block| {
-            std::array::from_fn(|other| {
-                let fits = |base: u8| {
-                    [code(base), AMBIGUOUS].contains(&(other as u8)) || code(base) == AMBIGUOUS
-                };
-                (block.iter().rev()).fold(0, |bits, &base| bits << 1 | u64::from(fits(base)))
-            })
-        }));
-    }
+/// Whether each target may align with `query` within its budget. Those that cannot certainly do not.
+pub fn are_within(level: Level, query: &[u8], targets: &[(&[u8], Budget)]) -> Vec<bool> {
+    let mut verdicts = Vec::with_capacity(targets.len());
+    dispatch!(level, simd => batches(simd, query, targets, &mut verdicts));
+    verdicts
+}
 
-    pub fn len(&self) -> usize {
-        self.length
-    }
+/// 32 rows of every lane.
+struct Block<S: Simd> {
+    /// The rows that match each code.
+    matches: [S::u32s; AMBIGUOUS as usize + 1],
+    /// The rows of the present column that are one more, and one less, than the row above.
+    up: S::u32s,
+    down: S::u32s,
+}
 
-    /// Whether some stretch of `text` is at most `most` edits from all of the pattern.
-    pub fn is_in(&mut self, text: &[u8], most: usize) -> bool {
-        self.column.clear();
-        self.column.resize(self.matches.len(), [!0, 0]);
-        let (last, mut edits) = (self.length.wrapping_sub(1) % BITS, self.length);
-        for (&base, left) in text.iter().zip((0..text.len()).rev()) {
-            // Whether the last row of the block above, and each row of this one, rose or fell.
-            let (mut carry, mut across) = ([0; 2], [0; 2]);
-            for ([up, down], matches) in self.column.iter_mut().zip(&self.matches) {
-                let equal = matches[usize::from(code(base))];
-                let (vertical, equal) = (equal | *down, equal | carry[1]);
-                let horizontal = ((equal & *up).wrapping_add(*up) ^ *up) | equal;
-                across = [*down | !(horizontal | *up), *up & horizontal];
-                let [rose, fell] = [across[0] << 1 | carry[0], across[1] << 1 | carry[1]];
-                carry = across.map(|it| it >> (BITS - 1));
-                (*up, *down) = (fell | !(vertical | rose), rose & vertical);
+#[inline(always)]
+fn batches<S: Simd>(simd: S, query: &[u8], targets: &[(&[u8], Budget)], verdicts: &mut Vec<bool>) {
+    let (mut blocks, mut tops) = (Vec::new(), Vec::new());
+    for lanes in targets.chunks(S::u32s::LEN) {
+        let free = lanes.iter().map(|it| it.1.skips[1] + it.1.edits);
+        let mut live = 0..free.max().unwrap_or(0).div_ceil(BITS).max(1);
+        blocks.clear();
+        // Each lane's edits in the row above the first live block.
+        tops.clear();
+        tops.resize(lanes.len(), 0);
+        let mut computed = 0;
+        for (start, bases) in (0..).step_by(BITS).zip(query.chunks(BITS)) {
+            // The last cell within the budget moves down a row a column at most.
+            live.end += 1;
+            while blocks.len() < live.end {
+                blocks.push(Block::new(simd, lanes, BITS * blocks.len()));
             }
-            edits = edits + (across[0] >> last & 1) as usize - (across[1] >> last & 1) as usize;
-            if edits <= most || edits > most + left {
+            for block in blocks.iter_mut().take(live.end).skip(computed) {
+                if start > 0 {
+                    (block.up, block.down) = (S::u32s::splat(simd, !0), S::u32s::splat(simd, 0));
+                }
+            }
+            let mut rises = S::u32s::splat(simd, 0);
+            for (lane, ((_, budget), top)) in lanes.iter().zip(&mut tops).enumerate() {
+                if start >= budget.skips[0] || live.start > 0 {
+                    rises.as_mut_slice()[lane] = 1;
+                    *top += bases.len();
+                }
+            }
+            let mut carries = [[rises, S::u32s::splat(simd, 0)]; BITS];
+            for block in &mut blocks[live.clone()] {
+                block.advance(bases, &mut carries);
+            }
+
+            let (mut first, mut end) = (usize::MAX, 0);
+            for (lane, ((_, budget), &top)) in lanes.iter().zip(&tops).enumerate() {
+                let mut edits = top;
+                if top <= budget.edits {
+                    (first, end) = (live.start, end.max(live.start + 1));
+                }
+                for (at, block) in live.clone().zip(&blocks[live.clone()]) {
+                    let [up, down] = block.steps(lane).map(|it| it.count_ones() as usize);
+                    if edits <= budget.edits + down {
+                        (first, end) = (first.min(at), end.max(at + 1));
+                    }
+                    edits = edits + up - down;
+                }
+            }
+            let first = first.min(end).max(live.start);
+            for block in &blocks[live.start..first] {
+                for (lane, top) in tops.iter_mut().enumerate() {
+                    let [up, down] = block.steps(lane).map(|it| it.count_ones() as usize);
+                    *top = *top + up - down;
+                }
+            }
+            (live, computed) = (first..end.max(first), end);
+            if live.is_empty() {
                 break;
             }
         }
-        edits <= most
+        let blocks = blocks.get(live).unwrap_or_default();
+        for (lane, ((_, budget), &top)) in lanes.iter().zip(&tops).enumerate() {
+            let steps = blocks.iter().map(|it| it.steps(lane));
+            let rows = steps.flat_map(|it| (0..BITS).map(move |row| it.map(|it| it >> row & 1)));
+            let mut edits = rows.scan(top, |edits, [up, down]| {
+                *edits = *edits + up as usize - down as usize;
+                Some(*edits)
+            });
+            verdicts.push(top <= budget.edits || edits.any(|it| it <= budget.edits));
+        }
+    }
+}
+
+impl<S: Simd> Block<S> {
+    /// The rows after the first `top`, before any column.
+    #[inline(always)]
+    fn new(simd: S, lanes: &[(&[u8], Budget)], top: usize) -> Self {
+        let (none, all) = (S::u32s::splat(simd, 0), S::u32s::splat(simd, !0));
+        let (mut matches, mut up) = ([none, none, none, none, all], all);
+        for (lane, (bases, budget)) in lanes.iter().enumerate() {
+            let (rest, mut padded) = (bases.get(top..).unwrap_or_default(), [0; BITS]);
+            let bases = rest.first_chunk().unwrap_or_else(|| {
+                padded[..rest.len()].copy_from_slice(rest);
+                &padded
+            });
+            let halves = bases.as_chunks::<16>().0;
+            for (rows, &base) in matches.iter_mut().zip(b"ACGT") {
+                let base = u8x16::splat(simd, base);
+                let low = u8x16::load_array_ref(simd, &halves[0]).simd_eq(base);
+                let high = u8x16::load_array_ref(simd, &halves[1]).simd_eq(base);
+                rows.as_mut_slice()[lane] = (low.to_bitmask() | high.to_bitmask() << 16) as u32;
+            }
+            let free = budget.skips[1].saturating_sub(top);
+            up.as_mut_slice()[lane] = u32::MAX.unbounded_shl(free as u32);
+        }
+        let open = !(matches[0] | matches[1] | matches[2] | matches[3]);
+        for rows in &mut matches {
+            *rows |= open;
+        }
+        Self {
+            matches,
+            up,
+            down: none,
+        }
+    }
+
+    #[inline(always)]
+    fn steps(&self, lane: usize) -> [u32; 2] {
+        [self.up.as_slice()[lane], self.down.as_slice()[lane]]
+    }
+
+    /// Moves on by some columns. `carries` say whether the row above rose or fell in each, and then the last row.
+    #[inline(always)]
+    fn advance(&mut self, bases: &[u8], carries: &mut [[S::u32s; 2]; BITS]) {
+        let (mut up, mut down) = (self.up, self.down);
+        for (&base, carry) in bases.iter().zip(carries) {
+            let equal = self.matches[usize::from(code(base)).min(AMBIGUOUS.into())];
+            let (vertical, equal) = (equal | down, equal | carry[1]);
+            let horizontal = (((equal & up) + up) ^ up) | equal;
+            let across = [down | !(horizontal | up), up & horizontal];
+            let (rose, fell) = (
+                (across[0] + across[0]) | carry[0],
+                (across[1] + across[1]) | carry[1],
+            );
+            *carry = [across[0] >> (u32::BITS - 1), across[1] >> (u32::BITS - 1)];
+            (up, down) = (fell | !(vertical | rose), rose & vertical);
+        }
+        (self.up, self.down) = (up, down);
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use proptest::prelude::*;
+    use proptest::{collection::vec, prelude::*};
 
-    use super::Pattern;
+    use super::*;
+
+    /// The fewest edits of an alignment that starts within `skips`, and ends with either sequence.
+    fn fewest(query: &[u8], target: &[u8], skips: [usize; 2]) -> usize {
+        let mut column = Vec::from_iter((0..=target.len()).map(|it| it.saturating_sub(skips[1])));
+        let mut fewest = column[target.len()];
+        for (at, &b) in query.iter().enumerate() {
+            let mut corner = column[0];
+            column[0] += usize::from(at >= skips[0]);
+            for (row, &a) in target.iter().enumerate() {
+                let paired = corner + usize::from(a != b && a != b'N' && b != b'N');
+                corner = column[row + 1];
+                column[row + 1] = paired.min(corner + 1).min(column[row] + 1);
+            }
+            fewest = fewest.min(column[target.len()]);
+        }
+        column.into_iter().fold(fewest, usize::min)
+    }
 
     proptest! {
         #![proptest_config(crate::testing::config(200))]
 
         #[test]
-        fn the_fewest_edits_are_those_of_the_whole_matrix(pattern in "[AAACCGTN]{1,150}", text in "[ACGT]{0,90}N?[AC]{0,130}") {
-            let mut column = Vec::from_iter(0..=pattern.len());
-            let mut fewest = pattern.len();
-            for b in text.bytes() {
-                let mut corner = 0;
-                for (row, a) in pattern.bytes().enumerate() {
-                    let paired = corner + usize::from(a != b && a != b'N' && b != b'N');
-                    corner = column[row + 1];
-                    column[row + 1] = paired.min(corner + 1).min(column[row] + 1);
-                }
-                fewest = fewest.min(column[pattern.len()]);
+        fn the_fewest_edits_are_those_of_the_whole_matrix(
+            shared in "[ACGT]{0,200}",
+            ends in vec(("[ACGT]{0,70}", "[AAACCGTN]{1,150}", 0..3_usize, 0..80_usize), 2..12),
+        ) {
+            let texts = Vec::from_iter(ends.iter().map(|it| format!("{}{shared}{}", it.0, it.1)));
+            let query = texts[0].as_bytes();
+            let targets = Vec::from_iter(texts.iter().zip(&ends).enumerate().map(|(at, (text, end))| {
+                let skips = [BITS * end.2, end.3];
+                let fewest = fewest(query, text.as_bytes(), skips);
+                let edits = fewest.saturating_sub(at % 2);
+                ((text.as_bytes(), Budget { edits, skips }), edits == fewest)
+            }));
+            let (targets, expected): (Vec<_>, Vec<_>) = targets.into_iter().unzip();
+            for level in [Level::baseline(), Level::new()] {
+                prop_assert_eq!(&are_within(level, query, &targets), &expected);
             }
-            let mut ours = Pattern::default();
-            ours.load(pattern.as_bytes());
-            prop_assert!(ours.is_in(text.as_bytes(), fewest));
-            prop_assert!(fewest == 0 || !ours.is_in(text.as_bytes(), fewest - 1));
         }
     }
 }

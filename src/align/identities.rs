@@ -1,9 +1,12 @@
-//! The stored identities of a dataset: every pair inside a single-linkage component at the floor.
+//! The identities of a dataset: every pair inside a single-linkage component at the floor.
 //!
 //! That is all that any clusterer needs. Close pairs never cross components, and average linkage
-//! reads pairs below the floor only inside one.
+//! reads pairs below the floor only inside one. Of sequences, only the close pairs are stored, and the
+//! others are aligned on demand. A distance matrix gives what it has.
 
-use super::{Identity, Pair};
+use std::sync::Arc;
+
+use super::{Identity, Pair, far::Far};
 use crate::{Error, Result, Threshold, limits::Limits, sets::DisjointSets};
 
 /// Marks a pair that has no value yet, or none in a sparse distance matrix.
@@ -34,8 +37,7 @@ impl Component {
         &self.members
     }
 
-    /// The identity of the members at two different positions. Only a sparse distance matrix
-    /// leaves some unknown, and those are below the floor.
+    /// The identity of the members at two different positions, if it is stored. If not, it is below the floor.
     #[inline]
     pub fn get(&self, i: usize, j: usize) -> Option<Identity> {
         known(self.triangle[Self::slot(i, j)])
@@ -49,7 +51,7 @@ impl Component {
             .map(known)
     }
 
-    /// Every known pair, those below the floor too, by rising `b` and then `a`.
+    /// Every stored pair, by rising `b` and then `a`.
     pub fn pairs(&self) -> impl Iterator<Item = Pair> + '_ {
         self.members.iter().enumerate().flat_map(move |(i, &b)| {
             self.row(i)
@@ -64,7 +66,7 @@ impl Component {
         })
     }
 
-    /// Whether every pair is known, as average linkage needs.
+    /// Whether every pair is stored.
     pub fn is_complete(&self) -> bool {
         self.triangle
             .iter()
@@ -98,6 +100,8 @@ pub struct Identities {
     components: Vec<Component>,
     /// For each sequence in a component: which one, and its position there.
     places: Vec<Option<(u32, u32)>>,
+    /// What aligns the pairs under the floor, and its number for each sequence.
+    far: Option<(Arc<Far>, Vec<u32>)>,
 }
 
 impl Identities {
@@ -131,7 +135,16 @@ impl Identities {
             })
         });
         let sets = linked(kept.len(), self.floor, pairs.clone());
-        Self::within(sets, self.floor, pairs).certain_from(self.certain)
+        let far = (self.far.as_ref()).map(|(far, numbers)| {
+            (
+                far.clone(),
+                kept.iter().map(|&it| numbers[it as usize]).collect(),
+            )
+        });
+        Self {
+            far,
+            ..Self::within(sets, self.floor, pairs).certain_from(self.certain)
+        }
     }
 
     /// Stores every given pair of a few sequences as one component, so that its trees have a root.
@@ -154,6 +167,7 @@ impl Identities {
             certain: floor,
             components: Vec::new(),
             places,
+            far: None,
         };
         for members in groups.into_iter().filter(|members| members.len() > 1) {
             for (position, &member) in members.iter().enumerate() {
@@ -169,6 +183,17 @@ impl Identities {
             }
         }
         identities
+    }
+
+    /// The same, with `far` for the pairs that are not stored.
+    pub(super) fn backed_by(self, far: Far) -> Self {
+        let far = Some((Arc::new(far), Vec::from_iter(0..self.len() as u32)));
+        Self { far, ..self }
+    }
+
+    /// Whether a pair that a component does not store can be aligned.
+    pub fn can_align(&self) -> bool {
+        self.far.is_some()
     }
 
     /// The rows of every component, to fill in what is unknown.
@@ -229,10 +254,34 @@ impl Identities {
         &self.components
     }
 
-    /// The identity of two different sequences, if it is stored. If not, it is below the floor.
-    pub fn get(&self, a: u32, b: u32) -> Option<Identity> {
+    /// The identity of two different sequences, if it is stored. Every close pair is.
+    pub fn stored(&self, a: u32, b: u32) -> Option<Identity> {
         self.locate(a, b)
             .and_then(|(component, slot)| known(self.components[component].triangle[slot]))
+    }
+
+    /// The identity of two different sequences of one component, unless a sparse distance matrix
+    /// leaves it out. This may align them; for many, [`row`](Self::row) is quicker.
+    pub fn get(&self, a: u32, b: u32) -> Option<Identity> {
+        self.stored(a, b).or_else(|| self.row(a, &[b])[0])
+    }
+
+    /// The same of `a` with each of `others`.
+    pub fn row(&self, a: u32, others: &[u32]) -> Vec<Option<Identity>> {
+        let mut row = Vec::from_iter(others.iter().map(|&b| self.stored(a, b)));
+        if let Some((far, numbers)) = &self.far {
+            let (places, others): (Vec<_>, Vec<_>) = (row.iter_mut().zip(others))
+                .filter(|(identity, b)| identity.is_none() && self.locate(a, **b).is_some())
+                .map(|(place, &b)| (place, numbers[b as usize]))
+                .unzip();
+            for (place, identity) in places
+                .into_iter()
+                .zip(far.row(numbers[a as usize], &others))
+            {
+                *place = Some(identity);
+            }
+        }
+        row
     }
 
     /// The pairs at or above `threshold`, which must not be below the floor.
@@ -259,7 +308,7 @@ pub(super) fn check_size(pairs: u64, floor: Threshold, limits: &Limits) -> Resul
         return Ok(());
     }
     Err(Error::TooLarge(format!(
-        "At a floor of {floor}% these sequences need over {} million pairs stored, which is the limit.",
+        "At a floor of {floor}% these sequences need over {} million pairs stored, which is the limit. A higher floor needs fewer.",
         limits.pairs as f64 / 1e6
     )))
 }

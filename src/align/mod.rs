@@ -1,7 +1,7 @@
 //! Sequences → pair identities.
 //!
 //! [`align_plainly`] defines the alignment of a pair. Everything else gives the same answer sooner:
-//! a screen on shared k-mers drops most distant pairs, a seed alignment bounds the score
+//! shared k-mers and edit distances rule out the distant pairs, a seed alignment bounds the score
 //! of the rest, and a vector kernel fills only the cells that can reach that score.
 
 mod aligner;
@@ -12,6 +12,7 @@ mod bound;
 mod codes;
 mod corridor;
 mod edits;
+mod far;
 mod identities;
 mod nast;
 mod plain;

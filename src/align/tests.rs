@@ -10,6 +10,7 @@ use proptest::{
 use super::*;
 use crate::{
     Error, Threshold,
+    cluster::{Clusterer, Dendrogram, Linkage, Method, by_search},
     limits::{Limits, MAX_LENGTH},
     progress::{Progress, Stage, Unwatched},
     sequence::Sequence,
@@ -111,17 +112,20 @@ fn all_pairs(sequences: &[Sequence], definition: Definition) -> Vec<Pair> {
 }
 
 fn stored(identities: &Identities) -> Vec<(u32, u32, u32, u32)> {
-    let pairs = identities.components().iter().flat_map(Component::pairs);
+    let mut pairs = Vec::new();
+    for members in identities.components().iter().map(Component::members) {
+        for (at, &b) in members.iter().enumerate() {
+            let row = identities
+                .row(b, &members[..at])
+                .into_iter()
+                .map(Option::unwrap);
+            pairs.extend(
+                row.zip(members)
+                    .map(|(it, &a)| (a, b, it.matches(), it.columns())),
+            );
+        }
+    }
     pairs
-        .map(|pair| {
-            (
-                pair.a,
-                pair.b,
-                pair.identity.matches(),
-                pair.identity.columns(),
-            )
-        })
-        .collect()
 }
 
 fn assert_lossless(sequences: &[Sequence], Closeness { floor, definition }: Closeness) {
@@ -130,6 +134,29 @@ fn assert_lossless(sequences: &[Sequence], Closeness { floor, definition }: Clos
         Identities::from_pairs(sequences.len(), floor, pairs.into_iter(), &Limits::PAGE).unwrap();
     let tuned = identities(sequences, floor, definition, &Limits::PAGE, &Unwatched).unwrap();
     assert_eq!(stored(&tuned), stored(&naive));
+    let some = Vec::from_iter((0..sequences.len() as u32).filter(|it| it % 3 != 1));
+    assert_eq!(stored(&tuned.part(&some)), stored(&naive.part(&some)));
+    let abundances = Vec::from_iter((0..sequences.len() as u64).map(|it| 1 + it * it % 5));
+    let clusterer = Clusterer::new(naive.clone().into(), abundances.clone());
+    for method in [Method::Greedy, Method::DistanceGreedy] {
+        let searched = by_search(
+            sequences,
+            method,
+            Closeness { floor, definition },
+            &Unwatched,
+        );
+        assert_eq!(
+            searched.unwrap(),
+            clusterer.cluster(method, floor, 1, &Unwatched).ok()
+        );
+    }
+    for linkage in [Linkage::Average, Linkage::Complete] {
+        let tree = |of| Dendrogram::new(linkage, of, &abundances, &Unwatched).unwrap();
+        let (tuned, naive) = (tree(&tuned), tree(&naive));
+        for threshold in floor.and_above() {
+            assert_eq!(tuned.cut(threshold).unwrap(), naive.cut(threshold).unwrap());
+        }
+    }
 }
 
 proptest! {

@@ -8,7 +8,7 @@ pub const MAX_LENGTH: usize = 5_000;
 /// The most that one analysis may hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limits {
-    /// Bytes of all files together, once unpacked.
+    /// Bytes of all files together, once unpacked. Of raw reads, only the distinct sequences count.
     pub bytes: u64,
     /// Records of all files together.
     pub records: u64,
@@ -27,11 +27,14 @@ impl Limits {
         cache: 512 << 20,
     };
 
-    /// Fits a workstation.
+    /// The bytes of gzipped files that a tab holds. Raw reads are unpacked bit by bit.
+    pub const PAGE_GZIPPED: u64 = 600 << 20;
+
+    /// Fits 6 GB of memory.
     pub const COMMAND_LINE: Self = Self {
-        bytes: 4 << 30,
-        records: 5_000_000,
-        pairs: 400_000_000,
+        bytes: 1 << 30,
+        records: 2_000_000,
+        pairs: 100_000_000,
         cache: u64::MAX,
     };
 

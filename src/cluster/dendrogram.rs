@@ -27,7 +27,7 @@ pub struct Dendrogram {
 
 impl Dendrogram {
     /// Each component's merges, from the most similar down. Below the floor they are those of the
-    /// component alone, as far as its known pairs allow.
+    /// component alone, as far as its stored pairs allow.
     pub fn trees(&self) -> &[Vec<Merge>] {
         &self.trees
     }

@@ -13,6 +13,7 @@ mod method;
 mod opticlust;
 #[cfg(test)]
 mod tests;
+mod walk;
 
 pub use clusterer::Clusterer;
 pub use clustering::Clustering;
@@ -23,3 +24,4 @@ pub use method::Method;
 pub use opticlust::{Move, opticlust};
 
 pub use confusion::Confusion;
+pub use walk::{Walk, by_search};

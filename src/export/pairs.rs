@@ -1,6 +1,6 @@
 //! The two files with a line for each pair. They run to gigabytes, so they can be written in parts.
 
-use std::io;
+use std::{io, iter};
 
 use super::ids;
 use crate::{
@@ -50,11 +50,17 @@ impl Stretch {
     }
 }
 
-/// A row for each sequence of a component: its stored pairs with those before it.
-fn stored(analysis: &Analysis) -> impl Iterator<Item = Row<'_>> {
-    (analysis.identities().components().iter()).flat_map(|component| {
+/// A row for each sequence of a component: its pairs with those before it, and with `far` those under the floor too.
+fn rows(analysis: &Analysis, far: bool) -> impl Iterator<Item = Row<'_>> {
+    let identities = analysis.identities();
+    identities.components().iter().flat_map(move |component| {
         let members = component.members();
         members.iter().enumerate().map(move |(at, &b)| {
+            // The rows of earlier parts are skipped, and so never made.
+            let row = iter::once_with(move || match far {
+                true => identities.row(b, &members[..at]),
+                false => component.row(at).collect(),
+            });
             let pair = move |(identity, &a): (Option<_>, _)| {
                 Some(Pair {
                     a,
@@ -62,7 +68,7 @@ fn stored(analysis: &Analysis) -> impl Iterator<Item = Row<'_>> {
                     identity: identity?,
                 })
             };
-            Box::new(component.row(at).zip(members).filter_map(pair)) as Row
+            Box::new(row.flatten().zip(members).filter_map(pair)) as Row
         })
     })
 }
@@ -97,14 +103,17 @@ pub(super) fn identities(
             ][..width],
         )?;
     }
-    stretch.write(&mut stored(analysis), &mut |Pair { a, b, identity }| {
-        if !identity.is_close(floor) {
-            return Ok(());
-        }
-        let [matches, columns] = [identity.matches(), identity.columns()].map(count);
-        let probability = Cell::score(odds.map(|it| it.context_or([a, b], identity).fits()[0]));
-        tsv.row(&[id(a), id(b), matches, columns, identity.into(), probability][..width])
-    })
+    stretch.write(
+        &mut rows(analysis, false),
+        &mut |Pair { a, b, identity }| {
+            if !identity.is_close(floor) {
+                return Ok(());
+            }
+            let [matches, columns] = [identity.matches(), identity.columns()].map(count);
+            let probability = Cell::score(odds.map(|it| it.context_or([a, b], identity).fits()[0]));
+            tsv.row(&[id(a), id(b), matches, columns, identity.into(), probability][..width])
+        },
+    )
 }
 
 /// mothur's column format, with the pairs below the floor that average linkage needs. A sparse
@@ -126,6 +135,6 @@ pub(super) fn distances(
             let mut rows = (pairs.chunks(ROW)).map(|row| Box::new(row.iter().copied()) as Row);
             stretch.write(&mut rows, &mut write)
         }
-        None => stretch.write(&mut stored(analysis), &mut write),
+        None => stretch.write(&mut rows(analysis, true), &mut write),
     }
 }

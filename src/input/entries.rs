@@ -119,14 +119,20 @@ pub struct Entries<'a> {
 impl<'a> Entries<'a> {
     /// Reads `text`, as [`Unpacked::text`](super::unpack::Unpacked::text) gives it.
     pub fn new(file: &'a str, text: &'a str) -> Self {
-        Self {
-            file,
-            rest: text,
-            line: 1,
-        }
+        Self::at_line(file, text, 1)
     }
 
-    /// The same, from the first header of a FASTA text that starts with a title.
+    /// The same of a text that starts at this line of its file.
+    pub(super) fn at_line(file: &'a str, rest: &'a str, line: u64) -> Self {
+        Self { file, rest, line }
+    }
+
+    /// How many bytes are left, and the line at which they start.
+    pub(super) fn position(&self) -> (usize, u64) {
+        (self.rest.len(), self.line)
+    }
+
+    /// As [`new`](Self::new), from the first header of a FASTA text that starts with a title.
     pub fn past_title(file: &'a str, text: &'a str) -> Self {
         let mut entries = Self::new(file, text);
         let is_title = sequences::format(text) == Some("FASTA")

@@ -72,10 +72,7 @@ impl Example {
     pub fn sources(&self) -> Vec<super::Source> {
         self.files
             .iter()
-            .map(|file| super::Source {
-                name: file.name.to_owned(),
-                bytes: file.bytes.to_vec(),
-            })
+            .map(|file| super::Source::new(file.name, file.bytes))
             .collect()
     }
 }

@@ -7,6 +7,7 @@ mod distances;
 mod duplicates;
 pub mod entries;
 pub mod examples;
+pub mod feed;
 mod header;
 mod header_fields;
 mod id_index;
@@ -22,7 +23,7 @@ mod tables;
 mod taxonomy;
 pub mod unpack;
 
-use std::sync::Arc;
+use std::{io, path::PathBuf, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 
@@ -42,6 +43,8 @@ use crate::{InputError, Result, limits::Limits};
 pub struct Source {
     pub name: String,
     pub bytes: Vec<u8>,
+    /// In place of `bytes`, a large file that stays on disk until it is read.
+    pub path: Option<PathBuf>,
 }
 
 impl Source {
@@ -53,8 +56,19 @@ impl Source {
         Self {
             name: name.into(),
             bytes: bytes.into(),
+            path: None,
         }
     }
+
+    /// Where its bytes are.
+    pub fn body(&self) -> feed::Body<'_> {
+        (self.path.clone()).map_or(feed::Body::Bytes((&self.bytes).into()), feed::Body::Path)
+    }
+}
+
+/// The error of a file that the system will not give.
+pub fn unreadable(name: &str, error: &io::Error) -> crate::Error {
+    crate::Error::unsuitable(format!("{name}: The file cannot be read: {error}."))
 }
 
 /// The error of a file. `cause` and `remedy` are sentences.
@@ -70,11 +84,7 @@ pub(crate) fn fault(file: &str, line: Option<u64>, cause: &str, remedy: &str) ->
 
 /// The files in `sources`, with archives replaced by their members.
 pub fn unpack_all<'a>(sources: &'a [Source], limits: &Limits) -> Result<Vec<unpack::Unpacked<'a>>> {
-    let (mut unpacker, mut files) = (unpack::Unpacker::new(limits), Vec::new());
-    for source in sources {
-        files.extend(unpacker.unpack(source)?);
-    }
-    Ok(files)
+    unpack::Unpacker::new(limits).unpack(sources)
 }
 
 /// The number of a set of files that are read together. The same number is always the same files.

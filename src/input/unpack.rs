@@ -2,7 +2,7 @@
 
 use std::{
     borrow::Cow,
-    io::{Cursor, ErrorKind, Read},
+    io::{self, Cursor, Read},
 };
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
@@ -10,11 +10,16 @@ use flate2::bufread::MultiGzDecoder;
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 use zip::ZipArchive;
 
-use super::{Source, fault};
+use super::{Source, fault, feed::Body, unreadable};
 use crate::{Error, Result, limits::Limits};
 
 /// How many archives may lie inside one another: a zip of `.qza` files of gzipped reads has three.
 const MAX_DEPTH: usize = 4;
+
+/// A gzip file that unpacks to more is measured before it is held.
+const TRUSTED_BYTES: u64 = 64 << 20;
+
+pub(super) const GZIP: &[u8] = b"\x1f\x8b";
 
 /// How many lines with letters beyond ASCII tell the encoding.
 const TELLING_LINES: usize = 10_000;
@@ -65,6 +70,8 @@ pub struct Unpacked<'a> {
     /// Its name; for a member of an archive, `archive/member`.
     pub name: String,
     pub bytes: Cow<'a, [u8]>,
+    /// All of a long FASTQ file, if `bytes` are only its first entries.
+    pub body: Option<Body<'a>>,
     /// Whether it is an Excel workbook, and so no text.
     pub is_workbook: bool,
     /// Whether it is from a QIIME 2 artifact that a classifier made.
@@ -73,7 +80,18 @@ pub struct Unpacked<'a> {
     is_member: bool,
 }
 
-impl Unpacked<'_> {
+impl<'a> Unpacked<'a> {
+    fn new(name: String, bytes: Cow<'a, [u8]>) -> Self {
+        Self {
+            name: composed(name.into()).into_owned(),
+            bytes,
+            body: None,
+            is_workbook: false,
+            is_classified: false,
+            is_member: false,
+        }
+    }
+
     /// Whether it is HDF5, as a BIOM 2 table is.
     pub fn is_hdf5(&self) -> bool {
         self.bytes.starts_with(b"\x89HDF")
@@ -115,17 +133,24 @@ impl Unpacked<'_> {
                 "Unpack it first, or pack its files with zip.",
             ));
         }
-        let text = composed(decode(&self.bytes));
+        let text = plain_text(&self.bytes);
         if text.trim_start().is_empty() {
             let remedy = "Check that it was saved or downloaded in full.";
             Err(fault(&self.name, None, "The file is empty.", remedy))
         } else if text.contains('\0') {
             Err(self.decline("binary data", USABLE))
-        } else if text.contains('\r') {
-            Ok(text.replace("\r\n", "\n").replace('\r', "\n").into())
         } else {
             Ok(text)
         }
+    }
+}
+
+/// Bytes as text, with every line ended by `\n` alone.
+pub(super) fn plain_text(bytes: &[u8]) -> Cow<'_, str> {
+    let text = composed(decode(bytes));
+    match text.contains('\r') {
+        true => text.replace("\r\n", "\n").replace('\r', "\n").into(),
+        false => text,
     }
 }
 
@@ -156,6 +181,8 @@ pub(super) fn composed(text: Cow<str>) -> Cow<str> {
 pub struct Unpacker<'l> {
     limits: &'l Limits,
     left: u64,
+    /// Whether a long FASTQ file stays where it is, and so does not count.
+    pub streams: bool,
 }
 
 impl<'l> Unpacker<'l> {
@@ -164,33 +191,48 @@ impl<'l> Unpacker<'l> {
         Self {
             limits,
             left: limits.bytes,
+            streams: false,
         }
     }
 
-    /// The files in `source`: itself, or the members of its archive by name.
-    pub fn unpack<'a>(&mut self, source: &'a Source) -> Result<Vec<Unpacked<'a>>> {
+    /// The files in `sources`: each itself, or the members of its archive by name.
+    pub fn unpack<'a>(mut self, sources: &'a [Source]) -> Result<Vec<Unpacked<'a>>> {
         let mut files = Vec::new();
-        self.spend(&source.name, source.bytes.len())?;
-        self.open(
-            source.name.clone(),
-            Cow::Borrowed(&source.bytes),
-            0,
-            &mut files,
-        )?;
+        for source in sources {
+            self.open(source.name.clone(), source.body(), 0, &mut files)?;
+        }
         Ok(files)
     }
 
     fn open<'a>(
         &mut self,
         name: String,
-        bytes: Cow<'a, [u8]>,
+        body: Body<'a>,
         depth: usize,
         files: &mut Vec<Unpacked<'a>>,
     ) -> Result<()> {
-        let (is_gzip, is_zip) = (
-            bytes.starts_with(b"\x1f\x8b"),
-            bytes.starts_with(b"PK\x03\x04"),
-        );
+        if let Some(head) = self.streams.then(|| body.head(&name)).flatten() {
+            let held = match &body {
+                Body::Bytes(Cow::Owned(bytes)) => bytes.len(),
+                _ => 0,
+            };
+            self.spend(&name, (held + head.len()) as u64)?;
+            let body = Some(body);
+            files.push(Unpacked {
+                body,
+                ..Unpacked::new(name, head.into_bytes().into())
+            });
+            return Ok(());
+        }
+        let bytes = match body {
+            Body::Bytes(bytes) => bytes,
+            Body::Path(path) => {
+                let failed = |error| unreadable(&name, &error);
+                self.check(&name, path.metadata().map_err(failed)?.len())?;
+                std::fs::read(path).map_err(failed)?.into()
+            }
+        };
+        let (is_gzip, is_zip) = (bytes.starts_with(GZIP), bytes.starts_with(b"PK\x03\x04"));
         if (is_gzip || is_zip) && depth == MAX_DEPTH {
             return Err(fault(
                 &name,
@@ -201,37 +243,33 @@ impl<'l> Unpacker<'l> {
         }
         let mut is_workbook = false;
         if is_gzip {
-            self.left += bytes.len() as u64;
-            let inner = match self.inflate(&name, &mut MultiGzDecoder::new(&*bytes)) {
+            let inner = match self.gunzip(&name, &bytes) {
                 // One damaged trace is a failed read, and no reason to refuse its plate.
                 Err(Error::Input(_)) if has_trace_name(&name) => b"ABIF".to_vec(),
                 inner => inner?,
             };
-            return self.open(name, inner.into(), depth + 1, files);
+            drop(bytes);
+            return self.open(name, Body::Bytes(inner.into()), depth + 1, files);
         } else if is_zip {
             let mut archive = ZipArchive::new(Cursor::new(&*bytes)).map_err(|_| damaged(&name))?;
+            let size = archive
+                .decompressed_size()
+                .map_or(0, |it| it.min(u64::MAX.into()) as u64);
+            self.check(&name, size)?;
             is_workbook = archive.index_for_name("xl/workbook.xml").is_some();
             if !is_workbook {
-                self.left += bytes.len() as u64;
                 return self.open_zip(&name, &mut archive, depth, files);
             }
             // The spreadsheet reader unpacks without a limit, so the parts are measured first.
             for index in 0..archive.len() {
-                self.inflate(
-                    &name,
-                    &mut archive.by_index(index).map_err(|_| damaged(&name))?,
-                )?;
+                let part = archive.by_index(index).map_err(|_| damaged(&name))?;
+                self.spend(&name, self.measure(&name, part)?)?;
             }
         }
+        self.spend(&name, bytes.len() as u64)?;
         files.push(Unpacked {
-            name: match name.is_ascii() {
-                true => name,
-                false => composed(name.into()).into_owned(),
-            },
-            is_member: false,
-            bytes,
             is_workbook,
-            is_classified: false,
+            ..Unpacked::new(name, bytes)
         });
         Ok(())
     }
@@ -275,7 +313,7 @@ impl<'l> Unpacker<'l> {
                 continue;
             }
             let name = format!("{name}/{}", member.unwrap_or(path));
-            let mut packed = archive.by_name(path).map_err(|_| {
+            let packed = archive.by_name(path).map_err(|_| {
                 fault(
                     &name,
                     None,
@@ -283,9 +321,11 @@ impl<'l> Unpacker<'l> {
                     "Unpack it first.",
                 )
             })?;
-            let bytes = self.inflate(&name, &mut packed)?;
+            let size = packed.size();
+            self.check(&name, size)?;
+            let bytes = inflate(&name, packed, size)?.ok_or_else(|| damaged(&name))?;
             match member {
-                Some(_) => self.open(name, bytes.into(), depth + 1, files)?,
+                Some(_) => self.open(name, Body::Bytes(bytes.into()), depth + 1, files)?,
                 None => {
                     is_classified = String::from_utf8_lossy(&bytes).contains("action: classify")
                 }
@@ -301,27 +341,41 @@ impl<'l> Unpacker<'l> {
         Ok(())
     }
 
-    fn inflate(&mut self, name: &str, packed: &mut dyn Read) -> Result<Vec<u8>> {
-        let mut bytes = Vec::new();
-        packed
-            .take(self.left)
-            .read_to_end(&mut bytes)
-            .map_err(|error| match error.kind() {
-                ErrorKind::OutOfMemory => {
-                    Error::TooLarge(format!("{name}: Memory ran out while it was unpacked."))
-                }
-                _ => damaged(name),
-            })?;
-        let more = packed.read(&mut [0]).map_err(|_| damaged(name))?;
-        self.spend(name, bytes.len() + more)?;
-        Ok(bytes)
+    fn gunzip(&self, name: &str, packed: &[u8]) -> Result<Vec<u8>> {
+        let open = || MultiGzDecoder::new(packed);
+        if let Some(bytes) = inflate(name, open(), TRUSTED_BYTES)? {
+            return Ok(bytes);
+        }
+        inflate(name, open(), self.measure(name, open())?)?.ok_or_else(|| damaged(name))
     }
 
-    fn spend(&mut self, name: &str, bytes: usize) -> Result<()> {
-        self.left = (self.left.checked_sub(bytes as u64))
-            .ok_or_else(|| self.limits.too_many_bytes(name))?;
-        Ok(())
+    /// How many bytes it gives. None of them is kept.
+    fn measure(&self, name: &str, packed: impl Read) -> Result<u64> {
+        let mut packed = packed.take(self.left.saturating_add(1));
+        let size = io::copy(&mut packed, &mut io::sink()).map_err(|_| damaged(name))?;
+        self.check(name, size).map(|()| size)
     }
+
+    fn check(&self, name: &str, bytes: u64) -> Result<()> {
+        (bytes <= self.left)
+            .then_some(())
+            .ok_or_else(|| self.limits.too_many_bytes(name))
+    }
+
+    fn spend(&mut self, name: &str, bytes: u64) -> Result<()> {
+        self.check(name, bytes).map(|()| self.left -= bytes)
+    }
+}
+
+/// The bytes, unless there are more than `most`.
+fn inflate(name: &str, packed: impl Read, most: u64) -> Result<Option<Vec<u8>>> {
+    let mut bytes = Vec::with_capacity(if most > TRUSTED_BYTES {
+        most as usize
+    } else {
+        0
+    });
+    (packed.take(most + 1).read_to_end(&mut bytes)).map_err(|_| damaged(name))?;
+    Ok((bytes.len() as u64 <= most).then_some(bytes))
 }
 
 fn has_trace_name(name: &str) -> bool {
@@ -348,7 +402,7 @@ fn is_data(path: &str) -> bool {
         .contains(&name.as_str()))
 }
 
-fn damaged(name: &str) -> Error {
+pub(super) fn damaged(name: &str) -> Error {
     fault(
         name,
         None,

@@ -17,8 +17,11 @@ use crate::{
     cache::Cache,
     genomes::{self, Finder, Genome},
     input::{
-        Collection, Plan, Planner, Reader, Record, Source, Store, entries::Entries, examples,
-        sequences, unpack::Unpacked, unpack_all,
+        Collection, Plan, Planner, Reader, Record, Source, Store,
+        entries::Entries,
+        examples, sequences,
+        unpack::{Unpacked, Unpacker},
+        unpack_all,
     },
     limits::Limits,
     prepare::Placement,
@@ -77,27 +80,40 @@ impl<'a> Importer<'a> {
 
     /// The same, but genomes without a gene, and Sanger reads that have all failed, are an answer too.
     pub fn gather(self, sources: &[Source]) -> Result<Intake> {
-        self.planning(sources, &mut Planner::new(self.settings))
+        self.planning(sources, true, &mut Planner::new(self.settings))
     }
 
     /// The plan as far as it can be made, whether or not the files can be read by it.
     pub fn plan(self, sources: &[Source]) -> Plan {
         let mut planner = Planner::new(self.settings);
-        _ = self.planning(sources, &mut planner);
+        _ = self.planning(sources, true, &mut planner);
         planner.plan
     }
 
-    fn planning<'p>(self, sources: &[Source], planner: &mut Planner<'p>) -> Result<Intake>
+    /// With `streams`, long FASTQ files are taken for raw reads, which need not be held.
+    fn planning<'p>(
+        self,
+        sources: &[Source],
+        streams: bool,
+        planner: &mut Planner<'p>,
+    ) -> Result<Intake>
     where
         'a: 'p,
     {
         self.progress.begin(Stage::Reading, 0);
-        let mut files = unpack_all(sources, self.limits)?;
+        let mut unpacker = Unpacker::new(self.limits);
+        unpacker.streams = streams;
+        let mut files = unpacker.unpack(sources)?;
         number_namesakes(&mut files);
         let texts: Vec<Option<Cow<str>>> = files.par_iter().map(text_of).collect();
         let views: Vec<Option<&str>> = texts.iter().map(Option::as_deref).collect();
         let roles = recognise::roles(&files, &views, planner);
         planner.plan.check()?;
+        let is_held = |role: &Role| !matches!(role, Role::Reads | Role::Ignore);
+        if (files.iter().zip(&roles)).any(|(file, role)| file.body.is_some() && is_held(role)) {
+            *planner = Planner::new(self.settings);
+            return self.planning(sources, false, planner);
+        }
         let of = |role| {
             (0..files.len())
                 .filter(|&at| roles[at] == role)
@@ -107,6 +123,7 @@ impl<'a> Importer<'a> {
             let text = |at: usize| Text {
                 name: &files[at].name,
                 text: views[at].unwrap_or_default(),
+                body: files[at].body.as_ref(),
             };
             of(role).into_iter().map(text).collect()
         };

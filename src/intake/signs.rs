@@ -5,18 +5,17 @@ use rustc_hash::FxHashSet;
 use crate::{
     input::{
         entries::{Entries, Entry},
+        feed::GLANCE,
         sequences::format,
     },
     prepare::Placement,
-    reads::names::{self, FileName},
+    reads::names::{self, FileName, Labels},
     sequence::kmers,
     span::Span,
     traces::{has_direction, name_of},
 };
 
-/// How many entries of a file are looked at.
-const GLANCE: usize = 1_000;
-/// How many of those have their bases and qualities looked at.
+/// How many of the first entries have their bases and qualities looked at.
 const CLOSE_LOOK: usize = 25;
 /// So many entries are more than a plate of Sanger reads.
 const MANY: usize = 100;
@@ -101,7 +100,7 @@ impl<'a> Signs<'a> {
             is_doubtful: is_labelled
                 && is_short
                 && 2 * distinct.len() <= entries.len()
-                && names::has_labels(&entries),
+                && Labels::from_iter(&entries).name_samples(),
             has_repeats,
             sanger: sanger(name, &entries).filter(|_| !is_sequenced),
             is_many: entries.len() >= if is_short { MANY } else { GLANCE },

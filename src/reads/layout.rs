@@ -7,32 +7,42 @@ use rayon::prelude::*;
 use super::{
     merge::{Overlapper, Read},
     names::{
-        FileName, Side, are_mates, has_labels, is_later_replicate, is_sequenced, sample_names,
+        FileName, Labels, Side, are_mates, is_later_replicate, is_sequenced, label, sample_names,
         side_of, split,
     },
 };
 use crate::{
-    Error, Result,
+    Result,
     input::{
         Planner,
         entries::{Entries, Entry},
         fault,
+        feed::{Body, Feed, GLANCE},
     },
-    limits::Limits,
     settings::Role,
-    words::{counted, listed, shortened},
+    words::listed,
 };
 
-/// How many pairs tell whether two files overlap.
-const GLANCE: usize = 50;
-const REPAIR: &str = "Open the R1 and R2 files of the same sample, as the sequencer wrote them: \
-                      filtering them apart puts them out of step.";
+/// How many reads tell whether two files overlap, and which side they are.
+const SOME: usize = 50;
 
 /// A FASTA or FASTQ file, which may be empty.
 #[derive(Clone, Copy, Debug)]
 pub struct Text<'a> {
     pub name: &'a str,
     pub text: &'a str,
+    /// All of the file, if `text` is only its first entries.
+    pub body: Option<&'a Body<'a>>,
+}
+
+impl<'a> Text<'a> {
+    /// Its entries, from the first.
+    pub(super) fn feed(&self) -> Result<Feed<'a>> {
+        (self.body).map_or_else(
+            || Ok(Feed::new(self.name, self.text)),
+            |it| Feed::of(self.name, it),
+        )
+    }
 }
 
 /// The reads of one file.
@@ -40,7 +50,11 @@ pub(super) struct Reads<'a> {
     pub name: &'a str,
     /// What that says. It is asked of every two files.
     file: FileName<'a>,
+    pub text: Text<'a>,
+    /// The first of them.
     pub entries: Vec<Entry<'a>>,
+    /// Whether the ids of its reads name their samples.
+    has_labels: bool,
     /// 31 if its qualities are Phred+64, else 0.
     pub shift: u8,
     /// Whether the user made it a sample of its own.
@@ -48,16 +62,13 @@ pub(super) struct Reads<'a> {
 }
 
 impl<'a> Reads<'a> {
-    fn new(file: &Text<'a>, limits: &Limits) -> Result<Self> {
-        // An entry takes more memory than the text of a read that is only a few bases long.
-        let most = limits.bytes as usize / 128;
-        let entries = Entries::past_title(file.name, file.text).take(most + 1);
+    fn new(file: &Text<'a>) -> Result<Self> {
+        let entries = Entries::past_title(file.name, file.text).take(GLANCE);
         let entries: Vec<_> = entries.collect::<Result<_>>()?;
-        if entries.len() > most {
-            let (name, most) = (file.name, counted(most, "read"));
-            return Err(Error::TooLarge(format!(
-                "{name}: It has over {most}, which is the limit."
-            )));
+        // Samples may follow one another, so only the whole file shows them.
+        let mut labels = Labels::default();
+        if entries.iter().any(|it| label(it.header).is_some()) {
+            file.feed()?.each(|it| labels.add(it))?;
         }
         // Under Phred+33 these characters would be scores of 31 to 73, and some above 50.
         let scores = || entries.iter().filter_map(Entry::qualities).flatten();
@@ -67,6 +78,8 @@ impl<'a> Reads<'a> {
             file: FileName::new(file.name),
             shift: 31 * u8::from(is_old),
             is_apart: false,
+            has_labels: labels.name_samples(),
+            text: *file,
             entries,
         })
     }
@@ -77,7 +90,7 @@ impl<'a> Reads<'a> {
 
     /// Whether its reads say that they are first mates, but for an odd one.
     fn states_first(&self) -> bool {
-        let some = self.entries.iter().take(GLANCE);
+        let some = self.entries.iter().take(SOME);
         let firsts = some
             .clone()
             .filter(|it| side_of(it.header) == Some(Side::First));
@@ -98,7 +111,7 @@ impl<'a> Reads<'a> {
 
     fn overlaps(&self, first: &Self) -> bool {
         let (mut x, mut y, mut overlapper) = <(Read, Read, Overlapper)>::default();
-        let pairs = first.entries.iter().zip(&self.entries).take(GLANCE);
+        let pairs = first.entries.iter().zip(&self.entries).take(SOME);
         let overlapping = pairs.clone().filter(|(a, b)| {
             x.load(a, 0).and(y.load(b, 0)).is_ok() && {
                 y.reverse_complement();
@@ -122,31 +135,6 @@ impl<'a> Reads<'a> {
         self.entries = self.entries.iter().step_by(2).copied().collect();
         Some(Self { entries, ..*self })
     }
-
-    /// Fails unless each read of `first` has its mate here, in the same place.
-    fn check(&self, first: &Self) -> Result<()> {
-        let mut pairs = first.entries.iter().zip(&self.entries);
-        if let Some((a, b)) = pairs.find(|(a, b)| !are_mates(a.header, b.header)) {
-            let cause = format!(
-                "The paired files do not match: the read “{}” is not the mate of “{}” on line {} of {}.",
-                shortened(b.id()),
-                shortened(a.id()),
-                a.line,
-                first.name
-            );
-            return Err(fault(self.name, Some(b.line), &cause, REPAIR));
-        }
-        if first.entries.len() != self.entries.len() {
-            let [own, other] = [self, first].map(|it| counted(it.entries.len(), "read"));
-            let cause = format!(
-                "The paired files do not match: this one has {own}, and {} has {other}.",
-                first.name
-            );
-            let remedy = "The shorter one may be truncated: download or copy it again.";
-            return Err(fault(self.name, None, &cause, remedy));
-        }
-        Ok(())
-    }
 }
 
 /// One file of single reads, or the two files of pairs.
@@ -162,14 +150,13 @@ pub(super) struct Library<'a> {
 pub(super) fn libraries<'a>(
     files: &[Text<'a>],
     planner: &mut Planner,
-    limits: &Limits,
     notes: &mut Vec<String>,
 ) -> Result<Vec<Library<'a>>> {
     let mut files = files.to_vec();
     // A folder often holds a file both packed and unpacked.
     files.sort_unstable_by_key(|file| (split(file.name), file.text, file.name));
     files.dedup_by_key(|file| (split(file.name), file.text));
-    let read: Vec<_> = files.par_iter().map(|it| Reads::new(it, limits)).collect();
+    let read: Vec<_> = files.par_iter().map(Reads::new).collect();
     let mut read: Vec<Reads> = read.into_iter().collect::<Result<_>>()?;
     for file in &mut read {
         let role = planner.given(file.name, &[""], &[Role::Reads, Role::Sample]);
@@ -188,9 +175,6 @@ pub(super) fn libraries<'a>(
     name_samples(&mut libraries);
     libraries.iter().for_each(|it| describe(it, planner));
     check_partners(&libraries)?;
-    for Library { first, second, .. } in &libraries {
-        second.as_ref().map_or(Ok(()), |it| it.check(first))?;
-    }
     Ok(libraries)
 }
 
@@ -261,7 +245,7 @@ fn pair<'a>(files: Vec<Reads<'a>>) -> Vec<Library<'a>> {
         let sample = String::new();
         libraries.push(Library {
             sample,
-            has_labels: !first.is_apart && has_labels(&first.entries),
+            has_labels: !first.is_apart && first.has_labels,
             first,
             second,
         });

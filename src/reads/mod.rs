@@ -17,6 +17,7 @@ mod pick;
 mod pool;
 mod primers;
 mod recipe;
+mod rounds;
 mod simulate;
 #[cfg(test)]
 mod tests;

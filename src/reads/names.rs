@@ -197,11 +197,37 @@ pub(crate) fn label(header: &str) -> Option<&str> {
         .then_some(sample)
 }
 
-/// Whether the labels of one file sort nearly all its reads into several samples.
-pub(crate) fn has_labels(entries: &[Entry]) -> bool {
-    let labels: Vec<&str> = entries.iter().filter_map(|it| label(it.header)).collect();
-    10 * labels.len() >= 9 * entries.len()
-        && (2..=entries.len() / 4).contains(&BTreeSet::from_iter(labels).len())
+/// The labels of a file's reads.
+#[derive(Default)]
+pub(crate) struct Labels {
+    distinct: BTreeSet<String>,
+    labelled: usize,
+    reads: usize,
+}
+
+impl Labels {
+    pub fn add(&mut self, entry: &Entry) {
+        self.reads += 1;
+        if let Some(label) = label(entry.header) {
+            self.labelled += 1;
+            if !self.distinct.contains(label) {
+                self.distinct.insert(label.to_owned());
+            }
+        }
+    }
+
+    /// Whether they sort nearly all reads into several samples.
+    pub fn name_samples(&self) -> bool {
+        10 * self.labelled >= 9 * self.reads && (2..=self.reads / 4).contains(&self.distinct.len())
+    }
+}
+
+impl<'a> FromIterator<&'a Entry<'a>> for Labels {
+    fn from_iter<I: IntoIterator<Item = &'a Entry<'a>>>(entries: I) -> Self {
+        let mut labels = Self::default();
+        entries.into_iter().for_each(|it| labels.add(it));
+        labels
+    }
 }
 
 #[cfg(test)]

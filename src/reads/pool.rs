@@ -12,9 +12,10 @@ use super::{
     merge::{Merged, Overlapper, Read},
     names::label,
     primers::Primers,
+    rounds::Mates,
 };
 use crate::{
-    Result,
+    Error, Result,
     input::Planner,
     limits::{Limits, MAX_LENGTH},
     prepare::strand::orient,
@@ -26,7 +27,9 @@ use crate::{
 /// Shorter reads are primer dimers.
 pub(super) const MIN_LENGTH: usize = 32;
 /// The reads that one thread takes at a time.
-const BATCH: usize = 1024;
+const BATCH: usize = 256;
+/// About what a distinct sequence takes besides its bases.
+const UNIQUE_BYTES: usize = 150;
 
 /// How many reads of a sample are left after each step. A pair counts as one read.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -64,7 +67,7 @@ impl FilterStats {
 pub(super) struct Unique {
     pub sequence: Sequence,
     pub size: u64,
-    /// Reads by sample. A sample may come more than once.
+    /// Reads by sample.
     pub counts: Vec<(u32, u64)>,
 }
 
@@ -115,46 +118,55 @@ impl Pool {
         progress.begin(Stage::Reading, 0);
         let options = planner.settings;
         let mut notes = Vec::new();
-        let libraries = libraries(files, planner, limits, &mut notes)?;
+        let libraries = libraries(files, planner, &mut notes)?;
         let primers = Primers::new(options.strip.as_ref());
-        let starts = |library: &Library| (0..library.first.entries.len()).step_by(BATCH);
-        let jobs: Vec<_> = (libraries.iter())
-            .flat_map(|library| starts(library).map(move |start| (library, start)))
-            .collect();
-        progress.begin(Stage::Merging, jobs.len() as u64);
-        let batches: Vec<Result<Batch>> = (jobs.par_iter())
-            .map(|&(library, start)| {
-                progress.advance(1)?;
-                Batch::new(library, start, &primers, options)
-            })
-            .collect();
-        let batches: Vec<Batch> = batches.into_iter().collect::<Result<_>>()?;
-
-        let empty = libraries.iter().filter(|it| it.first.entries.is_empty());
-        let mut samples: BTreeMap<&str, FilterStats> = BTreeMap::new();
-        samples.extend(empty.map(|it| (it.sample.as_str(), FilterStats::default())));
-        for (sample, filter_stats) in batches.iter().flat_map(|batch| &batch.samples) {
-            samples.entry(sample).or_default().add(filter_stats);
+        progress.begin(Stage::Merging, libraries.len() as u64);
+        // Each sample's number, by the order in which they came.
+        let mut samples: BTreeMap<String, (u32, FilterStats)> = BTreeMap::new();
+        let (mut counter, mut found) = (Counter::default(), vec![0; primers.names().count()]);
+        for library in &libraries {
+            if library.first.entries.is_empty() {
+                let next = (samples.len() as u32, FilterStats::default());
+                samples.entry(library.sample.clone()).or_insert(next);
+            }
+            library.rounds(&mut |reads| {
+                let batch = |reads| Batch::new(library, reads, &primers, options);
+                for batch in reads.par_chunks(BATCH).map(batch).collect::<Vec<_>>() {
+                    let batch = batch?;
+                    for (&sample, stats) in &batch.samples {
+                        let next = (samples.len() as u32, FilterStats::default());
+                        samples
+                            .entry(sample.to_owned())
+                            .or_insert(next)
+                            .1
+                            .add(stats);
+                    }
+                    for (place, sample, size) in batch.kept {
+                        counter.add(&batch.bases[place], samples[sample].0, size);
+                    }
+                    (found.iter_mut().zip(batch.primers)).for_each(|(all, some)| *all += some);
+                }
+                counter.check(library.first.name, limits)?;
+                progress.advance(0)
+            })?;
+            progress.advance(1)?;
         }
-        let names: Vec<&str> = samples.keys().copied().collect();
-        let reads = batches.iter().flat_map(|batch| {
-            batch.kept.iter().map(|(place, sample, size)| {
-                let sample = names.partition_point(|name| name < sample) as u32;
-                (&batch.bases[place.clone()], sample, *size)
-            })
-        });
-        let uniques = on_one_strand(dereplicate(reads));
+        let mut by_name = vec![0; samples.len()];
+        (samples.values().zip(0..)).for_each(|(it, place)| by_name[it.0 as usize] = place);
+        let mut uniques = counter.uniques();
+        let counts = uniques.iter_mut().flat_map(|it| &mut it.counts);
+        counts.for_each(|it| it.0 = by_name[it.0 as usize]);
+        let uniques = on_one_strand(uniques);
 
         // A primer counts as used if over 1% of the reads have it. Fewer may be chance matches.
-        let merged: u64 = samples.values().map(|it| it.merged).sum();
-        let found = |at: usize| batches.iter().map(|it| it.primers[at]).sum::<u64>();
+        let merged: u64 = samples.values().map(|it| it.1.merged).sum();
         let mut used: Vec<_> = (primers.names().enumerate())
-            .map(|(at, name)| (Reverse(found(at)), name.to_owned()))
+            .map(|(at, name)| (Reverse(found[at]), name.to_owned()))
             .filter(|(Reverse(found), _)| 100 * found > merged)
             .collect();
         used.sort_unstable();
-        let named = |(sample, filter_stats): (&str, FilterStats)| FilterStats {
-            sample: sample.to_owned(),
+        let named = |(sample, (_, filter_stats))| FilterStats {
+            sample,
             ..filter_stats
         };
         let mut firsts = libraries.iter().filter_map(|it| it.first.entries.first());
@@ -177,7 +189,7 @@ impl Pool {
 impl<'a> Batch<'a> {
     fn new(
         library: &'a Library,
-        start: usize,
+        reads: &[Mates<'a>],
         primers: &Primers,
         options: &Settings,
     ) -> Result<Self> {
@@ -187,15 +199,14 @@ impl<'a> Batch<'a> {
         };
         let (mut x, mut y, mut merged, mut overlapper) =
             <(Read, Read, Merged, Overlapper)>::default();
-        let entries = library.first.entries.iter().enumerate();
-        for (at, entry) in entries.skip(start).take(BATCH) {
+        for (entry, mate) in reads {
             let labelled = library.has_labels.then(|| label(entry.header)).flatten();
             let sample = entry.sample().or(labelled).unwrap_or(&library.sample);
             let (size, filter_stats) = (entry.size()?, batch.samples.entry(sample).or_default());
             filter_stats.raw += size;
             x.load(entry, library.first.shift)?;
-            if let Some(second) = &library.second {
-                y.load(&second.entries[at], second.shift)?;
+            if let Some((mate, second)) = mate.as_ref().zip(library.second.as_ref()) {
+                y.load(mate, second.shift)?;
                 y.reverse_complement();
                 let fits = x.bases.len().max(y.bases.len()) <= MAX_LENGTH;
                 match fits.then(|| overlapper.offset(&x.bases, &y.bases)) {
@@ -231,24 +242,48 @@ fn filter<'a>(read: &'a Merged, inside: Range<usize>, options: &Settings) -> Opt
     .then_some(bases)
 }
 
-/// The distinct sequences of (bases, sample, size), in canonical order.
-fn dereplicate<'a>(reads: impl Iterator<Item = (&'a [u8], u32, u64)>) -> Vec<Unique> {
-    let mut counts: FxHashMap<&[u8], Vec<(u32, u64)>> = FxHashMap::default();
-    for (bases, sample, size) in reads {
-        let counts = counts.entry(bases).or_default();
-        match counts.last_mut() {
-            Some((last, total)) if *last == sample => *total += size,
-            _ => counts.push((sample, size)),
+/// The reads of each distinct sequence, by sample.
+#[derive(Default)]
+struct Counter {
+    counts: FxHashMap<Box<[u8]>, Vec<(u32, u64)>>,
+    bytes: usize,
+}
+
+impl Counter {
+    fn add(&mut self, bases: &[u8], sample: u32, size: u64) {
+        match self.counts.get_mut(bases) {
+            Some(counts) => match counts.iter_mut().rfind(|it| it.0 == sample) {
+                Some((_, total)) => *total += size,
+                None => counts.push((sample, size)),
+            },
+            None => {
+                self.bytes += UNIQUE_BYTES + bases.len();
+                self.counts.insert(bases.into(), vec![(sample, size)]);
+            }
         }
     }
-    let unique = |(bases, counts): (&[u8], Vec<(u32, u64)>)| Unique {
-        sequence: Sequence::new(bases).expect("the filter lets only bases pass"),
-        size: counts.iter().map(|(_, size)| size).sum(),
-        counts,
-    };
-    let mut uniques: Vec<Unique> = counts.into_iter().map(unique).collect();
-    uniques.sort_unstable_by(|a, b| (b.size, &a.sequence).cmp(&(a.size, &b.sequence)));
-    uniques
+
+    fn check(&self, file: &str, limits: &Limits) -> Result<()> {
+        if self.bytes as u64 <= limits.bytes {
+            return Ok(());
+        }
+        Err(Error::TooLarge(format!(
+            "{file}: The distinct reads take over {} MB, which is the limit.",
+            limits.bytes >> 20
+        )))
+    }
+
+    /// In canonical order.
+    fn uniques(self) -> Vec<Unique> {
+        let unique = |(bases, counts): (Box<[u8]>, Vec<(u32, u64)>)| Unique {
+            sequence: Sequence::new(&bases).expect("the filter lets only bases pass"),
+            size: counts.iter().map(|(_, size)| size).sum(),
+            counts,
+        };
+        let mut uniques: Vec<Unique> = self.counts.into_iter().map(unique).collect();
+        uniques.sort_unstable_by(|a, b| (b.size, &a.sequence).cmp(&(a.size, &b.sequence)));
+        uniques
+    }
 }
 
 /// Libraries that are made by ligation read half of their molecules from the other end.
@@ -258,13 +293,11 @@ fn on_one_strand(uniques: Vec<Unique>) -> Vec<Unique> {
     if oriented.iter().all(|it| !it.is_reversed) {
         return uniques;
     }
-    dereplicate(
-        uniques
-            .iter()
-            .zip(&oriented)
-            .flat_map(|(unique, oriented)| {
-                let bases = oriented.sequence.bases();
-                (unique.counts.iter()).map(move |&(sample, size)| (bases, sample, size))
-            }),
-    )
+    let mut counter = Counter::default();
+    for (unique, oriented) in uniques.into_iter().zip(oriented) {
+        for (sample, size) in unique.counts {
+            counter.add(oriented.sequence.bases(), sample, size);
+        }
+    }
+    counter.uniques()
 }

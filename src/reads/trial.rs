@@ -53,6 +53,7 @@ impl Trial {
         let files = [0, 1].map(|side| Text {
             name: &sources[side].name,
             text: &texts[side],
+            body: None,
         });
         let careless = Settings {
             max_errors: ExpectedErrors::ANY,

@@ -145,7 +145,7 @@ impl Analysis {
     /// The identity of two records, if they have one sequence or their pair is stored.
     pub(crate) fn stored_identity(&self, a: &Member, b: &Member) -> Option<Identity> {
         if a.sequence != b.sequence {
-            return self.identities().get(a.sequence, b.sequence);
+            return self.identities().stored(a.sequence, b.sequence);
         }
         let length = self.dataset.sequences[a.sequence as usize].len().max(1) as u32;
         Some(Identity::new(length, length))

@@ -7,8 +7,9 @@ use serde::{Deserialize, Serialize};
 use super::Analysis;
 use crate::{
     Message, Remedy, Result, Threshold,
-    align::{self, Identities, Identity},
+    align::{self, Closeness, Identities, Identity},
     cache::Cache,
+    cluster::{Clustering, Method, by_search},
     input::{Collection, FilesId, Source, Store},
     intake::{Importer, Intake},
     limits::Limits,
@@ -165,6 +166,23 @@ impl Pipeline<'_> {
             let bytes = stored_bytes(&identities);
             Ok((Analysis::new(dataset, identities, settings.seed), bytes))
         })
+    }
+
+    /// The OTUs at one threshold. A greedy method then needs no analysis.
+    pub fn cluster(&self, method: Method, threshold: Threshold) -> Result<Clustering> {
+        let (dataset, definition) = (self.dataset()?, self.settings.identity);
+        if dataset.pairs.is_none() {
+            self.progress
+                .begin(Stage::Aligning, dataset.sequences.len() as u64);
+            let closeness = Closeness {
+                floor: threshold,
+                definition,
+            };
+            if let Some(otus) = by_search(&dataset.sequences, method, closeness, self.progress)? {
+                return Ok(otus);
+            }
+        }
+        self.analysis()?.cluster(method, threshold, self.progress)
     }
 
     /// Aligns the sequences, or takes the pairs of a distance matrix.

@@ -64,7 +64,7 @@ fn the_built_in_reference_is_read_as_any_file_would_be() {
 fn a_users_reference_takes_the_place_of_the_built_in_one_unless_it_has_no_names() {
     let folder = tempfile::tempdir().unwrap();
     let identify = |example: &str| {
-        let Source { name, bytes } = examples::find(example).unwrap().sources().remove(0);
+        let Source { name, bytes, .. } = examples::find(example).unwrap().sources().remove(0);
         let path = folder.path().join(name);
         fs::write(&path, bytes).unwrap();
         run(&[

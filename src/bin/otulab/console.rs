@@ -53,9 +53,7 @@ impl Console {
     pub fn fail(&self, error: io::Error) {
         let mut message = Message::from(format!("error: {error}"));
         match error.downcast::<Error>() {
-            Ok(Error::TooLarge(_)) => {
-                message.text += " Analyse part of the data, or raise the floor."
-            }
+            Ok(Error::TooLarge(_)) => message.text += " Analyse part of the data.",
             Ok(error) => message.remedies = error.remedies().to_vec(),
             Err(_) => {}
         }

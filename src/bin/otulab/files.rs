@@ -8,15 +8,18 @@ use std::{
 };
 
 use otulab::{
-    Error,
     input::{
         FilesId, Source, Store,
         examples::{self, Example},
+        unreadable,
     },
     limits::Limits,
 };
 
 use crate::SESSION;
+
+/// A file of at most so many bytes is read at once.
+const SMALL: u64 = 256 << 10;
 
 /// An example and some paths, until they are read.
 type Unread = Option<(Option<&'static Example>, Vec<PathBuf>)>;
@@ -45,12 +48,10 @@ impl Store for Disk {
             let mut room = Limits::COMMAND_LINE.bytes;
             for path in paths {
                 let name = path.display().to_string();
-                let bytes = read(&path, room).map_err(|error| {
-                    Error::unsuitable(format!("{name}: The file cannot be read: {error}."))
-                })?;
-                let bytes = bytes.ok_or_else(|| Limits::COMMAND_LINE.too_many_bytes(&name))?;
-                room -= bytes.len() as u64;
-                sources.push(Source::new(name, bytes));
+                let source = read(path, &name, room).map_err(|it| unreadable(&name, &it))?;
+                let source = source.ok_or_else(|| Limits::COMMAND_LINE.too_many_bytes(&name))?;
+                room -= source.bytes.len() as u64;
+                sources.push(source);
             }
             SESSION.add_files(id, sources);
         }
@@ -58,18 +59,19 @@ impl Store for Disk {
     }
 }
 
-/// The bytes of a file or a pipe, unless there are more than `room`.
-fn read(path: &Path, room: u64) -> io::Result<Option<Vec<u8>>> {
-    let reader: Box<dyn Read> = if path == Path::new("-") {
-        Box::new(io::stdin())
-    } else if path.metadata()?.len() > room {
-        return Ok(None);
-    } else {
-        Box::new(File::open(path)?)
+/// A file, or the bytes of a pipe unless there are more than `room`.
+fn read(path: PathBuf, name: &str, room: u64) -> io::Result<Option<Source>> {
+    let mut source = Source::new(name, []);
+    let reader: Box<dyn Read> = match path.to_str() {
+        Some("-") => Box::new(io::stdin()),
+        _ if path.metadata().map(|it| it.is_file() && it.len() > SMALL)? => {
+            source.path = Some(path);
+            return Ok(Some(source));
+        }
+        _ => Box::new(File::open(path)?),
     };
-    let mut bytes = Vec::new();
-    let length = reader.take(room + 1).read_to_end(&mut bytes)?;
-    Ok((length as u64 <= room).then_some(bytes))
+    let length = reader.take(room + 1).read_to_end(&mut source.bytes)?;
+    Ok((length as u64 <= room).then_some(source))
 }
 
 /// Writes a new file. It never replaces one, which might be a user's reads.

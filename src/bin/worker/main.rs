@@ -46,7 +46,7 @@ impl Delivery {
 
     /// One more file.
     pub fn add(&mut self, name: String, bytes: Vec<u8>) {
-        self.0.push(Source { name, bytes });
+        self.0.push(Source::new(name, bytes));
     }
 
     /// Hands them to the session, under the page's number for them.

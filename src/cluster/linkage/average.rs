@@ -6,33 +6,39 @@
 
 use std::{cmp::Ordering, iter};
 
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::{
     Triangle,
-    chain::{self, Distances},
+    chain::{self, Distances, Verdict},
     exact::{Fraction, Residue},
 };
 use crate::{
-    Result, Threshold,
-    align::{Component, Identity},
+    Result,
+    align::{Component, Identities, Identity},
     cluster::Merge,
     progress::Progress,
 };
+
+/// The fewest pairs that are aligned before two clusters are looked at again.
+const ROUND: usize = 64;
 
 /// The merges of a component and, if they stop at one that needs an unknown pair, its level.
 ///
 /// An unknown pair is put at the floor, which is above its true identity. So every merge before
 /// the first that uses one would also be made with the true values, and that one could only fall.
+/// Where pairs can be aligned, that is done for two clusters that would otherwise merge, and the tree
+/// ends at the floor.
 pub(super) fn tree(
     component: &Component,
+    identities: &Identities,
     abundances: &[u64],
-    floor: Threshold,
     progress: &dyn Progress,
 ) -> Result<(Vec<Merge>, Option<u16>)> {
     let members = component.members();
-    let mut means = Means::new(component, abundances, floor);
-    let sparse = !component.is_complete();
+    let mut means = Means::new(component, identities, abundances);
+    let sparse = !identities.can_align() && !component.is_complete();
     let mut tree = Vec::with_capacity(members.len() - 1);
     for (a, b, mean) in chain::merges(&mut means, members.len(), progress)? {
         let tenths = means.tenths(&mean);
@@ -74,7 +80,11 @@ impl Mean {
 
 struct Means<'a> {
     component: &'a Component,
+    identities: &'a Identities,
+    /// What stands for a pair that is neither stored nor in `aligned`.
     unknown: Identity,
+    aligned: FxHashMap<usize, Identity>,
+    inverses: FxHashMap<u32, Residue>,
     weights: Vec<u64>,
     distances: Triangle<f64>,
     sums: Triangle<Residue>,
@@ -92,30 +102,48 @@ fn distance_of(identity: Identity) -> (u32, u32) {
     (columns - identity.matches(), columns)
 }
 
+/// A pair's part of a weighted sum of distances.
+fn term([a, b]: [u64; 2], identity: Identity, inverses: &mut FxHashMap<u32, Residue>) -> Residue {
+    let (differences, columns) = distance_of(identity);
+    let inverse = inverses
+        .entry(columns)
+        .or_insert_with(|| Residue::new(columns.into()).inverse());
+    ([a, b, differences.into()]
+        .into_iter()
+        .filter(|&factor| factor != 1))
+    .fold(*inverse, |product, factor| product * Residue::new(factor))
+}
+
 impl<'a> Means<'a> {
-    fn new(component: &'a Component, abundances: &[u64], floor: Threshold) -> Self {
+    fn new(component: &'a Component, identities: &'a Identities, abundances: &[u64]) -> Self {
         let len = component.members().len();
-        let unknown = Identity::new(floor.tenths().into(), 1000);
+        let floor = u32::from(identities.certain().tenths());
+        let unknown = match identities.can_align() {
+            // No alignment has columns enough to come closer to the floor from below.
+            true => Identity::new(floor * 100_000 - 1, 100_000_000),
+            false => Identity::new(floor, 1000),
+        };
         let weights: Vec<u64> = (component.members().iter())
             .map(|&member| abundances[member as usize].max(1))
             .collect();
         let mut inverses = FxHashMap::default();
         Self {
             component,
+            identities,
             unknown,
+            aligned: FxHashMap::default(),
             distances: Triangle::new(component, |_, _, identity| {
                 let (differences, columns) = distance_of(identity.unwrap_or(unknown));
                 f64::from(differences) / f64::from(columns)
             }),
             sums: Triangle::new(component, |i, j, identity| {
-                let (differences, columns) = distance_of(identity.unwrap_or(unknown));
-                let inverse = *(inverses.entry(columns))
-                    .or_insert_with(|| Residue::new(columns.into()).inverse());
-                [weights[i], weights[j], differences.into()]
-                    .into_iter()
-                    .filter(|&factor| factor != 1)
-                    .fold(inverse, |product, factor| product * Residue::new(factor))
+                term(
+                    [weights[i], weights[j]],
+                    identity.unwrap_or(unknown),
+                    &mut inverses,
+                )
             }),
+            inverses,
             clusters: (weights.iter().enumerate())
                 .map(|(first, &weight)| Cluster {
                     first,
@@ -141,9 +169,62 @@ impl<'a> Means<'a> {
         (self.members(a)).flat_map(move |i| self.members(b).map(move |j| (i, j)))
     }
 
+    fn known(&self, i: usize, j: usize) -> Option<Identity> {
+        (self.component.get(i, j)).or_else(|| self.aligned.get(&Component::slot(i, j)).copied())
+    }
+
+    /// Aligns some unknown pairs between the members of two clusters, and tells whether there were any.
+    fn align_some(&mut self, [few, many]: &[Vec<usize>; 2]) -> bool {
+        let members = self.component.members();
+        let (mut rows, mut wanted) = (Vec::new(), ROUND.max(few.len() * many.len() / 8));
+        for &i in few {
+            let open = Vec::from_iter(many.iter().copied().filter(|&j| self.known(i, j).is_none()));
+            wanted = wanted.saturating_sub(open.len());
+            rows.extend((!open.is_empty()).then_some((i, open)));
+            if wanted == 0 {
+                break;
+            }
+        }
+        let align = |(i, open): &(usize, Vec<usize>)| {
+            let others = Vec::from_iter(open.iter().map(|&j| members[j]));
+            let row = self
+                .identities
+                .row(members[*i], &others)
+                .into_iter()
+                .flatten();
+            Vec::from_iter(open.iter().map(|&j| Component::slot(*i, j)).zip(row))
+        };
+        let aligned: Vec<_> = rows.par_iter().map(align).collect();
+        self.aligned.extend(aligned.into_iter().flatten());
+        !rows.is_empty()
+    }
+
+    /// Sums the distance of two clusters anew, row by row, which keeps its error within the margin.
+    fn sum_again(&mut self, a: usize, b: usize, [few, many]: &[Vec<usize>; 2]) {
+        let (mut total, mut sum) = (0.0, Residue::new(0));
+        for &i in few {
+            let mut row = 0.0;
+            for &j in many {
+                let identity = self.known(i, j).unwrap_or(self.unknown);
+                let (differences, columns) = distance_of(identity);
+                row += self.weights[j] as f64 * f64::from(differences) / f64::from(columns);
+                sum = sum
+                    + term(
+                        [self.weights[i], self.weights[j]],
+                        identity,
+                        &mut self.inverses,
+                    );
+            }
+            total += self.weights[i] as f64 * row;
+        }
+        let weight = self.clusters[a].weight as f64 * self.clusters[b].weight as f64;
+        self.distances.set(a, b, total / weight);
+        self.sums.set(a, b, sum);
+    }
+
     fn fraction(&self, mean: &Mean) -> Fraction {
         Fraction::mean(&mut self.pairs(mean).map(|(i, j)| {
-            let identity = self.component.get(i, j).unwrap_or(self.unknown);
+            let identity = self.known(i, j).unwrap_or(self.unknown);
             let (differences, columns) = distance_of(identity);
             let weight = u128::from(self.weights[i]) * u128::from(self.weights[j]);
             (weight, differences, columns)
@@ -195,6 +276,21 @@ impl Distances for Means<'_> {
     fn compare_from(&self, i: usize, j: usize, k: usize) -> Ordering {
         self.plain_order(self.distances.get(i, j), self.distances.get(i, k))
             .unwrap_or_else(|| self.compare(&self.distance(i, j), &self.distance(i, k)))
+    }
+
+    fn judge(&mut self, a: usize, b: usize) -> Verdict {
+        if !self.identities.can_align() {
+            return Verdict::Merge;
+        } else if self.tenths(&self.distance(a, b)) < self.identities.floor().tenths() {
+            return Verdict::Retire;
+        }
+        let mut sides = [a, b].map(|it| Vec::from_iter(self.members(self.clusters[it])));
+        sides.sort_by_key(Vec::len);
+        if !self.align_some(&sides) {
+            return Verdict::Merge;
+        }
+        self.sum_again(a, b, &sides);
+        Verdict::Again
     }
 
     fn merge(&mut self, a: usize, b: usize, others: impl Iterator<Item = usize>) {

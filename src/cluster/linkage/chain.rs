@@ -14,6 +14,15 @@ use crate::{Result, progress::Progress};
 /// How many merges pass between two looks at whether to stop.
 const MERGES_PER_CHECK: usize = 256;
 
+/// What becomes of two clusters that are each other's nearest.
+pub(super) enum Verdict {
+    Merge,
+    /// Their distance was a lower bound, and has risen.
+    Again,
+    /// They are under the floor, and so neither joins anything above it.
+    Retire,
+}
+
 /// The distances between the clusters of a component. A cluster has its first member's position.
 pub(super) trait Distances {
     /// The distance of two clusters, which stays valid after they merge.
@@ -29,11 +38,15 @@ pub(super) trait Distances {
         self.compare(&self.distance(i, j), &self.distance(i, k))
     }
 
+    fn judge(&mut self, _a: usize, _b: usize) -> Verdict {
+        Verdict::Merge
+    }
+
     /// Makes `b` part of `a`. `others` are all remaining clusters but these.
     fn merge(&mut self, a: usize, b: usize, others: impl Iterator<Item = usize>);
 }
 
-/// All merges of `len` positions, in the order of the textbook rule.
+/// The merges of `len` positions, in the order of the textbook rule.
 pub(super) fn merges<D: Distances>(
     distances: &mut D,
     len: usize,
@@ -53,6 +66,19 @@ pub(super) fn merges<D: Distances>(
             continue;
         }
         let (a, b) = (tip.min(nearest), tip.max(nearest));
+        match distances.judge(a, b) {
+            Verdict::Merge => (),
+            // The earlier links of the chain hold, since no distance fell.
+            Verdict::Again => {
+                chain.push(nearest);
+                progress.advance(0)?;
+                continue;
+            }
+            Verdict::Retire => {
+                active.retain(|cluster| ![a, b].contains(cluster));
+                continue;
+            }
+        }
         merges.push((a, b, distances.distance(a, b)));
         active.retain(|&cluster| cluster != b);
         distances.merge(a, b, active.iter().copied().filter(|&other| other != a));

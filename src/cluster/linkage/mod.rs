@@ -42,9 +42,7 @@ impl Dendrogram {
             .map(|component| match linkage {
                 Linkage::Single => Ok((single::tree(component), None)),
                 Linkage::Complete => Ok((complete::tree(component, progress)?, None)),
-                Linkage::Average => {
-                    average::tree(component, abundances, identities.certain(), progress)
-                }
+                Linkage::Average => average::tree(component, identities, abundances, progress),
             })
             .collect();
         let (trees, doubts): (_, Vec<_>) = built.into_iter().collect::<Result<_>>()?;

@@ -7,7 +7,7 @@ pub use chapters::{Chapters, GatherChapters};
 use sha2::{Digest, Sha256};
 
 use crate::{
-    input::Source,
+    input::{Source, unreadable},
     plot::{Figure, Marks, Markup, Style, prose::literal, words},
     prepare::Summary,
     results::{self, Curve, Estimate, Results, prelude::*},
@@ -36,16 +36,18 @@ impl Query for SumFiles {
     type Answer = Vec<Checksum>;
 
     fn answer(&self, pipeline: &Pipeline) -> Result<Vec<Checksum>> {
-        let checksum = |source: &Source| Checksum {
-            name: source.name.clone(),
-            bytes: source.bytes.len() as u64,
-            sha256: format!("{:x}", Sha256::digest(&source.bytes)),
-            pasted: source
-                .name
-                .ends_with(Source::PASTED)
-                .then(|| String::from_utf8_lossy(&source.bytes).into_owned()),
+        let checksum = |source: &Source| {
+            let (name, body, mut digest) = (&source.name, source.body(), Sha256::new());
+            let copied = std::io::copy(&mut body.open(name)?, &mut digest);
+            Ok(Checksum {
+                name: name.clone(),
+                bytes: copied.map_err(|error| unreadable(name, &error))?,
+                sha256: format!("{:x}", digest.finalize()),
+                pasted: (name.ends_with(Source::PASTED))
+                    .then(|| String::from_utf8_lossy(&source.bytes).into_owned()),
+            })
         };
-        Ok(pipeline.sources()?.iter().map(checksum).collect())
+        pipeline.sources()?.iter().map(checksum).collect()
     }
 }
 

@@ -127,7 +127,10 @@ pub(in crate::input) fn factors(
         .cloned()
         .unwrap_or_default();
     rows.drain(..top.map_or(first, |at| at + 1));
-    rows.retain(|it| index.find(it.get(guess)).is_some() || ![0, guess].iter().any(|&at| it.get(at).starts_with('#')));
+    rows.retain(|it| {
+        index.find(it.get(guess)).is_some()
+            || ![0, guess].iter().any(|&at| it.get(at).starts_with('#'))
+    });
 
     let names = Vec::from_iter((0..width.max(header.cells.len())).map(heading));
     let chosen = names

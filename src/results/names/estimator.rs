@@ -74,7 +74,8 @@ impl Estimator {
     /// All that bears on two distinct sequences, or on two records of one, unless they are far apart.
     pub fn context(&self, pair: [u32; 2]) -> Option<Context<'_>> {
         let [a, b] = pair.map(|it| self.analysis.dataset().representative(it));
-        Some(self.context_at(pair, self.analysis.stored_identity(a, b)?))
+        let aligned = || self.analysis.identities().get(pair[0], pair[1]);
+        Some(self.context_at(pair, self.analysis.stored_identity(a, b).or_else(aligned)?))
     }
 
     fn context_at(&self, pair: [u32; 2], identity: Identity) -> Context<'_> {

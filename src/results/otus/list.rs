@@ -61,9 +61,11 @@ impl Otu {
         places.sort_unstable();
         let place = |name| places[places.partition_point(|place| place.0 < name)].1;
 
-        let pairs = (0..sequences.len())
-            .flat_map(|i| sequences[..i].iter().map(move |&a| [a, sequences[i]]));
-        let least = (pairs.map(|[a, b]| (analysis.identities().get(a, b), [a, b]))).min();
+        let least_with = |(at, &b): (usize, &u32)| {
+            let row = analysis.identities().row(b, &sequences[..at]);
+            row.into_iter().zip(sequences.iter().map(|&a| [a, b])).min()
+        };
+        let least = sequences.iter().enumerate().filter_map(least_with).min();
         Self {
             number,
             size: members().map(|member| member.size).sum(),
@@ -214,14 +216,20 @@ impl Command for ClusterCommand {
     fn run(self, terminal: &mut Terminal) -> io::Result<()> {
         let Cut { method, threshold } = self.cut;
         let pipeline = terminal.load_at(threshold)?.named(self.summary);
-        pipeline
-            .odds()?
-            .inspect(|it| terminal.tell_sampling(it.sampling));
-        let otus = OtusAt { method, threshold }.answer(&pipeline)?;
-        terminal.print(&if self.summary {
-            otus.summary()
-        } else {
-            otus.table()
-        })
+        if self.summary {
+            pipeline
+                .odds()?
+                .inspect(|it| terminal.tell_sampling(it.sampling));
+            return terminal.print(&OtusAt { method, threshold }.answer(&pipeline)?.summary());
+        }
+        let (dataset, groups) = (
+            pipeline.dataset()?,
+            pipeline.cluster(method, threshold)?.groups(),
+        );
+        let rows = groups.iter().zip(0..).flat_map(|(sequences, otu)| {
+            let members = sequences.iter().flat_map(|&it| dataset.members_of(it));
+            members.map(move |it| [it.id.as_str().into(), Clustering::name(otu).into()])
+        });
+        terminal.print(&Table::new(["id", "otu"], rows))
     }
 }

@@ -113,7 +113,7 @@ impl Query for FindOutliers {
             if a == b {
                 Some(Identity::FULL)
             } else {
-                identities.get(a, b)
+                identities.stored(a, b)
             }
         };
         let nearest = |member: &Member, is_own: bool| {

@@ -137,7 +137,8 @@ impl Analysis {
             ids: [a, b].map(|member| member.id.clone()),
             names: [a, b].map(|member| member.taxonomy.lowest().map(str::to_owned)),
             relation,
-            identity: self.stored_identity(a, b),
+            identity: (self.stored_identity(a, b))
+                .or_else(|| self.identities().get(a.sequence, b.sequence)),
             sequences: [a.sequence, b.sequence],
             odds: None,
         }

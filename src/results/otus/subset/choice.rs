@@ -149,11 +149,10 @@ impl Analysis {
         most: usize,
     ) -> (String, Vec<&'a Member>, usize) {
         let (dataset, first) = (self.dataset(), seeds[0]);
-        let identity = |sequence| self.identities().get(first.sequence, sequence);
-        let mut linked: Vec<u32> = (0..dataset.sequences.len() as u32)
-            .filter(|&sequence| identity(sequence).is_some())
-            .collect();
-        linked.sort_by_key(|&sequence| Reverse(identity(sequence)));
+        let mut linked = Vec::from_iter(0..dataset.sequences.len() as u32);
+        let row = self.identities().row(first.sequence, &linked);
+        linked.retain(|&sequence| row[sequence as usize].is_some());
+        linked.sort_by_key(|&sequence| Reverse(row[sequence as usize]));
         let genus = first
             .taxonomy
             .name(Rank::Genus)

@@ -23,7 +23,7 @@ impl Template {
     /// Reads aligned FASTA.
     pub fn read(source: &Source, limits: &Limits) -> Result<Self> {
         let mut template = Self::default();
-        for file in Unpacker::new(limits).unpack(source)? {
+        for file in Unpacker::new(limits).unpack(std::slice::from_ref(source))? {
             for entry in Entries::new(&file.name, &file.text()?) {
                 let entry = entry?;
                 let row: Vec<u8> = entry.body.bytes().filter(u8::is_ascii_graphic).collect();

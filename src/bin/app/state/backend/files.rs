@@ -181,7 +181,12 @@ async fn gather(origin: Origin) -> Result<Files, Failure> {
         }
         Origin::Link(link) => return super::remote::fetch(link).await,
         Origin::Files(files) => {
-            check_size(files.iter().map(|file| file.1.size()).sum())?;
+            let size = |file: &(String, Blob)| file.1.size();
+            let plain = files
+                .iter()
+                .filter(|it| !it.0.to_lowercase().ends_with(".gz"));
+            check_size(plain.map(size).sum(), Limits::PAGE.bytes)?;
+            check_size(files.iter().map(size).sum(), Limits::PAGE_GZIPPED)?;
             for (name, mut blob) in files {
                 // A copy stays as it is when the file changes on disk.
                 if blob.is_instance_of::<File>() {
@@ -197,13 +202,14 @@ async fn gather(origin: Origin) -> Result<Files, Failure> {
 }
 
 /// Refuses files that are past the limit even before they are unpacked.
-pub(super) fn check_size(bytes: f64) -> Result<(), Failure> {
-    let limits = Limits::PAGE;
-    if bytes <= limits.bytes as f64 {
+pub(super) fn check_size(bytes: f64, limit: u64) -> Result<(), Failure> {
+    if bytes <= limit as f64 {
         return Ok(());
     }
-    let (size, limit) = ((bytes as u64).div_ceil(1 << 20), limits.bytes >> 20);
-    let cause = format!("These files hold {size} MB or more, and the limit is {limit} MB.");
+    let (size, limit) = ((bytes as u64).div_ceil(1 << 20), limit >> 20);
+    let cause = format!(
+        "These files hold {size} MB or more, and the limit is {limit} MB. Raw reads take far less room gzipped."
+    );
     Err(otulab::Error::TooLarge(cause).into())
 }
 

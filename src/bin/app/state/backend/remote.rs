@@ -95,7 +95,7 @@ pub async fn fetch(link: &str) -> Result<Files, Failure> {
             let next = async || JsFuture::from(download.0.read()).await.map_err(broken);
             while let Some(bytes) = next().await?.unchecked_into::<Chunk>().value() {
                 size += f64::from(bytes.length());
-                check_size(size)?;
+                check_size(size, otulab::limits::Limits::PAGE.bytes)?;
                 chunks.push(&bytes);
             }
         }
