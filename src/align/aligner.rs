@@ -116,43 +116,6 @@ impl Aligner {
         found
     }
 
-    /// The targets that neither their missing k-mers nor their edit distance rule out.
-    fn sift(
-        &mut self,
-        query: &Sequence,
-        targets: &[&Sequence],
-        closeness: Closeness,
-    ) -> Vec<usize> {
-        let (mut open, mut doubtful, hidden) = (Vec::new(), Vec::new(), self.query.hidden.disjoint);
-        for (at, target) in targets.iter().enumerate() {
-            self.query.missing_kmers(target.bases(), &mut self.missing);
-            let (missing, lengths) = (&self.missing, [query.len(), target.len()]);
-            let (shorter, coded) = (
-                query.len().min(target.len()),
-                codes::coded_kmers::<K>(target),
-            );
-            if (is_long(query, target, closeness)
-                && !closeness.allows_inside(query.len(), target, missing, hidden))
-                || !closeness.allows_missing(missing, shorter, hidden + coded)
-            {
-                continue;
-            }
-            let missing = (missing[missing.len() - 1] as usize).saturating_sub(coded);
-            match closeness.budget(lengths, missing) {
-                Some(budget) => doubtful.push((missing, at, budget)),
-                None => open.push(at),
-            }
-        }
-        // A batch lasts as long as its most similar pair.
-        doubtful.sort_unstable_by_key(|it| it.0);
-        let lanes = Vec::from_iter(doubtful.iter().map(|it| (targets[it.1].bases(), it.2)));
-        let verdicts = are_within(self.level, query.bases(), &lanes);
-        open.extend(
-            (doubtful.iter().zip(verdicts)).filter_map(|(it, passes)| passes.then_some(it.1)),
-        );
-        open
-    }
-
     fn seed_all(&mut self, query: &Sequence, targets: &[&Sequence], closeness: Option<Closeness>) {
         assert!(
             targets
@@ -165,35 +128,66 @@ impl Aligner {
             return;
         }
         self.query.load(query);
-        let hidden = self.query.hidden;
-        let open = match closeness {
-            Some(closeness) => self.sift(query, targets, closeness),
-            None => Vec::from_iter(0..targets.len()),
+        let Some(closeness) = closeness else {
+            let seed = |(at, it): (usize, &&Sequence)| {
+                (at, self.seeder.align(&self.query, it.bases()), 0..it.len())
+            };
+            return self.pending.extend(targets.iter().enumerate().map(seed));
         };
-        for at in open {
-            let target = targets[at];
-            let mut seed = self.seeder.align(&self.query, target.bases());
-            let mut part = 0..target.len();
-            // Only overhangs are lost with the rest, and `overlap` counts none in a close pair.
-            if closeness.is_some_and(|it| is_long(query, target, it)) {
-                self.query.missing_kmers(target.bases(), &mut self.missing);
-                part = reach(&self.missing, query.len(), target.len(), seed.score);
-                seed.diagonal += part.start as isize;
-                seed.corridor = seed.corridor.map(|it| it + part.start as isize);
-            }
-            let hopeless = closeness.is_some_and(|closeness| {
-                // Skip the k-mer count if the seed has the floor's share of a perfect score.
-                let perfect = MATCH * query.len().min(target.len()) as i32;
-                seed.score * 1000 < perfect * i32::from(closeness.floor.tenths()) && {
-                    let shared = self.query.shared_kmers(&target.bases()[part.clone()]);
-                    shared + (hidden.overlapping as u32)
-                        < closeness.fewest_kmers(seed.score, codes::runs(target))
-                }
-            });
-            if !hopeless {
-                self.pending.push((at, seed, part));
+        let mut doubtful = Vec::new();
+        for (at, target) in targets.iter().enumerate() {
+            let Some((seed, part)) = self.seed(query, target, closeness) else {
+                continue;
+            };
+            match closeness.budget([query.len(), part.len()], seed.score) {
+                Some(budget) => doubtful.push(((at, seed, part), budget)),
+                None => self.pending.push((at, seed, part)),
             }
         }
+        // A batch lasts as long as its most similar pair.
+        doubtful.sort_unstable_by_key(|it| it.1.skips[0]);
+        let lanes = doubtful
+            .iter()
+            .map(|((at, _, part), budget)| (&targets[*at].bases()[part.clone()], *budget));
+        let verdicts = are_within(self.level, query.bases(), &Vec::from_iter(lanes));
+        let passed = doubtful.into_iter().zip(verdicts).filter(|it| it.1);
+        self.pending.extend(passed.map(|it| it.0.0));
+    }
+
+    /// The seed of a target and the part that it lies in, unless k-mers show that the two are not close.
+    fn seed(
+        &mut self,
+        query: &Sequence,
+        target: &Sequence,
+        closeness: Closeness,
+    ) -> Option<(SeedAlignment, Range<usize>)> {
+        self.query.missing_kmers(target.bases(), &mut self.missing);
+        let (missing, hidden) = (&self.missing, self.query.hidden);
+        let (shorter, is_long) = (
+            query.len().min(target.len()),
+            is_long(query, target, closeness),
+        );
+        let coded = hidden.disjoint + codes::coded_kmers::<K>(target);
+        if (is_long && !closeness.allows_inside(query.len(), target, missing, hidden.disjoint))
+            || !closeness.allows_missing(missing, shorter, coded)
+        {
+            return None;
+        }
+        let (mut seed, mut part) = (
+            self.seeder.align(&self.query, target.bases()),
+            0..target.len(),
+        );
+        // Only overhangs are lost with the rest, and `overlap` counts none in a close pair.
+        if is_long {
+            part = reach(missing, query.len(), target.len(), seed.score);
+            seed.diagonal += part.start as isize;
+            seed.corridor = seed.corridor.map(|it| it + part.start as isize);
+        }
+        // Edits say nothing where a gap of any length is one difference.
+        let is_hopeless = closeness.definition == Definition::OneGap
+            && self.query.shared_kmers(target.bases()) + (hidden.overlapping as u32)
+                < closeness.fewest_kmers(seed.score, codes::runs(target));
+        (!is_hopeless).then_some((seed, part))
     }
 
     fn finish(

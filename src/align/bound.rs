@@ -97,16 +97,21 @@ impl Closeness {
         least <= per_base * ends as i32 + floor * codes as i32
     }
 
-    /// What the alignment of a close pair of these lengths, the query's first, can spend. `None` where no
-    /// more than `missing` of the target's disjoint 8-mers say that it will not be exceeded, or under `onegap`.
-    pub(super) fn budget(self, lengths: [usize; 2], missing: usize) -> Option<Budget> {
+    /// What the best alignment of a pair can spend if the pair is close, given the lengths of query and target
+    /// and a `score` that it reaches. `None` if that looks like a close pair's, or under `onegap`.
+    pub(super) fn budget(self, lengths: [usize; 2], score: i32) -> Option<Budget> {
         let shorter = lengths[0].min(lengths[1]);
-        let edits = self.differences(shorter);
-        // Differences crowd together, so that a missing k-mer stands for about two.
-        let is_doubtful = 2 * missing > edits;
-        (is_doubtful && self.definition != Definition::OneGap).then(|| Budget {
+        let (edits, paired) = (self.differences(shorter), (score / MATCH) as usize);
+        // It pairs enough bases for its score, and a close pair has either a long stretch or short overhangs.
+        let stretch = self
+            .least_stretch(shorter)
+            .min(shorter.saturating_sub(edits))
+            .max(paired);
+        // A difference costs about a match's score. Trying the edits pays from a little above the floor.
+        let is_doubtful = paired + 3 * edits / 4 < shorter && self.definition != Definition::OneGap;
+        is_doubtful.then(|| Budget {
             edits,
-            skips: lengths.map(|it| (it - self.least_stretch(shorter)).max(edits)),
+            skips: lengths.map(|it| it - stretch),
         })
     }
 

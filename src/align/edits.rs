@@ -66,8 +66,14 @@ fn batches<S: Simd>(simd: S, query: &[u8], targets: &[(&[u8], Budget)], verdicts
                 }
             }
             let mut carries = [[rises, S::u32s::splat(simd, 0)]; BITS];
-            for block in &mut blocks[live.clone()] {
-                block.advance(bases, &mut carries);
+            let (threes, rest) = blocks[live.clone()].as_chunks_mut::<3>();
+            for blocks in threes {
+                advance(blocks, bases, &mut carries);
+            }
+            if let Some(two) = rest.first_chunk_mut::<2>() {
+                advance(two, bases, &mut carries);
+            } else if let Some(one) = rest.first_chunk_mut::<1>() {
+                advance(one, bases, &mut carries);
             }
 
             let (mut first, mut end) = (usize::MAX, 0);
@@ -146,24 +152,33 @@ impl<S: Simd> Block<S> {
     fn steps(&self, lane: usize) -> [u32; 2] {
         [self.up.as_slice()[lane], self.down.as_slice()[lane]]
     }
+}
 
-    /// Moves on by some columns. `carries` say whether the row above rose or fell in each, and then the last row.
-    #[inline(always)]
-    fn advance(&mut self, bases: &[u8], carries: &mut [[S::u32s; 2]; BITS]) {
-        let (mut up, mut down) = (self.up, self.down);
-        for (&base, carry) in bases.iter().zip(carries) {
-            let equal = self.matches[usize::from(code(base)).min(AMBIGUOUS.into())];
-            let (vertical, equal) = (equal | down, equal | carry[1]);
-            let horizontal = (((equal & up) + up) ^ up) | equal;
-            let across = [down | !(horizontal | up), up & horizontal];
-            let (rose, fell) = (
-                (across[0] + across[0]) | carry[0],
-                (across[1] + across[1]) | carry[1],
-            );
-            *carry = [across[0] >> (u32::BITS - 1), across[1] >> (u32::BITS - 1)];
-            (up, down) = (fell | !(vertical | rose), rose & vertical);
+/// Moves some blocks on by some columns. `carries` say whether the row above them rose or fell in each, and
+/// then their last row. One block's steps all wait for each other, so several are done at once.
+#[inline(always)]
+fn advance<S: Simd, const N: usize>(
+    blocks: &mut [Block<S>; N],
+    bases: &[u8],
+    carries: &mut [[S::u32s; 2]; BITS],
+) {
+    let mut steps = blocks.each_ref().map(|it| (it.up, it.down));
+    for (&base, carry) in bases.iter().zip(carries) {
+        let (code, mut above) = (usize::from(code(base).min(AMBIGUOUS)), *carry);
+        for (block, (up, down)) in blocks.iter().zip(&mut steps) {
+            let equal = block.matches[code];
+            let (vertical, equal) = (equal | *down, equal | above[1]);
+            let horizontal = (((equal & *up) + *up) ^ *up) | equal;
+            let across = [*down | !(horizontal | *up), *up & horizontal];
+            let rose = (across[0] + across[0]) | above[0];
+            let fell = (across[1] + across[1]) | above[1];
+            above = [across[0] >> (u32::BITS - 1), across[1] >> (u32::BITS - 1)];
+            (*up, *down) = (fell | !(vertical | rose), rose & vertical);
         }
-        (self.up, self.down) = (up, down);
+        *carry = above;
+    }
+    for (block, steps) in blocks.iter_mut().zip(steps) {
+        (block.up, block.down) = steps;
     }
 }
 

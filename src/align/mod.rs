@@ -35,7 +35,7 @@ pub use identities::{Component, Identities};
 pub use nast::{Placed, Template};
 pub use plain::align_plainly;
 pub use pool::AlignerPool;
-pub use search::{Hit, Identical, Library, Reach, search};
+pub use search::{Hit, Identical, Library, Reach, Wanted, search};
 pub use tally::{MIN_OVERLAP_PERCENT, Tally};
 
 pub use crate::identity::{Identity, Pair};

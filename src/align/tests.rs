@@ -195,7 +195,7 @@ proptest! {
     fn search_finds_every_close_reference(family in family(3..10), closeness in closeness()) {
         let all: Vec<&Sequence> = family.iter().collect();
         let (queries, references) = all.split_at(2);
-        let found = search(queries, references, closeness, &Unwatched, |hits| hits).unwrap();
+        let found = search(queries, references, closeness, Wanted::All, &Unwatched, |hits| hits).unwrap();
         for (query, hits) in queries.iter().zip(found) {
             let mut naive: Vec<Hit> = (0..)
                 .zip(references)

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::{Clustering, Method};
 use crate::{
     Result,
-    align::{Closeness, Hit, Identity, search},
+    align::{Closeness, Hit, Identity, Wanted, search},
     progress::{Progress, Unwatched},
     sequence::Sequence,
 };
@@ -19,8 +19,8 @@ pub struct Walk<'a> {
     pub closeness: Closeness,
     /// Whether a centroid takes in a close sequence, given both positions and their identity.
     pub absorbs: &'a (dyn Fn(usize, usize, Identity) -> bool + Sync),
-    /// Whether a sequence goes with the most identical centroid before it, and not with the first.
-    pub by_identity: bool,
+    /// Which close centroids are offered a sequence. Under `Best` the most identical takes it, and else the first.
+    pub wanted: Wanted,
 }
 
 impl Walk<'_> {
@@ -34,24 +34,21 @@ impl Walk<'_> {
         progress: &dyn Progress,
     ) -> Result<Vec<Option<u32>>> {
         let (mut centroids, mut fates) = (Vec::new(), Vec::new());
+        let by_identity = self.wanted == Wanted::Best;
         while fates.len() < self.sequences.len() {
             let size = (fates.len() / 4).clamp(16, MAX_BLOCK);
             let block = Vec::from_iter((fates.len()..self.sequences.len()).take(size));
-            let mut hits = self.hits(&block, &centroids)?;
+            let mut hits = self.hits(&block, &centroids, self.wanted)?;
             let is_left = |at: &usize| hits[at - block[0]].is_empty();
             let left = Vec::from_iter(block.iter().copied().filter(is_left));
-            let open = if self.by_identity { &block } else { &left };
-            for (at, more) in open.iter().zip(self.hits(open, &left)?) {
+            let open = if by_identity { &block } else { &left };
+            for (at, more) in open.iter().zip(self.hits(open, &left, Wanted::All)?) {
                 hits[at - block[0]].extend(more);
             }
             for (at, hits) in block.into_iter().zip(hits) {
                 let is_centroid = |it: u32| fates.get(it as usize) == Some(&Some(it));
-                let taker = (hits.iter().filter(|it| is_centroid(it.reference))).min_by_key(|it| {
-                    (
-                        self.by_identity.then_some(Reverse(it.identity)),
-                        it.reference,
-                    )
-                });
+                let taker = (hits.iter().filter(|it| is_centroid(it.reference)))
+                    .min_by_key(|it| (by_identity.then_some(Reverse(it.identity)), it.reference));
                 let fate = taker.map(|it| it.reference).or_else(|| {
                     admits(at).then(|| centroids.push(at))?;
                     Some(at as u32)
@@ -64,10 +61,12 @@ impl Walk<'_> {
     }
 
     /// For each of `queries`, the earlier ones of `targets` that would absorb it.
-    fn hits(&self, queries: &[usize], targets: &[usize]) -> Result<Vec<Vec<Hit>>> {
+    fn hits(&self, queries: &[usize], targets: &[usize], wanted: Wanted) -> Result<Vec<Vec<Hit>>> {
         let [own, others] =
             [queries, targets].map(|it| Vec::from_iter(it.iter().map(|&at| self.sequences[at])));
-        let mut found = search(&own, &others, self.closeness, &Unwatched, |hits| hits)?;
+        let mut found = search(&own, &others, self.closeness, wanted, &Unwatched, |hits| {
+            hits
+        })?;
         for (&at, hits) in queries.iter().zip(&mut found) {
             hits.retain_mut(|hit| {
                 let target = targets[hit.reference as usize];
@@ -86,14 +85,16 @@ pub fn by_search(
     closeness: Closeness,
     progress: &dyn Progress,
 ) -> Result<Option<Clustering>> {
-    if !matches!(method, Method::Greedy | Method::DistanceGreedy) {
-        return Ok(None);
-    }
+    let wanted = match method {
+        Method::Greedy => Wanted::First,
+        Method::DistanceGreedy => Wanted::Best,
+        _ => return Ok(None),
+    };
     let walk = Walk {
         sequences: &Vec::from_iter(sequences),
         closeness,
         absorbs: &|_, _, _| true,
-        by_identity: method == Method::DistanceGreedy,
+        wanted,
     };
     let centroids = walk.run(&mut |_| true, progress)?.into_iter().flatten();
     Ok(Some(Clustering::from_labels(Vec::from_iter(centroids))))

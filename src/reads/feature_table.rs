@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     Result, Threshold,
-    align::search,
+    align::{Wanted, search},
     fasta,
     input::Record,
     prepare::strand::orient,
@@ -120,9 +120,14 @@ impl Pool {
         let reads: Vec<_> = self.uniques.iter().map(|it| &it.sequence).collect();
         let targets: Vec<_> = otus.iter().map(|it| &it.sequence).collect();
         let closeness = within(Threshold::CONVENTIONAL);
-        let best = search(&reads, &targets, closeness, progress, |hits| {
-            hits.first().copied()
-        })?;
+        let best = search(
+            &reads,
+            &targets,
+            closeness,
+            Wanted::Best,
+            progress,
+            |hits| hits.first().copied(),
+        )?;
 
         let mut samples = self.samples.clone();
         let mut rows = vec![BTreeMap::<u32, u64>::new(); otus.len()];

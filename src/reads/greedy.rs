@@ -3,7 +3,7 @@
 use super::pool::Unique;
 use crate::{
     Result, Threshold,
-    align::{Closeness, Identity},
+    align::{Closeness, Identity, Wanted},
     cluster::Walk,
     progress::Progress,
     settings::Definition,
@@ -30,7 +30,7 @@ pub(super) fn centroids<'a>(
         sequences: &Vec::from_iter(uniques.iter().map(|it| &it.sequence)),
         closeness: within(floor),
         absorbs: &|centroid, at, identity| absorbs(&uniques[centroid], &uniques[at], identity),
-        by_identity: false,
+        wanted: Wanted::All,
     };
     let fates = walk.run(&mut |at| admits(&uniques[at]), progress)?;
     let own = (uniques.iter().zip(0..).zip(fates)).filter(|((_, at), fate)| *fate == Some(*at));

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{NamedSequence, chimera::Parents, greedy::within};
 use crate::{
     Error, Result, Threshold,
-    align::{Hit, Identity, search},
+    align::{Hit, Identity, Wanted, search},
     input::{Collection, Record},
     prepare::strand::orient,
     progress::{Progress, Stage},
@@ -182,9 +182,14 @@ impl Mock {
         targets.iter().for_each(|target| parents.push(target));
 
         progress.begin(Stage::Aligning, 2 * otus.len() as u64);
-        let hits = search(queries, targets, within(Threshold::MIN), progress, |hits| {
-            hits
-        })?;
+        let hits = search(
+            queries,
+            targets,
+            within(Threshold::MIN),
+            Wanted::All,
+            progress,
+            |hits| hits,
+        )?;
         let mut found: Vec<Option<(&str, Identity)>> = vec![None; truth.len()];
         let mut verdicts = Vec::new();
         for ((otu, query), hits) in otus.iter().zip(queries).zip(hits) {

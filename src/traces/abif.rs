@@ -86,10 +86,8 @@ pub(super) fn read(file: &[u8]) -> Result<Trace, Failure> {
     let has_qualities = qualities.len() == calls.len() && (qualities.iter().any(|&it| it > 0));
 
     let mut signal = Signal::default();
-    let pairs = |bytes: &'_ [u8]| {
-        Vec::from_iter(bytes.as_chunks().0.iter().map(|&it| u16::from_be_bytes(it)))
-    };
-    signal.peaks = pairs(directory.take(b"PLOC", &[2, 1])?);
+    let peaks = directory.take(b"PLOC", &[2, 1])?.as_chunks().0.iter();
+    signal.peaks = peaks.map(|&it| u16::from_be_bytes(it)).collect();
     for (&base, tag) in directory.take(b"FWO_", &[1])?.iter().zip(9..=12) {
         let heights = directory.take(b"DATA", &[tag])?.as_chunks().0.iter();
         if code(base) != AMBIGUOUS {

@@ -1,6 +1,6 @@
 // Thousands of strains of a few species: every pair is close, so every pair is aligned and stored.
 
-import { dice, prepared } from "./fasta.js";
+import { prepared, variants } from "./fasta.js";
 import { timeEach } from "./sizes.js";
 
 const VARIANTS = 4000;
@@ -11,16 +11,7 @@ const VARIANTS = 4000;
  * @param {import("./main.js").Bench} bench
  */
 export function run(bench) {
-  const [gene, draw, variants] = [prepared(bench)[0].letters, dice(), new Set()];
-  while (variants.size < VARIANTS) {
-    const letters = [...gene];
-    for (let edits = draw(Math.floor(0.009 * gene.length)); edits >= 0; edits--) {
-      const [at, letter] = [draw(gene.length), "ACGT"[draw(4)]];
-      letters[at] = ["", gene[at] + letter][draw(20)] ?? letter;
-    }
-    variants.add(letters.join(""));
-  }
-  const entries = [...variants].map((letters, index) => ({
+  const entries = variants([prepared(bench)[0]], VARIANTS, 0.009).map(({ letters }, index) => ({
     header: `v${index};species=Escherichia_${["coli", "albertii", "fergusonii"][index % 3]};`,
     letters,
   }));

@@ -3,6 +3,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 
+import { PROJECT } from "../../../tests/browser/support/server.js";
 import { commandLine } from "./measure.js";
 
 /**
@@ -29,6 +30,40 @@ export function prepared(bench, region = "whole") {
     .slice(1)
     .map((entry) => entry.split("\n"))
     .map(([header, ...lines]) => ({ header, letters: lines.join("") }));
+}
+
+/** @type {(bench: Bench, name: string, region?: string) => Entry[]} */
+export const example = (bench, name, region) =>
+  prepared({ ...bench, file: join(PROJECT, `assets/examples/${name}.fasta.gz`) }, region);
+
+/**
+ * As many records as the paper had: two examples whole, and a sample of the type strains.
+ *
+ * @type {(bench: Bench) => Entry[]}
+ */
+export function paperSized(bench) {
+  const some = ["genomes", "paralogs"].flatMap((name) => example(bench, name));
+  const all = [...some, ...sample(example(bench, "type-strains"), 16_741 - some.length)];
+  return all.map(({ header, letters }, at) => ({ header: `r${at}_${header}`, letters }));
+}
+
+/**
+ * So many distinct copies of the `parents`, each with up to this `share` of its bases edited.
+ *
+ * @type {(parents: Entry[], count: number, share: number) => Entry[]}
+ */
+export function variants(parents, count, share) {
+  const [draw, made] = [dice(), /** @type {Set<string>} */ (new Set())];
+  while (made.size < count) {
+    const gene = parents[draw(parents.length)].letters;
+    const letters = [...gene];
+    for (let edits = draw(Math.floor(share * gene.length)); edits >= 0; edits--) {
+      const [at, letter] = [draw(gene.length), "ACGT"[draw(4)]];
+      letters[at] = ["", gene[at] + letter][draw(20)] ?? letter;
+    }
+    made.add(letters.join(""));
+  }
+  return [...made].map((letters, at) => ({ header: `v${at}`, letters }));
 }
 
 /** @type {(entries: Entry[]) => Entry[]} */

@@ -18,6 +18,9 @@ import { PROJECT } from "../../../tests/browser/support/server.js";
 
 const CASES = [
   "analysis",
+  "edits",
+  "greedy",
+  "cliffs",
   "pairs",
   "names",
   "traces",

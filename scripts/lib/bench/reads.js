@@ -64,6 +64,7 @@ export async function run(bench) {
   /** @type {[string, string[]][]} */
   const inputs = [
     ["100,000 simulated pairs in 4 samples", simulate(bench, 4, 25_000)],
+    ["550,000 simulated pairs in 22 samples", simulate(bench, 22, 25_000)],
     ["5,000 simulated pairs", simulate(bench, 1, 5000)],
   ];
   const given = process.env.READS;

@@ -13,7 +13,10 @@ use super::{
     AlignerPool, Closeness, Identity,
     screen::{BLOCK, Screen},
 };
-use crate::{Result, progress::Progress, sequence::Sequence};
+use crate::{Result, Threshold, progress::Progress, sequence::Sequence};
+
+/// The references of a first round, whose hits may spare the rest.
+const FIRST_ROUND: usize = 16;
 
 /// A reference that is close to a query.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,13 +33,24 @@ impl Hit {
     }
 }
 
-/// Finds every close reference of each query, and gives what `keep` makes of them. The hits come
+/// Which of a query's close references must be found. Others may come too.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Wanted {
+    All,
+    /// The one with the lowest position.
+    First,
+    /// Those of the highest identity.
+    Best,
+}
+
+/// Finds the close references of each query, and gives what `keep` makes of them. The hits come
 /// by falling identity, then by position. It advances `progress` a step a query; the caller begins
 /// the stage.
 pub fn search<T: Send>(
     queries: &[&Sequence],
     references: &[&Sequence],
     closeness: Closeness,
+    wanted: Wanted,
     progress: &dyn Progress,
     keep: impl Fn(Vec<Hit>) -> T + Sync,
 ) -> Result<Vec<T>> {
@@ -44,19 +58,30 @@ pub fn search<T: Send>(
     let screen = Screen::new(references, longest, closeness);
     let aligners = AlignerPool::default();
     let search_one = |(query, candidates): (&&Sequence, Vec<u32>)| {
-        let targets: Vec<&Sequence> = candidates
-            .iter()
-            .map(|&at| references[at as usize])
-            .collect();
-        let mut hits: Vec<Hit> = aligners
-            .lend(|aligner| aligner.promising(query, &targets, closeness))
-            .into_iter()
-            .filter(|(_, identity)| identity.is_close(closeness.floor))
-            .map(|(at, identity)| Hit {
-                reference: candidates[at],
+        let (mut hits, mut closeness, mut rest) = (Vec::<Hit>::new(), closeness, &candidates[..]);
+        let mut size = if wanted == Wanted::All {
+            rest.len()
+        } else {
+            FIRST_ROUND
+        };
+        while !rest.is_empty() && (wanted != Wanted::First || hits.is_empty()) {
+            let round;
+            (round, rest) = rest.split_at(size.min(rest.len()));
+            let targets = Vec::from_iter(round.iter().map(|&at| references[at as usize]));
+            let found = aligners.lend(|aligner| aligner.promising(query, &targets, closeness));
+            let close = found
+                .into_iter()
+                .filter(|it| it.1.is_close(closeness.floor));
+            hits.extend(close.map(|(at, identity)| Hit {
+                reference: round[at],
                 identity,
-            })
-            .collect();
+            }));
+            let best = hits.iter().map(|it| it.identity.tenths()).max();
+            closeness.floor = best
+                .and_then(Threshold::from_tenths)
+                .unwrap_or(closeness.floor);
+            size *= 4;
+        }
         hits.sort_unstable_by_key(Hit::order);
         progress.advance(1)?;
         Ok(keep(hits))

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use crate::{
-    align::{Closeness, Placed, Template, search},
+    align::{Closeness, Placed, Template, Wanted, search},
     input::Source,
     results::{Comparison, Side, prelude::*},
     settings::Definition,
@@ -130,6 +130,7 @@ impl Query for TryNast {
             &sequences,
             &sequences,
             closeness,
+            Wanted::All,
             pipeline.progress,
             |hits| hits,
         )?) {
