@@ -18,20 +18,37 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 90
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
       # A fixed release, so that a new lint never stops a fork from deploying.
       - run: |
           rustup toolchain install 1.96.0 --profile default
           rustup default 1.96.0
-      - uses: actions/cache@v4
+      - uses: actions/cache@v5
         with:
           path: |
             ~/.cache/otulab
             ~/.cargo/registry
           key: tools-${{ runner.os }}-${{ hashFiles('Cargo.lock', 'scripts/lib/*tools.sh') }}
           restore-keys: tools-${{ runner.os }}-
-      - run: .ci/run
-      - uses: actions/upload-pages-artifact@v3
+      # This is saved only after a run that passes, so a hit says that all but the content has passed.
+      - id: compiled
+        uses: actions/cache@v5
+        with:
+          path: target
+          key: site-${{ hashFiles('**', '!.git/**', '!docs/**', '!*.md', '!assets/lessons/**', '!assets/examples/**') }}
+      - if: steps.compiled.outputs.cache-hit != 'true'
+        run: .ci/run
+      - if: steps.compiled.outputs.cache-hit == 'true'
+        name: Check the lessons and examples alone
+        # Cargo goes by times, and a checkout makes every file new. The examples are compiled in.
+        run: |
+          git ls-files -z | xargs -0 touch -d 2000-01-01
+          find assets -type d -exec touch -d 2000-01-01 {} +
+          git hash-object assets/examples/* | cmp -s - target/examples.sum || touch assets/examples
+          scripts/test build
+          scripts/test browser -- tests/browser/steps.test.js
+      - run: git hash-object assets/examples/* >target/examples.sum
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: dist
 
@@ -47,4 +64,4 @@ jobs:
       url: ${{ steps.deployment.outputs.page_url }}
     steps:
       - id: deployment
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

@@ -5,7 +5,6 @@
 cd "$(dirname "${BASH_SOURCE[0]}")/../.." || exit
 
 CACHE=${OTULAB_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/otulab}
-# shellcheck disable=SC2034 # For the scripts that source this one.
 TARGET=${CARGO_TARGET_DIR:-$PWD/target}
 WASM=wasm32-unknown-unknown
 RUST_VERSION=1.96.0
@@ -25,16 +24,19 @@ native_cargo() { PATH=$NATIVE_PATH cargo "$@"; }
 # wasm_cargo COMMAND ARGUMENT…
 wasm_cargo() { cargo "$1" --locked --target "$WASM" --no-default-features "${@:2}"; }
 
-# Threads need a standard library with atomics, which only an unstable flag can build.
+# Threads need a standard library with atomics, which only an unstable flag can build. It has a target
+# folder of its own, so that it can be built while the page is.
 threads_cargo() {
   local flags="-C target-feature=+atomics,+bulk-memory,+simd128" argument
   for argument in --shared-memory --import-memory --max-memory=4294967296 \
     --export={__wasm_init_tls,__tls_size,__tls_align,__tls_base}; do
     flags+=" -C link-arg=$argument"
   done
-  RUSTC_BOOTSTRAP=1 RUSTFLAGS=$flags \
+  RUSTC_BOOTSTRAP=1 RUSTFLAGS=$flags CARGO_TARGET_DIR=$TARGET/threads \
     wasm_cargo "$1" -Z build-std=panic_abort,std --features threads --bin worker "${@:2}"
 }
+
+threads_worker() { threads_cargo build --profile site --config profile.site.package.otulab.opt-level=3 "$@"; }
 
 # from_conda FOLDER PACKAGE…: installs the packages once, and puts them on the path.
 from_conda() {
@@ -115,9 +117,14 @@ run_trunk() {
     mode=(--cargo-profile draft)
     shift
   fi
-  need_site_tools
+  need_wasm_rust
   # Trunk reads the metadata of every platform's crates, and may not download them itself.
   cargo fetch --locked --quiet
+  # Each build ends in minutes of work for one core, so this one gets a head start. The hook waits for
+  # it, and reports its errors.
+  if [[ ${mode[0]} == --release ]]; then threads_worker >/dev/null 2>&1 & fi
+  need_site_tools
+  export OTULAB_TRUNK_COMMAND=$command
   # Trunk takes only "true" and "false" here.
   [[ -z ${NO_COLOR:-} ]] || export NO_COLOR=true
   exec trunk "$command" "${mode[@]}" "$@"

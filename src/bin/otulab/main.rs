@@ -3,6 +3,7 @@
 mod commands;
 mod console;
 mod files;
+mod help;
 mod options;
 
 use std::{
@@ -101,7 +102,8 @@ fn run(console: &Console) -> io::Result<()> {
     commands::subcommands(&mut all);
     let (commands, runners): (Vec<_>, Vec<_>) = all.0.into_iter().unzip();
     let names: Vec<String> = commands.iter().map(|it| it.get_name().to_owned()).collect();
-    let matches = Cli::command().subcommands(commands).get_matches();
+    let cli = Cli::command().help_template(help::template(&commands));
+    let matches = cli.subcommands(commands).get_matches();
     let cli = Cli::from_arg_matches(&matches).map_err(io::Error::other)?;
     rayon::ThreadPoolBuilder::new()
         .num_threads(cli.threads.map_or(0, NonZeroUsize::get))

@@ -35,6 +35,8 @@ pub struct Estimate {
     pub apart: u32,
     /// Whether the sequences are 97% OTUs already.
     pub is_clustered: bool,
+    /// A few of its trees, to show what merging does.
+    pub merges: Vec<super::Branch>,
 }
 
 impl Estimate {
@@ -177,6 +179,7 @@ impl Query for EstimateOdds {
                 .count() as u32,
             apart: dataset.apart().count() as u32,
             is_clustered: pipeline.is_clustered()?,
+            merges: estimator.merges(&analysis, pipeline.progress)?,
         })
     }
 }

@@ -7,6 +7,7 @@ mod estimate;
 mod estimator;
 mod figure;
 mod identify;
+mod merges;
 mod relatives;
 
 use std::sync::Arc;
@@ -18,6 +19,7 @@ pub use estimate::*;
 pub use estimator::*;
 pub use figure::*;
 pub use identify::*;
+pub use merges::*;
 pub use relatives::*;
 
 use crate::{

@@ -72,17 +72,20 @@ fn a_missing_file_fails_with_its_name_and_no_output() {
 fn every_commands_help_has_an_example_of_it() {
     let help = otulab(&["--help"]);
     let list = help
-        .split_once("Commands:\n")
+        .split_once("\nName sequences and isolates:\n")
         .unwrap()
         .1
-        .split_once("\n\n")
+        .split_once("\nOptions:")
         .unwrap()
         .0;
     let names = list
         .lines()
         .filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
     let names: Vec<&str> = names.filter(|name| !["", "help"].contains(name)).collect();
-    assert!(names.contains(&"inspect"), "{names:?}");
+    assert!(
+        names.contains(&"inspect") && names.contains(&"terms"),
+        "{names:?}"
+    );
     for name in names {
         let help = otulab(&[name, "--help"]);
         assert!(

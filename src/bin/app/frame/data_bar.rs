@@ -25,7 +25,7 @@ const RARE: [Key; 9] = [
 
 /// The row of controls above every view.
 pub fn data_bar() -> AnyView {
-    let (more, pasting) = (RwSignal::new(false), RwSignal::new(false));
+    let [more, guiding, pasting] = [(); 3].map(|()| RwSignal::new(false));
     let changed = move || match RARE.iter().filter(|key| key.is_set()).count() {
         0 => "More settings".to_owned(),
         count => format!("More settings ({count} set)"),
@@ -46,9 +46,10 @@ pub fn data_bar() -> AnyView {
                 {datasets()}
                 {regions()}
                 {toggle(changed, more)}
-                {group("own", vec![toggle("Paste", pasting), files::picker()])}
+                {group("own", vec![toggle("Which files?", guiding), toggle("Paste", pasting), files::picker()])}
             </div>
             <div class="panel stack" hidden=move || !more.get()>{rare_settings()}</div>
+            {files::guide(guiding)}
             {files::paste_box(pasting)}
             {live(digest)}
         </section>

@@ -21,6 +21,22 @@ pub fn picker() -> AnyView {
     })
 }
 
+/// What may be opened, with an example of each.
+pub fn guide(shown: RwSignal<bool>) -> AnyView {
+    let kinds = [
+        "**Genes of known species**: FASTA, named in its headers or in a sheet. [Try 90 species](?example=familiar&view=).",
+        "**ASVs or OTUs**: FASTA, with any count table and sample sheet, from QIIME 2, DADA2 or mothur. [Try a soil survey](?example=soil-clones&view=diversity).",
+        "**Isolates**: a zip of .ab1 traces, or their reads as FASTA. [Try 48 isolates](?example=isolates&view=).",
+        "**Raw reads**: FASTQ as the sequencer wrote it, R1 and R2 together. [Simulate some](?view=simulator).",
+        "**Genomes, or another marker** such as ITS or COI: FASTA, for example from NCBI, UNITE or BOLD.",
+    ];
+    let mut blocks = Vec::from(kinds.map(paragraph));
+    blocks.push(aside(
+        "Drop them anywhere on this page, packed or not. Nothing leaves your machine.",
+    ));
+    view! { <div class="panel stack guide" hidden=move || !shown.get()>{blocks}</div> }.into_any()
+}
+
 /// A box to paste or type sequences into.
 pub fn paste_box(shown: RwSignal<bool>) -> AnyView {
     let data = expect_context::<Data>();

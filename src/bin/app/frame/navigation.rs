@@ -30,9 +30,10 @@ pub fn masthead() -> AnyView {
     .into_any()
 }
 
-/// A link for each view of the present group, if it has several.
+/// A link for each view of the present group that the data can answer, if there are several.
 pub fn pages() -> AnyView {
-    let group = Memo::new(|_| open_group());
+    let data = expect_context::<Data>();
+    let offered = Memo::new(move |_| open_group().offered(data));
     live(move || {
         let page = |view: &'static View| {
             link(
@@ -41,7 +42,7 @@ pub fn pages() -> AnyView {
                 Signal::derive(move || (views::current() == view).then_some("page")),
             )
         };
-        let pages: Vec<_> = group.get().views.iter().map(page).collect();
+        let pages: Vec<_> = offered.get().into_iter().map(page).collect();
         (pages.len() > 1 && !LESSON.is_set()).then(|| {
             view! { <nav class="pages" aria-label="Views of this topic">{pages}</nav> }.into_any()
         })

@@ -14,7 +14,7 @@ use crate::state::{Failure, backend::download_bytes};
 pub struct CatalogueItem {
     /// What the address calls it: the name of its file, without the number and the ending.
     pub name: String,
-    /// Its place in the list, from 1.
+    /// Its place in the list, from 1; or 0 if it is a [guest](super::guest).
     pub number: usize,
     pub lesson: Arc<Lesson>,
 }
@@ -91,21 +91,27 @@ pub fn retry() {
     }
 }
 
-async fn text(file: &str, what: &str) -> Result<String, Fault> {
-    let bytes = download_bytes(file).await;
-    let bytes = bytes.ok_or_else(|| Fault::Download(Failure::Download(what.to_owned())))?;
-    String::from_utf8(bytes)
-        .map_err(|_| Fault::Content(format!("{what} is not in UTF-8. Save it again as that.")))
+async fn download(file: &str, what: &str) -> Result<Vec<u8>, Fault> {
+    (download_bytes(file).await).ok_or_else(|| Fault::Download(Failure::Download(what.to_owned())))
+}
+
+/// The lesson in the bytes of a file.
+pub(super) fn parse(file: &str, bytes: Vec<u8>) -> Result<Lesson, Fault> {
+    let text = String::from_utf8(bytes)
+        .map_err(|_| Fault::Content(format!("{file} is not in UTF-8. Save it again as that.")))?;
+    text.parse()
+        .map_err(|fault| Fault::Content(format!("{file}. {fault}")))
 }
 
 async fn load() -> Catalogue {
     let mut catalogue = Catalogue::default();
-    let list = text("files.txt", "The list of lessons")
+    let list = download("files.txt", "The list of lessons")
         .await
         .unwrap_or_else(|fault| {
             catalogue.faults.push((String::new(), fault));
-            String::new()
+            Vec::new()
         });
+    let list = String::from_utf8_lossy(&list);
     // Each file with its number and its name, by rising number.
     let mut files: Vec<(u32, &str, &str)> = Vec::new();
     for file in list
@@ -124,13 +130,8 @@ async fn load() -> Catalogue {
         }
     }
     let read = async |file: &str| {
-        let text = text(
-            &format!("lessons/{}", js_sys::encode_uri_component(file)),
-            file,
-        )
-        .await?;
-        text.parse::<Lesson>()
-            .map_err(|fault| Fault::Content(format!("{file}. {fault}")))
+        let address = format!("lessons/{}", js_sys::encode_uri_component(file));
+        parse(file, download(&address, file).await?)
     };
     let lessons = join_all(files.iter().map(|it| read(it.2))).await;
     for ((number, (_, name, _)), lesson) in (1..).zip(files).zip(lessons) {

@@ -59,7 +59,7 @@ fn after(place: &Place) -> (String, String) {
     }
     let lessons = catalogue::get().unwrap_or_default().lessons;
     let next = (lessons.iter())
-        .filter(|it| it.number > item.number && (it.is_core() || !item.is_core()))
+        .filter(|it| (1..it.number).contains(&item.number) && (it.is_core() || !item.is_core()))
         .find_map(|it| it.places().next());
     match next {
         Some(next) => (next.select(), format!("On to lesson {}", next.item.number)),

@@ -6,6 +6,7 @@
 mod bearing;
 pub mod catalogue;
 mod closing;
+pub mod guest;
 pub mod notebook;
 mod opening;
 mod prediction;
@@ -160,6 +161,7 @@ impl Course {
     fn retry(self, data: Data) {
         alerts::clear();
         catalogue::retry();
+        guest::retry();
         data.retry();
         self.again.notify();
     }
@@ -290,7 +292,10 @@ fn scroll_to(selector: &str, position: ScrollLogicalPosition) {
 
 /// The step that the address names, once the lessons have come. Reactive.
 fn find(name: &str) -> Option<Result<Place, Fault>> {
-    let found = catalogue::get()?.find(name);
+    let found = match guest::origin(name) {
+        Some(_) => guest::get(name)?,
+        None => catalogue::get()?.find(name),
+    };
     Some(found.and_then(|item| {
         let (at, steps) = (STEP.get().unwrap_or(1_usize) - 1, item.lesson.steps.len());
         if at >= steps {

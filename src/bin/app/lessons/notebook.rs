@@ -1,6 +1,9 @@
 //! What a student has written, kept in this browser until it is erased.
 
-use std::{cell::RefCell, collections::BTreeMap};
+use std::{
+    cell::RefCell,
+    collections::{BTreeMap, BTreeSet},
+};
 
 use gloo::events::EventListener;
 use leptos::prelude::*;
@@ -101,6 +104,21 @@ impl Note {
         let start = Self::name(lesson, step, "");
         let names = names().into_iter().filter(|name| name.starts_with(&start));
         names.filter_map(|name| Self::named(&name)).collect()
+    }
+
+    /// Each note on a lesson from another site, after that lesson's address and its step's title. Reactive.
+    pub fn of_guests() -> Vec<(String, String, Self)> {
+        let note = |name: String| {
+            let mut parts = name.split('\n').map(str::to_owned);
+            let lesson = parts
+                .next()
+                .filter(|it| super::guest::origin(it).is_some())?;
+            Some((lesson, parts.next()?, Self::named(&name)?))
+        };
+        BTreeSet::from_iter(names())
+            .into_iter()
+            .filter_map(note)
+            .collect()
     }
 
     fn named(name: &str) -> Option<Self> {

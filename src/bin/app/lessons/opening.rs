@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use otulab::{lesson::Step, plot::Markup};
 use web_sys::ScrollLogicalPosition;
 
-use super::{Bearing, Course, Place, Stage, paragraphs, prediction, scroll_to};
+use super::{Bearing, Course, Place, Stage, guest, paragraphs, prediction, scroll_to};
 use crate::{state::*, ui::*};
 
 /// The title, the idea, the question, the thing to do, and how the prediction turned out.
@@ -68,7 +68,15 @@ fn follow_choices(course: Course) {
 
 fn heading(place: &Place) -> AnyView {
     let (item, mut markup) = (&place.item, Markup::default());
-    let lesson = format!("Lesson {} · {}", item.number, item.lesson.title);
+    let origin = guest::origin(&item.name);
+    let lesson = match origin {
+        Some(_) => item.lesson.title.clone(),
+        None => format!("Lesson {} · {}", item.number, item.lesson.title),
+    };
+    if let Some(origin) = origin {
+        let whose = format!("This lesson is from {origin}. OTU Lab has not written or checked it.");
+        markup.element("p", &[("class", &"aside guest")], &whose);
+    }
     markup.open("nav", &[("aria-label", &"Steps of this lesson")]);
     markup.element("p", &[], &lesson).open("ol", &[]);
     for other in item.places() {

@@ -115,7 +115,7 @@ pub fn drawing(figure: Memo<Option<Arc<Figure>>>) -> AnyView {
     };
     view! {
         <div class="drawing">
-            <div node_ref=ruler />
+            <div node_ref=ruler class="ruler" />
             <div
                 node_ref=sheet
                 class="sheet"
@@ -133,7 +133,7 @@ pub fn drawing(figure: Memo<Option<Arc<Figure>>>) -> AnyView {
     .into_any()
 }
 
-/// The width of `ruler` in sixteenths of the root font size, so that figures grow with the text.
+/// The width of `ruler` in sixteenths of its font size, so that figures grow with the text.
 fn width_of(ruler: NodeRef<Div>) -> Memo<u32> {
     let resized = ArcTrigger::new();
     let notify = resized.clone();
@@ -147,15 +147,15 @@ fn width_of(ruler: NodeRef<Div>) -> Memo<u32> {
     });
     Memo::new(move |_| {
         resized.track();
-        let pixels = ruler.get().map_or(0, |ruler| ruler.client_width());
-        (f64::from(pixels) * 16.0 / root_font_size().unwrap_or(16.0)) as u32
+        let width = |it: HtmlDivElement| {
+            f64::from(it.client_width()) * 16.0 / font_size(&it).unwrap_or(16.0)
+        };
+        ruler.get().map_or(0.0, width) as u32
     })
 }
 
-fn root_font_size() -> Option<f64> {
-    let style = window()
-        .get_computed_style(&document().document_element()?)
-        .ok()??;
+fn font_size(element: &Element) -> Option<f64> {
+    let style = window().get_computed_style(element).ok()??;
     Some(js_sys::parse_float(
         &style.get_property_value("font-size").ok()?,
     ))

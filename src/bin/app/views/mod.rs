@@ -9,7 +9,7 @@ mod shared;
 pub mod species;
 mod threshold;
 
-use leptos::prelude::{AnyView, Read};
+use leptos::prelude::{AnyView, Get, Read};
 use otulab::Rank;
 
 use crate::state::{route::Route, *};
@@ -31,6 +31,16 @@ pub static GROUPS: &[Group] = &[
 /// The views that compare the paper's five algorithms, and so have no place for `dgc`.
 const WITHOUT_DGC: [&str; 5] = ["algorithms", "certainty", "diversity", "optima", "runs"];
 
+/// The views that hide the choice of data.
+const WITHOUT_DATA: [&str; 6] = [
+    "alignment",
+    "answers",
+    "glossary",
+    "lessons",
+    "simulator",
+    "traits",
+];
+
 /// A tab of the navigation.
 #[derive(PartialEq)]
 pub struct Group {
@@ -39,12 +49,18 @@ pub struct Group {
 }
 
 impl Group {
+    /// The views that the data in hand can answer, and the open one. Reactive.
+    pub fn offered(&self, data: Data) -> Vec<&'static View> {
+        let is_offered = |view: &&View| *view == current() || view.suits(data);
+        self.views.iter().filter(is_offered).collect()
+    }
+
     /// The view that its tab opens. Data with known species has more to show than their names. Reactive.
     pub fn opening(&self, data: Data) -> &'static View {
         let is_unlabelled = |it: &Analysis| it.results().triplets.species == 0;
-        let skips = self.views[0] == species::names::VIEW
-            && !data.last.read().as_ref().is_some_and(is_unlabelled);
-        &self.views[usize::from(skips)]
+        let skips = !data.last.read().as_ref().is_some_and(is_unlabelled);
+        let fits = |it: &&View| it.suits(data) && !(skips && **it == species::names::VIEW);
+        self.views.iter().find(fits).unwrap_or(&self.views[0])
     }
 }
 
@@ -74,11 +90,35 @@ pub enum Body {
 }
 
 impl View {
+    /// Whether it has something to say of the data in hand. Reactive.
+    fn suits(&self, data: Data) -> bool {
+        let Some(analysis) = data.last.get() else {
+            return !["genomes", "mock", "reads"].contains(&self.name);
+        };
+        let it = analysis.results();
+        match self.name {
+            "traces" => it.sanger[0] > 0 || data.refused.read().is_some(),
+            "reads" => it.has_reads,
+            "genomes" => it.has_genomes,
+            "mock" => !matches!(analysis.source, Source::Example(_)) && it.isolates.is_none(),
+            "species" | "regions" => it.triplets.species > 0,
+            "gap" | "genera" => it.optima.is_some(),
+            "certainty" => it.optima.is_some() || it.is_estimated(),
+            _ => true,
+        }
+    }
+
     /// Its question, at the chosen rank. Reactive.
     pub fn heading(&self, data: Data) -> String {
         let rank: Rank = RANK.get().unwrap_or_default();
-        let question = self
-            .question
+        let is_first = *self == first_screen::VIEW && data.is_current();
+        let own = data
+            .last
+            .get()
+            .filter(|_| is_first)
+            .and_then(|it| first_screen::Kind::of(&it).question());
+        let question = own
+            .unwrap_or(self.question)
             .replace("{16S }", if data.is_other_marker() { "" } else { "16S " });
         (question.replace("{taxon}", &rank.to_string())).replace("{taxa}", rank.plural())
     }
@@ -99,7 +139,7 @@ pub fn routes() -> Vec<Route> {
     let route = |view: &View| Route {
         name: view.name,
         keys: view.keys,
-        takes_data: !learn::GROUP.views.contains(view),
+        takes_data: !WITHOUT_DATA.contains(&view.name),
         has_dgc: !WITHOUT_DGC.contains(&view.name),
         aligns: *view != species::regions::VIEW,
     };

@@ -34,6 +34,9 @@ pub struct Results {
     pub samples: usize,
     /// How many Sanger reads went in, and how many of them have failed.
     pub sanger: [usize; 2],
+    /// Whether raw reads went in, and whether genomes did.
+    pub has_reads: bool,
+    pub has_genomes: bool,
     /// Why the floor is not the one asked for, if it is not.
     pub floor_note: Option<Message>,
 }
@@ -122,6 +125,8 @@ impl Query for Analyse {
         Ok(Results {
             isolates: are_isolates.then_some(records),
             samples: dataset.samples.len(),
+            has_reads: pipeline.intake()?.feature_table.is_some(),
+            has_genomes: !pipeline.intake()?.genomes.is_empty(),
             sanger: [plate.reads.len(), plate.failed()],
             optima: obstacle.is_none().then(optima),
             sweep,

@@ -179,7 +179,7 @@ async fn gather(origin: Origin) -> Result<Files, Failure> {
                 gathered.push((file.name.to_owned(), blob.ok_or_else(failure)?));
             }
         }
-        Origin::Link(link) => return super::remote::fetch(link).await,
+        Origin::Link(link) => return super::remote::fetch(link, Limits::PAGE.bytes).await,
         Origin::Files(files) => {
             let size = |file: &(String, Blob)| file.1.size();
             let plain = files
@@ -207,16 +207,19 @@ pub(super) fn check_size(bytes: f64, limit: u64) -> Result<(), Failure> {
         return Ok(());
     }
     let (size, limit) = ((bytes as u64).div_ceil(1 << 20), limit >> 20);
-    let cause = format!(
-        "These files hold {size} MB or more, and the limit is {limit} MB. Raw reads take far less room gzipped."
-    );
+    let cause = format!("These files hold {size} MB or more, and the limit is {limit} MB.");
     Err(otulab::Error::TooLarge(cause).into())
 }
 
 /// The bytes of a small file of this build.
 pub async fn download_bytes(file: &str) -> Option<Vec<u8>> {
     let _wait = Wait::begin();
-    let buffer = JsFuture::from(download(file).await?.array_buffer()).await;
+    bytes_of(&download(file).await?).await
+}
+
+/// The bytes of a small file.
+pub async fn bytes_of(blob: &Blob) -> Option<Vec<u8>> {
+    let buffer = JsFuture::from(blob.array_buffer()).await;
     Some(Uint8Array::new(&buffer.ok()?).to_vec())
 }
 

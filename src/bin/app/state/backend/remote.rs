@@ -69,7 +69,7 @@ fn github_file(url: &Url) -> Option<String> {
 }
 
 /// Downloads the files of a link, and stops as soon as they are past the limit.
-pub async fn fetch(link: &str) -> Result<Files, Failure> {
+pub async fn fetch(link: &str, limit: u64) -> Result<Files, Failure> {
     let (mut files, mut size) = (Files::new(), 0.0);
     for (address, name) in locate(link).unwrap_or_default() {
         let failure = |cause: &str| Failure::Link(address.clone(), cause.to_owned());
@@ -95,7 +95,7 @@ pub async fn fetch(link: &str) -> Result<Files, Failure> {
             let next = async || JsFuture::from(download.0.read()).await.map_err(broken);
             while let Some(bytes) = next().await?.unchecked_into::<Chunk>().value() {
                 size += f64::from(bytes.length());
-                check_size(size, otulab::limits::Limits::PAGE.bytes)?;
+                check_size(size, limit)?;
                 chunks.push(&bytes);
             }
         }

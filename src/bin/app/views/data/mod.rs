@@ -5,9 +5,8 @@ mod genomes;
 pub mod mock;
 mod outliers;
 mod plan;
-mod reads;
+pub mod reads;
 mod roles;
-pub mod simulator;
 pub mod summary;
 mod traces;
 
@@ -21,7 +20,6 @@ pub const GROUP: Group = Group {
         traces::VIEW,
         reads::VIEW,
         mock::VIEW,
-        simulator::VIEW,
         genomes::VIEW,
     ],
 };

@@ -71,13 +71,10 @@ fn invitation(source: Source) -> AnyView {
     stack(blocks)
 }
 
-fn described(features: Arc<FeatureTable>) -> AnyView {
+/// What the reads give.
+pub fn sentence(features: &FeatureTable) -> String {
     let (total, noun) = (FilterStats::total(&features.samples), features.noun());
-    let methods = choices(&[
-        ("", "ZOTUs (UNOISE3)"),
-        (Picker::Uparse.name(), "OTUs (UPARSE)"),
-    ]);
-    let mut blocks = vec![finding(format!(
+    format!(
         "{} of {} give **{}**, which hold {} of them.",
         words::counted(
             total.raw,
@@ -90,7 +87,16 @@ fn described(features: Arc<FeatureTable>) -> AnyView {
         words::counted(features.samples.len(), "sample"),
         words::counted(features.features.len(), noun),
         words::percent(total.assigned as f64 / total.raw as f64)
-    ))];
+    )
+}
+
+fn described(features: Arc<FeatureTable>) -> AnyView {
+    let noun = features.noun();
+    let methods = choices(&[
+        ("", "ZOTUs (UNOISE3)"),
+        (Picker::Uparse.name(), "OTUs (UPARSE)"),
+    ]);
+    let mut blocks = vec![finding(sentence(&features))];
     blocks.extend(features.warnings.iter().map(|it| notice(literal(it))));
 
     let [drawn, listed, saved] = [(); 3].map(|()| features.clone());

@@ -1,15 +1,20 @@
-//! The first screen: one sentence and two charts.
+//! The first screen: for each kind of data one sentence, two figures and a next step.
+
+mod isolates;
+mod reading;
 
 use leptos::prelude::*;
-use otulab::results as draw;
+use otulab::results::{self as draw, MeasureGaps, ReadFeatures};
 
 use crate::{
     state::*,
     ui::*,
     views::{
         Body, View,
+        data::reads,
+        otus::samples,
         pairs::conspecific,
-        shared::{counts, isolates, unlabelled},
+        shared::{counts, unlabelled},
     },
 };
 
@@ -22,44 +27,174 @@ pub const VIEW: View = View {
     body: Body::Analysis(body),
 };
 
+/// What the visitor has brought.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Genes,
+    /// Labelled sequences of another gene than 16S.
+    Marker,
+    Unlabelled,
+    /// The same, with counts in enough samples to compare.
+    Study,
+    Isolates,
+    Reads,
+}
+
+impl Kind {
+    /// Lessons and embeds may name the two figures of genes for any data. Reactive.
+    pub fn of(analysis: &Analysis) -> Self {
+        let it = analysis.results();
+        let is_plain = EMBED
+            .text()
+            .is_some_and(|it| ["answer-otus", "answer-conspecific"].contains(&&*it));
+        match () {
+            () if is_plain => Self::Genes,
+            () if it.isolates.is_some() => Self::Isolates,
+            () if LESSON.is_set() => Self::Genes,
+            () if it.has_reads => Self::Reads,
+            () if it.optima.is_some() && it.is_other_marker() => Self::Marker,
+            () if it.optima.is_none() && it.samples > 3 => Self::Study,
+            () if it.is_estimated() => Self::Unlabelled,
+            () => Self::Genes,
+        }
+    }
+
+    /// Its question, where that is not the paper's.
+    pub fn question(self) -> Option<&'static str> {
+        match self {
+            Self::Study => Some("Would this study’s conclusions change with the threshold?"),
+            Self::Isolates => Some("What are these isolates, and how many species?"),
+            Self::Reads => Some("Which sequences are in these reads?"),
+            _ => None,
+        }
+    }
+}
+
 fn body(analysis: &Analysis) -> AnyView {
-    let otus = figure(
-        "answer-otus",
-        analysis.with(counts_caption),
-        analysis.with(counts::otu_counts),
-    );
-    let odds = conspecific::compact("answer-conspecific", analysis);
-    let charts = match analysis
-        .results()
-        .isolates
-        .map(|_| isolates::parts(analysis))
-    {
-        // The odds stay for those who embed them.
-        Some(_) if EMBED.text().as_deref() == Some("answer-conspecific") => odds,
-        Some([list, nearness]) => stack(vec![list, columns(vec![nearness, otus])]),
-        None => columns(vec![otus, odds]),
-    };
-    stack(vec![
-        finding(analysis.with(|analysis| {
-            draw::finding(
-                analysis.results(),
-                analysis.estimate().as_deref(),
-                &analysis.marks(),
-                true,
+    let kind = analysis.with(Kind::of);
+    let kind = Memo::new(move |_| kind());
+    live(analysis.with(move |analysis| {
+        let kind = kind.get();
+        Some(untrack(|| screen(analysis, kind)))
+    }))
+}
+
+fn screen(analysis: &Analysis, kind: Kind) -> AnyView {
+    let sentence = analysis
+        .with(|it| draw::finding(it.results(), it.estimate().as_deref(), &it.marks(), true));
+    let odds = || conspecific::compact("answer-conspecific", analysis);
+    // Where another sentence leads, the one on the threshold follows the figures.
+    let (headline, figures) = match kind {
+        Kind::Genes => (finding(sentence), columns(vec![otus(analysis), odds()])),
+        Kind::Marker => (
+            finding(sentence),
+            columns(vec![otus(analysis), gap(analysis)]),
+        ),
+        Kind::Unlabelled => (finding(sentence), columns(vec![merges(analysis), odds()])),
+        Kind::Isolates => {
+            let [list, nearness] = isolates::parts(analysis);
+            (
+                finding(sentence),
+                stack(vec![list, columns(vec![nearness, otus(analysis)])]),
             )
-        })),
+        }
+        Kind::Study => {
+            let (asked, headline) = samples::headline(analysis);
+            let richness = samples::chart(analysis, asked, |it, marks| {
+                Some(draw::sample_richness(it, marks))
+            });
+            let figures = columns(vec![
+                figure("answer-samples", samples::OF_RICHNESS, richness),
+                otus(analysis),
+            ]);
+            (headline, stack(vec![figures, paragraph(sentence)]))
+        }
+        Kind::Reads => {
+            let asked = ask(analysis, |_| Some(ReadFeatures));
+            let told =
+                move || asked.settled(|it| it.as_ref().map(reads::sentence).unwrap_or_default());
+            let left = figure("answer-reads", "[See each step](?view=reads).", move || {
+                Some(draw::filter_stats(asked.get()?.answer.as_ref()?))
+            });
+            (
+                awaited_finding(told),
+                stack(vec![
+                    columns(vec![left, otus(analysis)]),
+                    paragraph(sentence),
+                ]),
+            )
+        }
+    };
+    let next = section(
+        "What next",
+        vec![paragraph(analysis.with(move |it| onward(it, kind)))],
+    );
+    stack(vec![
+        headline,
         unlabelled::assumption(analysis),
-        charts,
+        figures,
         unlabelled::obstacle(analysis),
         notice(analysis.with(counts::ragged_ends)),
         columns(vec![
-            reading(analysis),
-            stack(vec![
-                about(analysis),
-                live(analysis.with(|it| Some(onward(it)))),
-            ]),
+            reading::reading(analysis),
+            stack(vec![about(analysis), next]),
         ]),
     ])
+}
+
+fn otus(analysis: &Analysis) -> AnyView {
+    figure(
+        "answer-otus",
+        analysis.with(counts_caption),
+        analysis.with(counts::otu_counts),
+    )
+}
+
+fn gap(analysis: &Analysis) -> AnyView {
+    let asked = ask(analysis, |_| Some(MeasureGaps));
+    figure(
+        "answer-gap",
+        "A point under the diagonal has a gap. [See each one](?view=gap).",
+        analysis.with(move |it| Some(draw::gaps(&asked.get()?.answer, it.threshold(), None))),
+    )
+}
+
+/// The merges, or the number of OTUs while there are none to show.
+fn merges(analysis: &Analysis) -> AnyView {
+    let has_merges = analysis.with(|it| it.estimate().is_some_and(|it| !it.merges.is_empty()));
+    let has_merges = Memo::new(move |_| has_merges());
+    live(analysis.with(move |analysis| {
+        let caption = "Drag the slider. Each dot is one of the commonest sequences, with its predicted name. A percentage \
+                       is the odds that the last merge, by [[an|average neighbour]], joined one species.";
+        let trees = analysis.with(|it| Some(draw::merging(&it.estimate()?.merges, &it.marks())));
+        Some(match has_merges.get() {
+            true => untrack(|| figure("answer-merges", caption, trees)),
+            false => untrack(|| otus(analysis)),
+        })
+    }))
+}
+
+/// What most readers want next.
+fn onward(analysis: &Analysis, kind: Kind) -> String {
+    let customary = Threshold::CONVENTIONAL.max(analysis.floor());
+    let threshold = analysis.best().map_or(customary, |best| best.threshold);
+    let downloads = Select::view("downloads").with("threshold", threshold);
+    match kind {
+        Kind::Study => {
+            "[Compare the groups of samples](?view=diversity), and get a figure for your reply."
+                .to_owned()
+        }
+        Kind::Isolates => {
+            "[Download the isolates](?view=downloads), with their names and a report.".to_owned()
+        }
+        _ => format!(
+            "{}, with their counts and a report.",
+            downloads.link(&format!(
+                "Download the OTUs at {}",
+                words::threshold(threshold)
+            ))
+        ),
+    }
 }
 
 fn counts_caption(analysis: &Analysis) -> String {
@@ -80,96 +215,6 @@ fn counts_caption(analysis: &Analysis) -> String {
         ),
         None => format!("{made}."),
     }
-}
-
-/// How to read the answer, and where to go from it.
-fn reading(analysis: &Analysis) -> AnyView {
-    let Some(all) = analysis
-        .results()
-        .optima
-        .as_ref()
-        .and_then(|optima| optima.consensus())
-    else {
-        return unlabelled::advice(analysis);
-    };
-    let [median, lowest, highest] = [all.median, all.lowest, all.highest].map(words::threshold);
-    let basis = match all.best.range() {
-        range if range == median => format!("The answer above, {median}, is their median"),
-        range => format!(
-            "Their median is {median}, and by every one of them {range} does as well or better"
-        ),
-    };
-    let spread = if all.lowest == all.highest {
-        format!("all at {median}")
-    } else {
-        format!("from {lowest} to {highest}")
-    };
-    let (surveys, onward) = match analysis.results().is_other_marker() {
-        true => (
-            "read a marker gene",
-            "See [why no one threshold may suit all](?view=gap).",
-        ),
-        false => (
-            "of microbes read the [[16S gene]]",
-            "It depends on the data: compare [the V4 region](?region=v4) with [the whole sequences](?region=).",
-        ),
-    };
-    section(
-        "What this means",
-        vec![
-            paragraph(format!(
-                "Surveys {surveys}, group similar sequences into [[OTU|OTUs]], and count each as one \
-                 {}. Where the {} are known, as here, that can be checked. New to this? [Take a short lesson](?view=lessons).",
-                analysis.rank(),
-                analysis.rank().plural()
-            )),
-            paragraph(
-                analysis.with(move |analysis| {
-                    matched(analysis, all.best.threshold).unwrap_or_default()
-                }),
-            ),
-            paragraph(format!(
-                "Five algorithms, each judged by [four scores](?view=scores), give [twenty best thresholds](?view=optima), \
-                 {spread}. {basis} ([how sure is it?](?view=certainty)). {onward}"
-            )),
-        ],
-    )
-}
-
-/// How many species get an OTU to themselves at the `best` threshold, and how many at 97%.
-fn matched(analysis: &Analysis, best: Threshold) -> Option<String> {
-    let count = |threshold| {
-        let species = analysis.results().sweep.get(method(), threshold)?.species?;
-        let select = Select::view("species").with("threshold", threshold);
-        Some(select.link(&words::count(species.matched.into())))
-    };
-    let customary = count(Threshold::CONVENTIONAL)
-        .filter(|_| best != Threshold::CONVENTIONAL)
-        .map(|count| format!(", against {count} at 97%"));
-    Some(format!(
-        "At {}, {} of the {} get an OTU to themselves{}.",
-        words::threshold(best),
-        count(best)?,
-        words::ranked(analysis.results().triplets.species, analysis.rank()),
-        customary.unwrap_or_default()
-    ))
-}
-
-/// What most readers want next.
-fn onward(analysis: &Analysis) -> AnyView {
-    let threshold = (analysis.best())
-        .map_or(Threshold::CONVENTIONAL.max(analysis.floor()), |best| {
-            best.threshold
-        });
-    let downloads = Select::view("downloads").with("threshold", threshold);
-    let label = format!("Download the OTUs at {}", words::threshold(threshold));
-    section(
-        "What next",
-        vec![paragraph(format!(
-            "{}, with their counts and a report. Or ask [whether two sequences are one species](?view=compare).",
-            downloads.link(&label)
-        ))],
-    )
 }
 
 /// What the data is, and where it comes from.

@@ -4,7 +4,10 @@ use leptos::prelude::*;
 use otulab::plot::Markup;
 
 use crate::{
-    lessons::{Place, catalogue, notebook},
+    lessons::{
+        Place, catalogue, guest,
+        notebook::{self, Note},
+    },
     ui::*,
     views::{Body, View},
 };
@@ -77,6 +80,21 @@ fn answered() -> String {
         asking().for_each(|place| entry(&mut markup, &place));
         markup.close("ol");
     }
+    // These stand as they were stored, so that the sheet asks nothing of another site.
+    let mut guests = Note::of_guests();
+    guests.retain(|it| !it.2.question.is_empty());
+    for notes in guests.chunk_by(|a, b| a.0 == b.0) {
+        let origin = guest::origin(&notes[0].0).unwrap_or_default();
+        markup
+            .element("h2", &[("class", &"guest")], &format!("From {origin}"))
+            .open("ul", &[]);
+        for (_, title, note) in notes {
+            markup.open("li", &[]).text(&format!("{title}. "));
+            answer(&mut markup, note);
+            markup.close("li");
+        }
+        markup.close("ul");
+    }
     match markup.finish() {
         none if none.is_empty() => {
             html("Nothing yet. Your predictions in [the lessons](?view=lessons) will gather here.")
@@ -95,11 +113,13 @@ fn entry(markup: &mut Markup, place: &Place) {
     } else {
         ". "
     });
-    for note in notes {
-        let given = note.given.trim_end_matches('.');
-        markup.prose(&note.question).open("p", &[]);
-        markup.prose(&format!("You said: {given}. {}", note.verdict()));
-        markup.close("p");
-    }
+    notes.iter().for_each(|note| answer(markup, note));
     markup.close("li");
+}
+
+fn answer(markup: &mut Markup, note: &Note) {
+    let given = note.given.trim_end_matches('.');
+    markup.prose(&note.question).open("p", &[]);
+    markup.prose(&format!("You said: {given}. {}", note.verdict()));
+    markup.close("p");
 }

@@ -1,8 +1,11 @@
 //! The list of lessons, what goes with them, and the values that they quote.
 
+pub mod alignment;
 mod answer_sheet;
 mod glossary;
 mod lesson_list;
+mod nast;
+mod simulator;
 mod traits;
 pub mod values;
 
@@ -15,5 +18,8 @@ pub const GROUP: Group = Group {
         answer_sheet::VIEW,
         glossary::VIEW,
         traits::VIEW,
+        alignment::VIEW,
+        nast::VIEW,
+        simulator::VIEW,
     ],
 };

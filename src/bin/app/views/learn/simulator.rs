@@ -7,7 +7,7 @@ use otulab::{
     results::{self, ListSpecies, Run, Simulate, SimulateFiles},
 };
 
-use super::mock;
+use crate::views::data::{mock, reads};
 use crate::{
     lessons::shows_details,
     state::*,
@@ -234,7 +234,7 @@ fn analyse(data: Data, sources: Vec<Source>) {
         .iter()
         .map(|it| AsRef::<web_sys::File>::as_ref(&file(it)).clone());
     data.open(files.collect());
-    keys::VIEW.set(super::reads::VIEW.name);
+    keys::VIEW.set(reads::VIEW.name);
 }
 
 fn save(_: Data, sources: Vec<Source>) {

@@ -9,7 +9,8 @@ use otulab::{
     span::Coverage,
 };
 
-use super::{alignment, nearest::Judgement};
+use super::nearest::Judgement;
+use crate::views::learn::alignment;
 use crate::{
     state::*,
     ui::*,

@@ -1,19 +1,12 @@
 //! Pairs of sequences: their identity, and whether they are conspecific.
 
-mod alignment;
 mod compare;
 pub mod conspecific;
-mod nast;
 mod nearest;
 
 use super::Group;
 
 pub const GROUP: Group = Group {
     label: "Pairs",
-    views: &[
-        conspecific::VIEW,
-        compare::VIEW,
-        alignment::VIEW,
-        nast::VIEW,
-    ],
+    views: &[conspecific::VIEW, compare::VIEW],
 };

@@ -1,7 +1,6 @@
 //! Parts that views of several groups show.
 
 pub mod counts;
-pub mod isolates;
 pub mod peaks;
 pub mod selection;
 pub mod species_pairs;

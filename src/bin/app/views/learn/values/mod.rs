@@ -77,6 +77,10 @@ pub async fn fill(step: &Step) -> Result<Step, String> {
             ));
         };
         let address = Address::parse(&format!("{}&{}", step.set, query(changes)))?;
+        // A value can go into a link, and a lesson can be a stranger's.
+        if matches!(Source::of(&address), Source::Own(_)) {
+            return Err("A lesson may not read a visitor’s own files.".to_owned());
+        }
         let value = (family.work)(&address, &name)
             .await
             .map_err(|it| it.to_string())?;

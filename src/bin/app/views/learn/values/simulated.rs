@@ -7,7 +7,7 @@ use otulab::{
 };
 
 use super::{Family, Value};
-use crate::{state::*, views::data::simulator};
+use crate::{state::*, views::learn::simulator};
 
 pub const SIMULATED: Family = Family {
     names: &[

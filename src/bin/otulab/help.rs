@@ -1,0 +1,80 @@
+//! The list of commands in `--help`, by job, as the manual has it.
+
+use clap::Command;
+
+/// The commands that are in no row stand under the last heading.
+const JOBS: [(&str, &[&str]); 6] = [
+    (
+        "Name sequences and isolates",
+        &["identify", "isolates", "traces", "compare"],
+    ),
+    (
+        "Cluster a study",
+        &[
+            "inspect",
+            "advise",
+            "cluster",
+            "samples",
+            "diversity",
+            "export",
+            "report",
+        ],
+    ),
+    (
+        "Find the threshold that matches known species",
+        &[
+            "optimum",
+            "sweep",
+            "conspecific",
+            "species",
+            "gap",
+            "genera",
+            "regions",
+            "outliers",
+        ],
+    ),
+    (
+        "Start from raw reads or genomes",
+        &["table", "denoise", "uparse", "mock", "simulate", "genes"],
+    ),
+    (
+        "Ask why",
+        &[
+            "pairs",
+            "tree",
+            "triplets",
+            "algorithms",
+            "confusion",
+            "variation",
+            "resample",
+            "versus",
+            "nast",
+        ],
+    ),
+    ("Look up", &[]),
+];
+
+/// A template for the help, with `commands` under their headings.
+pub fn template(commands: &[Command]) -> String {
+    let place = |command: &Command| {
+        let mut rows = JOBS.iter().enumerate();
+        let found = rows.find_map(|(job, it)| {
+            Some((job, it.1.iter().position(|it| *it == command.get_name())?))
+        });
+        found.unwrap_or((JOBS.len() - 1, 0))
+    };
+    let mut shown = Vec::from_iter(commands.iter().filter(|it| !it.is_hide_set()));
+    shown.sort_by_key(|it| place(it));
+    let mut text = "{about}\n\n{usage-heading} {usage}\n".to_owned();
+    for commands in shown.chunk_by(|a, b| place(a).0 == place(b).0) {
+        text += &format!("\n{}:\n", JOBS[place(commands[0]).0].0);
+        for command in commands {
+            let about = command
+                .get_about()
+                .map(ToString::to_string)
+                .unwrap_or_default();
+            text += &format!("  {:13}{about}\n", command.get_name());
+        }
+    }
+    text + "\nOptions:\n{options}{after-help}"
+}
