@@ -204,3 +204,35 @@ fn calibration_counts_the_pairs_that_the_data_has() {
     assert_eq!(tenths.into_iter().reduce(sum), close.reduce(sum));
     assert!(calibration.brier < 0.15, "{}", calibration.brier);
 }
+
+#[test]
+fn the_merges_on_the_first_screen_are_those_of_average_linkage_with_the_odds_of_their_pairs() {
+    let pipeline = crate::support::pipeline("soil100", "whole");
+    let trees = crate::support::ask("soil100", otulab::results::EstimateOdds).merges;
+    let (analysis, estimator) = (pipeline.analysis().unwrap(), pipeline.estimator().unwrap());
+    let are_one = |sequences: &[u32], tenths| {
+        let threshold = otulab::Threshold::from_tenths(tenths).unwrap();
+        let otus = analysis
+            .cluster(
+                otulab::cluster::Method::Average,
+                threshold,
+                pipeline.progress,
+            )
+            .unwrap();
+        otus.groups()
+            .iter()
+            .any(|it| sequences.iter().all(|sequence| it.contains(sequence)))
+    };
+    assert!(trees.iter().any(|it| it.sequences.len() == 2) && trees.len() > 4);
+    for tree in trees {
+        assert!(
+            are_one(&tree.sequences, tree.tenths) && !are_one(&tree.sequences, tree.tenths + 1)
+        );
+        if let [a, b] = tree.sequences[..] {
+            assert_eq!(
+                tree.probability,
+                estimator.context([a, b]).map(|it| it.probability())
+            );
+        }
+    }
+}

@@ -392,3 +392,22 @@ test("the menu offers whatever lies in assets/examples", async (t) => {
   const offered = await options.evaluateAll((all) => all.map(({ value }) => value));
   assert.deepEqual(new Set(offered), new Set(names));
 });
+
+test("a lesson loads from an address, says whose it is, and can neither run code nor read own files", async (t) => {
+  const step = (set) =>
+    `# Ours\n\nOur lesson.\n\n## Count\n\nSet: view=answer ${set}\n\n<img src=x onerror=alert(1)> [Go](javascript:alert(1)) {otus} OTUs.\n\nAsk: More at 99%?\nChoice: More\nRight: yes\nChoice: Fewer\n\nWhy: Stricter.\n`;
+  const { url, requests } = await host(t, {
+    "/ours.md": [OPEN, step("example=twelve threshold=97")],
+    "/nosy.md": [OPEN, step("own=1")],
+  });
+  const { open } = await visitor(t, PLAIN);
+  const page = await open(`?lesson=${url}/ours.md`);
+  await shows(page, ".guest", `This lesson is from ${new URL(url).host}/ours.md`);
+  await shows(page, ".opening p", /<img src=x.*\d+ OTUs/);
+  assert.equal(await page.locator('.opening :is(img, a[href^="javascript"])').count(), 0);
+  await page.locator(".opening").getByRole("button", { name: "More", exact: true }).click();
+  const sheet = await open("?view=answers");
+  await shows(sheet, ".answered", /ours\.md[^]*You said: More/);
+  assert.equal(requests.length, 1);
+  await shows(await open(`?lesson=${url}/nosy.md`), ".notice", "may not read");
+});

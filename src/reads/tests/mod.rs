@@ -2,6 +2,7 @@
 
 mod naive;
 mod roles;
+mod streams;
 mod truth;
 
 use std::sync::LazyLock;

@@ -117,14 +117,6 @@ pub struct Otus {
 }
 
 impl Otus {
-    /// `id otu`, a row a record.
-    pub fn table(&self) -> Table {
-        let rows = self.otus.iter().flat_map(|otu| {
-            (otu.members.iter()).map(|member| [member.id.as_str().into(), otu.name().into()])
-        });
-        Table::new(["id", "otu"], rows)
-    }
-
     /// A row an OTU. `probability` and its range are those of its least similar pair.
     pub fn summary(&self) -> Table {
         let rows = self.otus.iter().map(|otu| {
