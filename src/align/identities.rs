@@ -51,21 +51,6 @@ impl Component {
             .map(known)
     }
 
-    /// Every stored pair, by rising `b` and then `a`.
-    pub fn pairs(&self) -> impl Iterator<Item = Pair> + '_ {
-        self.members.iter().enumerate().flat_map(move |(i, &b)| {
-            self.row(i)
-                .zip(&self.members)
-                .filter_map(move |(identity, &a)| {
-                    Some(Pair {
-                        a,
-                        b,
-                        identity: identity?,
-                    })
-                })
-        })
-    }
-
     /// Whether every pair is stored.
     pub fn is_complete(&self) -> bool {
         self.triangle
@@ -282,14 +267,6 @@ impl Identities {
             }
         }
         row
-    }
-
-    /// The pairs at or above `threshold`, which must not be below the floor.
-    pub fn close_pairs(&self, threshold: Threshold) -> impl Iterator<Item = Pair> + '_ {
-        self.components
-            .iter()
-            .flat_map(Component::pairs)
-            .filter(move |pair| pair.identity.is_close(threshold))
     }
 }
 

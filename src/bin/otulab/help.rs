@@ -51,7 +51,7 @@ const JOBS: [(&str, &[&str]); 6] = [
             "nast",
         ],
     ),
-    ("Look up", &[]),
+    ("For the site", &[]),
 ];
 
 /// A template for the help, with `commands` under their headings.

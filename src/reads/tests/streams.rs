@@ -56,7 +56,7 @@ fn a_fault_deep_in_a_file_has_its_line_and_a_short_file_its_count() {
     lines.remove(4 * 8_700 + 1);
     let message = refusal(&[("a_R1.fastq", &first), ("a_R2.fastq", &lines.join("\n"))]);
     assert!(
-        message.contains("a_R2.fastq") && message.contains("34801"),
+        message.contains("a_R2.fastq") && message.contains("line 34803"),
         "{message}"
     );
 }

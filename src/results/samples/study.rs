@@ -213,7 +213,7 @@ impl Study {
                 "The data has over {}, which is the limit for comparing them.",
                 counted(MOST_SAMPLES, "sample")
             )));
-        } else if depth.is_some_and(|it| it > DEEPEST || most > u32::MAX.into()) {
+        } else if depth.is_some_and(|it| it > DEEPEST || most > u64::from(u32::MAX)) {
             return Err(Error::unsuitable(format!(
                 "These samples are too deep to rarefy: the limit is {}. Use the depth “all”.",
                 counted(DEEPEST, "read")
