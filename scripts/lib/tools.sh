@@ -36,7 +36,7 @@ threads_cargo() {
     wasm_cargo "$1" -Z build-std=panic_abort,std --features threads --bin worker "${@:2}"
 }
 
-threads_worker() { threads_cargo build --profile site --config profile.site.package.otulab.opt-level=3 "$@"; }
+threads_worker() { threads_cargo build --profile site --config profile.site.package.otulab.opt-level=3; }
 
 # from_conda FOLDER PACKAGE…: installs the packages once, and puts them on the path.
 from_conda() {

@@ -21,8 +21,8 @@ test("soil100's sequences merge into named OTUs as the threshold falls", async (
   await page.locator("#answer-merges svg").waitFor();
   assert.equal(await otus.count(), 0);
   await slideTo(page, 96);
-  await shows(page, "#answer-merges text", /^\d × \w/);
-  assert.ok((await otus.count()) > 4);
+  await otus.nth(3).waitFor();
+  assert.match(await otus.first().textContent(), /^\d × [A-Z]\w+\?$/);
 });
 
 test("the navigation offers what the data can answer, and a link opens any view", async (t) => {

@@ -7,7 +7,7 @@ use crate::{
 };
 
 /// The most sequences that are shown, and the most of one tree.
-const MOST_LEAVES: usize = 22;
+const MOST_LEAVES: usize = 17;
 const LARGEST_TREE: usize = 7;
 /// The height of a sequence's row.
 const ROW: f64 = 16.0;
@@ -150,8 +150,16 @@ impl Sheet {
                 );
                 (name, font) = (format!("{count} × {name}"), font.ink(Ink::Text));
             }
-            let name = font.fit(&name, canvas.width() - self.right - 2.0);
-            canvas.text((self.right, (top + bottom) / 2.0), &name, font);
+            let (odds, bold) = (
+                branch.probability.map(words::percent).unwrap_or_default(),
+                font.bold().ending(),
+            );
+            let (end, middle) = (canvas.width() - 3.0, (top + bottom) / 2.0);
+            let name = font.fit(&name, end - self.right - bold.width(&odds) - 4.0);
+            canvas.text((self.right, middle), &name, font);
+            if count > 1 {
+                canvas.text((end, middle), &odds, bold);
+            }
         }
         let [a, b] = &branch.parts[..] else {
             let centre = (x, top + ROW / 2.0);
@@ -174,10 +182,6 @@ impl Sheet {
         canvas.line(&[upper, (x, upper.1), (x, lower.1), lower], stroke);
         if is_made {
             canvas.mark(&branch.hint(), |it| it.marker(centre, style, 4.0));
-        }
-        if let Some(probability) = branch.probability.filter(|_| is_made && !is_inside) {
-            let font = Font::SMALL.ink(Ink::Text).bold().ending();
-            canvas.text((x - 9.0, centre.1), &words::percent(probability), font);
         }
         centre
     }
@@ -216,10 +220,12 @@ pub fn merging(trees: &[Branch], marks: &Marks) -> Figure {
         let start = canvas.legend(0.0, &entries) + canvas.rule_labels_height(&rules);
         let (axis, end) = (
             Axis::percent("Threshold", floor, 100.0),
-            0.58 * canvas.width(),
+            (0.6 * canvas.width())
+                .min(canvas.width() - 195.0)
+                .max(100.0),
         );
         let sheet = Sheet {
-            scale: axis.scale(44.0, end),
+            scale: axis.scale(16.0, end),
             threshold,
             right: end + 10.0,
         };

@@ -49,7 +49,13 @@ pub struct Otu {
 }
 
 impl Otu {
-    fn new(analysis: &Analysis, odds: Option<&Estimator>, number: u32, sequences: &[u32]) -> Self {
+    fn new(
+        analysis: &Analysis,
+        odds: Option<&Estimator>,
+        number: u32,
+        sequences: &[u32],
+        progress: &dyn Progress,
+    ) -> Result<Self> {
         let dataset = analysis.dataset();
         let members = || (sequences.iter()).flat_map(|&sequence| dataset.members_of(sequence));
         let taxon = |member| taxon(analysis, member);
@@ -61,12 +67,17 @@ impl Otu {
         places.sort_unstable();
         let place = |name| places[places.partition_point(|place| place.0 < name)].1;
 
-        let least_with = |(at, &b): (usize, &u32)| {
-            let row = analysis.identities().row(b, &sequences[..at]);
-            row.into_iter().zip(sequences.iter().map(|&a| [a, b])).min()
-        };
-        let least = sequences.iter().enumerate().filter_map(least_with).min();
-        Self {
+        let mut least = None;
+        // A loose OTU has many pairs under the floor, which are aligned only now.
+        for (at, &b) in sequences.iter().enumerate().skip(1) {
+            let row = analysis.identities().row(b, &sequences[..at]).into_iter();
+            least = row
+                .zip(sequences.iter().map(|&a| [a, b]))
+                .chain(least)
+                .min();
+            progress.advance(0)?;
+        }
+        Ok(Self {
             number,
             size: members().map(|member| member.size).sum(),
             sequences: sequences.len() as u32,
@@ -87,7 +98,7 @@ impl Otu {
                 identity,
                 odds: odds.and_then(|it| it.odds(sequences, identity)),
             }),
-        }
+        })
     }
 
     /// `Otu1` for the first.
@@ -177,9 +188,15 @@ impl Query for OtusAt {
             is_predicted: !known && analysis.dataset().has_predicted_names(),
             otus: (clustering.groups().par_iter().enumerate())
                 .map(|(number, sequences)| {
-                    Otu::new(&analysis, odds.as_ref(), number as u32, sequences)
+                    Otu::new(
+                        &analysis,
+                        odds.as_ref(),
+                        number as u32,
+                        sequences,
+                        pipeline.progress,
+                    )
                 })
-                .collect(),
+                .collect::<Result<_>>()?,
         })
     }
 }
