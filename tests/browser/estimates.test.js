@@ -44,17 +44,19 @@ test("the soil's whole first screen takes under 2.5 MB, and no reference", async
 test("the OTUs come first, and then the command line's estimate for either sampling", async (t) => {
   const { open, site } = await visitor(t, PLAIN);
   const release = holdReference(site);
-  const page = await open("?example=soil100&sampling=isolates");
+  const page = await open("?example=soil100&sampling=community");
   await shows(page, ".finding", /100 distinct sequences into 76 OTUs\.$/);
   await shows(page, "#answer-otus .sheet", "OTUs");
   release();
-  for (const sampling of ["isolates", "community"]) {
+  for (const sampling of ["community", "isolates"]) {
     const options = ["--example=soil100", `--sampling=${sampling}`];
     const [[threshold, , , species]] = rowsOf(otulab("advise", ...options));
-    await shows(page, "#answer-conspecific figcaption", sampling);
-    await shows(page, ".finding", `Expect about ${species} species`);
+    await shows(page, ".finding", `about ${species} species`);
     await shows(page, ".stop.best", `advised ${+threshold}%`);
-    assert.equal(await tsvOf(page, "#answer-conspecific"), otulab("conspecific", ...options));
+    const odds = await open(`?example=soil100&sampling=${sampling}&view=conspecific`);
+    await shows(odds, "#conspecific-curve figcaption", sampling);
+    assert.equal(await tsvOf(odds, "#conspecific-curve"), otulab("conspecific", ...options));
+    await odds.close();
     await analysed(page, () => page.getByRole("link", { name: "Take them as" }).click());
   }
   const menu = page.getByRole("combobox", { name: "Data", exact: true });

@@ -133,7 +133,7 @@ test("answers survive a reload, print as a sheet, and can be erased", async (t) 
   await shows(page, ".predicted", "80 %");
 
   await page.getByRole("link", { name: "Learn" }).click();
-  await shows(page, ".lessons > div", "1 of 4 steps done");
+  await shows(page, ".lessons > div", "1 of 5 steps done");
   await page.getByRole("link", { name: "My answers" }).click();
   await page.getByLabel("Name", { exact: true }).fill("A <i>student");
   await page.reload();

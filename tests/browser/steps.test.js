@@ -34,7 +34,14 @@ const follow = (page, select) =>
 /** Every key, and all that a finished step shows. */
 async function state(page) {
   await explanation(page).waitFor();
-  const text = await settled(page);
+  // A part may appear only with its answer, and one answer may lead to the next question.
+  let [text, before] = [await settled(page), null];
+  while (text !== before) {
+    await page.locator('main[data-waits="false"]').waitFor();
+    await page.waitForTimeout(120);
+    const isIdle = (await page.locator("main").getAttribute("data-waits")) === "false";
+    [text, before] = [await settled(page), isIdle ? text : null];
+  }
   const keys = await page.evaluate(() => [...new URLSearchParams(history.state)].map(String));
   return { keys: keys.sort(), text };
 }
