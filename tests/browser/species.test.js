@@ -5,7 +5,7 @@ import { test } from "node:test";
 
 import { analysed, choose, reach, visitors } from "./support/app.js";
 import { otulab } from "./support/cli.js";
-import { everyView, saved, settled, shows, slideTo } from "./support/views.js";
+import { everyView, follow, saved, settled, shows, slideTo } from "./support/views.js";
 
 const visitor = await visitors();
 const tsvOf = async (page, id) => {
@@ -128,19 +128,18 @@ test("one unlabelled sequence gets a reason in every view", async (t) => {
   await reach(page, "done");
   const text = ">only\nTACGGAGGGTGCAAGCGTTAATCGGAATTACTGGGCGTAAAGCGCACGCAGGCGGTTTGTTAAGTCAGAT\n";
   await analysed(page, () => choose(page, { name: "one.fasta", text }));
-  for (const [tab, view, said] of [
-    ["Threshold", "How sure?", "only where the species are known"],
-    ["Threshold", "Two runs", "Pin this run, then"],
-    ["Species", "Lumps and splits", "Lumps and splits need known species"],
-    ["Species", "By genus", "Thresholds by genus need known species"],
-    ["Species", "By region", "Comparisons of regions need known species"],
-    ["Species", "Along the gene", "This data has one record"],
-    ["Pairs", "Same species?", "Comparing takes two sequences"],
-    ["Pairs", "Template alignment", "nothing to compare"],
-    ["OTUs", "Diversity", "1 OTU and a Shannon index of 0.00"],
+  for (const [view, said] of [
+    ["certainty", "only where the species are known"],
+    ["runs", "Pin this run, then"],
+    ["species", "Lumps and splits need known species"],
+    ["genera", "Thresholds by genus need known species"],
+    ["regions", "Comparisons of regions need known species"],
+    ["variation", "This data has one record"],
+    ["compare", "Comparing takes two sequences"],
+    ["nast", "nothing to compare"],
+    ["diversity", "1 OTU and a Shannon index of 0.00"],
   ]) {
-    await page.locator("nav.tabs").getByRole("link", { name: tab }).click();
-    await go(page, view);
+    await follow(page, `view=${view}`);
     await shows(page, ".view", said);
     await settled(page);
     assert.doesNotMatch(await page.locator(".view").innerHTML(), /NaN/);

@@ -7,7 +7,7 @@ import { test } from "node:test";
 import { reach, visitors } from "./support/app.js";
 import { predict } from "./support/lessons.js";
 import { PROJECT } from "./support/server.js";
-import { addressed, settled, shows, slideTo } from "./support/views.js";
+import { addressed, follow, settled, shows, slideTo } from "./support/views.js";
 
 const visitor = await visitors();
 const PLAIN = { serviceWorkers: "block" };
@@ -21,15 +21,6 @@ const wayBack = (page) => page.getByRole("link", { name: "Go back to this stepâ€
 const explanation = (page) => page.locator('.closing [role="status"] .stack');
 const treeHas = (page, hasText) =>
   page.locator(".view .finding", { hasText }).waitFor({ state: "attached" });
-
-/** Follows a link, as the page's own links and marks are followed. */
-const follow = (page, select) =>
-  page.evaluate((select) => {
-    const link = document.body.appendChild(document.createElement("span"));
-    link.dataset.select = select;
-    link.click();
-    link.remove();
-  }, select);
 
 /** Every key, and all that a finished step shows. */
 async function state(page) {

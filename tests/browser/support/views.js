@@ -19,19 +19,45 @@ export async function settled(page) {
 }
 
 /**
- * Opens each view in turn through the navigation, and gives its name.
+ * Follows a link, as the page's own links and marks are followed.
+ *
+ * @param {Page} page
+ * @param {string} select
+ */
+export const follow = (page, select) =>
+  page.evaluate((select) => {
+    const link = document.body.appendChild(document.createElement("span"));
+    link.dataset.select = select;
+    link.click();
+    link.remove();
+  }, select);
+
+/** The views that the navigation offers only for some data. */
+const SOMETIMES = "certainty species gap genera regions traces reads mock genomes".split(" ");
+
+/**
+ * Opens each view in turn, through the navigation or else by a link, and gives its name.
  *
  * @param {Page} page
  */
 export async function* everyView(page) {
+  const unseen = new Set(SOMETIMES);
   for (const tab of await page.locator("nav.tabs a").all()) {
     await tab.click();
     await page.evaluate(() => new Promise(requestAnimationFrame));
     const pages = await page.locator("nav.pages a").all();
     for (const link of pages.length > 0 ? pages : [tab]) {
       await link.click();
-      yield String(new URLSearchParams(String(await link.getAttribute("data-select"))).get("view"));
+      const view = String(
+        new URLSearchParams(String(await link.getAttribute("data-select"))).get("view"),
+      );
+      unseen.delete(view);
+      yield view;
     }
+  }
+  for (const view of unseen) {
+    await follow(page, `view=${view}`);
+    yield view;
   }
 }
 
