@@ -11,9 +11,9 @@ const visitor = await visitors();
 const PLAIN = { serviceWorkers: "block" };
 const PHONE = { ...PLAIN, viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };
 
-test("one link leads through the plan's twelve steps to a sheet of one page", async (t) => {
+test("one link leads through the plan's thirteen steps to a sheet of one page", async (t) => {
   const page = await (await visitor(t, PLAIN)).open("?lesson=identity");
-  const steps = { 2: 3, 4: 5, 5: 4 };
+  const steps = { 2: 3, 4: 5, 5: 5 };
   for (const [lesson, count] of Object.entries(steps)) {
     for (let step = 1; step <= count; step++) {
       await shows(page, ".step-heading", `Lesson ${lesson}`);
@@ -25,7 +25,7 @@ test("one link leads through the plan's twelve steps to a sheet of one page", as
     }
   }
   await page.getByLabel("In your own words").fill("It lumps close relatives. ".repeat(12));
-  assert.equal(await page.locator(".answered li", { hasText: "You said" }).count(), 12);
+  assert.equal(await page.locator(".answered li", { hasText: "You said" }).count(), 13);
   for (const format of ["A4", "Letter"]) {
     const pdf = (await page.pdf({ format })).toString("latin1");
     assert.equal(pdf.match(/\/Type \/Page\b/g).length, 1, format);
