@@ -17,7 +17,7 @@ use super::{
     screen::{BLOCK, Screen},
 };
 use crate::{
-    Result, Threshold,
+    Arrange, Result, Threshold,
     limits::Limits,
     progress::{Progress, Stage},
     sequence::Sequence,
@@ -78,7 +78,7 @@ impl Job<'_> {
         self.progress
             .begin(Stage::Screening, count * count.saturating_sub(1) / 2);
         let mut order: Vec<u32> = (0..count as u32).collect();
-        order.sort_by_key(|&index| self.sequence(index).len());
+        order.arrange_by_key(|&index| self.sequence(index).len());
         let sorted: Vec<&Sequence> = order.iter().map(|&index| self.sequence(index)).collect();
         let screen = Screen::new(
             &sorted,

@@ -7,7 +7,7 @@
 use std::sync::Arc;
 
 use super::{Identity, Pair, far::Far};
-use crate::{Error, Result, Threshold, limits::Limits, sets::DisjointSets};
+use crate::{Arrange, Error, Result, Threshold, limits::Limits, sets::DisjointSets};
 
 /// Marks a pair that has no value yet, or none in a sparse distance matrix.
 const UNKNOWN: Identity = Identity::new(0, u32::MAX);
@@ -107,7 +107,7 @@ impl Identities {
     pub fn part(&self, kept: &[u32]) -> Self {
         let place = |(new, &old): (u32, &u32)| Some((self.places[old as usize]?, new));
         let mut places: Vec<_> = (0..).zip(kept).filter_map(place).collect();
-        places.sort_unstable();
+        places.arrange();
         let runs: Vec<_> = places.chunk_by(|a, b| a.0.0 == b.0.0).collect();
         let pairs = runs.iter().flat_map(|run| {
             (run.iter().enumerate()).flat_map(move |(before, &((component, i), x))| {

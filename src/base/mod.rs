@@ -1,5 +1,6 @@
 //! The types that every step uses. They depend on nothing else here, and are exported from the root.
 
+mod arrange;
 pub mod cache;
 mod error;
 pub mod fasta;
@@ -18,6 +19,7 @@ mod threshold;
 pub mod tsv;
 pub(crate) mod words;
 
+pub(crate) use arrange::Arrange;
 pub use error::{Error, InputError, Message, Remedy, Result};
 pub use rank::Rank;
 pub(crate) use string_enum::string_enum;

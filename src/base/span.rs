@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use crate::Arrange;
 use serde::{Deserialize, Serialize};
 
 /// A range of the 16S gene in *E. coli* positions, from 1, both ends included.
@@ -48,7 +49,7 @@ impl Span {
 
     /// The median start and end of the spans that are like the middle one.
     pub(crate) fn typical(mut spans: Vec<Self>) -> Option<Self> {
-        spans.sort_unstable_by_key(|span| (span.start + span.end, span.start));
+        spans.arrange_by_key(|span| (span.start + span.end, span.start));
         let middle = *spans.get(spans.len().checked_sub(1)? / 2)?;
         spans.retain(|span| span.is_comparable(middle));
         let median = |end: fn(&Self) -> u16| {

@@ -42,7 +42,7 @@ pub(super) fn map(export: &Export, otus: &Clustering, tsv: &mut Tsv) -> io::Resu
         write(row(&records[member.record as usize], otu, Some(plain)))?;
     }
     let mut rest: Vec<&Record> = set_aside(export).collect();
-    rest.sort_unstable_by_key(|record| &record.id);
+    rest.arrange_by_key(|record| &record.id);
     (rest.into_iter()).try_for_each(|record| write(row(record, SET_ASIDE.to_owned(), None)))
 }
 

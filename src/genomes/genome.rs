@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Finder, search::LONGEST};
 use crate::{
-    Result,
+    Arrange, Result,
     input::{
         Record,
         entries::{Entries, Entry},
@@ -89,7 +89,7 @@ impl Genome {
             genome.genes.extend(genes);
             genome.fragments += fragments;
         }
-        (genome.genes).sort_by(|a, b| (&a.contig, a.start).cmp(&(&b.contig, b.start)));
+        (genome.genes).arrange_by(|a, b| (&a.contig, a.start).cmp(&(&b.contig, b.start)));
         Ok(genome)
     }
 

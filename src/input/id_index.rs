@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{
     Record, entries::id_of, labels::swarm_digest, names::is_digits, sequences::is_sequence,
 };
-use crate::sequence::Sequence;
+use crate::{Arrange, sequence::Sequence};
 
 /// The sample of records that name none, in data where others do.
 const NO_SAMPLE: &str = "no_sample";
@@ -52,7 +52,7 @@ impl Samples {
         }
         for Record { counts, .. } in records {
             (counts.iter_mut()).for_each(|(sample, _)| *sample = places[*sample as usize]);
-            counts.sort_unstable();
+            counts.arrange();
         }
         names.into_iter().map(|(name, _)| name).collect()
     }
@@ -164,7 +164,7 @@ pub(super) fn tell_apart(records: &mut [Record]) -> Vec<String> {
     }
     let mut taken: FxHashSet<String> = records.iter().map(|record| record.id.clone()).collect();
     let mut sorted: Vec<&mut Record> = records.iter_mut().collect();
-    sorted.sort_unstable_by(|a, b| {
+    sorted.arrange_by(|a, b| {
         (&a.id, &a.header, &a.sequence, &a.assembly).cmp(&(
             &b.id,
             &b.header,
@@ -191,7 +191,7 @@ pub(super) fn tell_apart(records: &mut [Record]) -> Vec<String> {
 pub(super) fn number_sequences(records: &mut [Record]) {
     let is_bare = |it: &&mut Record| it.id.len() == it.sequence.len() && is_sequence(&it.id);
     let mut bare: Vec<&mut Record> = records.iter_mut().filter(is_bare).collect();
-    bare.sort_by(|a, b| (Reverse(a.size), &a.sequence).cmp(&(Reverse(b.size), &b.sequence)));
+    bare.arrange_by(|a, b| (Reverse(a.size), &a.sequence).cmp(&(Reverse(b.size), &b.sequence)));
     for (number, record) in (1..).zip(bare) {
         record.given_id = Some(std::mem::replace(&mut record.id, format!("ASV{number}")));
     }

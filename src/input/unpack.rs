@@ -11,7 +11,7 @@ use unicode_normalization::{UnicodeNormalization, is_nfc};
 use zip::ZipArchive;
 
 use super::{Source, fault, feed::Body, unreadable};
-use crate::{Error, Result, limits::Limits};
+use crate::{Arrange, Error, Result, limits::Limits};
 
 /// How many archives may lie inside one another: a zip of `.qza` files of gzipped reads has three.
 const MAX_DEPTH: usize = 4;
@@ -282,7 +282,7 @@ impl<'l> Unpacker<'l> {
         files: &mut Vec<Unpacked<'_>>,
     ) -> Result<()> {
         let mut paths: Vec<String> = archive.file_names().map(str::to_owned).collect();
-        paths.sort_unstable();
+        paths.arrange();
         let has = |path: &str| paths.iter().any(|other| other == path);
         if has("word/document.xml") {
             return Err(fault(
@@ -374,7 +374,12 @@ fn inflate(name: &str, packed: impl Read, most: u64) -> Result<Option<Vec<u8>>> 
     } else {
         0
     });
-    (packed.take(most + 1).read_to_end(&mut bytes)).map_err(|_| damaged(name))?;
+    (packed.take(most + 1).read_to_end(&mut bytes)).map_err(|error| match error.kind() {
+        io::ErrorKind::OutOfMemory => {
+            Error::TooLarge(format!("{name}: Memory ran out while it was unpacked."))
+        }
+        _ => damaged(name),
+    })?;
     Ok((bytes.len() as u64 <= most).then_some(bytes))
 }
 

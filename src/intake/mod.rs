@@ -13,7 +13,7 @@ use std::{
 use rayon::prelude::*;
 
 use crate::{
-    Error, Result,
+    Arrange, Error, Result,
     cache::Cache,
     genomes::{self, Finder, Genome},
     input::{
@@ -201,7 +201,7 @@ impl<'a> Importer<'a> {
             None => pool.feature_table(options, self.progress)?,
         };
         let mut names: Vec<&str> = files.iter().map(|file| file.name).collect();
-        names.sort_unstable();
+        names.arrange();
         let samples = feature_table
             .samples
             .iter()
@@ -278,7 +278,7 @@ impl<'a> Importer<'a> {
                 reader.add_records(file.name, "genome", genome.records(), Vec::new())?;
             }
         }
-        genomes.sort_by(|a, b| a.assembly.cmp(&b.assembly));
+        genomes.arrange_by(|a, b| a.assembly.cmp(&b.assembly));
         Ok(genomes)
     }
 }

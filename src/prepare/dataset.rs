@@ -7,7 +7,7 @@ use sha2::{Digest, Sha256};
 
 use super::Status;
 use crate::{
-    Error, Rank, Result,
+    Arrange, Error, Rank, Result,
     identity::Pair,
     input::{Collection, Cutoff, Taxonomy, Unlabelled},
     sequence::Sequence,
@@ -159,13 +159,11 @@ impl Dataset {
     fn in_order(mut groups: Vec<(&Sequence, Vec<Member>)>, rank: Rank) -> (Self, Vec<usize>) {
         let mut abundances = Vec::with_capacity(groups.len());
         for (_, members) in &mut groups {
-            members.sort_unstable_by(|a, b| (b.size, &a.id).cmp(&(a.size, &b.id)));
+            members.arrange_by(|a, b| (b.size, &a.id).cmp(&(a.size, &b.id)));
             abundances.push(members.iter().map(|member| member.size).sum::<u64>());
         }
         let mut order: Vec<usize> = (0..groups.len()).collect();
-        order.sort_unstable_by_key(|&at| {
-            (Reverse(abundances[at]), groups[at].0, &groups[at].1[0].id)
-        });
+        order.arrange_by_key(|&at| (Reverse(abundances[at]), groups[at].0, &groups[at].1[0].id));
         let members = groups.iter().flat_map(|(_, members)| members);
         let labels: BTreeSet<&str> = members
             .filter_map(|it| it.taxonomy.truth(rank).ok())

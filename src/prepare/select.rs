@@ -7,7 +7,7 @@ use sha2::{Digest, Sha256};
 
 use super::{SetAside, strand::Oriented};
 use crate::{
-    Rank, input::Record, renamed::all_names, sequence::kmers, span::Span, words::same_name,
+    Arrange, Rank, input::Record, renamed::all_names, sequence::kmers, span::Span, words::same_name,
 };
 
 /// A record on its way into the dataset.
@@ -201,7 +201,7 @@ impl<'a> Selection<'a> {
             .kept()
             .map(|(_, form)| form.sequence.len() as u64)
             .collect();
-        lengths.sort_unstable();
+        lengths.arrange();
         let (total, mut sum) = (lengths.iter().sum::<u64>(), 0);
         let n50 = lengths.into_iter().rev().find(|length| {
             sum += length;

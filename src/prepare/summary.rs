@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Dataset, SetAside, Status};
 use crate::{
-    Rank,
+    Arrange, Rank,
     input::{Collection, FileReport, Plan},
     span::{Coverage, Span},
     table::Table,
@@ -107,7 +107,7 @@ impl Summary {
                 set_aside.entry(reason).or_default().push(&record.id);
             }
         }
-        set_aside.values_mut().for_each(|ids| ids.sort_unstable());
+        set_aside.values_mut().for_each(|ids| ids.arrange());
         let mut summary = Self {
             records: statuses.len(),
             kept: dataset.members.len(),

@@ -12,7 +12,7 @@ use super::{
     },
 };
 use crate::{
-    Result,
+    Arrange, Result,
     input::{
         Planner,
         entries::{Entries, Entry},
@@ -154,7 +154,7 @@ pub(super) fn libraries<'a>(
 ) -> Result<Vec<Library<'a>>> {
     let mut files = files.to_vec();
     // A folder often holds a file both packed and unpacked.
-    files.sort_unstable_by_key(|file| (split(file.name), file.text, file.name));
+    files.arrange_by_key(|file| (split(file.name), file.text, file.name));
     files.dedup_by_key(|file| (split(file.name), file.text));
     let read: Vec<_> = files.par_iter().map(Reads::new).collect();
     let mut read: Vec<Reads> = read.into_iter().collect::<Result<_>>()?;

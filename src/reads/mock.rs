@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{NamedSequence, chimera::Parents, greedy::within};
 use crate::{
-    Error, Result, Threshold,
+    Arrange, Error, Result, Threshold,
     align::{Hit, Identity, Wanted, search},
     input::{Collection, Record},
     prepare::strand::orient,
@@ -107,7 +107,7 @@ impl Mock {
                     .iter()
                     .filter(|it| Option::is_none(&sample) || reads(it, sample) > 0),
             );
-            records.sort_unstable_by_key(|it| (Reverse(reads(it, sample)), &it.id));
+            records.arrange_by_key(|it| (Reverse(reads(it, sample)), &it.id));
             records
         };
         let check = |sample| {
@@ -173,7 +173,7 @@ impl Mock {
             )));
         }
         let mut truth: Vec<&NamedSequence> = truth.iter().collect();
-        truth.sort_unstable_by_key(|it| (&it.name, &it.sequence));
+        truth.arrange_by_key(|it| (&it.name, &it.sequence));
         let all = otus.iter().chain(truth.iter().copied());
         let oriented = orient(&all.map(|it| (&it.sequence, 1)).collect::<Vec<_>>());
         let oriented: Vec<&Sequence> = oriented.iter().map(|it| &it.sequence).collect();

@@ -15,7 +15,7 @@ use super::{
     rounds::Mates,
 };
 use crate::{
-    Error, Result,
+    Arrange, Error, Result,
     input::Planner,
     limits::{Limits, MAX_LENGTH},
     prepare::strand::orient,
@@ -164,7 +164,7 @@ impl Pool {
             .map(|(at, name)| (Reverse(found[at]), name.to_owned()))
             .filter(|(Reverse(found), _)| 100 * found > merged)
             .collect();
-        used.sort_unstable();
+        used.arrange();
         let named = |(sample, (_, filter_stats))| FilterStats {
             sample,
             ..filter_stats
@@ -281,7 +281,7 @@ impl Counter {
             counts,
         };
         let mut uniques: Vec<Unique> = self.counts.into_iter().map(unique).collect();
-        uniques.sort_unstable_by(|a, b| (b.size, &a.sequence).cmp(&(a.size, &b.sequence)));
+        uniques.arrange_by(|a, b| (b.size, &a.sequence).cmp(&(a.size, &b.sequence)));
         uniques
     }
 }

@@ -11,7 +11,7 @@ use rand_pcg::Pcg64;
 
 use super::{NamedSequence, Recipe};
 use crate::{
-    Error, Rank, Result, fasta,
+    Arrange, Error, Rank, Result, fasta,
     input::{Collection, Source},
     renamed::all_names,
     sequence::{Sequence, code, complement},
@@ -53,7 +53,7 @@ impl Community {
         for ((name, _), mut copies) in genomes {
             let most = species.entry(name.to_owned()).or_default();
             if copies.len() > most.len() {
-                copies.sort_unstable();
+                copies.arrange();
                 *most = copies;
             }
         }

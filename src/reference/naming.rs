@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Strain;
 use crate::{
-    Rank, Threshold,
+    Arrange, Rank, Threshold,
     align::{Hit, Identity, Reach},
     input::Taxonomy,
     string_enum,
@@ -82,9 +82,9 @@ impl Naming {
         };
         let strain = |hit: &Hit| &strains[hit.reference as usize];
         let mut firsts = Vec::from_iter(hits);
-        firsts.sort_by_key(|it| strain(it).name());
+        firsts.arrange_by_key(|it| strain(it).name());
         firsts.dedup_by_key(|it| strain(it).name());
-        firsts.sort_by_key(|it| it.identity != best.identity);
+        firsts.arrange_by_key(|it| it.identity != best.identity);
 
         let is_organelle = strain(best).taxonomy().is_organelle();
         let mut taxonomy = Taxonomy::default();

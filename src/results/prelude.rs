@@ -5,6 +5,7 @@ pub use serde::{Deserialize, Serialize};
 #[cfg(feature = "cli")]
 pub use super::command::*;
 pub use super::{Analysis, Pipeline, Query};
+pub(crate) use crate::Arrange;
 pub use crate::{
     Error, Rank, Result, Threshold,
     align::Identity,

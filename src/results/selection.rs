@@ -154,7 +154,7 @@ impl Dataset {
         let members = self.select(text)?;
         let first = members[0];
         let mut labels: Vec<u32> = members.iter().filter_map(|member| member.label).collect();
-        labels.sort_unstable();
+        labels.arrange();
         labels.dedup();
         Ok(Selected {
             name: name_like(first, self.own_name(text))
@@ -238,7 +238,7 @@ impl Query for Find {
             Some((rank, Found::Record { id, name }))
         });
         let mut found: Vec<_> = taxa.chain(records).collect();
-        found.sort_by_key(|(rank, _)| *rank);
+        found.arrange_by_key(|(rank, _)| *rank);
         Ok(found
             .into_iter()
             .take(self.most)

@@ -8,7 +8,10 @@ use std::ops::Range;
 use libm::log;
 
 use super::trace::highest_sum;
-use crate::align::{Alignment, Column};
+use crate::{
+    Arrange,
+    align::{Alignment, Column},
+};
 
 /// What an end that does not belong looks like.
 #[derive(Clone, Copy)]
@@ -55,7 +58,7 @@ pub(super) fn like_the_middle(alignment: &Alignment, noise: Noise) -> Range<usiz
         part.iter().filter(|it| **it == Some(true)).count() as f64 / part.len() as f64
     };
     let mut fifths = Vec::from_iter(differs.chunks(differs.len().div_ceil(5).max(1)).map(share));
-    fifths.sort_by(f64::total_cmp);
+    fifths.arrange_by(f64::total_cmp);
     let middle = fifths.get(2).map_or(1.0, |it| it.max(0.005));
     if middle > 0.25 {
         return 0..differs.len();

@@ -18,7 +18,7 @@ pub use plate::{Isolate, Plate, Read};
 pub use trace::{Failure, SHORTEST, Signal, TRUSTED, Trace};
 
 use crate::{
-    Result,
+    Arrange, Result,
     input::{Part, Planner, entries::Entry, plan::CHOSEN},
     reads::names::split,
     reference::Reference,
@@ -144,7 +144,7 @@ impl Plate {
 /// Drops the reads that came twice, as a facility's FASTA beside its traces does, and numbers any
 /// others that have one name.
 fn each_once(mut reads: Vec<Read>) -> Vec<Read> {
-    reads.sort_by_key(|it| it.line.is_some());
+    reads.arrange_by_key(|it| it.line.is_some());
     let mut by_name = BTreeMap::<String, Vec<Read>>::new();
     reads.retain_mut(|read| {
         let earlier = by_name.entry(name_of(&read.name).to_owned()).or_default();

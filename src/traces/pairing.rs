@@ -7,7 +7,7 @@ use super::{
     join::{Contig, Joint},
     names,
 };
-use crate::{fasta::fits_header, settings::OfRead, words::counted};
+use crate::{Arrange, fasta::fits_header, settings::OfRead, words::counted};
 
 /// An isolate that is being put together.
 struct Draft {
@@ -32,7 +32,7 @@ pub(super) fn isolates(
             .unwrap_or(name)
             .replace(|it| !fits_header(it), "_");
     }
-    contigs.sort_by_key(|&(at, start, _)| (start, &reads[at].name));
+    contigs.arrange_by_key(|&(at, start, _)| (start, &reads[at].name));
     let mut groups = BTreeMap::<String, Vec<Draft>>::new();
     'reads: for (at, _, contig) in contigs {
         let drafts = groups.entry(names[at].to_lowercase()).or_default();
@@ -85,7 +85,7 @@ pub(super) fn isolates(
             isolates.push((first, isolate));
         }
     }
-    isolates.sort_by_key(|it| it.0);
+    isolates.arrange_by_key(|it| it.0);
     for (number, (_, isolate)) in isolates.iter().enumerate() {
         isolate
             .reads

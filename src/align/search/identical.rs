@@ -8,8 +8,11 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use crate::align::{MIN_OVERLAP_PERCENT, codes::spell};
 use crate::sequence::{AMBIGUOUS, Sequence, code, kmers};
+use crate::{
+    Arrange,
+    align::{MIN_OVERLAP_PERCENT, codes::spell},
+};
 
 const K: usize = 16;
 /// The most k-mers of a target that are looked up.
@@ -83,7 +86,7 @@ impl<'a> Identical<'a> {
                 }
             }
         }
-        found.sort_unstable();
+        found.arrange();
         found.dedup();
         found
     }

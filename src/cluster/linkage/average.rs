@@ -15,7 +15,7 @@ use super::{
     exact::{Fraction, Residue},
 };
 use crate::{
-    Result,
+    Arrange, Result,
     align::{Component, Identities, Identity},
     cluster::Merge,
     progress::Progress,
@@ -285,7 +285,7 @@ impl Distances for Means<'_> {
             return Verdict::Retire;
         }
         let mut sides = [a, b].map(|it| Vec::from_iter(self.members(self.clusters[it])));
-        sides.sort_by_key(Vec::len);
+        sides.arrange_by_key(Vec::len);
         if !self.align_some(&sides) {
             return Verdict::Merge;
         }

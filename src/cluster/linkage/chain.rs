@@ -9,7 +9,7 @@
 
 use std::cmp::Ordering;
 
-use crate::{Result, progress::Progress};
+use crate::{Arrange, Result, progress::Progress};
 
 /// How many merges pass between two looks at whether to stop.
 const MERGES_PER_CHECK: usize = 256;
@@ -86,7 +86,6 @@ pub(super) fn merges<D: Distances>(
             progress.advance(0)?;
         }
     }
-    merges
-        .sort_unstable_by(|x, y| (distances.compare(&x.2, &y.2)).then((x.0, x.1).cmp(&(y.0, y.1))));
+    merges.arrange_by(|x, y| (distances.compare(&x.2, &y.2)).then((x.0, x.1).cmp(&(y.0, y.1))));
     Ok(merges)
 }

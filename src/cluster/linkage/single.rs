@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::{FAR, merge_at};
-use crate::{align::Component, cluster::Merge, sets::DisjointSets};
+use crate::{Arrange, align::Component, cluster::Merge, sets::DisjointSets};
 
 /// Prim's algorithm, which reads each pair once and copies none.
 pub(super) fn tree(component: &Component) -> Vec<Merge> {
@@ -32,7 +32,7 @@ pub(super) fn tree(component: &Component) -> Vec<Merge> {
         ));
         newest = position;
     }
-    links.sort_unstable();
+    links.arrange();
 
     let mut sets = DisjointSets::new(len);
     (links.into_iter())

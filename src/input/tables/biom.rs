@@ -9,7 +9,7 @@ use super::{
     cell::{MAX_COUNT, REWRITE, WHOLE},
 };
 use crate::{
-    Error, Result,
+    Arrange, Error, Result,
     input::{fault, unpack::composed},
     limits::Limits,
     words::shortened,
@@ -174,7 +174,7 @@ impl Biom {
 
     fn finish(mut self) -> Result<Self> {
         for Feature { id, counts, .. } in &mut self.features {
-            counts.sort_unstable();
+            counts.arrange();
             if let Some([(sample, _), _]) = counts.array_windows().find(|[a, b]| a.0 == b.0) {
                 let [id, sample] = [&*id, &self.samples[*sample]].map(|it| shortened(it));
                 let cause = format!("“{id}” has two counts in “{sample}”.");

@@ -7,7 +7,7 @@ use super::{
     sheet::{Row, Sheet},
 };
 use crate::{
-    Rank, Result,
+    Arrange, Rank, Result,
     input::{
         Taxonomy, fault,
         id_index::IdIndex,
@@ -374,7 +374,7 @@ fn above_ids(
 /// The first row that is about as full as most.
 fn first_full(rows: &[Row]) -> Option<usize> {
     let mut widths: Vec<usize> = rows.iter().map(Row::filled).collect();
-    widths.sort_unstable();
+    widths.arrange();
     let usual = widths[widths.len() / 2];
     let first = rows
         .iter()

@@ -5,7 +5,7 @@ use super::{
     sheet::Row,
 };
 use crate::{
-    Rank,
+    Arrange, Rank,
     input::{
         Taxonomy,
         lineage::Fields,
@@ -125,7 +125,7 @@ pub(super) fn namings(table: &Table, texts: &[usize], is_16s: bool) -> Vec<Namin
             .then_some((rank, column))
     };
     let mut ranks: Vec<(Rank, usize)> = table.columns().filter_map(rank_of).collect();
-    ranks.sort_unstable();
+    ranks.arrange();
     ranks.dedup_by_key(|(rank, _)| *rank);
     // In a teacher's table, “Class” and “Order” alone are no ranks.
     let has_ranks = ranks.last().is_some_and(|it| it.0 >= Rank::Genus) || ranks.len() > 2;

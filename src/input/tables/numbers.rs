@@ -8,6 +8,7 @@ use super::{
     sheet::Row,
 };
 use crate::{
+    Arrange,
     input::names::{is_blank, is_in},
     settings::Role,
 };
@@ -192,7 +193,7 @@ impl Numbers<'_> {
             .copied()
             .filter(|&it| given[it].is_none() && print(it) != 0)
             .collect();
-        order.sort_by_key(|&it| (self.profiles[it].most, !is_named_sum(it)));
+        order.arrange_by_key(|&it| (self.profiles[it].most, !is_named_sum(it)));
         let total = open
             .iter()
             .fold(0, |sum: u64, &it| sum.wrapping_add(print(it)));

@@ -169,7 +169,7 @@ impl Query for ListIsolates {
                     .filter_map(odds)
                     .filter(|it| it.1 >= 0.5),
             );
-            likely.sort_by_key(|it| (Reverse(it.1.to_bits()), it.0));
+            likely.arrange_by_key(|it| (Reverse(it.1.to_bits()), it.0));
             let all: usize = likely.iter().map(|it| dataset.members_of(it.0).len()).sum();
             let others = all - usize::from(likely.iter().any(|it| it.0 == sequence));
             for member in dataset.members_of(sequence) {
@@ -212,7 +212,7 @@ impl Query for ListIsolates {
                 rows.push((member.record, row));
             }
         }
-        rows.sort_by_key(|it| it.0);
+        rows.arrange_by_key(|it| it.0);
         Ok(Isolates(rows.into_iter().map(|it| it.1).collect()))
     }
 }

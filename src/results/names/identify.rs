@@ -83,7 +83,7 @@ impl Query for Identify {
     fn answer(&self, pipeline: &Pipeline) -> Result<Identified> {
         let dataset = Self::dataset(pipeline)?;
         let mut members = Vec::from_iter(&dataset.members);
-        members.sort_unstable_by_key(|it| it.record);
+        members.arrange_by_key(|it| it.record);
         Ok(Identified {
             records: members
                 .iter()

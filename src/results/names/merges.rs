@@ -59,7 +59,7 @@ impl Estimator {
             for merge in merges.filter(|it| group.contains(&it.a) && group.contains(&it.b)) {
                 let is_part = |it: &mut Branch| [merge.a, merge.b].contains(&it.sequences[0]);
                 let mut parts = Vec::from_iter(branches.extract_if(.., is_part));
-                parts.sort_by_key(|it| it.sequences[0]);
+                parts.arrange_by_key(|it| it.sequences[0]);
                 branches.push(self.join(parts, merge.tenths));
             }
             trees.extend(branches);

@@ -67,7 +67,7 @@ impl Query for FindRelatives {
             let genes = reference.relatives(&own.sequence, &naming, SPECIES);
             comparisons.extend(genes.into_iter().map(compare));
             comparisons.retain(|it| it.tally().is_comparable());
-            comparisons.sort_by_key(|it| Reverse(overlap(&it.alignment)));
+            comparisons.arrange_by_key(|it| Reverse(overlap(&it.alignment)));
         }
         Ok(Relatives {
             id: member.id.clone(),

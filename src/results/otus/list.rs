@@ -60,11 +60,11 @@ impl Otu {
         let members = || (sequences.iter()).flat_map(|&sequence| dataset.members_of(sequence));
         let taxon = |member| taxon(analysis, member);
         let mut names: Vec<&str> = members().filter_map(taxon).collect();
-        names.sort_unstable();
+        names.arrange();
         let mut taxa: Vec<_> = names.chunk_by(|x, y| x == y).collect();
-        taxa.sort_unstable_by_key(|same| (Reverse(same.len()), same[0]));
+        taxa.arrange_by_key(|same| (Reverse(same.len()), same[0]));
         let mut places: Vec<_> = (taxa.iter().map(|same| same[0]).zip(0..)).collect();
-        places.sort_unstable();
+        places.arrange();
         let place = |name| places[places.partition_point(|place| place.0 < name)].1;
 
         let mut least = None;

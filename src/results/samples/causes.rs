@@ -139,7 +139,7 @@ impl Study {
                 .zip(&self.roster.groups)
                 .filter(|it| it.0.0 > 0),
         );
-        parts.sort_by(|a, b| b.0.1.total_cmp(&a.0.1));
+        parts.arrange_by(|a, b| b.0.1.total_cmp(&a.0.1));
         let told = parts.iter().map(|((count, share), group)| {
             format!(
                 "{count} of {group} ({} of its reads)",
@@ -198,7 +198,7 @@ impl Query for FindCauses {
                 .filter(|it| it.1.len() > 1)
                 .filter_map(cause),
         );
-        causes.sort_by(|a, b| b.effect.total_cmp(&a.effect));
+        causes.arrange_by(|a, b| b.effect.total_cmp(&a.effect));
         Ok(Causes(causes))
     }
 }

@@ -34,7 +34,7 @@ impl Ordination {
         };
         let eigen = small.symmetric_eigen();
         let mut order = Vec::from_iter(0..eigen.eigenvalues.len());
-        order.sort_by(|&a, &b| eigen.eigenvalues[b].total_cmp(&eigen.eigenvalues[a]));
+        order.arrange_by(|&a, &b| eigen.eigenvalues[b].total_cmp(&eigen.eigenvalues[a]));
         let mut ordination = Self {
             points: vec![[0.0; 2]; samples],
             explained: [0.0; 2],

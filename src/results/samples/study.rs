@@ -260,7 +260,7 @@ impl Study {
     /// The reads of some sequences together, by sample.
     pub fn sum(&self, sequences: &[u32]) -> Vec<(u32, u64)> {
         let mut all = Vec::from_iter(sequences.iter().flat_map(|&it| &self.counts[it as usize]));
-        all.sort_by_key(|it| it.0);
+        all.arrange_by_key(|it| it.0);
         all.chunk_by(|a, b| a.0 == b.0)
             .map(|run| (run[0].0, run.iter().map(|it| it.1).sum()))
             .collect()

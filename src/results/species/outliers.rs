@@ -169,7 +169,7 @@ impl Query for FindOutliers {
                 );
             }
         }
-        records.sort_unstable_by(|a, b| {
+        records.arrange_by(|a, b| {
             let key = |it: &Outlier| {
                 (
                     it.is_suspect(),

@@ -90,7 +90,7 @@ impl<'a> BinPairs<'a> {
         let span = spans.find(|span| span.holds(threshold.tenths()));
         let kinds = |sequence: u32| {
             let mut members: Vec<&Member> = dataset.members_of(sequence).iter().collect();
-            members.sort_by_key(|member| member.taxonomy.lowest());
+            members.arrange_by_key(|member| member.taxonomy.lowest());
             (members.chunk_by(|a, b| a.taxonomy.lowest() == b.taxonomy.lowest()))
                 .map(|run| (run[0], run.get(1).copied()))
                 .collect()
@@ -228,12 +228,12 @@ impl Query for PairsOf {
                 ..analysis.named_pair([a, b])
             });
         }
-        pairs.sort_by_key(|pair| Reverse(pair.identity));
+        pairs.arrange_by_key(|pair| Reverse(pair.identity));
         let mut seen = BTreeSet::new();
         pairs.retain(|pair| seen.insert(pair.names[1].clone()));
 
         // The commonest sequence, then those least like it, and only then any that come again.
-        firsts[1..].sort_by_key(|member| {
+        firsts[1..].arrange_by_key(|member| {
             analysis
                 .identities()
                 .get(group[0].sequence, member.sequence)
@@ -255,7 +255,7 @@ impl Query for PairsOf {
                     }),
             );
         }
-        inside.sort_by_key(|pair| pair.identity);
+        inside.arrange_by_key(|pair| pair.identity);
         pairs.extend(inside);
         let is_partial = group.len() > members.len();
         PairList::new(pairs, is_partial, pipeline)

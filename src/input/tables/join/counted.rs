@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::Join;
 use crate::{
-    Result,
+    Arrange, Result,
     input::{
         Collection, Record, fault,
         id_index::Fit,
@@ -231,7 +231,7 @@ impl Join<'_> {
                 uncounted.push(record.id.clone());
                 Vec::new()
             });
-            counts.sort_unstable();
+            counts.arrange();
             counts.dedup();
             record.counts = counts
                 .iter()
@@ -259,7 +259,7 @@ impl Join<'_> {
             ));
         }
         if !uncounted.is_empty() {
-            uncounted.sort_unstable();
+            uncounted.arrange();
             notes.push(format!(
                 "The table of counts has no row for {}: {}.",
                 counted(uncounted.len(), "sequence"),

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::Join;
 use crate::{
-    Rank, Result,
+    Arrange, Rank, Result,
     input::{
         Record, Taxonomy, Unlabelled,
         tables::{names::Naming, plan::TablePlan},
@@ -88,7 +88,7 @@ impl Join<'_> {
             }
         }
         if !changed.is_empty() {
-            changed.sort_unstable();
+            changed.arrange();
             self.collection.notes.push(format!(
                 "The table and the header name {} differently, and the table is followed: {}.",
                 counted(changed.len(), "record"),

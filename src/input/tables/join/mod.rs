@@ -13,7 +13,7 @@ use super::{
     plan::{Context, TablePlan},
 };
 use crate::{
-    Result,
+    Arrange, Result,
     input::{
         Collection, Part, Planner, Record, Taxonomy, fault,
         id_index::{Fit, IdIndex, Samples},
@@ -122,7 +122,7 @@ impl<'a> Join<'a> {
 
         // Counts come first, since their rows may add records, and names files before group files.
 
-        plans.sort_by_key(|it| it.1.column(Role::Members).is_none());
+        plans.arrange_by_key(|it| it.1.column(Role::Members).is_none());
         let has_groups = plans
             .iter()
             .any(|it| it.1.column(Role::SampleName).is_some());

@@ -152,7 +152,7 @@ pub fn simulation(trial: &Trial, all: bool) -> Figure {
 /// Each simulated species' reads, against what its share of the cells would give.
 pub fn read_shares(trial: &Trial) -> Figure {
     let mut shares: Vec<_> = trial.shares.iter().collect();
-    shares.sort_by_key(|it| (std::cmp::Reverse(it.reads), &it.species));
+    shares.arrange_by_key(|it| (std::cmp::Reverse(it.reads), &it.species));
     let label = |it: &Share| {
         let (genus, epithet) = it.species.split_once(' ').unwrap_or(("", &it.species));
         format!("{genus:.1}. {epithet} ×{}", it.copies)
@@ -259,7 +259,7 @@ pub fn gene_map(genomes: &[Genome], table: Table) -> Figure {
 pub fn assemblies(genomes: &[Genome]) -> Table {
     let row = |genome: &Genome| {
         let mut distinct: Vec<_> = genome.genes.iter().map(|it| &it.sequence).collect();
-        distinct.sort_unstable();
+        distinct.arrange();
         distinct.dedup();
         let counts = [
             genome.contigs,

@@ -206,7 +206,7 @@ impl Query for RankOtus {
                     )
                 })
                 .collect();
-            otus.sort_by_key(|otu| Reverse(otu.2));
+            otus.arrange_by_key(|otu| Reverse(otu.2));
             Ok(RankAbundance { threshold, otus })
         };
         let mut curves = vec![curve(threshold)?];

@@ -255,7 +255,7 @@ impl Query for CompareMethods {
         let mut order: Vec<usize> = (0..leaves.len()).collect();
         if even {
             let letters = |at: usize| &analysis.dataset().sequences[leaves[at].sequence as usize];
-            order.sort_by_key(|&at| (letters(at), &leaves[at].id));
+            order.arrange_by_key(|&at| (letters(at), &leaves[at].id));
         }
         let clusterer = subset.clusterer(&order, order.iter().map(|&at| abundance(at)).collect());
         let alone: Vec<u32> = (0..leaves.len() as u32).collect();

@@ -152,7 +152,7 @@ impl Analysis {
         let mut linked = Vec::from_iter(0..dataset.sequences.len() as u32);
         let row = self.identities().row(first.sequence, &linked);
         linked.retain(|&sequence| row[sequence as usize].is_some());
-        linked.sort_by_key(|&sequence| Reverse(row[sequence as usize]));
+        linked.arrange_by_key(|&sequence| Reverse(row[sequence as usize]));
         let genus = first
             .taxonomy
             .name(Rank::Genus)

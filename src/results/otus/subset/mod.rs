@@ -155,7 +155,7 @@ impl FindSubset {
         let (analysis, definition) = (pipeline.analysis()?, pipeline.settings.identity);
         let (title, mut members, left_out) = analysis.choose(&self.choice, self.most)?;
         members.truncate(self.most);
-        members.sort_by_key(|member| member.sequence);
+        members.arrange_by_key(|member| member.sequence);
 
         let (mut identities, mut aligner) = (Vec::new(), Aligner::new());
         for (at, member) in members.iter().enumerate() {

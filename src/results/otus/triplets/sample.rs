@@ -145,7 +145,7 @@ impl Query for SampleTriplets {
                 })
             })
             .collect();
-        triplets.sort_by_key(|triplet| triplet.distant);
+        triplets.arrange_by_key(|triplet| triplet.distant);
         let mut seen = BTreeMap::new();
         let mut repeats = |triplet: &Triplet| {
             let mut names = (triplet.leaves.each_ref()).map(|it| {
@@ -155,14 +155,14 @@ impl Query for SampleTriplets {
                     .unwrap_or(&it.id)
                     .clone()
             });
-            names.sort();
+            names.arrange();
             *seen
                 .entry(names)
                 .and_modify(|count| *count += 1)
                 .or_insert(0_u32)
         };
         let mut ranked: Vec<_> = triplets.into_iter().map(|it| (repeats(&it), it)).collect();
-        ranked.sort_by_key(|(repeats, _)| *repeats);
+        ranked.arrange_by_key(|(repeats, _)| *repeats);
         let triplets = ranked.into_iter().map(|(_, triplet)| triplet).collect();
         Ok(TripletSample {
             threshold,

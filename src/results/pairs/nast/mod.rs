@@ -143,7 +143,7 @@ impl Query for TryNast {
                 }
             }));
         }
-        pairs.sort_by(|a, b| b.loss().total_cmp(&a.loss()));
+        pairs.arrange_by(|a, b| b.loss().total_cmp(&a.loss()));
         let (genes, sequences) = (template.genes() as u32, top.len() as u32);
         Ok(NastTrial {
             genes,

@@ -94,7 +94,7 @@ impl LabelledRecords {
         let mut members: Vec<_> = (dataset.members.iter())
             .filter(|it| it.label.is_some())
             .collect();
-        members.sort_by_key(|member| genome(member));
+        members.arrange_by_key(|member| genome(member));
         let genomes = (0..).zip(members.chunk_by(|a, b| genome(a) == genome(b)));
         let records = genomes.flat_map(|(genome, copies)| {
             (copies.iter()).filter_map(move |copy| Some([copy.label?, genome, copy.sequence]))
@@ -113,7 +113,7 @@ impl LabelledRecords {
         let fate = |records: &[[u32; 3]]| {
             sorted.clear();
             sorted.extend(records.iter().map(otu_of));
-            sorted.sort_unstable();
+            sorted.arrange();
             let otus: Vec<_> = (sorted.chunk_by(u32::eq))
                 .map(|run| (run[0], run.len() as u32))
                 .collect();

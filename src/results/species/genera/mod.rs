@@ -122,7 +122,7 @@ impl Query for JudgeGenera {
         };
         let judged = all.par_iter().map(genus).collect::<Result<Vec<_>>>()?;
         let mut genera: Vec<Genus> = judged.into_iter().flatten().collect();
-        genera.sort_by_key(|genus| Reverse(genus.species));
+        genera.arrange_by_key(|genus| Reverse(genus.species));
         let left_out = (all.len() - genera.len()) as u32;
         Ok(Genera {
             method,

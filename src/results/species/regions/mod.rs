@@ -428,7 +428,7 @@ impl Query for CompareRegions {
                 None => Verdict::Resolved,
                 Some(others) => {
                     let mut with = Vec::from_iter(others.keys().copied());
-                    with.sort_unstable();
+                    with.arrange();
                     let [a, b] = others[&with[0]];
                     Verdict::Confused {
                         ids: [id(a, *label), id(b, with[0])].map(Option::unwrap_or_default),

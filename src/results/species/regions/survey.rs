@@ -116,7 +116,7 @@ impl Survey {
                 example: first.name().to_owned(),
             };
             fit.sites = sites.into_iter().map(site).collect();
-            fit.sites.sort_by_key(|it| u32::MAX - it.records);
+            fit.sites.arrange_by_key(|it| u32::MAX - it.records);
             fit
         };
         self.primers.iter().enumerate().map(fit).collect()

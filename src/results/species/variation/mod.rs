@@ -143,7 +143,7 @@ impl Query for LocateDifferences {
             )));
         }
         let mut runs: Vec<_> = group.chunk_by(|a, b| a.sequence == b.sequence).collect();
-        runs.sort_by_key(|run| std::cmp::Reverse(run.len()));
+        runs.arrange_by_key(|run| std::cmp::Reverse(run.len()));
         let sequences: Vec<_> = (runs.iter())
             .map(|run| {
                 (

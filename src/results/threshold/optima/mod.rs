@@ -159,7 +159,7 @@ impl Optima {
         let mut thresholds: Vec<_> = (self.cells.iter())
             .filter_map(|cell| Some(cell.2?.threshold))
             .collect();
-        thresholds.sort_unstable();
+        thresholds.arrange();
         let median = *thresholds.get(thresholds.len() / 2)?;
         Some(Consensus {
             best: self.plateau.unwrap_or(Best {

@@ -49,7 +49,7 @@ impl Spread {
         best: &dyn Fn(usize, Method, Metric) -> Option<Threshold>,
     ) -> Self {
         let scatter = |own, mut variants: Vec<Threshold>| {
-            variants.sort_unstable();
+            variants.arrange();
             Scatter { own, variants }
         };
         let (mut by_variant, mut cells) = (vec![Vec::new(); variants], Vec::new());
