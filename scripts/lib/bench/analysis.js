@@ -47,7 +47,7 @@ function mothur(outer, entries) {
 }
 
 /**
- * mothur is handed the region already cut. OTU Lab's time includes unpacking and cutting it.
+ * mothur is handed the region already cut. OTU Lab's time includes cutting it.
  *
  * @param {Bench} bench
  */
@@ -57,7 +57,7 @@ export async function run(bench) {
     const entries = prepared(bench, region);
     const [peer, page, own] = await compare(bench, [
       () => mothur(bench, entries),
-      () => browser(bench, bench.file, `region=${region}`),
+      () => browser(bench, bench.file, region === "whole" ? "" : `region=${region}`),
       () => commandLine(bench, "sweep", bench.file, "--region", region),
     ]);
     const ours = [page, own].flatMap((it) => [cost(it), ratio(peer.seconds, it.seconds)]);

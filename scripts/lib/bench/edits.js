@@ -30,7 +30,7 @@ export async function run(bench) {
         const run = native(bench, "python3", SCRIPT, ...options.map(String));
         return { ...run, seconds: Number(run.output) };
       },
-      () => browser(bench, file, `floor=${floor}&example=twelve`),
+      () => browser(bench, file, floor === 96 ? "" : `floor=${floor}`),
       () => commandLine(bench, "sweep", file, `--floor=${floor}`),
     ]);
     const cells = ours.flatMap((it) => [cost(it), ratio(peer.seconds, it.seconds)]);

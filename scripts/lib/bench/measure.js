@@ -8,7 +8,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { analysed, choose, measures, reach } from "../../../tests/browser/support/app.js";
 import { launchChromium } from "../../../tests/browser/support/browsers.js";
 import { serve } from "../../../tests/browser/support/server.js";
-import { settled } from "../../../tests/browser/support/views.js";
+import { follow, settled } from "../../../tests/browser/support/views.js";
 
 /**
  * @typedef {import("./main.js").Bench} Bench
@@ -102,14 +102,16 @@ export async function arrive({ threads }, page, site, query = "") {
 }
 
 /**
- * The page's own measures of its analysis of some files, in a new browser.
+ * The page's own measures of its analysis of some files, in a new browser. New files start from the
+ * default settings, so any others are a second analysis, which has the files read already.
  *
  * @type {(bench: Bench, files: string | string[], query?: string) => Promise<Cost>}
  */
 export const browser = (bench, files, query) =>
   withTab(async (page, site, megabytes) => {
-    await arrive(bench, page, site, query);
+    await arrive(bench, page, site);
     await analysed(page, () => choose(page, files));
+    if (query) await analysed(page, () => follow(page, query));
     /** @type {(name: "analysis" | "identities") => Promise<number>} */
     const last = async (name) => Number((await measures(page, name)).at(-1)) / 1000;
     return {

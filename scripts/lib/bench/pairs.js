@@ -13,7 +13,7 @@ export async function run(bench) {
     const options = `--id 0.7 --userfields id --userout /dev/null --threads ${bench.threads}`;
     const [peer, page, own] = await compare(bench, [
       () => native(bench, "vsearch", "--allpairs_global", file, ...options.split(" ")),
-      () => browser(bench, file, "floor=70&example=twelve"),
+      () => browser(bench, file, "floor=70"),
       () => commandLine(bench, "cluster", file, "--floor=70"),
     ]);
     const pairs = (entries.length * (entries.length - 1)) / 2;
