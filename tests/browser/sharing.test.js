@@ -323,17 +323,17 @@ test("Back restores a table's page and a link's threshold, and a filter ends wit
   const [list, records] = [page.locator("#otus-list"), page.locator("#otus-records")];
   await list.getByRole("button", { name: "Next" }).click();
   await shows(page, "#otus-list .extent", "21–40");
-  await page.locator(".tabs").getByRole("link", { name: "Answer" }).click();
+  await page.locator(".tabs").getByRole("link", { name: "Threshold" }).click();
   await page
     .locator(
-      '#answer-otus [data-select="threshold=98.0"], #answer-otus [data-select="threshold=98"]',
+      '#scores-otus [data-select="threshold=98.0"], #scores-otus [data-select="threshold=98"]',
     )
     .first()
     .dispatchEvent("click");
   await shows(page, ".reading", "98");
   await page.goBack();
   await shows(page, ".reading", "100");
-  await page.locator("#answer-otus").waitFor();
+  await page.locator("#scores-otus").waitFor();
   await page.goBack();
   await shows(page, "#otus-list .extent", "21–40");
 
