@@ -28,7 +28,7 @@ pub use font::Font;
 pub use layer::{Bar, Layer, Shape};
 pub use marks::{Best, KIM, Line, Marks};
 pub use markup::{Attributes, Markup};
-pub(crate) use order::{both, sorted};
+pub(crate) use order::sorted;
 pub use ranges::{Range, range_chart};
 pub use rules::{Rule, spread};
 pub use select::Select;

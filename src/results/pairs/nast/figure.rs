@@ -24,9 +24,7 @@ pub fn nast(trial: &NastTrial, selected: Option<&[String; 2]>) -> Figure {
         Shape::Guide(vec![(90.0, 90.0), (100.0, 100.0)]),
     ));
     let pairs: Vec<&NastPair> = trial.pairs.iter().collect();
-    let pairs = sorted(&pairs, |pair| {
-        both(pair.pairwise.tenths(), pair.nast.tenths())
-    });
+    let pairs = sorted(&pairs, |pair| (pair.pairwise.tenths(), pair.nast.tenths()));
     for (is_lower, name, style) in [
         (false, "Not lower", Style::nth(0)),
         (true, "Lower by NAST", Style::nth(1)),

@@ -14,7 +14,7 @@ pub fn genera(genera: &Genera, metric: Metric, selected: Option<&str>, marks: &M
         .map(|(_, it)| it)
         .collect();
     let shown = sorted(&shown, |(_, best)| {
-        both(best.threshold.tenths(), best.lowest.tenths())
+        (best.threshold.tenths(), best.lowest.tenths())
     });
     let rows = shown.iter().map(|(genus, best)| {
         let text = format!(
