@@ -25,7 +25,7 @@ pub fn picker() -> AnyView {
 pub fn guide(shown: RwSignal<bool>) -> AnyView {
     let kinds = [
         "**Genes of known species**: FASTA, named in its headers or in a sheet. [Try 90 species](?example=familiar&view=).",
-        "**ASVs or OTUs**: FASTA, with any count table and sample sheet, from QIIME 2, DADA2 or mothur. [Try a soil survey](?example=soil-clones&view=diversity).",
+        "**ASVs or OTUs**: FASTA, with any count table and sample sheet, from QIIME 2, DADA2 or mothur. [Try a soil survey](?example=soil-clones&view=diversity&rarefy=800).",
         "**Isolates**: a zip of .ab1 traces, or their reads as FASTA. [Try 48 isolates](?example=isolates&view=).",
         "**Raw reads**: FASTQ as the sequencer wrote it, R1 and R2 together. [Simulate some](?view=simulator).",
         "**Genomes, or another marker** such as ITS or COI: FASTA, for example from NCBI, UNITE or BOLD.",
