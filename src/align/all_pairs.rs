@@ -9,12 +9,12 @@ use std::sync::Mutex;
 use rayon::prelude::*;
 
 use super::{
-    Aligner, AlignerPool, Closeness, Identities, Identity, Pair,
+    Aligner, Closeness, Identities, Identity, Pair,
     aligner::is_long,
-    far::Far,
+    far::{Far, lock},
     identities::check_size,
-    pool::lock,
     screen::{BLOCK, Screen},
+    target::Target,
 };
 use crate::{
     Arrange, Result, Threshold,
@@ -31,6 +31,8 @@ const FIRST_ROUND: usize = 48;
 const LONGEST_ROUND: usize = 768;
 /// The most results of the first pass that are kept for the second, at 16 bytes each.
 const MAX_KEPT: usize = 4 << 20;
+/// Under this floor, most 16S pairs share enough k-mers.
+const SCREEN_FADES: Threshold = Threshold::from_tenths(940).unwrap();
 
 /// Finds every pair of `sequences` at or above `floor`.
 pub fn identities(
@@ -45,11 +47,20 @@ pub fn identities(
         closeness: Closeness { floor, definition },
         limits,
         progress,
-        aligners: AlignerPool::default(),
         found: Mutex::new((DisjointSets::new(sequences.len()), Vec::new())),
         far: Far::new(sequences, definition),
     };
-    job.connect()?;
+    // At a low floor the screen passes nearly all. The pairs that it would pass at a high one join most of a
+    // component, so a job past the limit is known in a tenth of the time.
+    let pairs = (sequences.len() as u64)
+        .pow(2)
+        .saturating_sub(sequences.len() as u64)
+        / 2;
+    let scouted = (floor < SCREEN_FADES && pairs > limits.pairs).then_some(Threshold::CONVENTIONAL);
+    for floor in scouted.into_iter().chain([floor]) {
+        progress.begin(Stage::Screening, pairs);
+        job.connect(Closeness { floor, definition })?;
+    }
     let (sets, kept) = std::mem::take(&mut *lock(&job.found));
     let mut identities = Identities::within(sets, floor, kept.into_iter());
     job.complete(&mut identities)?;
@@ -61,7 +72,6 @@ struct Job<'a> {
     closeness: Closeness,
     limits: &'a Limits,
     progress: &'a dyn Progress,
-    aligners: AlignerPool,
     far: Far,
     /// The components so far, and the close pairs that made them.
     found: Mutex<(DisjointSets, Vec<Pair>)>,
@@ -72,19 +82,17 @@ impl Job<'_> {
         &self.sequences[index as usize]
     }
 
-    /// Screens each sequence against the shorter ones, where the k-mer bound is tightest.
-    fn connect(&self) -> Result<()> {
-        let count = self.sequences.len() as u64;
-        self.progress
-            .begin(Stage::Screening, count * count.saturating_sub(1) / 2);
-        let mut order: Vec<u32> = (0..count as u32).collect();
+    fn target(&self, index: u32) -> &Target {
+        &self.far.targets[index as usize]
+    }
+
+    /// Screens each sequence against the shorter ones, where the k-mer bound is tightest, and joins the
+    /// close pairs among those that pass as `screened`.
+    fn connect(&self, screened: Closeness) -> Result<()> {
+        let mut order: Vec<u32> = (0..self.sequences.len() as u32).collect();
         order.arrange_by_key(|&index| self.sequence(index).len());
         let sorted: Vec<&Sequence> = order.iter().map(|&index| self.sequence(index)).collect();
-        let screen = Screen::new(
-            &sorted,
-            sorted.last().map_or(0, |longest| longest.len()),
-            self.closeness,
-        );
+        let targets = Vec::from_iter(order.iter().map(|&index| self.target(index)));
 
         sorted
             .par_chunks(BLOCK)
@@ -92,30 +100,25 @@ impl Job<'_> {
             .with_max_len(1)
             .try_for_each(|(number, block)| {
                 let first = number * BLOCK;
-                let candidates = screen.candidates(block, first + block.len());
+                let candidates = Screen::new(block, screened).candidates(
+                    &targets,
+                    |member| first + member,
+                    false,
+                );
                 candidates
                     .into_par_iter()
                     .enumerate()
                     .with_max_len(4)
-                    .try_for_each(|(member, mut targets)| {
+                    .try_for_each(|(member, candidates)| {
                         let rank = first + member;
-                        targets.retain(|&target| (target as usize) < rank);
-                        targets
-                            .iter_mut()
-                            .for_each(|target| *target = order[*target as usize]);
-                        self.aligners
-                            .lend(|aligner| self.connect_one(aligner, order[rank], targets))?;
+                        let others = candidates.iter().map(|it| order[it.target as usize]);
+                        self.connect_one(order[rank], others.collect())?;
                         self.progress.advance(rank as u64)
                     })
             })
     }
 
-    fn connect_one(
-        &self,
-        aligner: &mut Aligner,
-        query: u32,
-        mut candidates: Vec<u32>,
-    ) -> Result<()> {
+    fn connect_one(&self, query: u32, mut candidates: Vec<u32>) -> Result<()> {
         let mut size = FIRST_ROUND;
         loop {
             let mut round = Vec::with_capacity(size.min(candidates.len()));
@@ -134,7 +137,7 @@ impl Job<'_> {
             if round.is_empty() {
                 return Ok(());
             }
-            let close = self.close_among(aligner, query, &round);
+            let close = self.close_among(query, &round);
             self.progress.advance(0)?;
 
             let (sets, kept) = &mut *lock(&self.found);
@@ -150,12 +153,14 @@ impl Job<'_> {
     }
 
     /// The positions of the `others` that are close to `a`, with their identities.
-    fn close_among(&self, aligner: &mut Aligner, a: u32, others: &[u32]) -> Vec<(usize, Identity)> {
-        let targets = Vec::from_iter(others.iter().map(|&it| self.sequence(it)));
-        let mut aligned = aligner.promising(self.sequence(a), &targets, self.closeness);
+    fn close_among(&self, a: u32, others: &[u32]) -> Vec<(usize, Identity)> {
+        let targets = Vec::from_iter(others.iter().map(|&it| self.target(it)));
+        let mut aligned =
+            Aligner::lend(|it| it.promising(self.sequence(a), &targets, self.closeness));
         let far = aligned.extract_if(.., |it| !it.1.is_close(self.closeness.floor));
         // A pair under the floor has its true identity only if all of the target was aligned.
-        let far = far.filter(|it| !is_long(self.sequence(a), targets[it.0], self.closeness));
+        let far =
+            far.filter(|it| !is_long(self.sequence(a), &targets[it.0].sequence, self.closeness));
         let pair = |(at, identity): (usize, Identity)| Pair {
             a,
             b: others[at],
@@ -182,9 +187,7 @@ impl Job<'_> {
                     .chunks(LONGEST_ROUND)
                     .zip(places.chunks_mut(LONGEST_ROUND))
                     .try_for_each(|(targets, places)| {
-                        let close = self
-                            .aligners
-                            .lend(|it| self.close_among(it, query, targets));
+                        let close = self.close_among(query, targets);
                         for (at, identity) in close {
                             *places[at] = identity;
                         }

@@ -6,14 +6,10 @@ use std::ops::Range;
 use super::{
     MIN_OVERLAP_PERCENT,
     edits::Budget,
-    query::K,
     scoring::{GAP_FURTHER, MATCH, TRANSITION},
+    target::K,
 };
-use crate::{
-    Threshold,
-    sequence::{Sequence, are_bases},
-    settings::Definition,
-};
+use crate::{Threshold, settings::Definition};
 
 /// When a pair is close.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,13 +25,6 @@ impl Closeness {
         matches * (1000 - floor) / floor
     }
 
-    /// The length of k-mers, or `None` if they would tell nothing. Differences may break about
-    /// half of them. Under `onegap` a single one can remove any number.
-    pub(super) fn kmer_length(self) -> Option<usize> {
-        let length = (5_000 / self.differences(10_000).max(1)).min(12);
-        (self.definition != Definition::OneGap && length >= 8).then_some(length)
-    }
-
     /// How many disjoint k-mers of one sequence must occur in the other, if the shorter has
     /// at least `shorter` bases?
     ///
@@ -43,13 +32,13 @@ impl Closeness {
     /// `columns`, and may be as little as 80% of the shorter under `overlap`. Each difference
     /// breaks at most one of the whole k-mers in that stretch. Each ambiguity code can break one
     /// too, which the caller must allow for.
-    pub(super) fn fewest_disjoint_kmers(self, shorter: usize, k: usize) -> usize {
-        self.fewest_from(self.least_stretch(shorter), k)
+    pub(super) fn fewest_disjoint_kmers(self, shorter: usize) -> usize {
+        self.fewest_from(self.least_stretch(shorter))
     }
 
     /// The same of a sequence that holds all of one of this `length`, less the bases in gaps.
-    pub(super) fn fewest_kmers_around(self, length: usize, k: usize) -> usize {
-        self.fewest_from(length.saturating_sub(self.differences(length)), k)
+    pub(super) fn fewest_kmers_around(self, length: usize) -> usize {
+        self.fewest_from(length.saturating_sub(self.differences(length)))
     }
 
     /// The most bases of a close sequence that one of this `length` can span.
@@ -57,11 +46,11 @@ impl Closeness {
         length + self.differences(length)
     }
 
-    fn fewest_from(self, least: usize, k: usize) -> usize {
+    fn fewest_from(self, least: usize) -> usize {
         // Another k bases add a k-mer and at most one difference, so the minimum is in the first k.
-        (least..least + k)
+        (least..least + K)
             .map(|stretch| {
-                ((stretch + 1).saturating_sub(k) / k).saturating_sub(self.differences(stretch))
+                ((stretch + 1).saturating_sub(K) / K).saturating_sub(self.differences(stretch))
             })
             .min()
             .unwrap_or(0)
@@ -76,19 +65,25 @@ impl Closeness {
     }
 
     /// The same argument with positions: is there a long enough stretch in which no more k-mers are
-    /// `missing` than a close pair's differences and ambiguity `codes` can break?
+    /// `missing` than a close pair's differences and ambiguity `codes` can break? It must also be long enough for a
+    /// `score` that the pair is known to reach.
     ///
     /// `missing` is a running count over disjoint 8-mers. A stretch has at most seven bases at
     /// either end besides its whole k-mers.
-    pub(super) fn allows_missing(self, missing: &[i32], shorter: usize, codes: usize) -> bool {
-        if self.definition == Definition::OneGap {
-            return true;
-        }
+    pub(super) fn allows_missing(
+        self,
+        missing: &[i16],
+        shorter: usize,
+        score: i32,
+        codes: usize,
+    ) -> bool {
         let floor = i32::from(self.floor.tenths());
         let (per_base, ends) = (1000 - floor, 2 * (K - 1));
-        let fewest = self.least_stretch(shorter).saturating_sub(ends).div_ceil(K);
+        let stretch = self.least_stretch(shorter).max((score / MATCH) as usize);
+        let fewest = stretch.saturating_sub(ends).div_ceil(K);
         // Missing k-mers less the differences allowed, times the floor.
-        let excess = |kmers: usize| floor * missing[kmers] - per_base * (K * kmers) as i32;
+        let excess =
+            |kmers: usize| floor * i32::from(missing[kmers]) - per_base * (K * kmers) as i32;
         let (mut before, mut least) = (i32::MIN, i32::MAX);
         for end in fewest..missing.len() {
             before = before.max(excess(end - fewest));
@@ -97,52 +92,39 @@ impl Closeness {
         least <= per_base * ends as i32 + floor * codes as i32
     }
 
-    /// What the best alignment of a pair can spend if the pair is close, given the lengths of query and target
-    /// and a `score` that it reaches. `None` if that looks like a close pair's, or under `onegap`.
-    pub(super) fn budget(self, lengths: [usize; 2], score: i32) -> Option<Budget> {
-        let shorter = lengths[0].min(lengths[1]);
-        let (edits, paired) = (self.differences(shorter), (score / MATCH) as usize);
+    /// What the best alignment of a pair can spend if the pair is close, given the `shorter` length, a `score`
+    /// that it reaches, and the k-mers that the query's `codes` hide.
+    pub(super) fn budget(self, shorter: usize, score: i32, codes: usize) -> Budget {
         // It pairs enough bases for its score, and a close pair has either a long stretch or short overhangs.
-        let stretch = self
-            .least_stretch(shorter)
-            .min(shorter.saturating_sub(edits))
-            .max(paired);
-        // A difference costs about a match's score. Trying the edits pays from a little above the floor.
-        let is_doubtful = paired + 3 * edits / 4 < shorter && self.definition != Definition::OneGap;
-        is_doubtful.then(|| Budget {
-            edits,
-            skips: lengths.map(|it| it - stretch),
-        })
+        let unpaired = self.differences(shorter);
+        let stretch = (self.least_stretch(shorter)).min(shorter.saturating_sub(unpaired));
+        Budget {
+            paired: stretch.max((score / MATCH) as usize),
+            rate: self.differences(1 << 16) as u32 + 1,
+            hidden: codes,
+        }
+    }
+
+    /// Whether a pair with so many disjoint k-mers in common is likely to be close. This only chooses the quicker
+    /// way. Differences cluster, so a k-mer survives about as often as seven bases do.
+    pub(super) fn looks_close_by_kmers(self, shorter: usize, found: usize) -> bool {
+        (K * found) as f32 >= shorter as f32 * (f32::from(self.floor.tenths()) / 1000.0).powi(7)
+    }
+
+    /// The same by a `score`, of which a difference costs a little under a match's.
+    pub(super) fn looks_close_by_score(self, shorter: usize, score: i32) -> bool {
+        (score / MATCH) as usize + self.differences(shorter) * 4 / 5 >= shorter
     }
 
     /// Whether a long target can be close to a short query of this `length`, under `overlap`. Unless they overlap
     /// at an end of the target, it must hold all of the query. `codes` are the k-mers that the query's codes hide.
-    pub(super) fn allows_inside(
-        self,
-        length: usize,
-        target: &Sequence,
-        missing: &[i32],
-        codes: usize,
-    ) -> bool {
-        let (kmers, bases) = (missing.len() - 1, target.bases());
-        let width = self.longest_stretch(length).div_ceil(K);
-        let at_end = self.fewest_disjoint_kmers(length, K) as i32 - codes as i32;
-        let may_overlap = |end: Range<usize>| {
-            let own = bases
-                .as_chunks::<K>()
-                .0
-                .iter()
-                .take(end.end)
-                .skip(end.start);
-            let hidden =
-                (target.ambiguities() > 0).then(|| own.filter(|it| !are_bases(*it)).count());
-            found(missing, end) + hidden.unwrap_or(0) as i32 >= at_end
-        };
-        let within =
-            self.fewest_kmers_around(length, K) as i32 - (codes + target.ambiguities()) as i32;
-        may_overlap(0..width)
-            || may_overlap(kmers.saturating_sub(width)..kmers)
-            || hull(missing, width, within, bases.len()).is_some()
+    pub(super) fn allows_inside(self, length: usize, missing: &[i16], codes: usize) -> bool {
+        let (kmers, width) = (missing.len() - 1, self.longest_stretch(length).div_ceil(K));
+        let at_end = self.fewest_disjoint_kmers(length) as i32 - codes as i32;
+        let within = self.fewest_kmers_around(length) as i32 - codes as i32;
+        found(missing, 0..width) >= at_end
+            || found(missing, kmers.saturating_sub(width)..kmers) >= at_end
+            || hull(missing, width, within, K * kmers).is_some()
     }
 
     /// How many k-mers of one sequence must occur in the other, if their best alignment scores at
@@ -151,32 +133,32 @@ impl Closeness {
     /// Only matches and transitions score, so the score sets the fewest matches. Under every
     /// definition, each difference or run of codes starts at most one more run of them, and a run holds a
     /// k-mer for each base but seven.
-    pub(super) fn fewest_kmers(self, score: i32, codes: usize) -> u32 {
+    pub(super) fn fewest_kmers(self, score: i32, codes: usize) -> usize {
         let floor = i64::from(self.floor.tenths());
         let per_match = i64::from(MATCH) * floor + i64::from(TRANSITION) * (1000 - floor);
         let matches = i64::from(score) * floor / per_match;
         let lost = K as i64 - 1;
         (matches * (floor - lost * (1000 - floor)) / floor - lost * (codes as i64 + 1)).max(0)
-            as u32
+            as usize
     }
 }
 
 /// The part of a long target that holds every alignment of a short query that scores at least `score`.
-/// It is no shorter than the query. `missing` is a running count over the target's disjoint 8-mers.
+/// It starts with a k-mer, and is no shorter than the query. `missing` is a running count over the target's disjoint 8-mers.
 ///
 /// Such an alignment falls so many points short of a perfect one. Each k-mer that it breaks or does not
 /// reach costs at least a transition's loss, and each base that it skips at least a gap's further column.
-pub(super) fn reach(missing: &[i32], query: usize, target: usize, score: i32) -> Range<usize> {
+pub(super) fn reach(missing: &[i16], query: usize, target: usize, score: i32) -> Range<usize> {
     let loss = MATCH * query as i32 - score;
     let fewest = (query.saturating_sub(K - 1) / K) as i32 - loss / (MATCH - TRANSITION);
     let width = (query + (loss / GAP_FURTHER) as usize) / K;
     let part = hull(missing, width, fewest, target).unwrap_or(0..target);
     let end = part.end.max(query);
-    part.start.min(end - query)..end
+    part.start.min((end - query) / K * K)..end
 }
 
 /// The bases around all runs of `width` k-mers of which at least `fewest` are not `missing`.
-fn hull(missing: &[i32], width: usize, fewest: i32, length: usize) -> Option<Range<usize>> {
+fn hull(missing: &[i16], width: usize, fewest: i32, length: usize) -> Option<Range<usize>> {
     let mut starts =
         (0..missing.len()).filter(|&from| found(missing, from..from + width) >= fewest);
     let first = starts.next()?;
@@ -184,7 +166,7 @@ fn hull(missing: &[i32], width: usize, fewest: i32, length: usize) -> Option<Ran
     Some((K * first).saturating_sub(K)..length.min(K * (last + width + 1)))
 }
 
-fn found(missing: &[i32], kmers: Range<usize>) -> i32 {
+fn found(missing: &[i16], kmers: Range<usize>) -> i32 {
     let end = kmers.end.min(missing.len() - 1);
-    (end - kmers.start) as i32 - (missing[end] - missing[kmers.start])
+    (end - kmers.start) as i32 - i32::from(missing[end] - missing[kmers.start])
 }

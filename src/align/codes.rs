@@ -4,7 +4,9 @@
 //! place. Indexing each of its spellings keeps the bounds nearly as tight as they are without codes.
 //! Charging a lost k-mer to every code would not: a Sanger read may have one in every eighth place.
 
-use crate::sequence::{AMBIGUOUS, Sequence, are_bases, code};
+use std::iter;
+
+use crate::sequence::{AMBIGUOUS, Sequence, code};
 
 /// The most codes of a k-mer that is spelled out, which gives 64 spellings.
 const MOST: u32 = 3;
@@ -18,45 +20,40 @@ pub(super) struct Hidden {
     pub overlapping: usize,
 }
 
-/// Gives `visit` the start and each spelling, at two bits a base, of each k-mer with a few codes.
-pub(super) fn spell(sequence: &Sequence, k: usize, mut visit: impl FnMut(usize, u32)) -> Hidden {
+/// What a k-mer may be whose `open` bits are 0 for a code; `None` if it has too many.
+pub(super) fn spellings(known: u32, open: u32) -> Option<impl Iterator<Item = u32>> {
+    // Counts down through the values of the open bits.
+    let fillings = iter::successors(Some(open), move |it| Some(it.checked_sub(1)? & open));
+    (open.count_ones() <= 2 * MOST).then(|| fillings.map(move |it| known | it))
+}
+
+/// Gives `visit` each k-mer, or each spelling of one with a few codes: its start, its bases at two bits each, and
+/// whether it has a code.
+pub(super) fn spell<const K: usize>(
+    sequence: &Sequence,
+    mut visit: impl FnMut(usize, u32, bool),
+) -> Hidden {
     let mut hidden = Hidden::default();
-    if sequence.ambiguities() == 0 {
-        return hidden;
-    }
-    let kept = u32::MAX >> (32 - 2 * k);
     let (mut known, mut open, mut next_disjoint) = (0_u32, 0_u32, 0);
+    let kept = u32::MAX >> (32 - 2 * K);
     for (at, &base) in sequence.bases().iter().enumerate() {
         let is_code = code(base) == AMBIGUOUS;
         known = (known << 2 | u32::from(code(base) & 3)) & kept;
         open = (open << 2 | (3 * u32::from(is_code))) & kept;
-        if open == 0 || at + 1 < k {
+        if at + 1 < K {
             continue;
-        } else if open.count_ones() > 2 * MOST {
+        } else if open == 0 {
+            visit(at + 1 - K, known, false);
+        } else if let Some(spellings) = spellings(known, open) {
+            spellings.for_each(|it| visit(at + 1 - K, it, true));
+        } else {
             hidden.overlapping += usize::from(!is_code);
             if at >= next_disjoint {
-                (hidden.disjoint, next_disjoint) = (hidden.disjoint + 1, at + k);
+                (hidden.disjoint, next_disjoint) = (hidden.disjoint + 1, at + K);
             }
-            continue;
         }
-        // Counts down through the values of the open bits.
-        let mut filling = open;
-        while filling != 0 {
-            visit(at + 1 - k, known | filling);
-            filling = (filling - 1) & open;
-        }
-        visit(at + 1 - k, known);
     }
     hidden
-}
-
-/// How many of the disjoint k-mers of a sequence have a code.
-pub(super) fn coded_kmers<const K: usize>(sequence: &Sequence) -> usize {
-    let kmers = sequence.bases().as_chunks::<K>().0.iter();
-    match sequence.ambiguities() {
-        0 => 0,
-        _ => kmers.filter(|it| !are_bases(*it)).count(),
-    }
 }
 
 /// How many runs of codes a sequence has.

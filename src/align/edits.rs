@@ -1,30 +1,85 @@
 //! Rules out pairs by their edit distance, with the bit vectors of Myers (1999) and a target in each lane.
 //!
 //! Counts of k-mers cannot tell relatives at 88% from those at 95%, since both keep the conserved half.
-//! This can, at a fifth of an alignment's cost. A target gives the rows, in blocks of 32, and the query the
-//! columns. Only the blocks that may hold a cell within the [`Budget`] are computed (Ukkonen 1985), so a
-//! distant pair is given up early. An ambiguity code matches anything. So do the rows past a target's end,
-//! which lets every alignment end in the last column.
+//! This can, at a fraction of an alignment's cost. A target gives the rows, in blocks of 32, and the query the
+//! columns. Only the blocks that a close pair's alignment may cross are computed (Ukkonen 1985). Each k-mer
+//! ahead that the query lacks will cost it one more edit (the seed heuristic of A*PA, Groot Koerkamp and
+//! Ivanov 2024), so a distant pair is given up at its first variable region.
+//!
+//! An ambiguity code matches anything. So do the rows past a target's end, which lets every alignment end in
+//! the last column.
 
 use fearless_simd::{Level, dispatch, prelude::*, u8x16};
 
+use super::target::K;
 use crate::sequence::{AMBIGUOUS, code};
 
 const BITS: usize = u32::BITS as usize;
 
-/// What an alignment may spend. Its end is free.
+/// What an alignment may spend. It starts with either sequence, and ends with either.
 #[derive(Clone, Copy, Debug)]
 pub struct Budget {
-    pub edits: usize,
-    /// How many bases of the query, or else of the target, may come before it.
-    pub skips: [usize; 2],
+    /// The fewest bases that it pairs.
+    pub paired: usize,
+    /// The most edits for each 65,536 that it pairs.
+    pub rate: u32,
+    /// How many k-mers the query may lack without an edit.
+    pub hidden: usize,
+}
+
+/// A target in a batch.
+#[derive(Clone, Copy)]
+pub struct Lane<'a> {
+    pub bases: &'a [u8],
+    /// A running count of its disjoint k-mers that the query lacks.
+    pub missing: &'a [i16],
+    pub budget: Budget,
+}
+
+impl Lane<'_> {
+    fn edits(&self, paired: i32) -> i32 {
+        (paired * self.budget.rate as i32) >> 16
+    }
+
+    /// The most edits that an alignment can have spent where it meets the diagonals of the block under row
+    /// `top`, in this column or the next 32. It pairs no more bases than such a diagonal has.
+    #[inline(always)]
+    fn limit(&self, columns: usize, top: i32, column: usize) -> i32 {
+        let (n, m, shift) = (columns as i32, self.bases.len() as i32, top - column as i32);
+        let paired = n.min(m).min(m - shift).min(n + shift + BITS as i32);
+        if paired < self.budget.paired as i32 {
+            return -1;
+        }
+        let edits = self.edits(paired);
+        let before = |row: i32| self.missing[(row.max(0) as usize / K).min(self.missing.len() - 1)];
+        let ahead = before(shift + n - edits) - before(top + 2 * BITS as i32);
+        edits - (i32::from(ahead) - self.budget.hidden as i32).max(0)
+    }
+
+    /// How many bases of the query, and of the target, may come before an alignment.
+    fn skips(&self, columns: usize) -> [usize; 2] {
+        let starts = |length: usize| (0..=length.saturating_sub(self.budget.paired) / BITS).rev();
+        [
+            starts(columns).find(|at| self.limit(columns, -(BITS as i32), BITS * at) >= 0),
+            starts(self.bases.len()).find(|at| self.limit(columns, (BITS * at) as i32, 0) >= 0),
+        ]
+        .map(|last| last.map_or(0, |at| BITS * (at + 1)))
+    }
 }
 
 /// Whether each target may align with `query` within its budget. Those that cannot certainly do not.
-pub fn are_within(level: Level, query: &[u8], targets: &[(&[u8], Budget)]) -> Vec<bool> {
+pub fn are_within(level: Level, query: &[u8], targets: &[Lane]) -> Vec<bool> {
     let mut verdicts = Vec::with_capacity(targets.len());
     dispatch!(level, simd => batches(simd, query, targets, &mut verdicts));
     verdicts
+}
+
+/// How far a lane has come.
+struct State {
+    skips: [usize; 2],
+    /// The edits in the row above the first live block.
+    top: i32,
+    is_live: bool,
 }
 
 /// 32 rows of every lane.
@@ -37,35 +92,53 @@ struct Block<S: Simd> {
 }
 
 #[inline(always)]
-fn batches<S: Simd>(simd: S, query: &[u8], targets: &[(&[u8], Budget)], verdicts: &mut Vec<bool>) {
-    let (mut blocks, mut tops) = (Vec::new(), Vec::new());
+fn batches<S: Simd>(simd: S, query: &[u8], targets: &[Lane], verdicts: &mut Vec<bool>) {
+    let (mut blocks, mut states) = (Vec::new(), Vec::new());
+    let (none, all) = (S::u32s::splat(simd, 0), S::u32s::splat(simd, !0));
     for lanes in targets.chunks(S::u32s::LEN) {
-        let free = lanes.iter().map(|it| it.1.skips[1] + it.1.edits);
-        let mut live = 0..free.max().unwrap_or(0).div_ceil(BITS).max(1);
+        states.clear();
+        states.extend(
+            lanes
+                .iter()
+                .map(|it| it.skips(query.len()))
+                .map(|skips| State {
+                    skips,
+                    top: 0,
+                    is_live: skips != [0; 2],
+                }),
+        );
         blocks.clear();
-        // Each lane's edits in the row above the first live block.
-        tops.clear();
-        tops.resize(lanes.len(), 0);
+        let mut live = 0..states
+            .iter()
+            .map(|it| it.skips[1] / BITS)
+            .max()
+            .unwrap_or(0);
         let mut computed = 0;
         for (start, bases) in (0..).step_by(BITS).zip(query.chunks(BITS)) {
-            // The last cell within the budget moves down a row a column at most.
+            if !states.iter().any(|it| it.is_live) {
+                break;
+            }
+            // The diagonals of the last block lead into one more.
             live.end += 1;
             while blocks.len() < live.end {
                 blocks.push(Block::new(simd, lanes, BITS * blocks.len()));
             }
-            for block in blocks.iter_mut().take(live.end).skip(computed) {
-                if start > 0 {
-                    (block.up, block.down) = (S::u32s::splat(simd, !0), S::u32s::splat(simd, 0));
+            for (at, block) in blocks.iter_mut().enumerate().take(live.end).skip(computed) {
+                (block.up, block.down) = (all, none);
+                for (lane, state) in states.iter().enumerate() {
+                    if start == 0 && BITS * at < state.skips[1] {
+                        block.up.as_mut_slice()[lane] = 0;
+                    }
                 }
             }
-            let mut rises = S::u32s::splat(simd, 0);
-            for (lane, ((_, budget), top)) in lanes.iter().zip(&mut tops).enumerate() {
-                if start >= budget.skips[0] || live.start > 0 {
-                    rises.as_mut_slice()[lane] = 1;
-                    *top += bases.len();
+            let mut level = S::u32s::splat(simd, 1);
+            for (lane, state) in states.iter_mut().enumerate() {
+                if start >= state.skips[0] {
+                    level.as_mut_slice()[lane] = 0;
+                    state.top += bases.len() as i32;
                 }
             }
-            let mut carries = [[rises, S::u32s::splat(simd, 0)]; BITS];
+            let mut carries = [[level, none]; BITS];
             let (threes, rest) = blocks[live.clone()].as_chunks_mut::<3>();
             for blocks in threes {
                 advance(blocks, bases, &mut carries);
@@ -76,52 +149,47 @@ fn batches<S: Simd>(simd: S, query: &[u8], targets: &[(&[u8], Budget)], verdicts
                 advance(one, bases, &mut carries);
             }
 
-            let (mut first, mut end) = (usize::MAX, 0);
-            for (lane, ((_, budget), &top)) in lanes.iter().zip(&tops).enumerate() {
-                let mut edits = top;
-                if top <= budget.edits {
-                    (first, end) = (live.start, end.max(live.start + 1));
+            let (column, mut first, mut end) = (start + bases.len(), live.end, 0);
+            for (index, (lane, state)) in lanes.iter().zip(&mut states).enumerate() {
+                if !state.is_live {
+                    continue;
                 }
-                for (at, block) in live.clone().zip(&blocks[live.clone()]) {
-                    let [up, down] = block.steps(lane).map(|it| it.count_ones() as usize);
-                    if edits <= budget.edits + down {
-                        (first, end) = (first.min(at), end.max(at + 1));
+                state.is_live = column < state.skips[0] && column < query.len();
+                if state.is_live {
+                    first = 0;
+                }
+                // Under the computed blocks, only a gap leads on.
+                let (mut at, mut edits) = (live.start, state.top);
+                while at < live.end || edits <= lane.edits(query.len() as i32) {
+                    let [up, down] = match at < live.end {
+                        true => blocks[at].steps(index),
+                        false => [BITS as i32, 0],
+                    };
+                    if edits - down <= lane.limit(query.len(), (BITS * at) as i32, column) {
+                        (first, end, state.is_live) = (first.min(at), end.max(at + 1), true);
                     }
-                    edits = edits + up - down;
+                    (at, edits) = (at + 1, edits + up - down);
                 }
             }
-            let first = first.min(end).max(live.start);
             for block in &blocks[live.start..first] {
-                for (lane, top) in tops.iter_mut().enumerate() {
-                    let [up, down] = block.steps(lane).map(|it| it.count_ones() as usize);
-                    *top = *top + up - down;
+                for (lane, state) in states.iter_mut().enumerate() {
+                    let [up, down] = block.steps(lane);
+                    state.top += up - down;
                 }
             }
-            (live, computed) = (first..end.max(first), end);
-            if live.is_empty() {
-                break;
-            }
+            (computed, live) = (end.min(live.end), first..end);
         }
-        let blocks = blocks.get(live).unwrap_or_default();
-        for (lane, ((_, budget), &top)) in lanes.iter().zip(&tops).enumerate() {
-            let steps = blocks.iter().map(|it| it.steps(lane));
-            let rows = steps.flat_map(|it| (0..BITS).map(move |row| it.map(|it| it >> row & 1)));
-            let mut edits = rows.scan(top, |edits, [up, down]| {
-                *edits = *edits + up as usize - down as usize;
-                Some(*edits)
-            });
-            verdicts.push(top <= budget.edits || edits.any(|it| it <= budget.edits));
-        }
+        verdicts.extend(states.iter().map(|it| it.is_live));
     }
 }
 
 impl<S: Simd> Block<S> {
-    /// The rows after the first `top`, before any column.
+    /// The rows after the first `top`.
     #[inline(always)]
-    fn new(simd: S, lanes: &[(&[u8], Budget)], top: usize) -> Self {
+    fn new(simd: S, lanes: &[Lane], top: usize) -> Self {
         let (none, all) = (S::u32s::splat(simd, 0), S::u32s::splat(simd, !0));
-        let (mut matches, mut up) = ([none, none, none, none, all], all);
-        for (lane, (bases, budget)) in lanes.iter().enumerate() {
+        let mut matches = [none, none, none, none, all];
+        for (lane, Lane { bases, .. }) in lanes.iter().enumerate() {
             let (rest, mut padded) = (bases.get(top..).unwrap_or_default(), [0; BITS]);
             let bases = rest.first_chunk().unwrap_or_else(|| {
                 padded[..rest.len()].copy_from_slice(rest);
@@ -134,8 +202,6 @@ impl<S: Simd> Block<S> {
                 let high = u8x16::load_array_ref(simd, &halves[1]).simd_eq(base);
                 rows.as_mut_slice()[lane] = (low.to_bitmask() | high.to_bitmask() << 16) as u32;
             }
-            let free = budget.skips[1].saturating_sub(top);
-            up.as_mut_slice()[lane] = u32::MAX.unbounded_shl(free as u32);
         }
         let open = !(matches[0] | matches[1] | matches[2] | matches[3]);
         for rows in &mut matches {
@@ -143,19 +209,21 @@ impl<S: Simd> Block<S> {
         }
         Self {
             matches,
-            up,
+            up: none,
             down: none,
         }
     }
 
+    /// How many rows of a lane rise, and how many fall.
     #[inline(always)]
-    fn steps(&self, lane: usize) -> [u32; 2] {
-        [self.up.as_slice()[lane], self.down.as_slice()[lane]]
+    fn steps(&self, lane: usize) -> [i32; 2] {
+        [&self.up, &self.down].map(|it| it.as_slice()[lane].count_ones() as i32)
     }
 }
 
-/// Moves some blocks on by some columns. `carries` say whether the row above them rose or fell in each, and
-/// then their last row. One block's steps all wait for each other, so several are done at once.
+/// Moves some blocks on by some columns. `carries` say whether the row above them did not rise in each, and whether
+/// it fell; afterwards they say so of the last row. One block's steps all wait for each other, so several are done
+/// at once, and keeping the rises inverted shortens that chain from 13 operations to 8.
 #[inline(always)]
 fn advance<S: Simd, const N: usize>(
     blocks: &mut [Block<S>; N],
@@ -168,12 +236,13 @@ fn advance<S: Simd, const N: usize>(
         for (block, (up, down)) in blocks.iter().zip(&mut steps) {
             let equal = block.matches[code];
             let (vertical, equal) = (equal | *down, equal | above[1]);
-            let horizontal = (((equal & *up) + *up) ^ *up) | equal;
-            let across = [*down | !(horizontal | *up), *up & horizontal];
-            let rose = (across[0] + across[0]) | above[0];
+            let matched = equal & *up;
+            let sum = matched + *up;
+            let across = [(sum | *up | equal) & !*down, *up & !sum | matched];
+            let level = (across[0] + across[0]) | above[0];
             let fell = (across[1] + across[1]) | above[1];
             above = [across[0] >> (u32::BITS - 1), across[1] >> (u32::BITS - 1)];
-            (*up, *down) = (fell | !(vertical | rose), rose & vertical);
+            (*up, *down) = (fell | level & !vertical, vertical & !level);
         }
         *carry = above;
     }
@@ -208,22 +277,21 @@ mod tests {
     proptest! {
         #![proptest_config(crate::testing::config(200))]
 
+        /// That close pairs pass is tested with the other bounds.
         #[test]
-        fn the_fewest_edits_are_those_of_the_whole_matrix(
-            shared in "[ACGT]{0,200}",
-            ends in vec(("[ACGT]{0,70}", "[AAACCGTN]{1,150}", 0..3_usize, 0..80_usize), 2..12),
-        ) {
-            let texts = Vec::from_iter(ends.iter().map(|it| format!("{}{shared}{}", it.0, it.1)));
+        fn a_pair_well_past_its_budget_is_ruled_out(texts in vec("[ACGT]{20,300}N?[ACGT]{100,200}", 2..12)) {
             let query = texts[0].as_bytes();
-            let targets = Vec::from_iter(texts.iter().zip(&ends).enumerate().map(|(at, (text, end))| {
-                let skips = [BITS * end.2, end.3];
-                let fewest = fewest(query, text.as_bytes(), skips);
-                let edits = fewest.saturating_sub(at % 2);
-                ((text.as_bytes(), Budget { edits, skips }), edits == fewest)
+            let lanes = Vec::from_iter(texts.iter().map(|text| {
+                let (bases, paired) = (text.as_bytes(), text.len().min(query.len()));
+                let edits = fewest(query, bases, [query.len(), bases.len()].map(|it| it - paired + 2 * BITS));
+                let rate = ((edits.saturating_sub(BITS / 2) << 16) / paired) as u32;
+                (Lane { bases, missing: &[0], budget: Budget { paired, rate, hidden: 0 } }, edits)
             }));
-            let (targets, expected): (Vec<_>, Vec<_>) = targets.into_iter().unzip();
+            let (lanes, edits): (Vec<_>, Vec<_>) = lanes.into_iter().unzip();
             for level in [Level::baseline(), Level::new()] {
-                prop_assert_eq!(&are_within(level, query, &targets), &expected);
+                let verdicts = are_within(level, query, &lanes);
+                prop_assert!(verdicts[0]);
+                prop_assert!(verdicts.iter().zip(&edits).all(|(passed, &edits)| !passed || edits < BITS));
             }
         }
     }

@@ -1,11 +1,14 @@
 //! Pairs under the floor. They have the widest bands and few are ever read, so each is aligned when asked for.
 
-use std::{fmt, sync::Mutex};
+use std::{
+    fmt,
+    sync::{Mutex, MutexGuard, PoisonError},
+};
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::{AlignerPool, Identity, Pair, pool::lock};
+use super::{Aligner, Identity, Pair, target::Target};
 use crate::{sequence::Sequence, settings::Definition};
 
 /// The most pairs that are remembered, at some 20 bytes each.
@@ -15,18 +18,16 @@ const SHARE: usize = 32;
 
 /// The sequences of a dataset, and those of their pairs that have been aligned.
 pub(super) struct Far {
-    sequences: Vec<Sequence>,
+    pub targets: Vec<Target>,
     definition: Definition,
-    aligners: AlignerPool,
     kept: Mutex<FxHashMap<[u32; 2], Identity>>,
 }
 
 impl Far {
     pub fn new(sequences: &[Sequence], definition: Definition) -> Self {
         Self {
-            sequences: sequences.to_vec(),
+            targets: sequences.par_iter().map(Target::new).collect(),
             definition,
-            aligners: AlignerPool::default(),
             kept: Mutex::default(),
         }
     }
@@ -49,10 +50,10 @@ impl Far {
                 .filter(|it| it.1.is_none())
                 .map(|it| *it.0),
         );
-        let sequence = |&at: &u32| &self.sequences[at as usize];
+        let target = |&at: &u32| &self.targets[at as usize];
         let align = |share: &[u32]| {
-            let targets = Vec::from_iter(share.iter().map(sequence));
-            let tallies = self.aligners.lend(|it| it.tallies(sequence(&a), &targets));
+            let targets = Vec::from_iter(share.iter().map(target));
+            let tallies = Aligner::lend(|it| it.tallies_with(&target(&a).sequence, &targets));
             tallies.into_iter().map(|it| it.identity(self.definition))
         };
         let aligned: Vec<Identity> = new.par_chunks(SHARE).flat_map_iter(align).collect();
@@ -63,6 +64,11 @@ impl Far {
             .filter_map(|it| it.or_else(|| aligned.next())))
         .collect()
     }
+}
+
+/// A panic in another thread ends the job anyway, so a poisoned lock needs no error of its own.
+pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn key(a: u32, b: u32) -> [u32; 2] {

@@ -10,7 +10,6 @@ mod all_pairs;
 mod band;
 mod bound;
 mod codes;
-mod corridor;
 mod edits;
 mod far;
 mod identities;
@@ -23,9 +22,9 @@ mod screen;
 mod search;
 mod seed;
 mod tally;
+mod target;
 #[cfg(test)]
 mod tests;
-mod trace;
 
 pub use aligner::{Aligner, align};
 pub use alignment::{Alignment, Column};
@@ -34,7 +33,6 @@ pub use bound::Closeness;
 pub use identities::{Component, Identities};
 pub use nast::{Placed, Template};
 pub use plain::align_plainly;
-pub use pool::AlignerPool;
 pub use search::{Hit, Identical, Library, Reach, Wanted, search};
 pub use tally::{MIN_OVERLAP_PERCENT, Tally};
 

@@ -1,25 +1,19 @@
-//! Aligners for the threads of one job.
+//! One aligner for each thread. It keeps some megabytes between jobs, since a job may be a single pair.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::cell::Cell;
 
 use super::Aligner;
 
-/// Lends each thread an aligner, so that no more are made than run at once.
-#[derive(Default)]
-pub struct AlignerPool(Mutex<Vec<Aligner>>);
-
-impl AlignerPool {
-    /// Runs `work` with an aligner that no other thread is using.
-    pub fn lend<T>(&self, work: impl FnOnce(&mut Aligner) -> T) -> T {
-        let idle = lock(&self.0).pop();
-        let mut aligner = idle.unwrap_or_default();
-        let result = work(&mut aligner);
-        lock(&self.0).push(aligner);
-        result
-    }
+thread_local! {
+    static IDLE: Cell<Option<Box<Aligner>>> = const { Cell::new(None) };
 }
 
-/// A panic in another thread ends the job anyway, so a poisoned lock needs no error of its own.
-pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+impl Aligner {
+    /// Runs `work` with this thread's aligner, or with a new one if that is in use.
+    pub fn lend<T>(work: impl FnOnce(&mut Self) -> T) -> T {
+        let mut aligner = IDLE.take().unwrap_or_default();
+        let result = work(&mut aligner);
+        IDLE.set(Some(aligner));
+        result
+    }
 }

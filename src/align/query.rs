@@ -5,42 +5,47 @@ use fearless_simd::{Level, dispatch, prelude::*, u8x16};
 use super::{
     codes::{self, Hidden},
     scoring::{MATCH, TRANSITION},
+    target::{K, KMERS, Target},
 };
 use crate::sequence::{AMBIGUOUS, Sequence, code};
 
-/// The length of the indexed k-mers: what one 64-bit load holds.
-pub const K: usize = 8;
-
 const START_BITS: u32 = 13;
-const PRESENCE_BITS: u32 = 17;
+/// Marks a k-mer that the query surely lacks.
+const MISSING: u8 = 0x80;
 
 /// The sequence that a batch of targets is aligned with.
 pub struct Query {
+    sequence: Sequence,
     /// Its bases, with 0 for an ambiguity code, so that equal bytes are always a match.
     bases: Vec<u8>,
     /// At each position, the base that is a transition away.
     partners: Vec<u8>,
     /// Where a k-mer with this hash starts. Hashes collide, so check it.
     starts: Box<[u16; 1 << START_BITS]>,
-    /// A bit for the hash of each k-mer.
-    present: Box<[u32; 1 << (PRESENCE_BITS - 5)]>,
-    /// The k-mers that `present` cannot answer for.
+    /// For each k-mer, the least that it loses to a perfect score anywhere in the query, and [`MISSING`].
+    kmers: Box<[u8; KMERS]>,
+    /// The k-mers that may be marked as missing in error.
     pub hidden: Hidden,
 }
 
 impl Query {
     pub fn new() -> Self {
         Self {
+            sequence: Sequence::default(),
             bases: Vec::new(),
             partners: Vec::new(),
             starts: Box::new([0; _]),
-            present: Box::new([0; _]),
+            kmers: Box::new([MISSING | MATCH as u8; _]),
             hidden: Hidden::default(),
         }
     }
 
     /// Indexes another sequence.
     pub fn load(&mut self, sequence: &Sequence) {
+        if self.sequence == *sequence {
+            return;
+        }
+        self.sequence = sequence.clone();
         let bases = sequence.bases();
         let spell = |alphabet: &'static [u8; AMBIGUOUS as usize + 1]| {
             bases.iter().map(|&base| alphabet[usize::from(code(base))])
@@ -50,16 +55,18 @@ impl Query {
         self.partners.clear();
         self.partners.extend(spell(b"GTAC\0"));
         self.starts.fill(0);
-        self.present.fill(0);
         for (start, kmer) in self.bases.array_windows().enumerate() {
-            self.starts[hash(kmer, START_BITS)] = start as u16;
-            let bit = hash(kmer, PRESENCE_BITS);
-            self.present[bit / 32] |= 1 << (bit % 32);
+            self.starts[hash(kmer)] = start as u16;
         }
-        self.hidden = codes::spell(sequence, K, |_, kmer| {
-            let base = |at| b"ACGT"[(kmer >> (2 * (K - 1 - at)) & 3) as usize];
-            let bit = hash(&std::array::from_fn(base), PRESENCE_BITS);
-            self.present[bit / 32] |= 1 << (bit % 32);
+        // Anything but one transition loses a match or more: a transversion, a code, or its share of a gap.
+        self.kmers.fill(MISSING | MATCH as u8);
+        codes::spell::<K>(sequence, |_, kmer, has_code| {
+            for base in 0..if has_code { 0 } else { K } {
+                self.kmers[kmer as usize ^ 2 << (2 * base)] = MISSING | (MATCH - TRANSITION) as u8;
+            }
+        });
+        self.hidden = codes::spell::<K>(sequence, |_, kmer, has_code| {
+            self.kmers[kmer as usize] &= if has_code { !MISSING } else { 0 };
         });
     }
 
@@ -75,30 +82,45 @@ impl Query {
     /// A place where the query has this k-mer. It may miss one.
     #[inline]
     pub fn find(&self, kmer: &[u8; K]) -> Option<usize> {
-        let start = usize::from(self.starts[hash(kmer, START_BITS)]);
+        let start = usize::from(self.starts[hash(kmer)]);
         (self.bases[start..].first_chunk() == Some(kmer)).then_some(start)
     }
 
-    /// At least as many as the k-mers of `target` that the query has too.
-    pub fn shared_kmers(&self, target: &[u8]) -> u32 {
-        target.array_windows().map(|kmer| self.may_have(kmer)).sum()
+    /// About how many of its k-mers, overlapping ones too, `target` shares with the query.
+    pub fn shared_kmers(&self, target: &Target) -> usize {
+        target.overlapping().filter(|&it| !self.lacks(it)).count()
     }
 
-    /// Counts how many of the first 0, 1, 2… disjoint k-mers of `target` the query surely lacks.
-    pub fn missing_kmers(&self, target: &[u8], counts: &mut Vec<i32>) {
+    /// Adds to `counts` how many of the first 0, 1, 2… disjoint k-mers of `target` the query surely lacks.
+    pub fn missing_kmers(&self, target: &Target, counts: &mut Vec<i16>) {
         let mut missing = 0;
-        counts.clear();
         counts.push(0);
-        counts.extend(target.as_chunks().0.iter().map(|kmer| {
-            missing += 1 - self.may_have(kmer) as i32;
+        let first = counts.len();
+        counts.extend(target.kmers.iter().map(|&kmer| {
+            missing += i16::from(self.lacks(kmer));
             missing
         }));
+        for &(at, open) in &target.coded {
+            let kmer = target.kmers[at];
+            if self.lacks(kmer)
+                && target
+                    .spellings((at, open))
+                    .is_none_or(|mut all| all.any(|it| !self.lacks(it)))
+            {
+                counts[first + at..].iter_mut().for_each(|it| *it -= 1);
+            }
+        }
     }
 
     #[inline]
-    fn may_have(&self, kmer: &[u8; K]) -> u32 {
-        let bit = hash(kmer, PRESENCE_BITS);
-        self.present[bit / 32] >> (bit % 32) & 1
+    fn lacks(&self, kmer: u16) -> bool {
+        self.kmers[usize::from(kmer)] & MISSING != 0
+    }
+
+    /// The least that an alignment through a k-mer of a target loses there to a perfect score.
+    #[inline]
+    pub fn loss(&self, kmer: u16) -> i16 {
+        (self.kmers[usize::from(kmer)] & !MISSING).into()
     }
 
     /// How many bases match from position `i` on, against the start of `target`.
@@ -154,27 +176,33 @@ impl Query {
     /// The score of all of `target` against the bases from `i` on, without gaps.
     pub fn gapless(&self, i: usize, target: &[u8]) -> i32 {
         let (bases, partners) = (
-            self.bases[i..].as_chunks::<16>().0,
-            self.partners[i..].as_chunks::<16>().0,
+            &self.bases[i..][..target.len()],
+            &self.partners[i..][..target.len()],
         );
-        let (blocks, tail) = target.as_chunks::<16>();
-        let in_blocks: u32 = dispatch!(Level::baseline(), simd => {
-            let mut sum = 0;
-            for ((block, bases), partners) in blocks.iter().zip(bases).zip(partners) {
-                let block = u8x16::load_array_ref(simd, block);
-                let count = |other| block.simd_eq(u8x16::load_array_ref(simd, other)).to_bitmask().count_ones();
-                sum += MATCH as u32 * count(bases) + TRANSITION as u32 * count(partners);
-            }
-            sum
-        });
-        let in_tail = (i + 16 * blocks.len()..)
-            .zip(tail)
-            .map(|(i, &base)| self.gain(i, base));
-        in_blocks as i32 + in_tail.sum::<i32>()
+        let whole = target.len() / 16 * 16;
+        // A lane counts transitions, and matches twice, so it holds 127 blocks.
+        const _: () = assert!(MATCH == 2 * TRANSITION);
+        let mut sum = 0;
+        for start in (0..whole).step_by(127 * 16) {
+            let lanes: [u8; 16] = dispatch!(Level::baseline(), simd => {
+                let blocks = |of| <[u8]>::as_chunks(of).0.iter().map(|it| u8x16::load_array_ref(simd, it));
+                let (none, part) = (u8x16::splat(simd, 0), start..whole.min(start + 127 * 16));
+                let others = blocks(&bases[part.clone()]).zip(blocks(&partners[part.clone()]));
+                let add = |sum, (own, (base, partner)): (u8x16<_>, (u8x16<_>, u8x16<_>))| {
+                    sum + own.simd_eq(base).select(none + 2, none) + own.simd_eq(partner).select(none + 1, none)
+                };
+                blocks(&target[part]).zip(others).fold(none, add).into()
+            });
+            sum += lanes.iter().map(|&it| i32::from(it)).sum::<i32>();
+        }
+        TRANSITION * sum
+            + (whole..target.len())
+                .map(|at| self.gain(i + at, target[at]))
+                .sum::<i32>()
     }
 }
 
 #[inline]
-fn hash(kmer: &[u8; K], bits: u32) -> usize {
-    (u64::from_le_bytes(*kmer).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - bits)) as usize
+fn hash(kmer: &[u8; K]) -> usize {
+    (u64::from_le_bytes(*kmer).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - START_BITS)) as usize
 }

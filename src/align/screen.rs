@@ -1,14 +1,20 @@
 //! Finds the pairs that share enough k-mers to be close, 128 pairs at a time.
 //!
-//! A block of sequences is indexed by k-mer: each slot holds a bit for every sequence that has a
-//! k-mer with that hash. Another sequence is cut into disjoint k-mers, whose slots are summed
-//! in bit-sliced counters (Harley and Seal's carry-save adders). That is one look-up a k-mer for
-//! the whole block, where comparing k-mer lists would take one a base for each pair.
+//! A block of sequences is indexed by k-mer: each slot holds a bit for every sequence that has it.
+//! The slots of a target's disjoint k-mers are summed in bit-sliced counters (Harley and Seal's
+//! carry-save adders). That is one look-up a k-mer for the whole block, where comparing k-mer lists
+//! would take one a base for each pair.
+
+use std::array;
 
 use rayon::prelude::*;
 
-use super::{Closeness, codes::spell};
-use crate::sequence::{Sequence, kmers};
+use super::{
+    Aligner, Closeness,
+    codes::spell,
+    target::{K, KMERS, Target},
+};
+use crate::{limits::MAX_LENGTH, sequence::Sequence, settings::Definition};
 
 /// The sequences in a block.
 pub const BLOCK: usize = Members::BITS as usize;
@@ -20,145 +26,185 @@ type Members = u128;
 const GROUP: usize = 8;
 
 /// A count for each sequence of a block: plane `p` holds bit `p` of every count.
-type Counts = [Members; 10];
+#[derive(Clone, Copy)]
+struct Counts<const PLANES: usize>([Members; PLANES]);
 
-/// Sequences cut into disjoint k-mers, to be screened against blocks.
-pub struct Screen {
+/// Enough planes for a sequence's disjoint k-mers and another's hidden ones, and for all its k-mers.
+const FEW: usize = (2 * MAX_LENGTH / K).ilog2() as usize + 1;
+const MANY: usize = (2 * MAX_LENGTH).ilog2() as usize + 1;
+
+/// A target that may be close to a member of a block.
+#[derive(Clone, Copy)]
+pub struct Candidate {
+    pub target: u32,
+    /// How many k-mers they share at most, if candidates are `ranked`.
+    pub shared: u16,
+}
+
+/// The k-mers of a block of sequences.
+pub struct Screen<'a> {
+    block: &'a [&'a Sequence],
     closeness: Closeness,
-    /// The length of a k-mer. Without one, every pair passes.
-    k: Option<usize>,
-    hash_bits: u32,
-    targets: Vec<TargetKmers>,
+    index: Box<[Members; KMERS]>,
+    /// The k-mers that each member's codes hide.
+    hidden: Vec<usize>,
 }
 
-struct TargetKmers {
-    slots: Vec<u16>,
-    /// Its k-mers with ambiguity codes, which count as found.
-    ambiguous: usize,
-    length: usize,
-    /// How many k-mers a close sequence has, if it is no shorter.
-    fewest: usize,
-}
-
-impl Screen {
-    /// `longest` is the length of the longest sequence that will be in a block.
-    pub fn new(targets: &[&Sequence], longest: usize, closeness: Closeness) -> Self {
-        let hash_bits = (32 * longest)
-            .next_power_of_two()
-            .ilog2()
-            .clamp(8, u16::BITS);
-        let k = closeness.kmer_length();
-        let cut = |target: &&Sequence| {
-            let Some(k) = k else {
-                return TargetKmers {
-                    slots: Vec::new(),
-                    ambiguous: 0,
-                    length: 0,
-                    fewest: 0,
-                };
-            };
-            let kmers = target
-                .bases()
-                .chunks_exact(k)
-                .flat_map(|bases| kmers(bases, k));
-            let slots: Vec<u16> = kmers.map(|(_, kmer)| slot(kmer, hash_bits)).collect();
-            let length = target.len();
-            TargetKmers {
-                ambiguous: length / k - slots.len(),
-                slots,
-                length,
-                fewest: closeness.fewest_disjoint_kmers(length, k),
+impl<'a> Screen<'a> {
+    pub fn new(block: &'a [&'a Sequence], closeness: Closeness) -> Self {
+        let mut index: Box<[_; KMERS]> = vec![0; KMERS].try_into().expect("it has this length");
+        let add = |(member, sequence): (usize, &&Sequence)| {
+            let hidden = spell::<K>(sequence, |_, kmer, _| index[kmer as usize] |= 1 << member);
+            match closeness.definition {
+                Definition::OneGap => hidden.overlapping,
+                _ => hidden.disjoint,
             }
         };
         Self {
+            hidden: block.iter().enumerate().map(add).collect(),
+            block,
             closeness,
-            k,
-            hash_bits,
-            targets: targets.par_iter().map(cut).collect(),
+            index,
         }
     }
 
-    /// For each sequence of `block`, which of the first `count` targets may be close to it.
-    pub fn candidates(&self, block: &[&Sequence], count: usize) -> Vec<Vec<u32>> {
-        let Some(k) = self.k else {
-            return vec![(0..count as u32).collect(); block.len()];
-        };
-        let mut index: Vec<Members> = vec![0; 1 << self.hash_bits];
-        // A sequence's count starts at the k-mers that its ambiguity codes may hide.
-        let mut start = Counts::default();
-        for (member, sequence) in block.iter().enumerate() {
-            let mut add = |_, kmer| index[usize::from(slot(kmer, self.hash_bits))] |= 1 << member;
-            kmers(sequence.bases(), k).for_each(|(at, kmer)| add(at, kmer));
-            let codes = spell(sequence, k, add).disjoint;
-            for (bit, plane) in start.iter_mut().enumerate() {
-                *plane |= ((codes >> bit & 1) as Members) << member;
-            }
+    /// For each sequence of the block, the targets that may be close to it, in their order.
+    /// A member is compared with as many of them as `count` says.
+    pub fn candidates(
+        &self,
+        targets: &[&Target],
+        count: impl Fn(usize) -> usize + Sync,
+        ranked: bool,
+    ) -> Vec<Vec<Candidate>> {
+        let targets = &targets[..count(self.block.len() - 1)];
+        if self.closeness.definition == Definition::OneGap {
+            return self.under_one_gap(targets, count);
         }
-        let shortest = block
-            .iter()
-            .map(|sequence| sequence.len())
-            .min()
-            .unwrap_or(0);
-        let fewest_if_longer = self.closeness.fewest_disjoint_kmers(shortest, k);
-        let everyone = Members::MAX >> (BLOCK - block.len());
-
-        let mut candidates = vec![Vec::new(); block.len()];
-        for (target, own) in (0..).zip(&self.targets[..count]) {
-            let fewest = if own.length <= shortest {
-                own.fewest
-            } else {
-                fewest_if_longer
-            };
-            let mut passed = everyone
-                & reach(
-                    start,
-                    &index,
-                    &own.slots,
-                    fewest.saturating_sub(own.ambiguous),
+        let shortest = self.block.iter().map(|it| it.len()).min().unwrap_or(0);
+        let (start, mut goal) = (Counts::<FEW>::of(&self.hidden), (0, 0));
+        let mut candidates = vec![Vec::new(); self.block.len()];
+        for (target, own) in (0..).zip(targets) {
+            let shorter = shortest.min(own.sequence.len());
+            if shorter != goal.0 {
+                goal = (shorter, self.closeness.fewest_disjoint_kmers(shorter));
+            }
+            let mut counts = start;
+            counts.add_slots(&self.index, &own.kmers);
+            for &(at, open) in &own.coded {
+                let slot = |kmer: u16| self.index[usize::from(kmer)];
+                let spelled = own
+                    .spellings((at, open))
+                    .map(|all| all.fold(0, |so_far, it| so_far | slot(it)));
+                ripple(
+                    &mut counts.0,
+                    spelled.unwrap_or(Members::MAX) & !slot(own.kmers[at]),
                 );
+            }
+            let mut passed = counts.at_least(goal.1) & Members::MAX >> (BLOCK - self.block.len());
+            let shared = (ranked && passed != 0).then(|| counts.all());
             while passed != 0 {
-                candidates[passed.trailing_zeros() as usize].push(target);
+                let member = passed.trailing_zeros() as usize;
+                let shared = shared.as_ref().map_or(0, |all| all[member]);
+                if (target as usize) < count(member) {
+                    candidates[member].push(Candidate { target, shared });
+                }
                 passed &= passed - 1;
             }
         }
         candidates
     }
+
+    /// One difference can then remove any number of k-mers, so how many a pair needs depends on its score.
+    fn under_one_gap(
+        &self,
+        targets: &[&Target],
+        count: impl Fn(usize) -> usize + Sync,
+    ) -> Vec<Vec<Candidate>> {
+        let start = Counts::<MANY>::of(&self.hidden);
+        let shared = |kmers: &mut Vec<u16>, target: &&Target| {
+            let mut counts = start;
+            kmers.clear();
+            kmers.extend(target.overlapping());
+            counts.add_slots(&self.index, kmers);
+            counts.all()
+        };
+        let shared: Vec<_> = targets.par_iter().map_init(Vec::new, shared).collect();
+        let one = |(member, query): (usize, &&Sequence)| {
+            let all = (0..)
+                .zip(&shared[..count(member)])
+                .map(|(target, it)| Candidate {
+                    target,
+                    shared: it[member],
+                });
+            Aligner::lend(|aligner| {
+                let mut allows = aligner.shares_enough(query, self.closeness);
+                Vec::from_iter(
+                    all.filter(|it| allows(targets[it.target as usize], it.shared.into())),
+                )
+            })
+        };
+        self.block.par_iter().enumerate().map(one).collect()
+    }
 }
 
-fn slot(kmer: u32, bits: u32) -> u16 {
-    (kmer.wrapping_mul(0x9E37_79B1) >> (32 - bits)) as u16
-}
+impl<const PLANES: usize> Counts<PLANES> {
+    fn of(counts: &[usize]) -> Self {
+        let plane = |bit| {
+            (counts.iter().rev()).fold(0, |plane, it| plane << 1 | (it >> bit & 1) as Members)
+        };
+        Self(array::from_fn(plane))
+    }
 
-/// The members whose count is at least `goal` once the slots are added.
-fn reach(mut counts: Counts, index: &[Members], slots: &[u16], goal: usize) -> Members {
-    let mut overflowed = 0;
-    let (groups, rest) = slots.as_chunks::<GROUP>();
-    for group in groups {
-        let [a, b, c, d, e, f, g, h] = group.map(|slot| index[usize::from(slot)]);
-        let [ones, twos, fours, higher @ ..] = &mut counts;
-        let pairs = [
-            add(ones, a, b),
-            add(ones, c, d),
-            add(ones, e, f),
-            add(ones, g, h),
-        ];
-        let quads = [add(twos, pairs[0], pairs[1]), add(twos, pairs[2], pairs[3])];
-        overflowed |= ripple(higher, add(fours, quads[0], quads[1]));
-    }
-    for &slot in rest {
-        overflowed |= ripple(&mut counts, index[usize::from(slot)]);
-    }
-    let at_least = counts
-        .iter()
-        .enumerate()
-        .fold(Members::MAX, |so_far, (bit, plane)| {
-            if goal >> bit & 1 == 1 {
-                so_far & plane
-            } else {
-                so_far | plane
+    /// The count of each member.
+    fn all(&self) -> [u16; BLOCK] {
+        let mut counts = [0; BLOCK];
+        for plane in self.0.iter().rev() {
+            for (counts, byte) in counts
+                .as_chunks_mut::<8>()
+                .0
+                .iter_mut()
+                .zip(plane.to_le_bytes())
+            {
+                *counts = array::from_fn(|bit| {
+                    2 * counts[bit] + u16::from(u16::from(byte) & 1 << bit != 0)
+                });
             }
-        });
-    at_least | overflowed
+        }
+        counts
+    }
+
+    #[inline]
+    fn add_slots(&mut self, index: &[Members; KMERS], kmers: &[u16]) {
+        let (groups, rest) = kmers.as_chunks::<GROUP>();
+        let ([ones, twos, fours], higher) = self
+            .0
+            .split_first_chunk_mut()
+            .expect("there are more planes");
+        for group in groups {
+            let [a, b, c, d, e, f, g, h] = group.map(|kmer| index[usize::from(kmer)]);
+            let pairs = [
+                add(ones, a, b),
+                add(ones, c, d),
+                add(ones, e, f),
+                add(ones, g, h),
+            ];
+            let quads = [add(twos, pairs[0], pairs[1]), add(twos, pairs[2], pairs[3])];
+            ripple(higher, add(fours, quads[0], quads[1]));
+        }
+        for &kmer in rest {
+            ripple(&mut self.0, index[usize::from(kmer)]);
+        }
+    }
+
+    /// The members whose count reaches `goal`.
+    fn at_least(&self, goal: usize) -> Members {
+        (self.0.iter().enumerate()).fold(Members::MAX, |so_far, (bit, plane)| {
+            match goal >> bit & 1 {
+                1 => so_far & plane,
+                _ => so_far | plane,
+            }
+        })
+    }
 }
 
 /// Adds two bits to each of a plane, and gives the carries.
@@ -170,11 +216,10 @@ fn add(plane: &mut Members, a: Members, b: Members) -> Members {
     carry
 }
 
-/// Adds one bit to each count, and gives the carries out of the last plane.
+/// Adds one bit to each count.
 #[inline(always)]
-fn ripple<const N: usize>(planes: &mut [Members; N], mut carry: Members) -> Members {
+fn ripple(planes: &mut [Members], mut carry: Members) {
     for plane in planes {
         (*plane, carry) = (*plane ^ carry, *plane & carry);
     }
-    carry
 }

@@ -1,10 +1,7 @@
 //! The seed alignment: a chain of shared k-mers. It is a valid alignment, so the optimal one scores
 //! at least as much. That lower bound makes the band and the k-mer bound lossless.
 
-use super::{
-    query::{K, Query},
-    scoring::gap_cost,
-};
+use super::{query::Query, scoring::gap_cost, target::K};
 
 /// Shorter exact matches occur by chance.
 const MIN_ANCHOR: usize = 11;
@@ -12,6 +9,8 @@ const MIN_ANCHOR: usize = 11;
 const STRIDE: usize = 3;
 /// What a base on the right diagonal gains over one on a wrong diagonal, roughly.
 const ANCHOR_GAIN: i32 = 4;
+/// The most anchors of a rough alignment.
+const ROUGH_ANCHORS: usize = 8;
 /// How many anchors back a chain may reach.
 const REACH: usize = 8;
 
@@ -47,7 +46,7 @@ pub struct Seeder {
 
 impl Seeder {
     pub fn align(&mut self, query: &Query, target: &[u8]) -> SeedAlignment {
-        self.find_anchors(query, target);
+        self.find_anchors(query, target, 1);
         self.chain_anchors();
         let heaviest = self.chain.iter().max_by_key(|anchor| anchor.matches);
         let diagonal = heaviest.map_or(0, |anchor| anchor.diagonal);
@@ -57,13 +56,21 @@ impl Seeder {
             [low.min(b.diagonal - gap), high.max(b.diagonal + gap)]
         });
         SeedAlignment {
-            score: self.score(query, target).max(0),
+            score: self.score(query, target, true),
             diagonal,
             corridor,
         }
     }
 
-    fn find_anchors(&mut self, query: &Query, target: &[u8]) {
+    /// The score of a poorer alignment, through a few anchors, in a fraction of the time.
+    pub fn rough_score(&mut self, query: &Query, target: &[u8]) -> i32 {
+        self.find_anchors(query, target, target.len() / ROUGH_ANCHORS + 1);
+        self.chain_anchors();
+        self.score(query, target, false)
+    }
+
+    /// After an anchor, the scan moves on by `leap`.
+    fn find_anchors(&mut self, query: &Query, target: &[u8], leap: usize) {
         self.anchors.clear();
         let mut j = 0;
         while let Some(kmer) = target.get(j..).and_then(<[u8]>::first_chunk::<K>) {
@@ -96,7 +103,7 @@ impl Seeder {
                     continue;
                 }
             }
-            j = end + 1;
+            j = end + leap;
         }
     }
 
@@ -133,8 +140,9 @@ impl Seeder {
         self.chain.reverse();
     }
 
-    /// Follows the chain's diagonals from border to border, with one gap between each two.
-    fn score(&self, query: &Query, target: &[u8]) -> i32 {
+    /// Follows the chain's diagonals from border to border, with one gap between each two: where it scores
+    /// best if `is_careful`, and else halfway.
+    fn score(&self, query: &Query, target: &[u8], is_careful: bool) -> i32 {
         let first = self.chain.first().map_or(0, |anchor| anchor.diagonal);
         let (mut i, mut j) = (first.max(0).unsigned_abs(), first.min(0).unsigned_abs());
         let (mut score, mut matched_to) = (0, 0);
@@ -148,8 +156,13 @@ impl Seeder {
                 };
                 let latest = anchor.start.saturating_sub(j + skip_j).min(room);
                 let earliest = usize::saturating_sub(matched_to, j).min(latest);
+                let earliest = if is_careful {
+                    earliest
+                } else {
+                    earliest.midpoint(latest)
+                };
                 let (mut steps, mut lead, mut best_lead) = (earliest, 0, 0);
-                for step in earliest..latest {
+                for step in earliest..if is_careful { latest } else { earliest } {
                     lead += query.gain(i + step, target[j + step])
                         - query.gain(i + skip_i + step, target[j + skip_j + step]);
                     if lead > best_lead {
@@ -162,6 +175,6 @@ impl Seeder {
             matched_to = anchor.end;
         }
         let steps = (query.len() - i).min(target.len() - j);
-        score + query.gapless(i, &target[j..j + steps])
+        (score + query.gapless(i, &target[j..j + steps])).max(0)
     }
 }

@@ -191,6 +191,23 @@ proptest! {
         assert_lossless(&[first, second].concat(), closeness);
     }
 
+    /// The floor is a pair's own identity, where every bound is at its tightest.
+    #[test]
+    fn a_pair_on_the_floor_is_kept(family in family(2..12), definition in select(Definition::ALL.as_slice())) {
+        let targets = Vec::from_iter(family.iter().map(target::Target::new));
+        let targets = Vec::from_iter(&targets);
+        let mut aligners = [Level::baseline(), Level::new()].map(Aligner::at);
+        for (at, other) in family.iter().enumerate() {
+            let identity = align_plainly(&family[0], other).tally().identity(definition);
+            let Some(floor) = Threshold::from_tenths(identity.tenths()) else { continue };
+            let closeness = Closeness { floor, definition };
+            prop_assert!(aligners[0].promising(&family[0], &targets, closeness).contains(&(at, identity)));
+            prop_assert_eq!(aligners[1].promising(&family[0], &targets[at..=at], closeness), [(0, identity)]);
+            let found = search(&[&family[0]], &[other], closeness, Wanted::All, &Unwatched, |hits| hits.len());
+            prop_assert_eq!(found, Ok(vec![1]));
+        }
+    }
+
     #[test]
     fn search_finds_every_close_reference(family in family(3..10), closeness in closeness()) {
         let all: Vec<&Sequence> = family.iter().collect();
@@ -362,6 +379,28 @@ fn too_many_pairs_are_refused() {
     };
     assert_eq!(stored(&run(190).unwrap()).len(), 190);
     assert!(matches!(run(189), Err(Error::TooLarge(_))));
+}
+
+#[test]
+fn a_job_that_could_pass_the_limit_loses_no_pair() {
+    // Every eighth or twelfth base differs, so a screen for 97% passes neither.
+    let mut sequences =
+        Vec::from_iter((0..6).map(|seed| Sequence::new(&random(240, seed)).unwrap()));
+    for spacing in [12, 8] {
+        let mut bases = random(240, 0);
+        (bases.iter_mut().step_by(spacing)).for_each(|it| *it = crate::sequence::complement(*it));
+        sequences.push(Sequence::new(&bases).unwrap());
+    }
+    let floor = Threshold::from_tenths(850).unwrap();
+    let run = |pairs| {
+        let limits = Limits {
+            pairs,
+            ..Limits::PAGE
+        };
+        stored(&identities(&sequences, floor, Definition::Overlap, &limits, &Unwatched).unwrap())
+    };
+    assert_eq!(run(3).len(), 3);
+    assert_eq!(run(3), run(28));
 }
 
 #[test]

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use crate::{
     Threshold,
-    align::{AlignerPool, Alignment, Column, Identity},
+    align::{Aligner, Alignment, Column, Identity},
     sequence::{KmerSet, Sequence, kmers},
 };
 
@@ -138,7 +138,6 @@ fn inner_kmers(sequence: &Sequence) -> [Vec<(usize, u32)>; 2] {
 pub(super) struct Parents<'a> {
     sequences: Vec<&'a Sequence>,
     parent_kmers: Vec<ParentKmers>,
-    aligners: AlignerPool,
 }
 
 impl<'a> Parents<'a> {
@@ -203,7 +202,7 @@ impl<'a> Parents<'a> {
 
     fn costs(&self, query: &Sequence, parents: &[&Sequence]) -> Vec<Vec<u16>> {
         let of_batch = |batch: &[&Sequence]| -> Vec<Vec<u16>> {
-            let alignments = self.aligners.lend(|it| it.alignments(query, batch));
+            let alignments = Aligner::lend(|it| it.alignments(query, batch));
             alignments.iter().map(|it| costs(it, query.len())).collect()
         };
         let batches: Vec<_> = parents.par_chunks(BATCH).map(of_batch).collect();

@@ -34,11 +34,12 @@ impl<'a> Identical<'a> {
     pub fn new(queries: &'a [&'a Sequence]) -> Self {
         let (mut places, mut patchy) = (FxHashMap::<_, Vec<_>>::default(), FxHashMap::default());
         for (query, sequence) in (0..).zip(queries) {
-            let is_patchy = spell(sequence, K, |_, _| ()).disjoint > 0;
+            let is_patchy =
+                sequence.ambiguities() > 0 && spell::<K>(sequence, |_, _, _| ()).disjoint > 0;
             let index = if is_patchy { &mut patchy } else { &mut places };
-            let mut add = |at: usize, kmer| index.entry(kmer).or_default().push((query, at as u16));
-            kmers(sequence.bases(), K).for_each(|(at, kmer)| add(at, kmer));
-            spell(sequence, K, add);
+            spell::<K>(sequence, |at, kmer, _| {
+                index.entry(kmer).or_default().push((query, at as u16))
+            });
         }
         Self {
             queries,

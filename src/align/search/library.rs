@@ -11,14 +11,11 @@ use fearless_simd::{Level, dispatch, prelude::*, u8x16};
 use rayon::prelude::*;
 
 use crate::align::{
-    Aligner, AlignerPool, Closeness, Hit, MIN_OVERLAP_PERCENT, codes::spell, query::K,
+    Aligner, Closeness, Hit, MIN_OVERLAP_PERCENT,
+    codes::spell,
+    target::{K, KMERS, Target},
 };
-use crate::{
-    Result, Threshold,
-    progress::Progress,
-    sequence::{AMBIGUOUS, Sequence, code, kmers},
-    settings::Definition,
-};
+use crate::{Result, Threshold, progress::Progress, sequence::Sequence, settings::Definition};
 
 /// The queries of a block.
 const LANES: usize = 16;
@@ -47,32 +44,13 @@ pub struct Library {
     targets: Vec<Target>,
 }
 
-#[derive(Debug)]
-struct Target {
-    sequence: Sequence,
-    /// Its disjoint k-mers, but for those with an ambiguity code.
-    kmers: Vec<u16>,
-}
-
 /// What the targets share with the queries of a block: in all, and within a query's length of their ends.
 struct Shared(Vec<[Counts; 2]>);
 
 impl Library {
     pub fn new(sequences: Vec<Sequence>) -> Self {
-        let pack = |bases: &[u8; K]| {
-            let codes = bases.map(code);
-            let kmer = codes
-                .iter()
-                .fold(0, |kmer, &it| kmer << 2 | u16::from(it & 3));
-            (codes.iter().fold(0, |all, it| all | it) & AMBIGUOUS == 0).then_some(kmer)
-        };
-        let target = |sequence: Sequence| {
-            let mut kmers = Vec::with_capacity(sequence.len() / K);
-            kmers.extend(sequence.bases().as_chunks().0.iter().filter_map(pack));
-            Target { sequence, kmers }
-        };
         Self {
-            targets: sequences.into_par_iter().map(target).collect(),
+            targets: sequences.par_iter().map(Target::new).collect(),
         }
     }
 
@@ -90,11 +68,10 @@ impl Library {
         progress: &dyn Progress,
         keep: impl Fn(Vec<Hit>) -> T + Sync,
     ) -> Result<Vec<T>> {
-        let aligners = AlignerPool::default();
         let search = |block: &[&Sequence]| -> Result<Vec<T>> {
             let shared = self.shared(block, reach);
             let one = |(lane, query): (usize, &&Sequence)| {
-                let hits = aligners.lend(|it| self.search(query, (&shared, lane), reach, it));
+                let hits = Aligner::lend(|it| self.search(query, (&shared, lane), reach, it));
                 progress.advance(1).map(|()| keep(hits))
             };
             block.par_iter().enumerate().map(one).collect()
@@ -123,11 +100,9 @@ impl Library {
     }
 
     fn shared(&self, block: &[&Sequence], reach: Reach) -> Shared {
-        let mut table = vec![[0_u8; LANES]; 1 << (2 * K)];
+        let mut table = vec![[0_u8; LANES]; KMERS];
         for (lane, query) in block.iter().enumerate() {
-            let mut add = |_, kmer: u32| table[kmer as usize][lane] = 1;
-            kmers(query.bases(), K).for_each(|(at, kmer)| add(at, kmer));
-            spell(query, K, add);
+            spell::<K>(query, |_, kmer, _| table[kmer as usize][lane] = 1);
         }
         let sum = |kmers: &[u16]| {
             let mut counts = Counts::default();
@@ -142,12 +117,17 @@ impl Library {
         };
         let longest = block.iter().map(|it| it.len()).max().unwrap_or(0);
         let edge = reach.closeness(0).longest_stretch(longest).div_ceil(K);
-        let count = |Target { kmers, .. }: &Target| {
+        let count = |Target { kmers, coded, .. }: &Target| {
             let (head, rest) = kmers.split_at(edge.min(kmers.len()));
             let (middle, tail) = rest.split_at(rest.len().saturating_sub(edge));
             let [head, middle, tail] = [head, middle, tail].map(sum);
             let ends: Counts = std::array::from_fn(|lane| head[lane] + tail[lane]);
-            [std::array::from_fn(|lane| ends[lane] + middle[lane]), ends]
+            let mut all: Counts = std::array::from_fn(|lane| ends[lane] + middle[lane]);
+            for &(at, _) in coded {
+                (all.iter_mut().zip(table[usize::from(kmers[at])]))
+                    .for_each(|(count, it)| *count -= u16::from(it));
+            }
+            [all, ends]
         };
         Shared(
             self.targets
@@ -169,14 +149,14 @@ impl Library {
             shared.most(lane, SPARE * count),
             aligner.shared_kmers(query),
         );
-        targets.sort_by_cached_key(|&at| Reverse(kmers(self.get(at))));
+        targets.sort_by_cached_key(|&at| Reverse(kmers(&self.targets[at as usize])));
         targets.truncate(count);
         targets
     }
 
     fn align(&self, query: &Sequence, targets: &[u32], aligner: &mut Aligner) -> Vec<Hit> {
-        let sequences = Vec::from_iter(targets.iter().map(|&at| self.get(at)));
-        let tallies = aligner.tallies(query, &sequences).into_iter();
+        let sequences = Vec::from_iter(targets.iter().map(|&at| &self.targets[at as usize]));
+        let tallies = aligner.tallies_with(query, &sequences).into_iter();
         let identities = tallies.map(|it| it.identity(Definition::Overlap));
         (targets.iter().zip(identities))
             .map(|(&reference, identity)| Hit {
@@ -213,7 +193,7 @@ impl Library {
             searched = Some(closeness.floor);
             let mut open = self.candidates(query, (shared, lane), closeness);
             open.retain(|&at| is_new(&hits, at));
-            let sequences = Vec::from_iter(open.iter().map(|&at| self.get(at)));
+            let sequences = Vec::from_iter(open.iter().map(|&at| &self.targets[at as usize]));
             let found = aligner.promising(query, &sequences, closeness).into_iter();
             // The identity of a pair that barely overlaps is right only if all of the target was aligned.
             let found = found.filter(|it| u32::from(it.1.tenths()) >= 10 * MIN_OVERLAP_PERCENT);
@@ -242,15 +222,15 @@ impl Library {
         (shared, lane): (&Shared, usize),
         closeness: Closeness,
     ) -> Vec<u32> {
-        let unspelled = spell(query, K, |_, _| ()).disjoint;
-        let within = closeness.fewest_kmers_around(query.len(), K);
-        let at_end = closeness.fewest_disjoint_kmers(query.len(), K);
+        let unspelled = spell::<K>(query, |_, _, _| ()).disjoint;
+        let within = closeness.fewest_kmers_around(query.len());
+        let at_end = closeness.fewest_disjoint_kmers(query.len());
         let passes = |(at, (target, counts)): (u32, (&Target, &[Counts; 2]))| {
             let length = target.sequence.len();
-            let hidden = unspelled + length / K - target.kmers.len();
+            let hidden = unspelled + target.coded.len();
             let [all, ends] = counts.each_ref().map(|it| usize::from(it[lane]) + hidden);
             let is_short =
-                || length < query.len() && ends >= closeness.fewest_disjoint_kmers(length, K);
+                || length < query.len() && ends >= closeness.fewest_disjoint_kmers(length);
             (all >= within || ends >= at_end || is_short()).then_some(at)
         };
         (0..)

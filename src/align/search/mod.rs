@@ -10,8 +10,9 @@ pub use library::{Library, Reach};
 use rayon::prelude::*;
 
 use super::{
-    AlignerPool, Closeness, Identity,
-    screen::{BLOCK, Screen},
+    Aligner, Closeness, Identity,
+    screen::{BLOCK, Candidate, Screen},
+    target::Target,
 };
 use crate::{Result, Threshold, progress::Progress, sequence::Sequence};
 
@@ -54,10 +55,13 @@ pub fn search<T: Send>(
     progress: &dyn Progress,
     keep: impl Fn(Vec<Hit>) -> T + Sync,
 ) -> Result<Vec<T>> {
-    let longest = queries.iter().map(|query| query.len()).max().unwrap_or(0);
-    let screen = Screen::new(references, longest, closeness);
-    let aligners = AlignerPool::default();
-    let search_one = |(query, candidates): (&&Sequence, Vec<u32>)| {
+    let references: Vec<_> = references.par_iter().map(|it| Target::new(it)).collect();
+    let references = Vec::from_iter(&references);
+    let search_one = |(query, mut candidates): (&&Sequence, Vec<Candidate>)| {
+        // The best is likely among those that share most.
+        if wanted == Wanted::Best && candidates.len() > FIRST_ROUND {
+            candidates.select_nth_unstable_by_key(FIRST_ROUND, |it| Reverse(it.shared));
+        }
         let (mut hits, mut closeness, mut rest) = (Vec::<Hit>::new(), closeness, &candidates[..]);
         let mut size = if wanted == Wanted::All {
             rest.len()
@@ -67,13 +71,13 @@ pub fn search<T: Send>(
         while !rest.is_empty() && (wanted != Wanted::First || hits.is_empty()) {
             let round;
             (round, rest) = rest.split_at(size.min(rest.len()));
-            let targets = Vec::from_iter(round.iter().map(|&at| references[at as usize]));
-            let found = aligners.lend(|aligner| aligner.promising(query, &targets, closeness));
+            let targets = Vec::from_iter(round.iter().map(|it| references[it.target as usize]));
+            let found = Aligner::lend(|aligner| aligner.promising(query, &targets, closeness));
             let close = found
                 .into_iter()
                 .filter(|it| it.1.is_close(closeness.floor));
             hits.extend(close.map(|(at, identity)| Hit {
-                reference: round[at],
+                reference: round[at].target,
                 identity,
             }));
             let best = hits.iter().map(|it| it.identity.tenths()).max();
@@ -91,7 +95,11 @@ pub fn search<T: Send>(
         .map(|block| {
             block
                 .par_iter()
-                .zip(screen.candidates(block, references.len()))
+                .zip(Screen::new(block, closeness).candidates(
+                    &references,
+                    |_| references.len(),
+                    wanted == Wanted::Best,
+                ))
                 .map(search_one)
                 .collect()
         })

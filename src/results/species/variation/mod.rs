@@ -7,7 +7,7 @@ pub use figure::*;
 use rayon::prelude::*;
 
 use crate::{
-    align::{AlignerPool, Column},
+    align::{Aligner, Column},
     prepare::Placement,
     results::prelude::*,
     sequence::{AMBIGUOUS, Sequence, code},
@@ -79,12 +79,10 @@ fn count(
     progress: &dyn Progress,
 ) -> Result<Vec<Counts>> {
     progress.begin(Stage::Aligning, sequences.len() as u64);
-    let (aligners, empty) = (AlignerPool::default(), || {
-        vec![Counts::default(); anchor.len()]
-    });
+    let empty = || vec![Counts::default(); anchor.len()];
     let batches = sequences.par_chunks(BATCH).map(|batch| {
         let targets: Vec<_> = batch.iter().map(|it| it.0).collect();
-        let alignments = aligners.lend(|aligner| aligner.alignments(anchor, &targets));
+        let alignments = Aligner::lend(|aligner| aligner.alignments(anchor, &targets));
         let mut counts = empty();
         for (alignment, &(sequence, records)) in alignments.iter().zip(batch) {
             let mut columns = alignment.columns().peekable();

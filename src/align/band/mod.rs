@@ -2,11 +2,12 @@
 //! cells that an optimal alignment can cross.
 //!
 //! **The band.** From cell (i, j) no alignment gains more than 6 for each base left in the
-//! shorter remainder. A cell is *live* if its score plus that gain reaches the score of the pair's
-//! seed (pruning as in Spouge 1989). Every cell of every optimal alignment is live and gets its
-//! exact score. Any other cell gets no more than its true score, so the traceback meets just the
-//! ties that the whole matrix would show. A fixed band is either wider or unproven: this one
-//! narrows as the sequences spend their differences, to nothing at the end.
+//! shorter remainder, less 3 or 6 for each k-mer there that the query lacks (the seed heuristic of
+//! A*PA, Groot Koerkamp and Ivanov 2024). A cell is *live* if its score plus that gain reaches the
+//! score of the pair's seed (pruning as in Spouge 1989). Every cell of every optimal alignment is
+//! live and gets its exact score. Any other cell gets no more than its true score, so the traceback
+//! meets just the ties that the whole matrix would show. A fixed band is either wider or unproven:
+//! this one narrows as the sequences spend their differences, to nothing at the end.
 //!
 //! **The recurrence.** Cell (i, j) is stored as `best + 2(i + j)`, which makes extending a gap free
 //! and leaves six operations:
@@ -23,22 +24,29 @@
 //! waits for its neighbour one operation, not three. Four rows are done at once, in registers.
 //!
 //! One pair a lane (Rognes 2011) needs no shuffles, which are slow in WebAssembly, and suits bands
-//! that are narrower than a few vectors. Only `best` is stored; see [`super::trace`].
+//! that are narrower than a few vectors. Only `best` is stored; see [`trace`](mod@trace).
 //!
 //! **The corridor.** A whole band overflows the processor's cache, and the traceback reads little
 //! of it. So only the cells near the seeds are kept, and those where an alignment can end. If a
 //! traceback asks for another, its pair is scored again with the whole band kept.
 
+mod corridor;
+mod trace;
+
 use std::{array, ops::Range};
 
 use fearless_simd::{Level, dispatch, prelude::*};
 
+use self::{
+    corridor::Corridor,
+    trace::{Scores, trace},
+};
+pub use self::{corridor::Keep, trace::Sink};
 use super::{
-    corridor::{Corridor, Keep},
     query::Query,
     scoring::{GAP_FIRST, GAP_FURTHER, MATCH, gain, paired},
     seed::SeedAlignment,
-    trace::{Scores, Sink, trace},
+    target::K,
 };
 use crate::{
     limits::MAX_LENGTH,
@@ -47,6 +55,8 @@ use crate::{
 
 /// Rows in a strip.
 const ROWS: usize = 4;
+/// The most needless columns of a strip that are kept, since dropping them moves the others.
+const WORTH_MOVING: usize = 8;
 /// Stored scores start here, to use all 16 bits.
 const BASE: i32 = -32_700;
 /// Bytes of stored scores past which a batch is given up. Only long, unrelated sequences get there.
@@ -77,6 +87,8 @@ const GAINS: [i16; 256] = {
 #[derive(Clone, Copy)]
 pub struct Lane<'a> {
     pub bases: &'a [u8],
+    /// Its disjoint k-mers.
+    pub kmers: &'a [u16],
     pub seed: SeedAlignment,
     /// Whether the query gives the rows when ties are settled.
     pub query_first: bool,
@@ -115,6 +127,8 @@ struct Band<S: Simd> {
     profile: [Vec<S::i16s>; AMBIGUOUS as usize + 1],
     /// `best` and `down` of each column, in the last row of the last strip.
     front: Vec<[S::i16s; 2]>,
+    /// What the k-mers before every eighth column lose at least, give or take one k-mer.
+    losses: Vec<S::i16s>,
     strips: Vec<Strip>,
     cells: Vec<[S::i16s; ROWS]>,
 }
@@ -128,7 +142,7 @@ impl<S: Simd> Kernel for Band<S> {
         self.simd.vectorize(
             #[inline(always)]
             || {
-                self.load(lanes);
+                self.load(query, lanes);
                 let corridor = Corridor::new(query, lanes, &self.offsets, keep);
                 self.fill_strips(query, lanes, &corridor)
             },
@@ -156,6 +170,7 @@ impl<S: Simd> Band<S> {
             offsets: Vec::new(),
             profile: Default::default(),
             front: Vec::new(),
+            losses: Vec::new(),
             strips: Vec::new(),
             cells: Vec::new(),
         }
@@ -174,7 +189,7 @@ impl<S: Simd> Band<S> {
 
     /// Lays the targets side by side, and starts at row 0.
     #[inline(always)]
-    fn load(&mut self, lanes: &[Lane]) {
+    fn load(&mut self, query: &Query, lanes: &[Lane]) {
         let lowest = lanes
             .iter()
             .map(|lane| lane.seed.diagonal)
@@ -226,6 +241,16 @@ impl<S: Simd> Band<S> {
             zero += step;
         }
         self.strips.clear();
+
+        self.losses.clear();
+        self.losses.resize(width / K + 2, self.splat(0));
+        for (index, (lane, offset)) in lanes.iter().zip(&self.offsets).enumerate() {
+            let (mut sum, mut kmers) = (0, lane.kmers.iter());
+            for losses in &mut self.losses[offset / K..] {
+                losses.as_mut_slice()[index] = sum;
+                sum += kmers.next().map_or(0, |&it| query.loss(it));
+            }
+        }
     }
 
     #[inline(always)]
@@ -269,21 +294,26 @@ impl<S: Simd> Band<S> {
 
             // Diagonal steps reach ROWS columns further. Beyond that, only a gap can lead.
             let (mut end, mut next) = (first, (live.end + ROWS + 1).min(width));
-            loop {
+            let bottom = top + ROWS;
+            let goal = loop {
                 self.sweep(end..next, stored + end - first, codes, &mut edge);
                 end = next;
-                let mut slack = goal.slack(edge.left[0], top + 1, end - 1);
-                for row in 1..ROWS {
-                    slack = slack.max(goal.slack(edge.left[row], top + 1 + row, end - 1));
-                }
-                if end == width || slack.simd_ge(self.splat(0)).all_false() {
-                    break;
+                let scores =
+                    goal.scores + self.loss(query.len().saturating_sub(bottom), live.start..end);
+                let goal = Goal { scores, ..goal };
+                let is_live = |row: usize| goal.in_reach(edge.left[row], top + 1 + row, end - 1);
+                if end == width || !(0..ROWS).fold(false, |any, row| any | is_live(row)) {
+                    break goal;
                 }
                 next = (end + ROWS).min(width);
+            };
+            let mut kept = corridor.columns(top..top + ROWS, first..end);
+            if kept.start - first > WORTH_MOVING {
+                let from = stored + kept.start - first;
+                self.cells.copy_within(from..from + kept.len(), stored);
+            } else {
+                kept.start = first;
             }
-            let kept = corridor.columns(top..top + ROWS, first..end);
-            let from = stored + kept.start - first;
-            self.cells.copy_within(from..from + kept.len(), stored);
             let stored_at = stored;
             stored += kept.len();
             self.strips.push(Strip {
@@ -292,7 +322,6 @@ impl<S: Simd> Band<S> {
                 stored_at,
             });
 
-            let bottom = top + ROWS;
             self.front[0][0] = self.zero(bottom, 0);
             for column in end..last_end {
                 self.front[column][0] = self.zero(bottom, column);
@@ -312,6 +341,13 @@ impl<S: Simd> Band<S> {
             }
         }
         true
+    }
+
+    /// What the k-mers ahead cost every alignment that goes on from these columns, with so many rows left.
+    #[inline(always)]
+    fn loss(&self, rows: usize, columns: Range<usize>) -> S::i16s {
+        let to = ((columns.start + rows).saturating_sub(K) / K).min(self.losses.len() - 1);
+        self.losses[to] - self.losses[(columns.end / K + 1).min(to)]
     }
 
     /// Computes some columns of a strip whose rows hold `bases`.
@@ -370,6 +406,7 @@ struct Edge<S: Simd> {
 }
 
 /// The score that each lane is known to reach, and the column where its target ends.
+#[derive(Clone, Copy)]
 struct Goal<S: Simd> {
     simd: S,
     rows: usize,
@@ -378,21 +415,14 @@ struct Goal<S: Simd> {
 }
 
 impl<S: Simd> Goal<S> {
-    /// By how much an alignment through this cell could beat the goal. Only a cell far below it can
+    /// Whether an alignment through this cell could reach the goal in any lane. Only a cell far below it can
     /// overflow, and keeping such a cell live costs time but changes no score.
     #[inline(always)]
-    fn slack(&self, stored: S::i16s, i: usize, column: usize) -> S::i16s {
+    fn in_reach(&self, stored: S::i16s, i: usize, column: usize) -> bool {
         let splat = |value: i32| S::i16s::splat(self.simd, value as i16);
         let left = (self.ends - splat(column as i32)).min(splat(self.rows as i32 - i as i32));
-        stored - splat(stored_zero(i, column)) - self.scores + left * splat(MATCH)
-    }
-
-    /// Whether the cell is live in any lane.
-    #[inline(always)]
-    fn in_reach(&self, stored: S::i16s, i: usize, column: usize) -> bool {
-        self.slack(stored, i, column)
-            .simd_ge(S::i16s::splat(self.simd, 0))
-            .any_true()
+        let slack = stored - splat(stored_zero(i, column)) - self.scores + left * splat(MATCH);
+        slack.simd_ge(splat(0)).any_true()
     }
 }
 

@@ -1,12 +1,12 @@
-//! Reads an alignment out of the kernel's scores, settling ties as [`super::plain`] does.
+//! Reads an alignment out of the kernel's scores, settling ties as [`crate::align::align_plainly`] does.
 //!
 //! Where two bases match, pairing them is always optimal: a gap that ended there could move one
 //! place back. So runs of matches are skipped eight bases at a time, and the scores are read only
 //! at differences.
 
-use super::{
+use super::Lane;
+use crate::align::{
     Column, Tally,
-    band::Lane,
     query::Query,
     scoring::{MATCH, gain, gap_cost, paired},
 };

@@ -2,8 +2,11 @@
 
 use std::ops::Range;
 
-use super::{band::Lane, query::Query, scoring::MATCH};
-use crate::limits::MAX_LENGTH;
+use super::Lane;
+use crate::{
+    align::{query::Query, scoring::MATCH},
+    limits::MAX_LENGTH,
+};
 
 /// The diagonals that are kept beside every seed alignment.
 const MARGIN: i32 = 1;
