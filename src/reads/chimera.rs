@@ -4,6 +4,8 @@
 //! a parent lacks must hold a difference, so counting such k-mers tells, without loss, when no
 //! alignment is needed.
 
+use std::collections::BTreeMap;
+
 use rayon::prelude::*;
 
 use crate::{
@@ -73,20 +75,21 @@ fn costs(alignment: &Alignment, length: usize) -> Vec<u16> {
 }
 
 /// Viterbi's algorithm. Of equal costs it takes the fewest switches.
-fn cheapest(costs: &[Vec<u16>]) -> Option<Path> {
+fn cheapest(costs: &BTreeMap<usize, Vec<u16>>) -> Option<Path> {
     let start = |parent| Path {
         cost: 0,
         switches: 0,
         ends: [parent; 2],
     };
-    let mut paths: Vec<Path> = (0..costs.len()).map(start).collect();
+    let mut paths = Vec::from_iter(costs.keys().copied().map(start));
+    let costs = Vec::from_iter(costs.values());
     for at in 0..costs.first()?.len() {
         let best = *paths.iter().min()?;
-        for (parent, (path, costs)) in paths.iter_mut().zip(costs).enumerate() {
+        for (path, costs) in paths.iter_mut().zip(&costs) {
             *path = (*path).min(Path {
                 cost: best.cost + SWITCH,
                 switches: best.switches + 1,
-                ends: [best.ends[0], parent],
+                ends: [best.ends[0], path.ends[1]],
             });
             path.cost += u32::from(costs[at]);
         }
@@ -123,8 +126,15 @@ impl ParentKmers {
     }
 }
 
+/// K-mers, each with its distance from one end of their sequence.
+type Kmers = Vec<(usize, u32)>;
+
+fn from(kmers: &Kmers, start: usize) -> &[(usize, u32)] {
+    &kmers[kmers.partition_point(|it| it.0 < start)..]
+}
+
 /// The k-mers of a sequence that lie clear of its slack, from its start and from its end.
-fn inner_kmers(sequence: &Sequence) -> [Vec<(usize, u32)>; 2] {
+fn inner_kmers(sequence: &Sequence) -> [Kmers; 2] {
     let length = sequence.len();
     let is_inner = |&(at, _): &(usize, u32)| at >= SLACK && at + K + SLACK <= length;
     let forward: Vec<_> = kmers(sequence.bases(), K).filter(is_inner).collect();
@@ -165,8 +175,7 @@ impl<'a> Parents<'a> {
 
     /// The same, by aligning each of these parents.
     pub fn exact_pair_among(&self, query: &Sequence, parents: &[usize]) -> Option<[usize; 2]> {
-        let targets: Vec<_> = parents.iter().map(|&at| self.sequences[at]).collect();
-        let costs = self.costs(query, &targets);
+        let costs = self.costs(query, parents);
         let longest = |exact: &dyn Fn(&[u16]) -> usize| {
             let pieces = costs.iter().map(|costs| exact(costs)).zip(parents);
             pieces.rev().max_by_key(|&(length, _)| length)
@@ -180,32 +189,97 @@ impl<'a> Parents<'a> {
     /// UPARSE's test: the cheapest path through all parents, if that makes `query` a chimera.
     pub fn chimeric_path(&self, query: &Sequence) -> Option<Path> {
         let (length, kmers) = (query.len(), inner_kmers(query));
-        let [starts, ends] = [0, 1].map(|end| {
-            let mut reach = vec![0; allowed(length) + 1];
-            (self.parent_kmers.iter()).for_each(|it| it.extend(&kmers[end], length, &mut reach));
-            reach
-        });
-        let may_be_two = (starts.iter().zip(ends.iter().rev())).any(|(a, b)| a + b >= length);
-        let may_be_three = || {
-            let middle = &kmers[0][kmers[0].partition_point(|it| it.0 < starts[1])..];
-            let mut reach = [0; 2];
-            (self.parent_kmers.iter()).for_each(|it| it.extend(middle, length, &mut reach));
-            reach[1] + ends[1] >= length
-        };
-        (may_be_two || may_be_three()).then(|| self.chimeric_path_by_aligning(query))?
+        let most = self.dearest_chimera(&kmers, length)?;
+        // Once a path is as cheap as any that the other parents could lie on, they need no alignment.
+        let (mut costs, mut least) = (BTreeMap::new(), Vec::new());
+        for cost in 0..=most {
+            // Most chimeras have at most one difference, which is quicker to bound.
+            match cost {
+                0 => least = self.least_costs(&kmers, length, SWITCH as usize + 1),
+                _ if cost == SWITCH as usize + 2 => least = self.least_costs(&kmers, length, most),
+                _ => {}
+            }
+            let new = Vec::from_iter((0..least.len()).filter(|&at| least[at] == cost));
+            costs.extend(new.iter().copied().zip(self.costs(query, &new)));
+            if let Some(path) = cheapest(&costs).filter(|it| it.cost as usize <= cost) {
+                return path.is_chimeric(length).then_some(path);
+            }
+        }
+        None
     }
 
     /// The same, by aligning every parent.
+    #[cfg(test)]
     pub fn chimeric_path_by_aligning(&self, query: &Sequence) -> Option<Path> {
-        cheapest(&self.costs(query, &self.sequences)).filter(|it| it.is_chimeric(query.len()))
+        let all = Vec::from_iter(0..self.sequences.len());
+        cheapest(&(0..).zip(self.costs(query, &all)).collect())
+            .filter(|it| it.is_chimeric(query.len()))
     }
 
-    fn costs(&self, query: &Sequence, parents: &[&Sequence]) -> Vec<Vec<u16>> {
-        let of_batch = |batch: &[&Sequence]| -> Vec<Vec<u16>> {
-            let alignments = Aligner::lend(|it| it.alignments(query, batch));
-            alignments.iter().map(|it| costs(it, query.len())).collect()
+    /// The most that a chimeric path can cost, unless k-mers show that there is none.
+    fn dearest_chimera(&self, kmers: &[Kmers; 2], length: usize) -> Option<usize> {
+        let reach = |kmers: &[(usize, u32)], differences: usize| {
+            let mut reach = vec![0; differences + 1];
+            (self.parent_kmers.iter()).for_each(|it| it.extend(kmers, length, &mut reach));
+            reach
         };
-        let batches: Vec<_> = parents.par_chunks(BATCH).map(of_batch).collect();
-        batches.into_iter().flatten().collect()
+        let [starts, ends] = kmers.each_ref().map(|it| reach(it, allowed(length)));
+        let of_three = 2 * SWITCH as usize + 1;
+        match (starts.iter().zip(ends.iter().rev())).any(|(a, b)| a + b >= length) {
+            true => Some(of_three.max(SWITCH as usize + allowed(length))),
+            false => {
+                (reach(from(&kmers[0], starts[1]), 1)[1] + ends[1] >= length).then_some(of_three)
+            }
+        }
+    }
+
+    /// For each parent, the least that a path through it can cost, or a number over `most`.
+    fn least_costs(&self, kmers: &[Kmers; 2], length: usize, most: usize) -> Vec<usize> {
+        let mut least = vec![usize::MAX; self.parent_kmers.len()];
+        let exits = self.entries(&kmers[1], length, most, |_, _, _| ());
+        self.entries(&kmers[0], length, most, |parent, cost, reach| {
+            if reach + exits[most - cost] >= length {
+                let rest = exits.partition_point(|it| reach + it < length);
+                least[parent] = least[parent].min(cost + rest);
+            }
+        });
+        least
+    }
+
+    /// For each cost up to `most`, how far into `kmers` a piece can begin at that cost. `visit` is given each
+    /// parent, a cost and how far a path of that cost can get that ends in the parent.
+    fn entries(
+        &self,
+        kmers: &Kmers,
+        length: usize,
+        most: usize,
+        mut visit: impl FnMut(usize, usize, usize),
+    ) -> Vec<usize> {
+        let (mut entries, mut own) = (vec![0; most + 1 + SWITCH as usize], vec![0; most + 1]);
+        for paid in 0..=most {
+            if paid > 0 && entries[paid] == entries[paid - 1] {
+                continue;
+            }
+            let rest = from(kmers, entries[paid]);
+            for (at, parent) in self.parent_kmers.iter().enumerate() {
+                own.fill(0);
+                parent.extend(rest, length, &mut own[paid..]);
+                for cost in paid..=most {
+                    let entry = &mut entries[cost + SWITCH as usize];
+                    *entry = own[cost].max(*entry);
+                    visit(at, cost, own[cost]);
+                }
+            }
+        }
+        entries
+    }
+
+    fn costs(&self, query: &Sequence, parents: &[usize]) -> Vec<Vec<u16>> {
+        let of_batch = |batch: &[usize]| {
+            let targets = Vec::from_iter(batch.iter().map(|&at| self.sequences[at]));
+            let alignments = Aligner::lend(|it| it.alignments(query, &targets));
+            alignments.into_iter().map(|it| costs(&it, query.len()))
+        };
+        parents.par_chunks(BATCH).flat_map_iter(of_batch).collect()
     }
 }

@@ -17,7 +17,7 @@ use crate::{
     words::{count, counted, listed, shortened},
 };
 
-/// The most true sequences. Every OTU is aligned with each.
+/// The most true sequences. A mock community has some dozens.
 const MAX_TRUTH: usize = 2_000;
 
 /// How an OTU relates to the truth.
@@ -181,24 +181,15 @@ impl Mock {
         let mut parents = Parents::default();
         targets.iter().for_each(|target| parents.push(target));
 
-        progress.begin(Stage::Aligning, 2 * otus.len() as u64);
-        let hits = search(
-            queries,
-            targets,
-            within(Threshold::MIN),
-            Wanted::All,
-            progress,
-            |hits| hits,
-        )?;
-        let mut found: Vec<Option<(&str, Identity)>> = vec![None; truth.len()];
+        progress.begin(Stage::Aligning, (2 * otus.len() + truth.len()) as u64);
+        let floor = within(Threshold::MIN);
+        let hits = search(queries, targets, floor, Wanted::Best, progress, |hits| hits)?;
+        let first = |hits: Vec<Hit>| {
+            (hits.first()).map(|it| (otus[it.reference as usize].name.clone(), it.identity))
+        };
+        let found = search(targets, queries, floor, Wanted::Best, progress, first)?;
         let mut verdicts = Vec::new();
         for ((otu, query), hits) in otus.iter().zip(queries).zip(hits) {
-            for hit in &hits {
-                let nearest = &mut found[hit.reference as usize];
-                if nearest.is_none_or(|(_, identity)| identity < hit.identity) {
-                    *nearest = Some((&otu.name, hit.identity));
-                }
-            }
             let (class, sources) = classify(query, &hits, &parents, truth.len());
             verdicts.push(Verdict {
                 otu: otu.name.clone(),
@@ -210,7 +201,7 @@ impl Mock {
         }
         let truth = truth.iter().zip(found).map(|(it, nearest)| Found {
             name: it.name.clone(),
-            nearest: nearest.map(|(otu, identity)| (otu.to_owned(), identity)),
+            nearest,
         });
         let truth = truth.collect();
         Ok(Self {

@@ -31,6 +31,7 @@ const CASES = [
   "memory",
   "dense",
   "scale",
+  "tenfold",
   "reads",
 ];
 
