@@ -1,8 +1,9 @@
-//! The identities of a dataset, in two passes: find the components, then fill them in.
+//! The identities of a dataset: find the components, and then fill in what that left out.
 //!
-//! The first pass aligns a screened pair only while its sequences are in different components, so
-//! a dense dataset is joined up after a few alignments a sequence, and no list of its pairs is ever
-//! made. Which pairs that pass aligns depends on timing; the components do not.
+//! At first every screened pair is aligned, and for most data that is all. Once many are close, a pair is
+//! aligned only while its sequences are in different components. So a dense dataset is joined up, or refused,
+//! after a few alignments a sequence, and no list of its pairs is ever made. Which pairs the first pass aligns
+//! depends on timing; the components do not.
 
 use std::sync::Mutex;
 
@@ -25,7 +26,9 @@ use crate::{
     settings::Definition,
 };
 
-/// The targets of a sequence's first round. Each further round has four times as many.
+/// The close pairs that make data dense, as a share of the limit.
+const DENSE_SHARE: u64 = 32;
+/// The targets of a sequence's first round in dense data. Each further round has four times as many.
 const FIRST_ROUND: usize = 48;
 /// The most targets between two reports of progress.
 const LONGEST_ROUND: usize = 768;
@@ -62,8 +65,11 @@ pub fn identities(
         job.connect(Closeness { floor, definition })?;
     }
     let (sets, kept) = std::mem::take(&mut *lock(&job.found));
+    let is_dense = job.is_dense(&kept);
     let mut identities = Identities::within(sets, floor, kept.into_iter());
-    job.complete(&mut identities)?;
+    if is_dense {
+        job.complete(&mut identities)?;
+    }
     Ok(identities.backed_by(job.far))
 }
 
@@ -84,6 +90,10 @@ impl Job<'_> {
 
     fn target(&self, index: u32) -> &Target {
         &self.far.targets[index as usize]
+    }
+
+    fn is_dense(&self, kept: &[Pair]) -> bool {
+        kept.len() as u64 >= (self.limits.pairs / DENSE_SHARE).min(MAX_KEPT as u64)
     }
 
     /// Screens each sequence against the shorter ones, where the k-mer bound is tightest, and joins the
@@ -121,15 +131,15 @@ impl Job<'_> {
     fn connect_one(&self, query: u32, mut candidates: Vec<u32>) -> Result<()> {
         let mut size = FIRST_ROUND;
         loop {
-            let mut round = Vec::with_capacity(size.min(candidates.len()));
+            let mut round = Vec::with_capacity(LONGEST_ROUND.min(candidates.len()));
             {
-                let sets = &mut lock(&self.found).0;
+                let (sets, kept) = &mut *lock(&self.found);
                 check_size(sets.pairs_within(), self.closeness.floor, self.limits)?;
-                let own = sets.first(query);
-                while round.len() < size
+                let (own, is_dense) = (sets.first(query), self.is_dense(kept));
+                while round.len() < if is_dense { size } else { LONGEST_ROUND }
                     && let Some(target) = candidates.pop()
                 {
-                    if sets.first(target) != own {
+                    if !is_dense || sets.first(target) != own {
                         round.push(target);
                     }
                 }

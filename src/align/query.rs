@@ -10,8 +10,13 @@ use super::{
 use crate::sequence::{AMBIGUOUS, Sequence, code};
 
 const START_BITS: u32 = 13;
-/// Marks a k-mer that the query surely lacks.
-const MISSING: u8 = 0x80;
+
+/// Marks of a k-mer: that the query lacks it whatever its codes stand for, that it has it nowhere without
+/// a code, and that it has nothing one transition from it either.
+const MISSING: u8 = 4;
+const INEXACT: u8 = 2;
+const DISTANT: u8 = 1;
+const UNSEEN: u8 = MISSING | INEXACT | DISTANT;
 
 /// The sequence that a batch of targets is aligned with.
 pub struct Query {
@@ -20,9 +25,9 @@ pub struct Query {
     bases: Vec<u8>,
     /// At each position, the base that is a transition away.
     partners: Vec<u8>,
-    /// Where a k-mer with this hash starts. Hashes collide, so check it.
+    /// Where a k-mer with this hash starts. Hashes collide, and earlier queries leave theirs, so check it.
     starts: Box<[u16; 1 << START_BITS]>,
-    /// For each k-mer, the least that it loses to a perfect score anywhere in the query, and [`MISSING`].
+    /// The marks of each k-mer.
     kmers: Box<[u8; KMERS]>,
     /// The k-mers that may be marked as missing in error.
     pub hidden: Hidden,
@@ -35,7 +40,7 @@ impl Query {
             bases: Vec::new(),
             partners: Vec::new(),
             starts: Box::new([0; _]),
-            kmers: Box::new([MISSING | MATCH as u8; _]),
+            kmers: Box::new([UNSEEN; _]),
             hidden: Hidden::default(),
         }
     }
@@ -54,19 +59,16 @@ impl Query {
         self.bases.extend(spell(b"ACGT\0"));
         self.partners.clear();
         self.partners.extend(spell(b"GTAC\0"));
-        self.starts.fill(0);
         for (start, kmer) in self.bases.array_windows().enumerate() {
             self.starts[hash(kmer)] = start as u16;
         }
-        // Anything but one transition loses a match or more: a transversion, a code, or its share of a gap.
-        self.kmers.fill(MISSING | MATCH as u8);
-        codes::spell::<K>(sequence, |_, kmer, has_code| {
-            for base in 0..if has_code { 0 } else { K } {
-                self.kmers[kmer as usize ^ 2 << (2 * base)] = MISSING | (MATCH - TRANSITION) as u8;
-            }
-        });
+        self.kmers.fill(UNSEEN);
         self.hidden = codes::spell::<K>(sequence, |_, kmer, has_code| {
-            self.kmers[kmer as usize] &= if has_code { !MISSING } else { 0 };
+            let kmer = kmer as u16;
+            self.kmers[usize::from(kmer)] &= if has_code { !MISSING } else { 0 };
+            for base in 0..if has_code { 0 } else { K } {
+                self.kmers[usize::from(kmer ^ 2 << (2 * base))] &= !DISTANT;
+            }
         });
     }
 
@@ -83,7 +85,7 @@ impl Query {
     #[inline]
     pub fn find(&self, kmer: &[u8; K]) -> Option<usize> {
         let start = usize::from(self.starts[hash(kmer)]);
-        (self.bases[start..].first_chunk() == Some(kmer)).then_some(start)
+        (self.bases.get(start..)?.first_chunk() == Some(kmer)).then_some(start)
     }
 
     /// About how many of its k-mers, overlapping ones too, `target` shares with the query.
@@ -117,10 +119,13 @@ impl Query {
         self.kmers[usize::from(kmer)] & MISSING != 0
     }
 
-    /// The least that an alignment through a k-mer of a target loses there to a perfect score.
+    /// The least that an alignment through a k-mer of a target loses there to a perfect score. Anything but
+    /// one transition loses a match or more: a transversion, a code, or its share of a gap.
     #[inline]
     pub fn loss(&self, kmer: u16) -> i16 {
-        (self.kmers[usize::from(kmer)] & !MISSING).into()
+        let marks = self.kmers[usize::from(kmer)];
+        let has = |mark| i16::from(marks & mark != 0);
+        (MATCH - TRANSITION) as i16 * has(INEXACT) + TRANSITION as i16 * has(DISTANT)
     }
 
     /// How many bases match from position `i` on, against the start of `target`.

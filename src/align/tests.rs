@@ -128,12 +128,30 @@ fn stored(identities: &Identities) -> Vec<(u32, u32, u32, u32)> {
     pairs
 }
 
+/// The pairs that clusterers see without asking for an alignment.
+fn close(identities: &Identities) -> Vec<Option<Identity>> {
+    let rows = identities
+        .components()
+        .iter()
+        .flat_map(|it| (0..it.members().len()).flat_map(|row| it.row(row)));
+    rows.map(|it| it.filter(|it| it.is_close(identities.floor())))
+        .collect()
+}
+
 fn assert_lossless(sequences: &[Sequence], Closeness { floor, definition }: Closeness) {
     let pairs = all_pairs(sequences, definition);
     let naive =
         Identities::from_pairs(sequences.len(), floor, pairs.into_iter(), &Limits::PAGE).unwrap();
     let tuned = identities(sequences, floor, definition, &Limits::PAGE, &Unwatched).unwrap();
+    assert_eq!(close(&tuned), close(&naive));
     assert_eq!(stored(&tuned), stored(&naive));
+    // Under so low a limit, any data is dense.
+    let limits = Limits {
+        pairs: sequences.len().pow(2) as u64 / 2,
+        ..Limits::PAGE
+    };
+    let dense = identities(sequences, floor, definition, &limits, &Unwatched).unwrap();
+    assert_eq!(close(&dense), close(&naive));
     let some = Vec::from_iter((0..sequences.len() as u32).filter(|it| it % 3 != 1));
     assert_eq!(stored(&tuned.part(&some)), stored(&naive.part(&some)));
     let abundances = Vec::from_iter((0..sequences.len() as u64).map(|it| 1 + it * it % 5));

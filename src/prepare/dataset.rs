@@ -2,6 +2,7 @@
 
 use std::{cmp::Reverse, collections::BTreeSet};
 
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use sha2::{Digest, Sha256};
 
@@ -277,11 +278,13 @@ impl Dataset {
     /// A digest of the distinct sequences in their order, and of any given pairs. Datasets with
     /// the same key have the same identities.
     pub fn key(&self) -> [u8; 32] {
-        let mut digest = Sha256::new();
-        for sequence in &self.sequences {
-            digest.update(sequence.bases());
-            digest.update(b"\n");
-        }
+        let of_some = |sequences: &[Sequence]| {
+            let add =
+                |digest: Sha256, it: &Sequence| digest.chain_update(it.bases()).chain_update(b"\n");
+            sequences.iter().fold(Sha256::new(), add).finalize().into()
+        };
+        let parts: Vec<[u8; 32]> = self.sequences.par_chunks(256).map(of_some).collect();
+        let mut digest = Sha256::new_with_prefix(parts.as_flattened());
         for Pair { a, b, identity } in self.pairs.iter().flatten() {
             digest.update(
                 [*a, *b, identity.matches(), identity.columns()]
