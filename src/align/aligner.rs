@@ -143,7 +143,9 @@ impl Aligner {
         move |target, shared| {
             let (bases, codes) = (target.sequence.bases(), codes::runs(&target.sequence));
             let allows = |score| shared >= closeness.fewest_kmers(score, codes);
-            allows(self.seeder.rough_score(&self.query, bases))
+            // The fewer they share, the poorer an alignment will do. Any two 16S genes share about a quarter.
+            let anchors = 1 + (100 * shared / bases.len().max(1)).saturating_sub(26) / 3;
+            allows(self.seeder.rough_score(&self.query, bases, anchors))
                 && allows(self.seeder.align(&self.query, bases).score)
         }
     }
@@ -241,7 +243,7 @@ impl Aligner {
             Some(seed) => seed.score,
             // A more distant pair scores too little to prove anything.
             None if 2 * K * found > shorter => {
-                self.seeder.rough_score(&self.query, sequence.bases())
+                self.seeder.rough_score(&self.query, sequence.bases(), 8)
             }
             None => 0,
         };

@@ -9,8 +9,6 @@ const MIN_ANCHOR: usize = 11;
 const STRIDE: usize = 3;
 /// What a base on the right diagonal gains over one on a wrong diagonal, roughly.
 const ANCHOR_GAIN: i32 = 4;
-/// The most anchors of a rough alignment.
-const ROUGH_ANCHORS: usize = 8;
 /// How many anchors back a chain may reach.
 const REACH: usize = 8;
 
@@ -62,17 +60,17 @@ impl Seeder {
         }
     }
 
-    /// The score of a poorer alignment, through a few anchors, in a fraction of the time.
-    pub fn rough_score(&mut self, query: &Query, target: &[u8]) -> i32 {
-        self.find_anchors(query, target, target.len() / ROUGH_ANCHORS + 1);
+    /// The score of a poorer alignment, through at most so many `anchors`, in a fraction of the time.
+    pub fn rough_score(&mut self, query: &Query, target: &[u8], anchors: usize) -> i32 {
+        self.find_anchors(query, target, target.len() / anchors + 1);
         self.chain_anchors();
         self.score(query, target, false)
     }
 
-    /// After an anchor, the scan moves on by `leap`.
+    /// After an anchor, the scan moves on by `leap`. It starts half as far in.
     fn find_anchors(&mut self, query: &Query, target: &[u8], leap: usize) {
         self.anchors.clear();
-        let mut j = 0;
+        let mut j = leap / 2;
         while let Some(kmer) = target.get(j..).and_then(<[u8]>::first_chunk::<K>) {
             let Some(i) = query.find(kmer) else {
                 j += STRIDE;
