@@ -17,7 +17,7 @@ const GENOME = "/usr/share/doc/bowtie/examples/genomes/NC_008253.fna.gz";
  *
  * @type {(bench: Bench, samples: number, depth: number) => string[]}
  */
-function simulate(bench, samples, depth) {
+export function simulate(bench, samples, depth) {
   const folder = join(bench.folder, `reads-${samples}-${depth}`);
   const options = [`--samples=${samples}`, `--depth=${depth}`, "--length=250", `--out=${folder}`];
   native(bench, OTULAB, "simulate", ...options);
@@ -26,6 +26,18 @@ function simulate(bench, samples, depth) {
     writeFileSync(join(folder, `${name}.gz`), gzipSync(readFileSync(join(folder, name))));
     return join(folder, `${name}.gz`);
   });
+}
+
+/**
+ * The name and the files of the run in the folder `READS`, if that is set.
+ *
+ * @type {() => [string, string[]][]}
+ */
+export function givenReads() {
+  const folder = process.env.READS;
+  if (!folder) return [];
+  const names = readdirSync(folder).filter((name) => /_R[12].*\.f(ast)?q/.test(name));
+  return [[folder, names.toSorted().map((name) => join(folder, name))]];
 }
 
 /**
@@ -67,11 +79,7 @@ export async function run(bench) {
     ["550,000 simulated pairs in 22 samples", simulate(bench, 22, 25_000)],
     ["5,000 simulated pairs", simulate(bench, 1, 5000)],
   ];
-  const given = process.env.READS;
-  if (given) {
-    const names = readdirSync(given).filter((name) => /_R[12].*\.f(ast)?q/.test(name));
-    inputs.push([given, names.toSorted().map((name) => join(given, name))]);
-  }
+  inputs.push(...givenReads());
   for (const [name, files] of inputs) {
     const [peer, ...ours] = await compare(bench, [
       () => vsearch(bench, files),
