@@ -9,7 +9,6 @@ pub mod entries;
 pub mod examples;
 pub mod feed;
 mod header;
-mod header_fields;
 mod id_index;
 mod labels;
 mod lineage;

@@ -6,7 +6,7 @@ use super::{
     Record,
     entries::{Entries, Entry, starts_fasta},
     fault,
-    header_fields::field,
+    header::fields::field,
     tables::count,
 };
 use crate::{

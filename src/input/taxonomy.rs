@@ -4,7 +4,7 @@ use std::{fmt, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 
-use super::header_fields::field;
+use super::header::fields::field;
 use crate::Rank;
 
 /// Why a record has no label that counts as the truth.

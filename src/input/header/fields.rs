@@ -1,13 +1,13 @@
 //! Splits a header into fields, without saying what they mean.
 
-use super::{Taxonomy, entries::id_of, names::is_digits, ranks::is_domain};
+use crate::input::{Taxonomy, entries::id_of, names::is_digits, ranks::is_domain};
 use crate::settings::HeaderPattern;
 
 /// What parts the numbered fields.
 const BREAKS: [char; 3] = ['|', ';', '\t'];
 
 /// The keys of the `key=value` fields that are read, each with any other spelling.
-pub(super) const KEYS: [&[&str]; 6] = [
+pub const KEYS: [&[&str]; 6] = [
     &["tax"],
     &["genus"],
     &["species", "organism"],
@@ -20,7 +20,7 @@ pub(super) const KEYS: [&[&str]; 6] = [
 const NAMING_KEYS: usize = 3;
 
 /// The value of each of [`KEYS`], in any letter case.
-pub(super) fn marks(header: &str) -> [Option<&str>; KEYS.len()] {
+pub fn marks(header: &str) -> [Option<&str>; KEYS.len()] {
     let mut values = [None; KEYS.len()];
     for (at, _) in header.match_indices('=') {
         let named = header[..at].trim_end();
@@ -40,12 +40,12 @@ pub(super) fn marks(header: &str) -> [Option<&str>; KEYS.len()] {
 }
 
 /// The value of `;key=value;`, for one of [`KEYS`].
-pub(super) fn field<'a>(header: &'a str, key: &str) -> Option<&'a str> {
+pub fn field<'a>(header: &'a str, key: &str) -> Option<&'a str> {
     marks(header)[KEYS.iter().position(|it| it[0] == key)?]
 }
 
 /// The text before a lineage, the lineage, and its names. It may start at any field or word.
-pub(super) fn lineage(header: &str) -> Option<(&str, &str, Taxonomy)> {
+pub fn lineage(header: &str) -> Option<(&str, &str, Taxonomy)> {
     if let Some((before, lineage)) = header.split_once("Lineage=") {
         let organism = description(before).split(';').next().unwrap_or_default();
         return Some(("", lineage, Taxonomy::of_rdp(lineage, organism)));
@@ -69,7 +69,7 @@ pub(super) fn lineage(header: &str) -> Option<(&str, &str, Taxonomy)> {
 }
 
 /// The accession of an assembly, wherever it stands. GTDB's has `RS_` or `GB_` in front.
-pub(super) fn accession(header: &str) -> Option<&str> {
+pub fn accession(header: &str) -> Option<&str> {
     if let Some((genome, _)) = id_of(header).split_once('~')
         && (genome.starts_with("RS_") || genome.starts_with("GB_"))
     {
@@ -91,7 +91,7 @@ fn description(header: &str) -> &str {
 }
 
 /// The id, the description and the numbered fields of headers like these.
-pub(super) fn patterns<'a>(headers: impl Iterator<Item = &'a str>) -> Vec<HeaderPattern> {
+pub fn patterns<'a>(headers: impl Iterator<Item = &'a str>) -> Vec<HeaderPattern> {
     let breaks = headers.map(|it| it.matches(BREAKS).count()).max();
     let count = breaks.filter(|&it| it > 0).map_or(0, |it| it + 1);
     let numbers = (1..=u8::MAX)
@@ -104,7 +104,7 @@ pub(super) fn patterns<'a>(headers: impl Iterator<Item = &'a str>) -> Vec<Header
 
 impl HeaderPattern {
     /// The part of a header that it picks.
-    pub(super) fn part(self, header: &str) -> &str {
+    pub fn part(self, header: &str) -> &str {
         match self {
             Self::Description => description(header),
             Self::Id => id_of(header),
