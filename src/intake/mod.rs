@@ -290,7 +290,9 @@ fn number_namesakes(files: &mut [Unpacked]) {
         let given = files[at].name.clone();
         let (stem, endings) = given.split_at(names::without_endings(&given).len());
         let mut number = 1;
-        while files[*taken.entry(files[at].name.clone()).or_insert(at)].bytes != files[at].bytes {
+        while let first = &files[*taken.entry(files[at].name.clone()).or_insert(at)]
+            && (&first.bytes, &first.body) != (&files[at].bytes, &files[at].body)
+        {
             number += 1;
             files[at].name = format!("{stem} ({number}){endings}");
         }

@@ -103,6 +103,10 @@ fn two_files_of_one_name_both_stay() {
     let ([a, _], [b, _]) = (sample(1, 300), sample(2, 200));
     let both = feature_table(&[("x.fq", &a), ("x.fq", &b), ("x.fq", &a)]);
     assert_eq!(samples(&both), [("x", 300), ("x (2)", 200)]);
+    // Long files differ only past what is read of them at first.
+    let (long, longer) = (a.repeat(4), a.repeat(5));
+    let both = feature_table(&[("x.fq", &long), ("x.fq", &longer), ("x.fq", &long)]);
+    assert_eq!(samples(&both), [("x", 1200), ("x (2)", 1500)]);
 }
 
 #[test]
