@@ -100,13 +100,14 @@ need_wasm_rust() {
 need_site_tools() {
   need_wasm_rust
   # Unoptimised, these two install in a fraction of the time, and take seconds on files of this size.
+  # wasm-bindgen's default feature is a TLS library, which only its test runner uses.
   [[ $(trunk --version 2>/dev/null) == "trunk ${TRUNK_VERSION%.*}."* ]] ||
     from_crate trunk $TRUNK_VERSION trunk --debug
 
   local version
   version=$(awk -F '"' '$2 == "wasm-bindgen" && /^name/ { getline; print $2 }' Cargo.lock)
   [[ $(wasm-bindgen --version 2>/dev/null) == "wasm-bindgen $version" ]] ||
-    from_crate wasm-bindgen "$version" wasm-bindgen-cli --debug
+    from_crate wasm-bindgen "$version" wasm-bindgen-cli --debug --no-default-features
 }
 
 # run_trunk COMMAND [--draft] ARGUMENT…
@@ -124,6 +125,10 @@ run_trunk() {
   # it, and reports its errors.
   if [[ ${mode[0]} == --release ]]; then threads_worker >/dev/null 2>&1 & fi
   need_site_tools
+  # Trunk would link the page, and then its hook the one-thread worker. This links both at once.
+  if [[ ${mode[0]} == --release && $command == serve ]]; then
+    wasm_cargo build --profile site --features app,worker --bin app --bin worker || true
+  fi
   export OTULAB_TRUNK_COMMAND=$command
   # Trunk takes only "true" and "false" here.
   [[ -z ${NO_COLOR:-} ]] || export NO_COLOR=true
