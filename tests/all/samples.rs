@@ -111,7 +111,7 @@ fn the_causes_of_a_change_add_up_to_it_with_every_algorithm() {
         );
         let samples = study.answer(&run).unwrap();
         let (now, name) = (samples.at(threshold).unwrap(), |at: usize| {
-            samples.roster.samples[at].name.clone()
+            samples.sample_set.samples[at].name.clone()
         });
         let total = |subject| {
             FindCauses {
@@ -162,9 +162,14 @@ fn metadata_is_read_as_people_save_it() {
         "\"site\" \"note\"\n\"a-1\" \"A\" \"x\"\n\"a-2\" \"A\" \"x\"\n\"b-1\" \"B\" \"x\"\n\"b-2\" \"B\" \"x\"\n",
     ] {
         let run = study(COUNTS, text);
-        let roster = query(None, None).answer(&run).unwrap().roster;
+        let sample_set = query(None, None).answer(&run).unwrap().sample_set;
         assert_eq!(
-            Vec::from_iter(roster.samples.iter().map(|it| roster.group_of(it).unwrap())),
+            Vec::from_iter(
+                sample_set
+                    .samples
+                    .iter()
+                    .map(|it| sample_set.group_of(it).unwrap())
+            ),
             ["A", "A", "B", "B"],
             "{text}"
         );
@@ -193,7 +198,7 @@ fn samples_are_rarefied_once_and_odd_groups_get_a_sensible_state() {
     );
     let samples = query(None, None).answer(&run).unwrap();
     assert_eq!(
-        (samples.roster.depth, &samples.roster.dropped[..]),
+        (samples.sample_set.depth, &samples.sample_set.dropped[..]),
         (
             Some(1200),
             &[("empty".to_owned(), 0), ("shallow".to_owned(), 5)][..]
@@ -229,13 +234,13 @@ fn samples_are_rarefied_once_and_odd_groups_get_a_sensible_state() {
     assert_eq!(
         (
             by("all", "all").unclustered.r_squared,
-            by("all", "none").roster.samples.len()
+            by("all", "none").sample_set.samples.len()
         ),
         (None, 5)
     );
     assert!(
         by("5", "lone")
-            .roster
+            .sample_set
             .notes()
             .concat()
             .contains("inflates R²: q.")

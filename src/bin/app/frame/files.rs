@@ -24,13 +24,33 @@ pub fn picker() -> AnyView {
 /// What may be opened, with an example of each.
 pub fn guide(shown: RwSignal<bool>) -> AnyView {
     let kinds = [
-        "**Genes of known species**: FASTA, named in its headers or in a sheet. [Try 90 species](?example=familiar&view=).",
-        "**ASVs or OTUs**: FASTA, with any count table and sample sheet, from QIIME 2, DADA2 or mothur. [Try a soil survey](?example=soil-clones&view=diversity&rarefy=800).",
-        "**Isolates**: a zip of .ab1 traces, or their reads as FASTA. [Try 48 isolates](?example=isolates&view=).",
-        "**Raw reads**: FASTQ as the sequencer wrote it, R1 and R2 together. [Simulate some](?view=simulator).",
-        "**Genomes, or another marker** such as ITS or COI: FASTA, for example from NCBI, UNITE or BOLD.",
+        (
+            "**Genes of known species**: FASTA, named in its headers or in a sheet. [Try 90 species](?example=familiar&view=).",
+            ">NR_112116 Bacillus subtilis",
+        ),
+        (
+            "**ASVs or OTUs**: FASTA, with any count table and sample sheet, from QIIME 2, DADA2 or mothur. [Try a soil survey](?example=soil-clones&view=diversity&rarefy=800).",
+            "rep-seqs.qza  table.qza  metadata.tsv",
+        ),
+        (
+            "**Isolates**: Sanger traces, loose or in a zip, or their reads as FASTA. [Try 48 isolates](?example=isolates&view=).",
+            "iso1_27F.ab1  iso1_1492R.ab1",
+        ),
+        (
+            "**Raw reads**: FASTQ as the sequencer wrote it, both mates together. [Simulate some](?view=simulator).",
+            "soil_R1.fastq.gz  soil_R2.fastq.gz",
+        ),
+        (
+            "**Genomes**: an assembly in each file. Its 16S genes are cut out.",
+            "GCF_000005845.2_genomic.fna.gz",
+        ),
+        (
+            "**Another marker**, such as ITS or COI: FASTA with species, as from UNITE or BOLD.",
+            ">strain7 Aspergillus niger",
+        ),
     ];
-    let mut blocks = Vec::from(kinds.map(paragraph));
+    let kind = |(text, example)| view! { <div>{paragraph(text)} <code>{example}</code></div> };
+    let mut blocks = vec![view! { <div class="kinds">{kinds.map(kind)}</div> }.into_any()];
     blocks.push(aside(
         "Drop them anywhere on this page, packed or not. Nothing leaves your machine.",
     ));

@@ -100,7 +100,13 @@ impl View {
             "traces" => it.sanger[0] > 0 || data.refused.read().is_some(),
             "reads" => it.has_reads,
             "genomes" => it.has_genomes,
-            "mock" => !matches!(analysis.source, Source::Example(_)) && it.isolates.is_none(),
+            // The OTUs of another program can be checked too.
+            "mock" => {
+                it.has_reads
+                    || (!matches!(analysis.source, Source::Example(_))
+                        && it.isolates.is_none()
+                        && it.triplets.species == 0)
+            }
             "species" | "regions" => it.triplets.species > 0,
             "gap" | "genera" => it.optima.is_some(),
             "certainty" => it.optima.is_some() || it.is_estimated(),

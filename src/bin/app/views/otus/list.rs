@@ -107,9 +107,9 @@ fn overview(otus: &Otus, rank: Rank) -> Table {
                 .map(|it| Odds::percent(it.probability, it.range))
                 .unwrap_or_default()
                 .into(),
-            odds(otu).map_or("", |it| &it.reason).into(),
             names.len().into(),
             names.join(", ").into(),
+            odds(otu).map_or("", |it| &it.reason).into(),
         ]
     };
     let named = otus.otus.iter().any(|otu| !otu.taxa.is_empty());
@@ -129,9 +129,9 @@ fn overview(otus: &Otus, rank: Rank) -> Table {
         "Distinct",
         "Least identity",
         when(has_odds, "That pair is one species"),
-        when(has_odds, "Why"),
         when(named && !otus.is_predicted, "Taxa"),
         when(named, &taxa),
+        when(has_odds, "Why those odds"),
     ];
     headed(Table::new(headings, otus.otus.iter().map(row)), &headings)
 }

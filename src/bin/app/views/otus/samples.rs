@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use otulab::{
-    plot::{Figure, Marks},
+    plot::{Figure, Marks, words::counted},
     results::{self as draw, Causes, CompareSamples, Depth, Design, FindCauses, Samples, Subject},
     table::{Cell, Table},
 };
@@ -36,7 +36,28 @@ pub fn headline(analysis: &Analysis) -> (Asked<CompareSamples>, AnyView) {
                 .unwrap_or("This algorithm has no OTUs at this threshold.".to_owned())
         })
     });
-    (asked, stack(vec![awaited_finding(text), asked.failure()]))
+    // Where the depth leaves out most samples, the finding is not of the study.
+    let left_out = move || {
+        let sample_set = &asked.get()?.answer.sample_set;
+        let least = sample_set
+            .dropped
+            .iter()
+            .map(|it| it.1)
+            .filter(|&it| it > 0)
+            .min()?;
+        (sample_set.dropped.len() > sample_set.samples.len()).then(|| {
+            paragraph(format!(
+                "That is of only {} in {}: the rest have too few reads. [Rarefy to {}](?rarefy={least}) to compare them too.",
+                counted(sample_set.samples.len(), "sample"),
+                sample_set.samples.len() + sample_set.dropped.len(),
+                counted(least, "read"),
+            ))
+        })
+    };
+    (
+        asked,
+        stack(vec![awaited_finding(text), live(left_out), asked.failure()]),
+    )
 }
 
 /// What a figure of the samples needs.
@@ -63,16 +84,16 @@ pub fn body(analysis: &Analysis) -> AnyView {
     let (asked, finding) = headline(analysis);
     let chart = |draw| chart(analysis, asked, draw);
     // The controls stay while the next answer comes, and after one that fails.
-    let roster = Memo::new(move |last: Option<&Option<_>>| {
+    let sample_set = Memo::new(move |last: Option<&Option<_>>| {
         asked
             .get()
-            .map(|it| it.answer.roster.clone())
+            .map(|it| it.answer.sample_set.clone())
             .or(last.cloned().flatten())
     });
-    let has_metadata = Memo::new(move |_| roster.get().map(|it| !it.columns.is_empty()));
+    let has_metadata = Memo::new(move |_| sample_set.get().map(|it| !it.columns.is_empty()));
     let grouping = move || {
         let columns = Signal::derive(move || {
-            let columns = roster
+            let columns = sample_set
                 .get()
                 .into_iter()
                 .flat_map(|it| it.columns)
@@ -80,7 +101,7 @@ pub fn body(analysis: &Analysis) -> AnyView {
             columns.chain(choices(&[("none", "Nothing")])).collect()
         });
         let column = Signal::derive(move || {
-            roster
+            sample_set
                 .get()
                 .and_then(|it| it.column)
                 .unwrap_or("none".to_owned())
@@ -96,7 +117,7 @@ pub fn body(analysis: &Analysis) -> AnyView {
     };
     let notes = move || {
         let told = literal(
-            &roster
+            &sample_set
                 .get()
                 .map(|it| it.notes().join(" "))
                 .unwrap_or_default(),
@@ -139,7 +160,8 @@ pub fn body(analysis: &Analysis) -> AnyView {
             &lumps.get()?.answer,
         ))
     };
-    let has_no_groups = Signal::derive(move || roster.get().is_none_or(|it| it.groups.len() < 2));
+    let has_no_groups =
+        Signal::derive(move || sample_set.get().is_none_or(|it| it.groups.len() < 2));
     let moved = |make: fn(&Samples, Threshold) -> Option<Rows>| {
         analysis.with(move |analysis| make(&asked.get()?.answer, analysis.threshold()))
     };
@@ -268,7 +290,7 @@ fn losers(samples: &Samples, threshold: Threshold) -> Option<Rows> {
     order.sort_by_key(|&at| 1_000_000 * u64::from(now[at]) / u64::from(before[at]));
     let rows = order.into_iter().take(5).map(|at| {
         [
-            samples.roster.samples[at].name.as_str().into(),
+            samples.sample_set.samples[at].name.as_str().into(),
             before[at].into(),
             now[at].into(),
         ]
@@ -287,7 +309,7 @@ fn movers(samples: &Samples, threshold: Threshold) -> Option<Rows> {
         .iter()
         .map(|(pair, distances)| {
             let ([a, b], [was, is]) = (
-                pair.map(|at| samples.roster.samples[at].name.as_str().into()),
+                pair.map(|at| samples.sample_set.samples[at].name.as_str().into()),
                 distances.map(|value| Cell::Number { value, decimals: 2 }),
             );
             [a, b, was, is]
