@@ -65,14 +65,16 @@ impl Query for GatherChapters {
 impl Chapters {
     /// The options that repeat the comparison of samples.
     pub(super) fn options(&self) -> Vec<String> {
-        let Some((Samples { roster, .. }, _)) = &self.samples else {
+        let Some((Samples { sample_set, .. }, _)) = &self.samples else {
             return Vec::new();
         };
-        let group = (!roster.columns.is_empty())
-            .then(|| format!("--group={}", roster.column.as_deref().unwrap_or("none")));
+        let group = (!sample_set.columns.is_empty())
+            .then(|| format!("--group={}", sample_set.column.as_deref().unwrap_or("none")));
         [format!(
             "--depth={}",
-            roster.depth.map_or("all".to_owned(), |it| it.to_string())
+            sample_set
+                .depth
+                .map_or("all".to_owned(), |it| it.to_string())
         )]
         .into_iter()
         .chain(group)
@@ -85,7 +87,7 @@ impl Chapters {
             .samples
             .as_ref()?
             .0
-            .roster
+            .sample_set
             .depth
             .map_or("not rarefied".to_owned(), |it| {
                 format!("rarefied once to {it} reads, before clustering")

@@ -29,7 +29,7 @@ fn tidy(value: f64) -> f64 {
 
 impl<'a> Sums<'a> {
     pub fn new(study: &'a Study) -> Self {
-        let samples = study.roster.samples.len();
+        let samples = study.sample_set.samples.len();
         Self {
             study,
             otus: FxHashSet::default(),

@@ -103,7 +103,7 @@ impl Study {
                 let count = shares.iter().filter(|it| it[side] > 0.0).count();
                 format!(
                     "{count} in {} ({} of its reads)",
-                    self.roster.samples[pair[side]].name,
+                    self.sample_set.samples[pair[side]].name,
                     words::percent(sums[side])
                 )
             });
@@ -118,7 +118,7 @@ impl Study {
         for &sequence in otu {
             let mut means = vec![(0, 0.0); sizes.len()];
             for &count in &self.counts[sequence as usize] {
-                if let Some(group) = self.roster.samples[count.0 as usize].group {
+                if let Some(group) = self.sample_set.samples[count.0 as usize].group {
                     means[group] = (
                         means[group].0 + 1,
                         means[group].1 + self.share(count) / sizes[group],
@@ -136,7 +136,7 @@ impl Study {
         let mut parts = Vec::from_iter(
             parts
                 .into_iter()
-                .zip(&self.roster.groups)
+                .zip(&self.sample_set.groups)
                 .filter(|it| it.0.0 > 0),
         );
         parts.arrange_by(|a, b| b.0.1.total_cmp(&a.0.1));
@@ -158,22 +158,22 @@ impl Query for FindCauses {
             Study::of(pipeline, &self.study.design)?,
             pipeline.analysis()?,
         );
-        let (roster, otus) = (
-            &study.roster,
+        let (sample_set, otus) = (
+            &study.sample_set,
             analysis.cluster(self.study.method, self.threshold, pipeline.progress)?,
         );
         let size = |group| {
-            roster
+            sample_set
                 .samples
                 .iter()
                 .filter(|it| it.group == Some(group))
                 .count() as f64
         };
         let (sizes, chosen) = (
-            Vec::from_iter((0..roster.groups.len()).map(size)),
+            Vec::from_iter((0..sample_set.groups.len()).map(size)),
             match &self.subject {
-                Subject::Sample(name) => vec![roster.find(name)?],
-                Subject::Pair([a, b]) => vec![roster.find(a)?, roster.find(b)?],
+                Subject::Sample(name) => vec![sample_set.find(name)?],
+                Subject::Pair([a, b]) => vec![sample_set.find(a)?, sample_set.find(b)?],
                 Subject::Groups => Vec::new(),
             },
         );

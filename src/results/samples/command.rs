@@ -63,7 +63,7 @@ impl Command for SamplesCommand {
         );
         let study = Study::of(&pipeline, &query.design)?;
         study
-            .roster
+            .sample_set
             .notes()
             .iter()
             .for_each(|note| terminal.note(note));
@@ -89,7 +89,7 @@ impl Command for SamplesCommand {
         }
         let is_wanted = |at: Threshold| only.is_none_or(|it| it == at);
         if self.distances {
-            let (mut sums, samples) = (Sums::new(&study), &study.roster.samples);
+            let (mut sums, samples) = (Sums::new(&study), &study.sample_set.samples);
             let clusterings = query.clusterings(&pipeline)?;
             terminal
                 .out

@@ -8,20 +8,22 @@ const MOST_NAMED: usize = 12;
 
 /// Each group's name and style, and its samples. Those in none come last.
 fn groups(samples: &Samples) -> Vec<(&str, Style, Vec<usize>)> {
-    let roster = &samples.roster;
+    let sample_set = &samples.sample_set;
     let members = |group| {
-        Vec::from_iter((0..roster.samples.len()).filter(|&at| roster.samples[at].group == group))
+        Vec::from_iter(
+            (0..sample_set.samples.len()).filter(|&at| sample_set.samples[at].group == group),
+        )
     };
     let style = |at: usize| Style {
         marker: Style::nth(at + at / 6).marker,
         ..Style::nth(at)
     };
-    let named = roster
+    let named = sample_set
         .groups
         .iter()
         .enumerate()
         .map(|(at, name)| (name.as_str(), style(at), members(Some(at))));
-    let rest = match roster.groups.is_empty() {
+    let rest = match sample_set.groups.is_empty() {
         true => ("All samples", style(0), members(None)),
         false => ("No group", Ink::Muted.into(), members(None)),
     };
@@ -83,7 +85,7 @@ fn by_sample(
     let all = samples
         .levels
         .iter()
-        .flat_map(|it| (0..samples.roster.samples.len()).map(|at| value(&it.1, at)));
+        .flat_map(|it| (0..samples.sample_set.samples.len()).map(|at| value(&it.1, at)));
     let (low, high) = all.fold((f64::MAX, 0.0), |(low, high), it| {
         (it.min(low), it.max(high))
     });
@@ -112,7 +114,7 @@ fn by_sample(
         title: format!("{what} of each sample"),
         description: format!(
             "Line chart, by threshold, of {} and the means of their groups.",
-            words::counted(samples.roster.samples.len(), "sample")
+            words::counted(samples.sample_set.samples.len(), "sample")
         ),
         table: table(&means, marks),
         drawing: Box::new(chart),
@@ -170,7 +172,7 @@ pub fn pcoa(samples: &Samples, marks: &Marks) -> Option<Figure> {
         .push(Layer::new("", Ink::Text, Shape::Threads(tails.collect())));
     for (name, style, members) in &groups {
         let point = |&at: &usize| {
-            let sample = &samples.roster.samples[at].name;
+            let sample = &samples.sample_set.samples[at].name;
             (
                 points[at].into(),
                 Some(Hint::new(format!("{sample}\n{name}")).selecting(Select::key("why", sample))),
@@ -204,7 +206,7 @@ pub fn pcoa(samples: &Samples, marks: &Marks) -> Option<Figure> {
 /// The share of variation between groups across thresholds, if there are groups.
 pub fn separation(samples: &Samples, marks: &Marks) -> Option<Figure> {
     let (column, before) = (
-        samples.roster.column.as_ref()?,
+        samples.sample_set.column.as_ref()?,
         samples.unclustered.r_squared?,
     );
     let lines = [Line {
@@ -298,7 +300,7 @@ pub fn reply(samples: &Samples, marks: &Marks) -> Figure {
     let legend = format!(
         "{finding} OTUs are by {}. Thick lines are the means of groups; tails lead to each sample’s unclustered place. {}",
         words::algorithm(marks.method),
-        samples.roster.notes().join(" ")
+        samples.sample_set.notes().join(" ")
     );
     let drawing = move |canvas: &mut Canvas| {
         let across = if canvas.width() >= 600.0 { 2 } else { 1 };

@@ -40,13 +40,13 @@ impl Samples {
                 format!(", and the order of samples **{change}**")
             });
         let groups = (self
-            .roster
+            .sample_set
             .column
             .as_ref()
             .zip(now.r_squared.zip(before.r_squared)))
         .map(|(column, (now, before))| {
             format!(
-                " {} explains **{}** of their variation, against {} unclustered.",
+                " Grouping by {} explains **{}** of their variation, against {} unclustered.",
                 literal(column),
                 words::percent(now),
                 words::percent(before)

@@ -15,5 +15,5 @@ pub use causes::*;
 #[cfg(feature = "cli")]
 pub use command::*;
 pub use figure::*;
-pub use study::{Depth, Design, Roster, Sample};
+pub use study::{Depth, Design, Sample, SampleSet};
 pub use sweep::*;

@@ -67,7 +67,7 @@ pub struct Design {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Sample {
     pub name: String,
-    /// Its index in [`Roster::groups`].
+    /// Its index in [`SampleSet::groups`].
     pub group: Option<usize>,
     /// Those that it keeps.
     pub reads: u64,
@@ -75,7 +75,7 @@ pub struct Sample {
 
 /// Which samples are compared, and how.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Roster {
+pub struct SampleSet {
     pub samples: Vec<Sample>,
     /// The reads of each, if they were rarefied.
     pub depth: Option<u64>,
@@ -88,7 +88,7 @@ pub struct Roster {
     pub groups: Vec<String>,
 }
 
-impl Roster {
+impl SampleSet {
     pub fn group_of(&self, sample: &Sample) -> Option<&str> {
         Some(&self.groups[sample.group?])
     }
@@ -106,6 +106,7 @@ impl Roster {
     /// What was done to the samples, in whole sentences.
     pub fn notes(&self) -> Vec<String> {
         let mut notes = vec![match self.depth {
+            Some(depth) if self.samples.len() == 1 => format!("One sample is rarefied to {}.", counted(depth, "read")),
             Some(depth) => format!("Each of {} is rarefied to {}.", counted(self.samples.len(), "sample"), counted(depth, "read")),
             None => "Nothing is rarefied, so a deeper sample looks richer. Distances are between shares.".to_owned(),
         }];
@@ -147,9 +148,9 @@ impl Roster {
     }
 }
 
-/// The roster with its counts.
+/// The samples that are compared, with their counts.
 pub(super) struct Study {
-    pub roster: Roster,
+    pub sample_set: SampleSet,
     /// For each distinct sequence, the samples that have it, rising, each with its reads.
     pub counts: Vec<Vec<(u32, u64)>>,
 }
@@ -243,7 +244,7 @@ impl Study {
             group: factor.and_then(|it| groups.binary_search(&it.values[at].as_ref()?).ok()),
             reads: depth.unwrap_or(totals[at]),
         };
-        let roster = Roster {
+        let sample_set = SampleSet {
             samples: kept.iter().map(sample).collect(),
             depth,
             dropped: dropped
@@ -254,7 +255,7 @@ impl Study {
             column: factor.map(|it| it.name.clone()),
             groups: groups.into_iter().cloned().collect(),
         };
-        Ok(Self { roster, counts })
+        Ok(Self { sample_set, counts })
     }
 
     /// The reads of some sequences together, by sample.
@@ -268,7 +269,7 @@ impl Study {
 
     /// What share of a sample so many reads are.
     pub fn share(&self, (sample, reads): (u32, u64)) -> f64 {
-        reads as f64 / self.roster.samples[sample as usize].reads as f64
+        reads as f64 / self.sample_set.samples[sample as usize].reads as f64
     }
 }
 

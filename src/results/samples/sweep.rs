@@ -2,7 +2,7 @@
 
 pub use super::ordination::Ordination;
 use super::{
-    Design, Roster,
+    Design, SampleSet,
     bray_curtis::{Sums, pairs},
     statistics::{correlation, r_squared, ranks},
     study::Study,
@@ -40,7 +40,7 @@ impl Outcome {
 /// A study at every threshold.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Samples {
-    pub roster: Roster,
+    pub sample_set: SampleSet,
     /// Where each distinct sequence is an OTU.
     pub unclustered: Outcome,
     /// Rising. A sparse distance matrix may leave some out.
@@ -55,7 +55,7 @@ impl Samples {
     /// `sample group threshold reads richness shannon`.
     pub fn table(&self) -> Table {
         let rows = self
-            .roster
+            .sample_set
             .samples
             .iter()
             .enumerate()
@@ -63,7 +63,7 @@ impl Samples {
                 self.levels.iter().map(move |(threshold, it)| {
                     let (name, group) = (
                         sample.name.as_str().into(),
-                        self.roster.group_of(sample).into(),
+                        self.sample_set.group_of(sample).into(),
                     );
                     [
                         name,
@@ -131,7 +131,7 @@ impl Samples {
     /// `sample group axis1 axis2`, for points of the samples.
     pub fn places(&self, points: &[[f64; 2]]) -> Table {
         let rows = self
-            .roster
+            .sample_set
             .samples
             .iter()
             .zip(points)
@@ -139,7 +139,7 @@ impl Samples {
                 let [x, y] = point.map(|it| Cell::score(Some(it)));
                 [
                     sample.name.as_str().into(),
-                    self.roster.group_of(sample).into(),
+                    self.sample_set.group_of(sample).into(),
                     x,
                     y,
                 ]
@@ -180,7 +180,7 @@ impl Query for CompareSamples {
             Study::of(pipeline, &self.design)?,
             self.clusterings(pipeline)?,
         );
-        let (roster, mut sums) = (&study.roster, Sums::new(&study));
+        let (sample_set, mut sums) = (&study.sample_set, Sums::new(&study));
         pipeline
             .progress
             .begin(Stage::Counting, clusterings.len() as u64);
@@ -194,7 +194,7 @@ impl Query for CompareSamples {
         sums.change_to((0..study.counts.len() as u32).map(|it| vec![it]).collect());
         let (before, ranked) = (sums.distances(), values(&sums).map(|it| ranks(&it)));
         let outcome = |sums: &Sums| {
-            let (all, count) = (values(sums), roster.samples.len());
+            let (all, count) = (values(sums), sample_set.samples.len());
             let (ordination, agreement) = rayon::join(
                 || Ordination::new(count, &all[2]),
                 || [0, 1, 2].map(|at| correlation(&ranks(&all[at]), &ranked[at])),
@@ -216,7 +216,7 @@ impl Query for CompareSamples {
                 shannon,
                 distance: (count > 1)
                     .then(|| distances.iter().sum::<f64>() / distances.len() as f64),
-                r_squared: r_squared(&roster.samples, roster.groups.len(), &distances),
+                r_squared: r_squared(&sample_set.samples, sample_set.groups.len(), &distances),
                 ordination,
                 agreement,
                 movers,
@@ -233,7 +233,7 @@ impl Query for CompareSamples {
         }
         levels.reverse();
         Ok(Samples {
-            roster: roster.clone(),
+            sample_set: sample_set.clone(),
             unclustered,
             levels,
         })

@@ -5,17 +5,17 @@ use std::collections::BTreeSet;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::{RegionResult, Resolution, STANDARD, Verdict, survey::Survey};
+use super::{RegionResult, Resolution, STANDARD, Verdict, scan::RegionScan};
 use crate::{align::Identical, plot::words, results::prelude::*, settings::Region};
 
 /// For a species, each other with an identical sequence, and the two sequences.
 type Confusions = FxHashMap<u32, FxHashMap<u32, [u32; 2]>>;
 
-/// Those of the species of some sequences, in each of some regions of some surveys.
+/// Those of the species of some sequences, in each of some regions of some scans.
 fn confusions(
     dataset: &Dataset,
     own: &[u32],
-    regions: &[(&Survey, usize)],
+    regions: &[(&RegionScan, usize)],
     progress: &dyn Progress,
 ) -> Result<Vec<Confusions>> {
     let labels = |sequence| {
@@ -35,13 +35,13 @@ fn confusions(
         let index = Identical::new(&queries);
         all.par_iter_mut()
             .zip(regions)
-            .for_each(|(found, &(survey, region))| {
+            .for_each(|(found, &(scan, region))| {
                 for (target, sequence) in (0..).zip(&dataset.sequences) {
-                    let Some(part) = survey.part(target, region) else {
+                    let Some(part) = scan.part(target, region) else {
                         continue;
                     };
                     for query in
-                        index.find(&sequence.bases()[part], |at| survey.part(batch[at], region))
+                        index.find(&sequence.bases()[part], |at| scan.part(batch[at], region))
                     {
                         for &own in &labels[batch[query] as usize] {
                             for &other in labels[target as usize].iter().filter(|&&it| it != own) {
@@ -118,22 +118,22 @@ impl Query for CompareRegions {
                 .map(Region::Range),
             own => Some(own.clone()).filter(|it| !STANDARD.contains(it)),
         };
-        let standard = Survey::of(&whole, if is_16s { &STANDARD } else { &STANDARD[..1] })?;
-        let surveys = [standard, Survey::of(&whole, own.as_slice())?];
-        let regions = surveys
+        let standard = RegionScan::of(&whole, if is_16s { &STANDARD } else { &STANDARD[..1] })?;
+        let scans = [standard, RegionScan::of(&whole, own.as_slice())?];
+        let regions = scans
             .iter()
             .flat_map(|it| (0..it.regions.len()).map(move |at| (&**it, at)));
-        let regions = regions.filter(|(survey, at)| survey.regions[*at] != Region::V4Emp);
+        let regions = regions.filter(|(scan, at)| scan.regions[*at] != Region::V4Emp);
 
         let species = BTreeSet::from_iter(group.iter().filter_map(|it| it.label));
-        let covering = |(survey, at): (&Survey, usize)| {
+        let covering = |(scan, at): (&RegionScan, usize)| {
             Vec::from_iter(
                 group
                     .iter()
-                    .filter(|it| survey.part(it.sequence, at).is_some()),
+                    .filter(|it| scan.part(it.sequence, at).is_some()),
             )
         };
-        let having = |region: (&Survey, usize)| {
+        let having = |region: (&RegionScan, usize)| {
             BTreeSet::from_iter(covering(region).iter().filter_map(|it| it.label))
         };
         let (regions, left_out): (Vec<_>, Vec<_>) =
@@ -148,8 +148,8 @@ impl Query for CompareRegions {
         );
         let found = confusions(&dataset, &sequences, &regions, pipeline.progress)?;
 
-        let result = |(&(survey, at), found): (&(&Survey, usize), Confusions)| {
-            let present = having((survey, at));
+        let result = |(&(scan, at), found): (&(&RegionScan, usize), Confusions)| {
+            let present = having((scan, at));
             let id = |sequence, label| {
                 dataset
                     .members_of(sequence)
@@ -172,10 +172,10 @@ impl Query for CompareRegions {
                 }
             };
             RegionResult {
-                region: survey.regions[at].clone(),
+                region: scan.regions[at].clone(),
                 verdicts: species.iter().map(verdict).collect(),
                 is_compared: species.iter().map(|it| compared.contains(it)).collect(),
-                lost_records: (group.len() - covering((survey, at)).len()) as u32,
+                lost_records: (group.len() - covering((scan, at)).len()) as u32,
             }
         };
         Ok(Resolution {
@@ -188,9 +188,9 @@ impl Query for CompareRegions {
             species: Vec::from_iter(species.iter().copied()),
             left_out: left_out
                 .iter()
-                .map(|(survey, at)| survey.regions[*at].clone())
+                .map(|(scan, at)| scan.regions[*at].clone())
                 .collect(),
-            primers: surveys.iter().flat_map(|it| it.fits(&group)).collect(),
+            primers: scans.iter().flat_map(|it| it.fits(&group)).collect(),
         })
     }
 }

@@ -4,13 +4,13 @@
 mod command;
 mod compare;
 mod figure;
-mod survey;
+mod scan;
 
 #[cfg(feature = "cli")]
 pub use command::*;
 pub use compare::*;
 pub use figure::*;
-pub use survey::{Mismatch, PrimerFit};
+pub use scan::{Mismatch, PrimerFit};
 
 use crate::{
     plot::{prose::literal, words},

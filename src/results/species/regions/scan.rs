@@ -11,7 +11,7 @@ use crate::{
 };
 
 /// Some regions in all distinct sequences of a dataset.
-pub(super) struct Survey {
+pub(super) struct RegionScan {
     pub regions: Vec<Region>,
     /// For each sequence, its bases in each region that it covers.
     parts: Vec<Vec<Option<Range<usize>>>>,
@@ -21,7 +21,7 @@ pub(super) struct Survey {
     bindings: Vec<Vec<Binding>>,
 }
 
-impl Survey {
+impl RegionScan {
     /// Of the whole sequences of `pipeline`. It is kept, so that the next genus needs no new one.
     pub fn of(pipeline: &Pipeline, regions: &[Region]) -> Result<Arc<Self>> {
         pipeline
