@@ -56,7 +56,7 @@ from_crate() {
   local root=$CACHE/$1-$2
   if [[ ! -x $root/bin/$1 ]]; then
     say "Installing $1 $2 into $root. This takes some minutes, once."
-    native_cargo install --locked --root "$root" --bin "$1" --version "$2" "${@:3}"
+    CARGO_PROFILE_DEV_DEBUG=false native_cargo install --locked --root "$root" --bin "$1" --version "$2" "${@:3}"
   fi
   PATH=$root/bin:$PATH
 }
@@ -121,14 +121,15 @@ run_trunk() {
   need_wasm_rust
   # Trunk reads the metadata of every platform's crates, and may not download them itself.
   cargo fetch --locked --quiet
-  # Each build ends in minutes of work for one core, so this one gets a head start. The hook waits for
-  # it, and reports its errors.
-  if [[ ${mode[0]} == --release ]]; then threads_worker >/dev/null 2>&1 & fi
-  need_site_tools
-  # Trunk would link the page, and then its hook the one-thread worker. This links both at once.
-  if [[ ${mode[0]} == --release && $command == serve ]]; then
-    wasm_cargo build --profile site --features app,worker --bin app --bin worker || true
+  # Each build ends in minutes of work for one core, so they start together, beside that of the tools. Trunk
+  # and its hook wait for them, and report their errors.
+  if [[ ${mode[0]} == --release ]]; then
+    threads_worker >/dev/null 2>&1 &
+    if [[ $command == serve ]]; then
+      wasm_cargo build --profile site --features app,worker --bin app --bin worker &
+    fi
   fi
+  need_site_tools
   export OTULAB_TRUNK_COMMAND=$command
   # Trunk takes only "true" and "false" here.
   [[ -z ${NO_COLOR:-} ]] || export NO_COLOR=true
