@@ -22,7 +22,7 @@ use crate::{
     limits::Limits,
     progress::{Progress, Stage},
     sequence::Sequence,
-    sets::DisjointSets,
+    sets::{DisjointSets, pairs_among},
     settings::Definition,
 };
 
@@ -55,10 +55,7 @@ pub fn identities(
     };
     // At a low floor the screen passes nearly all. The pairs that it would pass at a high one join most of a
     // component, so a job past the limit is known in a tenth of the time.
-    let pairs = (sequences.len() as u64)
-        .pow(2)
-        .saturating_sub(sequences.len() as u64)
-        / 2;
+    let pairs = pairs_among(sequences.len() as u64);
     let scouted = (floor < SCREEN_FADES && pairs > limits.pairs).then_some(Threshold::CONVENTIONAL);
     for floor in scouted.into_iter().chain([floor]) {
         progress.begin(Stage::Screening, pairs);
