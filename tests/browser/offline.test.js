@@ -8,7 +8,7 @@ import { test } from "node:test";
 import { setTimeout } from "node:timers/promises";
 
 import { analysed, choose, PATIENCE_MS, reach, visitors } from "./support/app.js";
-import { shows } from "./support/views.js";
+import { follow, shows } from "./support/views.js";
 import { DIST, PROJECT } from "./support/server.js";
 
 const visitor = await visitors();
@@ -120,6 +120,27 @@ test("the cache is completed over a network that fails now and then", async (t) 
   site.alter = (path, body) => (path.endsWith("soil100.fasta") && failures-- > 0 ? null : body);
   await cached(await open("?example=twelve"), [BUILD]);
   assert.ok(failures < 0);
+});
+
+test("a download for the cache gives way to one that the visitor waits for", async (t) => {
+  const { site, open } = await visitor(t);
+  const asked = [];
+  const isFirstExample = (path) => path.endsWith("examples/genomes.fasta.gz");
+  const stalled = new Promise((resolve) => {
+    site.alter = (path, body) => {
+      asked.push(path);
+      if (!isFirstExample(path) || asked.filter(isFirstExample).length > 1) return body;
+      resolve();
+      return new Promise(() => undefined);
+    };
+  });
+  const page = await open();
+  await stalled;
+  await analysed(page, () => follow(page, "example=twelve"));
+  // The stalled download was dropped for that, or the cache could never be completed.
+  await cached(page, [BUILD]);
+  const wanted = asked.findIndex((path) => path.endsWith("examples/twelve.fasta"));
+  assert.ok(wanted < asked.findLastIndex(isFirstExample));
 });
 
 test("the browser finds that it can be installed", async (t) => {
