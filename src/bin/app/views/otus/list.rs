@@ -131,7 +131,7 @@ fn overview(otus: &Otus, rank: Rank) -> Table {
         when(has_odds, "That pair is one species"),
         when(named && !otus.is_predicted, "Taxa"),
         when(named, &taxa),
-        when(has_odds, "Why those odds"),
+        when(has_odds, "Why"),
     ];
     headed(Table::new(headings, otus.otus.iter().map(row)), &headings)
 }

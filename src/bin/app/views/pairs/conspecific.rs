@@ -176,7 +176,14 @@ fn body(analysis: &Analysis) -> AnyView {
             "This is the [[conspecific probability]], the paper’s Figure 1. It needs no clustering, and it is no constant of \
              nature: it moves with the [[region]], and with how often each species was sequenced.",
         ),
-        false => unlabelled::explanation(analysis),
+        false => stack(vec![
+            aside(if results.is_estimated() {
+                "Each point is the mean of this data’s own pairs, so the curve need not rise steadily."
+            } else {
+                ""
+            }),
+            unlabelled::explanation(analysis),
+        ]),
     };
     stack(vec![
         finding(analysis.with(at_slider)),

@@ -111,10 +111,13 @@ fn gain(analysis: &Analysis, estimate: &Estimate) -> Option<String> {
             words::counted(otus, "OTU")
         )
     });
+    let matched = match advice.matched_at(advice.threshold)? {
+        all if all == u64::from(advice.species) => "all".to_owned(),
+        some => words::count(some),
+    };
     Some(format!(
-        "At {}, up to {} of the {} can expect an OTU to themselves{}.{}",
+        "At {}, up to {matched} of the {} can expect an OTU to themselves{}.{}",
         words::threshold(advice.threshold),
-        words::count(advice.matched_at(advice.threshold)?),
         words::counted(advice.species, "species"),
         customary.unwrap_or_default(),
         surplus.unwrap_or_default()
@@ -144,9 +147,8 @@ pub fn explanation(analysis: &Analysis) -> AnyView {
         (_, Err(reason)) => notice(literal(&reason.to_string())),
         _ => paragraph(format!(
             "The [[conspecific probability]] of a pair is estimated from its identity, from the [named species](?view=names) \
-             that it is nearest to, and in a community from how many sequences lie near it. Each point is the mean of this \
-             data’s own pairs, so the curve need not rise steadily. The band is its spread over other kinds of community \
-             and other genera. {}",
+             that it is nearest to, and in a community from how many sequences lie near it. Its range is its spread over \
+             other kinds of community and other genera. {}",
             Estimate::CAVEAT
         )),
     }
