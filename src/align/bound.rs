@@ -30,8 +30,8 @@ impl Closeness {
     ///
     /// The counted columns span one stretch of the cut sequence, which is all of it under
     /// `columns`, and may be as little as 80% of the shorter under `overlap`. Each difference
-    /// breaks at most one of the whole k-mers in that stretch. Each ambiguity code can break one
-    /// too, which the caller must allow for.
+    /// breaks at most one of the whole k-mers in that stretch. The caller must count a k-mer with
+    /// an ambiguity code as found if any of its spellings is.
     pub(super) fn fewest_disjoint_kmers(self, shorter: usize) -> usize {
         self.fewest_from(self.least_stretch(shorter))
     }

@@ -154,13 +154,14 @@ impl Seeder {
                 };
                 let latest = anchor.start.saturating_sub(j + skip_j).min(room);
                 let earliest = usize::saturating_sub(matched_to, j).min(latest);
-                let earliest = if is_careful {
-                    earliest
+                let halfway = earliest.midpoint(latest);
+                let tried = if is_careful {
+                    earliest..latest
                 } else {
-                    earliest.midpoint(latest)
+                    halfway..halfway
                 };
-                let (mut steps, mut lead, mut best_lead) = (earliest, 0, 0);
-                for step in earliest..if is_careful { latest } else { earliest } {
+                let (mut steps, mut lead, mut best_lead) = (tried.start, 0, 0);
+                for step in tried {
                     lead += query.gain(i + step, target[j + step])
                         - query.gain(i + skip_i + step, target[j + skip_j + step]);
                     if lead > best_lead {

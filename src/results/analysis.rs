@@ -128,7 +128,6 @@ impl Analysis {
         member: &Member,
         others: &[&Member],
         definition: Definition,
-        aligner: &mut Aligner,
     ) -> Vec<Option<Identity>> {
         let letters = |member: &Member| &self.dataset.sequences[member.sequence as usize];
         let stored = |other: &Member| self.stored_identity(member, other);
@@ -136,7 +135,7 @@ impl Analysis {
             .filter(|&other| self.dataset.pairs.is_none() && stored(other).is_none())
             .map(letters)
             .collect();
-        let mut aligned = aligner.tallies(letters(member), &missing).into_iter();
+        let mut aligned = Aligner::lend(|it| it.tallies(letters(member), &missing)).into_iter();
         (others.iter())
             .map(|other| stored(other).or_else(|| Some(aligned.next()?.identity(definition))))
             .collect()

@@ -47,7 +47,7 @@ impl Read {
 
     /// Cuts off the ends that are unlike the nearest of `genes`, and gives what is left.
     fn contig(&mut self, index: u32, form: &Oriented, genes: &[&Sequence]) -> Option<Contig> {
-        let alignments = Aligner::new().alignments(&form.sequence, genes);
+        let alignments = Aligner::lend(|it| it.alignments(&form.sequence, genes));
         let nearest = genes
             .iter()
             .zip(&alignments)

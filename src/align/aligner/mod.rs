@@ -17,7 +17,7 @@ use super::{
 };
 use crate::sequence::Sequence;
 
-/// The optimal alignment of one pair. To align many, keep an [`Aligner`].
+/// The optimal alignment of one pair. To align many, see [`Aligner::lend`].
 ///
 /// ```
 /// use otulab::{align::align, settings::Definition};

@@ -87,10 +87,12 @@ impl Library {
             margin: 0,
         };
         let search = |block: &[&Sequence]| {
-            let (shared, mut aligner) = (self.shared(block, reach), Aligner::new());
+            let shared = self.shared(block, reach);
             let one = |(lane, query): (usize, &&Sequence)| {
-                let likely = self.most_alike(query, (&shared, lane), count, &mut aligner);
-                let mut hits = self.align(query, &likely, &mut aligner);
+                let mut hits = Aligner::lend(|aligner| {
+                    let likely = self.most_alike(query, (&shared, lane), count, aligner);
+                    self.align(query, &likely, aligner)
+                });
                 hits.sort_unstable_by_key(Hit::order);
                 hits
             };

@@ -6,7 +6,6 @@ use std::{
 };
 
 use crate::{
-    align::Aligner,
     reference::Odds,
     results::{Span, prelude::*},
 };
@@ -221,10 +220,10 @@ impl Query for PairsOf {
             (!is_inside).then(|| analysis.named_pair([member, nearest]))
         });
         let mut pairs: Vec<_> = others.collect();
-        let (definition, mut aligner) = (pipeline.settings.identity, Aligner::new());
+        let definition = pipeline.settings.identity;
         for [a, b] in analysis.closest_pairs(&firsts, &self.lumped_with) {
             pairs.push(NamedPair {
-                identity: analysis.identities_with(a, &[b], definition, &mut aligner)[0],
+                identity: analysis.identities_with(a, &[b], definition)[0],
                 ..analysis.named_pair([a, b])
             });
         }
@@ -244,7 +243,7 @@ impl Query for PairsOf {
         let mut inside = Vec::new();
         for (at, &a) in members.iter().enumerate() {
             let others = &members[at + 1..];
-            let identities = analysis.identities_with(a, others, definition, &mut aligner);
+            let identities = analysis.identities_with(a, others, definition);
             inside.extend(
                 others
                     .iter()

@@ -8,7 +8,7 @@ pub use choice::*;
 use std::sync::Arc;
 
 use crate::{
-    align::{Aligner, Component, Identities, Pair},
+    align::{Component, Identities, Pair},
     cluster::{Clusterer, Dendrogram, Merge},
     results::prelude::*,
     settings::Step,
@@ -157,11 +157,11 @@ impl FindSubset {
         members.truncate(self.most);
         members.arrange_by_key(|member| member.sequence);
 
-        let (mut identities, mut aligner) = (Vec::new(), Aligner::new());
+        let mut identities = Vec::new();
         for (at, member) in members.iter().enumerate() {
             pipeline.progress.advance(0)?;
             let earlier = &members[..at];
-            identities.extend(analysis.identities_with(member, earlier, definition, &mut aligner));
+            identities.extend(analysis.identities_with(member, earlier, definition));
         }
         Ok(Subset {
             title,

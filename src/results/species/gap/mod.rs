@@ -5,7 +5,7 @@ mod figure;
 pub use figure::*;
 use rayon::prelude::*;
 
-use crate::{align::Aligner, plot::words, results::prelude::*};
+use crate::{plot::words, results::prelude::*};
 
 /// Two records, by their ids, and their identity.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -171,19 +171,15 @@ impl Query for MeasureGaps {
         pipeline
             .progress
             .begin(Stage::Aligning, groups.len() as u64);
-        let measure = |aligner: &mut Aligner, (all, name): (&Vec<&Member>, &String)| {
+        let measure = |(all, name): (&Vec<&Member>, &String)| {
             let mut own = all.clone();
             own.dedup_by_key(|it| it.sequence);
             let mut least = all
                 .get(1)
                 .map(|&second| (Some(Identity::FULL), all[0], second));
             for (at, &member) in own.iter().enumerate() {
-                let identities = analysis.identities_with(
-                    member,
-                    &own[..at],
-                    pipeline.settings.identity,
-                    aligner,
-                );
+                let identities =
+                    analysis.identities_with(member, &own[..at], pipeline.settings.identity);
                 let pairs = identities
                     .into_iter()
                     .zip(&own)
@@ -225,10 +221,7 @@ impl Query for MeasureGaps {
                 nearest: nearest.and_then(named),
             })
         };
-        let species = groups
-            .par_iter()
-            .zip(&dataset.labels)
-            .map_init(Aligner::new, measure);
+        let species = groups.par_iter().zip(&dataset.labels).map(measure);
         Ok(Gaps {
             rank: dataset.rank,
             floor: graph.floor(),
