@@ -1,7 +1,7 @@
 // Loads the worker's WebAssembly, with a pool of threads if it can, and passes messages to it.
 //
 // The page sends its `Start` and then one `Request` at a time. It gets back bytes, which are a
-// `Notice` of `src/service`, or a string, which says why the worker could not start.
+// `Notice` of `src/engine`, or a string, which says why the worker could not start.
 
 /**
  * @typedef {{ threads: number, control: string }} Start
@@ -13,7 +13,7 @@
  * @property {(id: number) => void} finish
  *
  * @typedef {object} Engine What `src/bin/worker` exports.
- * @property {() => Promise<unknown>} default
+ * @property {(options: { memory: WebAssembly.Memory }) => Promise<unknown>} default
  * @property {(threads: number) => Promise<void>} initThreadPool
  * @property {() => void} start
  * @property {new () => Delivery} Delivery
@@ -24,29 +24,38 @@
 /** The pool has no timeout of its own, and never hears of a thread that fails to load. */
 const POOL_TIMEOUT_MS = 8000;
 
-/** @type {(variant: "threads" | "single") => Promise<Engine>} */
-async function instantiate(variant) {
-  /** @type {Engine} */
-  const engine = await import(`./${variant}/worker.js`);
-  await engine.default();
-  return engine;
+/** The memory at the start, in pages of 64 KiB. It must hold the module's data and its stack. */
+const INITIAL_PAGES = 64;
+/** The limits to ask for in turn, from 4 GiB to 256 MiB. iOS refuses the larger ones. */
+const MAXIMUM_PAGES = [65536, 32768, 16384, 8192, 4096];
+
+/**
+ * Reserves the largest shared memory that the browser grants. A page that is not isolated may have
+ * shared memory too, but cannot pass it to other threads.
+ *
+ * @type {(limits: number[]) => WebAssembly.Memory}
+ */
+function reserveMemory([maximum, ...smaller]) {
+  try {
+    return new WebAssembly.Memory({ initial: INITIAL_PAGES, maximum, shared: true });
+  } catch (error) {
+    if (smaller.length === 0) throw error;
+    return reserveMemory(smaller);
+  }
 }
 
 /** @type {(threads: number) => Promise<Engine>} */
 async function load(threads) {
+  /** @type {Engine} */
+  const engine = await import(new URL("engine/worker.js", import.meta.url).href);
+  await engine.default({ memory: reserveMemory(MAXIMUM_PAGES) });
   if (threads > 1) {
-    try {
-      const engine = await instantiate("threads");
-      await new Promise((resolve, reject) => {
-        engine.initThreadPool(threads).then(resolve, reject);
-        setTimeout(reject, POOL_TIMEOUT_MS, new Error("The pool did not start in time."));
-      });
-      return engine;
-    } catch (error) {
-      console.warn("OTU Lab runs on one thread.", error);
-    }
+    await new Promise((resolve, reject) => {
+      engine.initThreadPool(threads).then(resolve, reject);
+      setTimeout(reject, POOL_TIMEOUT_MS, new Error("The pool did not start in time."));
+    }).catch((error) => console.warn("OTU Lab runs on one thread.", error));
   }
-  return instantiate("single");
+  return engine;
 }
 
 /**

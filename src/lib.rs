@@ -5,13 +5,18 @@
 //! [`results`] → [`export`]. Raw [`reads`], [`traces`] and [`genomes`] become records on the way in,
 //! at [`intake`]. The [`engine`] runs those steps for the command line and for the page.
 
+// Without the engine, nothing calls the helpers of its readers.
+#![cfg_attr(not(feature = "engine"), allow(dead_code, unused_imports))]
+
 pub mod align;
 mod base;
 pub mod cluster;
 pub mod engine;
 pub mod export;
 pub mod genomes;
+pub mod imported;
 pub mod input;
+#[cfg(feature = "engine")]
 pub mod intake;
 pub mod lesson;
 pub mod metrics;

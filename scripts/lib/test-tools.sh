@@ -2,24 +2,29 @@
 # Installs what only the tests and the benchmark need. Source tools.sh first.
 
 need_node_modules() {
-  if ! node -e 'process.exit(parseInt(process.versions.node) < 20 ? 1 : 0)' 2>/dev/null; then
-    has micromamba || fail "The browser tests need Node.js 20 or later: see https://nodejs.org"
-    from_conda node nodejs=22
-  fi
+  need_node
   [[ node_modules/.package-lock.json -nt package-lock.json ]] || npm ci --no-audit --no-fund >&2
 }
 
-# tests/browser/support/browsers.js knows where to look.
-need_browsers() {
-  local missing
-  missing=$(node --input-type=module -e '
+# has_browser NAME: tests/browser/support/browsers.js knows where to look.
+has_browser() {
+  node --input-type=module -e '
     import { locate } from "./tests/browser/support/browsers.js";
-    console.log([locate("chromium") ? "" : "chromium", locate("firefox") ? "" : "firefox-esr"].join(" ").trim());')
-  # shellcheck disable=SC2086 # A word a package.
-  [[ -z $missing ]] || from_system $missing fonts-noto-core fonts-liberation fonts-dejavu-core ||
-    fail "Install $missing, or give their paths in CHROMIUM and FIREFOX."
-  # Only Linux has WebKit's driver. Elsewhere its test is skipped, and says so.
-  { has "${WEBKIT:-WebKitWebDriver}" && has Xvfb; } || from_system webkit2gtk-driver xvfb fonts-liberation ||
+    process.exit(locate(process.argv[1]) ? 0 : 1);' "$1"
+}
+
+need_chromium() {
+  has_browser chromium || from_system chromium-headless-shell fonts-noto-core fonts-liberation fonts-dejavu-core ||
+    fail "Install Chromium, or give its path in CHROMIUM."
+}
+
+need_browsers() {
+  need_chromium
+  has_browser firefox || from_system firefox-esr || fail "Install Firefox, or give its path in FIREFOX."
+  # Only Linux has WebKit's driver, whose package was renamed in newer releases of Debian and Ubuntu.
+  { has_browser webkit && has_browser xvfb; } ||
+    from_system webkit2gtk-driver xvfb fonts-liberation ||
+    from_system webkitgtk-webdriver xvfb fonts-liberation ||
     say "WebKit's driver could not be installed, so its test will be skipped."
 }
 

@@ -13,12 +13,14 @@
 
 mod protocol;
 mod registry;
+#[cfg(feature = "engine")]
 mod session;
 #[cfg(test)]
 mod tests;
 
 pub use protocol::{Headway, Notice, Reply, decode};
 pub use registry::*;
+#[cfg(feature = "engine")]
 pub use session::Session;
 
 pub use crate::cache::encode;

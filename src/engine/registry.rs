@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{Session, decode, encode};
+#[cfg(feature = "engine")]
+use super::Session;
+use super::{decode, encode};
 use crate::{
     Result,
     export::{GatherChapters, SumFiles, WriteFile},
@@ -36,6 +38,7 @@ macro_rules! registry {
             const TAG: u8 = Tag::$query as u8;
         })*)+
 
+        #[cfg(feature = "engine")]
         pub(super) fn dispatch(request: &[u8], session: &Session, progress: &dyn Progress) -> Result<Vec<u8>> {
             match request[0] {
                 $($($query::TAG => answer::<$query>(request, session, progress),)*)+
@@ -84,6 +87,7 @@ registry! {
 }
 
 /// Kept out of line: a browser compiles a function whole when it is first called.
+#[cfg(feature = "engine")]
 #[inline(never)]
 fn answer<Q: Query>(request: &[u8], session: &Session, progress: &dyn Progress) -> Result<Vec<u8>> {
     let (_, run, query): (u8, Run, Q) = decode(request);

@@ -9,10 +9,13 @@ use super::{Reply, registry};
 use crate::{
     Error, Result,
     cache::Cache,
-    input::{FilesId, Source, Store},
+    imported::Intake,
+    input::{FilesId, Plan, Source, Store},
+    intake::Importer,
     limits::Limits,
     progress::Progress,
-    results::{Pipeline, Run},
+    reads::NamedSequence,
+    results::{Import, Pipeline, Run},
 };
 
 #[derive(Default)]
@@ -51,6 +54,7 @@ impl Session {
             reference: run.reference,
             is_named: run.is_named,
             store: self,
+            importer: self,
             cache: &self.cache,
             limits: &self.limits,
             progress,
@@ -85,5 +89,30 @@ impl Store for Session {
             files.missing = Some(id);
             Error::unsuitable("These files are not loaded.")
         })
+    }
+}
+
+impl Import for Session {
+    fn plan(&self, run: &Pipeline) -> Result<Plan> {
+        Ok(importer(run).plan(&run.sources()?))
+    }
+
+    fn read(&self, run: &Pipeline, otus: Option<&[NamedSequence]>) -> Result<Intake> {
+        Importer {
+            otus,
+            ..importer(run)
+        }
+        .gather(&run.sources()?)
+    }
+}
+
+fn importer<'a>(run: &'a Pipeline) -> Importer<'a> {
+    Importer {
+        settings: &run.settings,
+        otus: None,
+        store: run.store,
+        cache: run.cache,
+        limits: run.limits,
+        progress: run.progress,
     }
 }

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Cutoff, Factor, Plan, Taxonomy, labels::is_feature_id};
-use crate::{Rank, identity::Pair, sequence::Sequence, words::counted};
+use super::{Plan, Taxonomy, labels::is_feature_id};
+use crate::{Rank, Threshold, identity::Pair, sequence::Sequence, words::counted};
 
 /// One input sequence, with all that the files say of it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -35,7 +35,7 @@ pub struct Record {
 
 impl Record {
     /// A record of size one that only has an id.
-    pub(super) fn named(id: &str, file: u32, line: u64) -> Self {
+    pub(crate) fn named(id: &str, file: u32, line: u64) -> Self {
         Self {
             id: id.to_owned(),
             header: id.to_owned(),
@@ -110,4 +110,23 @@ pub struct FileReport {
     pub format: String,
     /// Such as “447 sequences, 440 with a species”.
     pub gave: String,
+}
+
+/// The identity down to which a sparse distance matrix lists every pair.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Cutoff {
+    /// What the user says, or else what the listed pairs prove.
+    pub certain: Threshold,
+    /// The same, but 97% for a matrix that ends just above that.
+    pub likely: Threshold,
+}
+
+/// One column that describes the samples.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Factor {
+    pub name: String,
+    /// For each sample of the data.
+    pub values: Vec<Option<String>>,
+    /// Whether QIIME 2's types say that it is a measurement.
+    pub is_numeric: bool,
 }

@@ -123,12 +123,12 @@ impl<'a> Entries<'a> {
     }
 
     /// The same of a text that starts at this line of its file.
-    pub(super) fn at_line(file: &'a str, rest: &'a str, line: u64) -> Self {
+    pub(crate) fn at_line(file: &'a str, rest: &'a str, line: u64) -> Self {
         Self { file, rest, line }
     }
 
     /// How many bytes are left, and the line at which they start.
-    pub(super) fn position(&self) -> (usize, u64) {
+    pub(crate) fn position(&self) -> (usize, u64) {
         (self.rest.len(), self.line)
     }
 
@@ -237,6 +237,6 @@ fn is_blank(letter: char) -> bool {
 }
 
 /// Whether a text starts with a FASTA header.
-pub(super) fn starts_fasta(text: &str) -> bool {
+pub(crate) fn starts_fasta(text: &str) -> bool {
     text.trim_start_matches(is_blank).starts_with('>')
 }

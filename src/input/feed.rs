@@ -40,7 +40,7 @@ impl Body<'_> {
     }
 
     /// The text of its first [`GLANCE`] entries, if it is FASTQ and has more.
-    pub(super) fn head(&self, name: &str) -> Option<String> {
+    pub(crate) fn head(&self, name: &str) -> Option<String> {
         let mut feed = Feed::of(name, self).ok()?;
         feed.source
             .as_mut()?

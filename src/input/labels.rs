@@ -29,14 +29,14 @@ fn is_digest(text: &str) -> bool {
 }
 
 /// The digest in Swarm's `digest_123`.
-pub(super) fn swarm_digest(header: &str) -> Option<&str> {
+pub(crate) fn swarm_digest(header: &str) -> Option<&str> {
     let (digest, size) = id_of(header).split_once('_')?;
     (is_digest(digest) && is_digits(size)).then_some(digest)
 }
 
 /// Unlabels the 16S genes of organelles, spells out `E. coli`, and takes informal labels for species
 /// where most labels are informal. Returns a note if any names are taken to be predicted.
-pub(super) fn settle(records: &mut [Record], is_16s: bool) -> Option<String> {
+pub(crate) fn settle(records: &mut [Record], is_16s: bool) -> Option<String> {
     if is_16s {
         records.iter_mut().for_each(|it| it.taxonomy.drop_host());
     }

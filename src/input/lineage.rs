@@ -8,11 +8,11 @@ use super::{
 use crate::{Rank, words::shortened};
 
 /// The text at each rank, as written.
-pub(super) type Fields<'a> = [Option<&'a str>; Rank::ALL.len()];
+pub(crate) type Fields<'a> = [Option<&'a str>; Rank::ALL.len()];
 
 impl Taxonomy {
     /// Reads a text that is meant as a label: a lineage or a name.
-    pub(super) fn of_label(text: &str) -> Self {
+    pub(crate) fn of_label(text: &str) -> Self {
         Self::of_lineage(text).unwrap_or_else(|| {
             let mut fields = Fields::default();
             fields[Rank::Species as usize] = Some(text);
@@ -21,12 +21,12 @@ impl Taxonomy {
     }
 
     /// Whether a text that is meant as a label is a lineage.
-    pub(super) fn starts_lineage(text: &str) -> bool {
+    pub(crate) fn starts_lineage(text: &str) -> bool {
         text.contains([';', '|', ',', ':']) && Self::of_lineage(text).is_some()
     }
 
     /// Reads a lineage in the manner of any of the common databases, if the text is one.
-    pub(super) fn of_lineage(text: &str) -> Option<Self> {
+    pub(crate) fn of_lineage(text: &str) -> Option<Self> {
         let text = text.trim();
         let has_commas = text.as_bytes().get(1) == Some(&b':')
             || (text.split(',').next().is_some_and(is_domain) && text.matches(',').count() > 2);
@@ -70,7 +70,7 @@ impl Taxonomy {
     }
 
     /// Reads RDP's `Root;rootrank;Bacteria;domain;…`, and the organism that it is given for.
-    pub(super) fn of_rdp(lineage: &str, organism: &str) -> Self {
+    pub(crate) fn of_rdp(lineage: &str, organism: &str) -> Self {
         let parts: Vec<&str> = lineage.split(';').collect();
         let mut fields = Fields::default();
         for pair in parts.chunks_exact(2) {
@@ -94,7 +94,7 @@ impl Taxonomy {
     }
 
     /// Reads a text for each rank. A species must fit the genus, where that has a field.
-    pub(super) fn of_fields(fields: Fields) -> Self {
+    pub(crate) fn of_fields(fields: Fields) -> Self {
         let mut taxonomy = Self::default();
         let fields = fields.map(|field| Some(field?.trim().trim_matches('"')));
         for (rank, field) in Rank::ALL.into_iter().zip(fields) {
@@ -121,7 +121,7 @@ impl Taxonomy {
     }
 
     /// The taxonomy of a name that was found in free text.
-    pub(super) fn of_name(name: Name, text: &str) -> Self {
+    pub(crate) fn of_name(name: Name, text: &str) -> Self {
         let mut taxonomy = Self::default();
         if name != Name::Other {
             taxonomy.set_name(name, text);
@@ -130,7 +130,7 @@ impl Taxonomy {
     }
 
     /// Takes the species from a text that is meant to name it.
-    pub(super) fn set_organism(&mut self, text: &str, must_fit: bool) {
+    pub(crate) fn set_organism(&mut self, text: &str, must_fit: bool) {
         if names::is_blank(text) {
             return;
         }
@@ -180,7 +180,7 @@ impl Taxonomy {
     }
 
     /// Whether it names a rank above the genus.
-    pub(super) fn is_lineage(&self) -> bool {
+    pub(crate) fn is_lineage(&self) -> bool {
         (self.lineage().next()).is_some_and(|(rank, _)| rank < Rank::Genus)
     }
 }

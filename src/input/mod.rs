@@ -1,24 +1,18 @@
-//! Bytes → records, in three steps: each file is parsed into neutral entries, headers and cells; a
-//! [`Plan`] gives those their roles; and the roles are applied, with no more guessing.
+//! What users' files hold: their bytes, entries and names, the records that they give, and the
+//! [`Plan`] by which they are read. The readers themselves are in `intake`.
 
+pub(crate) mod cell;
 mod collection;
-mod cutoff;
-mod distances;
-mod duplicates;
 pub mod entries;
 pub mod examples;
 pub mod feed;
-mod header;
-mod id_index;
-mod labels;
-mod lineage;
-mod matrix_records;
-mod names;
+pub(crate) mod header_fields;
+pub(crate) mod labels;
+pub(crate) mod lineage;
+pub(crate) mod names;
 pub mod plan;
 mod ranks;
-mod reader;
 pub(crate) mod sequences;
-mod tables;
 mod taxonomy;
 pub mod unpack;
 
@@ -26,13 +20,10 @@ use std::{io, path::PathBuf, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 
-pub use collection::{Collection, FileReport, Record};
-pub use cutoff::Cutoff;
+pub use collection::{Collection, Cutoff, Factor, FileReport, Record};
 pub(crate) use labels::is_feature_id;
 pub(crate) use names::is_digits;
 pub use plan::{Part, Plan, Planner};
-pub use reader::Reader;
-pub use tables::metadata::Factor;
 pub use taxonomy::{Taxonomy, Unlabelled};
 
 use crate::{InputError, Result, limits::Limits};

@@ -30,7 +30,7 @@ const LATIN: [&str; 15] = [
 
 /// What the name of an organism says.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Name {
+pub(crate) enum Name {
     /// The genus may be an initial, as in `E. coli`.
     Species { genus: String, epithet: String },
     /// It says that the species is not known, though the genus may be.
@@ -41,7 +41,7 @@ pub(super) enum Name {
 
 /// Where a text stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Place {
+pub(crate) enum Place {
     /// Where only a name can: any letter case will do.
     Declared,
     /// In free text, where a name is told by its form.
@@ -72,7 +72,7 @@ impl Word<'_> {
 }
 
 /// Whether a word, in any letter case, is in a list with spaces between its words.
-pub(super) fn is_in(list: &str, word: &str) -> bool {
+pub(crate) fn is_in(list: &str, word: &str) -> bool {
     (list.as_bytes().split(|&letter| letter == b' '))
         .any(|listed| listed.eq_ignore_ascii_case(word.as_bytes()))
 }
@@ -104,34 +104,34 @@ fn words(text: &str) -> Vec<Word<'_>> {
 }
 
 /// Whether a text says nothing: it is empty, `NA`, a dash or the like.
-pub(super) fn is_blank(text: &str) -> bool {
+pub(crate) fn is_blank(text: &str) -> bool {
     !text.chars().any(char::is_alphanumeric) || is_in("na n/a #n/a <na> nan null none", text.trim())
 }
 
 /// Whether a name at a rank above the species only says that the taxon is not known.
-pub(super) fn is_unknown(text: &str) -> bool {
+pub(crate) fn is_unknown(text: &str) -> bool {
     let is_padding = |word: &Word| word.is_tied && is_in("ph cl or fa ge", word.text);
     is_blank(text) || (words(text).iter()).any(|word| word.is_in(UNKNOWN) || is_padding(word))
 }
 
 /// Whether a text names a chloroplast or a mitochondrion.
-pub(super) fn is_organelle(text: &str) -> bool {
+pub(crate) fn is_organelle(text: &str) -> bool {
     is_in(ORGANELLES, text)
 }
 
 /// Whether any word of a text does.
-pub(super) fn mentions_organelle(text: &str) -> bool {
+pub(crate) fn mentions_organelle(text: &str) -> bool {
     text.split(|it: char| !it.is_alphabetic())
         .any(|it| it.len() > 6 && is_organelle(it))
 }
 
 /// Whether a genus is only an initial.
-pub(super) fn is_initial(genus: &str) -> bool {
+pub(crate) fn is_initial(genus: &str) -> bool {
     matches!(genus.as_bytes(), [b'A'..=b'Z', b'.'])
 }
 
 /// A word that is all in one letter case, with only its first letter as a capital.
-pub(super) fn capitalised(word: &str) -> String {
+pub(crate) fn capitalised(word: &str) -> String {
     let is_all = |case: fn(&u8) -> bool| word.as_bytes().iter().all(case);
     if word.len() > 3 && (is_all(u8::is_ascii_lowercase) || is_all(u8::is_ascii_uppercase)) {
         word[..1].to_ascii_uppercase() + &word[1..].to_ascii_lowercase()
@@ -322,14 +322,14 @@ fn epithet(words: &[Word], place: Place) -> Option<String> {
 }
 
 /// Whether a text is only the name of a genus or of a rank above it.
-pub(super) fn is_higher_taxon(text: &str) -> bool {
+pub(crate) fn is_higher_taxon(text: &str) -> bool {
     let is_genus = text.starts_with(char::is_uppercase) && is_known_genus(text);
     !text.contains('_') && (is_genus || above_genus(text).is_some())
 }
 
 /// Whether names that were found in these texts are organisms' and not chance pairs of words. On
 /// the 16S gene most must have a known genus, and on other markers a Latin epithet.
-pub(super) fn are_credible(names: &[(Name, &str)], is_16s: bool) -> bool {
+pub(crate) fn are_credible(names: &[(Name, &str)], is_16s: bool) -> bool {
     let vote = |(name, text): &(Name, &str)| match name {
         Name::Species { .. } if is_16s && mentions_organelle(text) => None,
         Name::Species { genus, epithet } if is_16s && !is_initial(genus) => {
@@ -344,7 +344,7 @@ pub(super) fn are_credible(names: &[(Name, &str)], is_16s: bool) -> bool {
 }
 
 /// Whether most of some texts are names of species, or stand in for them.
-pub(super) fn are_names(texts: &[&str], is_16s: bool) -> bool {
+pub(crate) fn are_names(texts: &[&str], is_16s: bool) -> bool {
     let names = Vec::from_iter(texts.iter().map(|&it| (Name::of(it, Place::Free), it)));
     let named = names.iter().filter(|it| it.0 != Name::Other).count();
     let has_species = names.iter().any(|it| matches!(it.0, Name::Species { .. }));

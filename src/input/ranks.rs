@@ -25,18 +25,18 @@ static GENERA: LazyLock<FxHashSet<String>> = LazyLock::new(|| {
 
 /// Whether a word is a genus of bacteria or archaea, in any letter case, in brackets or with
 /// GTDB's suffix.
-pub(super) fn is_known_genus(word: &str) -> bool {
+pub(crate) fn is_known_genus(word: &str) -> bool {
     let bare = word.trim_start_matches('[').split([']', '_']).next();
     !word.contains(' ') && bare.is_some_and(|it| GENERA.contains(&it.to_ascii_lowercase()))
 }
 
 /// Whether a word can start a lineage.
-pub(super) fn is_domain(word: &str) -> bool {
+pub(crate) fn is_domain(word: &str) -> bool {
     is_in(DOMAINS, word)
 }
 
 /// The rank of a word, if it is plainly above the genus.
-pub(super) fn above_genus(word: &str) -> Option<Rank> {
+pub(crate) fn above_genus(word: &str) -> Option<Rank> {
     if is_domain(word) {
         return Some(Rank::Domain);
     }

@@ -4,10 +4,10 @@ use rayon::prelude::*;
 
 use super::{
     Record,
+    cell::count,
     entries::{Entries, Entry, starts_fasta},
     fault,
-    header::fields::field,
-    tables::count,
+    header_fields::field,
 };
 use crate::{
     Result,
@@ -19,7 +19,7 @@ use crate::{
 const MAX_TITLE_LINES: usize = 30;
 
 /// Whether a text is nucleotides alone, and too long to be a word.
-pub(super) fn is_sequence(text: &str) -> bool {
+pub(crate) fn is_sequence(text: &str) -> bool {
     let is_letter = |letter: &u8| mask(*letter) != 0;
     let mut letters = text.bytes().filter(|letter| !b" -.".contains(letter));
     letters.clone().count() >= 16 && letters.all(|letter| is_letter(&letter))
@@ -51,7 +51,7 @@ pub(crate) fn entries<'a>(file: &'a str, text: &'a str, room: usize) -> Result<V
 }
 
 /// The error of letters that no header comes before.
-pub(super) fn no_header(file: &str, line: u64) -> crate::Error {
+pub(crate) fn no_header(file: &str, line: u64) -> crate::Error {
     fault(
         file,
         Some(line),
@@ -85,7 +85,7 @@ impl<'a> Entry<'a> {
 }
 
 /// A record for each entry. What its header says, beyond an id and a size, is left to the plan.
-pub(super) fn records(entries: &[Entry]) -> Result<Vec<Record>> {
+pub(crate) fn records(entries: &[Entry]) -> Result<Vec<Record>> {
     let record = |entry: &Entry| {
         Ok(Record {
             id: entry.id().to_owned(),

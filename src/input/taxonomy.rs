@@ -4,7 +4,7 @@ use std::{fmt, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 
-use super::header::fields::field;
+use super::header_fields::field;
 use crate::Rank;
 
 /// Why a record has no label that counts as the truth.
@@ -47,9 +47,9 @@ pub struct Taxonomy {
     /// Whether the names are a classifier's guess.
     pub predicted: bool,
     /// Why there is no species, if there is more to say than that none is given.
-    pub(super) gap: Option<Unlabelled>,
+    pub(crate) gap: Option<Unlabelled>,
     /// Whether the text of its name speaks of a chloroplast or a mitochondrion.
-    pub(super) is_of_organelle: bool,
+    pub(crate) is_of_organelle: bool,
 }
 
 impl Taxonomy {
@@ -76,18 +76,18 @@ impl Taxonomy {
     }
 
     /// Whether it neither names a rank nor tells why not.
-    pub(super) fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.lowest().is_none() && self.gap.is_none()
     }
 
     /// The first rank at which the two have different names, if there is one.
-    pub(super) fn conflict(&self, other: &Self) -> Option<Rank> {
+    pub(crate) fn conflict(&self, other: &Self) -> Option<Rank> {
         let differs = |(rank, name)| (other.name(rank)? != name).then_some(rank);
         self.lineage().find_map(differs)
     }
 
     /// Takes from another account of the same record what this one leaves open.
-    pub(super) fn complete(&mut self, other: Self) {
+    pub(crate) fn complete(&mut self, other: Self) {
         for (own, other) in self.names.iter_mut().zip(other.names) {
             *own = own.take().or(other);
         }
@@ -98,7 +98,7 @@ impl Taxonomy {
     }
 
     /// Forgets the species of an organelle's 16S gene, which is that of its host.
-    pub(super) fn drop_host(&mut self) {
+    pub(crate) fn drop_host(&mut self) {
         if self.is_of_organelle {
             self.names[Rank::Species as usize] = None;
             if !self.is_lineage() {

@@ -19,7 +19,7 @@ const MAX_DEPTH: usize = 4;
 /// A gzip file that unpacks to more is measured before it is held.
 const TRUSTED_BYTES: u64 = 64 << 20;
 
-pub(super) const GZIP: &[u8] = b"\x1f\x8b";
+pub(crate) const GZIP: &[u8] = b"\x1f\x8b";
 
 /// How many lines with letters beyond ASCII tell the encoding.
 const TELLING_LINES: usize = 10_000;
@@ -114,7 +114,7 @@ impl<'a> Unpacked<'a> {
     }
 
     /// The error of a file that is `what`.
-    pub(super) fn decline(&self, what: &str, remedy: &str) -> Error {
+    pub(crate) fn decline(&self, what: &str, remedy: &str) -> Error {
         let cause = format!("This file is {what}, which cannot be read here.");
         let otherwise = match self.is_member {
             true => " If it is not needed, unpack the archive and open the other files.",
@@ -146,7 +146,7 @@ impl<'a> Unpacked<'a> {
 }
 
 /// Bytes as text, with every line ended by `\n` alone.
-pub(super) fn plain_text(bytes: &[u8]) -> Cow<'_, str> {
+pub(crate) fn plain_text(bytes: &[u8]) -> Cow<'_, str> {
     let text = composed(decode(bytes));
     match text.contains('\r') {
         true => text.replace("\r\n", "\n").replace('\r', "\n").into(),
@@ -169,7 +169,7 @@ fn decode(bytes: &[u8]) -> Cow<'_, str> {
 
 /// A text with each accent joined to its letter. macOS writes them apart, and `é` must be `é` in
 /// every file.
-pub(super) fn composed(text: Cow<str>) -> Cow<str> {
+pub(crate) fn composed(text: Cow<str>) -> Cow<str> {
     match text.is_ascii() || is_nfc(&text) {
         true => text,
         false => text.nfc().collect(),
@@ -407,7 +407,7 @@ fn is_data(path: &str) -> bool {
         .contains(&name.as_str()))
 }
 
-pub(super) fn damaged(name: &str) -> Error {
+pub(crate) fn damaged(name: &str) -> Error {
     fault(
         name,
         None,

@@ -8,7 +8,7 @@ use clap::builder::PossibleValue;
 use super::Pipeline;
 pub use crate::settings::Step;
 use crate::{
-    Message, Rank, Result, Threshold, cluster::Method, input::examples::Example, intake::Intake,
+    Message, Rank, Result, Threshold, cluster::Method, imported::Intake, input::examples::Example,
     prepare::Summary, table::Table, tsv::Tsv,
 };
 

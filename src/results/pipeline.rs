@@ -10,11 +10,12 @@ use crate::{
     align::{self, Closeness, Identities, Identity},
     cache::Cache,
     cluster::{Clustering, Method, by_search},
-    input::{Collection, FilesId, Source, Store},
-    intake::{Importer, Intake},
+    imported::Intake,
+    input::{Collection, FilesId, Plan, Source, Store},
     limits::Limits,
     prepare::{Dataset, prepare},
     progress::{Progress, Stage},
+    reads::NamedSequence,
     sets::pairs_among,
     settings::{Picker, Settings, Step},
 };
@@ -44,6 +45,15 @@ impl Run {
     }
 }
 
+/// Reads the files of a run. Only the engine implements this, so the page cannot make a [`Pipeline`].
+pub trait Import: Sync {
+    /// How the files are to be read, whether or not they can be.
+    fn plan(&self, run: &Pipeline) -> Result<Plan>;
+
+    /// What the files hold, which may be no record. Raw reads are counted against `otus` if given.
+    fn read(&self, run: &Pipeline, otus: Option<&[NamedSequence]>) -> Result<Intake>;
+}
+
 /// A run, with the means to work on it.
 #[derive(Clone)]
 pub struct Pipeline<'a> {
@@ -52,6 +62,7 @@ pub struct Pipeline<'a> {
     pub reference: Option<FilesId>,
     pub is_named: bool,
     pub store: &'a dyn Store,
+    pub importer: &'a dyn Import,
     pub cache: &'a Cache,
     pub limits: &'a Limits,
     pub progress: &'a dyn Progress,
@@ -87,22 +98,10 @@ impl Pipeline<'_> {
         self.store.sources(self.files)
     }
 
-    /// What reads files with these settings.
-    pub fn importer(&self) -> Importer<'_> {
-        Importer {
-            settings: &self.settings,
-            otus: None,
-            store: self.store,
-            cache: self.cache,
-            limits: self.limits,
-            progress: self.progress,
-        }
-    }
-
     /// The records of the files, with what became of raw reads and genomes.
     pub fn intake(&self) -> Result<Arc<Intake>> {
         self.cache.get_or_make(&self.key(Step::Reading), || {
-            let intake = self.importer().run(&self.sources()?)?;
+            let intake = self.importer.read(self, None)?.with_records()?;
             let Collection { records, pairs, .. } = &*intake.collection;
             let records = (records.iter())
                 .map(|it| RECORD_BYTES + it.sequence.len() as u64 + bytes_of(&it.counts));

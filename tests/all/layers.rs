@@ -15,6 +15,7 @@ const LIBRARY: &[&str] = &[
     "reads",
     "genomes",
     "traces",
+    "imported",
     "intake",
     "plot",
     "lesson",

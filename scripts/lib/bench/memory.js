@@ -40,10 +40,7 @@ export const run = (bench) =>
       if (!worker) throw new Error("The page has no worker.");
       const build = new URL(".", worker.url()).href;
       const sizes = [
-        await worker.evaluate(
-          heap,
-          `${build}${bench.threads > 1 ? "threads" : "single"}/worker.js`,
-        ),
+        await worker.evaluate(heap, `${build}engine/worker.js`),
         await page.evaluate(heap, `${build}app.js`),
         await megabytes(),
       ];

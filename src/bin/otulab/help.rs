@@ -3,7 +3,7 @@
 use clap::Command;
 
 /// The commands that are in no row stand under the last heading.
-const JOBS: [(&str, &[&str]); 6] = [
+const JOBS: [(&str, &[&str]); 5] = [
     (
         "Name sequences and isolates",
         &["identify", "isolates", "traces", "compare"],
@@ -51,7 +51,6 @@ const JOBS: [(&str, &[&str]); 6] = [
             "nast",
         ],
     ),
-    ("For the site", &[]),
 ];
 
 /// A template for the help, with `commands` under their headings.

@@ -14,8 +14,9 @@ pub fn listen() {
     std::panic::set_hook(Box::new(|panic| {
         PANIC.get_or_init(|| panic.to_string());
     }));
-    #[cfg(feature = "threads")]
-    rayon::broadcast(|_| pool::listen());
+    if crate::has_pool() {
+        rayon::broadcast(|_| pool::listen());
+    }
 }
 
 /// Tells the page why a call into the worker has thrown. A failed allocation aborts without a panic.
@@ -27,7 +28,6 @@ pub fn report() {
 }
 
 /// A thread of the pool dies alone, and would leave the others waiting for ever.
-#[cfg(feature = "threads")]
 pub mod pool {
     use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 

@@ -2,6 +2,7 @@
 
 mod crash;
 mod host;
+mod precompute;
 mod watcher;
 
 use std::sync::LazyLock;
@@ -12,7 +13,6 @@ use otulab::{
     limits::Limits,
 };
 use wasm_bindgen::prelude::*;
-#[cfg(feature = "threads")]
 pub use wasm_bindgen_rayon::init_thread_pool;
 
 use watcher::Watcher;
@@ -21,6 +21,11 @@ static SESSION: LazyLock<Session> = LazyLock::new(|| Session::new(Limits::PAGE))
 
 /// Every thread of the pool runs this too, so the set-up is in [`start`].
 fn main() {}
+
+/// Whether the loader has started a pool of threads. Without one, Rayon works on the calling thread.
+fn has_pool() -> bool {
+    rayon::current_num_threads() > 1
+}
 
 /// Tells the page that requests will be answered. The pool, if any, must be up.
 #[wasm_bindgen]

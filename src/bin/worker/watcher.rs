@@ -3,9 +3,13 @@
 //! Only the worker's own thread can reach the page. With a pool, it hands the job over and looks
 //! in on it; without one, the job itself looks up whenever it advances.
 
-use std::sync::{
-    Mutex, MutexGuard, PoisonError,
-    atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
+use std::{
+    sync::{
+        Mutex, MutexGuard, OnceLock, PoisonError,
+        atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
+    },
+    thread,
+    time::Duration,
 };
 
 use otulab::{
@@ -37,6 +41,7 @@ impl Timeline {
 
 /// The [`Progress`] of one request.
 pub struct Watcher {
+    has_pool: bool,
     started: f64,
     timeline: Mutex<Timeline>,
     done: AtomicU64,
@@ -48,6 +53,7 @@ impl Watcher {
     /// Starts the clock.
     pub fn new() -> Self {
         Self {
+            has_pool: crate::has_pool(),
             started: host::now(),
             timeline: Mutex::default(),
             done: AtomicU64::new(0),
@@ -56,17 +62,11 @@ impl Watcher {
         }
     }
 
-    /// Runs the job on this thread.
-    #[cfg(not(feature = "threads"))]
-    pub fn watch<T>(&self, job: impl FnOnce() -> T) -> T {
-        job()
-    }
-
-    /// Runs the job in the pool, and reports until it is done.
-    #[cfg(feature = "threads")]
+    /// Runs the job, and reports its progress until it is done.
     pub fn watch<T: Send + Sync>(&self, job: impl FnOnce() -> T + Send) -> T {
-        use std::{sync::OnceLock, thread, time::Duration};
-
+        if !self.has_pool {
+            return job();
+        }
         let (result, this_thread) = (OnceLock::new(), thread::current());
         rayon::in_place_scope(|scope| {
             scope.spawn(|_| {
@@ -128,7 +128,7 @@ impl Progress for Watcher {
 
     fn advance(&self, steps: u64) -> Result<()> {
         self.done.fetch_add(steps, Relaxed);
-        if cfg!(not(feature = "threads")) {
+        if !self.has_pool {
             self.report_if_due();
         }
         if self.cancelled.load(Relaxed) {

@@ -11,8 +11,8 @@ use super::*;
 use crate::{
     Result,
     engine::Session,
-    input::{Source, examples},
-    intake::Intake,
+    imported::Intake,
+    input::{FilesId, Source, examples},
     limits::Limits,
     progress::Unwatched,
     results::Run,
@@ -47,9 +47,12 @@ fn import(settings: &Settings, sources: &[Source]) -> Result<Intake> {
     let session = Session::new(Limits::PAGE);
     let run = Run {
         settings: settings.clone(),
+        files: FilesId(1000),
         ..Run::default()
     };
-    session.pipeline(run, &Unwatched).importer().run(sources)
+    session.add_files(run.files, sources.to_vec());
+    let pipeline = session.pipeline(run, &Unwatched);
+    pipeline.importer.read(&pipeline, None)?.with_records()
 }
 
 fn read(files: &[(&str, &str)]) -> Result<Intake> {

@@ -35,10 +35,10 @@ fn reads_past_the_limit_on_bytes_give_the_table_of_the_whole_texts() {
         bytes: first.len() as u64 / 2,
         ..Limits::PAGE
     });
-    let intake = session
-        .pipeline(Run::default(), &Unwatched)
-        .importer()
-        .run(&sources);
+    let run = Run::new(FilesId(1000), settings);
+    session.add_files(run.files, sources.into());
+    let pipeline = session.pipeline(run, &Unwatched);
+    let intake = pipeline.importer.read(&pipeline, None);
     assert_eq!(intake.unwrap().feature_table.unwrap(), expected);
 }
 

@@ -13,7 +13,7 @@ impl Pipeline<'_> {
     pub fn plate(&self) -> Result<Arc<Plate>> {
         match self.intake() {
             Err(Error::Unsuitable(_)) => self.cache.get_or_make(&self.key(Step::Reading), || {
-                let plate = self.importer().gather(&self.sources()?)?.plate;
+                let plate = self.importer.read(self, None)?.plate;
                 Ok((Arc::unwrap_or_clone(plate), 1 << 20))
             }),
             intake => Ok(intake?.plate.clone()),

@@ -1,6 +1,7 @@
 //! The first two principal coordinates (Gower 1966), and the fit of one such picture onto another.
 
-use nalgebra::{DMatrix, DVector};
+use linfa_linalg::eigh::EighInto;
+use ndarray::{Array1, Array2};
 
 use super::bray_curtis::pairs;
 use crate::results::prelude::*;
@@ -20,39 +21,36 @@ pub struct Ordination {
 impl Ordination {
     /// Each axis points to the side of its farthest sample.
     pub(super) fn new(samples: usize, distances: &[f64]) -> Self {
-        let mut matrix = DMatrix::<f64>::zeros(samples, samples);
+        let mut matrix = Array2::<f64>::zeros((samples, samples));
         for ((a, b), distance) in pairs(samples).zip(distances) {
-            (matrix[(a, b)], matrix[(b, a)]) =
-                (-distance * distance / 2.0, -distance * distance / 2.0);
+            matrix[(a, b)] = -distance * distance / 2.0;
+            matrix[(b, a)] = matrix[(a, b)];
         }
-        let (means, mean) = (matrix.column_mean(), matrix.mean());
-        let matrix = matrix.map_with_location(|a, b, it| it - means[a] - means[b] + mean);
-        let (basis, small) = if samples > SPACE {
-            krylov(&matrix)
-        } else {
-            (DMatrix::identity(samples, samples), matrix.clone())
+        let means = Array1::from_iter(matrix.outer_iter().map(|row| row.sum() / samples as f64));
+        let mean = means.sum() / samples as f64;
+        for ((a, b), cell) in matrix.indexed_iter_mut() {
+            *cell += mean - means[a] - means[b];
+        }
+        let trace = matrix.diag().sum();
+        let (basis, small) = match samples > SPACE {
+            true => krylov(&matrix),
+            false => (Array2::eye(samples), matrix),
         };
-        let eigen = small.symmetric_eigen();
-        let mut order = Vec::from_iter(0..eigen.eigenvalues.len());
-        order.arrange_by(|&a, &b| eigen.eigenvalues[b].total_cmp(&eigen.eigenvalues[a]));
+        let (values, vectors) = small.eigh_into().expect("the matrix is square");
+        let mut order = Vec::from_iter((0..values.len()).filter(|&at| values[at] > 1e-12));
+        order.arrange_by(|&a, &b| values[b].total_cmp(&values[a]));
         let mut ordination = Self {
             points: vec![[0.0; 2]; samples],
             explained: [0.0; 2],
         };
-        for (axis, &at) in order
-            .iter()
-            .take(2)
-            .enumerate()
-            .filter(|it| eigen.eigenvalues[*it.1] > 1e-12)
-        {
-            let (value, vector) = (
-                eigen.eigenvalues[at],
-                &basis * eigen.eigenvectors.column(at),
-            );
-            let scale = libm::sqrt(value).copysign(vector[vector.iamax()]);
-            (ordination.points.iter_mut().zip(&vector))
-                .for_each(|(point, it)| point[axis] = it * scale);
-            ordination.explained[axis] = value / matrix.trace();
+        for (axis, &at) in order.iter().take(2).enumerate() {
+            let vector = times(&basis, &vectors.column(at).to_owned());
+            let farther = |a: f64, &b: &f64| if b.abs() > a.abs() { b } else { a };
+            let scale = libm::sqrt(values[at]).copysign(vector.iter().fold(0.0, farther));
+            for (point, coordinate) in ordination.points.iter_mut().zip(&vector) {
+                point[axis] = coordinate * scale;
+            }
+            ordination.explained[axis] = values[at] / trace;
         }
         ordination
     }
@@ -89,34 +87,39 @@ impl Ordination {
 
 /// An orthonormal basis in which the outermost eigenvectors nearly lie, and the matrix in that basis
 /// (Lanczos's method, with each vector made orthogonal to all before it).
-fn krylov(matrix: &DMatrix<f64>) -> (DMatrix<f64>, DMatrix<f64>) {
+fn krylov(matrix: &Array2<f64>) -> (Array2<f64>, Array2<f64>) {
+    let samples = matrix.nrows();
     let fresh = |turn: usize| {
-        DVector::from_fn(matrix.nrows(), |at, _| {
-            libm::sin(((at + 1) * (at + turn + 2)) as f64)
-        })
+        Array1::from_shape_fn(samples, |at| libm::sin(((at + 1) * (at + turn + 2)) as f64))
     };
-    let (mut basis, mut images): (Vec<DVector<f64>>, Vec<DVector<f64>>) = (Vec::new(), Vec::new());
+    let (mut basis, mut images): (Vec<Array1<f64>>, Vec<Array1<f64>>) = (Vec::new(), Vec::new());
     while basis.len() < SPACE {
-        let orthogonal = |mut vector: DVector<f64>| {
-            basis
-                .iter()
-                .chain(&basis)
-                .for_each(|it| vector.axpy(-it.dot(&vector), it, 1.0));
-            vector.try_normalize(1e-9)
+        let orthogonal = |mut vector: Array1<f64>| {
+            for earlier in basis.iter().chain(&basis) {
+                let overlap = earlier.dot(&vector);
+                vector.scaled_add(-overlap, earlier);
+            }
+            let length = libm::sqrt(vector.dot(&vector));
+            (length > 1e-9).then(|| vector / length)
         };
         // Two interleaved sequences find both vectors of a double eigenvalue.
-        let next = basis
-            .len()
-            .checked_sub(2)
-            .and_then(|at| orthogonal(images[at].clone()));
+        let next = (basis.len().checked_sub(2)).and_then(|at| orthogonal(images[at].clone()));
         let Some(next) = next.or_else(|| orthogonal(fresh(basis.len()))) else {
             break;
         };
-        images.push(matrix * &next);
+        images.push(times(matrix, &next));
         basis.push(next);
     }
-    let small = DMatrix::from_fn(basis.len(), basis.len(), |a, b| {
+    let size = basis.len();
+    let small = Array2::from_shape_fn((size, size), |(a, b)| {
         basis[a.max(b)].dot(&images[a.min(b)])
     });
-    (DMatrix::from_columns(&basis), small)
+    (
+        Array2::from_shape_fn((samples, size), |(row, at)| basis[at][row]),
+        small,
+    )
+}
+
+fn times(matrix: &Array2<f64>, vector: &Array1<f64>) -> Array1<f64> {
+    Array1::from_iter(matrix.outer_iter().map(|row| row.dot(vector)))
 }

@@ -83,7 +83,7 @@ fn every_commands_help_has_an_example_of_it() {
         .filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
     let names: Vec<&str> = names.filter(|name| !["", "help"].contains(name)).collect();
     assert!(
-        names.contains(&"inspect") && names.contains(&"reference"),
+        names.contains(&"inspect") && names.contains(&"nast"),
         "{names:?}"
     );
     for name in names {

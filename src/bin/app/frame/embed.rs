@@ -1,11 +1,13 @@
 //! One figure alone, for a course page's iframe.
 
-use gloo::timers::callback::Timeout;
 use leptos::prelude::*;
 use web_sys::{FocusEvent, HtmlInputElement};
 
 use crate::{
-    state::{backend::is_busy, *},
+    state::{
+        backend::{after_pause, is_busy},
+        *,
+    },
     ui::*,
     views,
 };
@@ -58,7 +60,7 @@ pub fn absence(data: Data) -> AnyView {
             }
         };
         text.set(String::new());
-        pause.set_value(id.map(|id| Timeout::new(PAUSE_MS, move || look(id))));
+        pause.set_value(id.map(|id| after_pause(PAUSE_MS, move || look(id))));
     });
     notice(move || text.get())
 }

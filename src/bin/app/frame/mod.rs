@@ -66,7 +66,7 @@ pub fn app() -> AnyView {
     };
     view! {
         {framed(navigation::masthead)}
-        <main data-state=state data-waits=|| crate::state::backend::is_busy().to_string() data-threads=|| backend().threads() class:embed=|| EMBED.is_set() class:lesson=|| LESSON.is_set()>
+        <main data-state=state data-waits=|| crate::state::backend::is_changing().to_string() data-threads=|| backend().threads() class:embed=|| EMBED.is_set() class:lesson=|| LESSON.is_set()>
             {lessons::opening(course)}
             <div class="stage" data-waiting=move || course.is_waiting().to_string()>
                 <style>{move || course.style()}</style>

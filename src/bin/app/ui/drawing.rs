@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use gloo::timers::callback::Timeout;
 use leptos::{ev, html::Div, prelude::*};
 use otulab::plot::Figure;
 use wasm_bindgen::{JsCast, closure::Closure};
@@ -40,7 +39,7 @@ pub fn drawing(figure: Memo<Option<Arc<Figure>>>) -> AnyView {
             drawn.notify();
         };
         if is_heavy.get_value() {
-            resting.set_value(Some(Timeout::new(REST_MS, draw)));
+            resting.set_value(Some(crate::state::backend::after_pause(REST_MS, draw)));
         } else {
             draw();
         }

@@ -31,7 +31,7 @@ impl Command for GenesCommand {
             .settings
             .changes()
             .any(|(it, _)| it.step == Step::Preparing);
-        let intake = pipeline.importer().gather(&pipeline.sources()?)?;
+        let intake = pipeline.importer.read(&pipeline, None)?;
         if intake.genomes.is_empty() {
             return Err(io::Error::other(
                 "These files hold no genome. Give assemblies as FASTA.",

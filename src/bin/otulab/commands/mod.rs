@@ -6,7 +6,6 @@ mod genes;
 mod nast;
 mod reads;
 mod simulate;
-mod site;
 mod terms;
 mod versus;
 
@@ -25,7 +24,5 @@ pub fn subcommands(all: &mut impl Visitor) {
     all.visit::<reads::MockCommand>("mock");
     all.visit::<simulate::SimulateCommand>("simulate");
     all.visit::<genes::GenesCommand>("genes");
-    all.visit::<site::ReferenceCommand>("reference");
-    all.visit::<site::PrecomputeCommand>("precompute");
     all.visit::<terms::TermsCommand>("terms");
 }

@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use otulab::{
-    intake::Importer,
     reads::{FeatureTable, NamedSequence},
     results::{CheckMock, Query, command::*},
     settings::{Picker, Setting, Treatment},
@@ -24,11 +23,7 @@ impl Steps {
     fn run(&self, otus: Option<&[NamedSequence]>, terminal: &Terminal) -> io::Result<FeatureTable> {
         self.steps.as_deref().map_or(Ok(()), check_new)?;
         let pipeline = terminal.pipeline.with(|it| it.treat_as = Treatment::Reads);
-        let intake = Importer {
-            otus,
-            ..pipeline.importer()
-        }
-        .run(&pipeline.sources()?)?;
+        let intake = pipeline.importer.read(&pipeline, otus)?.with_records()?;
         (intake.collection.notes.iter()).for_each(|note| terminal.note(note));
         let features = intake.feature_table.ok_or_else(|| {
             io::Error::other("These files hold no reads. Give FASTQ or FASTA files.")

@@ -97,7 +97,7 @@ impl Query for ReadPlan {
         match pipeline.collection() {
             Ok(collection) => Ok(collection.plan.clone()),
             Err(Error::Cancelled) => Err(Error::Cancelled),
-            Err(_) => Ok(pipeline.importer().plan(&pipeline.sources()?)),
+            Err(_) => pipeline.importer.plan(pipeline),
         }
     }
 }

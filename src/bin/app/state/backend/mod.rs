@@ -21,7 +21,7 @@ use otulab::{
     results::{Analyse, Query, Results, Run},
 };
 
-pub use busy::is_busy;
+pub use busy::{after_pause, is_busy, is_changing};
 pub use failure::Failure;
 pub use files::{Files, Origin, bytes_of, download_bytes, joined, named};
 pub use latest::Latest;

@@ -2,19 +2,17 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{
-    cell::number,
-    sheet::{Row, Sheet},
-};
+use super::sheet::{Row, Sheet};
 use crate::{
     Arrange, Rank, Result,
+    input::cell::number,
     input::{
         Taxonomy, fault,
-        id_index::IdIndex,
         labels::is_feature_id,
         names::{is_blank, is_in},
         sequences::is_sequence,
     },
+    intake::id_index::IdIndex,
 };
 
 /// How many rows are looked at to tell what a column holds.

@@ -14,11 +14,8 @@ use super::{
 };
 use crate::{
     Arrange, Result,
-    input::{
-        Collection, Part, Planner, Record, Taxonomy, fault,
-        id_index::{Fit, IdIndex, Samples},
-        sequences::is_sequence,
-    },
+    input::{Collection, Part, Planner, Record, Taxonomy, fault, sequences::is_sequence},
+    intake::id_index::{Fit, IdIndex, Samples},
     limits::Limits,
     sequence::Sequence,
     settings::Role,
@@ -27,7 +24,7 @@ use crate::{
 
 /// A sheet that was read.
 #[derive(Debug)]
-pub(in crate::input) struct ListedSheet {
+pub(in crate::intake) struct ListedSheet {
     pub sheet: Sheet,
     /// Its index in [`Collection::files`].
     pub file: u32,
@@ -56,7 +53,7 @@ impl ListedSheet {
 type Planned<'a> = (&'a ListedSheet, TablePlan);
 
 /// The records, as tables are joined to them.
-pub(in crate::input) struct Join<'a> {
+pub(in crate::intake) struct Join<'a> {
     collection: &'a mut Collection,
     samples: &'a mut Samples,
     limits: &'a Limits,

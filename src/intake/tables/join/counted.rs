@@ -7,17 +7,10 @@ use rustc_hash::FxHashSet;
 use super::Join;
 use crate::{
     Arrange, Result,
-    input::{
-        Collection, Record, fault,
-        id_index::Fit,
-        names::is_blank,
-        tables::{
-            Biom,
-            cell::{MAX_COUNT, REWRITE, WHOLE, count},
-            plan::TablePlan,
-            sheet::Row,
-        },
-    },
+    input::cell::{MAX_COUNT, REWRITE, WHOLE, count},
+    input::{Collection, Record, fault, names::is_blank},
+    intake::id_index::Fit,
+    intake::tables::{Biom, plan::TablePlan, sheet::Row},
     settings::Role,
     words::{counted, listed, shortened},
 };

@@ -3,11 +3,11 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
-    Collection, Cutoff, Planner, Record,
     distances::{Layout, Matrix},
-    entries::id_of,
-    fault, header,
-    tables::count,
+    header,
+};
+use crate::input::{
+    Collection, Cutoff, Planner, Record, cell::count, entries::id_of, fault, header_fields,
 };
 use crate::{
     Result,
@@ -60,7 +60,7 @@ impl Collection {
                     // A matrix that USEARCH wrote has whole headers for names.
                     let mut record = Record::named(id_of(name), file, *line);
                     record.header.clone_from(name);
-                    record.size = header::fields::field(name, "size")
+                    record.size = header_fields::field(name, "size")
                         .and_then(|it| count(it, '.'))
                         .unwrap_or(1);
                     record

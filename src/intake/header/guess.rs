@@ -1,15 +1,12 @@
 //! Finds the fields of a file's headers, and the role of each.
 
-use super::{
-    ACCESSION, CHOICES, Column, are_most,
-    fields::{self, KEYS},
-    name_in,
-};
+use super::{ACCESSION, CHOICES, Column, are_most, name_in};
 use crate::{
     Rank,
     input::{
         Part, Planner, Taxonomy,
         entries::id_of,
+        header_fields::{self as fields, KEYS},
         labels::{is_feature_id, swarm_digest},
         names::{Name, are_credible, is_digits},
         plan::{CHOSEN, edit},

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use super::Collection;
+use crate::input::Collection;
 use crate::words::counted;
 
 impl Collection {

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{
+use crate::input::{
     Record, entries::id_of, labels::swarm_digest, names::is_digits, sequences::is_sequence,
 };
 use crate::{Arrange, sequence::Sequence};

@@ -1,25 +1,14 @@
 //! Sheets that describe samples: QIIME 2's metadata, mothur's design file, or any with a column of their names.
 
 use rustc_hash::FxHashMap;
-use serde::{Deserialize, Serialize};
 
 use super::sheet::{Row, Sheet};
 use crate::{
     Result,
-    input::{Part, Planner},
+    input::{Factor, Part, Planner},
     settings::Role,
     words::{counted, shortened},
 };
-
-/// One column that describes the samples.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Factor {
-    pub name: String,
-    /// For each sample of the data.
-    pub values: Vec<Option<String>>,
-    /// Whether QIIME 2's types say that it is a measurement.
-    pub is_numeric: bool,
-}
 
 /// Finds a sample by its name, or else by that in another case and with other separators, as R leaves it.
 pub(super) struct SampleIndex<'a> {
@@ -80,7 +69,7 @@ impl<'a> SampleIndex<'a> {
 
 /// The columns of a sheet, for the `samples` of the data. It puts them in the plan, and names in `notes`
 /// the samples that either side lacks.
-pub(in crate::input) fn factors(
+pub(in crate::intake) fn factors(
     sheet: &Sheet,
     samples: &[String],
     planner: &mut Planner,

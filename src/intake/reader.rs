@@ -3,13 +3,14 @@
 use std::{borrow::Cow, collections::BTreeMap};
 
 use super::{
-    Collection, FileReport, Part, Planner, Record,
     distances::{Layout, Matrix},
-    fault, header,
+    header,
     id_index::{self, Samples},
-    labels,
-    sequences::{self, is_sequence},
     tables::{Biom, Join, ListedSheet, Sheet, metadata, workbook},
+};
+use crate::input::{
+    Collection, FileReport, Part, Planner, Record, fault, labels,
+    sequences::{self, is_sequence},
     unpack::Unpacked,
 };
 use crate::{

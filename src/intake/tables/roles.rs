@@ -4,7 +4,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
     ListedSheet,
-    cell::{count, number},
     layout::{FEATURE_IDS, SAMPLE_IDS, Table},
     names::{Naming, asked_column, namings, surest},
     numbers::{Numbers, Profile, Verdict, sum_rows},
@@ -12,6 +11,7 @@ use super::{
     sheet::Row,
 };
 use crate::{
+    input::cell::{count, number},
     input::{
         Part, Planner,
         names::{is_blank, is_in},

@@ -4,12 +4,10 @@ use hdf5_reader::{Dataset, Hdf5File};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{
-    Sheet,
-    cell::{MAX_COUNT, REWRITE, WHOLE},
-};
+use super::Sheet;
 use crate::{
     Arrange, Error, Result,
+    input::cell::{MAX_COUNT, REWRITE, WHOLE},
     input::{fault, unpack::composed},
     limits::Limits,
     words::shortened,
@@ -30,7 +28,7 @@ pub(super) struct Feature {
 
 /// Ids by samples.
 #[derive(Debug)]
-pub(in crate::input) struct Biom {
+pub(in crate::intake) struct Biom {
     name: String,
     pub(super) samples: Vec<String>,
     features: Vec<Feature>,

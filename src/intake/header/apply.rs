@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::{ACCESSION, Column, name_in};
 use crate::{
     Rank,
-    input::{Record, Taxonomy, lineage::Fields, tables::count},
+    input::{Record, Taxonomy, cell::count, lineage::Fields},
     settings::{
         HeaderPattern,
         Role::{Assembly, Id, Ignore, SampleName, Size},

@@ -4,9 +4,9 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use csv::{ReaderBuilder, StringRecord, Trim};
 
-use super::cell::{REWRITE, number};
 use crate::{
     Error, Result,
+    input::cell::{REWRITE, number},
     input::{
         fault,
         names::{Name, Place},
@@ -39,7 +39,7 @@ impl Row {
 
 /// A table's text. Its rows are split as they are asked for, so that they take no memory.
 #[derive(Clone, Debug)]
-pub(in crate::input) struct Sheet {
+pub(in crate::intake) struct Sheet {
     pub name: String,
     text: Arc<str>,
     separator: u8,

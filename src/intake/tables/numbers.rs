@@ -2,13 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{
-    cell::{count, number},
-    layout::Table,
-    sheet::Row,
-};
+use super::{layout::Table, sheet::Row};
 use crate::{
     Arrange,
+    input::cell::{count, number},
     input::names::{is_blank, is_in},
     settings::Role,
 };

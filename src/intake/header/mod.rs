@@ -1,10 +1,9 @@
 //! What the headers of a FASTA file say about its records.
 
 mod apply;
-pub(super) mod fields;
 mod guess;
 
-use super::{Planner, Record, Taxonomy, labels::is_feature_id, names::Name, plan::CHOSEN};
+use crate::input::{Planner, Record, Taxonomy, labels::is_feature_id, names::Name, plan::CHOSEN};
 use crate::settings::{
     HeaderPattern,
     Role::{

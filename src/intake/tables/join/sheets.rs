@@ -9,8 +9,8 @@ use crate::{
         Part, Planner,
         plan::{CHOSEN, edit},
         sequences::is_sequence,
-        tables::{metadata::SampleIndex, names::asked_column, plan::TablePlan},
     },
+    intake::tables::{metadata::SampleIndex, names::asked_column, plan::TablePlan},
     settings::Role,
     words::{listed, shortened},
 };

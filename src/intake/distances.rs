@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{
+use crate::input::{
     Taxonomy, fault,
     names::{Name, Place, is_digits},
 };

@@ -4,14 +4,15 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
     ListedSheet,
-    cell::number,
     layout::{FEATURE_IDS, SAMPLE_IDS, Table, ids_in_headings, transposed},
     roles::Draft,
     sheet::Row,
 };
 use crate::{
     Result,
-    input::{Part, Planner, Record, id_index::IdIndex, names::is_in, plan::CHOSEN},
+    input::cell::number,
+    input::{Part, Planner, Record, names::is_in, plan::CHOSEN},
+    intake::id_index::IdIndex,
     settings::Role::{
         self, Headings, Id, Ignore, Known, Members, Metadata, Sample, SampleName, Size, Transposed,
     },

@@ -2,7 +2,6 @@
 //! a [`Join`] applies those roles to the records.
 
 mod biom;
-mod cell;
 mod join;
 mod layout;
 pub(super) mod metadata;
@@ -14,6 +13,5 @@ mod sheet;
 pub(super) mod workbook;
 
 pub(super) use biom::Biom;
-pub(super) use cell::count;
 pub(super) use join::{Join, ListedSheet};
 pub(super) use sheet::Sheet;

@@ -5,10 +5,8 @@ use rustc_hash::FxHashSet;
 use super::Join;
 use crate::{
     Arrange, Rank, Result,
-    input::{
-        Record, Taxonomy, Unlabelled,
-        tables::{names::Naming, plan::TablePlan},
-    },
+    input::{Record, Taxonomy, Unlabelled},
+    intake::tables::{names::Naming, plan::TablePlan},
     words::{counted, listed, shortened},
 };
 

@@ -30,7 +30,7 @@ fn text_of(value: Data) -> String {
 }
 
 /// The sheets that have any text, each as if it were saved as TSV.
-pub(in crate::input) fn sheets(file: &str, bytes: &[u8], limits: &Limits) -> Result<Vec<Sheet>> {
+pub(in crate::intake) fn sheets(file: &str, bytes: &[u8], limits: &Limits) -> Result<Vec<Sheet>> {
     let damaged = |_: XlsxError| {
         let remedy = "Open it in a spreadsheet, and save it again or as CSV.";
         fault(file, None, "The workbook cannot be read.", remedy)

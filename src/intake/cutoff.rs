@@ -1,19 +1,10 @@
 //! How far down a sparse distance matrix can be trusted. No such file states it.
 
 use super::distances::Matrix;
-use crate::{Threshold, identity::Identity, sets::DisjointSets};
+use crate::{Threshold, identity::Identity, input::Cutoff, sets::DisjointSets};
 
 /// In tenths: a matrix that ends here may be one of mothur's usual cutoff of 0.03.
 const USUAL: std::ops::Range<u16> = 970..975;
-
-/// The identity down to which a sparse distance matrix lists every pair.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Cutoff {
-    /// What the user says, or else what the listed pairs prove.
-    pub certain: Threshold,
-    /// The same, but 97% for a matrix that ends just above that.
-    pub likely: Threshold,
-}
 
 impl Cutoff {
     /// A program lists either all pairs down to a cutoff or, like the `dist` export, all pairs

@@ -1,0 +1,51 @@
+//! Computes the results that the site ships ready-made, so that its first screens need no worker.
+//!
+//! The site's build runs this in Node.js, through `scripts/lib/precompute.js`.
+
+use otulab::{
+    engine::encode,
+    input::{Source, examples},
+    progress::Unwatched,
+    results::{Analyse, CountGenomePairs, EstimateOdds, Query, Run},
+    settings::Region,
+};
+use wasm_bindgen::prelude::*;
+
+use crate::SESSION;
+
+#[wasm_bindgen]
+extern "C" {
+    /// Reads a file of `assets/examples`.
+    #[wasm_bindgen(js_namespace = host, js_name = readExample)]
+    fn read_example(file: &str) -> Vec<u8>;
+
+    /// Writes a result under the name by which the page asks for it.
+    #[wasm_bindgen(js_namespace = host)]
+    fn save(name: &str, result: Vec<u8>);
+}
+
+/// Saves the analysis of the first example, the probabilities of the `genomes` example, and the
+/// estimate for each example that has no species.
+#[wasm_bindgen]
+pub fn precompute() -> Result<(), JsError> {
+    for example in examples::ALL {
+        let files = example.files.iter();
+        let sources = files.map(|file| Source::new(file.name, read_example(file.name)));
+        SESSION.add_files(example.id(), sources.collect());
+    }
+    let first = SESSION.pipeline(Run::default(), &Unwatched);
+    save("first", encode(&Analyse::default().answer(&first)?));
+    for name in ["whole", "v4"] {
+        let region: Region = name.parse().expect("both are names of regions");
+        save(name, encode(&CountGenomePairs { region }.answer(&first)?));
+    }
+    for example in examples::ALL {
+        let pipeline = first.of(example.id());
+        let dataset = pipeline.dataset()?;
+        if dataset.obstacle().is_some() && dataset.coverage.is_16s() {
+            let name = format!("estimate-{}", example.id().0);
+            save(&name, encode(&EstimateOdds.answer(&pipeline)?));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,39 @@
+//! What reading a set of files gives.
+
+use std::sync::Arc;
+
+use crate::{
+    Error, Result,
+    genomes::Genome,
+    input::Collection,
+    reads::{FeatureTable, NamedSequence},
+    traces::Plate,
+};
+
+/// The records of some files, and how those of raw data came about.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Intake {
+    pub collection: Arc<Collection>,
+    /// What became of the raw reads, if there were any.
+    pub feature_table: Option<FeatureTable>,
+    /// The sequences that came with raw reads.
+    pub truth: Vec<NamedSequence>,
+    /// By assembly.
+    pub genomes: Vec<Genome>,
+    /// What became of the Sanger reads.
+    pub plate: Arc<Plate>,
+}
+
+impl Intake {
+    /// Fails, with the reason, if the files gave no record.
+    pub fn with_records(self) -> Result<Self> {
+        if !self.collection.records.is_empty() {
+            return Ok(self);
+        }
+        let mut notes = self.collection.notes.clone();
+        notes.extend((!self.genomes.is_empty()).then(|| {
+            "Sequences that are too long to be genes are searched as genomes.".to_owned()
+        }));
+        Err(Error::unsuitable(notes.join(" ")))
+    }
+}
