@@ -41,6 +41,47 @@ fn the_isolates_have_the_nearest_species_that_vsearch_finds() {
             lead > if is_candidate { -0.3 } else { 0.4 },
             "{own:?} {its:?}"
         );
+        if lead.abs() < 0.1 {
+            assert!(is_candidate, "{own:?} {its:?}");
+        }
+    }
+}
+
+#[test]
+fn the_nearest_species_has_a_gene_with_the_stated_identity() {
+    let sources = examples::find(Reference::EXAMPLE).unwrap().sources();
+    let run = crate::support::open(&sources, &Default::default());
+    let (genes, isolates) = (run.collection().unwrap(), dataset("isolates", "whole"));
+    for row in on("isolates", "identify") {
+        let isolate = isolates
+            .members
+            .iter()
+            .find(|it| it.id == row["id"])
+            .unwrap();
+        let sequence = &isolates.sequences[isolate.sequence as usize];
+        let mut of_species = (genes.records.iter())
+            .filter(|gene| gene.taxonomy.name(otulab::Rank::Species) == row["nearest"].split("; ").next());
+        let has_identity = of_species.any(|gene| {
+            let tally = otulab::align::align(sequence, &gene.sequence).tally();
+            (tally.identity(Default::default()).percent() - number(&row, "identity")).abs() < 0.05
+        });
+        assert!(has_identity, "{row:?}");
+    }
+}
+
+#[test]
+fn genomes_of_known_species_get_that_species_and_no_other_genus() {
+    let known = on("twelve", "inspect");
+    for (row, truth) in on("twelve", "identify").iter().zip(&known) {
+        let candidates = Vec::from_iter(row["candidates"].split("; "));
+        assert!(candidates.contains(&truth["species"].as_str()), "{row:?}");
+        let mut others = known
+            .iter()
+            .filter(|other| other["genus"] != truth["genus"]);
+        assert!(
+            others.all(|other| !row["candidates"].contains(&other["genus"])),
+            "{row:?}"
+        );
     }
 }
 

@@ -1,4 +1,4 @@
-// The first answer, a download and a lesson in Firefox and in WebKit, the engine of Safari.
+// The first answer, a lesson and a whole job in Firefox and in WebKit, the engine of Safari.
 
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
@@ -6,8 +6,9 @@ import { join } from "node:path";
 import { test } from "node:test";
 
 import { locate } from "./support/browsers.js";
+import { otulab } from "./support/cli.js";
 import { firefox, openTab, until, webkit } from "./support/engines.js";
-import { serve } from "./support/server.js";
+import { PROJECT, serve } from "./support/server.js";
 
 const withoutWebKit =
   !(locate("webkit") && locate("xvfb")) &&
@@ -67,6 +68,49 @@ for (const [name, engine, skip] of [
       await visit("?example=twelve&threads=2");
       await shows('main[data-state="done"] .dock', /6 species/);
       assert.equal(await evaluate(`${find("main")}.dataset.threads`), "2");
+    });
+
+    await t.test("opens a study, moves the slider, and saves its table and a picture", async () => {
+      const study = ["assets/examples/soil100.fasta", "tests/fixtures/samples/counts.tsv"].map(
+        (path) => join(PROJECT, path),
+      );
+      await tab.choose(study);
+      await shows('main[data-state="done"] .finding', /At 97%/);
+      await evaluate(`((slider) => {
+        slider.value = 98;
+        for (const type of ["input", "change"]) slider.dispatchEvent(new Event(type, { bubbles: true }));
+      })(${find("#threshold")})`);
+      await shows(".finding", /At 98%/);
+      const figure = await until("a figure", () =>
+        evaluate(`${find(".figure .sheet svg")}.closest("figure").id`),
+      );
+      await click(`#${figure} .tools > button:nth-of-type(3)`);
+      await until("the picture", () =>
+        /^.PNG.{5000,}IEND/s.test(readFileSync(join(downloads, `${figure}.png`), "latin1")),
+      );
+
+      await click('nav.tabs a[data-select^="view=data"]');
+      await until("the link", () => click('nav.pages a[data-select^="view=downloads"]').then(() => true));
+      await until("the button", () =>
+        evaluate(`!![...document.querySelectorAll("button")]
+          .find((button) => button.innerText.startsWith("otu-table.tsv") && !button.disabled)
+          .toggleAttribute("data-wanted", true)`),
+      );
+      await click("[data-wanted]");
+      const table = otulab("export", ...study, "--threshold=98", "--format=table");
+      await until(
+        "the table",
+        () => readFileSync(join(downloads, "otu-table-an-98.tsv"), "utf8") === table,
+      );
+    });
+
+    await t.test("analyses on one thread where the page is not isolated", async () => {
+      const plain = await serve();
+      t.after(plain.close);
+      plain.alter = (path, body) => (path === "service-worker.js" ? null : body);
+      await evaluate(`void setTimeout(() => location.assign("${plain.url}?example=twelve"))`);
+      await shows('main[data-state="done"][data-threads="1"] .dock', /6 species/);
+      assert.equal(await evaluate("crossOriginIsolated"), false);
     });
   });
 }

@@ -6,7 +6,7 @@ import { createServer } from "node:http";
 import { test } from "node:test";
 
 import { analysed, choose, reach, visitors } from "./support/app.js";
-import { addressed, everyView, saved, shows, settled, slideTo } from "./support/views.js";
+import { addressed, everyView, finished, saved, shows, settled, slideTo } from "./support/views.js";
 import { PROJECT } from "./support/server.js";
 
 const visitor = await visitors();
@@ -314,7 +314,7 @@ test("an embed says that its figure is missing only if it is", async (t) => {
   await shows(page, ".notice", "no figure “triplets-none”");
   await visit(page, "?example=familiar&embed=triplets-triangles");
   await page.locator("#triplets-triangles svg").waitFor();
-  await page.waitForTimeout(600);
+  await finished(page);
   assert.equal(await page.getByText("no figure").count(), 0);
 });
 

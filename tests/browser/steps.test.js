@@ -7,7 +7,7 @@ import { test } from "node:test";
 import { reach, visitors } from "./support/app.js";
 import { predict } from "./support/lessons.js";
 import { PROJECT } from "./support/server.js";
-import { addressed, follow, settled, shows, slideTo } from "./support/views.js";
+import { addressed, finished, follow, settled, shows, slideTo } from "./support/views.js";
 
 const visitor = await visitors();
 const PLAIN = { serviceWorkers: "block" };
@@ -25,14 +25,7 @@ const treeHas = (page, hasText) =>
 /** Every key, and all that a finished step shows. */
 async function state(page) {
   await explanation(page).waitFor();
-  // A part may appear only with its answer, and one answer may lead to the next question.
-  let [text, before] = [await settled(page), null];
-  while (text !== before) {
-    await page.locator('main[data-waits="false"]').waitFor();
-    await page.waitForTimeout(120);
-    const isIdle = (await page.locator("main").getAttribute("data-waits")) === "false";
-    [text, before] = [await settled(page), isIdle ? text : null];
-  }
+  const text = await finished(page);
   const keys = await page.evaluate(() => [...new URLSearchParams(history.state)].map(String));
   return { keys: keys.sort(), text };
 }
@@ -51,19 +44,19 @@ test("every step comes back whole after a disturbance, and when it is opened aga
         await predict(page);
         const restore = (await showMe(page).count()) ? showMe(page) : wayBack(page);
         if (await showMe(page).count()) await showMe(page).click();
-        const finished = await state(page);
+        const done = await state(page);
 
         await follow(page, DISTURBANCE);
         await shows(page, ".opening .notice", ASTRAY);
         assert.equal(await explanation(page).count(), 0);
         await restore.click();
-        assert.deepEqual(await state(page), finished, `step ${step}, restored`);
+        assert.deepEqual(await state(page), done, `step ${step}, restored`);
 
         await follow(page, "view=&lesson=");
         await page.locator(".opening").waitFor({ state: "detached" });
         assert.equal(await page.evaluate(() => history.state), "");
         await follow(page, `lesson=${lesson}&step=${step}`);
-        assert.deepEqual(await state(page), finished, `step ${step}, reopened`);
+        assert.deepEqual(await state(page), done, `step ${step}, reopened`);
       }
     });
   }

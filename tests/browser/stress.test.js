@@ -158,7 +158,7 @@ test("a view that waits for the worker on a slow network says so", async (t) => 
   const { open, site } = await visitor(t, { serviceWorkers: "block" });
   let release;
   const held = new Promise((go) => (release = go));
-  site.alter = (path, body) => (path.includes("/single/") ? held.then(() => body) : body);
+  site.alter = (path, body) => (path.includes("/engine/") ? held.then(() => body) : body);
   const page = await open();
   await reach(page, "done");
   await page.getByRole("link", { name: "Species", exact: true }).click();
@@ -179,4 +179,30 @@ test("a sentence that waits for a slow worker is not shown under the new setting
   await page.locator(".finding").waitFor({ state: "hidden" });
   await inWorkers(() => globalThis.release());
   await page.locator(".finding", { hasText: "At 99%, 6 of 6 species" }).waitFor();
+});
+
+test("a browser that refuses 4 GB of shared memory, as iOS does, still gets threads", async (t) => {
+  const { open, site } = await visitor(t);
+  const stingy = `WebAssembly.Memory = class extends WebAssembly.Memory {
+    constructor(limits) {
+      if (limits.maximum > 16384) throw new RangeError("Out of memory");
+      super(limits);
+      globalThis.granted = limits.maximum;
+    }
+  };`;
+  site.alter = (path, body) => (/^build-\w+\/worker\.js$/.test(path) ? stingy + body : body);
+  const page = await open("?example=twelve&threads=2");
+  await shows(page, ".finding", "these 6 species");
+  assert.equal(await page.getAttribute("main", "data-threads"), "2");
+  const worker = page.workers().find((worker) => worker.url().endsWith("/worker.js"));
+  assert.equal(await worker.evaluate(() => globalThis.granted), 16384);
+});
+
+test("a pool of threads that cannot start leaves the analysis to one thread", async (t) => {
+  const { open, site } = await visitor(t);
+  site.alter = (path, body) =>
+    path.includes("workerHelpers") ? String(body).replace("new Worker(", "new Missing(") : body;
+  const page = await open("?example=twelve&threads=2");
+  await shows(page, ".finding", "these 6 species");
+  assert.equal(await page.getAttribute("main", "data-threads"), "1");
 });

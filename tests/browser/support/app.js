@@ -79,6 +79,12 @@ export async function visitors(args = []) {
   return async (test, options) => {
     const site = await serve();
     const context = await browser.newContext(options);
+    if (options?.serviceWorkers === "block") {
+      // A browser that forbids service workers refuses at once. Playwright would keep the page waiting.
+      await context.addInitScript(() => {
+        if (navigator.serviceWorker) navigator.serviceWorker.register = () => Promise.reject(new Error("Forbidden"));
+      });
+    }
     context.setDefaultTimeout(PATIENCE_MS);
     /** @type {string[]} */
     const errors = [];

@@ -5,6 +5,8 @@ import { delimiter, resolve } from "node:path";
 
 const PROGRAMS = {
   chromium: [
+    // This build has no window around the page, and opens a tab with a third of the work.
+    "chromium-headless-shell",
     "chromium",
     "google-chrome",
     "chromium-browser",
@@ -30,5 +32,5 @@ export function locate(browser) {
  */
 export async function launchChromium(args = []) {
   const { chromium } = await import("playwright-core");
-  return chromium.launch({ executablePath: locate("chromium"), args: ["--disable-quic", ...args] });
+  return chromium.launch({ executablePath: locate("chromium"), args: ["--disable-quic", "--disable-gpu", ...args] });
 }

@@ -15,6 +15,7 @@ import { locate } from "./browsers.js";
  * @typedef {object} Tab
  * @property {(script: string) => Promise<unknown>} evaluate The value of an expression in the page.
  * @property {(selector: string) => Promise<unknown>} click A click of the mouse.
+ * @property {(paths: string[]) => Promise<unknown>} choose Gives files to the first file input.
  * @property {string} downloads The folder that files are saved in.
  *
  * @typedef {(end: () => unknown) => void} Defer Has something done after the test, the last first.
@@ -71,7 +72,11 @@ export async function firefox(home, downloads, defer) {
   });
   defer(() => browser.close());
   const page = await browser.newPage();
-  return { evaluate: (script) => page.evaluate(script), click: (selector) => page.click(selector) };
+  return {
+    evaluate: (script) => page.evaluate(script),
+    click: (selector) => page.click(selector),
+    choose: async (paths) => (await page.$("input[type=file]"))?.uploadFile(...paths),
+  };
 }
 
 /**
@@ -135,11 +140,15 @@ export async function webkit(home, downloads, defer) {
   };
   await until("WebKit's driver", () => ask("status"));
   const session = `session/${(await ask("session", { capabilities: {} })).sessionId}`;
+  /** @type {(selector: string) => Promise<string>} */
+  const element = async (value) => {
+    const [id] = Object.values(await ask(`${session}/element`, { using: "css selector", value }));
+    return `${session}/element/${id}`;
+  };
   return {
     evaluate: (script) => ask(`${session}/execute/sync`, { script: `return ${script}`, args: [] }),
-    click: async (value) => {
-      const [id] = Object.values(await ask(`${session}/element`, { using: "css selector", value }));
-      return ask(`${session}/element/${id}/click`, {});
-    },
+    click: async (selector) => ask(`${await element(selector)}/click`, {}),
+    choose: async (paths) =>
+      ask(`${await element("input[type=file]")}/value`, { text: paths.join("\n") }),
   };
 }

@@ -19,6 +19,23 @@ export async function settled(page) {
 }
 
 /**
+ * Waits until the page has nothing left to do, and gives its text. One answer may lead to the next
+ * question in the following frame, so the page must say so in two frames running.
+ *
+ * @param {Page} page
+ */
+export async function finished(page) {
+  await page.evaluate(() => Object.assign(window, { calmFrames: 0 }));
+  await page.waitForFunction(() => {
+    const state = /** @type {{ calmFrames: number }} */ (/** @type {unknown} */ (window));
+    const isCalm = document.querySelector('main[data-waits="false"]:not([data-state="running"])');
+    state.calmFrames = isCalm ? state.calmFrames + 1 : 0;
+    return state.calmFrames > 2;
+  });
+  return settled(page);
+}
+
+/**
  * Follows a link, as the page's own links and marks are followed.
  *
  * @param {Page} page
