@@ -2,6 +2,8 @@
 //
 // The reload comes before the app is downloaded, so no file can have been opened by then.
 
+import { restore, stash } from "./stash.js";
+
 const RELOADED = "otulab-reloaded";
 const PATIENCE_MS = 3000;
 /** After the first result, the worker gets the network before the offline cache does. */
@@ -50,6 +52,8 @@ async function start(serviceWorker) {
     if (!CSS.supports("selector(:has(a))")) throw new Error("This browser lacks :has().");
     /** @type {{ default: () => Promise<unknown> }} */
     const app = await import(`${build}app.js`);
+    Object.assign(globalThis, { stash });
+    await restore().catch(() => {});
     await app.default();
     message?.remove();
   } catch (error) {

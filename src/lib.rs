@@ -20,6 +20,7 @@ pub mod input;
 pub mod intake;
 pub mod lesson;
 pub mod metrics;
+pub mod open_files;
 pub mod plot;
 pub mod prepare;
 pub mod reads;

@@ -178,6 +178,17 @@ impl Sequence {
         self.bases.is_empty()
     }
 
+    /// The ten N with which DADA2 joins two mates that do not meet. They stand for a gap of unknown length.
+    pub fn spacer(&self) -> Option<std::ops::Range<usize>> {
+        const SHORTEST_MATE: usize = 50;
+        let bases = self.bases();
+        let start = bases.iter().position(|&base| base == b'N')?;
+        let end = bases.iter().rposition(|&base| base == b'N')? + 1;
+        let is_spacer =
+            bases[start..end] == *b"NNNNNNNNNN" && start.min(bases.len() - end) >= SHORTEST_MATE;
+        is_spacer.then_some(start..end)
+    }
+
     /// How many bases are ambiguity codes.
     pub fn ambiguities(&self) -> usize {
         self.ambiguities

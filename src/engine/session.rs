@@ -11,9 +11,9 @@ use crate::{
     cache::Cache,
     imported::Intake,
     input::{FilesId, Plan, Source, Store},
-    intake::Importer,
+    intake::{self, File, Tools},
     limits::Limits,
-    progress::Progress,
+    progress::{Progress, Stage},
     reads::NamedSequence,
     results::{Import, Pipeline, Run},
 };
@@ -94,25 +94,43 @@ impl Store for Session {
 
 impl Import for Session {
     fn plan(&self, run: &Pipeline) -> Result<Plan> {
-        Ok(importer(run).plan(&run.sources()?))
+        with_content(run, |files, tools| {
+            Ok(intake::plan(files, &run.settings, tools))
+        })
     }
 
     fn read(&self, run: &Pipeline, otus: Option<&[NamedSequence]>) -> Result<Intake> {
-        Importer {
-            otus,
-            ..importer(run)
-        }
-        .gather(&run.sources()?)
+        with_content(run, |files, tools| {
+            intake::apply(
+                files,
+                &intake::plan(files, &run.settings, tools),
+                &run.settings,
+                otus,
+                tools,
+            )
+        })
     }
 }
 
-fn importer<'a>(run: &'a Pipeline) -> Importer<'a> {
-    Importer {
-        settings: &run.settings,
-        otus: None,
-        store: run.store,
-        cache: run.cache,
-        limits: run.limits,
-        progress: run.progress,
-    }
+/// Parses the files of a run, and hands them to `work`.
+fn with_content<T>(run: &Pipeline, work: impl FnOnce(&[File], Tools) -> Result<T>) -> Result<T> {
+    let Pipeline {
+        store,
+        cache,
+        limits,
+        progress,
+        ..
+    } = *run;
+    progress.begin(Stage::Reading, 0);
+    let sources = run.sources()?;
+    let unpacked = intake::unpack(&sources, limits)?;
+    work(
+        &intake::parse(&unpacked, limits),
+        Tools {
+            store,
+            cache,
+            limits,
+            progress,
+        },
+    )
 }

@@ -1,6 +1,9 @@
 //! The 16S genes of one assembly, contig by contig.
 
-use std::ops::Range;
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    ops::Range,
+};
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -61,7 +64,12 @@ pub struct Genome {
 
 impl Genome {
     /// Searches every contig of a FASTA file. It advances `progress` a step a byte.
-    pub fn new(file: &Text, finder: &Finder, progress: &dyn Progress) -> Result<Self> {
+    pub fn new(
+        file: &Text,
+        assembly: &str,
+        finder: &Finder,
+        progress: &dyn Progress,
+    ) -> Result<Self> {
         let entries: Vec<Entry> =
             Entries::past_title(file.name, file.text).collect::<Result<_>>()?;
         let search = |entry: &Entry| {
@@ -77,7 +85,7 @@ impl Genome {
         };
         let searched: Vec<Result<_>> = entries.par_iter().map(search).collect();
         let mut genome = Self {
-            assembly: assembly(file.name).to_owned(),
+            assembly: assembly.to_owned(),
             contigs: entries.len() as u64,
             length: 0,
             genes: Vec::new(),
@@ -126,6 +134,27 @@ pub fn notes(genomes: &[Genome]) -> Vec<String> {
         }),
     ];
     notes.into_iter().flatten().collect()
+}
+
+/// Each genome once, with the name of its assembly.
+pub fn assemblies<'a>(files: &[Text<'a>]) -> Vec<(Text<'a>, String)> {
+    // A folder often holds a file both packed and unpacked.
+    let (mut files, mut seen) = (files.to_vec(), BTreeSet::new());
+    files.retain(|file| seen.insert((names::split(file.name), file.text)));
+    // Assemblers call every result `contigs.fasta`, and then only the path tells two genomes apart.
+    let mut namesakes = BTreeMap::<&str, usize>::new();
+    for file in &files {
+        *namesakes.entry(assembly(file.name)).or_default() += 1;
+    }
+    let name = |path| {
+        Some(assembly(path))
+            .filter(|name| namesakes[name] == 1)
+            .unwrap_or(path)
+    };
+    files
+        .iter()
+        .map(|file| (*file, name(file.name).to_owned()))
+        .collect()
 }
 
 /// A file's name without its endings. NCBI's names start with the accession, `GCF_000013305.1`.

@@ -4,7 +4,7 @@ mod genome;
 mod located;
 mod search;
 
-pub use genome::{Gene, Genome, notes};
+pub use genome::{Gene, Genome, assemblies, notes};
 pub use located::{Located, located, table};
 pub use search::Finder;
 

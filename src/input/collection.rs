@@ -127,6 +127,6 @@ pub struct Factor {
     pub name: String,
     /// For each sample of the data.
     pub values: Vec<Option<String>>,
-    /// Whether QIIME 2's types say that it is a measurement.
+    /// Whether it is a measurement, by which samples are grouped only on request.
     pub is_numeric: bool,
 }

@@ -23,7 +23,7 @@ use serde::{Deserialize, Serialize};
 pub use collection::{Collection, Cutoff, Factor, FileReport, Record};
 pub(crate) use labels::is_feature_id;
 pub(crate) use names::is_digits;
-pub use plan::{Part, Plan, Planner};
+pub use plan::{Choices, Part, Plan};
 pub use taxonomy::{Taxonomy, Unlabelled};
 
 use crate::{InputError, Result, limits::Limits};

@@ -13,6 +13,9 @@ const NO_EPITHET: &str = "aff archaeon bacteria bacterium cf clade clone cluster
     group isolate microorganism organism phytoplasma prokaryote proteobacterium sensu sp species \
     spp str strain symbiont taxon";
 
+/// What authors write, often with a number, for a new species that has no name yet.
+const NEW_SPECIES: &str = "nsp n.sp nov spn spnov";
+
 /// Everyday words of headers, which would otherwise pass for a genus or an epithet.
 const ENGLISH: &str = "alpha amplicon and beta blank candidate chromosome colony complete \
     consensus construct contig control culture data delta forward from gamma gene \
@@ -269,9 +272,19 @@ fn is_placeholder(words: &[Word]) -> bool {
     let is_vague = first.is_in(NO_EPITHET)
         || first.is_in(UNKNOWN)
         || first.text.starts_with("sp.")
+        || is_in(
+            NEW_SPECIES,
+            first
+                .text
+                .trim_end_matches(|it: char| it.is_ascii_digit() || it == '.'),
+        )
         || first.text.contains(['/', '?']);
     is_vague
         || match rest {
+            // A hybrid is neither of its parents.
+            [cross, parent, ..] if ["x", "×"].contains(&cross.text) => {
+                parent.text.starts_with(char::is_alphabetic)
+            }
             [next, of, ..] if next.is_in("endosymbiont symbiont") => of.text != "of",
             [next, ..] => {
                 next.is_in("group complex clade phytoplasma endosymbiont symbiont archaeon")

@@ -32,15 +32,10 @@ const USABLE: &str = "Open sequences (FASTA or FASTQ), a table or a distance mat
 /// How a kind of file starts, what it is, and what to do about it.
 type Declined = (&'static [u8], &'static str, &'static str);
 
-/// What comes in an archive beside the data, as from a sequencing service. Alone it is declined.
-const ENCLOSURES: &[Declined] = &[
+const DECLINED: &[Declined] = &[
     (b"%PDF", "a PDF", SAVE_AS_TEXT),
     (b"\x89PNG", "an image", USABLE),
     (b"\xFF\xD8\xFF", "an image", USABLE),
-];
-
-/// Files that are declined wherever they are, since they may hold what the result depends on.
-const DECLINED: &[Declined] = &[
     (b"{\\rtf", "rich text (RTF)", SAVE_AS_TEXT),
     (
         b"\xD0\xCF\x11\xE0",
@@ -77,7 +72,7 @@ pub struct Unpacked<'a> {
     /// Whether it is from a QIIME 2 artifact that a classifier made.
     pub is_classified: bool,
     /// Whether it is from a zip file, and not the data of a QIIME 2 artifact.
-    is_member: bool,
+    pub is_member: bool,
 }
 
 impl<'a> Unpacked<'a> {
@@ -103,14 +98,11 @@ impl<'a> Unpacked<'a> {
             || (has_trace_name(&self.name) && !self.bytes.starts_with(b">"))
     }
 
-    /// What it is, if it only comes along in an archive and is passed over.
-    pub fn enclosure(&self) -> Option<&'static str> {
-        let (_, what, _) = self.among(ENCLOSURES).filter(|_| self.is_member)?;
-        Some(what)
-    }
-
-    fn among(&self, kinds: &[Declined]) -> Option<Declined> {
-        (kinds.iter().copied()).find(|kind| self.bytes.starts_with(kind.0))
+    /// Whether it is a PDF or an image, and so cannot hold data.
+    pub fn is_picture(&self) -> bool {
+        DECLINED[..3]
+            .iter()
+            .any(|kind| self.bytes.starts_with(kind.0))
     }
 
     /// The error of a file that is `what`.
@@ -125,7 +117,8 @@ impl<'a> Unpacked<'a> {
 
     /// Its text, with every line ended by `\n` alone. Fails if it is empty or not text.
     pub fn text(&self) -> Result<Cow<'_, str>> {
-        if let Some((_, what, remedy)) = self.among(ENCLOSURES).or(self.among(DECLINED)) {
+        if let Some((_, what, remedy)) = DECLINED.iter().find(|kind| self.bytes.starts_with(kind.0))
+        {
             return Err(self.decline(what, remedy));
         } else if self.bytes.get(257..262) == Some(b"ustar") {
             return Err(self.decline(
@@ -202,6 +195,19 @@ impl<'l> Unpacker<'l> {
             self.open(source.name.clone(), source.body(), 0, &mut files)?;
         }
         Ok(files)
+    }
+
+    /// All of a FASTQ file that was left where it is.
+    pub fn load<'a>(mut self, name: &str, body: &'a Body) -> Result<Unpacked<'a>> {
+        let (mut files, body) = (
+            Vec::new(),
+            match body {
+                Body::Bytes(bytes) => Body::Bytes(Cow::Borrowed(bytes)),
+                Body::Path(path) => Body::Path(path.clone()),
+            },
+        );
+        self.open(name.to_owned(), body, 0, &mut files)?;
+        Ok(files.remove(0))
     }
 
     fn open<'a>(

@@ -7,12 +7,12 @@ use super::{
     header,
 };
 use crate::input::{
-    Collection, Cutoff, Planner, Record, cell::count, entries::id_of, fault, header_fields,
+    Collection, Cutoff, Record, cell::count, entries::id_of, fault, header_fields,
+    plan::PartsByFile,
 };
 use crate::{
-    Result,
+    Result, Threshold,
     sequence::Sequence,
-    settings::Settings,
     words::{counted, listed, shortened},
 };
 
@@ -22,7 +22,7 @@ impl Collection {
         &mut self,
         file: u32,
         matrix: &Matrix,
-        planner: &mut Planner,
+        parts: &PartsByFile,
     ) -> Result<()> {
         let (records, files, notes) = (&mut self.records, &self.files, &mut self.notes);
         if !records.is_empty() {
@@ -68,7 +68,7 @@ impl Collection {
             });
         }
         if order.is_empty() {
-            header::label(&files[file as usize].name, records, false, planner);
+            header::apply(parts.of(&files[file as usize].name), records);
         }
         records.extend(order.iter().filter_map(|id| described.remove(id)));
         Ok(())
@@ -78,8 +78,8 @@ impl Collection {
     pub(super) fn take_pairs(
         &mut self,
         file: u32,
-        matrix: Matrix,
-        options: &Settings,
+        matrix: &Matrix,
+        cutoff: Option<Threshold>,
     ) -> Result<()> {
         let (records, files, notes) = (&mut self.records, &self.files, &mut self.notes);
         let (name, others) = (&files[file as usize].name, &records[matrix.names.len()..]);
@@ -105,9 +105,9 @@ impl Collection {
             ));
         }
         if !matrix.is_complete(records.len()) {
-            self.cutoff = Some(Cutoff::new(&matrix, options.cutoff));
+            self.cutoff = Some(Cutoff::new(matrix, cutoff));
         }
-        self.pairs = Some(matrix.pairs);
+        self.pairs = Some(matrix.pairs.clone());
         Ok(())
     }
 }

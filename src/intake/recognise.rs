@@ -6,13 +6,20 @@ use std::collections::BTreeSet;
 
 use rayon::prelude::*;
 
-use super::signs::Signs;
+use super::{
+    Tools,
+    parse::{self, Content},
+    sanger::{self, Pairing},
+    signs::Signs,
+    tables::Biom,
+};
 use crate::{
-    Remedy,
-    input::{Part, Planner, plan::CHOSEN, unpack::Unpacked},
+    Remedy, Result,
+    input::{Choices, Part, Plan, plan::CHOSEN},
     reads::names::{self, FileName, Side},
     settings::{Role, Treatment},
     traces::name_of,
+    words::listed,
 };
 
 /// What a FASTA or FASTQ file can be. A `Sample` is reads that pair and pool with no other file.
@@ -38,18 +45,21 @@ const EXPORT: &str = "it goes with the trace of its name";
 
 /// A file, and what is known of it before the others are considered.
 struct File<'a> {
-    unpacked: &'a Unpacked<'a>,
+    parsed: &'a parse::File<'a>,
     signs: Signs<'a>,
+    /// What shows that it holds Sanger reads.
+    sanger: Option<&'static str>,
     /// The user's role for it.
     given: Option<Role>,
-    /// Whether a trace has its name, and so it is a facility's export of that.
+    /// Whether a trace has its name, so that it is a facility's export of that trace.
     is_export: bool,
 }
 
 /// What the files that are not ignored say together.
-struct Company {
+struct Together {
     treatment: Treatment,
     has_reads: bool,
+    has_traces: bool,
     has_table: bool,
     has_fastq: bool,
     /// Some FASTA file names no species.
@@ -61,18 +71,20 @@ impl File<'_> {
         self.signs.is_fasta || self.signs.is_fastq
     }
 
+    fn is_trace(&self) -> bool {
+        matches!(self.parsed.content, Content::Trace(_))
+    }
+
     fn is_manifest(&self) -> bool {
-        let name = names::split(&self.unpacked.name).1.to_ascii_lowercase();
+        let name = names::split(self.parsed.name).1.to_ascii_lowercase();
         !self.has_entries() && ["manifest", "metadata.yml"].contains(&name.as_str())
     }
 
     fn is_table(&self) -> bool {
-        !(self.has_entries()
-            || self.signs.is_empty
-            || self.is_manifest()
-            || self.is_export
-            || self.unpacked.is_trace())
-            && self.unpacked.enclosure().is_none()
+        matches!(
+            self.parsed.content,
+            Content::Sheets(_) | Content::Biom(..) | Content::Matrix(_)
+        ) && !(self.is_manifest() || self.is_export)
     }
 
     /// Whether nothing in it speaks against raw reads.
@@ -84,7 +96,7 @@ impl File<'_> {
     fn evidence_of_reads(&self, has_table: bool) -> Option<String> {
         let it = &self.signs;
         match it.named_so {
-            _ if !self.may_be_reads() || it.is_empty || it.sanger.is_some() => None,
+            _ if !self.may_be_reads() || it.is_empty || self.sanger.is_some() => None,
             Some(sign) if it.is_fastq => Some(format!("FASTQ with {sign}")),
             None if it.is_fastq && it.is_many => Some("FASTQ with many entries".to_owned()),
             Some(sign) if it.has_repeats && !has_table => Some(format!("repeats, and {sign}")),
@@ -93,34 +105,32 @@ impl File<'_> {
     }
 
     /// Its role and the evidence, if it has entries or is an empty file of reads.
-    fn guess(&self, company: &Company) -> (Role, String) {
+    fn guess(&self, together: &Together) -> (Role, String) {
         const CONTIGS: &str = "contigs too long for a gene";
-        let (it, treatment) = (&self.signs, company.treatment);
+        let (it, treatment) = (&self.signs, together.treatment);
         let is_forced = treatment == Treatment::Reads;
         let is_like_reads = match it.is_described {
-            true => is_forced && !company.has_fastq && !company.has_nameless,
-            false => it.named_so.is_some() || it.has_repeats || (is_forced && !company.has_fastq),
+            true => is_forced && !together.has_fastq && !together.has_nameless,
+            false => it.named_so.is_some() || it.has_repeats || (is_forced && !together.has_fastq),
         };
-        let own = self.evidence_of_reads(company.has_table);
+        let own = self.evidence_of_reads(together.has_table);
         let (role, evidence) = match treatment {
             Treatment::Sequences => (Role::Sequences, CHOSEN),
             Treatment::Traces if !self.is_export => (Role::Traces, CHOSEN),
             Treatment::Genomes if it.is_fasta => (Role::Genome, CHOSEN),
-            _ if !company.has_reads => match it {
+            _ if !together.has_reads => match it {
                 _ if it.is_genome => (Role::Genome, CONTIGS),
                 _ if self.is_export => (Role::Ignore, EXPORT),
-                Signs {
-                    sanger: Some(sign), ..
-                } => (Role::Traces, *sign),
+                _ if let Some(sign) = self.sanger => (Role::Traces, sign),
                 _ if it.is_described => (Role::Sequences, "species or assemblies in the headers"),
                 _ if it.is_sized => (Role::Sequences, "sizes in the headers"),
-                _ if company.has_table => (Role::Sequences, "a table comes with it"),
+                _ if together.has_table => (Role::Sequences, "a table comes with it"),
                 _ => (Role::Sequences, "too little sign of raw reads"),
             },
             _ if it.is_fasta && (it.is_genome || !is_like_reads) => {
                 (Role::Truth, "finished sequences beside raw reads")
             }
-            _ if FileName::new(&self.unpacked.name).side == Some(Side::Index) => {
+            _ if FileName::new(self.parsed.name).side == Some(Side::Index) => {
                 (Role::Ignore, "index reads, by its name")
             }
             _ if is_forced => (Role::Reads, own.as_deref().unwrap_or(CHOSEN)),
@@ -130,16 +140,16 @@ impl File<'_> {
     }
 
     /// Its part of the plan, with a question if it cannot be read as it is guessed.
-    fn part(&self, company: &Company) -> Part {
-        let (it, (role, evidence)) = (&self.signs, self.guess(company));
+    fn part(&self, together: &Together) -> Part {
+        let (it, (role, evidence)) = (&self.signs, self.guess(together));
         let part = |evidence| {
-            Part::new(&self.unpacked.name, "", (role, evidence), &CHOICES)
+            Part::new(self.parsed.name, "", (role, evidence), &CHOICES)
                 .showing(it.headers.iter().copied())
         };
         let plain = part(&evidence);
         let answer = |action: &str, role| (action.to_owned(), plain.edit(role));
-        let is_open = company.treatment == Treatment::Auto && role == Role::Sequences;
-        if company.treatment == Treatment::Sequences || matches!(role, Role::Ignore | Role::Traces)
+        let is_open = together.treatment == Treatment::Auto && role == Role::Sequences;
+        if together.treatment == Treatment::Sequences || matches!(role, Role::Ignore | Role::Traces)
         {
             plain
         } else if it.is_noisy {
@@ -152,7 +162,7 @@ impl File<'_> {
             part
         } else if it.is_joined {
             part("the ends of a read are of opposite strands").asking(JOINED, [])
-        } else if it.is_doubtful && is_open && self.may_be_reads() && !company.has_table {
+        } else if it.is_doubtful && is_open && self.may_be_reads() && !together.has_table {
             let answers = [
                 answer("Denoise them as raw reads", Role::Reads),
                 answer("Take them as finished sequences", Role::Sequences),
@@ -163,69 +173,124 @@ impl File<'_> {
         }
     }
 
-    /// Puts it in the plan, unless the reader of its format does, and gives its role.
-    fn settle(&self, company: &Company, planner: &mut Planner) -> Role {
-        let name = &self.unpacked.name;
-        let mut ignore = |why: &str| planner.settle(Part::new(name, "", (Role::Ignore, why), &[]));
-        if self.unpacked.is_trace() {
-            Role::Traces
-        } else if self.has_entries() || (self.signs.is_empty && company.has_reads) {
-            match planner.settle(self.part(company)) {
-                Role::Sample => Role::Reads,
-                role => role,
+    /// Its part of the plan. Sheets and traces get theirs later, and a file that cannot be read has none.
+    fn whole(&self, together: &Together, choices: &Choices) -> Result<Option<Part>> {
+        let (name, content) = (self.parsed.name, &self.parsed.content);
+        let part = |guess| {
+            Ok(Some(choices.settle(Part::new(
+                name,
+                "",
+                guess,
+                &[Role::Ignore],
+            ))))
+        };
+        // A sequencing facility sends reports along with the reads.
+        let is_spare = together.has_traces
+            || (self.parsed.is_member && (together.has_reads || self.parsed.is_picture));
+        match content {
+            Content::Trace(_) => Ok(None),
+            _ if self.has_entries() || (self.signs.is_empty && together.has_reads) => {
+                Ok(Some(choices.settle(self.part(together))))
             }
-        } else if self.given == Some(Role::Ignore) {
-            ignore(CHOSEN)
-        } else if self.is_export {
-            ignore(EXPORT)
-        } else if self.is_manifest() && company.has_reads {
-            ignore("a list of the files of reads")
-        } else {
-            // The reader says what it passes over, and why if nothing else is left.
-            self.unpacked.enclosure().map(ignore);
-            Role::Sequences
+            _ if self.given == Some(Role::Ignore) => part((Role::Ignore, CHOSEN)),
+            _ if self.is_export => part((Role::Ignore, EXPORT)),
+            _ if self.is_manifest() && together.has_reads => {
+                part((Role::Ignore, "a list of the files of reads"))
+            }
+            Content::Empty(error) | Content::Unreadable(error) => match is_spare {
+                true => part((Role::Ignore, "it holds no sequences and no table")),
+                false => Err(error.clone()),
+            },
+            Content::Biom(..) => part((Role::Table, Biom::FORMAT)),
+            Content::Matrix(_) if together.has_traces => {
+                part((Role::Ignore, "distances beside Sanger reads"))
+            }
+            Content::Matrix(_) => part((Role::Distances, "a matrix of distances")),
+            Content::Entries(_) | Content::Sheets(_) => Ok(None),
         }
     }
 }
 
-/// The role of each file, which is `Sequences` for all that the [`Reader`](crate::input::Reader)
-/// takes. `texts` has the text of those that are text.
-pub(super) fn roles(
-    files: &[Unpacked],
-    texts: &[Option<&str>],
-    planner: &mut Planner,
-) -> Vec<Role> {
-    let traces = files.iter().filter(|it| it.is_trace());
-    let traces = BTreeSet::from_iter(traces.map(|it| name_of(&it.name)));
-    let mut files: Vec<File> = (files.par_iter().zip(texts))
-        .map(|(unpacked, text)| File {
-            unpacked,
-            signs: text.map_or_else(Signs::default, |text| Signs::new(&unpacked.name, text)),
-            given: None,
-            is_export: !unpacked.is_trace() && traces.contains(name_of(&unpacked.name)),
-        })
-        .collect();
-    for file in &mut files {
-        let choices: &[Role] = match file.has_entries() {
-            true => &CHOICES,
-            false => &[Role::Ignore],
+/// Adds the role of each file to the plan. Fails if a file cannot be read and may matter.
+pub(super) fn plan(
+    plan: &mut Plan,
+    parsed: &[parse::File],
+    pairings: &[Pairing],
+    choices: &Choices,
+    tools: Tools,
+) -> Result<()> {
+    let traces = parsed
+        .iter()
+        .filter(|file| matches!(file.content, Content::Trace(_)));
+    let traces = BTreeSet::from_iter(traces.map(|file| name_of(file.name)));
+    let examine = |parsed| {
+        let signs = parse::File::stream(parsed)
+            .map_or_else(Signs::default, |it| Signs::new(it.name, it.text));
+        let allowed: &[Role] = if signs.is_fasta || signs.is_fastq {
+            &CHOICES
+        } else {
+            &[Role::Ignore]
         };
-        file.given = planner.given(&file.unpacked.name, &[""], choices);
+        File {
+            parsed,
+            signs,
+            sanger: None,
+            given: choices.role(parsed.name, &[""], allowed),
+            is_export: !matches!(parsed.content, Content::Trace(_))
+                && traces.contains(name_of(parsed.name)),
+        }
+    };
+    let mut files: Vec<File> = parsed.par_iter().map(examine).collect();
+    let treatment = choices.settings.treat_as;
+    let is_open =
+        |file: &&mut File| file.signs.fits_sanger && file.given.is_none() && !file.is_export;
+    let mut open = Vec::from_iter(files.iter_mut().filter(is_open));
+    if treatment != Treatment::Sequences && treatment != Treatment::Traces {
+        let texts = Vec::from_iter(open.iter().map(|file| file.parsed));
+        let sign = sanger::evidence(&texts, pairings, tools)?;
+        open.iter_mut().for_each(|file| file.sanger = sign);
     }
-    let used = || files.iter().filter(|it| it.given != Some(Role::Ignore));
-    let (treatment, has_table) = (planner.settings.treat_as, used().any(File::is_table));
+
+    let used = || files.iter().filter(|file| file.given != Some(Role::Ignore));
+    let has_table = used().any(File::is_table);
     let is_reads = |file: &File| match (file.given, treatment) {
         (Some(role), _) => matches!(role, Role::Reads | Role::Sample),
         (_, Treatment::Reads) => file.has_entries() && !file.signs.is_genome,
         (_, Treatment::Auto) => file.evidence_of_reads(has_table).is_some(),
         _ => false,
     };
-    let company = Company {
+    let is_traces = |file: &File| {
+        let is_chosen = file.given == Some(Role::Traces) || treatment == Treatment::Traces;
+        file.is_trace() || file.sanger.is_some() || (file.has_entries() && is_chosen)
+    };
+    let together = Together {
         treatment,
         has_table,
         has_reads: used().any(is_reads),
-        has_fastq: used().any(|it| it.signs.is_fastq),
-        has_nameless: used().any(|it| it.signs.is_fasta && !it.signs.is_described && is_reads(it)),
+        has_traces: used().any(is_traces),
+        has_fastq: used().any(|file| file.signs.is_fastq),
+        has_nameless: used()
+            .any(|file| file.signs.is_fasta && !file.signs.is_described && is_reads(file)),
     };
-    (files.iter().map(|file| file.settle(&company, planner))).collect()
+    let (mut fault, mut spare) = (None, Vec::new());
+    for file in &files {
+        match (file.whole(&together, choices), &file.parsed.content) {
+            (Err(error), _) => _ = fault.get_or_insert(error),
+            (Ok(Some(part)), Content::Unreadable(error))
+                if !part.is_chosen && !file.is_export && !file.is_manifest() =>
+            {
+                spare.push((file.parsed.name, error));
+                plan.parts.push(part);
+            }
+            (Ok(part), _) => plan.parts.extend(part),
+        }
+    }
+    if let [(_, error), ..] = spare[..] {
+        fault = fault.or((spare.len() == files.len()).then(|| error.clone()));
+        let names = listed(spare.iter().map(|file| file.0));
+        plan.notes.push(format!(
+            "These files were left out, because they hold no sequences and no table: {names}."
+        ));
+    }
+    fault.map_or(Ok(()), Err)
 }

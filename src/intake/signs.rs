@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
+use super::{is_most, spread};
 use crate::{
     input::{
         entries::{Entries, Entry},
@@ -11,12 +12,8 @@ use crate::{
     prepare::Placement,
     reads::names::{self, FileName, Labels},
     sequence::kmers,
-    span::Span,
-    traces::{has_direction, name_of},
 };
 
-/// How many of the first entries have their bases and qualities looked at.
-const CLOSE_LOOK: usize = 25;
 /// So many entries are more than a plate of Sanger reads.
 const MANY: usize = 100;
 /// Longer reads are Sanger's, unless there are very many.
@@ -46,8 +43,8 @@ pub(super) struct Signs<'a> {
     pub is_genome: bool,
     pub is_noisy: bool,
     pub is_joined: bool,
-    /// What is as in Sanger reads.
-    pub sanger: Option<&'static str>,
+    /// Whether its entries are as long as Sanger reads, and neither counted nor a sequencer's.
+    pub fits_sanger: bool,
 }
 
 impl<'a> Signs<'a> {
@@ -55,9 +52,6 @@ impl<'a> Signs<'a> {
         let all = || Entries::past_title(name, text).map_while(Result::ok);
         let entries: Vec<Entry> = all().take(GLANCE).collect();
         let most = |test: &dyn Fn(&Entry) -> bool| is_most(entries.iter(), test);
-        let some = entries
-            .iter()
-            .step_by(entries.len().div_ceil(CLOSE_LOOK).max(1));
         let ending = name.to_ascii_lowercase();
         let is_fasta = !entries.is_empty() && format(text) == Some("FASTA");
         let is_fastq = text.trim_start().starts_with('@')
@@ -67,6 +61,7 @@ impl<'a> Signs<'a> {
         let has_repeats = entries.len() >= MANY && 10 * distinct.len() <= 9 * entries.len();
         let is_short = most(&|it| it.body.len() <= SHORT);
         let is_sequenced = most(&|it| names::is_sequenced(it.header));
+        let is_sized = most(&|it| has_key(it, &["size="]));
         let is_described = most(&|it| has_key(it, &["species=", "tax=", "organism=", "assembly="]))
             || (!(is_fastq && is_sequenced) && most(&|it| is_described(it.header)));
         let is_labelled = has_repeats
@@ -86,84 +81,26 @@ impl<'a> Signs<'a> {
             ),
         ];
         Self {
-            headers: entries
-                .iter()
-                .take(CLOSE_LOOK)
-                .map(|it| it.header)
-                .collect(),
+            headers: entries.iter().take(5).map(|entry| entry.header).collect(),
             is_fasta,
             is_fastq,
             is_empty: text.is_empty(),
             is_described,
-            is_sized: most(&|it| has_key(it, &["size="])),
+            is_sized,
             named_so: named_so.into_iter().find(|it| it.0).map(|it| it.1),
             is_doubtful: is_labelled
                 && is_short
                 && 2 * distinct.len() <= entries.len()
                 && Labels::from_iter(&entries).name_samples(),
             has_repeats,
-            sanger: sanger(name, &entries).filter(|_| !is_sequenced),
+            fits_sanger: !(is_sequenced || is_sized)
+                && most(&|it| (350..2_500).contains(&it.body.len())),
             is_many: entries.len() >= if is_short { MANY } else { GLANCE },
             is_genome: is_fasta && is_genome(&entries, all()),
             // A lab's few failed Sanger reads are as poor as Nanopore's.
-            is_noisy: (is_sequenced || entries.len() >= 5) && is_most(some.clone(), &is_noisy),
-            is_joined: (is_fastq || is_sequenced) && is_most(some, &is_joined),
+            is_noisy: (is_sequenced || entries.len() >= 5) && is_most(spread(&entries), is_noisy),
+            is_joined: (is_fastq || is_sequenced) && is_most(spread(&entries), is_joined),
         }
-    }
-}
-
-fn is_most<'a>(
-    entries: impl ExactSizeIterator<Item = &'a Entry<'a>>,
-    test: &dyn Fn(&Entry) -> bool,
-) -> bool {
-    entries.len() < 2 * entries.filter(|it| test(it)).count()
-}
-
-/// What shows entries to be reads of a capillary sequencer, which are few, and longer than Illumina's.
-fn sanger(file: &str, entries: &[Entry]) -> Option<&'static str> {
-    let most = |test: &dyn Fn(&Entry) -> bool| is_most(entries.iter(), test);
-    if entries.len() == GLANCE
-        || !most(&|it| (350..2_500).contains(&it.body.len()))
-        || most(&|it| has_key(it, &["size="]))
-    {
-        return None;
-    }
-    let fades = |entry: &Entry| {
-        let scores = Vec::from_iter(entry.qualities().into_iter().flatten().map(usize::from));
-        let mean = |part: &[usize]| part.iter().sum::<usize>() / part.len().max(1);
-        let part = scores.len() / 25;
-        scores.len() > SHORT
-            && mean(&scores[5 * part..12 * part]) >= 30
-            && mean(&scores[..part]).min(mean(&scores[24 * part..])) < 25
-    };
-    let are_from_both_ends = || {
-        let placed = entries
-            .iter()
-            .take(MANY)
-            .filter_map(|it| Placement::of(it.sequence().ok()?.bases()));
-        let placed = Vec::from_iter(placed.map(|it| (it.reversed, it.span())));
-        // Amplicons are shorter, and finished genes longer.
-        let is_read = |span: &Span| (500..1_200).contains(&span.length());
-        let of = |is_reversed| {
-            Vec::from_iter(
-                placed
-                    .iter()
-                    .filter(|it| it.0 == is_reversed)
-                    .map(|it| it.1)
-                    .filter(is_read),
-            )
-        };
-        let (forward, reverse) = (of(false), of(true));
-        2 * (forward.len() + reverse.len()) > entries.len().min(MANY)
-            && Span::typical(forward)
-                .is_some_and(|a| reverse.iter().any(|&b| a < b && !a.is_comparable(b)))
-    };
-    if most(&|it| has_direction(it.id())) || (entries.len() == 1 && has_direction(name_of(file))) {
-        Some("a direction or a primer in the names")
-    } else if most(&fades) {
-        Some("long reads whose qualities fade at an end")
-    } else {
-        are_from_both_ends().then_some("reads from both ends of the gene")
     }
 }
 

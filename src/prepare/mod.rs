@@ -3,6 +3,7 @@
 mod cut;
 mod dataset;
 mod place;
+pub(crate) mod primers;
 mod select;
 mod sites;
 mod status;

@@ -113,6 +113,12 @@ impl Placement {
             .or_else(|| Self::exactly(bases))
     }
 
+    /// The part of the gene from the first shared k-mer to the last, without any noise beyond them.
+    pub fn anchored(&self) -> Span {
+        let [start, end] = [0, self.anchors.len() - 1].map(|at| self.anchors[at].position as u16);
+        Span { start, end }
+    }
+
     /// Places a sequence by all its k-mers, as cutting it needs.
     pub fn exactly(bases: &[u8]) -> Option<Self> {
         // The 18S gene and the flanks of ITS share universal k-mers with 16S, but under a sixth.

@@ -218,7 +218,9 @@ impl<'a> Selection<'a> {
                 && (is_scrap || pieces.as_ref().is_none_or(|it| it.contains(&*record.id)))
         });
         self.set_aside(SetAside::Ambiguous, &|record, form| {
-            record.reads.is_empty() && 50 * form.sequence.ambiguities() > form.sequence.len()
+            let spacer = form.sequence.spacer().map_or(0, |spacer| spacer.len());
+            record.reads.is_empty()
+                && 50 * (form.sequence.ambiguities() - spacer) > form.sequence.len()
         });
         if let Some(typical) = Span::typical(self.spans()) {
             self.set_aside(SetAside::OtherPart, &|record, form| {

@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Dataset, SetAside, Status};
+use super::{Dataset, SetAside, Status, primers::Primers};
 use crate::{
     Arrange, Rank,
-    input::{Collection, FileReport, Plan},
+    input::{Collection, FileReport, Plan, is_feature_id},
     span::{Coverage, Span},
     table::Table,
-    words::{counted, listed},
+    words::{counted, listed, percent},
 };
 
 /// The most bars in the histogram of lengths.
@@ -162,6 +162,8 @@ impl Summary {
             plan: collection.plan.clone(),
         };
         summary.add_notes(dataset, &set_aside);
+        summary.notes.extend(excluded_reads(collection, statuses));
+        summary.notes.extend(primers_left_on(dataset));
         summary
     }
 
@@ -229,6 +231,76 @@ impl Summary {
             ));
         }
     }
+}
+
+/// Says what share of each sample's reads is in records that were set aside, from the largest share down.
+fn excluded_reads(collection: &Collection, statuses: &[Status]) -> Option<String> {
+    let mut reads = vec![[0_u64; 2]; collection.samples.len()];
+    for (record, status) in collection.records.iter().zip(statuses) {
+        for &(sample, count) in &record.counts {
+            reads[sample as usize][usize::from(status.set_aside.is_some())] += count;
+        }
+    }
+    let share = |[kept, excluded]: [u64; 2]| excluded as f64 / (kept + excluded) as f64;
+    let mut shares = Vec::from_iter(
+        collection
+            .samples
+            .iter()
+            .zip(reads)
+            .filter(|it| it.1[1] > 0)
+            .map(|it| (it.0, share(it.1))),
+    );
+    shares.arrange_by(|a, b| b.1.total_cmp(&a.1));
+    let each = Vec::from_iter(
+        shares
+            .iter()
+            .map(|(sample, share)| format!("{sample} ({})", percent(*share))),
+    );
+    (!each.is_empty()).then(|| {
+        format!(
+            "The records that were set aside hold this share of each sample's reads: {}.",
+            each.join(", ")
+        )
+    })
+}
+
+/// Warns if most ASVs start or end with a PCR primer.
+fn primers_left_on(dataset: &Dataset) -> Option<String> {
+    let some = Vec::from_iter(
+        dataset
+            .members
+            .iter()
+            .step_by(dataset.members.len().div_ceil(25).max(1)),
+    );
+    let (primers, mut found) = (Primers::new(None), BTreeMap::<usize, usize>::new());
+    for member in some
+        .iter()
+        .filter(|member| is_feature_id(&member.id) || !member.counts.is_empty())
+    {
+        for primer in primers
+            .strip(dataset.sequences[member.sequence as usize].bases())
+            .1
+            .into_iter()
+            .flatten()
+        {
+            *found.entry(primer).or_default() += 1;
+        }
+    }
+    let is_common = |at: usize| found.get(&at).is_some_and(|count| 2 * count > some.len());
+    let names = Vec::from_iter(
+        primers
+            .names()
+            .enumerate()
+            .filter(|it| is_common(it.0))
+            .map(|it| it.1),
+    );
+    (!names.is_empty()).then(|| {
+        format!(
+            "Most sequences still carry a PCR primer ({}). A primer's bases come from the primer and not from the organism, so they \
+             distort identities and can split one ASV into several. Remove the primers, or choose the region between them.",
+            names.join(" and ")
+        )
+    })
 }
 
 fn lengths(statuses: &[Status]) -> Vec<LengthBin> {

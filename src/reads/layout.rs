@@ -14,13 +14,13 @@ use super::{
 use crate::{
     Arrange, Result,
     input::{
-        Planner,
+        Plan,
         entries::{Entries, Entry},
         fault,
         feed::{Body, Feed, GLANCE},
+        plan::{LibraryPlan, PartsByFile},
     },
     settings::Role,
-    words::listed,
 };
 
 /// How many reads tell whether two files overlap, and which side they are.
@@ -53,8 +53,8 @@ pub(super) struct Reads<'a> {
     pub text: Text<'a>,
     /// The first of them.
     pub entries: Vec<Entry<'a>>,
-    /// Whether the ids of its reads name their samples.
-    has_labels: bool,
+    /// The samples that the ids of its reads name, if they name any.
+    labels: Vec<String>,
     /// 31 if its qualities are Phred+64, else 0.
     pub shift: u8,
     /// Whether the user made it a sample of its own.
@@ -62,25 +62,39 @@ pub(super) struct Reads<'a> {
 }
 
 impl<'a> Reads<'a> {
-    fn new(file: &Text<'a>) -> Result<Self> {
-        let entries = Entries::past_title(file.name, file.text).take(GLANCE);
-        let entries: Vec<_> = entries.collect::<Result<_>>()?;
-        // Samples may follow one another, so only the whole file shows them.
-        let mut labels = Labels::default();
-        if entries.iter().any(|it| label(it.header).is_some()) {
-            file.feed()?.each(|it| labels.add(it))?;
-        }
-        // Under Phred+33 these characters would be scores of 31 to 73, and some above 50.
-        let scores = || entries.iter().filter_map(Entry::qualities).flatten();
-        let is_old = scores().all(|it| (31..=73).contains(&it)) && scores().any(|it| it > 50);
+    fn open(file: &Text<'a>) -> Result<Self> {
         Ok(Self {
             name: file.name,
             file: FileName::new(file.name),
-            shift: 31 * u8::from(is_old),
-            is_apart: false,
-            has_labels: labels.name_samples(),
             text: *file,
-            entries,
+            entries: Entries::past_title(file.name, file.text)
+                .take(GLANCE)
+                .collect::<Result<_>>()?,
+            labels: Vec::new(),
+            shift: 0,
+            is_apart: false,
+        })
+    }
+
+    /// Opens a file, and finds how its qualities are written and whether its ids name samples.
+    fn examine(file: &Text<'a>) -> Result<Self> {
+        let reads = Self::open(file)?;
+        // Samples may follow one another, so only the whole file shows them.
+        let mut labels = Labels::default();
+        if reads
+            .entries
+            .iter()
+            .any(|entry| label(entry.header).is_some())
+        {
+            file.feed()?.each(|entry| labels.add(entry))?;
+        }
+        // Under Phred+33 these characters would be scores of 31 to 73, and some above 50.
+        let scores = || reads.entries.iter().filter_map(Entry::qualities).flatten();
+        let is_old = scores().all(|it| (31..=73).contains(&it)) && scores().any(|it| it > 50);
+        Ok(Self {
+            shift: 31 * u8::from(is_old),
+            labels: labels.samples(),
+            ..reads
         })
     }
 
@@ -133,7 +147,11 @@ impl<'a> Reads<'a> {
         }
         let entries = self.entries.iter().skip(1).step_by(2).copied().collect();
         self.entries = self.entries.iter().step_by(2).copied().collect();
-        Some(Self { entries, ..*self })
+        Some(Self {
+            entries,
+            labels: Vec::new(),
+            ..*self
+        })
     }
 }
 
@@ -146,40 +164,80 @@ pub(super) struct Library<'a> {
     pub has_labels: bool,
 }
 
-/// Every read once, by sample. What the user should know is added to `notes`.
-pub(super) fn libraries<'a>(
-    files: &[Text<'a>],
-    planner: &mut Planner,
-    notes: &mut Vec<String>,
-) -> Result<Vec<Library<'a>>> {
+impl<'a> Library<'a> {
+    /// The files that a plan puts together.
+    pub fn of(plan: &LibraryPlan, files: &[Text<'a>]) -> Result<Self> {
+        let open = |at: usize| {
+            let file = files
+                .iter()
+                .find(|file| file.name == plan.files[at])
+                .expect("the plan is of these files");
+            Ok::<_, crate::Error>(Reads {
+                shift: 31 * u8::from(plan.are_phred64[at]),
+                ..Reads::open(file)?
+            })
+        };
+        Ok(Self {
+            sample: plan.sample.clone(),
+            first: open(0)?,
+            second: (plan.files.len() > 1).then(|| open(1)).transpose()?,
+            has_labels: !plan.labels.is_empty(),
+        })
+    }
+
+    fn plan(self) -> LibraryPlan {
+        let files = || [&self.first].into_iter().chain(&self.second);
+        LibraryPlan {
+            files: files().map(|reads| reads.name.to_owned()).collect(),
+            are_phred64: files().map(|reads| reads.shift > 0).collect(),
+            labels: if self.has_labels {
+                self.first.labels
+            } else {
+                Vec::new()
+            },
+            sample: self.sample,
+        }
+    }
+}
+
+/// Adds to a plan how its files of raw reads pair, and which samples they hold.
+pub fn plan_libraries(files: &[Text], plan: &mut Plan) -> Result<()> {
     let mut files = files.to_vec();
     // A folder often holds a file both packed and unpacked.
     files.arrange_by_key(|file| (split(file.name), file.text, file.name));
     files.dedup_by_key(|file| (split(file.name), file.text));
-    let read: Vec<_> = files.par_iter().map(Reads::new).collect();
+    let read: Vec<_> = files.par_iter().map(Reads::examine).collect();
     let mut read: Vec<Reads> = read.into_iter().collect::<Result<_>>()?;
+    let parts = PartsByFile::new(&plan.parts);
     for file in &mut read {
-        let role = planner.given(file.name, &[""], &[Role::Reads, Role::Sample]);
-        file.is_apart = role == Some(Role::Sample);
+        file.is_apart = parts.role(file.name) == Some(Role::Sample);
     }
     unmark_replicates(&mut read);
-    let old: Vec<_> = (read.iter().filter(|it| it.shift > 0).map(|it| it.name)).collect();
-    if !old.is_empty() {
-        notes.push(format!(
-            "Qualities are read as Phred+64 in {}.",
-            listed(old)
-        ));
-    }
-
     let mut libraries = pair(read);
     name_samples(&mut libraries);
-    libraries.iter().for_each(|it| describe(it, planner));
+    libraries.iter().for_each(|library| describe(library, plan));
     check_partners(&libraries)?;
-    Ok(libraries)
+    plan.libraries = libraries.into_iter().map(Library::plan).collect();
+    Ok(())
+}
+
+/// The samples that the plan and the starts of the files name.
+pub fn samples(files: &[Text], libraries: &[LibraryPlan]) -> Vec<String> {
+    let entries = files
+        .iter()
+        .flat_map(|file| Entries::past_title(file.name, file.text).map_while(Result::ok));
+    let stated = BTreeSet::from_iter(entries.filter_map(|entry| entry.sample()));
+    let planned = libraries
+        .iter()
+        .flat_map(|library| library.labels.iter().chain([&library.sample]));
+    planned
+        .cloned()
+        .chain(stated.into_iter().map(str::to_owned))
+        .collect()
 }
 
 /// Adds a library's sample and sides to the evidence of its files.
-fn describe(library: &Library, planner: &mut Planner) {
+fn describe(library: &Library, plan: &mut Plan) {
     let sample = match library.first.entries.first().and_then(Entry::sample) {
         None if !library.has_labels => format!("sample {}", library.sample),
         _ => "the samples in its headers".to_owned(),
@@ -191,7 +249,7 @@ fn describe(library: &Library, planner: &mut Planner) {
         Some(second) => vec![(first, "first mates"), (second, "second mates")],
     };
     for (file, side) in sides {
-        let mut parts = planner.plan.parts.iter_mut();
+        let mut parts = plan.parts.iter_mut();
         if let Some(part) = parts.find(|it| it.file == file && it.name.is_empty()) {
             part.evidence += &format!("; {side} of {sample}");
         }
@@ -245,7 +303,7 @@ fn pair<'a>(files: Vec<Reads<'a>>) -> Vec<Library<'a>> {
         let sample = String::new();
         libraries.push(Library {
             sample,
-            has_labels: !first.is_apart && first.has_labels,
+            has_labels: !first.is_apart && !first.labels.is_empty(),
             first,
             second,
         });

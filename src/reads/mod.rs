@@ -15,7 +15,6 @@ mod named_sequence;
 pub(crate) mod names;
 mod pick;
 mod pool;
-mod primers;
 mod recipe;
 mod rounds;
 mod simulate;
@@ -24,7 +23,7 @@ mod tests;
 mod trial;
 
 pub use feature_table::{Feature, FeatureTable};
-pub use layout::Text;
+pub use layout::{Text, plan_libraries, samples};
 pub use mock::{Class, Found, Mock, Verdict};
 pub use named_sequence::NamedSequence;
 pub use pick::Picking;

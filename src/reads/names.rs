@@ -216,6 +216,15 @@ impl Labels {
         }
     }
 
+    /// The labels, if they name samples.
+    pub fn samples(self) -> Vec<String> {
+        if self.name_samples() {
+            Vec::from_iter(self.distinct)
+        } else {
+            Vec::new()
+        }
+    }
+
     /// Whether they sort nearly all reads into several samples.
     pub fn name_samples(&self) -> bool {
         10 * self.labelled >= 9 * self.reads && (2..=self.reads / 4).contains(&self.distinct.len())

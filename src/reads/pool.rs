@@ -8,17 +8,16 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Text,
-    layout::{Library, libraries},
+    layout::{Library, plan_libraries},
     merge::{Merged, Overlapper, Read},
     names::label,
-    primers::Primers,
     rounds::Mates,
 };
 use crate::{
     Arrange, Error, Result,
-    input::Planner,
+    input::{Plan, plan::LibraryPlan},
     limits::{Limits, MAX_LENGTH},
-    prepare::strand::orient,
+    prepare::{primers::Primers, strand::orient},
     progress::{Progress, Stage},
     sequence::{Sequence, are_bases},
     settings::Settings,
@@ -105,20 +104,35 @@ impl Pool {
         limits: &Limits,
         progress: &dyn Progress,
     ) -> Result<Self> {
-        Self::planned(files, &mut Planner::new(options), limits, progress)
+        let mut plan = Plan::default();
+        plan_libraries(files, &mut plan)?;
+        Self::planned(files, &plan.libraries, options, limits, progress)
     }
 
-    /// The same, and it adds each file's sample and side to the plan.
+    /// The same, with the pairs and samples that a plan gives.
     pub fn planned(
         files: &[Text],
-        planner: &mut Planner,
+        plans: &[LibraryPlan],
+        options: &Settings,
         limits: &Limits,
         progress: &dyn Progress,
     ) -> Result<Self> {
-        progress.begin(Stage::Reading, 0);
-        let options = planner.settings;
-        let mut notes = Vec::new();
-        let libraries = libraries(files, planner, &mut notes)?;
+        let libraries = plans
+            .iter()
+            .map(|plan| Library::of(plan, files))
+            .collect::<Result<Vec<_>>>()?;
+        let old = plans
+            .iter()
+            .flat_map(|plan| plan.files.iter().zip(&plan.are_phred64))
+            .filter(|file| *file.1);
+        let old = std::collections::BTreeSet::from_iter(old.map(|file| file.0.as_str()));
+        let note = || {
+            format!(
+                "Qualities are read as Phred+64 in {}.",
+                crate::words::listed(old.iter().copied())
+            )
+        };
+        let notes = Vec::from_iter((!old.is_empty()).then(note));
         let primers = Primers::new(options.strip.as_ref());
         progress.begin(Stage::Merging, libraries.len() as u64);
         // Each sample's number, by the order in which they came.

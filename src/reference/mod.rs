@@ -174,8 +174,23 @@ impl Reference {
             .map(|&at| oriented(&sequences[at]))
             .collect();
         let name = |hits: Vec<Hit>| Arc::new(Naming::new(&hits, &self.strains));
-        let found =
-            (self.library).best(&Vec::from_iter(&queries), Naming::REACH, progress, name)?;
+        let (joined, whole): (Vec<&Sequence>, Vec<&Sequence>) =
+            queries.iter().partition(|it| it.spacer().is_some());
+        let mut of_whole = (self.library)
+            .best(&whole, Naming::REACH, progress, name)?
+            .into_iter();
+        let of_joined: Vec<_> = joined
+            .par_iter()
+            .map(|query| name(self.hits_of_mates(query)))
+            .collect();
+        let mut of_joined = of_joined.into_iter();
+        let found = queries.iter().filter_map(|it| {
+            if it.spacer().is_some() {
+                of_joined.next()
+            } else {
+                of_whole.next()
+            }
+        });
         let mut known = known();
         if known.len() > REMEMBERED {
             known.clear();
@@ -187,13 +202,36 @@ impl Reference {
         Ok(namings.into_iter().flatten().collect())
     }
 
-    /// For each sequence of the plus strand, a few genes that are like it.
-    pub fn likely(&self, sequences: &[&Sequence]) -> Vec<Vec<&Sequence>> {
-        let genes = |hits: Vec<Hit>| {
-            hits.iter()
-                .map(|it| self.library.get(it.reference))
-                .collect()
+    /// The best hits of two mates with a [spacer](Sequence::spacer) between them, among the genes that are like either mate.
+    fn hits_of_mates(&self, joined: &Sequence) -> Vec<Hit> {
+        let spacer = joined.spacer().unwrap_or_default();
+        let mates = [
+            joined.slice(0..spacer.start),
+            joined.slice(spacer.end..joined.len()),
+        ];
+        let likely = self.library.likely(&[&mates[0], &mates[1], joined], 40);
+        let genes =
+            std::collections::BTreeSet::from_iter(likely.iter().flatten().map(|hit| hit.reference));
+        let identity = |gene| {
+            crate::align::align(joined, self.library.get(gene))
+                .tally()
+                .identity(Default::default())
         };
+        let mut hits = Vec::from_iter(genes.into_iter().map(|reference| Hit {
+            reference,
+            identity: identity(reference),
+        }));
+        crate::Arrange::arrange_by_key(&mut hits[..], |hit| std::cmp::Reverse(hit.identity));
+        let least = hits.first().map_or(0.0, |best| {
+            best.identity.percent() - f64::from(Naming::REACH.margin) / 10.0
+        });
+        hits.retain(|hit| hit.identity.percent() >= least);
+        hits
+    }
+
+    /// For each sequence of the plus strand, a few genes that are like it.
+    pub fn likely(&self, sequences: &[&Sequence]) -> Vec<Vec<u32>> {
+        let genes = |hits: Vec<Hit>| hits.iter().map(|hit| hit.reference).collect();
         self.library
             .likely(sequences, 8)
             .into_iter()

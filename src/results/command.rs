@@ -110,8 +110,19 @@ impl<'a> Terminal<'a> {
         Ok(intake)
     }
 
+    /// Prepares the files for an analysis. Unless the floor was chosen, it is the one that the page would use.
+    pub fn load(&mut self) -> Result<Pipeline<'a>> {
+        self.prepare()?;
+        if !self.has_floor {
+            let (pipeline, note) = self.pipeline.with_floor_under_optima()?;
+            self.pipeline = pipeline;
+            note.into_iter().for_each(|note| self.note(note));
+        }
+        Ok(self.pipeline.clone())
+    }
+
     /// Reads and prepares the files, and says what was understood.
-    pub fn load(&self) -> Result<Pipeline<'a>> {
+    pub fn prepare(&self) -> Result<Pipeline<'a>> {
         let (intake, dataset) = (self.read()?, self.pipeline.dataset()?);
         (Summary::new(&intake.collection, &dataset).notes.iter()).for_each(|note| self.note(note));
         if (dataset.members.iter()).all(|it| it.taxonomy.truth(Rank::Species).is_err()) {
@@ -120,7 +131,7 @@ impl<'a> Terminal<'a> {
         Ok(self.pipeline.clone())
     }
 
-    /// The same, with the default floor lowered to `threshold`.
+    /// Loads with the default floor lowered to `threshold`.
     pub fn load_down_to(&mut self, threshold: Threshold) -> Result<Pipeline<'a>> {
         if !self.has_floor {
             self.pipeline.settings.floor = threshold.min(Threshold::DEFAULT_FLOOR);
@@ -141,7 +152,10 @@ impl<'a> Terminal<'a> {
     /// spares most alignments. A distance matrix needs none, and tells more from a low floor.
     pub fn load_at(&mut self, threshold: Threshold) -> Result<Pipeline<'a>> {
         self.check(threshold)?;
-        let mut pipeline = self.load_down_to(threshold)?;
+        if !self.has_floor {
+            self.pipeline.settings.floor = threshold.min(Threshold::DEFAULT_FLOOR);
+        }
+        let mut pipeline = self.prepare()?;
         if !self.has_floor && pipeline.dataset()?.pairs.is_none() {
             pipeline.settings.floor = threshold;
         }

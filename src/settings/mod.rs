@@ -97,6 +97,32 @@ impl Settings {
             .collect()
     }
 
+    /// The same settings with another value for one. The empty value is the default.
+    pub fn with(&self, name: &str, value: &str) -> Self {
+        let others = self.changes().filter(|(setting, _)| setting.name != name);
+        let changes = others.map(|(setting, value)| (setting.name, value));
+        Self::of(changes.chain([(name, value.to_owned())]))
+    }
+
+    /// The settings with these values by name. Unknown names and wrong values are left out.
+    pub fn of<'a>(values: impl IntoIterator<Item = (&'a str, String)>) -> Self {
+        let mut settings = Self::default();
+        for (name, value) in values.into_iter().filter(|(_, value)| !value.is_empty()) {
+            _ = Self::find(name).map(|setting| (setting.set)(&mut settings, &value));
+        }
+        settings
+    }
+
+    /// The same settings with the [edits](Setting::is_edit) of others.
+    pub fn with_edits_of(&self, other: &Self) -> Self {
+        let own = self.changes().filter(|(setting, _)| !setting.is_edit());
+        let edits = other.changes().filter(|(setting, _)| setting.is_edit());
+        Self::of(
+            own.chain(edits)
+                .map(|(setting, value)| (setting.name, value)),
+        )
+    }
+
     /// How often a sequence must occur in raw reads to become an OTU.
     pub fn min_size(&self) -> u64 {
         (self.min_size).map_or(self.pick.min_size(), |size| size.get().into())

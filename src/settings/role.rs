@@ -56,6 +56,10 @@ pub enum Role {
     Predicted,
     /// A column of metadata, by which samples can be grouped.
     Group,
+    /// A column of metadata that holds a measurement. Samples are grouped by it only on request.
+    Numeric,
+    /// The column that gives the isolate of each Sanger read.
+    Isolate,
 }
 
 string_enum!(
@@ -93,7 +97,9 @@ string_enum!(
     Measure = "measure",
     Known = "known",
     Predicted = "predicted",
-    Group = "group"
+    Group = "group",
+    Numeric = "numeric",
+    Isolate = "isolate"
 );
 
 impl Role {

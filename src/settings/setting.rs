@@ -48,6 +48,11 @@ impl Setting {
         self.value_name.contains('=')
     }
 
+    /// Whether it edits the plan by which files are read. Such a setting belongs to its files.
+    pub fn is_edit(&self) -> bool {
+        matches!(self.step, Step::Recognising | Step::Reading)
+    }
+
     /// Its value, unless that is the default.
     pub fn change(&self, settings: &Settings) -> Option<String> {
         let default = (self.get)(&Settings::default());

@@ -43,8 +43,8 @@ impl Noise {
 /// How many more bases go with a noisy end, whose last errors lie too far apart to show.
 const MARGIN: usize = 20;
 
-/// The bases to keep of a read, which is the first sequence of `alignment`.
-pub(super) fn like_the_middle(alignment: &Alignment, noise: Noise) -> Range<usize> {
+/// For each base of a read, which is the first sequence of `alignment`: whether it differs, if that can be told.
+pub(super) fn differences(alignment: &Alignment, noise: Noise) -> Vec<Option<bool>> {
     let (mut differs, mut follows_gap) = (Vec::new(), false);
     for (column, ..) in alignment.columns() {
         match column {
@@ -54,6 +54,12 @@ pub(super) fn like_the_middle(alignment: &Alignment, noise: Noise) -> Range<usiz
         }
         follows_gap = column == Column::OnlyB;
     }
+    differs
+}
+
+/// The bases to keep of such a read.
+pub(super) fn like_the_middle(alignment: &Alignment, noise: Noise) -> Range<usize> {
+    let differs = differences(alignment, noise);
     let share = |part: &[Option<bool>]| {
         part.iter().filter(|it| **it == Some(true)).count() as f64 / part.len() as f64
     };

@@ -2,9 +2,11 @@
 
 use rustc_hash::FxHashMap;
 
+use super::{Read, trace::GOOD_CALLS};
 use crate::{
-    align::{Alignment, Tally, align},
+    align::{Alignment, Column, Tally, align},
     limits::MAX_LENGTH,
+    reference::Reference,
     sequence::{AMBIGUOUS, Sequence, code, kmers},
 };
 
@@ -19,6 +21,8 @@ pub(super) struct Base {
     pub letter: u8,
     /// The higher, the better the call.
     pub merit: usize,
+    /// Whether a difference from another read counts. Without qualities, the late calls of a read do not.
+    pub is_good: bool,
     /// Each read that has this place, with its call there.
     pub calls: Vec<(u32, u32)>,
 }
@@ -34,10 +38,8 @@ pub(super) struct Contig {
 /// How two contigs lie to each other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Joint {
-    Overlap {
-        columns: u32,
-        differences: u32,
-    },
+    /// Of the columns where both are good, so many differ.
+    Overlap { columns: u32, differences: u32 },
     /// So many unknown bases lie between them.
     Gap(usize),
 }
@@ -51,6 +53,41 @@ pub(super) struct Joined {
 }
 
 impl Contig {
+    /// The used calls of a read, which has this index among the reads.
+    pub fn of(read: &Read, index: usize, reference: Option<&Reference>) -> Self {
+        let (plan, qualities) = (&read.plan, read.trace.qualities.as_ref());
+        let (mut letters, mut calls) = (
+            read.trace.masked(plan.used.clone()),
+            Vec::from_iter(plan.used.clone()),
+        );
+        if plan.is_reversed {
+            letters = letters.reverse_complement();
+            calls.reverse();
+        }
+        let base = |(&letter, call): (&u8, usize)| Base {
+            letter,
+            // Without qualities, a call is the better the further it is from an end.
+            merit: qualities.map_or(
+                (call - plan.used.start).min(plan.used.end - 1 - call),
+                |it| it[call].into(),
+            ),
+            is_good: qualities.is_some() || call < GOOD_CALLS,
+            calls: vec![(index as u32, call as u32)],
+        };
+        let bases = letters
+            .bases()
+            .iter()
+            .zip(calls)
+            .filter(|(_, call)| !plan.dropped.contains(call));
+        Self {
+            bases: bases.map(base).collect(),
+            guide: plan
+                .gene
+                .zip(reference)
+                .map(|(gene, reference)| reference.strain(gene).1.clone()),
+        }
+    }
+
     pub fn sequence(&self) -> Sequence {
         let letters = Vec::from_iter(self.bases.iter().map(|it| it.letter));
         Sequence::new(&letters).expect("calls are nucleotides")
@@ -92,15 +129,27 @@ impl Contig {
             &next.bases[in_b.end..],
         ]
         .concat();
-        let tally = alignment.tally();
-        let (columns, differences) = (
-            tally.compared() + tally.gap_columns,
-            tally.mismatches() + tally.gap_columns,
-        );
+        let (mut columns, mut differences, mut are_good) = (0, 0, [false; 2]);
+        for (column, i, j) in alignment.columns() {
+            are_good[0] = i.map_or(are_good[0], |at| self.bases[in_a.start + at].is_good);
+            are_good[1] = j.map_or(are_good[1], |at| next.bases[in_b.start + at].is_good);
+            if are_good == [true; 2]
+                && !matches!(
+                    column,
+                    Column::Ambiguous | Column::OverhangA | Column::OverhangB
+                )
+            {
+                (columns, differences) = (
+                    columns + 1,
+                    differences + u32::from(column != Column::Match),
+                );
+            }
+        }
         // The copies of the gene in one cell differ by about 1%, and a short overlap may be of a part that
-        // all bacteria share.
-        let agrees =
-            50 * differences <= columns + 100 && (columns >= 150 || self.is_akin(next, a, b));
+        // all bacteria share. Even the poor ends of two reads are over 85% alike.
+        let agrees = 50 * differences <= columns + 100
+            && alignment.tally().identity(Default::default()).percent() > 85.0
+            && (columns >= 150 || self.is_akin(next, a, b));
         Some(Joined {
             contig: Self {
                 bases,
@@ -129,6 +178,7 @@ impl Contig {
         let unknown = Base {
             letter: b'N',
             merit: 0,
+            is_good: false,
             calls: Vec::new(),
         };
         let (gap, twice) = (gap.max(0).unsigned_abs(), gap.min(0));

@@ -1,4 +1,5 @@
-//! Sanger reads → isolates: each read is trimmed, and those of one isolate are joined.
+//! Turns Sanger reads into isolates. [`plan()`] trims each read and decides which reads are of one
+//! isolate, and [`Plate::new`] joins the reads by that plan.
 
 mod abif;
 mod ends;
@@ -13,19 +14,21 @@ mod trimming;
 
 use std::{collections::BTreeMap, sync::Arc};
 
-pub(crate) use names::has_direction;
+pub use pairing::{are_paired, plan, stand_ins};
 pub use plate::{Isolate, Plate, Read};
-pub use trace::{Failure, SHORTEST, Signal, TRUSTED, Trace};
+pub use trace::{Signal, TRUSTED, Trace};
+pub use trimming::have_noisy_ends;
 
+pub use crate::input::plan::{Failure, SHORTEST};
 use crate::{
     Arrange, Result,
-    input::{Part, Planner, entries::Entry, plan::CHOSEN},
+    input::{entries::Entry, plan::ReadPlan},
     reads::names::split,
     reference::Reference,
-    settings::{OfRead, Role},
 };
 
-const CHOICES: [Role; 2] = [Role::Traces, Role::Ignore];
+/// Gives the built-in reference, which is loaded only if a read is of 16S.
+pub type LazyReference<'a> = &'a dyn Fn() -> Result<Arc<Reference>>;
 
 /// The name of the read in a file: the file's, without its folder and its ending.
 pub(crate) fn name_of(file: &str) -> &str {
@@ -48,7 +51,10 @@ impl Read {
         Self {
             file: file.to_owned(),
             name: name_of(file).to_owned(),
-            failure: trace.as_ref().err().copied(),
+            plan: ReadPlan {
+                failure: trace.as_ref().err().copied(),
+                ..ReadPlan::default()
+            },
             trace: Arc::new(trace.unwrap_or_default()),
             ..Self::default()
         }
@@ -62,17 +68,13 @@ impl Read {
             .qualities()
             .map(Vec::from_iter)
             .filter(|it| it.len() == calls.len());
+        let stem = name_of(entry.file);
         let is_nameless = entry.id().is_empty()
-            || (is_alone && !has_direction(entry.id()) && has_direction(name_of(entry.file)));
+            || (is_alone && !names::has_primer(entry.id()) && names::has_primer(stem));
         Ok(Self {
             file: entry.file.to_owned(),
             line: Some(entry.line),
-            name: if is_nameless {
-                name_of(entry.file)
-            } else {
-                entry.id()
-            }
-            .to_owned(),
+            name: if is_nameless { stem } else { entry.id() }.to_owned(),
             description: entry.header[entry.id().len()..].to_owned(),
             trace: Arc::new(Trace {
                 calls,
@@ -89,67 +91,16 @@ impl Read {
     }
 }
 
-impl Plate {
-    /// Trims and joins reads, and puts each in the plan. `reference` is asked for only if some are of 16S.
-    pub fn new(
-        reads: Vec<Read>,
-        planner: &mut Planner,
-        reference: &dyn Fn() -> Result<Arc<Reference>>,
-    ) -> Result<Self> {
-        let (mut reads, settings) = (each_once(reads), planner.settings);
-        for read in reads.iter_mut().filter(|it| it.failure.is_none()) {
-            let role = planner.given(&read.file, &[read.part()], &CHOICES);
-            read.trim(OfRead::find(&settings.trims, &read.name).copied(), role);
-        }
-        let contigs = trimming::contigs(&mut reads, reference)?;
-        let isolates = pairing::isolates(&mut reads, contigs, &settings.isolates);
-        for read in &reads {
-            let is_chosen = OfRead::find(&settings.isolates, &read.name).is_some();
-            let isolate = isolates.get(read.isolate.unwrap_or(usize::MAX));
-            let (role, evidence) = match (read.failure, isolate) {
-                (Some(failure), _) => (Role::Ignore, failure.to_string()),
-                (_, Some(isolate)) if is_chosen => {
-                    (Role::Traces, format!("of {}, by {CHOSEN}", isolate.id))
-                }
-                (_, isolate) => (
-                    Role::Traces,
-                    isolate.map(Isolate::evidence).unwrap_or_default(),
-                ),
-            };
-            let mut part = Part::new(&read.file, read.part(), (role, &evidence), &CHOICES);
-            // A read that has failed for want of bases cannot be used by wishing.
-            part.choices.retain(|&it| {
-                it == role || matches!(read.failure, None | Some(Failure::Mixed | Failure::Ignored))
-            });
-            part.read = Some([
-                read.name.clone(),
-                isolate.map(|it| it.id.clone()).unwrap_or_default(),
-            ]);
-            planner.plan.parts.push(part);
-        }
-        let named = (settings.trims.iter().map(|it| &it.read))
-            .chain(settings.isolates.iter().map(|it| &it.read));
-        let unknown = named
-            .filter(|name| reads.iter().all(|it| it.name != **name))
-            .cloned()
-            .collect();
-        Ok(Self {
-            reads,
-            isolates,
-            unknown,
-        })
-    }
-}
-
 /// Drops the reads that came twice, as a facility's FASTA beside its traces does, and numbers any
 /// others that have one name.
-fn each_once(mut reads: Vec<Read>) -> Vec<Read> {
+pub fn each_once(mut reads: Vec<Read>) -> Vec<Read> {
     reads.arrange_by_key(|it| it.line.is_some());
     let mut by_name = BTreeMap::<String, Vec<Read>>::new();
     reads.retain_mut(|read| {
         let earlier = by_name.entry(name_of(&read.name).to_owned()).or_default();
         let is_copy = |other: &Read| {
-            let is_export = other.line.is_none() && other.failure.is_none() && read.line.is_some();
+            let is_export =
+                other.line.is_none() && other.plan.failure.is_none() && read.line.is_some();
             is_export
                 || (other.trace.calls == read.trace.calls
                     && (other.file != read.file || read.line.is_none()))
@@ -159,6 +110,7 @@ fn each_once(mut reads: Vec<Read>) -> Vec<Read> {
         }
         earlier.push(read.clone());
         if earlier.len() > 1 {
+            read.repeat = Some(read.name.len());
             read.name = format!("{}_{}", read.name, earlier.len());
         }
         true

@@ -1,13 +1,13 @@
 //! What became of some Sanger reads, as records, sentences and tables.
 
-use std::{collections::BTreeMap, io, ops::Range, sync::Arc};
+use std::{collections::BTreeMap, io, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 
 use super::{Failure, Trace};
 use crate::{
     fasta,
-    input::Record,
+    input::{Record, plan::ReadPlan},
     sequence::Sequence,
     table::Table,
     words::{count, counted},
@@ -26,35 +26,30 @@ pub struct Read {
     /// Too large to send with every read, so the page asks for one at a time.
     #[serde(skip)]
     pub trace: Arc<Trace>,
-    /// The calls that trimming keeps, from 0.
-    pub kept: Range<usize>,
-    /// Those less any end that is good but foreign.
-    pub used: Range<usize>,
-    pub is_trimmed_by_user: bool,
-    pub is_reversed: bool,
-    pub failure: Option<Failure>,
-    /// Its index in [`Plate::isolates`].
-    pub isolate: Option<usize>,
+    pub plan: ReadPlan,
+    /// Where its given name ends, if a number was added because another read has that name.
+    pub(super) repeat: Option<usize>,
 }
 
 impl Read {
     /// `kept`, or why not.
     pub fn status(&self) -> String {
-        self.failure.map_or("kept".to_owned(), |it| it.to_string())
+        self.plan
+            .failure
+            .map_or("kept".to_owned(), |it| it.to_string())
     }
 
     /// Says which of its good calls are left out, if any are.
     pub fn foreign_ends(&self) -> Option<String> {
         let ends = [
-            self.kept.start..self.used.start,
-            self.used.end..self.kept.end,
+            self.plan.kept.start..self.plan.used.start,
+            self.plan.used.end..self.plan.kept.end,
         ];
         let ends = ends.iter().filter(|it| !it.is_empty());
         let ends = Vec::from_iter(ends.map(|it| format!("{}–{}", it.start + 1, it.end)));
         (!ends.is_empty()).then(|| {
             format!(
-                "Calls {} of {} are of good quality, but unlike the 16S gene that the rest matches: a second \
-                 PCR product, or a chimera. They are left out, or the read would pass for a new species.",
+                "Calls {} of {} look like a second PCR product or a chimera, so they were removed.",
                 ends.join(" and "),
                 self.name
             )
@@ -69,8 +64,6 @@ pub struct Isolate {
     pub sequence: Sequence,
     /// By index in [`Plate::reads`], along the gene.
     pub reads: Vec<usize>,
-    /// How those meet, to follow “they”.
-    pub joints: String,
     /// What may make one doubt it, in whole sentences.
     pub remarks: Vec<String>,
     /// For each base, the reads that have its place, each with its call there.
@@ -78,32 +71,17 @@ pub struct Isolate {
     pub calls: Vec<Vec<(u32, u32)>>,
 }
 
-impl Isolate {
-    /// Why a read is taken for one of its, as a phrase.
-    pub(super) fn evidence(&self) -> String {
-        match self.reads.len() {
-            1 => format!("the only read of {}", self.id),
-            reads => format!(
-                "one of {reads} reads of {} by name; they {}",
-                self.id, self.joints
-            ),
-        }
-    }
-}
-
 /// Sanger reads, and the isolates that they make.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Plate {
     pub reads: Vec<Read>,
     pub isolates: Vec<Isolate>,
-    /// The reads that a setting names, and that are not there.
-    pub(super) unknown: Vec<String>,
 }
 
 impl Plate {
     /// The files that gave isolates, each with their records. All ABIF files count as one.
-    pub fn records(&self) -> Vec<(&str, Vec<Record>)> {
-        let mut files: Vec<(&str, Vec<Record>)> = Vec::new();
+    pub fn records(&self) -> Vec<(String, Vec<Record>)> {
+        let mut files: Vec<(String, Vec<Record>)> = Vec::new();
         for isolate in &self.isolates {
             let reads = || isolate.reads.iter().map(|&at| &self.reads[at]);
             let first = &self.reads[isolate.reads[0]];
@@ -118,9 +96,9 @@ impl Plate {
                 ..Record::default()
             };
             let name = first.line.map_or("the traces", |_| &first.file);
-            match files.last_mut() {
-                Some((file, records)) if *file == name => records.push(record),
-                _ => files.push((name, vec![record])),
+            match files.iter_mut().rfind(|(file, _)| file == name) {
+                Some((_, records)) => records.push(record),
+                None => files.push((name.to_owned(), vec![record])),
             }
         }
         files
@@ -128,7 +106,10 @@ impl Plate {
 
     /// How many reads are not used.
     pub fn failed(&self) -> usize {
-        self.reads.iter().filter(|it| it.failure.is_some()).count()
+        self.reads
+            .iter()
+            .filter(|it| it.plan.failure.is_some())
+            .count()
     }
 
     /// What the user should know, in whole sentences. The first sums up.
@@ -141,7 +122,7 @@ impl Plate {
         )];
         let mut failed = BTreeMap::<Failure, Vec<&str>>::new();
         for read in &self.reads {
-            if let Some(failure) = read.failure {
+            if let Some(failure) = read.plan.failure {
                 failed.entry(failure).or_default().push(&read.name);
             }
         }
@@ -149,10 +130,10 @@ impl Plate {
             (failed.iter()).map(|(why, names)| format!("Not used ({why}): {}.", names.join(", "))),
         );
         let is_cut = |it: &&Read| {
-            it.failure.is_none()
+            it.plan.failure.is_none()
                 && it.trace.qualities.is_none()
-                && !it.is_trimmed_by_user
-                && it.kept.len() < it.trace.calls.len()
+                && !it.plan.is_trimmed_by_user
+                && it.plan.kept.len() < it.trace.calls.len()
         };
         if let cut @ 1.. = self.reads.iter().filter(is_cut).count() {
             notes.push(format!(
@@ -164,19 +145,15 @@ impl Plate {
             notes.extend((!notes.contains(remark)).then(|| remark.clone()));
         }
         notes
-            .extend((self.unknown.iter()).map(|it| {
-                format!("There is no read “{it}”, so what is said of it has no effect.")
-            }));
-        notes
     }
 
     /// `trace isolate calls first last status`.
     pub fn summary(&self) -> Table {
         let rows = self.reads.iter().map(|read| {
-            let kept = Some(&read.kept).filter(|it| !it.is_empty());
+            let kept = Some(&read.plan.kept).filter(|it| !it.is_empty());
             [
                 read.name.as_str().into(),
-                read.isolate.map(|at| self.isolates[at].id.as_str()).into(),
+                read.plan.isolate.as_deref().into(),
                 read.trace.calls.len().into(),
                 kept.map(|it| it.start + 1).into(),
                 kept.map(|it| it.end).into(),
@@ -196,8 +173,10 @@ impl Plate {
 
     /// Writes each read that is used as FASTA: trimmed, and on the strand that it was read from.
     pub fn write_trimmed(&self, out: &mut dyn io::Write) -> io::Result<()> {
-        let mut good = self.reads.iter().filter(|it| it.failure.is_none());
-        good.try_for_each(|it| fasta::write(out, &it.name, &[], &it.trace.masked(it.used.clone())))
+        let mut good = self.reads.iter().filter(|it| it.plan.failure.is_none());
+        good.try_for_each(|it| {
+            fasta::write(out, &it.name, &[], &it.trace.masked(it.plan.used.clone()))
+        })
     }
 
     /// Writes all calls of each read as FASTQ. A missing quality is 0.

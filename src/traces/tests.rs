@@ -138,7 +138,7 @@ fn ends(gene: &Sequence, length: usize) -> [Sequence; 2] {
 }
 
 fn statuses(plate: &Plate) -> Vec<Option<Failure>> {
-    plate.reads.iter().map(|it| it.failure).collect()
+    plate.reads.iter().map(|it| it.plan.failure).collect()
 }
 
 #[test]
@@ -281,7 +281,7 @@ fn each_failed_read_is_named_with_its_cause_and_the_rest_are_used() {
     .plate()
     .unwrap();
     assert_eq!(
-        (statuses(&overruled), overruled.reads[0].used.clone()),
+        (statuses(&overruled), overruled.reads[0].plan.used.clone()),
         (vec![None; 2], 19..260)
     );
     let failed = open(&files[..2], &[]);
@@ -303,8 +303,8 @@ fn good_calls_of_another_product_do_not_make_a_new_species() {
     let read = Sequence::new(&[&random(200, 4), own.bases()].concat()).unwrap();
     let run = open(&[good("odd", &read)], &[]);
     let plate = run.plate().unwrap();
-    assert_eq!(plate.reads[0].kept, 30..730);
-    assert!((225..260).contains(&plate.reads[0].used.start));
+    assert_eq!(plate.reads[0].plan.kept, 30..730);
+    assert!((225..260).contains(&plate.reads[0].plan.used.start));
     assert!(plate.isolates[0].remarks[0].contains("second PCR product"));
     assert!(Identify.answer(&run).unwrap().namings[0].is_named());
 }
@@ -396,7 +396,10 @@ fn a_long_tail_of_noise_takes_nothing_else_with_it() {
     for read in ends(&gene("Escherichia_coli"), 750) {
         let fasta = [b">a_F\n", read.bases(), &random(450, 6)].concat();
         let plate = open(&[Source::new("a.fasta", fasta)], &[]).plate().unwrap();
-        assert!(plate.reads[0].kept.start == 0 && (725..760).contains(&plate.reads[0].kept.end));
+        assert!(
+            plate.reads[0].plan.kept.start == 0
+                && (725..760).contains(&plate.reads[0].plan.kept.end)
+        );
     }
 }
 
@@ -433,11 +436,25 @@ fn names_pair_by_direction_primer_and_well() {
         ),
         ("r8 r9 r27 s_R1492", "r8 r9 r27 s"),
         ("CA219_A02 k_F_27F k_F_1492R", "CA219 k_F k_F"),
+        (
+            "Soil(2)_27F Soil(2)_1492R Soil(3)_27F",
+            "Soil(2) Soil(2) Soil(3)",
+        ),
+        ("K12+_F K12+_R K12-_F K12-_R", "K12+ K12+ K12- K12-"),
+        ("a_SeqF a_SeqR b_SeqF b_SeqR", "a a b b"),
     ] {
-        assert_eq!(
-            names::isolates(&Vec::from_iter(reads.split(' '))).join(" "),
-            isolates
-        );
+        let reads = Vec::from_iter(reads.split(' '));
+        let primer = |name: &&str| {
+            let has = |words: &[&str]| words.iter().any(|word| name.contains(word));
+            let position = if has(&["515f"]) { 515 } else { 0 };
+            names::Primer {
+                is_reversed: has(&["R"]) && !name.ends_with("_F"),
+                position: Some(position),
+            }
+        };
+        let primers = Vec::from_iter(reads.iter().map(primer));
+        let found = names::isolates(&reads, &primers, &|_| true, &|_, _| true);
+        assert_eq!(found.join(" "), isolates);
     }
 }
 
@@ -474,6 +491,98 @@ proptest! {
 
     #[test]
     fn any_name_can_be_taken_apart(name in "[aFrİß12_ .é0-9-]{0,12}") {
-        prop_assert!(!names::isolates(&[&name])[0].is_empty());
+        let primer = names::Primer { is_reversed: false, position: None };
+        prop_assert!(!names::isolates(&[&name], &[primer], &|_| true, &|_, _| true)[0].is_empty());
     }
+}
+
+/// How facilities and students name reads. `{i}` is the isolate, `{p}` the primer, `{n}` a serial
+/// number, `{w}` the well and `{t}` the time of the run.
+const SCHEMES: [&str; 9] = [
+    "{i}_{p}",
+    "{p}_{i}",
+    "{i}-{p}_{w}",
+    "{w}_{i}_{p}",
+    "{n}_{i}_[{p}]",
+    "{i}.{p}_{w}_{n}",
+    "{i}_{p}_{w}_2026-03-04_{t}",
+    "order77_{n}_{i}_{p}",
+    "{i} {p}",
+];
+const PRIMERS: [[&str; 2]; 6] = [
+    ["F", "R"],
+    ["27F", "1492R"],
+    ["SeqF", "SeqR"],
+    ["fwd", "rev"],
+    ["T7", "SP6"],
+    ["16S-for", "16S-back"],
+];
+const ISOLATES: [&str; 5] = ["iso{}", "DRO-{}", "Soil({})", "lab_3_{}", "K{}+"];
+
+/// The names of a plate's reads in a random order, each with its isolate and whether it is reversed.
+fn plate_names(
+    isolates: usize,
+    [scheme, primers, style]: [usize; 3],
+    seed: u64,
+) -> Vec<(String, usize, bool)> {
+    let mut reads = Vec::from_iter((0..2 * isolates).map(|serial| {
+        let (isolate, is_reversed) = (serial / 2, serial % 2 == 1);
+        let well = format!(
+            "{}{:02}",
+            char::from(b'A' + (serial % 8) as u8),
+            serial / 8 % 12 + 1
+        );
+        let name = SCHEMES[scheme]
+            .replace(
+                "{i}",
+                &ISOLATES[style].replace("{}", &(isolate + 1).to_string()),
+            )
+            .replace("{p}", PRIMERS[primers][usize::from(is_reversed)])
+            .replace("{n}", &(90_001 + serial).to_string())
+            .replace("{w}", &well)
+            .replace("{t}", &format!("{:02}h{:02}", serial / 60, serial % 60));
+        (name, isolate, is_reversed)
+    }));
+    rand::seq::SliceRandom::shuffle(&mut reads[..], &mut Pcg64::seed_from_u64(seed));
+    reads
+}
+
+proptest! {
+    #![proptest_config(config(96))]
+
+    #[test]
+    fn any_consistent_naming_scheme_gives_the_same_isolates(
+        isolates in prop_oneof![4 => 1..6_usize, 4 => 6..100_usize, 1 => 100..=1000_usize],
+        style in (0..SCHEMES.len(), 0..PRIMERS.len(), 0..ISOLATES.len()),
+        seed: u64,
+    ) {
+        let reads = plate_names(isolates, style.into(), seed);
+        let names = Vec::from_iter(reads.iter().map(|read| read.0.as_str()));
+        let primers = Vec::from_iter(reads.iter().map(|read| names::Primer { is_reversed: read.2, position: None }));
+        // Every fifth isolate is of the same species, so agreement alone cannot pair the reads.
+        let agree = |a: usize, b: usize| reads[a].1 % 5 == reads[b].1 % 5;
+        let found = names::isolates(&names, &primers, &|_| true, &agree);
+        let pairs = BTreeSet::from_iter(found.iter().zip(reads.iter().map(|read| read.1)));
+        prop_assert_eq!((pairs.len(), BTreeSet::from_iter(&found).len()), (isolates, isolates), "{:?}", &names[..2]);
+    }
+}
+
+#[test]
+fn a_plate_of_a_thousand_reads_keeps_every_reverse_read() {
+    let fasta = plate_names(500, [5, 2, 1], 1)
+        .into_iter()
+        .map(|(name, isolate, is_reversed)| {
+            let read = &ends(&GENES[isolate % GENES.len()].1, 800)[usize::from(is_reversed)];
+            format!(">{name}\n{read}\n")
+        });
+    let plate = open(&[Source::new("plate.fasta", String::from_iter(fasta))], &[])
+        .plate()
+        .unwrap();
+    assert_eq!(plate.isolates.len(), 500);
+    assert!(
+        plate
+            .isolates
+            .iter()
+            .all(|isolate| isolate.reads.len() == 2 && isolate.sequence.len() > 1300)
+    );
 }

@@ -1,15 +1,16 @@
 //! One Sanger read as its file has it, and what its own qualities and peaks say of it.
 
-use std::{fmt, ops::Range};
+use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use crate::sequence::Sequence;
+use crate::{input::plan::SHORTEST, sequence::Sequence};
 
-/// The fewest bases of a read that has not failed.
-pub const SHORTEST: usize = 200;
 /// A call of a lower quality is taken for unknown. It is also the limit of Mott's rule, an error of 1%.
 pub const TRUSTED: u8 = 20;
+
+/// A sequencer calls about this many bases well. It matters only for reads without qualities.
+pub(super) const GOOD_CALLS: usize = 650;
 
 /// The calls of a read, with all that stands behind them.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -57,6 +58,36 @@ impl Trace {
         highest_sum(qualities.iter().map(|&it| error(TRUSTED) - error(it)))
     }
 
+    /// Whether it is long, and its qualities are high in the middle and low at an end.
+    pub fn has_fading_qualities(&self) -> bool {
+        let scores = self.qualities.as_deref().unwrap_or_default();
+        let mean = |part: &[u8]| {
+            part.iter().map(|&score| usize::from(score)).sum::<usize>() / part.len().max(1)
+        };
+        let part = scores.len() / 25;
+        scores.len() > GOOD_CALLS
+            && mean(&scores[5 * part..12 * part]) >= 30
+            && mean(&scores[..part]).min(mean(&scores[24 * part..])) < 25
+    }
+
+    /// Whether it covers no more of the gene than one Sanger read can.
+    pub fn is_part_of_a_gene(&self) -> bool {
+        let placed = crate::prepare::Placement::of(self.calls.bases());
+        placed.map_or(self.calls.len(), |it| it.anchored().length().into()) < 1_300
+    }
+
+    /// Whether N is scattered among the calls at an end, and rare in the middle. Padding with N does not count.
+    pub fn has_unknown_bases_at_an_end(&self) -> bool {
+        const END: usize = 60;
+        let calls = &self.calls.bases()[self.best_stretch()];
+        let unknown = |part: &[u8]| part.iter().filter(|&&call| call == b'N').count();
+        let quarter = calls.len() / 4;
+        quarter > END && {
+            let at_an_end = unknown(&calls[..END]).max(unknown(&calls[calls.len() - END..]));
+            at_an_end >= 2 && 10 * END * unknown(&calls[quarter..2 * quarter]) < at_an_end * quarter
+        }
+    }
+
     /// Whether two in five of its calls have a second peak: of the `kept` ones, or of its middle if
     /// those are too few. Two templates that are out of step differ at three calls in four.
     pub(super) fn is_mixed(&self, kept: Range<usize>) -> bool {
@@ -98,33 +129,4 @@ pub(super) fn highest_sum(values: impl Iterator<Item = f64>) -> Range<usize> {
         }
     }
     best.1
-}
-
-/// Why a read is not used.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub enum Failure {
-    Short,
-    Mixed,
-    /// It is longer than a sequencer reads, and than can be aligned.
-    Long,
-    Damaged,
-    NoCalls,
-    Fragments,
-    NoTrace,
-    Ignored,
-}
-
-impl fmt::Display for Failure {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(match self {
-            Self::Short => return write!(formatter, "too short: under {SHORTEST} good bases"),
-            Self::Mixed => "mixed culture: second peaks stay high",
-            Self::Long => "too long for a Sanger read",
-            Self::Damaged => "the file is truncated or damaged",
-            Self::NoCalls => "the file has no base calls",
-            Self::Fragments => "a fragment-analysis file, with no base calls",
-            Self::NoTrace => "not an ABIF file",
-            Self::Ignored => "left out by your choice",
-        })
-    }
 }

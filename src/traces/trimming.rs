@@ -1,17 +1,14 @@
-//! Decides which calls of each read are used, and whether it has failed.
-
-use std::sync::Arc;
+//! Decides which calls of each read are used, and whether the read has failed.
 
 use rayon::prelude::*;
 
 use super::{
-    Failure, Read, SHORTEST,
-    ends::{Noise, like_the_middle},
-    join::{Base, Contig},
+    Failure, LazyReference, Read, SHORTEST,
+    ends::{Noise, differences, like_the_middle},
 };
 use crate::{
     Result,
-    align::{Aligner, Column},
+    align::{Aligner, Alignment, Column},
     limits::MAX_LENGTH,
     prepare::strand::{Oriented, orient},
     reference::Reference,
@@ -23,17 +20,18 @@ impl Read {
     /// Trims it by its qualities. The user's `calls` and `role` overrule what those say.
     pub(super) fn trim(&mut self, calls: Option<Calls>, role: Option<Role>) {
         let all = self.trace.calls.len();
-        self.kept = calls.map_or_else(
+        let kept = calls.map_or_else(
             || self.trace.best_stretch(),
             |it| all.min(it.first - 1)..all.min(it.last),
         );
-        (self.used, self.is_trimmed_by_user) = (self.kept.clone(), calls.is_some());
+        (self.plan.kept, self.plan.used) = (kept.clone(), kept.clone());
+        self.plan.is_trimmed_by_user = calls.is_some();
         let is_wanted = calls.is_some() || role == Some(Role::Traces);
-        self.failure = if role == Some(Role::Ignore) {
+        self.plan.failure = if role == Some(Role::Ignore) {
             Some(Failure::Ignored)
         } else if all > MAX_LENGTH {
             Some(Failure::Long)
-        } else if !is_wanted && self.trace.is_mixed(self.kept.clone()) {
+        } else if !is_wanted && self.trace.is_mixed(kept) {
             Some(Failure::Mixed)
         } else {
             self.shortage()
@@ -41,100 +39,135 @@ impl Read {
     }
 
     fn shortage(&self) -> Option<Failure> {
-        let bases = self.trace.masked(self.used.clone());
+        let bases = self.trace.masked(self.plan.used.clone());
         (bases.len() < SHORTEST || 2 * bases.ambiguities() > bases.len()).then_some(Failure::Short)
     }
 
-    /// Cuts off the ends that are unlike the nearest of `genes`, and gives what is left.
-    fn contig(&mut self, index: u32, form: &Oriented, genes: &[&Sequence]) -> Option<Contig> {
-        let alignments = Aligner::lend(|it| it.alignments(&form.sequence, genes));
-        let nearest = genes
-            .iter()
-            .zip(&alignments)
-            .max_by_key(|it| it.1.tally().score());
-        let noise = if self.trace.qualities.is_some() {
+    /// Cuts off the ends that are unlike the nearest gene, to which `form` has this alignment.
+    fn compare(&mut self, form: &Oriented, nearest: Option<(u32, Alignment)>) {
+        let (plan, has_qualities) = (&mut self.plan, self.trace.qualities.is_some());
+        let noise = if has_qualities {
             Noise::FOREIGN
         } else {
             Noise::ERRORS
         };
-        let (kept, length) = (self.kept.clone(), form.sequence.len());
-        let part = match nearest {
-            Some((_, alignment)) if !self.is_trimmed_by_user => like_the_middle(alignment, noise),
-            _ => 0..length,
+        let (kept, bases) = (plan.kept.clone(), form.sequence.bases());
+        let part = match &nearest {
+            Some((_, alignment)) if !plan.is_trimmed_by_user => like_the_middle(alignment, noise),
+            _ => 0..bases.len(),
         };
-        self.is_reversed = form.is_reversed;
-        self.used = match form.is_reversed {
+        (plan.is_reversed, plan.start) = (form.is_reversed, form.span.map(|span| span.start));
+        plan.used = match form.is_reversed {
             true => kept.end - part.end..kept.end - part.start,
             false => kept.start + part.start..kept.start + part.end,
         };
-        if self.trace.qualities.is_none() {
-            self.kept = self.used.clone();
+        if !has_qualities {
+            plan.kept = plan.used.clone();
         }
-        self.failure = self.shortage();
-        let base = |at: usize| {
-            let call = if form.is_reversed {
-                kept.end - 1 - at
-            } else {
-                kept.start + at
-            };
-            // Without qualities, a call is the better the further it is from an end.
-            let depth = (at - part.start).min(part.end - 1 - at);
-            Base {
-                letter: form.sequence.bases()[at],
-                merit: self
-                    .trace
-                    .qualities
-                    .as_ref()
-                    .map_or(depth, |it| it[call].into()),
-                calls: vec![(index, call as u32)],
-            }
-        };
         // A poor call for which the gene has no place would count as a difference, though it is an N.
-        let columns = nearest.iter().flat_map(|it| it.1.columns());
-        let extra = Vec::from_iter(
-            columns
-                .filter(|it| it.0 == Column::OnlyA)
-                .filter_map(|it| it.1),
-        );
-        let is_real =
-            |at: &usize| form.sequence.bases()[*at] != b'N' || extra.binary_search(at).is_err();
-        self.failure.is_none().then(|| Contig {
-            bases: part.clone().filter(is_real).map(base).collect(),
-            guide: nearest.map(|it| (*it.0).clone()),
-        })
+        let columns = nearest
+            .iter()
+            .flat_map(|(_, alignment)| alignment.columns());
+        let extra = columns.filter_map(|(column, at, _)| {
+            at.filter(|&at| column == Column::OnlyA && bases[at] == b'N')
+        });
+        plan.dropped = extra
+            .map(|at| {
+                if form.is_reversed {
+                    kept.end - 1 - at
+                } else {
+                    kept.start + at
+                }
+            })
+            .collect();
+        plan.gene = nearest.map(|(gene, _)| gene);
+        self.plan.failure = self.shortage();
     }
 }
 
-/// The bases of each read that has not failed, all on one strand, with where it starts on the 16S gene.
-pub(super) fn contigs(
-    reads: &mut [Read],
-    reference: &dyn Fn() -> Result<Arc<Reference>>,
-) -> Result<Vec<(usize, u16, Contig)>> {
-    let good = Vec::from_iter(
-        reads
-            .iter_mut()
-            .enumerate()
-            .filter(|it| it.1.failure.is_none()),
-    );
-    let bases = Vec::from_iter(good.iter().map(|(_, it)| it.trace.masked(it.kept.clone())));
-    let forms = orient(&Vec::from_iter(bases.iter().map(|it| (it, 1))));
+/// The kept calls of each read, all on one strand.
+pub(super) fn oriented<'a>(reads: impl Iterator<Item = &'a Read>) -> Vec<Oriented> {
+    let bases = Vec::from_iter(reads.map(|read| match read.plan.kept.is_empty() {
+        true => read.trace.masked(read.trace.best_stretch()),
+        false => read.trace.masked(read.plan.kept.clone()),
+    }));
+    orient(&Vec::from_iter(bases.iter().map(|sequence| (sequence, 1))))
+}
+
+/// For each read that is of 16S, the gene of the reference that it aligns with best.
+fn nearest_genes(
+    forms: &[Oriented],
+    reference: LazyReference,
+) -> Result<Vec<Option<(u32, Alignment)>>> {
     let placed = Vec::from_iter(
         forms
             .iter()
-            .filter(|it| it.span.is_some())
-            .map(|it| &it.sequence),
+            .filter(|form| form.span.is_some())
+            .map(|form| &form.sequence),
     );
-    let reference = (!placed.is_empty()).then(reference).transpose()?;
-    let mut likely = reference.iter().flat_map(|it| it.likely(&placed));
-    let genes = Vec::from_iter(
-        forms
-            .iter()
-            .map(|it| it.span.and_then(|_| likely.next()).unwrap_or_default()),
-    );
-    let all = good.into_par_iter().zip(&forms).zip(genes);
-    let contigs = all.filter_map(|(((at, read), form), genes)| {
-        let start = form.span.map_or(u16::MAX, |it| it.start);
-        Some((at, start, read.contig(at as u32, form, &genes)?))
-    });
-    Ok(contigs.collect())
+    if placed.is_empty() {
+        return Ok(vec![None; forms.len()]);
+    }
+    let reference = reference()?;
+    let best = |(sequence, likely): (&&Sequence, Vec<u32>)| {
+        let genes = Vec::from_iter(
+            likely
+                .iter()
+                .map(|&gene| Reference::strain(&reference, gene).1),
+        );
+        let alignments = Aligner::lend(|aligner| aligner.alignments(sequence, &genes));
+        likely
+            .into_iter()
+            .zip(alignments)
+            .max_by_key(|(_, alignment)| alignment.tally().score())
+    };
+    let found: Vec<_> = placed
+        .par_iter()
+        .zip(reference.likely(&placed))
+        .map(best)
+        .collect();
+    let mut found = found.into_iter();
+    Ok(forms
+        .iter()
+        .map(|form| form.span.and_then(|_| found.next()?))
+        .collect())
+}
+
+/// Finds the direction of each read that has not failed, and trims it against the nearest type strain.
+pub(super) fn check_ends(reads: &mut [Read], reference: LazyReference) -> Result<()> {
+    let mut good = Vec::from_iter(reads.iter_mut().filter(|read| read.plan.failure.is_none()));
+    let forms = oriented(good.iter().map(|read| &**read));
+    for ((read, form), nearest) in good
+        .iter_mut()
+        .zip(&forms)
+        .zip(nearest_genes(&forms, reference)?)
+    {
+        read.compare(form, nearest);
+    }
+    Ok(())
+}
+
+/// Whether most reads have a run of mismatches with their nearest type strain at an end, and few in the
+/// middle. A distant species differs throughout, and so does not count.
+pub fn have_noisy_ends(reads: &[Read], reference: LazyReference) -> Result<bool> {
+    const END: usize = 50;
+    let long = reads
+        .iter()
+        .filter(|read| read.trace.calls.len() > super::trace::GOOD_CALLS);
+    let is_noisy = |(_, alignment): &(u32, Alignment)| {
+        let differs = differences(alignment, Noise::FOREIGN);
+        let share = |part: &[Option<bool>]| {
+            part.iter().filter(|it| **it == Some(true)).count() as f64 / part.len() as f64
+        };
+        let (all, quarter) = (differs.len(), differs.len() / 4);
+        let at_an_end = share(&differs[..END]).max(share(&differs[all - END..]));
+        at_an_end >= 0.15 + 10.0 * share(&differs[quarter..all - quarter])
+    };
+    let nearest = nearest_genes(&oriented(long), reference)?;
+    Ok(2 * nearest
+        .iter()
+        .flatten()
+        .filter(|it| it.1.tally().shorter() > 4 * END as u32 && is_noisy(it))
+        .count()
+        > reads.len())
 }

@@ -10,6 +10,7 @@ const LIBRARY: &[&str] = &[
     "cluster",
     "metrics",
     "input",
+    "open_files",
     "prepare",
     "reference",
     "reads",

@@ -59,8 +59,9 @@ fn the_nearest_species_has_a_gene_with_the_stated_identity() {
             .find(|it| it.id == row["id"])
             .unwrap();
         let sequence = &isolates.sequences[isolate.sequence as usize];
-        let mut of_species = (genes.records.iter())
-            .filter(|gene| gene.taxonomy.name(otulab::Rank::Species) == row["nearest"].split("; ").next());
+        let mut of_species = (genes.records.iter()).filter(|gene| {
+            gene.taxonomy.name(otulab::Rank::Species) == row["nearest"].split("; ").next()
+        });
         let has_identity = of_species.any(|gene| {
             let tally = otulab::align::align(sequence, &gene.sequence).tally();
             (tally.identity(Default::default()).percent() - number(&row, "identity")).abs() < 0.05

@@ -44,9 +44,8 @@ test("reads of another part of the gene are named, and one click brings them bac
   const other = (letters) =>
     [...letters].reduce((turned, letter) => "TGCA"["ACGT".indexOf(letter)] + turned, "");
   const reads = GENES.map(({ id, species, letters }, at) => {
-    const read = at === 3 ? other(letters.slice(330, 1300)) : letters.slice(30 + at, 950 - at);
-    // With sizes they are finished sequences, and no Sanger reads.
-    return `>${id};size=1; ${species}\n${read}\n`;
+    const read = at === 3 ? other(letters.slice(600)) : letters.slice(30 + at, 950 - at);
+    return `>${id} ${species}\n${read}\n`;
   });
   await open(page, { "sanger.fasta": reads.join("") });
   await page.locator(".digest", { hasText: "11 of 12 records" }).waitFor();

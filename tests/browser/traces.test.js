@@ -73,9 +73,7 @@ test("an end can be dragged, and a read paired anew", async (t) => {
   await shows(page, "#traces-viewer", "keeps calls 31–820");
 
   await page.getByRole("link", { name: "Change the pairing" }).click();
-  const isolate = page.getByLabel("Isolate of a_27F");
-  await isolate.fill("alone");
-  await analysed(page, () => isolate.press("Enter"));
+  await analysed(page, () => page.getByLabel("Make a_27F an isolate of its own").click());
   await shows(page, "main", "4 isolates");
 });
 

@@ -8,7 +8,7 @@ use fearless_simd::Level;
 pub(super) use sift::is_long;
 
 use super::{
-    Alignment, Closeness, Identity, Tally, align_plainly,
+    Alignment, Closeness, Column, Identity, Tally, align_plainly,
     band::{Keep, Kernel, Lane, Sink, kernel},
     query::Query,
     scoring::MATCH,
@@ -27,7 +27,30 @@ use crate::sequence::Sequence;
 /// assert_eq!(tally.identity(Definition::Columns).percent(), 75.0);
 /// ```
 pub fn align(a: &Sequence, b: &Sequence) -> Alignment {
-    Aligner::lend(|it| it.alignments(a, &[b])).remove(0)
+    let plain = |a: &Sequence, b: &Sequence| Aligner::lend(|it| it.alignments(a, &[b])).remove(0);
+    let Some(spacer) = a
+        .spacer()
+        .filter(|_| b.spacer().is_none() && b.len() > a.len())
+    else {
+        return plain(a, b);
+    };
+    // Each of two joined mates is aligned alone. What lies between them is an overhang, which no identity counts.
+    let mut runs = plain(&a.slice(0..spacer.start), b).runs().to_vec();
+    let rest = runs
+        .pop_if(|run| run.0 == Column::OverhangB)
+        .map_or(0, |run| run.1 as usize);
+    if rest < (a.len() - spacer.end) / 2 {
+        return plain(a, b);
+    }
+    runs.push((Column::OverhangA, spacer.len() as u32));
+    runs.extend(
+        plain(
+            &a.slice(spacer.end..a.len()),
+            &b.slice(b.len() - rest..b.len()),
+        )
+        .runs(),
+    );
+    Alignment::from_runs(runs)
 }
 
 /// Gives exactly the alignments of [`align_plainly`], on one thread, and keeps its memory between

@@ -2,26 +2,68 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{ACCESSION, Column, name_in};
+use super::{ACCESSION, Column, evident, name_in};
 use crate::{
     Rank,
-    input::{Record, Taxonomy, cell::count, lineage::Fields},
+    input::{Part, Record, Taxonomy, cell::count, lineage::Fields, plan::Place},
     settings::{
         HeaderPattern,
-        Role::{Assembly, Id, Ignore, SampleName, Size},
+        Role::{Assembly, Id, Ignore, Predicted, SampleName, Size, Species},
     },
 };
 
-/// Gives each record the names in the fields that hold names.
-pub(super) fn names(columns: &[Column], records: &mut [Record], is_16s: bool) {
+/// Gives the records of one file what their headers say, by the `parts` of its plan. Returns the sample
+/// of each record, or nothing if the headers name none.
+pub(in crate::intake) fn apply(parts: &[&Part], records: &mut [Record]) -> Vec<String> {
+    let texts = Vec::from_iter(
+        records
+            .iter_mut()
+            .map(|record| std::mem::take(&mut record.header)),
+    );
+    let headers = Vec::from_iter(texts.iter().map(String::as_str));
+    let (mut keyed, open) = evident(&headers);
+    let mut columns = Vec::new();
+    for part in parts {
+        let column = match part.place {
+            Place::Field(Some(pattern)) => Some(Column::of(pattern, &headers)),
+            Place::Field(None) => keyed
+                .extract_if(.., |column| column.name == part.name)
+                .next(),
+            _ => None,
+        };
+        let Some(mut column) = column else { continue };
+        (column.role, column.is_chosen) = (part.role, part.is_chosen);
+        if let Some(pattern) = column
+            .pattern
+            .filter(|_| part.role == Species && !part.is_chosen)
+        {
+            let names = open.iter().map(|header| name_in(pattern, header));
+            column.found = names
+                .map(|(name, text)| Taxonomy::of_name(name, text))
+                .collect();
+        }
+        columns.push(column);
+    }
+    let kind = parts.iter().find(|part| part.place == Place::Names);
+    for (record, taxonomy) in records.iter_mut().zip(names(&columns, headers.len())) {
+        record.taxonomy = taxonomy;
+        record.taxonomy.predicted = kind.is_some_and(|part| part.role == Predicted);
+    }
+    let samples = others(&columns, records);
+    (records.iter_mut().zip(texts)).for_each(|(record, header)| record.header = header);
+    samples
+}
+
+/// The names in each of so many headers.
+pub(super) fn names(columns: &[Column], headers: usize) -> Vec<Taxonomy> {
     let columns = Vec::from_iter(columns.iter().filter(|it| it.has_names()));
     // Many records share their names.
     let mut known: FxHashMap<(&str, Fields), Taxonomy> = FxHashMap::default();
-    for (at, record) in records.iter_mut().enumerate() {
+    let names_at = |at: usize| {
         let (mut lineage, mut ranks, mut found) = ("", Fields::default(), Taxonomy::default());
         for column in &columns {
             let text = column.values[at];
-            let is_declared = column.is_chosen() && column.pattern.is_some();
+            let is_declared = column.is_chosen && column.pattern.is_some();
             match (
                 column.found.get(at).filter(|_| !is_declared),
                 column.role.rank(),
@@ -43,12 +85,11 @@ pub(super) fn names(columns: &[Column], records: &mut [Record], is_16s: bool) {
             }
         }
         let stated = (known.entry((lineage, ranks))).or_insert_with(|| stated(lineage, ranks));
-        record.taxonomy = stated.clone();
-        record.taxonomy.complete(found);
-        if is_16s {
-            record.taxonomy.drop_host();
-        }
-    }
+        let mut taxonomy = stated.clone();
+        taxonomy.complete(found);
+        taxonomy
+    };
+    (0..headers).map(names_at).collect()
 }
 
 /// The first numbered field.
@@ -66,7 +107,7 @@ fn stated(lineage: &str, mut ranks: Fields) -> Taxonomy {
 }
 
 /// Gives each record its id, size and assembly. Returns the samples, if a field names them.
-pub(super) fn others(columns: &[Column], records: &mut [Record]) -> Vec<String> {
+fn others(columns: &[Column], records: &mut [Record]) -> Vec<String> {
     let mut samples = Vec::new();
     for column in columns {
         let mixed = mixed_accessions(column, records);
@@ -103,7 +144,7 @@ fn mixed_accessions<'a>(
     records: &[Record],
 ) -> FxHashMap<&'a str, Option<String>> {
     let mut species = FxHashMap::default();
-    if column.name == ACCESSION && !column.is_chosen() {
+    if column.name == ACCESSION && !column.is_chosen {
         for (record, &accession) in records.iter().zip(&column.values) {
             if let Some(name) = record.taxonomy.name(Rank::Species) {
                 let first = species

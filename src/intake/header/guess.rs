@@ -1,154 +1,115 @@
 //! Finds the fields of a file's headers, and the role of each.
 
-use super::{ACCESSION, CHOICES, Column, are_most, name_in};
+use super::{CHOICES, Column, apply, evident, evident_role, name_in};
 use crate::{
     Rank,
     input::{
-        Part, Planner, Taxonomy,
+        Choices, Part, Taxonomy,
         entries::id_of,
-        header_fields::{self as fields, KEYS},
+        header_fields as fields,
         labels::{is_feature_id, swarm_digest},
         names::{Name, are_credible, is_digits},
-        plan::{CHOSEN, edit},
+        plan::{Place, edit},
     },
+    intake::is_most,
     settings::{
         HeaderPattern,
-        Role::{self, Assembly, Genus, Id, Ignore, Lineage, SampleName, Size, Species},
+        Role::{Id, Ignore, Lineage, Size, Species},
     },
 };
 
-/// The role of each of [`KEYS`].
-const MARKED: [Role; KEYS.len()] = [Lineage, Genus, Species, Size, SampleName, Assembly];
-
-/// The fields of some headers, each with its role.
-pub(super) fn plan<'a>(
+/// A part for each field of the headers of a file, and one that says whether its names are predicted.
+pub(in crate::intake) fn plan(
     file: &str,
-    headers: &[&'a str],
+    headers: &[&str],
     is_16s: bool,
-    planner: &mut Planner,
-) -> Vec<Column<'a>> {
-    let (mut columns, mut open) = evident(file, headers, planner);
-    let asked = planner.settings.header;
-    let is_edited = asked != HeaderPattern::Auto || !planner.settings.edits.is_empty();
+    choices: &Choices,
+) -> Vec<Part> {
+    let (mut columns, open) = evident(headers);
+    let asked = choices.settings.header;
+    let is_edited = asked != HeaderPattern::Auto || !choices.settings.edits.is_empty();
     // Headers that all state their names show only the fields that they have in common.
-    let shown = (open.iter().zip(headers)).map(|(open, all)| if is_edited { *all } else { *open });
-    for pattern in fields::patterns(shown) {
-        let values = headers.iter().map(|it| pattern.part(it)).collect();
-        let mut column = Column::new(&pattern.to_string(), values, Ignore, "no names of species");
-        column.pattern = Some(pattern);
+    let shown = if is_edited { headers } else { &open };
+    for pattern in fields::patterns(shown.iter().copied()) {
+        let mut column = Column::of(pattern, headers);
         if pattern == HeaderPattern::Id {
             column.give(Id, "the first word");
         }
-        if let Some(role) = planner.given(file, &[&column.name], &CHOICES) {
-            column.give(role, CHOSEN);
-        } else if pattern == asked {
-            column.give(Species, CHOSEN);
-        }
-        let is_free = |it: &&str| !it.is_empty() && !id_of(it).contains('=');
-        let is_shown = match pattern {
-            HeaderPattern::Field(_) => open.iter().any(|it| is_free(&pattern.part(it))),
-            _ => column.values.iter().any(is_free),
-        };
-        columns.extend((is_shown || column.is_chosen()).then_some(column));
+        columns.push(column);
     }
+    for column in &mut columns {
+        let names = [&column.name, &format!("header {}", column.name)];
+        if let Some(role) = choices.role(file, &names.map(String::as_str), &column.choices()) {
+            (column.role, column.is_chosen) = (role, true);
+        }
+    }
+    let is_free = |text: &str| !text.is_empty() && !id_of(text).contains('=');
+    columns.retain(|column| match column.pattern {
+        Some(pattern @ HeaderPattern::Field(_)) if !column.is_chosen => {
+            open.iter().any(|header| is_free(pattern.part(header)))
+        }
+        Some(_) if !column.is_chosen => column.values.iter().any(|value| is_free(value)),
+        _ => true,
+    });
     guess_counts(&mut columns, headers);
 
-    let is_picked = |it: &Column| {
-        it.pattern.is_some() && it.is_chosen() && matches!(it.role, Species | Lineage)
+    let is_picked = |column: &Column| {
+        column.pattern.is_some() && column.is_chosen && matches!(column.role, Species | Lineage)
     };
     let mut rivals = Vec::new();
     if asked != HeaderPattern::Auto || columns.iter().any(is_picked) {
-        for column in (columns.iter_mut()).filter(|it| it.has_names() && !it.is_chosen()) {
+        for column in (columns.iter_mut()).filter(|column| column.has_names() && !column.is_chosen)
+        {
             column.give(Ignore, "you chose other names");
         }
     } else {
-        open.iter_mut().for_each(|it| *it = it.trim());
         rivals = guess_species(&mut columns, &open, is_16s);
     }
 
     let answer = |name: &String| (format!("Use {name}"), edit(file, name, Species));
-    for column in &columns {
-        let guess = (column.role, column.evidence);
-        let choices = match column.pattern {
-            Some(_) => column.choices(),
+    let part = |column: &Column| {
+        let allowed = match column.pattern {
+            Some(_) => CHOICES.to_vec(),
             None => vec![evident_role(&column.name), Ignore],
         };
-        let cells = column.values.iter().copied().filter(|it| !it.is_empty());
-        let mut part = Part::new(file, &column.name, guess, &choices).showing(cells);
-        if rivals.contains(&column.name) {
+        let cells = column
+            .values
+            .iter()
+            .copied()
+            .filter(|value| !value.is_empty());
+        let part = Part::new(file, &column.name, (column.role, column.evidence), &allowed);
+        let part = part.at(Place::Field(column.pattern)).showing(cells);
+        if column.is_chosen {
+            part.chosen(column.role)
+        } else if rivals.contains(&column.name) {
             let text = format!(
                 "The headers name different species in {}.",
                 rivals.join(" and ")
             );
-            part = part.asking(&text, rivals.iter().map(answer));
+            part.asking(&text, rivals.iter().map(answer))
+        } else {
+            part
         }
-        planner.settle(part);
-    }
-    columns
-}
-
-/// The role of a field that is told by its key or its form.
-fn evident_role(name: &str) -> Role {
-    let key = KEYS.iter().position(|it| it[0] == name);
-    key.map_or(if name == ACCESSION { Assembly } else { Lineage }, |it| {
-        MARKED[it]
-    })
-}
-
-/// The fields that are told by their key or their form, and the part of each header in which a
-/// species is still to be sought.
-fn evident<'a>(
-    file: &str,
-    headers: &[&'a str],
-    planner: &mut Planner,
-) -> (Vec<Column<'a>>, Vec<&'a str>) {
-    let mut columns: Vec<Column> = Vec::new();
-    let mut add = |columns: &mut Vec<Column<'a>>, name, values: Vec<&'a str>, evidence| {
-        let mut column = Column::new(name, values, evident_role(name), evidence);
-        if column.values.iter().all(|it| it.is_empty()) {
-            return false;
-        } else if let Some(role) = planner.given(file, &[name], &column.choices()) {
-            column.give(role, CHOSEN);
-        }
-        columns.push(column);
-        true
     };
-    let marks = Vec::from_iter(headers.iter().map(|it| fields::marks(it)));
-    for (key, names) in KEYS.iter().enumerate() {
-        let values = marks.iter().map(|it| it[key].unwrap_or_default()).collect();
-        add(&mut columns, names[0], values, "its key");
-    }
-    let has = |role: Role, at: usize| {
-        (MARKED.iter().zip(marks[at])).any(|(it, value)| *it == role && value.is_some())
+    let mut parts = Vec::from_iter(columns.iter().map(part));
+    let ids = columns
+        .iter()
+        .find(|column| column.role == Id)
+        .map_or(headers, |column| &column.values);
+    let mut named = Vec::from_iter(apply::names(&columns, headers.len()).into_iter().zip(ids));
+    named.retain(|(taxonomy, _)| taxonomy.lowest().is_some());
+    let marked = named
+        .iter()
+        .filter(|(taxonomy, _)| taxonomy.predicted)
+        .count();
+    // A classifier writes `_unclassified` only where it fails, so a quarter is enough.
+    let sign = if marked == named.len() || (marked > 1 && 4 * marked > named.len()) {
+        Some("the form of the lineages")
+    } else {
+        is_most(&named, |(_, id)| is_feature_id(id_of(id))).then_some("the ids of ASVs or OTUs")
     };
-    let (mut open, mut lineages, mut found) = (Vec::new(), Vec::new(), Vec::new());
-    for (at, &header) in headers.iter().enumerate() {
-        let is_marked = has(Species, at) || has(Lineage, at);
-        let lineage = (!is_marked).then(|| fields::lineage(header)).flatten();
-        let rest = if is_marked { "" } else { header };
-        let (before, text, taxonomy) = lineage.unwrap_or((rest, "", Taxonomy::default()));
-        let is_open = taxonomy.name(Rank::Species).is_none() && taxonomy.gap.is_none();
-        open.push(if is_open { before } else { "" });
-        lineages.push(text);
-        found.push(taxonomy);
-    }
-    if add(&mut columns, "lineage", lineages, "the form of a lineage")
-        && let Some(column) = columns.last_mut()
-    {
-        column.found = found;
-    }
-    let accession = |(at, header): (usize, &&'a str)| {
-        let accession = (!has(Assembly, at)).then(|| fields::accession(header));
-        accession.flatten().unwrap_or_default()
-    };
-    let accessions = headers.iter().enumerate().map(accession).collect();
-    add(
-        &mut columns,
-        ACCESSION,
-        accessions,
-        "the accession of an assembly",
-    );
-    (columns, open)
+    parts.extend((!named.is_empty()).then(|| choices.names(file, sign)));
+    parts
 }
 
 /// Finds the sizes of Swarm, `digest_123`, and of mothur's `get.oturep`, `read⇥Otu1|123|groups`.
@@ -158,9 +119,9 @@ fn guess_counts(columns: &mut [Column], headers: &[&str]) {
         (fields.next()).is_some_and(|it| is_feature_id(it) || is_digits(it))
             && fields.next().is_some_and(is_digits)
     };
-    let is_mothurs = are_most(headers.iter().map(is_oturep));
-    let is_swarms = are_most(headers.iter().map(|it| swarm_digest(it).is_some()));
-    for column in columns.iter_mut().filter(|it| !it.is_chosen()) {
+    let is_mothurs = is_most(headers, is_oturep);
+    let is_swarms = is_most(headers, |header| swarm_digest(header).is_some());
+    for column in columns.iter_mut().filter(|it| !it.is_chosen) {
         match column.name.as_str() {
             "field2" if is_mothurs => column.give(Id, "the OTU of mothur's get.oturep"),
             "field3" if is_mothurs => column.give(Size, "the size of mothur's get.oturep"),
@@ -192,7 +153,7 @@ fn guess_species(columns: &mut [Column], open: &[&str], is_16s: bool) -> Vec<Str
         if count == 0 || !(is_description || (has_species && 4 * count >= undescribed)) {
             continue;
         } else if has_species && !are_credible(&names, is_16s) {
-            if is_16s && column.role == Ignore && !column.is_chosen() {
+            if is_16s && column.role == Ignore && !column.is_chosen {
                 column.evidence = "most have no known genus";
             }
             continue;
@@ -211,7 +172,7 @@ fn guess_species(columns: &mut [Column], open: &[&str], is_16s: bool) -> Vec<Str
         };
         let adds = found.iter().enumerate().any(is_new);
         column.found = found;
-        match (column.is_chosen(), adds) {
+        match (column.is_chosen, adds) {
             (false, true) => column.give(Species, "most are names of species"),
             (false, false) if column.role == Ignore => column.evidence = "it repeats another field",
             _ => {}
@@ -239,6 +200,6 @@ impl Column<'_> {
         let is_other = |(a, b): (&str, &str)| {
             a.get(..1) != b.get(..1) || a.rsplit(' ').next() != b.rsplit(' ').next()
         };
-        are_most(both.map(is_other))
+        is_most(both, is_other)
     }
 }

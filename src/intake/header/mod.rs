@@ -3,12 +3,22 @@
 mod apply;
 mod guess;
 
-use crate::input::{Planner, Record, Taxonomy, labels::is_feature_id, names::Name, plan::CHOSEN};
-use crate::settings::{
-    HeaderPattern,
-    Role::{
-        self, Assembly, Class, Domain, Family, Genus, Id, Ignore, Lineage, Order, Phylum,
-        SampleName, Size, Species,
+pub(super) use apply::apply;
+pub(super) use guess::plan;
+
+use crate::{
+    Rank,
+    input::{
+        Taxonomy,
+        header_fields::{self as fields, KEYS},
+        names::Name,
+    },
+    settings::{
+        HeaderPattern,
+        Role::{
+            self, Assembly, Class, Domain, Family, Genus, Id, Ignore, Lineage, Order, Phylum,
+            SampleName, Size, Species,
+        },
     },
 };
 
@@ -32,6 +42,7 @@ struct Column<'a> {
     found: Vec<Taxonomy>,
     role: Role,
     evidence: &'static str,
+    is_chosen: bool,
 }
 
 impl<'a> Column<'a> {
@@ -43,6 +54,17 @@ impl<'a> Column<'a> {
             found: Vec::new(),
             role,
             evidence,
+            is_chosen: false,
+        }
+    }
+
+    /// The field that a pattern picks from each header.
+    fn of(pattern: HeaderPattern, headers: &[&'a str]) -> Self {
+        let values = headers.iter().map(|header| pattern.part(header)).collect();
+        let column = Self::new(&pattern.to_string(), values, Ignore, "no names of species");
+        Self {
+            pattern: Some(pattern),
+            ..column
         }
     }
 
@@ -55,39 +77,67 @@ impl<'a> Column<'a> {
         self.role == Lineage || self.role.rank().is_some()
     }
 
-    fn is_chosen(&self) -> bool {
-        self.evidence == CHOSEN
-    }
-
     fn give(&mut self, role: Role, evidence: &'static str) {
         (self.role, self.evidence) = (role, evidence);
     }
 }
 
-fn are_most(votes: impl Iterator<Item = bool>) -> bool {
-    votes.map(|it| if it { 1 } else { -1 }).sum::<i64>() > 0
+/// The role of each of [`KEYS`].
+const MARKED: [Role; KEYS.len()] = [Lineage, Genus, Species, Size, SampleName, Assembly];
+
+/// The role of a field that is told by its key or its form.
+fn evident_role(name: &str) -> Role {
+    let key = KEYS.iter().position(|it| it[0] == name);
+    key.map_or(if name == ACCESSION { Assembly } else { Lineage }, |it| {
+        MARKED[it]
+    })
 }
 
-/// Gives the records of one file what their headers say. Returns the sample of each record, or
-/// nothing if the headers name none.
-pub(super) fn label(
-    file: &str,
-    records: &mut [Record],
-    is_16s: bool,
-    planner: &mut Planner,
-) -> Vec<String> {
-    let texts = Vec::from_iter(records.iter_mut().map(|it| std::mem::take(&mut it.header)));
-    let headers = Vec::from_iter(texts.iter().map(String::as_str));
-    let columns = guess::plan(file, &headers, is_16s, planner);
-    apply::names(&columns, records, is_16s);
-    let samples = apply::others(&columns, records);
-    (records.iter_mut().zip(texts)).for_each(|(record, header)| record.header = header);
-
-    if records.iter().any(|it| it.taxonomy.lowest().is_some()) {
-        let predicted = planner.are_predicted(file, sign_of_classifier(records));
-        (records.iter_mut()).for_each(|it| it.taxonomy.predicted = predicted);
+/// The fields that are told by their key or their form, and the part of each header in which a
+/// species is still to be sought.
+fn evident<'a>(headers: &[&'a str]) -> (Vec<Column<'a>>, Vec<&'a str>) {
+    let mut columns: Vec<Column> = Vec::new();
+    let add = |columns: &mut Vec<Column<'a>>, name, values: Vec<&'a str>, evidence| {
+        let is_there = values.iter().any(|value| !value.is_empty());
+        columns.extend(is_there.then(|| Column::new(name, values, evident_role(name), evidence)));
+        is_there
+    };
+    let marks = Vec::from_iter(headers.iter().map(|it| fields::marks(it)));
+    for (key, names) in KEYS.iter().enumerate() {
+        let values = marks.iter().map(|it| it[key].unwrap_or_default()).collect();
+        add(&mut columns, names[0], values, "its key");
     }
-    samples
+    let has = |role: Role, at: usize| {
+        (MARKED.iter().zip(marks[at])).any(|(it, value)| *it == role && value.is_some())
+    };
+    let (mut open, mut lineages, mut found) = (Vec::new(), Vec::new(), Vec::new());
+    for (at, &header) in headers.iter().enumerate() {
+        let is_marked = has(Species, at) || has(Lineage, at);
+        let lineage = (!is_marked).then(|| fields::lineage(header)).flatten();
+        let rest = if is_marked { "" } else { header };
+        let (before, text, taxonomy) = lineage.unwrap_or((rest, "", Taxonomy::default()));
+        let is_open = taxonomy.name(Rank::Species).is_none() && taxonomy.gap.is_none();
+        open.push(if is_open { before.trim() } else { "" });
+        lineages.push(text);
+        found.push(taxonomy);
+    }
+    if add(&mut columns, "lineage", lineages, "the form of a lineage")
+        && let Some(column) = columns.last_mut()
+    {
+        column.found = found;
+    }
+    let accession = |(at, header): (usize, &&'a str)| {
+        let accession = (!has(Assembly, at)).then(|| fields::accession(header));
+        accession.flatten().unwrap_or_default()
+    };
+    let accessions = headers.iter().enumerate().map(accession).collect();
+    add(
+        &mut columns,
+        ACCESSION,
+        accessions,
+        "the accession of an assembly",
+    );
+    (columns, open)
 }
 
 /// The name in a part of a header, and the text that starts with it. It may follow a comma, a
@@ -112,20 +162,5 @@ fn name_in(pattern: HeaderPattern, header: &str) -> (Name, &str) {
     match Name::first([part].into_iter(), |it| *it != Name::Other) {
         (Name::Other, _) => Name::first(later.skip(1), Name::has_genus),
         found => found,
-    }
-}
-
-/// Why the names of a file are a classifier's, if its records show that.
-fn sign_of_classifier(records: &[Record]) -> Option<&'static str> {
-    let named = || records.iter().filter(|it| it.taxonomy.lowest().is_some());
-    let (all, marked) = (
-        named().count(),
-        named().filter(|it| it.taxonomy.predicted).count(),
-    );
-    // A classifier writes `_unclassified` only where it fails, so a quarter is enough.
-    if marked == all || (marked > 1 && 4 * marked > all) {
-        Some("the form of the lineages")
-    } else {
-        are_most(named().map(|it| is_feature_id(&it.id))).then_some("the ids of ASVs or OTUs")
     }
 }

@@ -29,7 +29,7 @@ pub(super) struct Feature {
 /// Ids by samples.
 #[derive(Debug)]
 pub(in crate::intake) struct Biom {
-    name: String,
+    pub(super) name: String,
     pub(super) samples: Vec<String>,
     features: Vec<Feature>,
 }
@@ -197,7 +197,11 @@ impl Biom {
                 text.extend([&id, "\t", &lineage, "\n"]);
             }
         }
-        (text.len() > headings).then(|| Sheet::of_cells(format!("{}/taxonomy", self.name), text))
+        let mut sheet = (text.len() > headings)
+            .then(|| Sheet::of_cells(format!("{}/taxonomy", self.name), text))?;
+        // The table is of a survey, and nobody knows the species of such sequences.
+        sheet.is_classified = true;
+        Some(sheet)
     }
 }
 

@@ -7,9 +7,10 @@ use crate::{
     Arrange, Rank, Result,
     input::cell::number,
     input::{
-        Taxonomy, fault,
+        Taxonomy,
         labels::is_feature_id,
         names::{is_blank, is_in},
+        plan::SheetLayout,
         sequences::is_sequence,
     },
     intake::id_index::IdIndex,
@@ -65,7 +66,7 @@ fn has_cells(row: &Row) -> bool {
 
 /// A sheet with a row for each record, and its headings found.
 #[derive(Debug)]
-pub(super) struct Table {
+pub(in crate::intake) struct Table {
     pub sheet: Sheet,
     /// A heading for each column; all are empty if the sheet has none.
     pub headings: Vec<String>,
@@ -154,16 +155,21 @@ fn aligned(header: &Row, rows: &[Row]) -> Vec<String> {
     cells.map(str::to_owned).collect()
 }
 
-/// A sheet whose headings, on `line`, are ids, the other way up. Its first row names the samples.
-pub(super) fn transposed(sheet: &Sheet, line: u64, index: &IdIndex) -> Result<Sheet> {
+/// The headings on `line` of a sheet with a row for each sample, and those rows.
+fn samples_rows(sheet: &Sheet, line: u64) -> (Vec<String>, Vec<Row>) {
     let mut rows = sheet.rows().skip_while(|row| row.line < line);
     let header = rows.next().unwrap_or_default();
-    let rows: Vec<Row> = rows
-        .filter(|row| has_cells(row) && row.cells != header.cells)
-        .collect();
-    let headings = aligned(&header, &rows);
-    let last = headings.iter().rposition(|it| joins(index, it));
-    (rows.iter()).try_for_each(|row| sheet.check_width(row, &headings, last))?;
+    let rows = Vec::from_iter(rows.filter(|row| has_cells(row) && row.cells != header.cells));
+    (aligned(&header, &rows), rows)
+}
+
+/// In a sheet whose headings on `line` are ids: the column that names the samples, and the last column of counts.
+pub(super) fn sample_column(
+    sheet: &Sheet,
+    line: u64,
+    index: &IdIndex,
+) -> Result<(usize, Option<usize>)> {
+    let (headings, rows) = samples_rows(sheet, line);
     let cells = |column: usize| rows.iter().map(move |row| row.get(column));
     let rank = |&column: &usize| {
         let is_distinct = FxHashSet::from_iter(cells(column)).len() == rows.len();
@@ -177,15 +183,22 @@ pub(super) fn transposed(sheet: &Sheet, line: u64, index: &IdIndex) -> Result<Sh
         )
     };
     let others = (0..headings.len()).filter(|&it| !joins(index, &headings[it]));
-    let Some(names) = others.rev().max_by_key(rank) else {
-        let remedy = "Add a column with the name of each sample.";
-        return Err(fault(
-            &sheet.name,
-            Some(line),
-            "No column names the samples.",
-            remedy,
-        ));
-    };
+    let remedy = "Add a column with the name of each sample.";
+    let names = others.rev().max_by_key(rank);
+    let names =
+        names.ok_or_else(|| sheet.fault(line, 0, "No column names the samples.", remedy))?;
+    Ok((
+        names,
+        headings.iter().rposition(|heading| joins(index, heading)),
+    ))
+}
+
+/// Such a sheet the other way up, so that its first row names the samples.
+pub(super) fn transposed(sheet: &Sheet, layout: SheetLayout) -> Result<Sheet> {
+    let (line, (names, last)) = (layout.headings, layout.transposed);
+    let (headings, rows) = samples_rows(sheet, line);
+    (rows.iter()).try_for_each(|row| sheet.check_width(row, &headings, last))?;
+    let cells = |column: usize| rows.iter().map(move |row| row.get(column));
     let mut text = String::new();
     for column in [names]
         .into_iter()

@@ -2,13 +2,31 @@
 
 use rustc_hash::FxHashMap;
 
-use super::sheet::{Row, Sheet};
+use super::{
+    plan::column_names,
+    sheet::{Row, Sheet},
+};
 use crate::{
     Result,
-    input::{Factor, Part, Planner},
+    input::{
+        Choices, Collection, Factor, Part,
+        cell::number,
+        plan::{Place, SheetLayout},
+    },
     settings::Role,
     words::{counted, shortened},
 };
+
+/// What stands for a missing value in any column.
+const BLANKS: [&str; 4] = ["", "NA", "NaN", "#N/A"];
+/// What else does in a column that QIIME 2's `#q2:missing` line marks as `INSDC:missing`.
+const INSDC: [&str; 5] = [
+    "not applicable",
+    "missing",
+    "not collected",
+    "not provided",
+    "restricted access",
+];
 
 /// Finds a sample by its name, or else by that in another case and with other separators, as R leaves it.
 pub(super) struct SampleIndex<'a> {
@@ -67,67 +85,159 @@ impl<'a> SampleIndex<'a> {
     }
 }
 
-/// The columns of a sheet, for the `samples` of the data. It puts them in the plan, and names in `notes`
-/// the samples that either side lacks.
-pub(in crate::intake) fn factors(
-    sheet: &Sheet,
-    samples: &[String],
-    planner: &mut Planner,
-    notes: &mut Vec<String>,
-) -> Result<Vec<Factor>> {
-    let (index, mut rows, file) = (
-        SampleIndex::new(samples),
-        Vec::from_iter(sheet.rows()),
-        &sheet.name,
-    );
-    let (guess, named) = index.best_column(&rows);
-    if named == 0 {
-        notes.push(match samples.first() {
-            Some(first) => format!(
-                "{file} is not used: it names none of the samples, such as “{}”.",
-                shortened(first)
-            ),
-            None => format!("{file} is not used: the data has no counts by sample."),
-        });
-        return Ok(Vec::new());
+/// The rows under the headings of a sheet, with QIIME 2's directives apart.
+struct Body {
+    rows: Vec<Row>,
+    directives: Vec<Row>,
+}
+
+impl Body {
+    fn new(sheet: &Sheet, headings: u64, ids: usize, samples: &SampleIndex) -> Self {
+        let is_comment = |row: &Row| {
+            samples.find(row.get(ids)).is_none()
+                && [0, ids].iter().any(|&at| row.get(at).starts_with('#'))
+        };
+        let (directives, rows) = sheet
+            .rows()
+            .filter(|row| row.line > headings)
+            .partition(is_comment);
+        Self { rows, directives }
     }
-    let first = rows
+
+    /// Whether a directive such as `#q2:types` has this value for a column.
+    fn says(&self, directive: &str, column: usize, value: &str) -> bool {
+        let is_directive = |row: &&Row| {
+            row.cells
+                .iter()
+                .any(|cell| cell.eq_ignore_ascii_case(directive))
+        };
+        self.directives
+            .iter()
+            .find(is_directive)
+            .is_some_and(|row| row.get(column).eq_ignore_ascii_case(value))
+    }
+
+    fn value<'r>(&self, row: &'r Row, column: usize) -> Option<&'r str> {
+        let is_missing = |cell: &str| {
+            BLANKS.contains(&cell)
+                || (INSDC.contains(&cell) && self.says("#q2:missing", column, "INSDC:missing"))
+        };
+        Some(row.get(column)).filter(|cell| !is_missing(cell))
+    }
+
+    /// As in QIIME 2, a column is numeric if it is declared so, or if it has only numbers and no declared type.
+    fn is_numeric(&self, column: usize) -> bool {
+        let is_number = |cell: &str| number(cell).is_some() && !cell.contains(' ');
+        let mut values = self.rows.iter().filter_map(|row| self.value(row, column));
+        self.says("#q2:types", column, "numeric")
+            || (!self.says("#q2:types", column, "categorical") && values.all(is_number))
+    }
+}
+
+/// Adds the columns of a sheet of metadata to its `parts`, which so far hold the whole sheet alone.
+pub(super) fn plan(sheet: &Sheet, samples: &SampleIndex, choices: &Choices, parts: &mut Vec<Part>) {
+    let (rows, file) = (Vec::from_iter(sheet.rows()), &sheet.name);
+    let (guess, _) = samples.best_column(&rows);
+    let Some(first) = rows
         .iter()
-        .position(|it| index.find(it.get(guess)).is_some())
-        .unwrap_or(0);
+        .position(|row| samples.find(row.get(guess)).is_some())
+    else {
+        parts[0].place = Place::Sheet(SheetLayout {
+            is_unrelated: true,
+            ..SheetLayout::default()
+        });
+        return;
+    };
     let width = rows[first].cells.len();
     // A title is narrower than the headings. Those may lack one for the names, as R writes them.
-    let is_headings = |row: &Row| {
-        2 * row.filled() > rows[first].filled()
-            || (row.cells.len() + 1 == width && width == 2 && row.line + 1 == rows[first].line)
+    let is_headings = |row: &&Row| {
+        let is_wide = 2 * row.filled() > rows[first].filled();
+        (is_wide
+            || (row.cells.len() + 1 == width && width == 2 && row.line + 1 == rows[first].line))
+            && !row.get(0).starts_with("# ")
     };
-    let top = rows[..first]
-        .iter()
-        .position(|it| is_headings(it) && !it.get(0).starts_with("# "));
-    let header = top.map(|at| rows[at].clone()).unwrap_or_default();
-    let shift = usize::from(header.cells.len() + 1 == width);
-    let heading = |column: usize| match column.checked_sub(shift).map(|at| header.get(at)) {
-        Some(heading) if !heading.is_empty() => heading.to_owned(),
-        _ => format!("column {}", column + 1),
-    };
-    let types = rows
-        .iter()
-        .find(|it| it.get(guess).eq_ignore_ascii_case("#q2:types"))
-        .cloned()
-        .unwrap_or_default();
-    rows.drain(..top.map_or(first, |at| at + 1));
-    rows.retain(|it| {
-        index.find(it.get(guess)).is_some()
-            || ![0, guess].iter().any(|&at| it.get(at).starts_with('#'))
+    let header = rows[..first].iter().find(is_headings);
+    let line = header.map_or(rows[first].line - 1, |row| row.line);
+    parts[0].place = Place::Sheet(SheetLayout {
+        headings: line,
+        ..SheetLayout::default()
     });
-
-    let names = Vec::from_iter((0..width.max(header.cells.len())).map(heading));
+    let mut headings = Vec::from_iter(header.iter().flat_map(|row| &row.cells).map(str::to_owned));
+    if headings.len() + 1 == width {
+        headings.insert(0, String::new());
+    }
+    headings.resize(width.max(headings.len()), String::new());
+    let names = column_names(&headings);
     let chosen = names
         .iter()
-        .position(|it| planner.given(file, &[it], &[Role::SampleName]).is_some());
+        .position(|name| choices.role(file, &[name], &[Role::SampleName]).is_some());
     let ids = chosen.unwrap_or(guess);
+    let body = Body::new(sheet, line, ids, samples);
+    for (column, name) in names.iter().enumerate() {
+        let guess = match column == ids {
+            true => (Role::SampleName, "it names the samples"),
+            false if body.is_numeric(column) => (Role::Numeric, "a measurement of the samples"),
+            false => (Role::Group, "it describes the samples"),
+        };
+        let part = Part::new(
+            file,
+            name,
+            guess,
+            &[Role::SampleName, Role::Group, Role::Numeric, Role::Ignore],
+        );
+        parts.push(
+            choices.settle(
+                part.at(Place::Column(column))
+                    .showing(body.rows.iter().map(|row| row.get(column))),
+            ),
+        );
+    }
+}
+
+/// Gives a collection the columns of a sheet of metadata, and names the samples that either side lacks.
+pub(in crate::intake) fn apply(
+    sheet: &Sheet,
+    parts: &[&Part],
+    file: u32,
+    collection: &mut Collection,
+) -> Result<()> {
+    let Collection {
+        samples,
+        factors,
+        notes,
+        files,
+        ..
+    } = collection;
+    let (name, index, report) = (
+        &sheet.name,
+        SampleIndex::new(&*samples),
+        &mut files[file as usize],
+    );
+    let columns = |roles: &'static [Role]| {
+        parts.iter().filter_map(move |part| match part.place {
+            Place::Column(column) if roles.contains(&part.role) => Some((column, part)),
+            _ => None,
+        })
+    };
+    let groups = || columns(&[Role::Group, Role::Numeric]);
+    (report.format, report.gave) = (
+        "sample metadata".to_owned(),
+        format!("{} to group by", counted(groups().count(), "column")),
+    );
+    let (Some((ids, _)), Some(layout)) = (columns(&[Role::SampleName]).next(), parts[0].layout())
+    else {
+        notes.push(match samples.first() {
+            Some(first) => format!(
+                "{name} is not used: no sample in it matches those of the data, such as “{}”.",
+                shortened(first)
+            ),
+            None => format!("{name} is not used: the data has no counts by sample."),
+        });
+        return Ok(());
+    };
+    let body = Body::new(sheet, layout.headings, ids, &index);
     let mut own: Vec<Option<&Row>> = vec![None; samples.len()];
-    for row in &rows {
+    for row in &body.rows {
         if let Some(earlier) = index.find(row.get(ids)).and_then(|at| own[at].replace(row))
             && earlier.cells != row.cells
         {
@@ -139,58 +249,38 @@ pub(in crate::intake) fn factors(
             return Err(sheet.fault(row.line, ids, &cause, "Keep one of the two."));
         }
     }
-    let lacking = Vec::from_iter(
-        samples
-            .iter()
-            .zip(&own)
-            .filter(|it| it.1.is_none())
-            .map(|it| it.0.as_str()),
-    );
-    let spare = Vec::from_iter(
-        rows.iter()
-            .map(|it| it.get(ids))
-            .filter(|it| !it.is_empty() && index.find(it).is_none()),
-    );
+    let lacking = samples
+        .iter()
+        .zip(&own)
+        .filter(|(_, row)| row.is_none())
+        .map(|(sample, _)| sample.as_str());
+    let spare = body
+        .rows
+        .iter()
+        .map(|row| row.get(ids))
+        .filter(|id| !id.is_empty() && index.find(id).is_none());
     for (names, what) in [
-        (lacking, "has no row for"),
-        (spare, "has rows without counts, for"),
+        (Vec::from_iter(lacking), "has no row for"),
+        (spare.collect(), "has rows without counts, for"),
     ] {
-        notes.extend((!names.is_empty()).then(|| {
+        let note = || {
             format!(
-                "{file} {what} {}: {}.",
+                "{name} {what} {}: {}.",
                 counted(names.len(), "sample"),
                 names.join(", ")
             )
-        }));
-    }
-
-    let mut factors = Vec::new();
-    for (column, name) in names.into_iter().enumerate() {
-        let guess = if column == ids {
-            (Role::SampleName, "it names the samples")
-        } else {
-            (Role::Group, "it describes the samples")
         };
-        let part = Part::new(
-            file,
-            &name,
-            guess,
-            &[Role::SampleName, Role::Group, Role::Ignore],
-        );
-        if planner.settle(part.showing(rows.iter().map(|it| it.get(column)))) == Role::Group
-            && column != ids
-        {
-            let value = |row: &Option<&Row>| {
-                Some((*row)?.get(column))
-                    .filter(|it| !["", "NA", "NaN", "#N/A"].contains(it))
-                    .map(str::to_owned)
-            };
-            factors.push(Factor {
-                name,
-                values: own.iter().map(value).collect(),
-                is_numeric: types.get(column).eq_ignore_ascii_case("numeric"),
-            });
-        }
+        notes.extend((!names.is_empty()).then(note));
     }
-    Ok(factors)
+    factors.extend(groups().map(|(column, part)| {
+        Factor {
+            name: part.name.clone(),
+            values: own
+                .iter()
+                .map(|row| Some(body.value((*row)?, column)?.to_owned()))
+                .collect(),
+            is_numeric: part.role == Role::Numeric,
+        }
+    }));
+    Ok(())
 }

@@ -3,24 +3,33 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
-    ListedSheet,
-    layout::{FEATURE_IDS, SAMPLE_IDS, Table, ids_in_headings, transposed},
+    Sheet,
+    layout::{FEATURE_IDS, SAMPLE_IDS, Table, ids_in_headings, sample_column, transposed},
     roles::Draft,
     sheet::Row,
 };
 use crate::{
     Result,
-    input::cell::number,
-    input::{Part, Planner, Record, names::is_in, plan::CHOSEN},
+    input::{
+        Choices, Part, Record,
+        cell::number,
+        names::is_in,
+        plan::{Place, SheetLayout},
+        sequences::is_sequence,
+    },
     intake::id_index::IdIndex,
     settings::Role::{
-        self, Headings, Id, Ignore, Known, Members, Metadata, Sample, SampleName, Size, Transposed,
+        self, Assembly, Headings, Id, Ignore, Isolate, Known, Members, Metadata, Predicted, Sample,
+        SampleName, Size, Transposed,
     },
 };
 
+/// Barcodes and primers are shorter than this, and amplicons are longer.
+const SHORTEST_AMPLICON: usize = 60;
+
 const OF_SHEETS: &[Role] = &[Role::Table, Transposed, Metadata, Ignore];
 
-/// A table with all its roles.
+/// A table with the roles that its plan gives.
 #[derive(Debug)]
 pub(super) struct TablePlan {
     pub table: Table,
@@ -39,6 +48,9 @@ pub(super) struct Context<'a> {
     pub records: &'a [Record],
     pub index: &'a IdIndex,
     pub is_16s: bool,
+    /// Whether the records are isolates, which have no read counts.
+    pub are_isolates: bool,
+    pub choices: &'a Choices<'a>,
 }
 
 impl TablePlan {
@@ -65,117 +77,151 @@ impl TablePlan {
             .filter(|row| !self.skipped.contains(&row.line) && !row.get(self.table.id).is_empty())
     }
 
-    /// Plans a sheet. There is no plan for one that is not to be read.
-    pub fn new(
-        listed: &ListedSheet,
-        context: Context,
-        planner: &mut Planner,
-    ) -> Result<Option<Self>> {
-        let (sheet, index) = (&listed.sheet, context.index);
-        let name = &sheet.name;
-        let is_headings = |planner: &mut Planner, row: &Row| {
-            planner
-                .given(name, &[&format!("line {}", row.line)], &[Headings])
-                .is_some()
-        };
-        let line = sheet
-            .rows()
-            .take(30)
-            .find(|row| is_headings(planner, row))
-            .map(|row| row.line);
-        let is_names = is_names_file(sheet.rows().take(50), name);
-        let across = ids_in_headings(sheet, index).filter(|_| !is_names);
-        let Some(upright) = Table::new(sheet.clone(), index, line.or(is_names.then_some(0))) else {
+    /// A sheet with the roles of its `parts`. It is `None` unless the sheet is a table of records.
+    pub fn of(sheet: &Sheet, parts: &[&Part]) -> Result<Option<Self>> {
+        let Some((role, layout)) = parts
+            .iter()
+            .find_map(|part| Some((part.role, part.layout()?)))
+        else {
             return Ok(None);
         };
-        let guess = match across {
-            Some(_) => (Transposed, "its headings match the sequences"),
-            None if upright.matches > 0 => (Role::Table, "a column matches the sequences"),
-            None if upright
-                .columns()
-                .any(|it| upright.key(it) != "group" && is_in(SAMPLE_IDS, &upright.key(it)))
-                && !upright
-                    .columns()
-                    .any(|it| is_in(FEATURE_IDS, &upright.key(it)))
-                && upright.key(0) != "label" =>
-            {
-                (Metadata, "its rows are samples")
-            }
-            None => (Role::Table, "none of its first ids matches a sequence"),
-        };
-        let mut table = match planner.settle(Part::new(name, "", guess, OF_SHEETS)) {
-            Role::Table => upright,
-            Transposed => {
-                let line = line.or(across).unwrap_or(upright.header_line());
-                match Table::new(transposed(sheet, line, index)?, index, Some(1)) {
-                    Some(table) => Table { id: 0, ..table },
-                    None => return Ok(None),
-                }
-            }
+        let (sheet, line) = match role {
+            Role::Table => (sheet.clone(), layout.headings),
+            Transposed => (transposed(sheet, layout)?, 1),
             _ => return Ok(None),
         };
-        if let Some(header) = table.header.as_ref().filter(|_| !table.sheet.is_turned()) {
-            let guess = (Headings, line.map_or("the row above the ids", |_| CHOSEN));
-            let part = Part::new(
-                name,
-                &format!("line {}", header.line),
-                guess,
-                &[Role::Record],
-            );
-            if planner.settle(part.showing(&header.cells)) == Role::Record {
-                table = Table::new(sheet.clone(), index, Some(header.line - 1))
-                    .expect("it has that row");
+        let Some(mut table) = Table::new(sheet, &IdIndex::default(), Some(line)) else {
+            return Ok(None);
+        };
+        let (mut roles, mut skipped) = (vec![Ignore; table.headings.len()], FxHashSet::default());
+        for part in parts {
+            match part.place {
+                Place::Column(column) => roles[column] = part.role,
+                Place::Row(line) if !matches!(part.role, Role::Record | Headings) => {
+                    _ = skipped.insert(line)
+                }
+                _ => {}
             }
         }
-        let mut repeats = FxHashMap::<&str, usize>::default();
-        table
-            .headings
-            .iter()
-            .for_each(|it| *repeats.entry(it).or_default() += 1);
-        let names: Vec<String> = (table.headings.iter().zip(1..))
-            .map(|(heading, number)| {
-                match heading.is_empty() || heading == "names" || repeats[heading.as_str()] > 1 {
-                    true => format!("column {number}"),
-                    false => heading.clone(),
-                }
-            })
-            .collect();
-        let given: Vec<_> = (names.iter().zip(1..))
-            .map(|(it, number)| {
-                planner.given(
-                    name,
-                    &[it, &format!("column {number}")],
-                    &Role::ALL[Id as usize..Known as usize]
-                        .iter()
-                        .copied()
-                        .chain([Ignore])
-                        .collect::<Vec<_>>(),
-                )
-            })
-            .collect();
-        table.id = given
-            .iter()
-            .position(|it| *it == Some(Id))
-            .unwrap_or(table.id);
-        let plan = Self {
-            roles: vec![Ignore; names.len()],
+        table.id = roles.iter().position(|role| *role == Id).unwrap_or(0);
+        let assembly = roles.iter().rposition(|role| *role == Assembly);
+        Ok(Some(Self {
+            assembly: assembly.or(layout.has_own_assemblies.then_some(table.id)),
+            is_predicted: parts.iter().any(|part| part.role == Predicted),
             table,
-            skipped: FxHashSet::default(),
-            is_predicted: false,
-            assembly: None,
-        };
-        let mut draft = Draft {
-            plan,
-            names,
-            given,
-            context,
-            verdicts: FxHashMap::default(),
-            rivals: Vec::new(),
-        };
-        let profiles = draft.profiles();
-        draft.judge(&profiles, is_names, planner);
-        Ok(Some(draft.settle(listed, &profiles, planner)))
+            roles,
+            skipped,
+        }))
     }
+}
+
+/// The parts of a sheet, of which the first is the sheet as a whole. Metadata gets its columns later.
+pub(super) fn parts(sheet: &Sheet, context: Context) -> Result<Vec<Part>> {
+    let (name, index, choices) = (&sheet.name, context.index, context.choices);
+    let is_headings = |row: &Row| {
+        choices
+            .role(name, &[&format!("line {}", row.line)], &[Headings])
+            .is_some()
+    };
+    let line = sheet.rows().take(30).find(is_headings).map(|row| row.line);
+    let is_names = is_names_file(sheet.rows().take(50), name);
+    let across = ids_in_headings(sheet, index).filter(|_| !is_names);
+    let Some(upright) = Table::new(sheet.clone(), index, line.or(is_names.then_some(0))) else {
+        return Ok(vec![Part::new(
+            name,
+            "",
+            (Ignore, "no rows under its headings"),
+            &[],
+        )]);
+    };
+    let guess = match across {
+        None if describes_samples(&upright, index) => (Metadata, "its rows are samples"),
+        Some(_) => (Transposed, "its headings match the sequences"),
+        None if upright.matches > 0 => (Role::Table, "a column matches the sequences"),
+        None => (Role::Table, "none of its first ids matches a sequence"),
+    };
+    let mut parts = vec![choices.settle(Part::new(name, "", guess, OF_SHEETS))];
+    let mut layout = SheetLayout::default();
+    let table = match parts[0].role {
+        Role::Table => Some(upright),
+        Transposed => {
+            layout.headings = line.or(across).unwrap_or(upright.header_line());
+            layout.transposed = sample_column(sheet, layout.headings, index)?;
+            Table::new(transposed(sheet, layout)?, index, Some(1))
+                .map(|table| Table { id: 0, ..table })
+        }
+        _ => None,
+    };
+    let Some(mut table) = table else {
+        return Ok(parts);
+    };
+    if let Some(header) = table.header.clone().filter(|_| !table.sheet.is_turned()) {
+        let guess = (Headings, "the row above the ids");
+        let part = Part::new(
+            name,
+            &format!("line {}", header.line),
+            guess,
+            &[Role::Record],
+        );
+        parts.push(choices.settle(part.at(Place::Row(header.line)).showing(&header.cells)));
+        if parts[1].role == Role::Record {
+            table =
+                Table::new(sheet.clone(), index, Some(header.line - 1)).expect("it has that row");
+        }
+        layout.headings = table.header.as_ref().map_or(0, |row| row.line);
+    }
+    let names = column_names(&table.headings);
+    let allowed = [&Role::ALL[Id as usize..Known as usize], &[Ignore, Isolate]].concat();
+    let given = |(column, number): (&String, usize)| {
+        choices.role(name, &[column, &format!("column {number}")], &allowed)
+    };
+    let given = Vec::from_iter(names.iter().zip(1..).map(given));
+    table.id = given
+        .iter()
+        .position(|role| *role == Some(Id))
+        .unwrap_or(table.id);
+    let mut draft = Draft::new(table, names, given, context);
+    let profiles = draft.profiles();
+    draft.judge(&profiles, is_names);
+    layout.has_own_assemblies = draft.has_own_assemblies;
+    parts[0].place = Place::Sheet(layout);
+    parts.extend(draft.parts(sheet, &profiles.0));
+    Ok(parts)
+}
+
+/// What the plan calls each column: its heading, unless that is empty or ambiguous.
+pub(super) fn column_names(headings: &[String]) -> Vec<String> {
+    let mut repeats = FxHashMap::<&str, usize>::default();
+    headings
+        .iter()
+        .for_each(|heading| *repeats.entry(heading).or_default() += 1);
+    let name = |(heading, number): (&String, usize)| match heading.is_empty()
+        || heading == "names"
+        || repeats[heading.as_str()] > 1
+    {
+        true => format!("column {number}"),
+        false => heading.clone(),
+    };
+    headings.iter().zip(1..).map(name).collect()
+}
+
+/// Whether a table is sample metadata by its headings. Its barcodes and primers are no sequences to analyse.
+fn describes_samples(table: &Table, index: &IdIndex) -> bool {
+    let has = |test: &dyn Fn(&str) -> bool| table.columns().any(|column| test(&table.key(column)));
+    let is_record = |cell: &str| {
+        index.find(cell).is_some() || (cell.len() >= SHORTEST_AMPLICON && is_sequence(cell))
+    };
+    let has_samples = has(&|key| {
+        (key != "group" && is_in(SAMPLE_IDS, key))
+            || key.contains("barcode")
+            || key.contains("primer")
+    });
+    let is_long_format = table.matches > 0 && has(&|key| key == "sequence");
+    has_samples
+        && !has(&|key| is_in(FEATURE_IDS, key))
+        && table.key(0) != "label"
+        && !is_long_format
+        && !table.values(table.id).any(is_record)
 }
 
 /// Whether rows are those of mothur's names file: an id, and the ids of its reads with it among them.

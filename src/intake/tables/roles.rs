@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
-    ListedSheet,
+    Sheet,
     layout::{FEATURE_IDS, SAMPLE_IDS, Table},
     names::{Naming, asked_column, namings, surest},
     numbers::{Numbers, Profile, Verdict, sum_rows},
@@ -13,9 +13,9 @@ use super::{
 use crate::{
     input::cell::{count, number},
     input::{
-        Part, Planner,
+        Part,
         names::{is_blank, is_in},
-        plan::{CHOSEN, edit},
+        plan::{CHOSEN, Place, edit},
         sequences::is_sequence,
     },
     settings::Role::{
@@ -32,25 +32,62 @@ const OF_NUMBERS: &[Role] = &[
 ];
 
 const OF_TEXTS: &[Role] = &[
-    Id, Species, Lineage, Genus, Family, Order, Class, Phylum, Domain, Assembly, SampleName,
-    Sequence, Members, Sample, Ignore,
+    Id,
+    Species,
+    Lineage,
+    Genus,
+    Family,
+    Order,
+    Class,
+    Phylum,
+    Domain,
+    Assembly,
+    SampleName,
+    Sequence,
+    Members,
+    Sample,
+    Role::Isolate,
+    Ignore,
 ];
-
-const OWN_ASSEMBLIES: &str = "a value has several species, so each row is its own assembly";
 
 /// A table whose columns are being judged.
 pub(super) struct Draft<'a> {
-    pub plan: TablePlan,
+    plan: TablePlan,
     /// What the plan calls each column, and the role that the user has given it.
-    pub names: Vec<String>,
-    pub given: Vec<Option<Role>>,
-    pub context: Context<'a>,
-    pub verdicts: FxHashMap<usize, Verdict>,
+    names: Vec<String>,
+    given: Vec<Option<Role>>,
+    context: Context<'a>,
+    verdicts: FxHashMap<usize, Verdict>,
     /// The columns of names that disagree.
-    pub rivals: Vec<usize>,
+    rivals: Vec<usize>,
+    pub has_own_assemblies: bool,
 }
 
-impl Draft<'_> {
+impl<'a> Draft<'a> {
+    pub fn new(
+        table: Table,
+        names: Vec<String>,
+        given: Vec<Option<Role>>,
+        context: Context<'a>,
+    ) -> Self {
+        let (roles, skipped) = (vec![Ignore; names.len()], FxHashSet::default());
+        Self {
+            plan: TablePlan {
+                table,
+                roles,
+                skipped,
+                is_predicted: false,
+                assembly: None,
+            },
+            names,
+            given,
+            context,
+            verdicts: FxHashMap::default(),
+            rivals: Vec::new(),
+            has_own_assemblies: false,
+        }
+    }
+
     /// The profile of each column, over the rows that are surely of records, and their number.
     pub fn profiles(&mut self) -> (Vec<Profile>, usize) {
         let (table, index) = (&mut self.plan.table, self.context.index);
@@ -74,12 +111,7 @@ impl Draft<'_> {
         (profiles, rows)
     }
 
-    pub fn judge(
-        &mut self,
-        (profiles, rows): &(Vec<Profile>, usize),
-        is_names: bool,
-        planner: &Planner,
-    ) {
+    pub fn judge(&mut self, (profiles, rows): &(Vec<Profile>, usize), is_names: bool) {
         let (table, verdicts) = (&self.plan.table, &mut self.verdicts);
         let others = || table.columns().filter(|&it| it != table.id);
         let mut texts: Vec<usize> = others()
@@ -105,7 +137,7 @@ impl Draft<'_> {
         }
 
         let mut ways = namings(table, &texts, self.context.is_16s);
-        let asked = planner
+        let asked = (self.context.choices)
             .settings
             .column
             .as_deref()
@@ -129,9 +161,14 @@ impl Draft<'_> {
         let has_names = !ways.is_empty() || verdicts.values().any(|it| it.0 == Species);
         texts.retain(|it| !verdicts.contains_key(it));
         if let Some((column, is_sound)) = assembly_column(table, &texts, ways.first()) {
+            self.has_own_assemblies = !is_sound && self.given[column].is_none();
             let verdict = match is_sound {
                 true => (Assembly, "each has one species", false),
-                false => (Ignore, OWN_ASSEMBLIES, false),
+                false => (
+                    Ignore,
+                    "a value has several species, so each row is its own assembly",
+                    false,
+                ),
             };
             verdicts.insert(column, verdict);
         }
@@ -144,6 +181,13 @@ impl Draft<'_> {
             .filter(|it| !verdicts.contains_key(it))
             .filter(is_numbers)
             .collect();
+        if self.context.are_isolates {
+            return verdicts.extend(
+                numbers
+                    .iter()
+                    .map(|&it| (it, (Measure, "isolates have no read counts", false))),
+            );
+        }
         if let Some((sample, counts)) = long_format(table, &texts, &numbers) {
             verdicts.insert(
                 sample,
@@ -187,14 +231,9 @@ impl Draft<'_> {
         verdicts.extend(judge.judge(&numbers, &self.given));
     }
 
-    /// Puts every column and odd row in the plan, with the user's edits.
-    pub fn settle(
-        mut self,
-        listed: &ListedSheet,
-        (profiles, _): &(Vec<Profile>, usize),
-        planner: &mut Planner,
-    ) -> TablePlan {
-        let (table, file) = (&self.plan.table, &listed.sheet.name);
+    /// A part for every column and every odd row, with the user's edits.
+    pub fn parts(mut self, sheet: &Sheet, profiles: &[Profile]) -> Vec<Part> {
+        let (table, file, mut parts) = (&self.plan.table, &sheet.name, Vec::new());
         for (column, name) in self.names.iter().enumerate() {
             let is_numeric = profiles[column].is_numeric() || profiles[column].is_empty();
             let (role, evidence, is_open) = match (self.given[column], self.verdicts.get(&column)) {
@@ -217,6 +256,7 @@ impl Draft<'_> {
                 (role, evidence),
                 if is_numeric { OF_NUMBERS } else { OF_TEXTS },
             )
+            .at(Place::Column(column))
             .showing(table.head.iter().map(|row| row.get(column)));
             if is_open && self.rivals.contains(&column) {
                 let names = self.rivals.iter().map(|&it| self.names[it].as_str());
@@ -247,29 +287,28 @@ impl Draft<'_> {
                 part = part.asking(&text, answers);
             }
             self.plan.roles[column] = role;
-            self.plan.assembly = match (role, evidence) {
-                (Assembly, _) => Some(column),
-                (_, OWN_ASSEMBLIES) => self.plan.assembly.or(Some(table.id)),
-                _ => self.plan.assembly,
-            };
-            planner.plan.parts.push(part);
+            parts.push(if self.given[column].is_some() {
+                part.chosen(role)
+            } else {
+                part
+            });
         }
         if self.plan.has_counts() {
-            self.settle_rows(file, planner);
+            parts.extend(self.odd_rows(file));
         }
         let (table, naming) = (&self.plan.table, Naming::of(&self.plan.roles));
         if !naming.columns.is_empty() {
             let is_of_features = table.has_feature_ids();
-            let sign = (listed.is_classified.then_some("a classifier made the file"))
+            let sign = (sheet.is_classified.then_some("a classifier made the file"))
                 .or_else(|| naming.sign_of_classifier(table))
                 .or(is_of_features.then_some("nobody knows the species of an ASV"));
-            self.plan.is_predicted = planner.are_predicted(file, sign);
+            parts.push(self.context.choices.names(file, sign));
         }
-        self.plan
+        parts
     }
 
-    /// Judges the rows whose ids are not like those of the sequences.
-    fn settle_rows(&mut self, file: &str, planner: &mut Planner) {
+    /// The parts of the rows whose ids are not like those of the sequences.
+    fn odd_rows(&self, file: &str) -> Vec<Part> {
         let (table, index) = (&self.plan.table, self.context.index);
         let columns: Vec<usize> = self
             .plan
@@ -279,9 +318,9 @@ impl Draft<'_> {
         let is_odd = |row: &Row| !table.is_regular(row.get(table.id), index);
         let odd: Vec<u64> = table.rows().filter(is_odd).map(|row| row.line).collect();
         if odd.is_empty() || columns.is_empty() {
-            return;
+            return Vec::new();
         }
-        let (sums, mut skipped) = (sum_rows(table, &columns, &odd), FxHashSet::default());
+        let (sums, mut parts) = (sum_rows(table, &columns, &odd), Vec::new());
         for row in table.rows().filter(is_odd) {
             let cells = || columns.iter().map(|&it| row.get(it));
             let id = row.get(table.id);
@@ -301,7 +340,9 @@ impl Draft<'_> {
             } else {
                 id
             };
-            let mut part = Part::new(file, name, guess, OF_ROWS).showing(cells());
+            let mut part = Part::new(file, name, guess, OF_ROWS)
+                .at(Place::Row(row.line))
+                .showing(cells());
             if guess.0 == Role::Record && (id.is_empty() || id.to_lowercase().contains("total")) {
                 let text = format!(
                     "The row “{}” matches no sequence, but is not the sum of the others.",
@@ -312,12 +353,14 @@ impl Draft<'_> {
                     ("Leave it out".to_owned(), part.edit(Sum)),
                 ];
                 part = part.asking(&text, answers);
-            } else if guess.0 == Role::Record && planner.given(file, &[name], OF_ROWS).is_none() {
-                continue;
             }
-            skipped.extend((planner.settle(part) != Role::Record).then_some(row.line));
+            let part = self.context.choices.settle(part);
+            parts.extend(
+                (part.role != Role::Record || part.is_chosen || part.question.is_some())
+                    .then_some(part),
+            );
         }
-        self.plan.skipped = skipped;
+        parts
     }
 }
 

@@ -19,7 +19,7 @@ const SAMPLE: usize = 60;
 
 /// A row that is not empty.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(super) struct Row {
+pub(in crate::intake) struct Row {
     /// Where it starts, from 1.
     pub line: u64,
     pub cells: StringRecord,
@@ -41,6 +41,10 @@ impl Row {
 #[derive(Clone, Debug)]
 pub(in crate::intake) struct Sheet {
     pub name: String,
+    /// The file that it is one of several sheets of.
+    pub book: Option<String>,
+    /// Whether its archive says that a classifier made it.
+    pub is_classified: bool,
     text: Arc<str>,
     separator: u8,
     decimal: char,
@@ -80,6 +84,8 @@ impl Sheet {
         };
         Self {
             name: name.to_owned(),
+            book: None,
+            is_classified: false,
             text: text.into(),
             separator,
             decimal: if separator == b';' { ',' } else { '.' },
@@ -97,6 +103,8 @@ impl Sheet {
     pub(super) fn of_cells(name: String, text: String) -> Self {
         Self {
             name,
+            book: None,
+            is_classified: false,
             text: composed(text.into()).into(),
             separator: b'\t',
             decimal: '.',
@@ -157,8 +165,23 @@ impl Sheet {
         }
     }
 
-    /// One sheet for each clustering, if this is a table of mothur's that has several.
-    pub fn by_label(&self) -> Vec<Self> {
+    /// Fails unless it is a table.
+    pub fn check(&self) -> Result<()> {
+        if let Some(line) = self.open_quote() {
+            let cause = "A quotation mark opens here and never closes.";
+            return Err(self.fault(line, 0, cause, "Close it, or remove it."));
+        }
+        let cause =
+            "This is neither sequences, nor a table with rows of ids, nor a distance matrix.";
+        let remedy = "A FASTA file starts with a line such as “>isolate1 Bacillus subtilis”.";
+        let table = super::Table::new(self.clone(), &Default::default(), None);
+        table
+            .map(drop)
+            .ok_or_else(|| self.fault(1, 0, cause, remedy))
+    }
+
+    /// The sheet itself or, if it is a table of mothur's with several clusterings, a sheet for each.
+    pub fn by_label(self) -> Vec<Self> {
         let mut lines = self.text.lines().filter(|line| !line.trim().is_empty());
         let header = lines.next().filter(|it| it.starts_with("label\t"));
         let mut texts = BTreeMap::<&str, String>::new();
@@ -179,11 +202,14 @@ impl Sheet {
                 .iter()
                 .any(|heading| it.contains(heading))
         });
-        let sheet = |(label, text)| Self::new(&format!("{}/{label}", self.name), text);
+        let sheet = |(label, text)| Self {
+            book: Some(self.name.clone()),
+            ..Self::new(&format!("{}/{label}", self.name), text)
+        };
         if is_shared && texts.len() > 1 {
             texts.into_iter().map(sheet).collect()
         } else {
-            Vec::new()
+            vec![self.clone()]
         }
     }
 
@@ -221,7 +247,7 @@ impl Sheet {
     }
 
     /// The line of a quote that is never closed, and so swallows the rest.
-    pub(super) fn open_quote(&self) -> Option<u64> {
+    fn open_quote(&self) -> Option<u64> {
         let is_odd = self.text.matches('"').count() % 2 == 1;
         let last = is_odd.then(|| self.rows().last())??;
         last.cells

@@ -63,9 +63,15 @@ pub(in crate::intake) fn sheets(file: &str, bytes: &[u8], limits: &Limits) -> Re
         texts.extend((!text.is_empty()).then_some((name, text)));
     }
     let is_alone = texts.len() == 1;
-    let sheet = |(name, text)| match is_alone {
-        true => Sheet::of_cells(file.to_owned(), text),
-        false => Sheet::of_cells(format!("{file}/{name}"), text),
+    let sheet = |(name, text)| {
+        let name = if is_alone {
+            file.to_owned()
+        } else {
+            format!("{file}/{name}")
+        };
+        let mut sheet = Sheet::of_cells(name, text);
+        sheet.book = Some(file.to_owned());
+        sheet
     };
     Ok(texts.into_iter().map(sheet).collect())
 }

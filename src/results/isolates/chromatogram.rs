@@ -99,7 +99,7 @@ impl Excerpt {
         let calls = self.around((middle / PITCH - 0.5) as usize);
         for call in calls.clone() {
             let [left, centre, right] = [-0.5, 0.0, 0.5].map(|it| x(call as f64 + it));
-            let is_used = self.read.used.contains(&call);
+            let is_used = self.read.plan.used.contains(&call);
             if call == self.call {
                 canvas.rectangle((left, top), (right, bottom), Ink::Accent, 0.16);
             } else if !is_used {
@@ -229,7 +229,7 @@ pub fn peaks(title: &str, excerpts: Vec<Excerpt>) -> Figure {
 
 /// The quality of all calls of a read, with those that are used. A click chooses a call.
 pub fn qualities(excerpt: Excerpt) -> Figure {
-    let (all, used) = (excerpt.trace.calls.len(), excerpt.read.used.clone());
+    let (all, used) = (excerpt.trace.calls.len(), excerpt.read.plan.used.clone());
     let description = format!(
         "The quality of {}, of which {} to {} are kept.",
         words::counted(all, "call"),

@@ -5,6 +5,7 @@ use std::{cmp::Reverse, sync::Arc};
 use crate::{
     reference::{Naming, Odds, Verdict},
     results::{identity, prelude::*},
+    traces::{Isolate, Plate},
     words::counted,
 };
 
@@ -29,6 +30,23 @@ pub struct IsolateRow {
 }
 
 impl IsolateRow {
+    /// The row of an isolate of another gene than 16S, of which the reference knows nothing.
+    fn unnamed(isolate: &Isolate, plate: &Plate) -> Self {
+        Self {
+            id: isolate.id.clone(),
+            reads: isolate
+                .reads
+                .iter()
+                .map(|&at| plate.reads[at].name.clone())
+                .collect(),
+            bases: isolate.sequence.len() - isolate.sequence.ambiguities(),
+            naming: Arc::default(),
+            conspecifics: Vec::new(),
+            more: 0,
+            remarks: isolate.remarks.clone(),
+        }
+    }
+
     /// Whether no named species is close enough to be its own.
     pub fn may_be_new(&self) -> bool {
         self.naming.verdict == Verdict::Unnamed
@@ -60,7 +78,7 @@ impl Isolates {
                 ),
                 Verdict::Unnamed => format!("{taxon}: may be new"),
                 Verdict::Organelle => "An organelle".to_owned(),
-                Verdict::None => "No match".to_owned(),
+                Verdict::None => "No 16S match".to_owned(),
             };
             let nearest = match naming.nearest() {
                 [] => String::new(),
@@ -149,7 +167,17 @@ impl Query for ListIsolates {
     const LONG: bool = true;
 
     fn answer(&self, pipeline: &Pipeline) -> Result<Isolates> {
-        let (estimator, plate) = (pipeline.estimator()?, pipeline.plate()?);
+        let plate = pipeline.plate()?;
+        if !pipeline.dataset()?.coverage.is_16s() && !plate.isolates.is_empty() {
+            return Ok(Isolates(
+                plate
+                    .isolates
+                    .iter()
+                    .map(|isolate| IsolateRow::unnamed(isolate, &plate))
+                    .collect(),
+            ));
+        }
+        let estimator = pipeline.estimator()?;
         let (dataset, graph) = (
             estimator.analysis().dataset(),
             estimator.analysis().clusterer().graph(),
@@ -231,7 +259,7 @@ impl Command for ListIsolates {
             .settings
             .sampling
             .get_or_insert(crate::settings::Sampling::Isolates);
-        let isolates = self.answer(&terminal.load()?)?;
+        let isolates = self.answer(&terminal.prepare()?)?;
         if isolates.0.iter().any(IsolateRow::may_be_new) {
             terminal.note(Naming::UNNAMED);
         }

@@ -93,9 +93,9 @@ impl Query for ShowTrace {
         let reads = &pipeline.plate()?.reads;
         let read = reads.iter().find(|it| Some(&it.name) == self.0.as_ref());
         let read = read
-            .or(reads.iter().find(|it| it.failure.is_none()))
+            .or(reads.iter().find(|it| it.plan.failure.is_none()))
             .or(reads.first());
-        Ok(read.map(|it| Excerpt::new(it, (it.used.start + it.used.end) / 2, false)))
+        Ok(read.map(|it| Excerpt::new(it, (it.plan.used.start + it.plan.used.end) / 2, false)))
     }
 }
 
@@ -152,7 +152,7 @@ impl Query for FindPeaks {
             let (calls, reads) = (isolate.calls.get(at)?.iter(), &plate.reads);
             Some(calls.map(move |&(read, call)| {
                 let read = &reads[read as usize];
-                Excerpt::new(read, call as usize, read.is_reversed != is_turned)
+                Excerpt::new(read, call as usize, read.plan.is_reversed != is_turned)
             }))
         };
         Ok(self.0.iter().filter_map(behind).flatten().collect())
@@ -195,7 +195,10 @@ impl Command for TracesCommand {
                 "These files hold no Sanger reads. Give .ab1, FASTQ or FASTA files.",
             ));
         }
-        plate.notes().iter().for_each(|note| terminal.note(note));
+        let planned = pipeline.importer.plan(&pipeline)?.notes;
+        for note in plate.notes().iter().chain(&planned) {
+            terminal.note(note);
+        }
         match self {
             Self { summary: true, .. } => terminal.print(&plate.summary()),
             Self { calls: true, .. } => plate.write_calls(terminal.out.out),

@@ -108,7 +108,7 @@ impl Command for Identify {
     fn run(self, terminal: &mut Terminal) -> io::Result<()> {
         terminal.note_unused("here", |_, step| step >= Step::Aligning);
         terminal.pipeline.settings.keep_all = true;
-        let identified = self.answer(&terminal.load()?)?;
+        let identified = self.answer(&terminal.prepare()?)?;
         terminal.note(Naming::CAVEAT);
         if identified.count(Verdict::Unnamed) > 0 {
             terminal.note(Naming::UNNAMED);

@@ -14,8 +14,8 @@ use crate::{
     words::{count, counted, listed, same_name, shortened},
 };
 
-/// The default depth is that of the smallest sample with so many reads.
-const ENOUGH: u64 = 1_000;
+/// A sample has failed if the median sample has over this many times its reads.
+const FAILED: u64 = 5;
 /// The distances of more samples would take minutes.
 const MOST_SAMPLES: usize = 2_000;
 /// Drawing more reads from a sample would take too much memory.
@@ -55,7 +55,7 @@ impl FromStr for Depth {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::Args))]
 pub struct Design {
-    /// Rarefy each sample to N reads, or not at all [default: the smallest sample with 1,000 or more]
+    /// Rarefy each sample to N reads, or not at all [default: the smallest sample that has a fifth of the median's reads]
     #[cfg_attr(feature = "cli", arg(long, value_name = "N|all"))]
     pub depth: Option<Depth>,
     /// The column of the metadata to group by, or none [default: the first that makes groups]
@@ -195,9 +195,15 @@ impl Study {
                 .iter()
                 .map(|it| it.iter().map(|it| it.1).sum::<u64>()),
         );
-        let smallest = |least| totals.iter().copied().filter(|&it| it >= least).min();
+        let mut sizes = Vec::from_iter(totals.iter().copied().filter(|&reads| reads > 0));
+        sizes.arrange();
+        let twice_median = sizes
+            .get(sizes.len() / 2)
+            .map_or(0, |upper| upper + sizes[(sizes.len() - 1) / 2]);
         let depth = match design.depth {
-            None => smallest(ENOUGH).or(smallest(1)),
+            None => sizes
+                .into_iter()
+                .find(|reads| 2 * FAILED * reads >= twice_median),
             Some(Depth::Reads(reads)) => Some(reads.get().into()),
             Some(Depth::All) => None,
         };

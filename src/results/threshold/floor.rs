@@ -38,16 +38,3 @@ impl Pipeline<'_> {
         Ok((run, note))
     }
 }
-
-#[cfg(feature = "cli")]
-impl Terminal<'_> {
-    /// Lowers the floor [under the optima](Pipeline::with_floor_under_optima), unless it was chosen.
-    pub fn lower_floor(&mut self) -> Result<()> {
-        if !self.has_floor {
-            let (pipeline, note) = self.pipeline.with_floor_under_optima()?;
-            self.pipeline = pipeline;
-            note.into_iter().for_each(|it| self.note(it));
-        }
-        Ok(())
-    }
-}

@@ -15,6 +15,11 @@ struct Expected {
     /// The values of some columns.
     #[serde(default)]
     column: BTreeMap<String, Vec<String>>,
+    /// The same, but each cell need only hold the text.
+    #[serde(default)]
+    includes: BTreeMap<String, Vec<String>>,
+    /// How many rows come out.
+    rows: Option<usize>,
     /// Whether no record may be set aside.
     #[serde(default)]
     kept: bool,
@@ -69,18 +74,30 @@ fn fault(folder: &Path) -> Option<String> {
         )
     };
     let samples = text.lines().next()?.split('\t').skip(1);
-    let is_right = (want.totals.is_some() || want.predicted.is_some() || !want.column.is_empty())
-        && want
-            .totals
-            .is_none_or(|totals| totals == samples.map(total).collect())
-        && want
-            .column
-            .iter()
-            .all(|(name, wanted)| values(name) == *wanted)
-        && (!want.kept || values("status").iter().all(|it| it.starts_with("kept")))
-        && want
-            .predicted
-            .is_none_or(|it| it == values("threshold").iter().all(|it| it == "NA"));
+    let holds = |(name, texts): (&String, &Vec<String>)| {
+        let cells = values(name);
+        cells.len() == texts.len()
+            && cells
+                .iter()
+                .zip(texts)
+                .all(|(cell, text)| cell.contains(text))
+    };
+    let has_values = !(want.column.is_empty() && want.includes.is_empty());
+    let is_right =
+        (want.totals.is_some() || want.predicted.is_some() || want.rows.is_some() || has_values)
+            && want.includes.iter().all(holds)
+            && want.rows.is_none_or(|count| count == rows.len())
+            && want
+                .totals
+                .is_none_or(|totals| totals == samples.map(total).collect())
+            && want
+                .column
+                .iter()
+                .all(|(name, wanted)| values(name) == *wanted)
+            && (!want.kept || values("status").iter().all(|it| it.starts_with("kept")))
+            && want
+                .predicted
+                .is_none_or(|it| it == values("threshold").iter().all(|it| it == "NA"));
     (!is_right).then_some(text)
 }
 
@@ -92,5 +109,5 @@ fn every_case_is_read_right_or_refused_with_its_cause() {
             .map(|it| it.unwrap().path()),
     );
     let faults = Vec::from_iter(folders.iter().filter_map(|it| Some((it, fault(it)?))));
-    assert!(folders.len() >= 46 && faults.is_empty(), "{faults:#?}");
+    assert!(folders.len() >= 68 && faults.is_empty(), "{faults:#?}");
 }

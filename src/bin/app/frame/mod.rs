@@ -71,7 +71,7 @@ pub fn app() -> AnyView {
             <div class="stage" data-waiting=move || course.is_waiting().to_string()>
                 <style>{move || course.style()}</style>
                 <div hidden=move || !has_data_bar()>{framed(data_bar::data_bar)}</div>
-                {banner::banner()}
+                {banner::banner(data)}
                 {framed(navigation::pages)}
                 <div class="result" inert=move || !is_current.get()>{live(dock)}</div>
                 <div class="view">

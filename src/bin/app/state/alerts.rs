@@ -1,7 +1,7 @@
 //! Messages about what went wrong. They stay until dismissed, or until other data is asked for.
 
 use leptos::prelude::*;
-use otulab::{Remedy, plot::Select, settings::Settings};
+use otulab::Remedy;
 
 thread_local! {
     static ALERTS: ArcRwSignal<Vec<Alert>> = ArcRwSignal::default();
@@ -11,43 +11,23 @@ thread_local! {
 #[derive(Clone, PartialEq)]
 pub struct Alert {
     pub text: String,
-    pub offers: Vec<Offer>,
-}
-
-/// A button that changes the address.
-#[derive(Clone, PartialEq)]
-pub struct Offer {
-    pub label: String,
-    pub select: Select,
-}
-
-impl Offer {
-    /// A remedy for the data that `base` names, which has these `settings`. It leads to the data
-    /// view where the user must give the value.
-    pub fn of(remedy: &Remedy, base: Select, settings: &Settings) -> Self {
-        let list = Settings::find(&remedy.setting).filter(|it| it.is_list());
-        let select = match (&remedy.value, list.and_then(|it| (it.get)(settings))) {
-            (None, _) => base.with("view", "data"),
-            (Some(value), Some(items)) if !value.is_empty() => {
-                base.with(&remedy.setting, format!("{items}\n{value}"))
-            }
-            (Some(value), _) => base.with(&remedy.setting, value),
-        };
-        let label = remedy.action.clone();
-        Self { label, select }
-    }
+    /// If it says why data was refused, the changes that would help.
+    pub remedies: Option<Vec<Remedy>>,
 }
 
 /// Shows a message, written as prose.
 pub fn warn(text: &str) {
-    offer(text, Vec::new());
+    show(text.to_owned(), None);
 }
 
-/// Shows a message with buttons.
-pub fn offer(text: &str, offers: Vec<Offer>) {
-    dismiss(text);
-    let text = text.to_owned();
-    alerts().write().push(Alert { text, offers });
+/// Says why data was refused.
+pub fn refuse(text: String, remedies: Vec<Remedy>) {
+    show(text, Some(remedies));
+}
+
+fn show(text: String, remedies: Option<Vec<Remedy>>) {
+    dismiss(&text);
+    alerts().write().push(Alert { text, remedies });
 }
 
 /// Takes one message away.

@@ -25,7 +25,7 @@ pub use drawing::drawing;
 pub use embed::withhold_embeds;
 pub use figure::figure;
 pub use picker::{file_button, give};
-pub use remedies::{offered, remedied};
+pub use remedies::{offered, remedied, reply, undo_button};
 pub use table::{Rows, data_table, fixed_table, headed};
 pub use text::*;
 

@@ -3,21 +3,34 @@
 use leptos::prelude::*;
 use otulab::Remedy;
 
-use super::{Select, controls, html, literal};
-use crate::state::{alerts::Offer, *};
+use super::{controls, html, literal};
+use crate::state::Data;
 
-/// A button for each offer, if there is any.
-pub fn offered(offers: Vec<Offer>) -> Option<AnyView> {
-    let button = |Offer { label, select }| {
-        view! { <button type="button" class="button remedy" data-select=select.to_string()>{label}</button> }
-            .into_any()
-    };
-    (!offers.is_empty()).then(|| controls(offers.into_iter().map(button).collect()))
+/// A button that answers a message.
+pub fn reply(label: &str, act: impl Fn() + 'static) -> AnyView {
+    view! { <button type="button" class="button remedy" on:click=move |_| act()>{label.to_owned()}</button> }.into_any()
 }
 
-/// A notice of the library about the data on screen, with its remedies. Reactive.
+/// A button for each remedy.
+pub fn offered(remedies: &[Remedy]) -> Vec<AnyView> {
+    let data = expect_context::<Data>();
+    let button = |remedy: Remedy| reply(&remedy.action.clone(), move || data.mend(&remedy));
+    remedies.iter().cloned().map(button).collect()
+}
+
+/// A notice of the library about the data on screen, with its remedies.
 pub fn remedied(text: &str, remedies: &[Remedy]) -> AnyView {
-    let offer = |remedy| Offer::of(remedy, Select::default(), &settings(&Current));
-    let buttons = offered(remedies.iter().map(offer).collect());
+    let buttons = (!remedies.is_empty()).then(|| controls(offered(remedies)));
     view! { <div class="notice"><p inner_html=html(&literal(text)) />{buttons}</div> }.into_any()
+}
+
+/// A button that takes back the last change to the user's files or edits, while there is one.
+pub fn undo_button() -> AnyView {
+    let data = expect_context::<Data>();
+    let can_undo = Memo::new(|_| crate::state::open_files(|open| open.can_undo()));
+    super::live(move || {
+        can_undo
+            .get()
+            .then(|| super::button("Undo the last change", move || data.undo()))
+    })
 }

@@ -97,7 +97,7 @@ impl View {
         };
         let it = analysis.results();
         match self.name {
-            "traces" => it.sanger[0] > 0 || data.refused.read().is_some(),
+            "traces" => it.sanger[0] > 0 || data.refused.get().is_some_and(|it| it.has_traces),
             "reads" => it.has_reads,
             "genomes" => it.has_genomes,
             // The OTUs of another program can be checked too.

@@ -125,7 +125,6 @@ impl Command for ReportCommand {
     fn run(self, terminal: &mut Terminal) -> io::Result<()> {
         let Cut { method, threshold } = self.cut;
         terminal.load_down_to(threshold)?;
-        terminal.lower_floor()?;
         let pipeline = terminal.pipeline.clone();
         let results = Analyse {
             keeps_floor: true,

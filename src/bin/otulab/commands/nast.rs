@@ -39,7 +39,7 @@ impl Command for NastCommand {
                 .clone(),
             None => Template::bundled(),
         });
-        let pipeline = terminal.load()?;
+        let pipeline = terminal.prepare()?;
         if let Ok(pair) = self.pair.try_into() {
             let both = AlignBothWays { template, pair }.answer(&pipeline)?;
             return both

@@ -20,7 +20,7 @@ type Visit<'a> = dyn FnMut(&str, u64, &[(usize, u64)]) -> Result<()> + 'a;
 
 impl TablePlan {
     /// The names of the samples that it counts. Without any, each id has one count, its total.
-    pub(super) fn samples(&self) -> Vec<String> {
+    pub(in crate::intake::tables) fn samples(&self) -> Vec<String> {
         let Some(column) = self.column(Role::SampleName) else {
             let name = |column: usize| match &self.table.headings[column][..] {
                 "" => format!("column {}", column + 1),
@@ -165,6 +165,9 @@ impl Join<'_> {
             let cause = format!("The sample “{}” is there twice.", shortened(name));
             return refuse(names_line, &cause, "Give each its own name.");
         }
+        for name in names {
+            *self.tables_of_sample.entry(name.clone()).or_default() += 1;
+        }
         let samples: Vec<u32> = names.iter().map(|name| self.samples.index(name)).collect();
         let (mut seen, mut unmatched, mut reads) = (FxHashSet::default(), 0, 0_u64);
         let mut first = None;
@@ -195,7 +198,11 @@ impl Join<'_> {
                 first.unzip(),
                 "Open the table with the sequences that it counts.",
             );
-            return refuse(line, &self.mismatch(&id.unwrap_or_default()), remedy);
+            return refuse(
+                line,
+                &super::mismatch(&id.unwrap_or_default(), &self.collection.records[0].id),
+                remedy,
+            );
         }
 
         let samples = match samples.len() {
@@ -207,7 +214,8 @@ impl Join<'_> {
         Ok(())
     }
 
-    /// Counts take the place of what headers say. Two tables may repeat a count, or add samples.
+    /// Counts take the place of what headers say. A sample that two tables count differently was
+    /// sequenced twice, and its counts are added. If the tables agree, the sample is counted once.
     pub(super) fn apply_counts(&mut self) -> Result<()> {
         if self.counts.is_empty() {
             return Ok(());
@@ -218,14 +226,45 @@ impl Join<'_> {
             notes,
             ..
         } = self.collection;
+        let mut rerun = FxHashSet::default();
+        for counts in self.counts.values_mut() {
+            counts.arrange();
+            rerun.extend(
+                counts
+                    .array_windows()
+                    .filter(|[a, b]| a.0 == b.0 && a.1 != b.1)
+                    .filter_map(|[a, _]| a.0),
+            );
+        }
+        self.tables_of_sample.retain(|_, tables| *tables > 1);
+        let (added, same): (Vec<&str>, _) = (self.tables_of_sample.keys().map(String::as_str))
+            .partition(|name| rerun.contains(&self.samples.index(name)));
+        for (names, outcome) in [
+            (added, "the counts were added together"),
+            (same, "no count differs, so each count was used once"),
+        ] {
+            let (samples, listed) = (
+                counted(names.len(), "sample"),
+                listed(names.iter().copied()),
+            );
+            notes.extend(
+                (!names.is_empty())
+                    .then(|| format!("Two tables count {samples} ({listed}), and {outcome}.")),
+            );
+        }
         let mut uncounted = Vec::new();
         for (index, record) in (0..).zip(records.iter_mut()) {
             let mut counts = self.counts.remove(&index).unwrap_or_else(|| {
                 uncounted.push(record.id.clone());
                 Vec::new()
             });
-            counts.arrange();
-            counts.dedup();
+            counts.dedup_by(|later, first| match first.0 {
+                Some(sample) if later.0 == first.0 && rerun.contains(&sample) => {
+                    first.1 += later.1;
+                    true
+                }
+                _ => later == first,
+            });
             record.counts = counts
                 .iter()
                 .filter_map(|&(it, count)| Some((it?, count)))

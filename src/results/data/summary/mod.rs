@@ -5,9 +5,11 @@ mod figure;
 pub use figure::*;
 
 use crate::{
+    imported::Intake,
     input::{Collection, Plan},
     prepare::Summary,
     results::prelude::*,
+    settings::Step,
 };
 
 /// A row for each record of the input, in its order: what was read, and what became of it.
@@ -76,7 +78,7 @@ impl Command for InspectCommand {
             terminal.print(&plan.table())?;
             return Ok(terminal.read().map(drop)?);
         }
-        let pipeline = terminal.load()?;
+        let pipeline = terminal.prepare()?;
         let (collection, dataset) = (pipeline.collection()?, pipeline.dataset()?);
         for file in &collection.files {
             terminal.note(format!("{} ({}): {}.", file.name, file.format, file.gave));
@@ -94,10 +96,9 @@ impl Query for ReadPlan {
     type Answer = Plan;
 
     fn answer(&self, pipeline: &Pipeline) -> Result<Plan> {
-        match pipeline.collection() {
-            Ok(collection) => Ok(collection.plan.clone()),
-            Err(Error::Cancelled) => Err(Error::Cancelled),
-            Err(_) => pipeline.importer.plan(pipeline),
+        match pipeline.cache.get::<Intake>(&pipeline.key(Step::Reading)) {
+            Some(intake) => Ok(intake.collection.plan.clone()),
+            None => pipeline.importer.plan(pipeline),
         }
     }
 }

@@ -38,7 +38,7 @@ impl Command for CompareCommand {
         terminal.note_unused("here", |name, _| name == "floor");
         // A read may well be compared with a whole gene.
         terminal.pipeline.settings.keep_all = true;
-        let pipeline = terminal.load()?;
+        let pipeline = terminal.prepare()?;
         let dataset = pipeline.dataset()?;
         let pair = match &self.pair[..] {
             [a, b] => Comparison::of_records(&dataset, [a, b])?,

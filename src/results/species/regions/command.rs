@@ -86,7 +86,7 @@ impl Command for RegionsCommand {
 
     fn run(self, terminal: &mut Terminal) -> io::Result<()> {
         let own = std::mem::take(&mut terminal.pipeline.settings.region);
-        let pipeline = terminal.load()?;
+        let pipeline = terminal.prepare()?;
         let all = CompareRegions {
             own,
             selection: self.group.clone(),

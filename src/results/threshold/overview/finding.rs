@@ -17,6 +17,12 @@ pub fn finding(
     linked: bool,
 ) -> String {
     if let Some(isolates) = results.isolates {
+        if results.is_other_marker() {
+            return format!(
+                "This data has **{}**. The reads are not of the 16S gene, so the isolates cannot be named.",
+                words::counted(isolates, "isolate")
+            );
+        }
         return of_isolates(isolates, estimate);
     }
     let rank = results.rank;

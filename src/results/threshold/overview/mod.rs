@@ -119,7 +119,7 @@ impl Query for Analyse {
         let optima = || analysis.optima.get_or_init(|| Optima::new(&sweep)).clone();
         let (plate, records) = (pipeline.plate()?, dataset.members.len() as u32);
         let are_isolates = obstacle.is_some()
-            && dataset.coverage.is_16s()
+            && (dataset.coverage.is_16s() || !plate.isolates.is_empty())
             && pipeline.sampling()? == Sampling::Isolates
             && (dataset.sequences.len() > 2 || !plate.isolates.is_empty());
         Ok(Results {

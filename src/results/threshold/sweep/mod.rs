@@ -162,8 +162,7 @@ impl Command for SweepCommand {
 #[cfg(feature = "cli")]
 impl Terminal<'_> {
     /// Scores `methods`, and says why any scores are missing.
-    pub fn sweep(&mut self, methods: &[Method]) -> Result<Sweep> {
-        self.lower_floor()?;
+    pub fn sweep(&self, methods: &[Method]) -> Result<Sweep> {
         let sweep = self
             .pipeline
             .analysis()?

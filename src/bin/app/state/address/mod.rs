@@ -127,8 +127,26 @@ fn restore() {
         _ => query,
     };
     let mut faults = Vec::new();
-    Address::default().with(&query, &mut faults).put();
+    let address = Address::default().with(&query, &mut faults);
+    let edits = own_edits(&address).to_string();
+    address.with(&edits, &mut faults).put();
     report(&faults);
+}
+
+/// The edits of the user's files that an address names. They belong to the files and not to the history,
+/// so Back leaves them as they are. Files that are not at hand have only the edits that their link spells out.
+pub fn own_edits(address: &impl Keys) -> Select {
+    let Some(set) = address.get(OWN) else {
+        return Select::default();
+    };
+    let current = untrack(|| super::open_files(|open| Some(open.current(set)?.settings.clone())));
+    let settings = current.unwrap_or_else(|| {
+        super::settings(&Address::lenient(&location().search().unwrap_or_default()))
+    });
+    let edits = Settings::ALL.iter().filter(|setting| setting.is_edit());
+    edits.fold(Select::default(), |select, setting| {
+        select.with(setting.name, setting.change(&settings).unwrap_or_default())
+    })
 }
 
 fn report(faults: &[String]) {

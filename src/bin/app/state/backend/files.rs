@@ -1,6 +1,6 @@
 //! The bytes of every set of files. The page keeps them, so that a new worker can have them too.
 
-use std::{cell::RefCell, collections::BTreeSet};
+use std::cell::RefCell;
 
 use futures::{
     future::{AbortHandle, abortable},
@@ -35,30 +35,12 @@ pub enum Origin {
 /// Files by name. A blob lies outside the page's memory, and reaches the worker without a copy.
 pub type Files = Vec<(String, Blob)>;
 
-/// Adds files to a set. One whose name is taken gets a number, in front so that its ending and its
-/// mark of a mate stay as they are.
-pub fn joined(mut files: Files, more: Files) -> Files {
-    let mut taken: BTreeSet<String> = files.iter().map(|file| file.0.clone()).collect();
-    for (given, blob) in more {
-        let (mut name, mut number) = (given.clone(), 1);
-        while !taken.insert(name.clone()) {
-            number += 1;
-            name = format!("({number}) {given}");
-        }
-        files.push((name, blob));
-    }
-    files
-}
-
-/// A user's files, each under a name of its own.
+/// A user's files by name.
 pub fn named(files: Vec<File>) -> Files {
-    joined(
-        Files::new(),
-        files
-            .into_iter()
-            .map(|file| (file.name(), file.into()))
-            .collect(),
-    )
+    files
+        .into_iter()
+        .map(|file| (file.name(), file.into()))
+        .collect()
 }
 
 /// Sets of files by [`FilesId`]. The examples come first, each empty until it is downloaded.

@@ -23,7 +23,7 @@ use otulab::{
 
 pub use busy::{after_pause, is_busy, is_changing};
 pub use failure::Failure;
-pub use files::{Files, Origin, bytes_of, download_bytes, joined, named};
+pub use files::{Files, Origin, bytes_of, download_bytes, named};
 pub use latest::Latest;
 pub use watch::{Answered, Question, Watch};
 

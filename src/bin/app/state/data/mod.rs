@@ -4,6 +4,7 @@ mod analysis;
 mod reading;
 mod reference;
 mod source;
+mod stash;
 
 use std::sync::Arc;
 
@@ -13,6 +14,7 @@ use otulab::{
     Error, Threshold,
     cluster::Method,
     input::{FilesId, examples},
+    open_files::{Fit, Status},
     plot::{Select, prose::literal, words},
     reference::Reference,
     results::{Analyse, ReadPlan, Results, Run},
@@ -20,19 +22,20 @@ use otulab::{
 };
 
 pub use analysis::Analysis;
-pub use reading::{Reading, Refused, is_within};
+pub use reading::{Reading, Refused};
 pub use reference::{
     Loaded, estimate, example_ready, genome_curves, load_reference, loaded, own_reference,
     rests_on_own_reference, set_reference,
 };
 pub use source::{Source, own_sources, settings, source};
+pub use stash::open_files;
 
 use crate::state::{
     address::{
         self, Current, Keys,
         keys::{self, THRESHOLD},
     },
-    alerts::{self, Offer},
+    alerts,
     backend::{Backend, Failure, Latest},
 };
 
@@ -81,7 +84,9 @@ pub struct Data {
     pub last: RwSignal<Option<Analysis>>,
     /// The latest files and settings, if the library would not read or analyse them.
     pub refused: RwSignal<Option<Refused>>,
-    /// What the address asks for, or `None` while that is files that are not at hand.
+    /// What the last change to the files has replaced, as prose.
+    pub news: RwSignal<String>,
+    /// What is on trial or else what the address asks for, or `None` while that is files that are not at hand.
     wanted: Memo<Option<Wanted>>,
     /// The values of the keys when `last` was current. A failure restores them.
     way_back: StoredValue<Select>,
@@ -97,38 +102,71 @@ impl Data {
             phase: RwSignal::new(Phase::Running),
             last: RwSignal::new(None),
             refused: RwSignal::new(None),
+            news: RwSignal::default(),
             wanted: Memo::new(|_| {
-                (source().is_at_hand() && !is_spared()).then(|| {
-                    (
-                        source(),
-                        settings(&Current),
-                        analyse(&Current),
-                        own_reference(),
-                    )
-                })
+                let trial = Reading::on_trial()
+                    .filter(|it| matches!(it.1, Status::Checking | Status::Running));
+                let address = || (source().is_at_hand() && !is_spared()).then(Reading::of_address);
+                let Reading { source, settings } = trial.map(|it| it.0).or_else(address)?;
+                Some((source, settings, analyse(&Current), own_reference()))
             }),
             way_back: StoredValue::default(),
             again: Trigger::new(),
         };
+        // Other data in the address ends a trial, and other settings apply to the trial too.
+        let named = Memo::new(|_| (source().first_version(), settings(&Current)));
+        Effect::new(move |earlier: Option<(Source, Settings)>| {
+            let (source, now) = named.get();
+            let set = untrack(|| keys::OWN.get());
+            untrack(
+                || match (earlier.filter(|it| it.0 == source), Reading::on_trial()) {
+                    (Some((_, then)), Some((trial, Status::Running))) => {
+                        let changed = Settings::ALL
+                            .iter()
+                            .filter(|it| it.change(&now) != it.change(&then));
+                        let change = |all: Settings, it: &otulab::settings::Setting| {
+                            all.with(it.name, &it.change(&now).unwrap_or_default())
+                        };
+                        stash::update(|open| open.edit(changed.fold(trial.settings, change)));
+                    }
+                    _ => stash::update(|open| open.show(set)),
+                },
+            );
+            (source, now)
+        });
         let (latest, spared) = (Latest::new(), Memo::new(|_| is_spared()));
+        let status = Memo::new(|_| Reading::on_trial().map(|it| it.1));
         Effect::new(move |earlier: Option<()>| {
             data.again.track();
-            let (wanted, is_spared) = (data.wanted.get(), spared.get());
+            let (wanted, is_spared, status) = (data.wanted.get(), spared.get(), status.get());
+            let is_on_trial = matches!(status, Some(Status::Checking | Status::Running));
             untrack(|| match wanted {
-                Some(wanted) if !data.is_current() => {
-                    if earlier.is_some() {
+                Some(wanted) if is_on_trial || !data.is_current() => {
+                    // The data that a refused file interrupted is analysed again under the refusal.
+                    if earlier.is_some() && status != Some(Status::Refused) {
                         alerts::clear();
+                        data.refused.set(None);
+                        data.news.set(String::new());
                     }
-                    data.drop_refused();
+                    Source::release_all_but(data.last.get().map(|last| last.source));
                     data.phase.set(Phase::Running);
                     latest.spawn(data.analyse(wanted, earlier.is_none()));
                 }
                 _ => {
                     latest.spawn(async {});
+                    let is_of_a_trial = |it: &Refused| !it.reading.source.is_at_hand();
+                    if data.refused.read().as_ref().is_some_and(is_of_a_trial) {
+                        data.discard();
+                    }
                     if is_spared {
                         data.phase.set(Phase::Done);
                     } else if !data.is_current() {
-                        data.phase.set(Phase::Idle);
+                        let is_refused = status == Some(Status::Refused);
+                        data.phase.set(if is_refused {
+                            Phase::Error
+                        } else {
+                            Phase::Idle
+                        });
                     } else if data.phase.get() == Phase::Running || alerts::all().is_empty() {
                         data.phase.set(Phase::Done);
                     }
@@ -137,7 +175,7 @@ impl Data {
         });
         Effect::new(move || {
             address::track();
-            if data.is_current() {
+            if data.is_current() && untrack(Reading::on_trial).is_none() {
                 data.way_back.set_value(address::snapshot());
             }
         });
@@ -197,7 +235,10 @@ impl Data {
 
     /// Asks once more for an analysis that failed or was cancelled.
     pub fn retry(self) {
-        self.again.notify();
+        match untrack(Reading::on_trial) {
+            Some((trial, _)) => stash::update(|open| open.edit(trial.settings)),
+            None => self.again.notify(),
+        }
     }
 
     /// Only the first analysis of a visit can be the precomputed one: by the second there is a worker.
@@ -224,114 +265,110 @@ impl Data {
             Ok(files) => files,
             Err(failure) => return self.fail(reading, None, &failure).await,
         };
+        let trial = untrack(Reading::on_trial)
+            .filter(|it| it.0 == reading)
+            .map(|it| it.1);
+        if trial == Some(Status::Checking) {
+            let (fit, _) = fit(&Run::new(files, reading.settings)).await;
+            return stash::update(|open| open.checked(fit));
+        }
         let analysis = match finish(wanted, files, stored).await {
             Ok(analysis) => analysis,
             Err(failure) => return self.fail(reading, Some(files), &failure).await,
         };
-        source.remember(&reading.settings);
+        match trial {
+            Some(_) => self.accept(&reading),
+            None => source.remember(&reading.settings),
+        }
         keep_slider_above(analysis.floor());
         self.last.set(Some(analysis.clone()));
-        // Lets the views draw before the state says `done`.
-        TimeoutFuture::new(0).await;
-        self.phase.set(Phase::Done);
-        backend().shown();
+        // Lets the views draw before the state says `done`. Accepting a trial ends this task, so that takes another.
+        leptos::task::spawn_local(async move {
+            TimeoutFuture::new(0).await;
+            if untrack(|| self.is_current()) {
+                let is_refused = self.refused.read_untracked().is_some();
+                self.phase.set(if is_refused {
+                    Phase::Error
+                } else {
+                    Phase::Done
+                });
+                backend().shown();
+            }
+        });
         if is_stored {
             backend().warm_up(analysis.run.clone()).await;
         }
     }
 
     async fn fail(self, reading: Reading, files: Option<FilesId>, failure: &Failure) {
-        let (last, source) = (self.last.get_untracked(), reading.source);
-        let refused = refusal(&reading, files, failure).await;
-        let lacks_sequences = refused.as_ref().is_some_and(|it| it.lacks_sequences);
-        if let Some(last) = last
-            .as_ref()
-            .filter(|it| matches!(it.source, Source::Own(_)))
-            && lacks_sequences
-            && source.first_version() == source
-            && last.source.first_version() != source
-        {
-            let loaded = Reading {
-                source: last.source,
-                settings: last.asked.clone(),
-            };
-            address::correct(&loaded.with(source.files()).select());
-            return source.forget();
+        let (files, blamed) = match failure {
+            Failure::Query(Error::Input(error)) => (files, Some(error.file.clone())),
+            Failure::Query(Error::Unsuitable(_)) => (files, None),
+            Failure::Unreadable(file) => (None, Some(file.clone())),
+            _ => (None, None),
+        };
+        let is_example = matches!(reading.source, Source::Example(_));
+        let mut refused = Refused {
+            reading,
+            files,
+            blamed,
+            has_traces: false,
+        };
+        let mut found = Fit::default();
+        if let Some(run) = refused.run().filter(|_| !is_example) {
+            (found, refused.has_traces) = fit(&run).await;
+        }
+        let is_on_trial = untrack(Reading::on_trial).is_some_and(|it| it.0 == refused.reading);
+        if is_on_trial {
+            stash::update(|open| open.refuse(&found));
+            if untrack(Reading::on_trial).is_none_or(|it| it.1 != Status::Refused) {
+                return;
+            }
         }
 
         // The text of a lesson's step is of no other data, so its address stays.
-        let goes_back = last.is_some() && !untrack(|| keys::LESSON.is_set());
-        let outcome = if goes_back {
+        let has_last = self.last.read_untracked().is_some();
+        let goes_back = has_last && !is_on_trial && !untrack(|| keys::LESSON.is_set());
+        let outcome = if goes_back || (has_last && is_on_trial) {
             " The previous result stays."
         } else {
             ""
         };
-        if failure.is_cancelled() {
-            self.phase.set(Phase::Idle);
-            alerts::warn(&format!("**Cancelled.**{outcome}"));
-            if last
-                .as_ref()
-                .is_some_and(|it| it.source.first_version() != source.first_version())
-            {
-                source.remember(&reading.settings);
-            }
-        } else {
-            self.phase.set(Phase::Error);
-            let offer = |remedy| Offer::of(remedy, reading.select(), &reading.settings);
-            let mut offers: Vec<_> = failure.remedies().iter().map(offer).collect();
-            let is_question = failure
-                .remedies()
-                .iter()
-                .filter(|it| it.setting == keys::EDITS.name)
-                .count()
-                > 1;
-            let cause = literal(&failure.to_string());
-            let text = match (lacks_sequences, is_question) {
-                (true, _) => format!(
-                    "**Now add the sequences.** There are none in {}. Drop their FASTA file or distance matrix here, and they are read together.",
-                    literal(&source.title())
-                ),
-                (_, true) => format!("**Your answer is needed.** {cause}"),
-                _ => format!("**That could not be analysed.** {cause}"),
-            };
-            if lacks_sequences {
-                offers.clear();
-            }
-            offers.extend(refused.iter().map(|_| Offer {
-                label: "Show the files".to_owned(),
-                select: Select::view("data"),
-            }));
-            alerts::offer(&(text + outcome), offers);
-        }
-        self.refused.set(refused);
+        let answers = failure
+            .remedies()
+            .iter()
+            .filter(|it| it.setting == keys::EDITS.name);
+        let cause = literal(&failure.to_string());
+        let (phase, text) = match answers.count() {
+            _ if failure.is_cancelled() => (Phase::Idle, "**Cancelled.**".to_owned()),
+            0 | 1 => (
+                Phase::Error,
+                format!("**That could not be analysed.** {cause}"),
+            ),
+            _ => (Phase::Error, format!("**Your answer is needed.** {cause}")),
+        };
+        self.phase.set(phase);
+        alerts::refuse(text + outcome, failure.remedies().to_vec());
+        let can_be_mended =
+            is_on_trial || refused.files.is_some() || !failure.remedies().is_empty();
+        self.refused.set(can_be_mended.then_some(refused));
         if goes_back {
             address::correct(&self.way_back.get_value());
         }
     }
 }
 
-/// What is kept of a failure that other files or other roles could mend.
-async fn refusal(reading: &Reading, files: Option<FilesId>, failure: &Failure) -> Option<Refused> {
-    let (files, blamed) = match failure {
-        _ if matches!(reading.source, Source::Example(_)) => return None,
-        Failure::Query(Error::Input(error)) => (files, Some(error.file.clone())),
-        Failure::Query(Error::Unsuitable(_)) => (files, None),
-        Failure::Query(Error::TooLarge(_)) => (None, None),
-        Failure::Unreadable(file) => (None, Some(file.clone())),
-        _ => return None,
-    };
-    let mut refused = Refused {
-        reading: reading.clone(),
-        files,
-        blamed,
-        lacks_sequences: false,
-    };
-    if let Some(run) = refused.run()
-        && let Ok(plan) = backend().ask(&run, ReadPlan).await
-    {
-        refused.lacks_sequences = reading::lacks_sequences(&reading.source.files(), &plan);
-    }
-    Some(refused)
+/// How the files of a run fit together, and whether they have Sanger reads.
+async fn fit(run: &Run) -> (Fit, bool) {
+    let plan = backend().ask(run, ReadPlan).await.unwrap_or_default();
+    let trial = untrack(|| open_files(|open| open.trial.clone()));
+    let has_traces = plan.check().is_ok() && plan.parts.iter().any(|part| part.read().is_some());
+    (
+        trial
+            .map(|trial| Fit::new(&trial, &plan))
+            .unwrap_or_default(),
+        has_traces,
+    )
 }
 
 /// The analysis that was `stored` at build time, or else the worker's.

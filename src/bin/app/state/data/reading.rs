@@ -2,18 +2,19 @@
 
 use leptos::prelude::*;
 use otulab::{
-    input::{FilesId, Plan},
-    plot::Select,
+    Remedy,
+    input::FilesId,
+    open_files::{Answer, Status, Trial},
+    plot::{Select, prose::literal, words},
     results::Run,
-    settings::{Edit, Role, Settings},
+    settings::{Edit, Settings},
 };
 use web_sys::File;
 
-use super::{Data, Source, settings, source};
+use super::{Data, Source, open_files, settings, source, stash};
 use crate::state::{
     address::{self, Current, keys::*, route},
     alerts,
-    backend::{Files, joined, named},
 };
 
 /// Files, with the choices that belong to them.
@@ -31,117 +32,109 @@ pub struct Refused {
     pub files: Option<FilesId>,
     /// The file that the error names.
     pub blamed: Option<String>,
-    /// Whether the files are tables alone, which wait for their sequences.
-    pub lacks_sequences: bool,
+    /// Whether it has Sanger reads to look at, as when all of them have failed.
+    pub has_traces: bool,
 }
 
 impl Refused {
     /// What to ask for its plan.
     pub fn run(&self) -> Option<Run> {
-        let (files, settings) = (self.files?, self.reading.settings.clone());
-        Some(Run::new(files, settings))
+        Some(Run::new(self.files?, self.reading.settings.clone()))
     }
-}
-
-/// Whether a name in a plan is that of `file`, or of a sheet or a member of it.
-pub fn is_within(name: &str, file: &str) -> bool {
-    (name.strip_prefix(file)).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
-}
-
-/// Whether each file is a table, and none of them has sequences.
-pub(super) fn lacks_sequences(files: &Files, plan: &Plan) -> bool {
-    use Role::*;
-    let is_table = |file: &str| {
-        let mut parts = plan.parts.iter().filter(|it| is_within(&it.file, file));
-        parts.any(|it| matches!(it.role, Table | Transposed | Metadata))
-    };
-    let gives_records = |role| {
-        matches!(
-            role,
-            Sequences | Reads | Traces | Genome | Distances | Sequence
-        )
-    };
-    !files.is_empty()
-        && files.iter().all(|file| is_table(&file.0))
-        && !plan.parts.iter().any(|it| gives_records(it.role))
 }
 
 impl Reading {
-    /// What leads to it.
-    pub fn select(&self) -> Select {
-        self.source.select(&self.settings)
+    /// What the address names. Reactive.
+    pub(super) fn of_address() -> Self {
+        Self {
+            source: source(),
+            settings: settings(&Current),
+        }
     }
 
-    /// With more files.
-    pub(super) fn with(self, more: Files) -> Self {
-        let files = joined(self.source.files(), more);
-        let source = Source::keep(files, Some(self.source));
-        Self { source, ..self }
+    /// What is being tried, if anything is. Reactive.
+    pub(super) fn on_trial() -> Option<(Self, Status)> {
+        let Trial {
+            version, status, ..
+        } = open_files(|open| open.trial.clone())?;
+        Some((
+            Self {
+                source: Source::Own(version.id),
+                settings: version.settings,
+            },
+            status,
+        ))
     }
 }
 
 impl Data {
-    /// The files that a change applies to: those that were refused, or else the address's.
+    /// The files that a change applies to: those on trial, those that were refused, or else the address's.
     fn reading(self) -> Reading {
-        untrack(|| match self.refused.get() {
-            Some(refused) => refused.reading,
-            None => Reading {
-                source: source(),
-                settings: settings(&Current),
-            },
+        untrack(|| {
+            let trial =
+                Reading::on_trial().filter(|it| matches!(it.1, Status::Running | Status::Refused));
+            let refused = || self.refused.get().map(|refused| refused.reading);
+            trial
+                .map(|it| it.0)
+                .or_else(refused)
+                .unwrap_or_else(Reading::of_address)
         })
     }
 
-    /// Analyses the user's files as new data, unless tables are waiting for them. If they turn out
-    /// to be tables alone, they join the user's data on screen.
+    /// Opens the user's files as new data. If they turn out to be tables alone, they join the user's
+    /// data on screen or wait for their sequences.
     pub fn open(self, files: Vec<File>) {
-        let select = match self.refused.get_untracked().filter(|it| it.lacks_sequences) {
-            Some(tables) => tables.reading.with(named(files)).select(),
-            None => Source::keep(named(files), None).key(),
+        // A link to someone's own files has their settings, and asks for the files.
+        let is_awaited = untrack(|| !source().is_at_hand());
+        let settings = if is_awaited {
+            untrack(|| settings(&Current))
+        } else {
+            Settings::default()
         };
-        // Lessons and the views around them do not show the user's data, so leave them.
-        let select = select.with(LESSON.name, "");
-        match untrack(|| !LESSON.is_set() && route::of(&Current).takes_data) {
-            true => address::go(&select),
-            false => address::go(&select.with(VIEW.name, "")),
-        }
+        stash::update(|open| open.drop(stash::take(files), settings));
     }
 
     /// Adds files to the user's own.
     pub fn add(self, files: Vec<File>) {
-        match self.reading() {
-            reading if reading.source.files().is_empty() => self.open(files),
-            reading => address::go(&reading.with(named(files)).select()),
+        stash::update(|open| open.add(stash::take(files)));
+    }
+
+    /// Takes away one of the user's files, which holds these Sanger `reads`.
+    pub fn remove(self, name: &str, reads: &[String]) {
+        let is_refused = self.refused.read_untracked().is_some();
+        match stash::update(|open| open.remove(name, reads)) {
+            true => {}
+            false if is_refused => self.discard(),
+            false => OWN.set(""),
         }
     }
 
-    /// Takes away one of the user's files, and the roles that were given in it.
-    pub fn remove(self, name: &str) {
-        let Reading {
-            source,
-            mut settings,
-        } = self.reading();
-        let mut files = source.files();
-        files.retain(|file| file.0 != name);
-        let start = format!("{name}:");
-        (settings.edits).retain(|it| !is_within(&it.part, name) && !it.part.starts_with(&start));
-        if !files.is_empty() {
-            address::go(&Source::keep(files, Some(source)).select(&settings));
-        } else if self.refused.read_untracked().is_some() {
-            self.discard();
-        } else {
-            OWN.set("");
-        }
+    /// Says what to do with a table that has the same job as an open one.
+    pub fn answer(self, answer: Answer) {
+        stash::update(|open| open.answer(answer));
     }
 
-    /// Gives up the reading that was refused.
+    /// Forgets the tables that are waiting for their sequences.
+    pub fn stop_waiting(self) {
+        stash::update(|open| open.waiting.clear());
+    }
+
+    /// Takes back the last change to the user's files or to how they are read.
+    pub fn undo(self) {
+        stash::update(|open| open.undo());
+        self.discard();
+        address::correct(&untrack(|| address::own_edits(&Current)));
+    }
+
+    /// Gives up the files or the change that were refused.
     pub fn discard(self) {
-        if self.last.read_untracked().is_none() {
-            address::go(&OWN.select("").with(LINK.name, ""));
-        }
+        stash::update(|open| open.trial = None);
+        self.refused.set(None);
+        self.news.set(String::new());
         alerts::clear();
-        self.drop_refused();
-        self.retry();
+        if untrack(|| self.is_current()) {
+            self.phase.set(super::Phase::Done);
+        }
     }
 
     /// Gives roles to parts, in place of any that the user gave them before.
@@ -152,21 +145,66 @@ impl Data {
         });
     }
 
+    /// Makes the change of a setting that a message offers. If only the user knows the value, it shows the files.
+    pub fn mend(self, remedy: &Remedy) {
+        let Some(value) = &remedy.value else {
+            return address::go(&Select::view("data"));
+        };
+        self.change(|settings| {
+            let list =
+                Settings::find(&remedy.setting).filter(|it| it.is_list() && !value.is_empty());
+            let value = list
+                .and_then(|it| (it.get)(settings))
+                .map_or(value.clone(), |items| format!("{items}\n{value}"));
+            *settings = settings.with(&remedy.setting, &value);
+        });
+    }
+
     /// Changes the settings of the files that are being read.
     pub fn change(self, change: impl FnOnce(&mut Settings)) {
-        let mut reading = self.reading();
-        change(&mut reading.settings);
-        address::go(&reading.select());
-        if untrack(|| self.is_current()) {
+        let Reading {
+            source,
+            mut settings,
+        } = self.reading();
+        change(&mut settings);
+        let reading = Reading { source, settings };
+        if reading == untrack(Reading::of_address) {
             self.discard();
+        } else if let Source::Own(_) = source {
+            stash::update(|open| open.edit(reading.settings));
+        } else {
+            address::go(&source.select(&reading.settings));
         }
     }
 
-    /// Ends the refusal, and frees its files unless the address names them.
-    pub(super) fn drop_refused(self) {
-        let refused = self.refused.write().take().map(|it| it.reading.source);
-        if let Some(refused) = refused.filter(|&it| it != untrack(source)) {
-            refused.forget();
+    /// Makes the files on trial the data of the address, and says what they have replaced.
+    pub(super) fn accept(self, reading: &Reading) {
+        let earlier = Some(untrack(source)).filter(|it| !it.files().is_empty());
+        let Some(trial) = untrack(|| open_files(|open| open.trial.clone())) else {
+            return;
+        };
+        stash::update(|open| open.accept());
+        let select = reading.source.select(&reading.settings);
+        let names = |names: &mut dyn Iterator<Item = &String>| {
+            literal(&words::listed(names.map(String::as_str)))
+        };
+        self.news.set(match (trial.set, earlier) {
+            (None, Some(earlier)) => format!(
+                "The page now shows your new files. Your earlier files ({}) are still in the **Data** menu.",
+                literal(&earlier.title())
+            ),
+            _ if !trial.replaced.is_empty() => format!(
+                "The new {} has replaced the earlier {}.",
+                names(&mut trial.added.iter().map(|file| &file.0)),
+                names(&mut trial.replaced.iter())
+            ),
+            _ => String::new(),
+        });
+        // Lessons and the views around them do not show the user's data, so new files leave them.
+        match untrack(|| !LESSON.is_set() && route::of(&Current).takes_data) {
+            true if trial.set.is_some() => address::correct(&select),
+            true => address::go(&select),
+            false => address::go(&select.with(LESSON.name, "").with(VIEW.name, "")),
         }
     }
 }

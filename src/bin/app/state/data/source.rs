@@ -1,6 +1,6 @@
 //! What the address asks to have analysed: files and settings.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 
 use leptos::prelude::*;
 use otulab::{
@@ -8,14 +8,15 @@ use otulab::{
         FilesId,
         examples::{self, Example},
     },
+    open_files::OpenFile,
     plot::Select,
     settings::Settings,
 };
 
-use super::backend;
+use super::{backend, open_files, stash};
 use crate::state::{
     address::{Current, Key, Keys, keys::*},
-    backend::{Failure, Files, Origin, remote},
+    backend::{Failure, Origin, remote},
 };
 
 /// Where the data comes from.
@@ -24,32 +25,17 @@ pub enum Source {
     Example(&'static Example),
     /// Files on the web, by their addresses.
     Link(&'static str),
-    /// The user's files, by the number that the address has for them.
+    /// The user's files, by the id of their version.
     Own(u32),
 }
 
-/// Files that the user opened in this tab. Adding or removing one makes another version of them.
-struct Own {
-    number: u32,
-    /// The number of their first version.
-    first: u32,
-    files: Files,
-    loaded: Option<FilesId>,
-    /// When they last gave a result, by [`CLOCK`].
-    analysed: Option<u32>,
-}
-
 thread_local! {
-    static OPENED: RefCell<Vec<Own>> = const { RefCell::new(Vec::new()) };
+    /// The versions of the user's files that the backend has.
+    static LOADED: RefCell<Vec<(u32, FilesId)>> = const { RefCell::new(Vec::new()) };
     /// Every link that this tab has followed.
     static LINKS: RefCell<Vec<&'static str>> = const { RefCell::new(Vec::new()) };
-    /// The settings that the user's files and links last gave a result with.
-    static CHOICES: RefCell<Vec<(Source, Settings)>> = const { RefCell::new(Vec::new()) };
-    /// Counts the results of own files.
-    static CLOCK: Cell<u32> = const { Cell::new(0) };
-    /// The highest number that own files have had. History may still name those that are gone.
-    static HIGHEST: Cell<u32> = const { Cell::new(0) };
-    static CHANGED: ArcTrigger = ArcTrigger::new();
+    /// The settings that each link last gave a result with.
+    static CHOICES: ArcRwSignal<Vec<(Source, Settings)>> = ArcRwSignal::default();
 }
 
 /// The source that the page's address names. Reactive.
@@ -70,28 +56,19 @@ fn remembered(link: String) -> &'static str {
 
 /// The settings that an address names.
 pub fn settings(address: &impl Keys) -> Settings {
-    let mut settings = Settings::default();
-    for setting in Settings::ALL {
-        // An address holds only values that were checked.
-        _ = (address.text(Key::new(setting.name))).map(|it| (setting.set)(&mut settings, &it));
-    }
-    settings
+    let value = |name| Some((name, address.text(Key::new(name))?));
+    Settings::of(
+        Settings::ALL
+            .iter()
+            .filter_map(|setting| value(setting.name)),
+    )
 }
 
 /// The user's files in their latest versions, their links, and any files that the address names. Reactive.
 pub fn own_sources() -> Vec<Source> {
-    CHANGED.with(Track::track);
-    let mut sources: Vec<_> = OPENED.with_borrow(|opened| {
-        let is_latest = |own: &&Own| {
-            let mut versions = opened.iter().filter(|it| it.first == own.first);
-            own.analysed.is_some() && versions.all(|it| it.analysed <= own.analysed)
-        };
-        opened
-            .iter()
-            .filter(is_latest)
-            .map(|own| Source::Own(own.number))
-            .collect()
-    });
+    CHOICES.with(Track::track);
+    let mut sources: Vec<_> =
+        open_files(|open| open.sets().map(|set| Source::Own(set.1.id)).collect());
     sources
         .extend(Some(source()).filter(|it| matches!(it, Source::Own(_)) && !sources.contains(it)));
     LINKS.with_borrow(|links| sources.extend(links.iter().copied().map(Source::Link)));
@@ -103,49 +80,38 @@ impl Source {
     pub fn of(address: &impl Keys) -> Self {
         let example = || examples::find(&address.text(EXAMPLE)?).ok();
         match (address.get(OWN), address.text(LINK)) {
-            (Some(number), _) => Self::Own(number),
+            (Some(set), _) => {
+                Self::Own(open_files(|open| open.current(set).map_or(set, |it| it.id)))
+            }
             (_, Some(link)) => Self::Link(remembered(link)),
             _ => Self::Example(example().unwrap_or(&examples::ALL[0])),
         }
     }
 
-    /// Takes in the user's files, as new data or as another version of `earlier`. If a link is
-    /// waiting for files, these are taken to be them.
-    pub(super) fn keep(files: Files, earlier: Option<Self>) -> Self {
-        let number = match untrack(source) {
-            Self::Own(number) if Self::Own(number).own(|_| ()).is_none() => number,
-            _ => HIGHEST.get().wrapping_add(1).max(1),
-        };
-        HIGHEST.set(HIGHEST.get().max(number));
-        let first = earlier
-            .and_then(|it| it.own(|own| own.first))
-            .unwrap_or(number);
-        OPENED.with_borrow_mut(|opened| {
-            opened.push(Own {
-                number,
-                first,
-                files,
-                loaded: None,
-                analysed: None,
-            })
-        });
-        CHANGED.with(Notify::notify);
-        Self::Own(number)
-    }
-
     /// What stays the same when files are added or removed.
     pub fn first_version(self) -> Self {
-        self.own(|own| Self::Own(own.first)).unwrap_or(self)
+        let Self::Own(id) = self else { return self };
+        let set = untrack(|| open_files(|open| open.versions().find(|it| it.1.id == id)?.0));
+        Self::Own(set.unwrap_or(id))
     }
 
     /// The user's files. An example or a link has none.
-    pub fn files(self) -> Files {
-        self.own(|own| own.files.clone()).unwrap_or_default()
+    pub fn files(self) -> Vec<OpenFile> {
+        let files = |open: &otulab::open_files::OpenFiles| {
+            Some(
+                open.versions()
+                    .find(|it| Self::Own(it.1.id) == self)?
+                    .1
+                    .files
+                    .clone(),
+            )
+        };
+        untrack(|| open_files(files)).unwrap_or_default()
     }
 
     /// The key that names it.
     pub fn key(self) -> Select {
-        match self {
+        match self.first_version() {
             Self::Example(example) => EXAMPLE.select(example.name),
             Self::Link(link) => LINK.select(link),
             Self::Own(number) => OWN.select(number),
@@ -161,22 +127,39 @@ impl Source {
 
     /// What leads back to it, with the settings that it last had.
     pub fn resume(self) -> Select {
-        CHOICES.with_borrow(|choices| match choices.iter().find(|it| it.0 == self) {
-            Some((_, settings)) => self.select(settings),
-            None => self.key(),
-        })
+        let own = untrack(|| {
+            open_files(|open| {
+                Some(
+                    open.sets()
+                        .find(|set| Self::Own(set.1.id) == self)?
+                        .1
+                        .settings
+                        .clone(),
+                )
+            })
+        });
+        let linked = CHOICES.with(|all| {
+            Some(
+                all.read_untracked()
+                    .iter()
+                    .find(|it| it.0 == self)?
+                    .1
+                    .clone(),
+            )
+        });
+        own.or(linked)
+            .map_or(self.key(), |settings| self.select(&settings))
     }
 
-    /// Puts it on the menu of data, with these settings.
+    /// Notes the settings with which it has given a result.
     pub(super) fn remember(self, settings: &Settings) {
-        if !matches!(self, Self::Example(_)) {
-            CHOICES.with_borrow_mut(|choices| {
-                choices.retain(|it| it.0 != self);
-                choices.push((self, settings.clone()));
-            });
-            CLOCK.set(CLOCK.get() + 1);
-            self.own(|own| own.analysed = Some(CLOCK.get()));
-            CHANGED.with(Notify::notify);
+        match self {
+            Self::Example(_) => {}
+            Self::Own(_) => stash::update(|open| open.adopt(settings)),
+            Self::Link(_) => CHOICES.with(|choices| {
+                choices.write().retain(|it| it.0 != self);
+                choices.write().push((self, settings.clone()));
+            }),
         }
     }
 
@@ -201,45 +184,35 @@ impl Source {
 
     /// False for own files that were opened in another tab, as when a link was shared. Reactive.
     pub fn is_at_hand(self) -> bool {
-        CHANGED.with(Track::track);
-        !matches!(self, Self::Own(_)) || self.own(|_| ()).is_some()
+        let Self::Own(id) = self else { return true };
+        open_files(|open| open.versions().any(|it| it.1.id == id))
     }
 
     /// Hands its bytes to the backend, once.
     pub async fn load(self) -> Result<FilesId, Failure> {
-        let origin = match (
-            self,
-            self.own(|own| own.loaded.ok_or_else(|| Origin::Files(own.files.clone()))),
-        ) {
-            (Self::Example(example), _) => Origin::Example(example),
-            (Self::Link(link), _) => Origin::Link(link),
-            (_, Some(Ok(files))) => return Ok(files),
-            (_, Some(Err(origin))) => origin,
-            (_, None) => return Err(Failure::Unreadable(self.title())),
+        let id = match self {
+            Self::Example(example) => return backend().load(Origin::Example(example)).await,
+            Self::Link(link) => return backend().load(Origin::Link(link)).await,
+            Self::Own(id) => id,
         };
-        let files = backend().load(origin).await?;
-        self.own(|own| (own.loaded, own.files) = (Some(files), backend().files(files)));
-        Ok(files)
+        if let Some(known) = LOADED.with_borrow(|all| all.iter().copied().find(|it| it.0 == id)) {
+            return Ok(known.1);
+        }
+        let files = self.files();
+        let loaded = backend().load(Origin::Files(stash::blobs(&files))).await?;
+        stash::replace(&files, &backend().files(loaded));
+        LOADED.with_borrow_mut(|all| all.push((id, loaded)));
+        Ok(loaded)
     }
 
-    /// Frees own files, unless they have ever given a result.
-    pub(super) fn forget(self) {
-        if self.own(|own| own.analysed.is_none()) != Some(true) {
-            return;
-        }
-        if let Some(files) = self.own(|own| own.loaded).flatten() {
-            backend().release(files);
-        }
-        OPENED.with_borrow_mut(|opened| opened.retain(|own| Self::Own(own.number) != self));
-        CHANGED.with(Notify::notify);
-    }
-
-    fn own<T>(self, visit: impl FnOnce(&mut Own) -> T) -> Option<T> {
-        OPENED.with_borrow_mut(|opened| {
-            opened
-                .iter_mut()
-                .find(|own| Self::Own(own.number) == self)
-                .map(visit)
-        })
+    /// Frees the bytes of the versions that were refused or undone, unless they are still on screen.
+    pub(super) fn release_all_but(on_screen: Option<Self>) {
+        let is_spare = |it: &mut (u32, FilesId)| {
+            Some(Self::Own(it.0)) != on_screen && !untrack(|| Self::Own(it.0).is_at_hand())
+        };
+        LOADED.with_borrow_mut(|all| {
+            all.extract_if(.., is_spare)
+                .for_each(|it| backend().release(it.1))
+        });
     }
 }

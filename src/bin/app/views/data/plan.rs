@@ -4,12 +4,13 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use leptos::prelude::*;
 use otulab::{
-    input::{Part, plan::CHOSEN},
+    input::{Part, plan::Place},
+    open_files::is_within,
     results::ReadPlan,
     settings::{Role, Settings},
 };
 
-use super::roles::{control_id, evidence, isolate_box, role_menu};
+use super::roles::{Isolates, control_id, evidence, isolate_controls, role_menu};
 use crate::{state::*, ui::*};
 
 /// A run of like files, columns or rows is folded if it is longer than this.
@@ -33,6 +34,9 @@ struct Editor {
     data: Data,
     /// How many more than at first are shown of each run, by the id of its button.
     unfolded: RwSignal<BTreeMap<String, usize>>,
+    isolates: StoredValue<Arc<Isolates>>,
+    /// The file of each Sanger read, and the read's name.
+    reads: StoredValue<Vec<(String, String)>>,
 }
 
 /// The plan of the files that were refused, or else of the data on screen.
@@ -40,9 +44,15 @@ pub fn editor(data: Data) -> AnyView {
     let editor = Editor {
         data,
         unfolded: RwSignal::default(),
+        isolates: StoredValue::default(),
+        reads: StoredValue::default(),
     };
-    let subject = Memo::new(
-        move |earlier: Option<&Option<_>>| match data.refused.get() {
+    let subject = Memo::new(move |earlier: Option<&Option<_>>| {
+        match data
+            .refused
+            .get()
+            .filter(|it| !matches!(it.reading.source, Source::Example(_)))
+        {
             Some(refused) => Some((refused.run(), refused.reading, refused.blamed)),
             None if data.is_current() => data.last.get().map(|last| {
                 let reading = Reading {
@@ -53,8 +63,8 @@ pub fn editor(data: Data) -> AnyView {
             }),
             None if data.phase.get() == Phase::Running => earlier.cloned().flatten(),
             None => None,
-        },
-    );
+        }
+    });
     // Refused files are freed when other data is asked for, so nothing is asked of them after that.
     let asked = ask_of(move || {
         let is_held = data.refused.read().is_some() || data.is_current();
@@ -63,7 +73,7 @@ pub fn editor(data: Data) -> AnyView {
     // The last plan stays until the next comes, so that the page does not jump.
     let shown = Memo::new(move |earlier: Option<&Option<_>>| {
         let (run, reading, blamed) = subject.get()?;
-        let plan = match asked.get() {
+        let plan: otulab::input::Plan = match asked.get() {
             Some(answered) => answered.answer.clone(),
             None if run.is_none() || asked.has_failed().get() => Default::default(),
             None => return earlier.cloned().flatten(),
@@ -78,6 +88,19 @@ pub fn editor(data: Data) -> AnyView {
     );
     let files = move || {
         let (_, names, plan, blamed) = &*shown.get()?;
+        let reads = || {
+            plan.parts
+                .iter()
+                .filter_map(|part| Some((&part.file, part.read()?)))
+        };
+        let isolates =
+            reads().filter_map(|(_, (name, read))| Some((name.to_owned(), read.isolate.clone()?)));
+        editor.isolates.set_value(Arc::new(isolates.collect()));
+        editor.reads.set_value(
+            reads()
+                .map(|(file, read)| (file.clone(), read.0.to_owned()))
+                .collect(),
+        );
         let sheets = found(
             sheets(names, &plan.parts),
             &search.read().trim().to_lowercase(),
@@ -107,15 +130,26 @@ pub fn editor(data: Data) -> AnyView {
                 move |files| data.add(files),
             ));
         }
-        let mut guessed = reading.settings.clone();
-        undo(&mut guessed);
+        // The user's trims are no roles.
+        let trims = Settings {
+            trims: reading.settings.trims.clone(),
+            cutoff: reading.settings.cutoff,
+            ..Settings::default()
+        };
+        let guessed = reading.settings.with_edits_of(&trims);
         if guessed != reading.settings {
             tools.push(button("Undo my choices of roles", move || {
-                data.change(undo)
+                data.change(|it| *it = guessed.clone())
             }));
         }
+        tools.push(undo_button());
         if data.refused.read().is_some() {
-            tools.push(button("Give this up", move || data.discard()));
+            tools.push(button("Give this up", move || {
+                if data.last.read_untracked().is_none() {
+                    address::go(&OWN.select("").with(LINK.name, ""));
+                }
+                data.discard();
+            }));
         }
         Some(controls(tools))
     };
@@ -147,28 +181,6 @@ pub fn editor(data: Data) -> AnyView {
         </section>
     }
     .into_any()
-}
-
-/// Clears every setting that gives a role.
-fn undo(settings: &mut Settings) {
-    let Settings {
-        edits,
-        column,
-        header,
-        labels,
-        treat_as,
-        isolates,
-        ..
-    } = Settings::default();
-    *settings = Settings {
-        edits,
-        column,
-        header,
-        labels,
-        treat_as,
-        isolates,
-        ..settings.clone()
-    };
 }
 
 /// The user's files in their order, each followed by its sheets, and then any others of the plan.
@@ -213,11 +225,11 @@ fn found<'a>(mut sheets: Vec<Sheet<'a>>, text: &str) -> Vec<Sheet<'a>> {
 
 /// What like parts have in common. A question or a user's choice is never folded in with guesses.
 fn kind(part: &Part) -> (Role, bool, bool) {
-    (part.role, part.question.is_some(), part.evidence == CHOSEN)
+    (part.role, part.question.is_some(), part.is_chosen)
 }
 
 fn is_column(part: &Part) -> bool {
-    part.read.is_none() && !(part.choices.iter()).any(|it| matches!(it, Role::Record | Role::Known))
+    matches!(part.place, Place::Column(_) | Place::Field(_))
 }
 
 impl Editor {
@@ -252,7 +264,7 @@ impl Editor {
         let mut blocks = Vec::new();
         for ((is_blamed, ..), run) in runs {
             // It takes a few reads to show how they pair.
-            let first = if run[0].whole.is_some_and(|it| it.read.is_some()) {
+            let first = if run[0].whole.is_some_and(|it| it.read().is_some()) {
                 LONG_RUN
             } else {
                 1
@@ -278,7 +290,7 @@ impl Editor {
         let name = sheet.name.to_owned();
         let remove = sheet.is_own.then(|| {
             let (name, label) = (name.clone(), format!("Remove {name}"));
-            view! { <button type="button" class="button remove" aria-label=label on:click=move |_| self.data.remove(&name)>"Remove"</button> }
+            view! { <button type="button" class="button remove" aria-label=label on:click=move |_| self.remove(&name)>"Remove"</button> }
         });
         let whole = (sheet.whole).map(|it| self.controls(sheet.name, it));
         // Headers of one field are shown whole under its menu.
@@ -302,10 +314,23 @@ impl Editor {
         .into_any()
     }
 
+    fn remove(self, file: &str) {
+        let reads = self
+            .reads
+            .get_value()
+            .into_iter()
+            .filter(|read| is_within(&read.0, file));
+        self.data
+            .remove(file, &Vec::from_iter(reads.map(|read| read.1)));
+    }
+
     /// What changes a part, and why it is as it is.
     fn controls(self, what: &str, part: &Part) -> Vec<AnyView> {
         let menu = [role_menu(self.data, what, &[part])].into_iter();
-        menu.chain(isolate_box(self.data, part))
+        let isolate = part
+            .read()
+            .map(|read| isolate_controls(self.data, read.0, &self.isolates.get_value()));
+        menu.chain(isolate.into_iter().flatten())
             .chain([evidence(part)])
             .collect()
     }
@@ -357,7 +382,7 @@ impl Editor {
     /// Parts that are no columns: the headings, odd rows, and whether the names are known.
     fn rows(self, parts: &[&Part]) -> Vec<AnyView> {
         let line = |part: &Part| {
-            let title = match part.choices.contains(&Role::Known) {
+            let title = match part.place == Place::Names {
                 true => "The names are [[predicted|known or predicted]]:".to_owned(),
                 false => format!(
                     "**{}** {}",

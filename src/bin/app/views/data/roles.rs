@@ -1,12 +1,18 @@
 //! The roles of a reading plan in plain words, and the menu that gives one.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::{
+    collections::BTreeMap,
+    hash::{DefaultHasher, Hash, Hasher},
+    sync::Arc,
+};
 
 use leptos::prelude::*;
 use otulab::{
     input::Part,
     settings::{OfRead, Role},
 };
+
+use web_sys::HtmlInputElement;
 
 use crate::{state::*, ui::*};
 
@@ -24,6 +30,8 @@ pub fn label(role: Role) -> &'static str {
         Role::Transposed => "A table with a row for each sample",
         Role::Metadata => "Metadata of the samples",
         Role::Group => "Something to group by",
+        Role::Numeric => "A measurement of the samples",
+        Role::Isolate => "Isolate of each read",
         Role::Headings => "The headings",
         Role::Record => "The row of a sequence",
         Role::Id => "Sequence id",
@@ -77,22 +85,55 @@ pub fn role_menu(data: Data, what: &str, parts: &[&Part]) -> AnyView {
     .into_any()
 }
 
-/// A box for the isolate of a part, if it is a Sanger read that is used.
-pub fn isolate_box(data: Data, part: &Part) -> Option<AnyView> {
-    let [read, isolate] = part.read.clone().filter(|it| !it[1].is_empty())?;
-    let (id, label) = (control_id(("isolate", &read)), format!("Isolate of {read}"));
-    let choose = move |event| {
-        let name = event_target_value(&event).trim().replace('=', "_");
+/// The isolate of each Sanger read that is used, by the read's name.
+pub type Isolates = BTreeMap<String, String>;
+
+/// A box that renames the isolate of a read, and a button that takes the read out of that isolate.
+pub fn isolate_controls(data: Data, read: &str, isolates: &Arc<Isolates>) -> Vec<AnyView> {
+    let Some(isolate) = isolates.get(read).cloned() else {
+        return Vec::new();
+    };
+    let mates = Vec::from_iter(
+        isolates
+            .iter()
+            .filter(|it| *it.1 == isolate)
+            .map(|it| it.0.clone()),
+    );
+    let (id, label, has_mates) = (
+        control_id(("isolate", read)),
+        format!("Isolate of {read}"),
+        mates.len() > 1,
+    );
+    let give = move |reads: &[String], name: Option<String>| {
         data.change(|it| {
-            OfRead::replace(
-                &mut it.isolates,
-                &read,
-                Some(name).filter(|it| !it.is_empty()),
-            )
+            reads
+                .iter()
+                .for_each(|read| OfRead::replace(&mut it.isolates, read, name.clone()))
         });
     };
-    let entry = view! { <input type="text" id=id aria-label=label spellcheck="false" autocomplete="off" value=isolate on:change=choose /> };
-    Some(view! { <label class="isolate">"of the isolate "{entry}</label> }.into_any())
+    let (all, old) = (isolates.clone(), isolate.clone());
+    let rename = move |event| {
+        let input: HtmlInputElement = event_target(&event);
+        let name = input.value().trim().replace(['=', ' '], "_");
+        let other = all
+            .values()
+            .find(|it| **it != old && it.to_lowercase() == name.to_lowercase());
+        let question =
+            |other| format!("There is already an isolate {other}. Join the reads of {old} to it?");
+        // The box shows the isolate's real name until the change has been analysed.
+        input.set_value(&old);
+        if other.is_none_or(|other| window().confirm_with_message(&question(other)) == Ok(true)) {
+            give(&mates, Some(name).filter(|name| !name.is_empty()));
+        }
+    };
+    let entry = view! { <input type="text" id=id aria-label=label spellcheck="false" autocomplete="off" prop:value=isolate on:change=rename /> };
+    let read = read.to_owned();
+    let label = format!("Make {read} an isolate of its own");
+    let separate = move |_| give(std::slice::from_ref(&read), Some(read.replace('=', "_")));
+    let separate = view! { <button type="button" class="button" aria-label=label on:click=separate>"Separate"</button> };
+    let mut all = vec![view! { <label class="isolate">"Isolate "{entry}</label> }.into_any()];
+    all.extend(has_mates.then(|| separate.into_any()));
+    all
 }
 
 /// Why a part has its role, or the question about it.

@@ -10,7 +10,7 @@ use otulab::{
     traces::{Plate, SHORTEST, TRUSTED},
 };
 
-use super::downloads;
+use super::{downloads, roles::isolate_controls};
 use crate::{
     state::*,
     ui::*,
@@ -35,10 +35,12 @@ pub const VIEW: View = View {
 fn body() -> AnyView {
     let data = expect_context::<Data>();
     // A plate on which every read has failed has no analysis, but its traces are worth a look.
-    let run = Memo::new(move |_| match data.refused.get() {
-        Some(refused) => refused.run(),
-        None => data.run(),
-    });
+    let run = Memo::new(
+        move |_| match data.refused.get().filter(|it| it.has_traces) {
+            Some(refused) => refused.run(),
+            None => data.run(),
+        },
+    );
     let listed = ask_of(move || Some((run.get()?, ListReads)));
     let plate = Memo::new(move |last: Option<&Option<_>>| {
         listed
@@ -101,18 +103,18 @@ fn reads(data: Data, run: Memo<Option<Run>>, plate: Memo<Option<(Arc<Plate>, Tab
     };
     stack(vec![
         finding(headline),
-        viewer(data, run),
+        viewer(data, run, plate),
         data_table("traces-reads", rows),
         aside(format!(
-            "A read keeps its best stretch, and fails if that has under {SHORTEST} calls. Reads are joined if their names \
-             differ only in a direction, a primer or a well, and they agree. [Change the pairing](?view=data)."
+            "A read keeps its best stretch, and fails if that stretch has under {SHORTEST} calls. Two reads are joined if their \
+             names differ only in the primer, the well or a serial number, and if their bases agree. [Change the pairing](?view=data)."
         )),
         live(move || Some(downloads::reads(&run.get()?))),
     ])
 }
 
 /// The chosen read, with a handle at each end of what is kept.
-fn viewer(data: Data, run: Memo<Option<Run>>) -> AnyView {
+fn viewer(data: Data, run: Memo<Option<Run>>, plate: Memo<Option<(Arc<Plate>, Table)>>) -> AnyView {
     let asked = ask_of(move || Some((run.get()?, ShowTrace(TRACE.text()))));
     // The ends as they are being dragged, until the worker has caught up.
     let dragged = RwSignal::new(None::<Range<usize>>);
@@ -126,13 +128,15 @@ fn viewer(data: Data, run: Memo<Option<Run>>) -> AnyView {
         dragged.set(None);
     });
     Effect::new(move |is_later: Option<()>| {
-        _ = TRACE.text();
-        is_later.inspect(|()| focus("#traces-viewer"));
+        let is_another = TRACE.text() != stored.get_untracked().map(|it| it.read.name);
+        is_later
+            .filter(|()| is_another)
+            .inspect(|()| focus("#traces-viewer"));
     });
     let shown = Signal::derive(move || {
         let mut excerpt = stored.get()?;
         let last = excerpt.trace.calls.len().checked_sub(1)?;
-        excerpt.read.used = dragged.get().unwrap_or(excerpt.read.used);
+        excerpt.read.plan.used = dragged.get().unwrap_or(excerpt.read.plan.used);
         excerpt.call = CALL
             .get::<usize>()
             .map_or(excerpt.call, |it| it.saturating_sub(1))
@@ -141,6 +145,8 @@ fn viewer(data: Data, run: Memo<Option<Run>>) -> AnyView {
     });
     let trim = move |calls: Option<Calls>| {
         if let Some(excerpt) = stored.get_untracked() {
+            // The read stays on screen even if the trim makes it fail.
+            address::correct(&TRACE.select(&excerpt.read.name));
             data.change(|it| OfRead::replace(&mut it.trims, &excerpt.read.name, calls));
         }
     };
@@ -148,9 +154,9 @@ fn viewer(data: Data, run: Memo<Option<Run>>) -> AnyView {
         let value = move || {
             shown.get().map_or(1, |it| {
                 if is_last {
-                    it.read.used.end
+                    it.read.plan.used.end
                 } else {
-                    it.read.used.start + 1
+                    it.read.plan.used.start + 1
                 }
             })
         };
@@ -162,8 +168,8 @@ fn viewer(data: Data, run: Memo<Option<Run>>) -> AnyView {
                 return;
             };
             dragged.set(Some(match is_last {
-                true => read.used.start.min(call - 1)..call,
-                false => call - 1..read.used.end.max(call),
+                true => read.plan.used.start.min(call - 1)..call,
+                false => call - 1..read.plan.used.end.max(call),
             }));
             CALL.set(call);
         };
@@ -183,9 +189,20 @@ fn viewer(data: Data, run: Memo<Option<Run>>) -> AnyView {
         |_, _| true,
     );
     let has_calls = Memo::new(move |_| shown.read().is_some());
-    let undo = move || {
-        let is_changed = stored.get()?.read.is_trimmed_by_user;
-        is_changed.then(|| controls(vec![button("Undo my trimming", move || trim(None))]))
+    let tools = move || {
+        let (read, (plate, _)) = (stored.get()?.read, plate.get()?);
+        let isolates = plate
+            .reads
+            .iter()
+            .filter_map(|it| Some((it.name.clone(), it.plan.isolate.clone()?)));
+        let mut tools = isolate_controls(data, &read.name, &Arc::new(isolates.collect()));
+        tools.extend(
+            read.plan
+                .is_trimmed_by_user
+                .then(|| button("Undo my trimming", move || trim(None))),
+        );
+        tools.push(undo_button());
+        Some(controls(tools))
     };
     let trace = move || {
         has_calls.get().then(|| stack(vec![
@@ -203,19 +220,19 @@ fn viewer(data: Data, run: Memo<Option<Run>>) -> AnyView {
             {announced("prose", (move || stored.get().map(|it| account(&it)).unwrap_or_default()).into())}
             {notice(move || stored.get().and_then(|it| it.read.foreign_ends()).map(|it| literal(&it)).unwrap_or_default())}
             {live(trace)}
-            {live(undo)}
+            {live(tools)}
         </section>
     }
     .into_any()
 }
 
 fn account(Excerpt { read, trace, .. }: &Excerpt) -> String {
-    let fate = match read.failure {
+    let fate = match read.plan.failure {
         Some(failure) => format!("is **not used** ({failure})"),
         None => format!(
             "keeps calls **{}–{}** of {}",
-            read.used.start + 1,
-            read.used.end,
+            read.plan.used.start + 1,
+            read.plan.used.end,
             words::count(trace.calls.len() as u64)
         ),
     };

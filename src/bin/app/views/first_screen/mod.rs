@@ -93,10 +93,9 @@ fn screen(analysis: &Analysis, kind: Kind) -> AnyView {
         Kind::Unlabelled => (finding(sentence), columns(vec![merges(analysis), odds()])),
         Kind::Isolates => {
             let [list, nearness] = isolates::parts(analysis);
-            (
-                finding(sentence),
-                stack(vec![list, columns(vec![nearness, otus(analysis)])]),
-            )
+            let nearness = (!analysis.results().is_other_marker()).then_some(nearness);
+            let figures = columns(nearness.into_iter().chain([otus(analysis)]).collect());
+            (finding(sentence), stack(vec![list, figures]))
         }
         Kind::Study => {
             let (asked, headline) = samples::headline(analysis);

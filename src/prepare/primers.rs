@@ -32,7 +32,7 @@ const R806: usize = 1;
 const R805: usize = 3;
 
 /// The primers that are looked for.
-pub(super) struct Primers {
+pub(crate) struct Primers {
     /// Each one's name, and how it reads at the start and at the end of a read.
     known: Vec<(String, [Matcher; 2])>,
 }

@@ -1,0 +1,231 @@
+//! The reading plan: a role for each file, sheet, column, header field and Sanger read.
+//!
+//! A plan holds every guess about a set of files, with its evidence, and the user's [`Choices`] overrule
+//! any of them. `intake` makes a plan, and then reads the files by it.
+
+mod choices;
+mod reads;
+
+use std::collections::BTreeMap;
+
+pub use choices::Choices;
+pub use reads::{Failure, LibraryPlan, ReadPlan, SHORTEST};
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Error, Message, Remedy, Result,
+    settings::{Edit, HeaderPattern, Role},
+    table::Table,
+    words::shortened,
+};
+
+/// How many values of a part are kept to show.
+const SHOWN: usize = 5;
+
+/// What kind of thing a part is, and where it stands in its file.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Place {
+    File,
+    Sheet(SheetLayout),
+    /// A row of a sheet, by its line.
+    Row(u64),
+    /// A column of a sheet, counted from 0.
+    Column(usize),
+    /// A field of FASTA headers. One that is found by its key or its form has no pattern.
+    Field(Option<HeaderPattern>),
+    /// Whether the names in a file are known or predicted.
+    Names,
+    /// A Sanger read, with its name.
+    Read(String, Box<ReadPlan>),
+}
+
+/// How a sheet is laid out.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SheetLayout {
+    /// The line of the headings, or 0 if there are none.
+    pub headings: u64,
+    /// In a transposed sheet, the column that names the samples and the last column of counts.
+    pub transposed: (usize, Option<usize>),
+    /// Whether each row is a genome of its own, although a column seems to name genomes.
+    pub has_own_assemblies: bool,
+    /// Whether it names none of the sequences or samples that came with it.
+    pub is_unrelated: bool,
+}
+
+/// One thing that has a role.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Part {
+    /// A file, or `FILE/SHEET`.
+    pub file: String,
+    /// A heading, `column 3`, `field2` or the like. It is empty for the file itself.
+    pub name: String,
+    pub place: Place,
+    pub role: Role,
+    /// Whether the user gave it that role.
+    pub is_chosen: bool,
+    /// Why it has that role, as a phrase.
+    pub evidence: String,
+    /// The roles that the user may give it.
+    pub choices: Vec<Role>,
+    /// Its first values, in the order of the file.
+    pub cells: Vec<String>,
+    /// What the user must answer before the files can be read, if the evidence settles nothing.
+    pub question: Option<Message>,
+}
+
+impl Part {
+    /// `choices` need not hold `role`.
+    pub fn new(file: &str, name: &str, (role, evidence): (Role, &str), choices: &[Role]) -> Self {
+        let guessed = Some(role).filter(|it| !choices.contains(it));
+        Self {
+            file: file.to_owned(),
+            name: name.to_owned(),
+            place: Place::File,
+            role,
+            is_chosen: false,
+            evidence: evidence.to_owned(),
+            choices: guessed.into_iter().chain(choices.iter().copied()).collect(),
+            cells: Vec::new(),
+            question: None,
+        }
+    }
+
+    /// The same part at a place in its file.
+    pub fn at(self, place: Place) -> Self {
+        Self { place, ..self }
+    }
+
+    /// The same part with the role that the user gave it, which answers any question about it.
+    pub fn chosen(mut self, role: Role) -> Self {
+        self.choices
+            .extend(Some(role).filter(|role| !self.choices.contains(role)));
+        (self.role, self.is_chosen, self.question) = (role, true, None);
+        self.evidence = CHOSEN.to_owned();
+        self
+    }
+
+    /// Its name and its plan, if it is a Sanger read.
+    pub fn read(&self) -> Option<(&str, &ReadPlan)> {
+        match &self.place {
+            Place::Read(name, plan) => Some((name, plan)),
+            _ => None,
+        }
+    }
+
+    /// Its layout, if it is a sheet.
+    pub fn layout(&self) -> Option<SheetLayout> {
+        match self.place {
+            Place::Sheet(layout) => Some(layout),
+            _ => None,
+        }
+    }
+
+    /// With the first of its values.
+    pub fn showing<'a>(mut self, cells: impl IntoIterator<Item = &'a str>) -> Self {
+        self.cells = cells.into_iter().take(SHOWN).map(shortened).collect();
+        self
+    }
+
+    /// With a question that stops the reading unless the user gives it a role. Each answer is what
+    /// to call it, and an edit.
+    pub fn asking(mut self, text: &str, answers: impl IntoIterator<Item = (String, Edit)>) -> Self {
+        let remedy =
+            |(action, edit): (String, Edit)| Remedy::new(action, "as", Some(&edit.to_string()));
+        self.question = Some(Message {
+            text: format!("{}: {text}", self.file),
+            remedies: answers.into_iter().map(remedy).collect(),
+        });
+        self
+    }
+
+    /// The edit that gives a role to this part, and to no other.
+    pub fn edit(&self, role: Role) -> Edit {
+        edit(&self.file, &self.name, role)
+    }
+}
+
+/// The edit that gives a role to a part of a file, or with no name to the file.
+pub fn edit(file: &str, name: &str, role: Role) -> Edit {
+    let part = match name {
+        "" => file.to_owned(),
+        _ => format!("{file}:{name}"),
+    };
+    Edit { part, role }
+}
+
+/// How some files are read.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Plan {
+    pub parts: Vec<Part>,
+    /// How the files of raw reads pair, and which samples they hold.
+    pub libraries: Vec<LibraryPlan>,
+    /// What the user should know about the plan, in whole sentences.
+    pub notes: Vec<String>,
+    /// Why the plan could not be finished, if it could not.
+    pub fault: Option<Error>,
+}
+
+/// The parts of each file and sheet, by its name.
+pub struct PartsByFile<'a>(BTreeMap<&'a str, Vec<&'a Part>>);
+
+impl<'a> PartsByFile<'a> {
+    pub fn new(parts: &'a [Part]) -> Self {
+        let mut by_file = BTreeMap::<_, Vec<_>>::new();
+        for part in parts {
+            by_file.entry(part.file.as_str()).or_default().push(part);
+        }
+        Self(by_file)
+    }
+
+    pub fn of(&self, file: &str) -> &[&'a Part] {
+        self.0.get(file).map_or(&[], Vec::as_slice)
+    }
+
+    /// The role of a file or a sheet as a whole.
+    pub fn role(&self, file: &str) -> Option<Role> {
+        Some(self.of(file).iter().find(|part| part.name.is_empty())?.role)
+    }
+}
+
+impl Plan {
+    /// Fails with the plan's fault, or with the first question that is still open.
+    pub fn check(&self) -> Result<()> {
+        let question = self.parts.iter().find_map(|part| part.question.clone());
+        (self.fault.clone().or(question.map(Error::Unsuitable))).map_or(Ok(()), Err)
+    }
+
+    /// The columns and rows of numbers that are not read as counts, and the files that are not read.
+    pub fn unused(&self) -> Vec<&str> {
+        let mut names = Vec::new();
+        for part in self.parts.iter().filter(|part| part.read().is_none()) {
+            let is_unrelated = part.layout().is_some_and(|layout| layout.is_unrelated);
+            let name = match (part.name.as_str(), part.role) {
+                ("", Role::Ignore) => &part.file,
+                ("", Role::Metadata) if is_unrelated => &part.file,
+                (_, role) if role.is_unused_numbers() => &part.name,
+                _ => continue,
+            };
+            names.extend(Some(name.as_str()).filter(|name| !names.contains(name)));
+        }
+        names
+    }
+
+    /// `file part role evidence`. The role is `NA` while a question is open.
+    pub fn table(&self) -> Table {
+        let rows = self.parts.iter().map(|part| {
+            let name = Some(part.name.as_str()).filter(|it| !it.is_empty());
+            let role = part.question.is_none().then_some(part.role.name());
+            let (file, evidence) = (part.file.as_str(), part.evidence.as_str());
+            [
+                file.into(),
+                name.unwrap_or("file").into(),
+                role.into(),
+                evidence.into(),
+            ]
+        });
+        Table::new(["file", "part", "role", "evidence"], rows)
+    }
+}
+
+/// The evidence of a role that the user gave.
+pub const CHOSEN: &str = "your choice";

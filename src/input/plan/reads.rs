@@ -1,0 +1,71 @@
+//! What a plan says about Sanger reads and about files of raw reads.
+
+use std::{fmt, ops::Range};
+
+use serde::{Deserialize, Serialize};
+
+/// A Sanger read with fewer good bases than this has failed.
+pub const SHORTEST: usize = 200;
+
+/// Which calls of a Sanger read are used, and which isolate the read belongs to.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ReadPlan {
+    /// The calls that trimming keeps, counted from 0.
+    pub kept: Range<usize>,
+    /// The kept calls, without any end that is of good quality but of another PCR product.
+    pub used: Range<usize>,
+    /// Poor calls that are dropped, because the nearest type strain has no base there.
+    pub dropped: Vec<usize>,
+    pub is_trimmed_by_user: bool,
+    pub is_reversed: bool,
+    pub failure: Option<Failure>,
+    /// The nearest gene of the reference, if the read is of 16S.
+    pub gene: Option<u32>,
+    /// Where the used calls start on the 16S gene. An isolate's reads are joined in this order.
+    pub start: Option<u16>,
+    /// The name of its isolate. A failed read has none.
+    pub isolate: Option<String>,
+    /// The name that it shares with reads that it disagrees with.
+    pub disputed: Option<String>,
+}
+
+/// One file of raw reads, or the two files of paired reads.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct LibraryPlan {
+    pub sample: String,
+    /// The files' names. Interleaved mates have the same file twice.
+    pub files: Vec<String>,
+    /// For each file, whether its qualities are Phred+64.
+    pub are_phred64: Vec<bool>,
+    /// The samples that the reads' ids name, if they name any.
+    pub labels: Vec<String>,
+}
+
+/// Why a read is not used.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Failure {
+    Short,
+    Mixed,
+    /// It is longer than a sequencer reads, and than can be aligned.
+    Long,
+    Damaged,
+    NoCalls,
+    Fragments,
+    NoTrace,
+    Ignored,
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(match self {
+            Self::Short => return write!(formatter, "too short: under {SHORTEST} good bases"),
+            Self::Mixed => "mixed culture: second peaks stay high",
+            Self::Long => "too long for a Sanger read",
+            Self::Damaged => "the file is truncated or damaged",
+            Self::NoCalls => "the file has no base calls",
+            Self::Fragments => "a fragment-analysis file, with no base calls",
+            Self::NoTrace => "not an ABIF file",
+            Self::Ignored => "left out by your choice",
+        })
+    }
+}

@@ -1,0 +1,134 @@
+//! Makes the plan of a set of files. This is the only step that guesses.
+
+use super::{
+    Tools, header, is_16s, is_most,
+    parse::{Content, File},
+    reader::Reader,
+    recognise, sanger, spread, tables,
+};
+use crate::{
+    Result, genomes,
+    input::{
+        Choices, Part, Plan, Record,
+        entries::{Entries, Entry},
+        plan::PartsByFile,
+    },
+    progress::Stage,
+    reads,
+    settings::{Role, Settings},
+    traces,
+};
+
+/// How to read the files. The same content and settings always give the same plan.
+///
+/// Nothing is denoised, searched or joined to a table here, and a long file of raw reads is judged by its start.
+pub fn plan(files: &[File], settings: &Settings, tools: Tools) -> Plan {
+    tools.progress.begin(Stage::Reading, 0);
+    let (choices, mut plan) = (Choices::new(settings), Plan::default());
+    plan.fault = fill(&mut plan, files, &choices, tools).err();
+    let unused = choices.unused(&plan.parts);
+    let notes = unused.map(|edit| {
+        format!("The choice “{edit}” has no effect: no part of that name can have that role.")
+    });
+    plan.notes.extend(Vec::from_iter(notes));
+    plan
+}
+
+fn fill(plan: &mut Plan, files: &[File], choices: &Choices, tools: Tools) -> Result<()> {
+    let pairings = sanger::pairings(files, choices);
+    recognise::plan(plan, files, &pairings, choices, tools)?;
+    if plan.check().is_err() {
+        return Ok(());
+    }
+    let roles = plan.parts.clone();
+    let roles = PartsByFile::new(&roles);
+    let with_role = |wanted: &'static [Role]| {
+        let roles = &roles;
+        files.iter().filter(move |file| {
+            roles
+                .role(file.name)
+                .is_some_and(|role| wanted.contains(&role))
+        })
+    };
+    let raw = Vec::from_iter(with_role(&[Role::Reads, Role::Sample]).filter_map(File::stream));
+    reads::plan_libraries(&raw, plan)?;
+
+    let mut held = 0;
+    for file in with_role(&[Role::Sequences, Role::Truth]) {
+        if let Content::Entries(text) = &file.content {
+            let entries = text.entries(held, tools.limits)?;
+            held += entries.len();
+            let is_gene = |entry: &Entry| entry.sequence().is_ok_and(|bases| is_16s(&bases));
+            let headers = Vec::from_iter(entries.iter().map(|entry| entry.header));
+            (plan.parts).extend(header::plan(
+                file.name,
+                &headers,
+                is_most(spread(&entries), is_gene),
+                choices,
+            ));
+        }
+    }
+
+    // Tables are planned against the records' ids. Until genomes are searched and reads are joined,
+    // each contig and each isolate has a stand-in with its names.
+    let mut stand_ins: Vec<(String, Vec<Record>)> = Vec::new();
+    let assemblies = Vec::from_iter(with_role(&[Role::Genome]).filter_map(File::stream));
+    for (file, assembly) in genomes::assemblies(&assemblies) {
+        let contig = |entry: Entry| Record {
+            header: entry.header.to_owned(),
+            assembly: Some(assembly.clone()),
+            ..Record::named(entry.id(), 0, entry.line)
+        };
+        let contigs = Entries::past_title(file.name, file.text).map_while(Result::ok);
+        stand_ins.push((file.name.to_owned(), contigs.map(contig).collect()));
+    }
+    let mut reads = sanger::reads(files, &roles, tools.limits)?;
+    let isolates = pairings
+        .iter()
+        .flat_map(|sheet| sheet.rows.iter().cloned())
+        .collect();
+    traces::plan(&mut reads, &isolates, choices, &|| tools.reference(), plan)?;
+    stand_ins.extend(traces::stand_ins(&reads));
+    let is_gene = |record: &Record| record.sequence.is_empty() || is_16s(&record.sequence);
+    for (name, records) in &stand_ins {
+        let headers = Vec::from_iter(records.iter().map(|record| record.header.as_str()));
+        (plan.parts).extend(header::plan(
+            name,
+            &headers,
+            is_most(spread(records), is_gene),
+            choices,
+        ));
+    }
+    for file in with_role(&[Role::Distances]).filter(|_| held == 0) {
+        if let Content::Matrix(matrix) = &file.content {
+            let names = Vec::from_iter(matrix.names.iter().map(|name| name.0.as_str()));
+            plan.parts
+                .extend(header::plan(file.name, &names, false, choices));
+        }
+    }
+
+    let is_table = |file: &File| matches!(file.content, Content::Sheets(_) | Content::Biom(..));
+    if !files
+        .iter()
+        .any(|file| is_table(file) && roles.role(file.name) != Some(Role::Ignore))
+    {
+        let note = "The choice of a column has no effect without a table.";
+        plan.notes
+            .extend(choices.settings.column.as_ref().map(|_| note.to_owned()));
+        return Ok(());
+    }
+    let parts: Vec<Part> = plan.parts.clone();
+    let parts = PartsByFile::new(&parts);
+    let mut reader = Reader::new(&parts, tools.limits);
+    for (name, records) in stand_ins {
+        reader.add_records(&name, "", records, &[])?;
+    }
+    reader.add_records("", "", Vec::new(), &reads::samples(&raw, &plan.libraries))?;
+    reader.add_files(files)?;
+    let context = tables::Beside {
+        has_raw_reads: !raw.is_empty(),
+        has_genomes: !assemblies.is_empty(),
+        pairings: &pairings,
+    };
+    tables::plan(plan, reader, context, choices)
+}

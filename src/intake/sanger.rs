@@ -1,0 +1,155 @@
+//! Finds the Sanger reads among a set of files, and any sheet that says which isolate each read is of.
+
+use std::collections::BTreeMap;
+
+use super::{
+    Tools, is_most,
+    parse::{Content, File},
+    spread,
+    tables::Table,
+};
+use crate::{
+    Error, Result,
+    input::{Choices, entries::Entry, names::is_in, plan::PartsByFile, sequences},
+    limits::Limits,
+    settings::Role,
+    traces::{self, Read, name_of},
+    words::counted,
+};
+
+/// Twenty plates of Sanger reads.
+const MOST_READS: usize = 20 * 384;
+
+/// Headings of a column that names isolates, from the likeliest down.
+const ISOLATES: [&str; 2] = [
+    "contig isolate isolateid",
+    "strain template sample samplename clone colony name",
+];
+
+/// A sheet that may give the isolate of each read.
+pub(super) struct Pairing {
+    pub sheet: String,
+    pub column: usize,
+    /// Each cell that could name a read, with the isolate in its row.
+    pub rows: Vec<(String, String)>,
+}
+
+/// The sheets that have a column of isolates, by its heading or by the user's choice.
+pub(super) fn pairings(files: &[File], choices: &Choices) -> Vec<Pairing> {
+    let pairing = |sheet: &super::tables::Sheet| {
+        let table = Table::new(sheet.clone(), &Default::default(), None)?;
+        let given = |column: usize| {
+            let names = [
+                table.headings[column].as_str(),
+                &format!("column {}", column + 1),
+            ];
+            choices.role(
+                &sheet.name,
+                &names[usize::from(names[0].is_empty())..],
+                &Role::ALL,
+            )
+        };
+        let is_headed =
+            |list: &str, column: usize| is_in(list, &table.key(column)) && given(column).is_none();
+        let chosen = table
+            .columns()
+            .find(|&column| given(column) == Some(Role::Isolate));
+        let column = chosen.or_else(|| {
+            ISOLATES
+                .iter()
+                .find_map(|list| table.columns().find(|&it| is_headed(list, it)))
+        })?;
+        let mut rows = Vec::new();
+        for row in table
+            .rows()
+            .take(MOST_READS)
+            .filter(|row| !row.get(column).is_empty())
+        {
+            let others = table.columns().filter(|&other| other != column).take(12);
+            rows.extend(others.map(|other| {
+                (
+                    name_of(row.get(other)).to_owned(),
+                    row.get(column).to_owned(),
+                )
+            }));
+        }
+        Some(Pairing {
+            sheet: sheet.name.clone(),
+            column,
+            rows,
+        })
+    };
+    let is_used = |name: &str| choices.role(name, &[""], &[Role::Ignore]).is_none();
+    let sheets = files
+        .iter()
+        .filter(|file| is_used(file.name))
+        .flat_map(File::sheets);
+    sheets
+        .filter(|sheet| is_used(&sheet.name))
+        .filter_map(pairing)
+        .collect()
+}
+
+/// What shows that some FASTA or FASTQ files, taken together, hold raw Sanger reads.
+pub(super) fn evidence(
+    files: &[&File],
+    pairings: &[Pairing],
+    tools: Tools,
+) -> Result<Option<&'static str>> {
+    let mut entries = Vec::new();
+    for file in files {
+        if let Content::Entries(text) = &file.content {
+            let room = MOST_READS.saturating_sub(entries.len());
+            entries.extend(sequences::entries(file.name, &text.start, room).unwrap_or_default());
+        }
+    }
+    let read = |entry: &Entry| Read::of_entry(entry, false).ok();
+    let some = Vec::from_iter(spread(&entries).filter_map(read));
+    if is_most(&some, |read| read.trace.has_fading_qualities()) {
+        return Ok(Some("long reads whose qualities fade at an end"));
+    } else if !is_most(&some, |read| read.trace.is_part_of_a_gene()) {
+        return Ok(None);
+    } else if is_most(&some, |read| read.trace.has_unknown_bases_at_an_end()) {
+        return Ok(Some("most have N at an end and not in their middle"));
+    }
+    let reads: Vec<Read> = entries
+        .chunk_by(|a, b| a.file == b.file)
+        .flat_map(of_entries)
+        .flatten()
+        .collect();
+    let isolates =
+        BTreeMap::from_iter(pairings.iter().flat_map(|sheet| sheet.rows.iter().cloned()));
+    if traces::are_paired(&reads, &isolates) {
+        return Ok(Some("most pair with a read from the other direction"));
+    }
+    let is_noisy = traces::have_noisy_ends(&some, &|| tools.reference())?;
+    Ok(is_noisy.then_some("most have a run of mismatches at an end"))
+}
+
+fn of_entries<'a>(entries: &'a [Entry]) -> impl Iterator<Item = Result<Read>> + 'a {
+    entries
+        .iter()
+        .map(|entry| Read::of_entry(entry, entries.len() == 1))
+}
+
+/// Each read of the traces, and of the files that the plan takes for Sanger reads, once.
+pub(super) fn reads(files: &[File], parts: &PartsByFile, limits: &Limits) -> Result<Vec<Read>> {
+    let mut reads = Vec::new();
+    for file in files {
+        match &file.content {
+            Content::Trace(bytes) => reads.push(Read::of_abif(file.name, bytes)),
+            Content::Entries(text) if parts.role(file.name) == Some(Role::Traces) => {
+                let entries = sequences::entries(file.name, text.whole(limits)?, MOST_READS)?;
+                reads.extend(of_entries(&entries).collect::<Result<Vec<_>>>()?);
+            }
+            _ => {}
+        }
+        if reads.len() > MOST_READS {
+            let (name, limit) = (file.name, counted(MOST_READS, "Sanger read"));
+            return Err(Error::unsuitable(format!(
+                "{name}: The data has over {limit}, which is the limit."
+            )));
+        }
+    }
+    Ok(traces::each_once(reads))
+}
