@@ -16,7 +16,7 @@ pub const KEYS: [&[&str]; 6] = [
     &["assembly"],
 ];
 
-/// How many of [`KEYS`] hold names. The others are USEARCH's, and count only after a `;`.
+/// How many of [`KEYS`] hold names. The others are USEARCH's, and count only at the start or after a `;`.
 const NAMING_KEYS: usize = 3;
 
 /// The value of each of [`KEYS`], in any letter case.
@@ -29,7 +29,8 @@ pub fn marks(header: &str) -> [Option<&str>; KEYS.len()] {
         let Some(key) = KEYS.iter().position(|it| it.iter().any(is_key)) else {
             continue;
         };
-        if before.trim_end().ends_with(';')
+        if before.is_empty()
+            || before.trim_end().ends_with(';')
             || (key < NAMING_KEYS && before.ends_with([' ', '\t', '[', '|']))
         {
             let end = if before.ends_with('[') { ']' } else { ';' };

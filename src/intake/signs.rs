@@ -53,7 +53,7 @@ impl<'a> Signs<'a> {
         let entries: Vec<Entry> = all().take(GLANCE).collect();
         let most = |test: &dyn Fn(&Entry) -> bool| is_most(entries.iter(), test);
         let ending = name.to_ascii_lowercase();
-        let is_fasta = !entries.is_empty() && format(text) == Some("FASTA");
+        let is_fasta = format(text) == Some("FASTA");
         let is_fastq = text.trim_start().starts_with('@')
             || (text.is_empty() && (ending.contains(".fastq") || ending.contains(".fq")));
 

@@ -246,6 +246,8 @@ impl<'a> Scheme<'a> {
         schemes.sort_by_cached_key(|scheme| {
             Reverse((
                 scheme.weight(),
+                // If several pairs are found without cutting a letter off, the whole word is the primer.
+                scheme.groups.len() > 1 && std::ptr::eq(scheme.names, &splits[0][..]),
                 kept(scheme),
                 scheme.cuts[0] == scheme.cuts[1],
             ))

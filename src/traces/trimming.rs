@@ -161,7 +161,10 @@ pub fn have_noisy_ends(reads: &[Read], reference: LazyReference) -> Result<bool>
         };
         let (all, quarter) = (differs.len(), differs.len() / 4);
         let at_an_end = share(&differs[..END]).max(share(&differs[all - END..]));
-        at_an_end >= 0.15 + 10.0 * share(&differs[quarter..all - quarter])
+        // A long tail of noise reaches into one half of the middle.
+        let middle =
+            share(&differs[quarter..2 * quarter]).min(share(&differs[2 * quarter..3 * quarter]));
+        at_an_end >= 0.15 + 10.0 * middle
     };
     let nearest = nearest_genes(&oriented(long), reference)?;
     Ok(2 * nearest

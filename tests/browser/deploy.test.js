@@ -56,7 +56,10 @@ test("a new lesson is deployed without compiling, and a changed program is compi
   run("scripts/deploy");
   assert.equal(build(join(cwd, "dist")), build(DIST));
 
-  add("assets/lessons/11-ours.md", "# Ours\n## Count\nSet: view=otus example=twelve\nSay: {otus} OTUs.\n");
+  add(
+    "assets/lessons/11-ours.md",
+    "# Ours\n## Count\nSet: view=otus example=twelve\nSay: {otus} OTUs.\n",
+  );
   run("scripts/deploy");
   assert.notEqual(build(join(cwd, "dist")), build(DIST));
   const { open, site } = await visitor(t, { serviceWorkers: "block" });

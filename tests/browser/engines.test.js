@@ -90,7 +90,9 @@ for (const [name, engine, skip] of [
       );
 
       await click('nav.tabs a[data-select^="view=data"]');
-      await until("the link", () => click('nav.pages a[data-select^="view=downloads"]').then(() => true));
+      await until("the link", () =>
+        click('nav.pages a[data-select^="view=downloads"]').then(() => true),
+      );
       await until("the button", () =>
         evaluate(`!![...document.querySelectorAll("button")]
           .find((button) => button.innerText.startsWith("otu-table.tsv") && !button.disabled)

@@ -14,9 +14,15 @@ const file = (name, text) => ({ name, mimeType: "text/plain", buffer: Buffer.fro
 const give = (page, ...files) => page.locator('input[type="file"]').first().setInputFiles(files);
 const button = (page, name) => page.getByRole("button", { name, exact: true }).first();
 const counts = (reads, genes = GENES) =>
-  file("counts.tsv", "id\tS1\tS2\n" + genes.map(({ id }, at) => `${id}\t${reads}\t${at % 2}\n`).join(""));
+  file(
+    "counts.tsv",
+    "id\tS1\tS2\n" + genes.map(({ id }, at) => `${id}\t${reads}\t${at % 2}\n`).join(""),
+  );
 const SEQUENCES = file("genes.fasta", fasta());
-const plate = (gene) => [...bothEnds("a", GENES[gene].letters), ...bothEnds("b", GENES[11].letters)];
+const plate = (gene) => [
+  ...bothEnds("a", GENES[gene].letters),
+  ...bothEnds("b", GENES[11].letters),
+];
 
 async function start(t, view, ...files) {
   const tab = await visitor(t);
@@ -105,7 +111,9 @@ test("files are deleted at the first visit after their tab has closed", async (t
   const { page, tab } = await start(t, "data", SEQUENCES);
   const hasCaches = async (page, count) => {
     const stored = () =>
-      page.evaluate(async () => (await caches.keys()).filter((name) => name.startsWith("otulab files")));
+      page.evaluate(async () =>
+        (await caches.keys()).filter((name) => name.startsWith("otulab files")),
+      );
     while ((await stored()).length !== count) await finished(page);
   };
   await hasCaches(page, 1);

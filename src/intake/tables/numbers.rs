@@ -231,7 +231,8 @@ impl Numbers<'_> {
                 })
             });
             if let Some(run) = run {
-                summed.extend(run);
+                // A column of zeros is part of any sum, so the sum shows nothing about it.
+                summed.extend(run.iter().filter(|&&part| print(part) != 0));
                 sums.push(column);
             }
         }
@@ -295,7 +296,7 @@ impl Numbers<'_> {
         let is_total = key.contains("total") || key == "sum" || is_in(TOTALS, &key);
         match () {
             () if self.is_size(column, open) => (Role::Size, "the only counts", false),
-            () if is_apart && profile.zeros == 0 => {
+            () if is_apart && (profile.zeros == 0 || profile.most == 0) => {
                 (Role::Measure, "apart from the columns that add up", false)
             }
             () if is_total && is_greatest() => (

@@ -103,7 +103,11 @@ fn a_doubtful_table_is_refused() {
             "2: “a” has two counts in “total”.",
         ),
         (["a", "a"], "[]", "2: “a” has counts twice."),
-        (["x", "y"], "[]", "2: None of its ids is that of a sequence"),
+        (
+            ["x", "y"],
+            "[]",
+            "2/taxonomy, line 2: The ids in this table (such as “x”) match none",
+        ),
     ] {
         let refusal = refusal(&[ABC, &json("sparse", ids, data)]);
         assert!(refusal.starts_with(message), "{refusal}");

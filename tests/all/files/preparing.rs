@@ -301,7 +301,17 @@ fn isolates() -> String {
 #[test]
 fn sixty_sanger_isolates_give_their_species() {
     let files = sources(&[&isolates()]);
-    // The four reverse reads stay, though they are comparable with no forward one.
+    // Nothing in these records shows that they are raw reads, so the four from the far end are only
+    // set aside, and the common region is offered.
+    let (collection, analysis) = analyse(&files, &Settings::default()).unwrap();
+    let summary = Summary::new(&collection, analysis.dataset());
+    assert_eq!(
+        (summary.kept, summary.common.map(|common| common.regained)),
+        (56, Some(4))
+    );
+
+    // As Sanger reads those four stay, though they are comparable with no forward read.
+    let settings = |region| settings(region).with("treat-as", "traces");
     for (region, otus, matched) in [("whole", 16, 8), ("common", 12, 12)] {
         let (collection, analysis) = analyse(&files, &settings(region)).unwrap();
         let summary = Summary::new(&collection, analysis.dataset());

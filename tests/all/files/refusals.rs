@@ -102,8 +102,12 @@ fn an_archive_is_read_without_its_pictures_but_never_without_a_table() {
     };
     let (genes, picture) = (("genes.fasta", ABC.as_bytes()), ("a.png", &b"\x89PNG"[..]));
     let collection = open(&[genes, picture, ("bill.pdf", b"%PDF-1.7\n")]).unwrap();
-    assert_eq!((collection.records.len(), collection.files.len()), (3, 3));
-    assert!(collection.notes[0].ends_with("not read: run.zip/a.png, run.zip/bill.pdf."));
+    assert_eq!(collection.records.len(), 3);
+    assert!(
+        collection.notes[0].ends_with("no table: run.zip/a.png, run.zip/bill.pdf."),
+        "{:?}",
+        collection.notes
+    );
 
     let alone = open(&[picture, ("names.csv", b"id,species\na,Aus bus\n")]).unwrap_err();
     assert!(

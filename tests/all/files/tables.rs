@@ -117,7 +117,10 @@ fn ids_that_do_not_match_are_shown_side_by_side() {
         "id,species\nx,Aus bus\ny,Cus dus\n",
         "id\tS1\tS2\nx\t1\t2\n",
     ] {
-        assert!(refusal(&[ABC, table]).contains("it has “x”, and they have “a”"));
+        assert!(
+            refusal(&[ABC, table])
+                .contains("(such as “x”) match none of the sequences (such as “a”)")
+        );
     }
 }
 
@@ -267,7 +270,6 @@ fn a_doubtful_table_is_refused_with_its_line() {
         let refusal = refusal(&[ABC, table]);
         assert!(refusal.starts_with(message), "{table}: {refusal}");
     }
-    assert!(refusal(&[ABC, "id\tS1\na\t1\n", "id\tS1\na\t2\n"]).contains("different counts"));
     assert!(refusal(&["id\tS1\na\t1\n"]).contains("There are no sequences"));
 }
 

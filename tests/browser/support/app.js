@@ -82,7 +82,8 @@ export async function visitors(args = []) {
     if (options?.serviceWorkers === "block") {
       // A browser that forbids service workers refuses at once. Playwright would keep the page waiting.
       await context.addInitScript(() => {
-        if (navigator.serviceWorker) navigator.serviceWorker.register = () => Promise.reject(new Error("Forbidden"));
+        if (navigator.serviceWorker)
+          navigator.serviceWorker.register = () => Promise.reject(new Error("Forbidden"));
       });
     }
     context.setDefaultTimeout(PATIENCE_MS);

@@ -32,5 +32,8 @@ export function locate(browser) {
  */
 export async function launchChromium(args = []) {
   const { chromium } = await import("playwright-core");
-  return chromium.launch({ executablePath: locate("chromium"), args: ["--disable-quic", "--disable-gpu", ...args] });
+  return chromium.launch({
+    executablePath: locate("chromium"),
+    args: ["--disable-quic", "--disable-gpu", ...args],
+  });
 }
