@@ -286,7 +286,13 @@ pub(super) fn plan(
         }
     }
     if let [(_, error), ..] = spare[..] {
-        fault = fault.or((spare.len() == files.len()).then(|| error.clone()));
+        // If nothing else holds sequences, the file that cannot be read was probably meant to.
+        let has_sequences = |file: &File| {
+            file.has_entries()
+                || file.is_trace()
+                || matches!(file.parsed.content, Content::Matrix(_))
+        };
+        fault = fault.or((!files.iter().any(has_sequences)).then(|| error.clone()));
         let names = listed(spare.iter().map(|file| file.0));
         plan.notes.push(format!(
             "These files were left out, because they hold no sequences and no table: {names}."

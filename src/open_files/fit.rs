@@ -46,7 +46,8 @@ impl Fit {
         let (files, by_file) = (&trial.version.files, PartsByFile::new(&plan.parts));
         let new = &files[files.len() - trial.added.len()..];
         let sheets = Vec::from_iter(plan.parts.iter().filter(|part| {
-            part.name.is_empty() && matches!(part.role, Table | Transposed | Metadata)
+            part.name.is_empty()
+                && (matches!(part.role, Table | Transposed | Metadata) || part.layout().is_some())
         }));
         let sheets_of =
             |file: &str| Vec::from_iter(sheets.iter().filter(|sheet| is_within(&sheet.file, file)));

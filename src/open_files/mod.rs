@@ -201,6 +201,13 @@ impl OpenFiles {
             !trial.version.files.is_empty()
         });
         self.trial.take_if(|_| !is_left);
+        // Taking a refused file away again leaves the very files of the set, which keep their id.
+        let shown = self.shown.and_then(|set| self.current(set)).cloned();
+        if let Some((trial, shown)) = self.trial.as_mut().zip(shown)
+            && trial.version.files == shown.files
+        {
+            trial.version.id = shown.id;
+        }
         is_left
     }
 

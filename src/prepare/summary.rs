@@ -374,11 +374,13 @@ fn common(statuses: &[Status]) -> Option<CommonRegion> {
         span,
         regained: regained.len(),
     };
-    // Reads from opposite ends of the gene share a scrap, and their noisiest.
+    // Where many reads come from each end of the gene, they share only their noisy tails and should be
+    // joined instead. A few stray reads are worth a cut that leaves as much as V4.
+    let are_strays = 4 * regained.len() <= kept.len() && span.length() >= Span::V4.length();
     let shorter = Span::typical(regained)?
         .length()
         .min(Span::typical(kept)?.length());
-    (is_worth && 2 * span.length() >= shorter).then_some(common)
+    (is_worth && (are_strays || 2 * span.length() >= shorter)).then_some(common)
 }
 
 #[cfg(test)]

@@ -50,20 +50,20 @@ test("a refused file changes nothing", async (t) => {
   await shows(page, ".alert", "shopping.csv");
   await button(page, "Dismiss").click();
   await analysed(page, () => give(page, SEQUENCES));
-  await shows(page, ".digest", "12 records");
+  await shows(page, "main", "12 records");
   await shows(page, ".news", /earlier files.*still in the Data menu/);
 });
 
 test("a corrected count table replaces the old one only when the user says so, and Undo takes that back", async (t) => {
   const { page } = await start(t, "data", SEQUENCES, counts(10));
-  await shows(page, ".digest", "126 reads");
+  await shows(page, "main", "126 reads");
   await give(page, counts(20));
   await shows(page, ".alert", "Should the new counts.tsv replace the earlier counts.tsv?");
   await analysed(page, () => button(page, "Replace").click());
-  await shows(page, ".digest", "246 reads");
+  await shows(page, "main", "246 reads");
   await shows(page, ".news", "has replaced");
-  await button(page, "Undo").click();
-  await shows(page, ".digest", "126 reads");
+  await button(page, "Undo the last change").click();
+  await shows(page, "main", "126 reads");
 });
 
 test("a new study's table waits for its sequences, also across a reload", async (t) => {
@@ -72,9 +72,9 @@ test("a new study's table waits for its sequences, also across a reload", async 
   await give(page, counts(5, others));
   await shows(page, ".alert", "No sample or sequence in counts.tsv matches");
   await reload(page);
-  await shows(page, ".digest", "126 reads");
+  await shows(page, "main", "126 reads");
   await analysed(page, () => give(page, file("others.fasta", fasta(others))));
-  await shows(page, ".digest", "33 reads");
+  await shows(page, "main", "33 reads");
 });
 
 test("an isolate's new name survives Back and a reload, and stays with its own plate", async (t) => {
@@ -101,7 +101,7 @@ test("an isolate's new name survives Back and a reload, and stays with its own p
   assert.deepEqual(await headers(), [">a", ">b"]);
   await page.goBack();
   await shows(page, "#traces-reads", "pond");
-  await button(page, "Undo").click();
+  await button(page, "Undo the last change").click();
   await finished(page);
   assert.equal(await name.inputValue(), "a");
   assert.deepEqual(await headers(), [">a", ">b"]);
@@ -120,7 +120,7 @@ test("files are deleted at the first visit after their tab has closed", async (t
   const second = await tab.open();
   await reach(second, "done");
   await reload(page);
-  await shows(page, ".digest", "12 records");
+  await shows(page, "main", "12 records");
 
   await page.close();
   await reload(second);

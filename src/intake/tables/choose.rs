@@ -155,6 +155,7 @@ pub(in crate::intake) fn plan(
             .pairings
             .iter()
             .find(|it| reader.has_only_isolates() && it.sheet == sheet.sheet.name);
+        let has_ids = sheet.table.as_ref().is_some_and(joins);
         let names_isolates =
             pairing.is_some_and(|pairing| mark_isolates(&mut sheet, pairing, &reader));
         if let Some(table) = sheet
@@ -176,7 +177,7 @@ pub(in crate::intake) fn plan(
                     "a sheet without counts or names of the sequences",
                 );
             } else {
-                sheet.parts[0] = refused(&sheet.parts, table, joins(table), first_id);
+                sheet.parts[0] = refused(&sheet.parts, table, has_ids, first_id);
             }
         }
         if sheet.parts[0].role == Role::Metadata
@@ -186,6 +187,12 @@ pub(in crate::intake) fn plan(
             sheet.overrule(Role::Ignore, "a sheet without names of the isolates");
         } else if sheet.parts[0].role == Role::Metadata {
             metadata::plan(sheet.sheet, &samples, choices, &mut sheet.parts);
+        }
+        let whole = &mut sheet.parts[0];
+        if let (Place::Sheet(layout), Role::Ignore, false) =
+            (&mut whole.place, whole.role, whole.is_chosen)
+        {
+            layout.is_unrelated = !has_ids;
         }
         plan.parts.append(&mut sheet.parts);
     }

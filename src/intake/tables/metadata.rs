@@ -81,7 +81,9 @@ impl<'a> SampleIndex<'a> {
     pub fn is_described_by(&self, sheet: &Sheet) -> bool {
         let rows = Vec::from_iter(sheet.rows());
         let named = self.best_column(&rows).1;
-        named > 0 && 2 * named >= self.exact.len().min(rows.len() - 1)
+        // Samples that are named in the first row alone are the headings of a count table.
+        self.best_column(rows.get(1..).unwrap_or_default()).1 > 0
+            && 2 * named >= self.exact.len().min(rows.len() - 1)
     }
 }
 

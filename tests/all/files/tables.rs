@@ -307,3 +307,12 @@ fn samples_are_in_the_order_of_their_numbers() {
     let collection = read(&[ABC, "id,S10,S2,S02,S1b,R\na,1,2,3,4,5\n"]);
     assert_eq!(collection.samples, ["R", "S1b", "S02", "S2", "S10"]);
 }
+
+#[test]
+fn another_studys_counts_are_no_metadata_though_their_samples_have_the_same_names() {
+    let (own, other) = (
+        "id\tS1\tS2\na\t1\t2\nb\t3\t0\n",
+        "id\tS1\tS2\nx\t5\t1\ny\t0\t7\n",
+    );
+    assert!(refusal(&[ABC, own, other]).contains("(such as “x”) match none of the sequences"));
+}
