@@ -275,11 +275,22 @@ pub(in crate::intake) fn apply(
         notes.extend((!names.is_empty()).then(note));
     }
     factors.extend(groups().map(|(column, part)| {
+        // “Soil” and “soil.” are one group, under the first spelling. Short codes such as “Aa” and “aa” differ.
+        let mut spellings = FxHashMap::default();
+        let mut group = |value: &str| {
+            let word = value.trim_end_matches('.');
+            let key = if word.len() > 3 {
+                word.to_lowercase()
+            } else {
+                value.to_owned()
+            };
+            spellings.entry(key).or_insert(value.to_owned()).clone()
+        };
         Factor {
             name: part.name.clone(),
             values: own
                 .iter()
-                .map(|row| Some(body.value((*row)?, column)?.to_owned()))
+                .map(|row| body.value((*row)?, column).map(&mut group))
                 .collect(),
             is_numeric: part.role == Role::Numeric,
         }
