@@ -16,7 +16,7 @@ const button = (page, name) => page.getByRole("button", { name, exact: true }).f
 const counts = (reads, genes = GENES) =>
   file(
     "counts.tsv",
-    "id\tS1\tS2\n" + genes.map(({ id }, at) => `${id}\t${reads}\t${at % 2}\n`).join(""),
+    "id\tS1\tS2\n" + genes.map(({ id }, at) => `${id}\t${reads + at}\t${at % 2}\n`).join(""),
   );
 const SEQUENCES = file("genes.fasta", fasta());
 const plate = (gene) => [
@@ -50,20 +50,20 @@ test("a refused file changes nothing", async (t) => {
   await shows(page, ".alert", "shopping.csv");
   await button(page, "Dismiss").click();
   await analysed(page, () => give(page, SEQUENCES));
-  await shows(page, "main", "12 records");
+  await shows(page, "main", "12 sequences");
   await shows(page, ".news", /earlier files.*still in the Data menu/);
 });
 
 test("a corrected count table replaces the old one only when the user says so, and Undo takes that back", async (t) => {
   const { page } = await start(t, "data", SEQUENCES, counts(10));
-  await shows(page, "main", "126 reads");
+  await shows(page, "main", "192 reads");
   await give(page, counts(20));
   await shows(page, ".alert", "Should the new counts.tsv replace the earlier counts.tsv?");
   await analysed(page, () => button(page, "Replace").click());
-  await shows(page, "main", "246 reads");
+  await shows(page, "main", "312 reads");
   await shows(page, ".news", "has replaced");
   await button(page, "Undo the last change").click();
-  await shows(page, "main", "126 reads");
+  await shows(page, "main", "192 reads");
 });
 
 test("a new study's table waits for its sequences, also across a reload", async (t) => {
@@ -72,9 +72,9 @@ test("a new study's table waits for its sequences, also across a reload", async 
   await give(page, counts(5, others));
   await shows(page, ".alert", "No sample or sequence in counts.tsv matches");
   await reload(page);
-  await shows(page, "main", "126 reads");
+  await shows(page, "main", "192 reads");
   await analysed(page, () => give(page, file("others.fasta", fasta(others))));
-  await shows(page, "main", "33 reads");
+  await shows(page, "main", "48 reads");
 });
 
 test("an isolate's new name survives Back and a reload, and stays with its own plate", async (t) => {

@@ -52,7 +52,7 @@ test("three libraries without metadata have no groups, and can be pooled", async
 });
 
 test("a depth that leaves out most samples says so beside the finding, with the way out", async (t) => {
-  const page = await (await visitor(t)).open("?example=soil-clones&view=diversity");
+  const page = await (await visitor(t)).open("?example=soil-clones&view=diversity&rarefy=1000");
   await shows(page, "p", "That is of only 1 sample in 3");
   await page.getByRole("link", { name: "Rarefy to 834 reads" }).click();
   await shows(page, "p", "Each of 3 samples is rarefied to 834 reads");
