@@ -18,8 +18,7 @@ from statistics import mean
 from communities import Genomes, current_names, draw, genomes, otulab, write_reference
 
 KINDS = [(False, 1), (False, 3), (True, 1), (True, 3)]
-# The best thresholds of the `genomes` example, which is the advice to beat.
-FIXED = {"v4": "100.0", "whole": "99.4"}
+REGIONS = ["v4", "whole"]
 
 
 def unlabel(labelled: Path, region: str, path: Path) -> list[set[str]]:
@@ -52,17 +51,41 @@ def communities(pool: Genomes, draws: int, folder: Path) -> None:
         entries = (f">g{at};species={it[0]};\n{it[1]}\n" for at, it in enumerate(genes))
         labelled.write_text("".join(entries))
         write_reference(reference, (it[0] for it in genes), whole_genera=True)
-        for region, fixed in FIXED.items():
+        for region in REGIONS:
             species = unlabel(labelled, region, data)
             [advice] = otulab("advise", data)
-            sweep = otulab("sweep", labelled, "--region", region, "--method", "an")
-            bij = {row["threshold"]: float(row["bij"]) for row in sweep}
-            known, hidden = brier(data, species), brier(data, species, "--reference", reference)
-            found = [known, hidden, bij[fixed], bij[advice["threshold"]], max(bij.values())]
-            scores[region, kind].append([*found, int(advice["species"])])
-    print("region genera genomes brier hidden bij_fixed bij_advised bij_best species")
+            options = [labelled, "--region", region, "--sampling=community"]
+            sweep = otulab("sweep", *options, "--method=an,conspecific")
+            blind = otulab("sweep", *options, "--method=conspecific", "--reference", reference)
+            bij = {row["threshold"]: float(row["bij"]) for row in sweep if row["method"] == "an"}
+            found = [brier(data, species), brier(data, species, "--reference", reference)]
+            found += [bij["97.0"], bij[advice["threshold"]], max(bij.values())]
+            found += [float(sweep[-1]["bij"]), float(blind[-1]["bij"]), int(advice["species"])]
+            for key in [kind, len(KINDS)]:
+                scores[region, key].append(found)
+    print(
+        "region kind brier brier_hidden bij_97 bij_recommended bij_best bij_conspecific bij_hidden species"
+    )
     for (region, kind), rows in sorted(scores.items()):
-        print(region, *KINDS[kind], *(f"{mean(it):.3f}" for it in zip(*rows, strict=True)))
+        print(
+            region, [*KINDS, "mean"][kind], *(f"{mean(it):.3f}" for it in zip(*rows, strict=True))
+        )
+
+
+def isolates(pool: Genomes, path: Path) -> None:
+    """The first gene of up to three genomes of each species."""
+    genes = [(name, genome[0]) for name, own in pool.items() for genome in own[:3]]
+    path.write_text("".join(f">g{at};species={it[0]};\n{it[1]}\n" for at, it in enumerate(genes)))
+    print("region pairs_over_half predicted observed")
+    for region in REGIONS:
+        options = ["--region", region, "--sampling=isolates", "--calibration"]
+        rows = [row for row in otulab("conspecific", path, *options)[5:] if row["pairs"] != "0"]
+        pairs = sum(int(row["pairs"]) for row in rows)
+        sums = (
+            sum(float(row[key]) * int(row["pairs"]) for row in rows)
+            for key in ["predicted", "observed"]
+        )
+        print(region, pairs, *(f"{total / pairs:.3f}" for total in sums))
 
 
 def names(pool: Genomes, path: Path) -> None:
@@ -72,7 +95,7 @@ def names(pool: Genomes, path: Path) -> None:
     truth = {f"g{at}": {name, renamed.get(name)} for at, name in enumerate(pool)}
     known = {name for row in otulab("inspect", "--example=type-strains") for name in row.values()}
     print("region species not_in_reference among_candidates verdict_one one_is_right")
-    for region in FIXED:
+    for region in REGIONS:
         found = otulab("identify", path, "--region", region)
         rows = [row for row in found if truth[row["id"]] & known]
         right = [bool(truth[row["id"]] & set(row["candidates"].split("; "))) for row in rows]
@@ -85,6 +108,7 @@ def main() -> None:
     pool = genomes(Path(sys.argv[1]))
     with tempfile.TemporaryDirectory() as scratch:
         names(pool, Path(scratch, "genes.fasta"))
+        isolates(pool, Path(scratch, "isolates.fasta"))
         communities(pool, int(sys.argv[2]) if len(sys.argv) > 2 else 5, Path(scratch))
 
 

@@ -86,6 +86,25 @@ pub(crate) fn write_hundredths(number: u32, formatter: &mut fmt::Formatter<'_>) 
     formatter.write_str(text.trim_end_matches('0').trim_end_matches('.'))
 }
 
+/// An identity as a percentage. It is rounded down, so that it never reads as on a threshold that it misses,
+/// and has a second decimal where that decides the species cut-off of 98.65%.
+///
+/// ```
+/// use otulab::{align::Identity, plot::words::identity};
+/// let shown = [9869, 9864, 9699, 10_000].map(|matches| identity(Identity::new(matches, 10_000)));
+/// assert_eq!(shown, ["98.69%", "98.64%", "96.9%", "100%"]);
+/// ```
+pub fn identity(identity: crate::identity::Identity) -> String {
+    match identity.tenths() {
+        1000 => "100%".to_owned(),
+        986 => format!(
+            "98.{}%",
+            10_000 * u64::from(identity.matches()) / u64::from(identity.columns()) % 100
+        ),
+        tenths => format!("{}.{}%", tenths / 10, tenths % 10),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

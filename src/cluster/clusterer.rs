@@ -7,22 +7,25 @@ use super::{
     greedy::{distance_greedy, greedy},
     opticlust,
 };
-use crate::{Result, Threshold, align::Identities, progress::Progress};
+use crate::{Error, Result, Threshold, align::Identities, progress::Progress};
 
 /// Identities, their network of close pairs, and each linkage's trees once they are asked for.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Clusterer {
     identities: Arc<Identities>,
     abundances: Vec<u64>,
-    graph: Graph,
-    dendrograms: [OnceLock<Dendrogram>; 3],
+    graph: Arc<Graph>,
+    dendrograms: Arc<[OnceLock<Dendrogram>; 3]>,
+    /// The OTUs of [`Method::Conspecific`], which need the reference and so are made elsewhere.
+    pub species: Option<Clustering>,
 }
 
 impl Clusterer {
     /// `abundances` are those of the distinct sequences, in canonical order.
     pub fn new(identities: Arc<Identities>, abundances: Vec<u64>) -> Self {
         Self {
-            graph: Graph::new(&identities),
+            graph: Arc::new(Graph::new(&identities)),
+            species: None,
             identities,
             abundances,
             dendrograms: Default::default(),
@@ -66,6 +69,11 @@ impl Clusterer {
         self.check(threshold)?;
         match method.linkage() {
             Some(linkage) => self.dendrogram(linkage, progress)?.cut(threshold),
+            None if method == Method::Conspecific => self.species.clone().ok_or_else(|| {
+                Error::unsuitable(
+                    "Clustering by probability is not available here. Choose another algorithm.",
+                )
+            }),
             None if method == Method::Greedy => Ok(greedy(&self.graph, threshold)),
             None if method == Method::DistanceGreedy => {
                 Ok(distance_greedy(&self.graph, &self.identities, threshold))

@@ -18,6 +18,8 @@ pub enum Method {
     OptiClust,
     Greedy,
     DistanceGreedy,
+    /// Clusters on the probabilities that pairs are of one species, and takes no threshold.
+    Conspecific,
 }
 
 impl Method {
@@ -30,10 +32,10 @@ impl Method {
         Self::Greedy,
     ];
 
-    /// The paper's five, and one that is run only when it is asked for.
-    pub const OFFERED: [Self; 6] = {
+    /// The paper's five, and two that are run only when they are asked for.
+    pub const OFFERED: [Self; 7] = {
         let [a, b, c, d, e] = Self::ALL;
-        [a, b, c, d, e, Self::DistanceGreedy]
+        [a, b, c, d, e, Self::DistanceGreedy, Self::Conspecific]
     };
 
     /// Itself, unless it is one of the paper's five.
@@ -50,6 +52,7 @@ impl Method {
             Self::OptiClust => "oc",
             Self::Greedy => "agc",
             Self::DistanceGreedy => "dgc",
+            Self::Conspecific => "conspecific",
         }
     }
 
@@ -62,6 +65,7 @@ impl Method {
             Self::OptiClust => "OptiClust",
             Self::Greedy => "Abundance greedy",
             Self::DistanceGreedy => "Distance greedy",
+            Self::Conspecific => "Clustering by probability",
         }
     }
 
@@ -84,6 +88,9 @@ impl Method {
             Self::DistanceGreedy => {
                 "From the most abundant down, a sequence joins the most similar close centroid or becomes one (UCLUST’s rule)."
             }
+            Self::Conspecific => {
+                "Two groups merge if the pairs between them are probably of one species. No threshold is used."
+            }
         }
     }
 
@@ -93,7 +100,7 @@ impl Method {
             Self::Nearest => Some(Linkage::Single),
             Self::Average => Some(Linkage::Average),
             Self::Furthest => Some(Linkage::Complete),
-            Self::OptiClust | Self::Greedy | Self::DistanceGreedy => None,
+            _ => None,
         }
     }
 }
@@ -111,6 +118,8 @@ impl FromStr for Method {
         Self::OFFERED
             .into_iter()
             .find(|method| method.name().eq_ignore_ascii_case(text))
-            .ok_or_else(|| format!("“{text}” is not a method: use nn, an, fn, oc, agc or dgc"))
+            .ok_or_else(|| {
+                format!("“{text}” is not a method: use nn, an, fn, oc, agc, dgc or conspecific")
+            })
     }
 }

@@ -19,7 +19,7 @@ pub use clusterer::Clusterer;
 pub use clustering::Clustering;
 pub use dendrogram::{Dendrogram, Merge};
 pub use graph::{Graph, Partner};
-pub use linkage::Linkage;
+pub use linkage::{Linkage, by_probability};
 pub use method::Method;
 pub use opticlust::{Move, opticlust};
 

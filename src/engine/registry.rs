@@ -62,7 +62,7 @@ registry! {
     [Identify, FindRelatives, CheckReference] => "identify" Identify,
     [ListIsolates] => "isolates" ListIsolates,
     [ListReads, ShowTrace, FindPeaks, WriteReads] => "traces" TracesCommand,
-    [EstimateOdds] => "advise" AdviseCommand,
+    [EstimateSpecies] => "advise" AdviseCommand,
     [CountGenomePairs, Calibrate] => "conspecific" ConspecificCommand,
     [SampleTriplets] => "triplets" TripletsCommand,
     [] => "confusion" ConfusionCommand,

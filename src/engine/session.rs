@@ -53,6 +53,7 @@ impl Session {
             settings: run.settings,
             reference: run.reference,
             is_named: run.is_named,
+            by_probability: run.by_probability,
             store: self,
             importer: self,
             cache: &self.cache,

@@ -99,7 +99,7 @@ impl Format {
             Self::Sequences | Self::Pairs | Self::Distances | Self::CountTable | Self::Names => {
                 String::new()
             }
-            Self::Newick => format!("-{method}"),
+            _ if self == Self::Newick || method == Method::Conspecific => format!("-{method}"),
             _ => format!(
                 "-{method}-{}",
                 words::threshold(threshold).trim_end_matches('%')

@@ -59,7 +59,7 @@ impl Export<'_> {
             Format::OtuTree => newick::otus(self, &otus()?, progress, tsv.out),
             Format::Pairs => write_pairs(self.analysis, None, tsv),
             Format::List => mothur::list(self, &otus()?, tsv.out),
-            Format::Shared => mothur::shared(self.threshold, &counts()?, tsv.out),
+            Format::Shared => mothur::shared(self, &counts()?, tsv.out),
             Format::Distances => {
                 pairs::distances(self.analysis, pairs::Stretch::WHOLE, tsv).map(drop)
             }

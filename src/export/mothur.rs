@@ -9,9 +9,12 @@ use super::{
 };
 use crate::results::prelude::*;
 
-/// The threshold as the distance that labels a line: `0.03` for 97%.
-fn label(threshold: Threshold) -> f64 {
-    f64::from(Threshold::MAX.tenths() - threshold.tenths()) / 1000.0
+/// The label of a line: the threshold as a distance, such as `0.03` for 97%, or the method that has none.
+fn label(export: &Export) -> String {
+    match export.method {
+        Method::Conspecific => export.method.to_string(),
+        _ => (f64::from(Threshold::MAX.tenths() - export.threshold.tenths()) / 1000.0).to_string(),
+    }
 }
 
 /// The ids of the records of a distinct sequence.
@@ -50,20 +53,20 @@ pub(super) fn list(export: &Export, otus: &Clustering, out: &mut dyn Write) -> i
     });
     line(
         out,
-        &format!("{}\t{}", label(export.threshold), otus.count()),
+        &format!("{}\t{}", label(export), otus.count()),
         &mut members,
     )
 }
 
 /// Samples by OTUs.
-pub(super) fn shared(threshold: Threshold, counts: &Counts, out: &mut dyn Write) -> io::Result<()> {
+pub(super) fn shared(export: &Export, counts: &Counts, out: &mut dyn Write) -> io::Result<()> {
     line(
         out,
         "label\tGroup\tnumOtus",
         &mut counts.rows.iter().map(|(otu, _)| otu.clone()),
     )?;
     for (sample, name) in ids::samples_for_mothur(&counts.samples).iter().enumerate() {
-        let start = format!("{}\t{name}\t{}", label(threshold), counts.rows.len());
+        let start = format!("{}\t{name}\t{}", label(export), counts.rows.len());
         line(
             out,
             &start,

@@ -110,7 +110,8 @@ pub(super) fn identities(
                 return Ok(());
             }
             let [matches, columns] = [identity.matches(), identity.columns()].map(count);
-            let probability = Cell::score(odds.map(|it| it.context_or([a, b], identity).fits()[0]));
+            let probability =
+                Cell::score(odds.map(|it| it.context_or([a, b], identity).probability().value));
             tsv.row(&[id(a), id(b), matches, columns, identity.into(), probability][..width])
         },
     )

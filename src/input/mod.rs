@@ -88,3 +88,6 @@ pub trait Store: Sync {
     /// The bytes of one set. The page may have to download or resend them first.
     fn sources(&self, id: FilesId) -> Result<Arc<[Source]>>;
 }
+
+/// The sample of the records that name none, where other records do.
+pub const NO_SAMPLE: &str = "no_sample";

@@ -9,9 +9,6 @@ use crate::input::{
 };
 use crate::{Arrange, sequence::Sequence};
 
-/// The sample of records that name none, in data where others do.
-const NO_SAMPLE: &str = "no_sample";
-
 /// The samples, numbered as they turn up.
 #[derive(Debug, Default)]
 pub(super) struct Samples(FxHashMap<String, u32>);
@@ -41,7 +38,9 @@ impl Samples {
         for record in records.iter_mut() {
             record.counts.retain(|&(_, count)| count > 0);
             if record.counts.is_empty() && record.size > 0 && !self.0.is_empty() {
-                record.counts.push((self.index(NO_SAMPLE), record.size));
+                record
+                    .counts
+                    .push((self.index(crate::input::NO_SAMPLE), record.size));
             }
         }
         let mut names: Vec<(String, u32)> = self.0.into_iter().collect();

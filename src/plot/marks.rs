@@ -51,7 +51,11 @@ impl Best {
 
     /// `best 99.4%`.
     pub fn label(self) -> String {
-        let kind = if self.is_advised { "advised" } else { "best" };
+        let kind = if self.is_advised {
+            "recommended"
+        } else {
+            "best"
+        };
         format!("{kind} {}", self.range())
     }
 }
@@ -62,6 +66,7 @@ impl From<Method> for Style {
         Self::nth(match method {
             Method::Average => 0,
             Method::Nearest => 1,
+            Method::Conspecific => return Ink::Text.into(),
             other => other as usize,
         })
     }

@@ -35,7 +35,32 @@ pub fn algorithm(method: Method) -> String {
 
 /// That name in [prose](super::prose), where the glossary explains it.
 pub fn algorithm_term(method: Method) -> String {
-    format!("[[{method}|{}]]", algorithm(method))
+    let term = if method == Method::Conspecific {
+        "species-level OTU"
+    } else {
+        method.name()
+    };
+    format!("[[{term}|{}]]", algorithm(method))
+}
+
+/// How some OTUs were made, in prose: `average neighbour at 97%`.
+pub fn clustering(method: Method, threshold: crate::Threshold) -> String {
+    match method {
+        Method::Conspecific => algorithm_term(method),
+        _ => format!(
+            "{} at {}",
+            algorithm_term(method),
+            self::threshold(threshold)
+        ),
+    }
+}
+
+/// How a sentence about some OTUs starts: `At 97%`, unless the method has no threshold.
+pub fn at(method: Method, threshold: crate::Threshold) -> String {
+    match method {
+        Method::Conspecific => format!("With {}", algorithm(method)),
+        _ => format!("At {}", self::threshold(threshold)),
+    }
 }
 
 #[cfg(test)]

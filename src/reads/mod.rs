@@ -26,7 +26,7 @@ pub use feature_table::{Feature, FeatureTable};
 pub use layout::{Text, plan_libraries, samples};
 pub use mock::{Class, Found, Mock, Verdict};
 pub use named_sequence::NamedSequence;
-pub use pick::Picking;
+pub use pick::{Picking, chimeras};
 pub use pool::{FilterStats, Pool};
 pub use recipe::{Rate, Recipe};
 pub use simulate::Community;

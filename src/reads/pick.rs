@@ -1,5 +1,6 @@
 //! Picks OTUs from the distinct sequences: UNOISE3 (Edgar 2016) and UPARSE (Edgar 2013).
 
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{chimera::Parents, greedy::centroids, pool::Unique};
@@ -7,6 +8,7 @@ use crate::{
     Result, Threshold,
     align::{Identity, MIN_OVERLAP_PERCENT},
     progress::{Progress, Stage},
+    sequence::Sequence,
     settings::Picker,
 };
 
@@ -34,6 +36,19 @@ pub(super) fn pick<'a>(
         Picker::Unoise => unoise(uniques, progress),
         Picker::Uparse => uparse(uniques, progress),
     }
+}
+
+/// UNOISE3's chimera test on finished ASVs, which are in order of falling size. For each ASV it gives the
+/// two parents, if the ASV is an exact chimera of much more abundant ones.
+pub fn chimeras(asvs: &[Sequence], sizes: &[u64]) -> Vec<Option<[usize; 2]>> {
+    let abundant = |size: u64| sizes.partition_point(|parent| parent / PARENT_SKEW >= size.max(1));
+    let mut parents = Parents::default();
+    asvs[..abundant(sizes.last().copied().unwrap_or(0))]
+        .iter()
+        .for_each(|asv| parents.push(asv));
+    let test =
+        |(asv, &size)| parents.exact_pair(asv, Some(abundant(size)).filter(|count| *count > 1)?);
+    asvs.par_iter().zip(sizes).map(test).collect()
 }
 
 /// The most differences at which a sequence of size `rare` is an error of one of size `common`:

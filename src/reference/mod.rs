@@ -1,18 +1,22 @@
-//! Named species: which of them a sequence is nearest to, and what that says of a pair.
+//! Compares sequences with named species. `naming.rs` says what a sequence may be called, and
+//! `probability.rs` estimates whether two sequences are of one species. Start with [`Reference::name`].
 
 mod model;
 mod naming;
-mod odds;
+mod probability;
+mod sampling;
+mod terms;
 #[cfg(test)]
 mod tests;
 
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-pub use model::{FITS, Terms};
 pub use naming::{Naming, Verdict};
-pub use odds::{Context, Crowd, Odds, sampling_of};
+pub use probability::{Context, Explained, Probability};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
+pub use sampling::Assumption;
+pub use terms::{Profile, Terms};
 
 pub use crate::renamed::current_name;
 use crate::{
@@ -39,6 +43,8 @@ pub struct Strain {
     header: String,
     /// Read from the header when it is first needed: most genes are never a hit.
     taxonomy: OnceLock<Taxonomy>,
+    /// See [`Reference::is_stray`].
+    is_stray: OnceLock<bool>,
 }
 
 impl Strain {
@@ -49,6 +55,11 @@ impl Strain {
     pub fn taxonomy(&self) -> &Taxonomy {
         self.taxonomy
             .get_or_init(|| Taxonomy::of_sintax(&self.header))
+    }
+
+    /// Whether it is a type strain's gene, as far as its header says.
+    pub fn is_type(&self) -> bool {
+        !self.header.contains(";not_a_type_strain")
     }
 
     /// Its species, or the kind of organelle that it is.
@@ -102,7 +113,14 @@ impl Reference {
             let entries: Vec<_> = Entries::new(&file.name, &text).collect::<Result<_>>()?;
             genes.par_extend(entries.into_par_iter().map(|entry| {
                 let (header, taxonomy) = (entry.header.to_owned(), OnceLock::new());
-                Ok((Strain { header, taxonomy }, entry.sequence()?))
+                Ok((
+                    Strain {
+                        header,
+                        taxonomy,
+                        is_stray: OnceLock::new(),
+                    },
+                    entry.sequence()?,
+                ))
             }));
         }
         genes.into_iter().collect::<Result<_>>().map(Self::new)
@@ -123,6 +141,7 @@ impl Reference {
             let strain = Strain {
                 header: it.id.clone(),
                 taxonomy: it.taxonomy.clone().into(),
+                is_stray: OnceLock::new(),
             };
             (strain, dataset.sequences[it.sequence as usize].clone())
         });
@@ -173,7 +192,7 @@ impl Reference {
             .par_iter()
             .map(|&at| oriented(&sequences[at]))
             .collect();
-        let name = |hits: Vec<Hit>| Arc::new(Naming::new(&hits, &self.strains));
+        let name = |hits: Vec<Hit>| Arc::new(Naming::new(&hits, self));
         let (joined, whole): (Vec<&Sequence>, Vec<&Sequence>) =
             queries.iter().partition(|it| it.spacer().is_some());
         let mut of_whole = (self.library)
@@ -227,6 +246,27 @@ impl Reference {
         });
         hits.retain(|hit| hit.identity.percent() >= least);
         hits
+    }
+
+    /// Whether a gene seems to be filed under the wrong genus: it is within 98.65% of three or more genes
+    /// of other species, and they all belong to another genus.
+    fn is_stray(&self, gene: u32) -> bool {
+        let (strain, sequence) = self.strain(gene);
+        if let Some(&known) = strain.is_stray.get() {
+            return known;
+        }
+        // Found outside the cell, because a thread that takes other work during the search must not wait on it.
+        let hits = self.library.likely(&[sequence], 12).concat();
+        let close = hits
+            .iter()
+            .filter(|hit| naming::bears(hit.identity, Rank::Species));
+        let others = close
+            .map(|hit| self.strain(hit.reference).0)
+            .filter(|other| other.name() != strain.name());
+        let genera = Vec::from_iter(others.map(|other| other.taxonomy().name(Rank::Genus)));
+        *strain.is_stray.get_or_init(|| {
+            genera.len() >= 3 && !genera.contains(&strain.taxonomy().name(Rank::Genus))
+        })
     }
 
     /// For each sequence of the plus strand, a few genes that are like it.

@@ -1,8 +1,11 @@
 //! What the best hits of a sequence allow one to call it.
 
+use std::{cmp::Reverse, sync::LazyLock};
+
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::Strain;
+use super::Reference;
 use crate::{
     Arrange, Rank, Threshold,
     align::{Hit, Identity, Reach},
@@ -14,7 +17,20 @@ use crate::{
 /// al. (2014), and for species Kim et al. (2014).
 const NEEDED: [u64; Rank::ALL.len()] = [7500, 7500, 7850, 8200, 8650, 9450, 9865];
 
-fn bears(identity: Identity, rank: Rank) -> bool {
+/// How many genomes each species has in the example `genomes`, under its current name. A species that is
+/// often sequenced is also the likeliest to be met.
+static GENOMES: LazyLock<FxHashMap<&str, u32>> = LazyLock::new(|| {
+    let rows = include_str!("../../assets/reference/genome-counts.tsv").lines();
+    let cells = rows.filter_map(|row| row.split_once('\t'));
+    cells
+        .filter_map(|(name, count)| Some((name, count.parse().ok()?)))
+        .collect()
+});
+
+/// At most this many genes of other genera are checked for stray names. More are a real mix of genera.
+const MOST_STRAYS: usize = 4;
+
+pub(super) fn bears(identity: Identity, rank: Rank) -> bool {
     10_000 * u64::from(identity.matches())
         >= NEEDED[rank as usize] * u64::from(identity.columns().max(1))
 }
@@ -49,10 +65,10 @@ string_enum!(
 pub struct Naming {
     /// With the nearest gene, unless the verdict is `None`.
     pub identity: Option<Identity>,
-    /// All species within half a point of that: first those that tie for it, and each part sorted.
+    /// All species within half a point of that. Identity cannot rank them, so the one with most genomes is first.
     pub candidates: Vec<String>,
-    /// How many of them tie.
-    pub ties: usize,
+    /// The identity with each candidate.
+    pub identities: Vec<Identity>,
     /// The nearest gene of each candidate.
     pub strains: Vec<u32>,
     pub verdict: Verdict,
@@ -61,6 +77,8 @@ pub struct Naming {
 }
 
 impl Naming {
+    /// How many points of identity a candidate may be behind the nearest species.
+    pub(super) const MARGIN: f64 = Self::REACH.margin as f64 / 10.0;
     pub(super) const REACH: Reach = Reach {
         exact: Threshold::from_tenths(945).unwrap(),
         margin: 5,
@@ -76,20 +94,21 @@ impl Naming {
         errors, a chimera, or a species that the reference lacks give the same.";
 
     /// From the best hit and those within the margin, by falling identity.
-    pub(super) fn new(hits: &[Hit], strains: &[Strain]) -> Self {
+    pub(super) fn new(hits: &[Hit], reference: &Reference) -> Self {
         let Some(best) = hits.first().filter(|it| bears(it.identity, Rank::Domain)) else {
             return Self::default();
         };
-        let strain = |hit: &Hit| &strains[hit.reference as usize];
+        let strain = |hit: &Hit| reference.strain(hit.reference).0;
         let mut firsts = Vec::from_iter(hits);
         firsts.arrange_by_key(|it| strain(it).name());
         firsts.dedup_by_key(|it| strain(it).name());
-        firsts.arrange_by_key(|it| it.identity != best.identity);
+        firsts.arrange_by_key(|hit| Reverse((GENOMES.get(strain(hit).name()), hit.identity)));
 
         let is_organelle = strain(best).taxonomy().is_organelle();
+        let hits = without_strays(hits, reference);
         let mut taxonomy = Taxonomy::default();
         taxonomy.predicted = true;
-        for (rank, name) in strain(best).taxonomy().lineage() {
+        for (rank, name) in strain(&hits[0]).taxonomy().lineage() {
             let differs = |it: &Hit| {
                 strain(it)
                     .taxonomy()
@@ -109,7 +128,7 @@ impl Naming {
                 .iter()
                 .map(|it| strain(it).name().to_owned())
                 .collect(),
-            ties: firsts.partition_point(|it| it.identity == best.identity),
+            identities: firsts.iter().map(|hit| hit.identity).collect(),
             strains: firsts.iter().map(|it| it.reference).collect(),
             verdict: match firsts.len() {
                 _ if is_organelle => Verdict::Organelle,
@@ -122,8 +141,20 @@ impl Naming {
     }
 
     /// The species that tie for the highest identity.
-    pub fn nearest(&self) -> &[String] {
-        &self.candidates[..self.ties]
+    pub fn nearest(&self) -> Vec<&str> {
+        let all = self.candidates.iter().zip(&self.identities);
+        all.filter(|(_, identity)| Some(**identity) == self.identity)
+            .map(|(name, _)| name.as_str())
+            .collect()
+    }
+
+    /// The candidates as a group, such as `Escherichia coli and 6 more`.
+    pub fn group(&self) -> String {
+        match &self.candidates[..] {
+            [] => String::new(),
+            [only] => only.clone(),
+            [first, rest @ ..] => format!("{first} and {} more", rest.len()),
+        }
     }
 
     /// Whether a nearer gene may have been missed, so that the identity is shown as “about”.
@@ -136,4 +167,25 @@ impl Naming {
     pub fn is_named(&self) -> bool {
         matches!(self.verdict, Verdict::One | Verdict::Several)
     }
+}
+
+/// The hits without those few whose genus differs from that of most, and is [stray](Reference::is_stray).
+fn without_strays(hits: &[Hit], reference: &Reference) -> Vec<Hit> {
+    let genus = |hit: &Hit| {
+        reference
+            .strain(hit.reference)
+            .0
+            .taxonomy()
+            .name(Rank::Genus)
+    };
+    let mut genera = Vec::from_iter(hits.iter().map(genus));
+    genera.arrange();
+    let usual = genera
+        .chunk_by(|a, b| a == b)
+        .max_by_key(|same| same.len())
+        .unwrap_or_default();
+    let is_checked = hits.len() - usual.len() <= MOST_STRAYS;
+    let is_stray =
+        |hit: &Hit| is_checked && genus(hit) != usual[0] && reference.is_stray(hit.reference);
+    hits.iter().filter(|hit| !is_stray(hit)).cloned().collect()
 }

@@ -90,7 +90,7 @@ fn a_name_is_as_deep_as_the_candidates_and_the_identity_bear() {
         .unwrap();
     let found = namings
         .iter()
-        .map(|it| (it.verdict.name(), it.taxonomy.lowest(), it.ties));
+        .map(|it| (it.verdict.name(), it.taxonomy.lowest(), it.nearest().len()));
     let expected = [
         ("one", Some("Aus bus"), 1),
         ("several", Some("Aus"), 2),
@@ -102,37 +102,33 @@ fn a_name_is_as_deep_as_the_candidates_and_the_identity_bear() {
     assert_eq!(Vec::from_iter(found), expected);
 }
 
-#[test]
-fn the_odds_fall_with_distance_and_are_higher_among_gene_copies() {
-    let naming = |names: &[&str]| Naming {
-        identity: Some(Identity::new(997, 1000)),
-        candidates: names.iter().map(|&it| it.to_owned()).collect(),
-        ties: names.len(),
-        verdict: Verdict::Several,
-        ..Naming::default()
-    };
-    let (alone, crowded) = (naming(&["A"]), naming(&["A", "B", "C", "D", "E", "F"]));
-    for length in [253, 430, 1500] {
-        let odds = |naming, differences, sampling| {
-            let identity = Identity::new(length - differences, length);
-            Context {
-                identity,
-                namings: [naming; 2],
-                sampling,
-                crowd: None,
+proptest! {
+    #![proptest_config(config(200))]
+
+    #[test]
+    fn all_else_being_equal_the_probability_never_rises_as_identity_falls(
+        gaps in prop::collection::vec((0..8_u32, 0..5_u32, any::<bool>()), 1..12),
+        novelty in 0..200_u32,
+        length in 100..1600_u32,
+        is_community: bool,
+    ) {
+        let naming = |side: bool| {
+            let own = || gaps.iter().enumerate().filter(move |(at, gap)| *at == 0 || gap.2 == side);
+            Naming {
+                identity: Some(Identity::new(1000 - novelty, 1000)),
+                candidates: own().map(|(_, gap)| gap.0.to_string()).collect(),
+                identities: own().map(|(_, gap)| Identity::new(1000 - novelty - gap.1, 1000)).collect(),
+                ..Naming::default()
             }
-            .odds()
         };
-        for sampling in Sampling::ALL {
-            let falling = [1, length / 50, length / 20, length / 5]
-                .map(|it| odds(&alone, it, sampling).probability);
-            assert!(
-                falling.is_sorted_by(|a, b| a > b) && falling[3] < 0.01,
-                "{length} {sampling} {falling:?}"
-            );
-        }
-        let [one, many] = [&alone, &crowded].map(|it| odds(it, 0, Sampling::Isolates));
-        assert!(one.probability > many.probability && one.range[0] <= one.probability);
-        assert_eq!(many.reason, "6 named species fit both equally well");
+        let namings = [naming(false), naming(true)];
+        let profiles = namings.each_ref().map(Profile::new);
+        let sampling = if is_community { Sampling::Community } else { Sampling::Isolates };
+        let falling = Vec::from_iter((0..length / 5).map(|differences| {
+            let identity = Identity::new(length - differences, length);
+            Context { identity, namings: namings.each_ref(), profiles: profiles.each_ref(), sampling }.probability()
+        }));
+        prop_assert!(falling.is_sorted_by(|a, b| a.value > b.value) && falling[falling.len() - 1].value < 0.02, "{falling:?}");
+        prop_assert!(falling.iter().all(|it| it.range[0] <= it.value && it.value <= it.range[1]));
     }
 }

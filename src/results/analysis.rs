@@ -3,6 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
 use crate::{
     align::{Aligner, Identities},
@@ -13,7 +14,7 @@ use crate::{
 };
 
 /// Answers questions about one dataset. Keep it: it remembers its trees.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Analysis {
     dataset: Arc<Dataset>,
     clusterer: Clusterer,
@@ -46,7 +47,22 @@ impl Analysis {
     pub(crate) fn part(&self, members: &[&Member]) -> Self {
         let (dataset, kept) = self.dataset.part(members);
         let identities = self.identities().part(&kept);
-        Self::new(Arc::new(dataset), Arc::new(identities), self.seed)
+        let part = Self::new(Arc::new(dataset), Arc::new(identities), self.seed);
+        let Some(species) = &self.clusterer.species else {
+            return part;
+        };
+        let mut firsts = FxHashMap::default();
+        let labels = (0..)
+            .zip(&kept)
+            .map(|(at, &sequence)| *firsts.entry(species.otu(sequence)).or_insert(at));
+        part.with_species(Clustering::from_labels(labels.collect()))
+    }
+
+    /// The same analysis, which also has these OTUs for [`Method::Conspecific`].
+    pub(crate) fn with_species(&self, otus: Clustering) -> Self {
+        let mut other = self.clone();
+        other.clusterer.species = Some(otus);
+        other
     }
 
     /// The records and their distinct sequences.

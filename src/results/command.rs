@@ -156,7 +156,7 @@ impl<'a> Terminal<'a> {
             self.pipeline.settings.floor = threshold.min(Threshold::DEFAULT_FLOOR);
         }
         let mut pipeline = self.prepare()?;
-        if !self.has_floor && pipeline.dataset()?.pairs.is_none() {
+        if !self.has_floor && !pipeline.by_probability && pipeline.dataset()?.pairs.is_none() {
             pipeline.settings.floor = threshold;
         }
         Ok(pipeline)

@@ -30,8 +30,10 @@ pub struct Run {
     pub settings: Settings,
     /// The user's own reference, in place of the built-in one.
     pub reference: Option<FilesId>,
-    /// Whether data without species gets names and odds from the reference, which must be at hand.
+    /// Whether data without species gets names and probabilities from the reference, which must be at hand.
     pub is_named: bool,
+    /// Whether the analysis has the OTUs of [`Method::Conspecific`], which need the reference too.
+    pub by_probability: bool,
 }
 
 impl Run {
@@ -61,6 +63,7 @@ pub struct Pipeline<'a> {
     pub settings: Settings,
     pub reference: Option<FilesId>,
     pub is_named: bool,
+    pub by_probability: bool,
     pub store: &'a dyn Store,
     pub importer: &'a dyn Import,
     pub cache: &'a Cache,
@@ -83,6 +86,7 @@ impl Pipeline<'_> {
             files,
             settings,
             is_named: false,
+            by_probability: false,
             ..*self
         }
     }
@@ -145,6 +149,20 @@ impl Pipeline<'_> {
     pub fn analysis(&self) -> Result<Arc<Analysis>> {
         if self.is_named && !self.takes_names()? {
             return self.named(false).analysis();
+        } else if self.by_probability {
+            let plain = Self {
+                by_probability: false,
+                ..self.clone()
+            };
+            return self
+                .cache
+                .get_or_make(&(self.key(Step::Naming), self.reference), || {
+                    let analysis = plain
+                        .analysis()?
+                        .with_species(plain.species_otus()?.otus.clone());
+                    let bytes = stored_bytes(analysis.identities());
+                    Ok((analysis, bytes))
+                });
         }
         self.cache.get_or_make(&self.key(Step::Aligning), || {
             let (dataset, settings) = (self.dataset()?, &self.settings);
@@ -170,7 +188,7 @@ impl Pipeline<'_> {
     /// The OTUs at one threshold. A greedy method then needs no analysis.
     pub fn cluster(&self, method: Method, threshold: Threshold) -> Result<Clustering> {
         let (dataset, definition) = (self.dataset()?, self.settings.identity);
-        if dataset.pairs.is_none() {
+        if dataset.pairs.is_none() && !self.by_probability {
             self.progress
                 .begin(Stage::Aligning, dataset.sequences.len() as u64);
             let closeness = Closeness {

@@ -1,4 +1,4 @@
-//! How sequences were sampled, which decides the odds that two are of one species.
+//! How sequences were sampled, which decides the probability that two are of one species.
 
 use serde::{Deserialize, Serialize};
 
@@ -21,6 +21,14 @@ string_enum!(
 );
 
 impl Sampling {
+    /// The other way of sampling.
+    pub fn other(self) -> Self {
+        match self {
+            Self::Community => Self::Isolates,
+            Self::Isolates => Self::Community,
+        }
+    }
+
     /// The same as its [label](Self::label), without the explanation.
     pub fn noun(self) -> &'static str {
         match self {

@@ -198,7 +198,7 @@ fn reads_that_do_not_meet_leave_a_gap_that_does_not_count() {
     let (plate, dataset) = (run.plate().unwrap(), run.dataset().unwrap());
     assert_eq!(plate.isolates[0].sequence.ambiguities(), 1380 - 900);
     assert_eq!(
-        (dataset.members.len(), run.sampling().unwrap()),
+        (dataset.members.len(), run.sampling().unwrap().sampling),
         (4, Sampling::Isolates)
     );
     let pair = |a: &str, b: &str| {

@@ -31,7 +31,10 @@ fn each_command_has_its_fixed_columns() {
             "identify",
             "id identity compared nearest candidates verdict taxon",
         ),
-        ("advise", "threshold lowest highest species"),
+        (
+            "advise",
+            "threshold lowest highest species species_low species_high otus paper",
+        ),
     ] {
         let printed = on("twelve", command);
         let header = printed.lines().next().unwrap();

@@ -16,6 +16,7 @@ mod regions;
 mod relatives;
 mod resampling;
 mod samples;
+mod species_otus;
 mod subsets;
 mod support;
 mod sweeps;

@@ -1,10 +1,10 @@
-//! Names from the reference, and the odds and the advice that follow from them.
+//! Names from the reference, and the probabilities and the advice that follow from them.
 
 use std::{collections::BTreeMap, fs};
 
 use otulab::{
     input::{Source, examples},
-    reference::{Reference, sampling_of},
+    reference::{Assumption, Reference},
     results::{Calibrate, Query},
     settings::Sampling,
 };
@@ -91,7 +91,7 @@ fn the_built_in_reference_is_read_as_any_file_would_be() {
     let sources = examples::find(Reference::EXAMPLE).unwrap().sources();
     let run = crate::support::open(&sources, &Default::default());
     let (reference, collection) = (run.reference().unwrap(), run.collection().unwrap());
-    assert_eq!(collection.records.len(), 26_176);
+    assert_eq!(collection.records.len(), 26_273);
     for (at, record) in (0..).zip(&collection.records) {
         let taxonomy = reference.strain(at).0.taxonomy();
         assert!(
@@ -141,7 +141,7 @@ fn sampling_follows_from_the_data() {
         ("twelve", "v4", Isolates),
     ] {
         assert_eq!(
-            sampling_of(&dataset(example, region)),
+            Assumption::of(&dataset(example, region)).sampling,
             sampling,
             "{example}"
         );
@@ -185,7 +185,7 @@ fn a_bin_is_the_mean_of_its_pairs_and_the_advice_lies_in_its_range() {
 }
 
 #[test]
-fn the_odds_do_not_depend_on_labels_or_on_the_floor() {
+fn probabilities_do_not_depend_on_labels_or_on_the_floor() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("bare.fasta");
     let twelve = dataset("twelve", "whole");
@@ -248,9 +248,10 @@ fn calibration_counts_the_pairs_that_the_data_has() {
 }
 
 #[test]
-fn the_merges_on_the_first_screen_are_those_of_average_linkage_with_the_odds_of_their_pairs() {
+fn the_merges_on_the_first_screen_are_those_of_average_linkage_with_the_probability_of_their_pairs()
+{
     let pipeline = crate::support::pipeline("soil100", "whole");
-    let trees = crate::support::ask("soil100", otulab::results::EstimateOdds).merges;
+    let trees = crate::support::ask("soil100", otulab::results::EstimateSpecies).merges;
     let (analysis, estimator) = (pipeline.analysis().unwrap(), pipeline.estimator().unwrap());
     let are_one = |sequences: &[u32], tenths| {
         let threshold = otulab::Threshold::from_tenths(tenths).unwrap();
@@ -273,8 +274,30 @@ fn the_merges_on_the_first_screen_are_those_of_average_linkage_with_the_odds_of_
         if let [a, b] = tree.sequences[..] {
             assert_eq!(
                 tree.probability,
-                estimator.context([a, b]).map(|it| it.probability())
+                estimator.context([a, b]).map(|it| it.probability().value)
             );
         }
     }
+}
+
+#[test]
+fn the_commonest_of_close_species_is_shown_first() {
+    let (known, named) = (on("familiar", "inspect"), on("familiar", "identify"));
+    for species in ["Escherichia coli", "Staphylococcus aureus"] {
+        let own = Vec::from_iter(
+            known
+                .iter()
+                .zip(&named)
+                .filter(|(truth, _)| truth["species"] == species),
+        );
+        let first = own
+            .iter()
+            .filter(|(_, row)| row["candidates"].starts_with(species))
+            .count();
+        assert!(own.len() == 6 && first >= 5, "{own:?}");
+    }
+    assert_eq!(
+        otulab::reference::current_name("Lactobacillus sakei"),
+        Some("Latilactobacillus sakei")
+    );
 }

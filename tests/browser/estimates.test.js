@@ -8,7 +8,7 @@ import { test } from "node:test";
 import { analysed, choose, reach, visitors } from "./support/app.js";
 import { otulab } from "./support/cli.js";
 import { PROJECT } from "./support/server.js";
-import { addressed, saved, settled, shows } from "./support/views.js";
+import { addressed, follow, saved, settled, shows } from "./support/views.js";
 
 const visitor = await visitors();
 const PLAIN = { serviceWorkers: "block" };
@@ -31,7 +31,8 @@ function holdReference(site) {
 test("the soil's whole first screen takes under 2.5 MB, and no reference", async (t) => {
   const { open, site } = await visitor(t, PLAIN);
   const page = await open("?example=soil100");
-  await shows(page, ".finding", /76 OTUs.*Expect about \d+ species.*only 26 have a close/);
+  await shows(page, ".finding", /about \d+ species \(\d+–\d+\).*76 OTUs.*The paper recommends 100% for V4/);
+  await shows(page, ".sampling", "only 26 of the sequences are close");
   await settled(page);
   assert.deepEqual(
     site.served.filter(({ path }) => path.includes("type-strains")),
@@ -52,7 +53,7 @@ test("the OTUs come first, and then the command line's estimate for either sampl
     const options = ["--example=soil100", `--sampling=${sampling}`];
     const [[threshold, , , species]] = rowsOf(otulab("advise", ...options));
     await shows(page, ".finding", `about ${species} species`);
-    await shows(page, ".stop.best", `advised ${+threshold}%`);
+    await shows(page, ".stop.best", `recommended ${+threshold}%`);
     const odds = await open(`?example=soil100&sampling=${sampling}&view=conspecific`);
     await shows(odds, "#conspecific-curve figcaption", sampling);
     assert.equal(await tsvOf(odds, "#conspecific-curve"), otulab("conspecific", ...options));
@@ -67,9 +68,9 @@ test("the OTUs come first, and then the command line's estimate for either sampl
 test("an estimate has its ranges and overlays, and another gene has none", async (t) => {
   const { open } = await visitor(t, PLAIN);
   const page = await open("?example=soil100&view=certainty&threshold=99.5");
-  await shows(page, ".finding", /advised threshold is.*about as good.*26 of the 100/);
+  await shows(page, ".finding", /recommended threshold is.*which gives \d+ OTUs/);
   await shows(page, "#certainty-conspecific", /probability of \d+% \(\d+–.*8 pairs/);
-  await shows(page, "#certainty-advice .sheet", "advised");
+  await shows(page, "#certainty-advice .sheet", "recommended");
 
   await page.goto(page.url().replace("certainty", "conspecific"));
   await page.getByLabel("Genomes, V4", { exact: true }).check();
@@ -118,5 +119,34 @@ test("a reference that fails to load is blamed, all else works, and it can be tr
   await settled(page);
   site.alter = (_, body) => body;
   await page.getByRole("button", { name: "Try again" }).click();
-  await shows(page, ".finding", "Expect about");
+  await shows(page, ".finding", "come from about");
+});
+
+test("species-level OTUs are the expected species, in the list and in the download", async (t) => {
+  const page = await (await visitor(t)).open("?example=soil100");
+  const [[, , , species]] = rowsOf(otulab("advise", "--example=soil100"));
+  await analysed(page, () => page.getByRole("link", { name: `about ${species} species` }).click());
+  await shows(page, ".finding", new RegExp(`clustering by probability.*${species} OTUs`));
+  await shows(page, "#otus-list", "Least certain pair");
+  assert.equal(await page.locator("#threshold").isVisible(), false);
+  await follow(page, "view=downloads");
+  const table = await saved(page.getByRole("button", { name: "otu-table.tsv" }));
+  const options = ["--example=soil100", "--method=conspecific", "--format=table"];
+  assert.equal(table, otulab("export", ...options));
+});
+
+test("whole genes stand beside the estimate, for the curve and for each pair", async (t) => {
+  const { open } = await visitor(t);
+  const page = await open("?example=grassland&region=v4&view=conspecific&threshold=100");
+  await shows(page, ".finding", /whole genes confirm \d+% of them/);
+  await shows(page, "#conspecific-curve .sheet", "Confirmed by whole genes");
+  await shows(page, "#conspecific-pairs", "Whole genes");
+  await page.locator("#conspecific-pairs tbody a").first().click();
+  await shows(page, ".finding", /100% identical.*Their whole genes are [\d.]+% identical/);
+});
+
+test("labelled data has a level line for the species-level OTUs, and says that it was fitted on", async (t) => {
+  const page = await (await visitor(t)).open("?view=scores");
+  await shows(page, "#scores-bij .sheet", "Clustering by probability");
+  await shows(page, ".prose", "were fitted on this example");
 });

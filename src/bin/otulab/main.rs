@@ -73,6 +73,11 @@ impl Visitor for Subcommands {
         self.0.push((command, |matches, terminal| {
             if let Some(last) = C::LAST_STEP {
                 options::apply(matches, terminal)?;
+                let last = if terminal.pipeline.by_probability {
+                    Step::Naming
+                } else {
+                    last
+                };
                 terminal.note_unused("here", |_, step| step > last);
                 if last < Step::Naming && terminal.pipeline.reference.is_some() {
                     terminal.note("--reference has no effect here.");

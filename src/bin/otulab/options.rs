@@ -7,6 +7,7 @@ use clap::{
     builder::{PossibleValue, PossibleValuesParser},
 };
 use otulab::{
+    cluster::Method,
     input::examples,
     results::command::Terminal,
     settings::{Setting, Settings, Step},
@@ -81,6 +82,17 @@ pub fn apply(matches: &ArgMatches, terminal: &mut Terminal) -> io::Result<()> {
     terminal.pipeline = terminal.pipeline.of(files::open(terminal.example, files));
     terminal.pipeline.reference = (!reference.is_empty()).then(|| files::open(None, reference));
     terminal.has_floor = false;
+    let methods = matches.try_get_many::<Method>("method").ok().flatten();
+    terminal.pipeline.by_probability = methods
+        .into_iter()
+        .flatten()
+        .any(|method| *method == Method::Conspecific);
+    if terminal.pipeline.by_probability
+        && matches.ids().any(|id| id == "threshold")
+        && matches.value_source("threshold") == Some(clap::parser::ValueSource::CommandLine)
+    {
+        terminal.note("--threshold has no effect on the OTUs of --method conspecific.");
+    }
     for setting in Settings::ALL {
         if let Ok(Some(values)) = matches.try_get_many::<String>(setting.name) {
             let text = &values.cloned().collect::<Vec<_>>().join("\n");

@@ -6,7 +6,7 @@ use otulab::{
     engine::encode,
     input::{Source, examples},
     progress::Unwatched,
-    results::{Analyse, CountGenomePairs, EstimateOdds, Query, Run},
+    results::{Analyse, CountGenomePairs, EstimateSpecies, Query, Run},
     settings::Region,
 };
 use wasm_bindgen::prelude::*;
@@ -25,7 +25,7 @@ extern "C" {
 }
 
 /// Saves the analysis of the first example, the probabilities of the `genomes` example, and the
-/// estimate for each example that has no species.
+/// estimate for the first example and for each that has no species.
 #[wasm_bindgen]
 pub fn precompute() -> Result<(), JsError> {
     for example in examples::ALL {
@@ -42,9 +42,11 @@ pub fn precompute() -> Result<(), JsError> {
     for example in examples::ALL {
         let pipeline = first.of(example.id());
         let dataset = pipeline.dataset()?;
-        if dataset.obstacle().is_some() && dataset.coverage.is_16s() {
+        if (dataset.obstacle().is_some() || example.id() == first.files)
+            && dataset.coverage.is_16s()
+        {
             let name = format!("estimate-{}", example.id().0);
-            save(&name, encode(&EstimateOdds.answer(&pipeline)?));
+            save(&name, encode(&EstimateSpecies.answer(&pipeline)?));
         }
     }
     Ok(())

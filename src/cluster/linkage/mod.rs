@@ -4,7 +4,10 @@ mod average;
 mod chain;
 mod complete;
 mod exact;
+mod probable;
 mod single;
+
+pub use probable::by_probability;
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};

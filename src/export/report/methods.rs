@@ -83,8 +83,8 @@ impl Report<'_> {
             words::threshold(self.marks.floor),
             self.settings.seed
         ));
-        let extra =
-            (self.marks.method.extra()).map(|it| format!("{} clustering was added.", it.label()));
+        let extra = (self.marks.method.extra())
+            .map(|it| format!("{} was added: {}", it.label(), it.description()));
         sentences.extend(extra);
         let ranks = self.summary.rank.plural();
         let amount = if self.summary.labels == 0 {
@@ -102,13 +102,14 @@ impl Report<'_> {
             (Some(_), Some(estimate)) => format!(
                 "As the data has {amount} known {ranks} to judge them by, the probability that a pair is \
                  conspecific was estimated by logistic regression on its identity and on its nearest \
-                 species in {}, with the sequences taken as {}. The advised threshold is the highest \
-                 at which about the most species are expected to match one OTU of average neighbour.",
+                 species in {}, with the sequences taken as {}. Species-level OTUs were made by average linkage on \
+                 those probabilities, stopped at one half. The recommended threshold is the one at which average \
+                 neighbour agrees best with those OTUs.",
                 match self.reference {
                     [] => "RefSeq’s 16S genes of type strains".to_owned(),
                     own => own.join(", "),
                 },
-                estimate.sampling.label()
+                estimate.assumption.sampling.label()
             ),
             (Some(_), None) => format!("The data has {amount} known {ranks} to judge them by."),
         });

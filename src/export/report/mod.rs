@@ -124,10 +124,9 @@ impl Report<'_> {
         let (results, marks, rank) = (self.results, &self.marks, self.summary.rank);
         let advice = self.estimate.map(|it| {
             format!(
-                "The sequences were taken as {}, and {}. {}",
-                it.sampling.label(),
-                it.relatives(),
-                Estimate::CAVEAT
+                "The sequences were taken as {}. {}",
+                it.assumption.sampling.label(),
+                it.caveats()
             )
         });
         let gaps = results.sweep.series.iter().filter_map(|it| it.gap.as_ref());
@@ -149,13 +148,13 @@ impl Report<'_> {
                 )),
             );
         }
-        let advised = self.estimate.filter(|it| !it.is_clustered);
+        let advised = self.estimate.filter(|it| !it.is_clustered());
         draw(page, advised.map(|it| results::advice(&it.advice, marks)));
         let species_metrics = Metric::SPECIES
             .into_iter()
             .filter(|_| results.optima.is_some());
         for metric in species_metrics.chain([Metric::MccSw]) {
-            draw(page, Some(results::scores(results, metric, marks)));
+            draw(page, Some(results::scores(results, metric, None, marks)));
         }
         let probabilities = match (&results.conspecific, self.estimate) {
             (Some(conspecific), _) => {

@@ -3,7 +3,7 @@
 use std::{cmp::Reverse, sync::Arc};
 
 use crate::{
-    reference::{Naming, Odds, Verdict},
+    reference::{Naming, Probability, Verdict},
     results::{identity, prelude::*},
     traces::{Isolate, Plate},
     words::counted,
@@ -55,7 +55,7 @@ impl IsolateRow {
     /// `iso2 (92%), iso7 (71%)`.
     pub fn company(&self, separator: &str) -> String {
         let listed = (self.conspecifics.iter())
-            .map(|(id, it)| format!("{id} ({})", Odds::percent(*it, [*it; 2])));
+            .map(|(id, it)| format!("{id} ({})", Probability::percent(*it)));
         let more = (self.more > 0).then(|| format!("{} more", self.more));
         Vec::from_iter(listed.chain(more)).join(separator)
     }
@@ -80,11 +80,6 @@ impl Isolates {
                 Verdict::Organelle => "An organelle".to_owned(),
                 Verdict::None => "No 16S match".to_owned(),
             };
-            let nearest = match naming.nearest() {
-                [] => String::new(),
-                [only] => only.clone(),
-                [first, rest @ ..] => format!("{first} and {} more", rest.len()),
-            };
             let about = if naming.is_approximate() {
                 "about "
             } else {
@@ -94,7 +89,7 @@ impl Isolates {
             [
                 it.id.clone(),
                 what,
-                nearest,
+                naming.group(),
                 value.unwrap_or_default(),
                 it.company(", "),
             ]
@@ -190,7 +185,12 @@ impl Query for ListIsolates {
                 .partners(sequence, graph.floor())
                 .iter()
                 .map(|it| it.sequence());
-            let odds = |other| Some((other, estimator.context([sequence, other])?.probability()));
+            let odds = |other| {
+                Some((
+                    other,
+                    estimator.context([sequence, other])?.probability().value,
+                ))
+            };
             let mut likely = Vec::from_iter(
                 partners
                     .chain([sequence])

@@ -105,7 +105,7 @@ impl Query for Calibrate {
                     Sampling::Isolates => all,
                     Sampling::Community => all.map(|it| u64::from(a != b && it > 0)),
                 };
-                let probability = estimator.context_or([a, b], identity).fits()[0];
+                let probability = estimator.context_or([a, b], identity).probability().value;
                 let tenth = &mut tenths[((10.0 * probability) as usize).min(9)];
                 tenth.pairs += pairs;
                 tenth.conspecific += conspecific;

@@ -1,9 +1,11 @@
-//! The odds of any pair of a dataset.
+//! Gives the probability that any pair of a dataset is of one species.
 
 use std::sync::Arc;
 
+use rayon::prelude::*;
+
 use crate::{
-    reference::{Context, Crowd, Naming, Odds, sampling_of},
+    reference::{Assumption, Context, Explained, Naming, Profile},
     results::prelude::*,
     settings::{Definition, Sampling},
 };
@@ -13,19 +15,27 @@ pub struct Estimator {
     /// Counted as the model's pairs were, whatever the user's floor and definition.
     analysis: Arc<Analysis>,
     pub namings: Vec<Arc<Naming>>,
+    profiles: Vec<Profile>,
     pub sampling: Sampling,
 }
 
 impl Pipeline<'_> {
     /// How the data was sampled: as the user says, or else as it looks.
-    pub fn sampling(&self) -> Result<Sampling> {
-        let assumed = || Ok(sampling_of(&*self.named(false).dataset()?));
-        self.settings.sampling.map_or_else(assumed, Ok)
+    pub fn sampling(&self) -> Result<Assumption> {
+        let assumed = || Ok(Assumption::of(&*self.named(false).dataset()?));
+        self.settings
+            .sampling
+            .map(Assumption::firm)
+            .map_or_else(assumed, Ok)
     }
 
-    /// The analysis whose pairs are the company of each.
+    /// The analysis that the model sees: down to 97% at least, and with identity counted as in its fit.
     pub(in crate::results) fn company(&self) -> Result<Arc<Analysis>> {
-        let counted = self.named(false).with(|it| {
+        let plain = Self {
+            by_probability: false,
+            ..self.named(false)
+        };
+        let counted = plain.with(|it| {
             (it.floor, it.identity) = (it.floor.min(Threshold::CONVENTIONAL), Definition::Overlap);
         });
         counted.analysis()
@@ -35,22 +45,38 @@ impl Pipeline<'_> {
     pub fn estimator(&self) -> Result<Estimator> {
         let dataset = self.named(false).dataset()?;
         dataset.coverage.check_16s()?;
-        Ok(Estimator {
-            namings: self.name(&dataset.sequences)?,
-            analysis: self.company()?,
-            sampling: self.sampling()?,
-        })
+        let namings = self.name(&dataset.sequences)?;
+        Ok(Estimator::new(
+            self.company()?,
+            namings,
+            self.sampling()?.sampling,
+        ))
     }
 
-    /// The same, if the run is named and its data has no probabilities of its own.
-    pub fn odds(&self) -> Result<Option<Estimator>> {
+    /// The same, if the run clusters by probability, or is named and has no known species to count by.
+    pub fn wanted_estimator(&self) -> Result<Option<Estimator>> {
         let dataset = self.named(false).dataset()?;
         let is_wanted = self.is_named && dataset.coverage.is_16s() && dataset.obstacle().is_some();
-        is_wanted.then(|| self.estimator()).transpose()
+        (is_wanted || self.by_probability)
+            .then(|| self.estimator())
+            .transpose()
     }
 }
 
 impl Estimator {
+    fn new(analysis: Arc<Analysis>, namings: Vec<Arc<Naming>>, sampling: Sampling) -> Self {
+        let profile = |(at, naming): (usize, &Arc<Naming>)| {
+            Profile::among(naming, analysis.clusterer().graph(), at as u32)
+        };
+        let profiles = namings.par_iter().enumerate().map(profile).collect();
+        Self {
+            analysis,
+            namings,
+            profiles,
+            sampling,
+        }
+    }
+
     /// That of some of the records, as if they were all.
     pub fn part(&self, keep: &dyn Fn(&Member) -> bool) -> Self {
         let (all, analysis) = (self.analysis.dataset(), self.analysis.filtered(keep));
@@ -60,11 +86,25 @@ impl Estimator {
             .for_each(|it| places[it.record as usize] = it.sequence as usize);
         let dataset = analysis.dataset();
         let naming = |at| self.namings[places[dataset.representative(at).record as usize]].clone();
-        Self {
-            namings: (0..dataset.sequences.len() as u32).map(naming).collect(),
-            analysis: Arc::new(analysis),
-            sampling: self.sampling,
-        }
+        let namings = (0..dataset.sequences.len() as u32).map(naming).collect();
+        Self::new(Arc::new(analysis), namings, self.sampling)
+    }
+
+    /// The deepest predicted name that some sequences share.
+    pub fn shared_name(&self, sequences: &[u32]) -> Option<String> {
+        let taxonomy = |sequence: &u32| &self.namings[*sequence as usize].taxonomy;
+        let is_shared = |&(rank, name): &(Rank, &str)| {
+            sequences
+                .iter()
+                .all(|other| taxonomy(other).name(rank) == Some(name))
+        };
+        Some(
+            taxonomy(sequences.first()?)
+                .lineage()
+                .rfind(is_shared)?
+                .1
+                .to_owned(),
+        )
     }
 
     pub fn analysis(&self) -> &Analysis {
@@ -78,12 +118,12 @@ impl Estimator {
         Some(self.context_at(pair, self.analysis.stored_identity(a, b).or_else(aligned)?))
     }
 
-    fn context_at(&self, pair: [u32; 2], identity: Identity) -> Context<'_> {
+    pub(in crate::results) fn context_at(&self, pair: [u32; 2], identity: Identity) -> Context<'_> {
         Context {
             identity,
             namings: pair.map(|it| &*self.namings[it as usize]),
             sampling: self.sampling,
-            crowd: Some((Crowd(self.analysis.clusterer().graph()), pair)),
+            profiles: pair.map(|sequence| &self.profiles[sequence as usize]),
         }
     }
 
@@ -93,9 +133,9 @@ impl Estimator {
             .unwrap_or_else(|| self.context_at(pair, identity))
     }
 
-    /// The odds of a pair whose identity is known.
-    pub fn odds(&self, pair: [u32; 2], identity: Option<Identity>) -> Option<Odds> {
-        Some(self.context_or(pair, identity?).odds())
+    /// The probability of a pair whose identity is known, with its reason.
+    pub fn explained(&self, pair: [u32; 2], identity: Option<Identity>) -> Option<Explained> {
+        Some(self.context_or(pair, identity?).explained())
     }
 }
 

@@ -99,12 +99,6 @@ pub fn calibration(calibration: &Calibration) -> Figure {
 }
 
 impl Advice {
-    /// How many species can expect an OTU to themselves at a threshold.
-    pub fn matched_at(&self, threshold: Threshold) -> Option<u64> {
-        let (_, share) = self.matched.iter().find(|it| it.0 == threshold)?;
-        Some((share * f64::from(self.species)).round() as u64)
-    }
-
     /// The thresholds that do about as well, such as `98.9–99.6%`, if there are others.
     pub fn range(&self) -> Option<String> {
         let range = Best {
@@ -116,14 +110,14 @@ impl Advice {
     }
 }
 
-/// The share of species that each threshold is expected to match, with those that do about as well.
+/// How well each threshold agrees with the species-level OTUs, with those that do about as well.
 pub fn advice(advice: &Advice, marks: &Marks) -> Figure {
-    let shares = advice.matched.iter().map(|it| Some(100.0 * it.1));
+    let shares = advice.agreement.iter().map(|it| Some(100.0 * it.1));
     let line = Line {
         strong: true,
         ..marks.line_of(Method::Average, shares.collect())
     };
-    let y = Axis::percent("Species matched", 0.0, 100.0);
+    let y = Axis::percent("Agreement", 0.0, 100.0);
     let mut chart = marks.lines(y, &[line], &|it| words::percent(it / 100.0));
     if advice.range().is_some() {
         let band = [advice.lowest, advice.highest].map(|it| (it.percent(), Some((0.0, 100.0))));
@@ -138,15 +132,15 @@ pub fn advice(advice: &Advice, marks: &Marks) -> Figure {
     let others = advice
         .range()
         .map(|it| format!(", and {it} is about as good"));
-    let rows = (advice.matched.iter()).map(|&(at, share)| [at.into(), Cell::score(Some(share))]);
+    let rows = (advice.agreement.iter()).map(|&(at, share)| [at.into(), Cell::score(Some(share))]);
     Figure {
-        title: "Species that can expect an OTU to themselves".to_owned(),
+        title: "How well each threshold agrees with the species-level OTUs".to_owned(),
         description: format!(
-            "Line chart of the expected share of species that match one OTU, by threshold. {} is advised{}.",
+            "Line chart of agreement by threshold. {} is recommended{}.",
             words::threshold(advice.threshold),
             others.unwrap_or_default()
         ),
-        table: Table::new(["threshold", "matched"], rows),
+        table: Table::new(["threshold", "agreement"], rows),
         drawing: Box::new(chart),
     }
 }

@@ -29,14 +29,14 @@ impl Identified {
 
     /// `id identity compared nearest candidates verdict taxon`.
     pub fn table(&self) -> Table {
-        let list = |names: &[String]| (!names.is_empty()).then(|| names.join("; ")).into();
+        let list = |names: String| (!names.is_empty()).then_some(names).into();
         let rows = self.rows().map(|(id, it)| {
             [
                 id.into(),
                 it.identity.into(),
                 it.identity.map(Identity::columns).into(),
-                list(it.nearest()),
-                list(&it.candidates),
+                list(it.nearest().join("; ")),
+                list(it.candidates.join("; ")),
                 it.verdict.name().into(),
                 it.taxonomy.lowest().into(),
             ]
@@ -59,7 +59,7 @@ impl Identified {
 /// Name each sequence by the nearest type strains
 ///
 /// Columns: id identity compared nearest candidates verdict taxon. `nearest` has all species that tie,
-/// and `candidates` those within 0.5 points. The verdict is one or several (at 98.65% or more),
+/// and `candidates` those within 0.5 points, the most often sequenced first. The verdict is one or several (at 98.65% or more),
 /// unnamed, organelle or none. Under 94.5% the identity is approximate.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::Args))]

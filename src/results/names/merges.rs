@@ -1,4 +1,4 @@
-//! Sequences that merge into OTUs as the threshold falls, with the odds of each merge.
+//! Sequences that merge into OTUs as the threshold falls, with the probability of each merge.
 
 use crate::{
     cluster::Linkage,
@@ -74,7 +74,7 @@ impl Estimator {
             .iter()
             .flat_map(|&x| b.sequences.iter().map(move |&y| [x, y]));
         let sum: f64 = pairs
-            .filter_map(|it| Some(self.context(it)?.probability()))
+            .filter_map(|it| Some(self.context(it)?.probability().value))
             .sum();
         let shared = a.lineage.iter().zip(&b.lineage).take_while(|(x, y)| x == y);
         Branch {
@@ -109,7 +109,7 @@ impl Branch {
         let text = match self.probability {
             None => format!("{}\n{}", self.id, self.name()),
             Some(probability) => format!(
-                "{} of {} merge at {}%\nOdds of one species: {}",
+                "{} of {} merge at {}%\nProbability of one species: {}",
                 words::counted(self.sequences.len(), "sequence"),
                 self.name(),
                 f64::from(self.tenths) / 10.0,

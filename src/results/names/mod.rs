@@ -1,4 +1,4 @@
-//! What the reference says of a dataset: names, the odds of each pair, and advice.
+//! What the reference says of a dataset: names, the probability of each pair, species-level OTUs and advice.
 
 mod advice;
 mod calibration;
@@ -9,6 +9,8 @@ mod figure;
 mod identify;
 mod merges;
 mod relatives;
+mod species_otus;
+mod whole_genes;
 
 use std::sync::Arc;
 
@@ -21,6 +23,8 @@ pub use figure::*;
 pub use identify::*;
 pub use merges::*;
 pub use relatives::*;
+pub use species_otus::SpeciesOtus;
+pub use whole_genes::WholeGenes;
 
 use crate::{
     reference::{Naming, Reference},
@@ -29,7 +33,7 @@ use crate::{
 };
 
 impl Pipeline<'_> {
-    /// The same run, with or without names and odds for data that has no species.
+    /// The same run, with or without names and probabilities for data that has no species.
     pub fn named(&self, is_named: bool) -> Self {
         Self {
             is_named,

@@ -55,7 +55,15 @@ impl Query for FindRelatives {
             let compare = |at| {
                 let (strain, sequence) = reference.strain(at);
                 let other = Side {
-                    id: strain.id().to_owned(),
+                    id: format!(
+                        "{}{}",
+                        strain.id(),
+                        if strain.is_type() {
+                            ""
+                        } else {
+                            " (not a type strain)"
+                        }
+                    ),
                     name: Some(strain.name().to_owned()),
                     sequence: sequence.clone(),
                     is_predicted: false,

@@ -5,8 +5,8 @@ use std::cmp::Reverse;
 use rayon::prelude::*;
 
 use crate::{
-    reference::Odds,
-    results::{Estimator, prelude::*},
+    reference::Explained,
+    results::{Estimator, SpeciesOtus, prelude::*},
 };
 
 /// A record in an OTU.
@@ -20,7 +20,8 @@ pub struct OtuMember {
     pub taxon: Option<u32>,
 }
 
-/// The two distinct sequences of an OTU that differ most; of equals, the first.
+/// The two distinct sequences of an OTU that differ most. When clustering by probability, it is the two
+/// that are least likely to be of one species.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct LeastSimilar {
     pub sequences: [u32; 2],
@@ -28,7 +29,7 @@ pub struct LeastSimilar {
     /// None if a sparse distance matrix leaves it out, which puts it below the floor.
     pub identity: Option<Identity>,
     /// That they are one species, in a named run of data without species.
-    pub odds: Option<Odds>,
+    pub explained: Option<Explained>,
 }
 
 /// One OTU.
@@ -46,12 +47,17 @@ pub struct Otu {
     pub taxa: Vec<(String, u32)>,
     /// None if it has one distinct sequence.
     pub least_similar: Option<LeastSimilar>,
+    /// The deepest predicted name that all its sequences share, if they were compared with the reference.
+    pub predicted: Option<String>,
+    /// The ids of its parents, if it is a chimera and so no species.
+    pub chimera_of: Option<[String; 2]>,
 }
 
 impl Otu {
     fn new(
         analysis: &Analysis,
-        odds: Option<&Estimator>,
+        estimator: Option<&Estimator>,
+        species: Option<&SpeciesOtus>,
         number: u32,
         sequences: &[u32],
         progress: &dyn Progress,
@@ -67,12 +73,24 @@ impl Otu {
         places.arrange();
         let place = |name| places[places.partition_point(|place| place.0 < name)].1;
 
+        // The bits of a positive number are in the same order as the number.
+        let certainty = |pair, identity: Option<Identity>| {
+            Some(
+                species
+                    .and(estimator)?
+                    .context_or(pair, identity?)
+                    .probability()
+                    .value
+                    .to_bits(),
+            )
+        };
         let mut least = None;
         // A loose OTU has many pairs under the floor, which are aligned only now.
         for (at, &b) in sequences.iter().enumerate().skip(1) {
             let row = analysis.identities().row(b, &sequences[..at]).into_iter();
-            least = row
-                .zip(sequences.iter().map(|&a| [a, b]))
+            let pairs = row.zip(sequences.iter().map(|&a| [a, b]));
+            least = pairs
+                .map(|(identity, pair)| (certainty(pair, identity), identity, pair))
                 .chain(least)
                 .min();
             progress.advance(0)?;
@@ -92,12 +110,16 @@ impl Otu {
                 .iter()
                 .map(|same| (same[0].to_owned(), same.len() as u32)))
             .collect(),
-            least_similar: least.map(|(identity, sequences)| LeastSimilar {
+            least_similar: least.map(|(_, identity, sequences)| LeastSimilar {
                 sequences,
                 ids: sequences.map(|sequence| dataset.representative(sequence).id.clone()),
                 identity,
-                odds: odds.and_then(|it| it.odds(sequences, identity)),
+                explained: estimator.and_then(|estimator| estimator.explained(sequences, identity)),
             }),
+            predicted: estimator.and_then(|estimator| estimator.shared_name(sequences)),
+            chimera_of: (species.and_then(|species| species.chimeras[sequences[0] as usize])).map(
+                |parents| parents.map(|parent| dataset.representative(parent as u32).id.clone()),
+            ),
         })
     }
 
@@ -133,7 +155,7 @@ impl Otus {
         let rows = self.otus.iter().map(|otu| {
             let least = otu.least_similar.as_ref();
             let taxa: Vec<_> = otu.taxa.iter().map(|taxon| taxon.0.as_str()).collect();
-            let odds = least.and_then(|it| it.odds.as_ref());
+            let odds = least.and_then(|pair| Some(pair.explained.as_ref()?.probability));
             [
                 otu.name().into(),
                 otu.members[0].id.as_str().into(),
@@ -146,7 +168,12 @@ impl Otus {
                 least.and_then(|least| least.identity).into(),
                 Cell::score(odds.map(|it| it.range[0])),
                 Cell::score(odds.map(|it| it.range[1])),
-                Cell::score(odds.map(|it| it.probability)),
+                Cell::score(odds.map(|it| it.value)),
+                otu.predicted.as_deref().into(),
+                otu.chimera_of
+                    .as_ref()
+                    .map(|parents| parents.join("; "))
+                    .into(),
             ]
         });
         let columns = [
@@ -162,6 +189,8 @@ impl Otus {
             "reference_low",
             "reference_high",
             "probability",
+            "taxon",
+            "chimera_of",
         ];
         Table::new(columns, rows)
     }
@@ -178,8 +207,11 @@ impl Query for OtusAt {
     type Answer = Otus;
 
     fn answer(&self, pipeline: &Pipeline) -> Result<Otus> {
-        let (analysis, odds) = (pipeline.analysis()?, pipeline.odds()?);
+        let (analysis, odds) = (pipeline.analysis()?, pipeline.wanted_estimator()?);
         let clustering = analysis.cluster(self.method, self.threshold, pipeline.progress)?;
+        let species = (self.method == Method::Conspecific)
+            .then(|| pipeline.species_otus())
+            .transpose()?;
         let known = !analysis.dataset().labels.is_empty();
         Ok(Otus {
             method: self.method,
@@ -191,6 +223,7 @@ impl Query for OtusAt {
                     Otu::new(
                         &analysis,
                         odds.as_ref(),
+                        species.as_deref(),
                         number as u32,
                         sequences,
                         pipeline.progress,
@@ -227,7 +260,7 @@ impl Command for ClusterCommand {
         let pipeline = terminal.load_at(threshold)?.named(self.summary);
         if self.summary {
             pipeline
-                .odds()?
+                .wanted_estimator()?
                 .inspect(|it| terminal.tell_sampling(it.sampling));
             return terminal.print(&OtusAt { method, threshold }.answer(&pipeline)?.summary());
         }

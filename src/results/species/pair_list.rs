@@ -6,7 +6,7 @@ use std::{
 };
 
 use crate::{
-    reference::Odds,
+    reference::Explained,
     results::{Span, prelude::*},
 };
 
@@ -25,7 +25,9 @@ pub struct NamedPair {
     /// Their distinct sequences.
     pub sequences: [u32; 2],
     /// That they are one species, in a named run of data without species.
-    pub odds: Option<Odds>,
+    pub explained: Option<Explained>,
+    /// The identity of their whole genes, if such a run cuts those to a region.
+    pub whole: Option<Identity>,
 }
 
 /// Pairs to look through.
@@ -53,10 +55,12 @@ impl NamedPair {
 
 impl PairList {
     fn new(mut pairs: Vec<NamedPair>, is_partial: bool, pipeline: &Pipeline) -> Result<Self> {
-        if let Some(estimator) = pipeline.odds()? {
-            pairs
-                .iter_mut()
-                .for_each(|it| it.odds = estimator.odds(it.sequences, it.identity));
+        if let Some(estimator) = pipeline.wanted_estimator()? {
+            let genes = pipeline.whole_genes()?;
+            for pair in &mut pairs {
+                pair.explained = estimator.explained(pair.sequences, pair.identity);
+                pair.whole = genes.as_ref().and_then(|genes| genes.identity(&pair.ids));
+            }
         }
         Ok(Self {
             pairs,
@@ -139,7 +143,8 @@ impl Analysis {
             identity: (self.stored_identity(a, b))
                 .or_else(|| self.identities().get(a.sequence, b.sequence)),
             sequences: [a.sequence, b.sequence],
-            odds: None,
+            explained: None,
+            whole: None,
         }
     }
 

@@ -109,5 +109,5 @@ fn every_case_is_read_right_or_refused_with_its_cause() {
             .map(|it| it.unwrap().path()),
     );
     let faults = Vec::from_iter(folders.iter().filter_map(|it| Some((it, fault(it)?))));
-    assert!(folders.len() >= 68 && faults.is_empty(), "{faults:#?}");
+    assert!(folders.len() >= 72 && faults.is_empty(), "{faults:#?}");
 }

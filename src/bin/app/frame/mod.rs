@@ -79,7 +79,7 @@ pub fn app() -> AnyView {
                         {move || current.get().heading(data)}
                     </h1>
                     {progress::progress()}
-                    {notice(dgc_note)}
+                    {notice(method_note)}
                     {embed::absence(data)}
                     {live(move || (shows_data() && !is_current.get()).then(|| empty_state(data)).flatten())}
                     <div class="result" inert=move || needs_data() && !is_current.get()>{live(body)}</div>
@@ -95,14 +95,12 @@ pub fn app() -> AnyView {
     .into_any()
 }
 
-fn dgc_note() -> &'static str {
-    match replaces_dgc(&Current) {
-        true => {
-            "This view compares the paper’s five algorithms, so [[agc|abundance greedy]] stands in for \
-             [[dgc|distance greedy]]. The two have the same [[centroid|centroids]]."
-        }
-        false => "",
-    }
+fn method_note() -> String {
+    let Some(chosen) = METHOD.get().filter(|_| is_method_replaced(&Current)) else {
+        return String::new();
+    };
+    let [shown, chosen] = [method(), chosen].map(words::algorithm_term);
+    format!("This view compares the paper’s five algorithms, so {shown} stands in for {chosen}.")
 }
 
 /// What stands in for a result when none is on its way.

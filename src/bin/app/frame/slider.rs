@@ -31,16 +31,20 @@ pub fn dock(analysis: &Analysis) -> AnyView {
             <button type="button" class=class style=format!("--at:{share:.4}") on:click=move |_| THRESHOLD.set(at)>{label}</button>
         })
     };
+    let has_threshold = || method() != Method::Conspecific;
+    let offered = Method::OFFERED
+        .into_iter()
+        .filter(|method| *method != Method::Conspecific || analysis.results().coverage.is_16s());
     let methods =
-        Method::OFFERED.map(|method| (method.name().to_owned(), method.label().to_owned()));
+        Vec::from_iter(offered.map(|method| (method.name().to_owned(), method.label().to_owned())));
     view! {
         <section class="dock" aria-label="Threshold and algorithm">
             <div class="reading">
                 <label for="threshold">"Threshold"</label>
-                <strong>{move || format!("{}%", threshold.get())}</strong>
+                <strong>{move || if has_threshold() { format!("{}%", threshold.get()) } else { "none".to_owned() }}</strong>
                 <span class="outcome">{outcome}</span>
             </div>
-            <div class="track">
+            <div class="track" style:visibility=move || if has_threshold() { "" } else { "hidden" }>
                 <input
                     id="threshold"
                     type="range"
@@ -54,7 +58,7 @@ pub fn dock(analysis: &Analysis) -> AnyView {
                 {stop("stop custom", Threshold::CONVENTIONAL, "customary 97%".to_owned())}
                 {move || best.get().and_then(|best| stop("stop best", best.threshold, best.label()))}
             </div>
-            {menu("Algorithm", METHOD, Method::default().name(), methods.into())}
+            {menu("Algorithm", METHOD, Method::default().name(), methods)}
         </section>
     }
     .into_any()

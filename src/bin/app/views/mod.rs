@@ -28,8 +28,8 @@ pub static GROUPS: &[Group] = &[
     learn::GROUP,
 ];
 
-/// The views that compare the paper's five algorithms, and so have no place for `dgc`.
-const WITHOUT_DGC: [&str; 5] = ["algorithms", "certainty", "diversity", "optima", "runs"];
+/// The views that compare the paper's five algorithms, and so have no place for others.
+const OF_FIVE_METHODS: [&str; 5] = ["algorithms", "certainty", "diversity", "optima", "runs"];
 
 /// The views that hide the choice of data.
 const WITHOUT_DATA: [&str; 6] = [
@@ -146,7 +146,7 @@ pub fn routes() -> Vec<Route> {
         name: view.name,
         keys: view.keys,
         takes_data: !WITHOUT_DATA.contains(&view.name),
-        has_dgc: !WITHOUT_DGC.contains(&view.name),
+        has_every_method: !OF_FIVE_METHODS.contains(&view.name),
         aligns: *view != species::regions::VIEW,
     };
     all().map(route).collect()

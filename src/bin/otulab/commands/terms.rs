@@ -1,10 +1,10 @@
 //! `otulab terms`.
 
-use otulab::{reference::Terms, results::command::*, table::Cell};
+use otulab::{Rank, reference::Terms, results::command::*, table::Cell};
 
 /// Write the model's terms for the pairs within each sample, which is what scripts/model fits
 ///
-/// Columns: sample ids1 ids2, and the terms. Records with one sequence have spaces between their ids.
+/// Columns: sample ids1 ids2, the order and family as taxa, and the terms. Records with one sequence have spaces between their ids.
 #[derive(clap::Args)]
 pub struct TermsCommand;
 
@@ -17,19 +17,26 @@ impl Command for TermsCommand {
         let all = pipeline.estimator()?;
         terminal
             .out
-            .header(&[&["sample", "ids1", "ids2"], &Terms::NAMES[..]].concat())?;
+            .header(&[&["sample", "ids1", "ids2", "taxa"], &Terms::names()[..]].concat())?;
         for (at, sample) in (0..).zip(&pipeline.dataset()?.samples) {
             let estimator = all.part(&|member| member.counts.iter().any(|it| it.0 == at));
             let (analysis, floor) = (estimator.analysis(), pipeline.settings.floor);
             let dataset = analysis.dataset();
             let ids =
                 |it| Vec::from_iter(dataset.members_of(it).iter().map(|it| &*it.id)).join(" ");
+            let taxa = |sequence: u32| {
+                let taxonomy = &estimator.namings[sequence as usize].taxonomy;
+                [Rank::Order, Rank::Family]
+                    .map(|rank| taxonomy.name(rank).unwrap_or("-"))
+                    .join(";")
+            };
             let sequences = 0..dataset.sequences.len() as u32;
             for (pair, identity) in sequences.flat_map(|b| analysis.pairs_of(b, floor)) {
-                let start: [Cell; 3] = [
+                let start: [Cell; 4] = [
                     sample.as_str().into(),
                     ids(pair[0]).into(),
                     ids(pair[1]).into(),
+                    taxa(pair[0]).into(),
                 ];
                 let terms = estimator
                     .context_or(pair, identity)

@@ -63,6 +63,9 @@ impl Command for CompareCommand {
             terminal.note(reason.to_string());
         } else {
             terminal.tell_sampling(judged.sampling);
+            Some(judged.remarks())
+                .filter(|text| !text.is_empty())
+                .inspect(|text| terminal.note(text));
             terminal.note(format!("{} {}", Comparison::CAVEAT, Naming::CAVEAT));
         }
         terminal.print(&pair.table(pipeline.settings.identity, &judged))

@@ -3,7 +3,7 @@
 use crate::{
     align::{Column, MIN_OVERLAP_PERCENT},
     plot::*,
-    results::{Comparison, FindPeaks, prelude::*},
+    results::{Comparison, FindPeaks},
 };
 
 /// The room for the name of a row, and for the position at its end.
@@ -24,14 +24,7 @@ fn look(column: Column) -> Option<(Style, &'static str)> {
     Some((Style { ink, marker }, name))
 }
 
-/// An identity to one decimal, rounded down, so that it never reads as a threshold that it misses.
-pub fn identity(identity: Identity) -> String {
-    let tenths = identity.tenths();
-    match tenths % 10 {
-        0 if tenths == 1000 => "100%".to_owned(),
-        decimal => format!("{}.{decimal}%", tenths / 10),
-    }
-}
+pub use crate::words::identity;
 
 /// The two rows of bases with their differences marked. Unless `whole`, the lines of a long
 /// alignment that have only matches and overhangs are folded away.

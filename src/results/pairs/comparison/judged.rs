@@ -3,19 +3,23 @@
 use std::sync::Arc;
 
 use crate::{
-    reference::{Context, Crowd, Naming, Odds},
+    reference::{Assumption, Context, Explained, Naming, Probability, Profile},
     results::{Comparison, prelude::*},
     sequence::Sequence,
     settings::{Definition, Sampling},
 };
 
-/// The nearest species of each of a pair, and the odds that they are one.
+/// The nearest species of each of a pair, and the probability that they are one.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Judged {
     pub namings: [Arc<Naming>; 2],
     pub sampling: Sampling,
     /// None unless they are comparable parts of 16S.
-    pub odds: Option<Odds>,
+    pub explained: Option<Explained>,
+    /// The probability under the other sampling, if little speaks for the assumed one.
+    pub otherwise: Option<Probability>,
+    /// The identity of the whole genes, if the two were cut from such.
+    pub whole: Option<Identity>,
 }
 
 /// Judges a pair.
@@ -24,8 +28,8 @@ pub struct JudgePair {
     pub sequences: [Sequence; 2],
     /// Without overhangs, if they are comparable parts of 16S.
     pub identity: Option<Identity>,
-    /// Whether they are of the run's data, which then gives their sampling and their company.
-    pub is_own: bool,
+    /// Their ids, if they are of the run's data, which then gives their sampling and their neighbours.
+    pub ids: Option<[String; 2]>,
 }
 
 impl JudgePair {
@@ -34,7 +38,7 @@ impl JudgePair {
         Self {
             sequences: pair.sides.each_ref().map(|it| it.sequence.clone()),
             identity: is_fit.then(|| pair.tally().identity(Definition::Overlap)),
-            is_own,
+            ids: is_own.then(|| pair.sides.each_ref().map(|side| side.id.clone())),
         }
     }
 }
@@ -46,37 +50,73 @@ impl Query for JudgePair {
     fn answer(&self, pipeline: &Pipeline) -> Result<Judged> {
         let namings = pipeline.name(&self.sequences)?;
         let namings = [0, 1].map(|side| namings[side].clone());
-        let sampling = match self.is_own {
-            true => pipeline.sampling()?,
-            false => pipeline.settings.sampling.unwrap_or(Sampling::Isolates),
+        let length = self.identity.map_or(0, Identity::columns);
+        let Assumption { sampling, is_weak } = match self.ids {
+            Some(_) => pipeline.sampling()?,
+            None => pipeline
+                .settings
+                .sampling
+                .map_or(Assumption::by_length(length), Assumption::firm),
         };
-        // Only the odds in a community depend on the other sequences.
-        let has_company = self.is_own
-            && sampling == Sampling::Community
-            && pipeline.dataset()?.sequences.len() > 2;
-        let company = has_company.then(|| pipeline.company()).transpose()?;
-        let crowd = company.as_ref().and_then(|analysis| {
-            let place = |own| analysis.dataset().sequences.iter().position(|it| it == own);
-            let pair = [
-                place(&self.sequences[0])? as u32,
-                place(&self.sequences[1])? as u32,
-            ];
-            Some((Crowd(analysis.clusterer().graph()), pair))
-        });
-        let odds = self.identity.map(|identity| {
-            let namings = namings.each_ref().map(|it| &**it);
-            Context {
-                identity,
-                namings,
-                sampling,
-                crowd,
+        let mut profiles = namings.each_ref().map(|naming| Profile::new(naming));
+        // Only the probability in a community depends on the other sequences.
+        if self.ids.is_some()
+            && (is_weak || sampling == Sampling::Community)
+            && pipeline.dataset()?.sequences.len() > 2
+        {
+            let analysis = pipeline.company()?;
+            for (side, profile) in profiles.iter_mut().enumerate() {
+                if let Some(place) = analysis
+                    .dataset()
+                    .sequences
+                    .iter()
+                    .position(|own| *own == self.sequences[side])
+                {
+                    *profile =
+                        Profile::among(&namings[side], analysis.clusterer().graph(), place as u32);
+                }
             }
-            .odds()
-        });
+        }
+        let context = |sampling| {
+            let namings = namings.each_ref().map(|naming| &**naming);
+            Some(Context {
+                identity: self.identity?,
+                namings,
+                profiles: profiles.each_ref(),
+                sampling,
+            })
+        };
+        let whole = match &self.ids {
+            Some(ids) => pipeline
+                .whole_genes()?
+                .and_then(|genes| genes.identity(ids)),
+            None => None,
+        };
         Ok(Judged {
+            explained: context(sampling).map(|context| context.explained()),
+            otherwise: context(sampling.other())
+                .filter(|_| is_weak)
+                .map(|context| context.probability()),
             namings,
             sampling,
-            odds,
+            whole,
         })
+    }
+}
+
+impl Judged {
+    /// What else bears on the probability, in full sentences. There may be none.
+    pub fn remarks(&self) -> String {
+        let otherwise = self.otherwise.map(|probability| match self.sampling {
+            Sampling::Community => format!("That holds for a community. If they are from two isolates, the probability is {probability}."),
+            Sampling::Isolates => format!("That holds for two isolates. If they are from a community, the probability is {probability}."),
+        });
+        let whole = self.whole.map(|identity| {
+            format!(
+                "Their whole genes are {} identical.",
+                crate::words::identity(identity)
+            )
+        });
+        Vec::from_iter(otherwise.into_iter().chain(whole)).join(" ")
     }
 }

@@ -168,7 +168,7 @@ impl Comparison {
                 it.identity.into(),
             ]
         });
-        let odds = judged.odds.as_ref();
+        let odds = judged.explained.as_ref();
         let columns = [
             "id1",
             "id2",
@@ -190,13 +190,13 @@ impl Comparison {
             identity.map(Identity::differences).into(),
             identity.map(Identity::columns).into(),
             identity.into(),
-            Cell::score(odds.map(|it| it.range[0])),
-            Cell::score(odds.map(|it| it.range[1])),
+            Cell::score(odds.map(|it| it.probability.range[0])),
+            Cell::score(odds.map(|it| it.probability.range[1])),
             names1,
             identity1,
             names2,
             identity2,
-            Cell::score(odds.map(|it| it.probability)),
+            Cell::score(odds.map(|it| it.probability.value)),
             odds.map(|it| it.reason.as_str()).into(),
         ];
         Table::new(columns, [row])

@@ -2,7 +2,6 @@
 
 use crate::{
     plot::*,
-    reference::Odds,
     results::{Bin, Conspecific, Estimate, EstimatedBin, Span, prelude::*},
 };
 
@@ -101,7 +100,7 @@ fn at_slider(curves: &[Curve], marks: &Marks) -> Option<Layer> {
     Some(Layer::new("", Ink::Accent, Shape::Scatter(vec![(point, None)])).strong(true))
 }
 
-/// The mean odds of the data's own pairs of each identity, within their range and under the curves
+/// The mean probability of the data's own pairs of each identity, within their range and under the curves
 /// of any `others`. With `counts`, a second panel shows how many pairs each rests on.
 pub fn estimated(estimate: &Estimate, others: &[Curve], marks: &Marks, counts: bool) -> Figure {
     const OWN: &str = "This data, estimated";
@@ -109,31 +108,49 @@ pub fn estimated(estimate: &Estimate, others: &[Curve], marks: &Marks, counts: b
     let bins = || estimate.bins.iter().filter(|it| !it.span.is_below_floor());
     let said = |span: Span| match estimate.bin(span.from) {
         Some(&EstimatedBin {
-            odds: Some((mean, range)),
+            probability: Some(mean),
             pairs,
+            confirmed,
             ..
         }) => {
+            let confirmed = confirmed
+                .map(|share| format!(", of which whole genes confirm {}", words::percent(share)));
             format!(
-                "{}, over {}",
-                Odds::percent(mean, range),
-                words::counted(pairs, "pair")
+                "{mean}, over {}{}",
+                words::counted(pairs, "pair"),
+                confirmed.unwrap_or_default()
             )
         }
         _ => "no pairs".to_owned(),
     };
     // Short sequences leave some bins empty, and the line goes on across them.
-    let known = || bins().filter_map(|bin| Some((middle(bin.span), bin.odds?)));
-    let band = known().map(|(x, (_, [low, high]))| (x, Some((100.0 * low, 100.0 * high))));
-    let line = known().map(|(x, odds)| (x, Some(100.0 * odds.0)));
+    let known = || bins().filter_map(|bin| Some((middle(bin.span), bin.probability?)));
+    let band = known().map(|(x, mean)| (x, Some((100.0 * mean.range[0], 100.0 * mean.range[1]))));
+    let line = known().map(|(x, mean)| (x, Some(100.0 * mean.value)));
     let slider = bins().find(|it| it.span.holds(marks.threshold.tenths()));
-    let point = slider.and_then(|bin| Some(((middle(bin.span), 100.0 * bin.odds?.0), None)));
+    let point =
+        slider.and_then(|bin| Some(((middle(bin.span), 100.0 * bin.probability?.value), None)));
     let mut chart = probability_chart(marks, Rank::Species);
-    let name = if others.is_empty() { "" } else { OWN };
+    let confirmed = Vec::from_iter(
+        bins().filter_map(|bin| Some((middle(bin.span), Some(100.0 * bin.confirmed?)))),
+    );
+    let name = if others.is_empty() && confirmed.is_empty() {
+        ""
+    } else {
+        OWN
+    };
     chart.layers.extend([
         Layer::new("", Ink::Gold, Shape::Band(band.collect())),
         Layer::new(name, Ink::Text, Shape::Line(line.collect())).strong(true),
         Layer::new("", Ink::Accent, Shape::Scatter(Vec::from_iter(point))).strong(true),
     ]);
+    (chart.layers).extend((!confirmed.is_empty()).then(|| {
+        Layer::new(
+            "Confirmed by whole genes",
+            Style::nth(0),
+            Shape::Line(confirmed),
+        )
+    }));
     (chart.layers).extend(others.iter().map(|it| it.layer(&it.name, &spans)));
     chart.columns = columns(&spans, &|span| {
         let lines = others.iter().map(|it| format!("\n{}", it.said(span)));
@@ -148,7 +165,7 @@ pub fn estimated(estimate: &Estimate, others: &[Curve], marks: &Marks, counts: b
     Figure {
         title: format!(
             "How likely a pair is one species, as {}",
-            estimate.sampling.noun()
+            estimate.assumption.sampling.noun()
         ),
         description: format!(
             "Line chart of the estimated probability by identity, within its range.{}",

@@ -101,48 +101,29 @@ pub fn finding(
                     ),
                 };
             };
-            if estimate.is_clustered {
-                let remedy = "denoise the reads instead";
-                return format!(
-                    "These {sequences} are 97% [[OTU|OTUs]] already, and each may hide several species. To come closer to species, {}.",
-                    if linked {
-                        Select::key("pick", "").link(remedy)
-                    } else {
-                        remedy.to_owned()
-                    }
-                );
+            let advice = &estimate.advice;
+            if estimate.is_clustered() {
+                let remedy = if linked {
+                    Select::key("pick", "").link("Denoise them now") + "."
+                } else {
+                    String::new()
+                };
+                return format!("{} {remedy}", advice.recommendation());
             }
-            let (advice, threshold) = (&estimate.advice, estimate.advice.threshold);
-            let action = match threshold {
-                Threshold::MAX => format!(
-                    "leave them **{}**",
-                    link("unclustered".to_owned(), "otus", threshold)
-                ),
-                _ => format!(
-                    "cluster at **{}**",
-                    link(words::threshold(threshold), "otus", threshold)
-                ),
+            let species = match linked {
+                true => Select::view("otus")
+                    .with("method", Method::Conspecific)
+                    .link(&advice.expected()),
+                false => advice.expected(),
             };
-            let others = (advice.range()).map(|range| {
-                format!(
-                    " ({} is about as good)",
-                    link(range, "certainty", threshold)
-                )
+            let otus = results.sweep.get(Method::Average, customary).map(|scores| {
+                let otus = link(words::counted(scores.otus, "OTU"), "otus", customary);
+                format!(" At {} they form **{otus}**.", words::threshold(customary))
             });
-            let doubt = match estimate.within {
-                _ if !estimate.is_foreign() => String::new(),
-                0 => ": a rough guess, as none has a close named relative".to_owned(),
-                1 => ": a rough guess, as only one has a close named relative".to_owned(),
-                some => format!(
-                    ": a rough guess, as only {} have a close named relative",
-                    words::count(some.into())
-                ),
-            };
             format!(
-                "{}. Expect about **{}**, and {action}{}{doubt}.",
-                words::capital(cost),
-                words::counted(advice.species, "species"),
-                others.unwrap_or_default()
+                "These {sequences} come from **{species}**.{} {}",
+                otus.unwrap_or_default(),
+                advice.recommendation()
             )
         }
     }
@@ -174,8 +155,8 @@ fn of_isolates(count: u32, estimate: Option<&Estimate>) -> String {
         ),
     };
     format!(
-        "These {these} are probably about **{}**, and {new}.{doubt}",
-        words::counted(estimate.advice.species, "species")
+        "These {these} are probably **{}**, and {new}.{doubt}",
+        estimate.advice.expected()
     )
 }
 

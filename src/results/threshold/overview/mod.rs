@@ -45,7 +45,7 @@ impl Results {
     /// The best threshold of this data, or else the one that is advised for it.
     pub fn best(&self, estimate: Option<&Estimate>) -> Option<Best> {
         let Some(optima) = &self.optima else {
-            let threshold = estimate.filter(|it| !it.is_clustered)?.advice.threshold;
+            let threshold = estimate.filter(|it| !it.is_clustered())?.advice.threshold;
             return Some(Best {
                 threshold,
                 lowest: threshold,
@@ -120,7 +120,7 @@ impl Query for Analyse {
         let (plate, records) = (pipeline.plate()?, dataset.members.len() as u32);
         let are_isolates = obstacle.is_some()
             && (dataset.coverage.is_16s() || !plate.isolates.is_empty())
-            && pipeline.sampling()? == Sampling::Isolates
+            && pipeline.sampling()?.sampling == Sampling::Isolates
             && (dataset.sequences.len() > 2 || !plate.isolates.is_empty());
         Ok(Results {
             isolates: are_isolates.then_some(records),

@@ -3,7 +3,7 @@
 use crate::{
     metrics::Scores,
     plot::*,
-    results::{Results, Sweep, Triplets, prelude::*},
+    results::{Estimate, Results, Sweep, Triplets, prelude::*},
 };
 
 /// Each algorithm's number of OTUs, against the number of species.
@@ -46,9 +46,24 @@ pub fn otu_counts(results: &Results, rank: Rank, marks: &Marks) -> Figure {
     }
 }
 
-/// Each algorithm's score by one metric. A large marker shows where the chosen one peaks.
-pub fn scores(results: &Results, metric: Metric, marks: &Marks) -> Figure {
-    let lines = lines(&results.sweep, marks, &|scores| scores.get(metric));
+/// Each algorithm's score by one metric. A large marker shows where the chosen one peaks. With an
+/// `estimate`, a level line shows the score of the species-level OTUs.
+pub fn scores(
+    results: &Results,
+    metric: Metric,
+    estimate: Option<&Estimate>,
+    marks: &Marks,
+) -> Figure {
+    let mut lines = lines(&results.sweep, marks, &|scores| scores.get(metric));
+    let level = estimate
+        .filter(|_| metric != Metric::MccSw && marks.method != Method::Conspecific)
+        .map(|estimate| estimate.scores.get(metric));
+    lines.extend(level.map(|score| {
+        marks.line_of(
+            Method::Conspecific,
+            vec![score; marks.floor.and_above().len()],
+        )
+    }));
     // Whole tenths that hold every value: on an axis from 0, the algorithms could not be told apart.
     let low = (10.0 * Line::defined(&lines).fold(0.9, f64::min)).floor() / 10.0;
     let high = (10.0 * Line::defined(&lines).fold(low + 0.1, f64::max) - 1e-9).ceil() / 10.0;

@@ -96,15 +96,16 @@ pub fn method() -> Method {
 
 /// The algorithm that an address shows.
 pub fn method_of(address: &impl Keys) -> Method {
-    match replaces_dgc(address) {
-        true => Method::Greedy,
-        false => address.get(METHOD).unwrap_or_default(),
+    match address.get(METHOD).unwrap_or_default() {
+        Method::DistanceGreedy if is_method_replaced(address) => Method::Greedy,
+        _ if is_method_replaced(address) => Method::default(),
+        method => method,
     }
 }
 
-/// Whether `dgc` is chosen in a view that lacks it, where `agc` is shown in its place.
-pub fn replaces_dgc(address: &impl Keys) -> bool {
-    address.get(METHOD).and_then(Method::extra).is_some() && !route::of(address).has_dgc
+/// Whether the view compares the paper's five algorithms, and the chosen one is not among them.
+pub fn is_method_replaced(address: &impl Keys) -> bool {
+    address.get(METHOD).and_then(Method::extra).is_some() && !route::of(address).has_every_method
 }
 
 fn positive(text: &str) -> Result<(), String> {

@@ -17,8 +17,8 @@ pub struct Route {
     pub keys: &'static [Key],
     /// Whether the user's files can be chosen in it.
     pub takes_data: bool,
-    /// Whether it shows `dgc`, the algorithm that is not among the paper's five.
-    pub has_dgc: bool,
+    /// Whether it shows the algorithms that are not among the paper's five.
+    pub has_every_method: bool,
     /// Whether it needs the identities of all pairs.
     pub aligns: bool,
 }

@@ -381,6 +381,10 @@ async fn finish(
         reference,
         ..Run::new(files, settings.clone())
     };
+    run.by_probability = query.extra == Some(Method::Conspecific);
+    if run.by_probability {
+        load_reference(reference).await?;
+    }
     let results = match stored {
         Some(stored) => stored,
         None => backend().analyse(&run, &query).await?,

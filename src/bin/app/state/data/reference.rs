@@ -1,10 +1,12 @@
 //! The reference and other examples, which are downloaded only when a view needs them.
 
+use std::sync::Arc;
+
 use leptos::prelude::*;
 use otulab::{
     input::{FilesId, examples},
     reference::Reference,
-    results::{CountGenomePairs, Estimate, EstimateOdds, GenomeCurves, Run},
+    results::{CountGenomePairs, Estimate, EstimateSpecies, GenomeCurves, Run},
     settings::Region,
 };
 
@@ -70,16 +72,28 @@ pub async fn estimate(run: &Run) -> Result<Estimate, Failure> {
     if examples::with_id(run.files).is_some()
         && *run == Run::new(run.files, Default::default())
         && let Some(estimate) = backend()
-            .precomputed::<EstimateOdds>(&format!("estimate-{}", run.files.0))
+            .precomputed::<EstimateSpecies>(&format!("estimate-{}", run.files.0))
             .await
     {
         return Ok(estimate);
     }
     load_reference(run.reference).await?;
-    backend().ask(run, EstimateOdds).await
+    backend().ask(run, EstimateSpecies).await
 }
 
 impl Analysis {
+    /// The estimate of data that has known species, once it has come. The reference is downloaded if `is_wanted`.
+    pub fn estimate_if(&self, is_wanted: bool) -> Signal<Option<Arc<Estimate>>> {
+        let run = StoredValue::new(Run {
+            by_probability: false,
+            ..self.run.clone()
+        });
+        let estimate = loaded(is_wanted.into(), async move || {
+            Ok(estimate(&run.get_value()).await.ok().map(Arc::new))
+        });
+        Signal::derive(move || estimate.get().flatten())
+    }
+
     /// Whether its reference is here. That is downloaded once `wanted` holds.
     pub fn reference_ready(&self, wanted: Signal<bool>) -> Loaded<()> {
         Effect::new(move || {

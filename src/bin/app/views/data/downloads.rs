@@ -148,11 +148,13 @@ pub fn reads(run: &Run) -> AnyView {
 
 /// Says so if the slider is not at the best threshold, since the files follow the slider.
 fn advice(analysis: &Analysis) -> String {
-    let Some(best) = (analysis.best()).filter(|best| !best.holds(analysis.threshold())) else {
+    let Some(best) = (analysis.best())
+        .filter(|best| !best.holds(analysis.threshold()) && !analysis.run.by_probability)
+    else {
         return String::new();
     };
     let kind = if best.is_advised {
-        "advised threshold"
+        "recommended threshold"
     } else {
         "[[best threshold]]"
     };
@@ -171,11 +173,7 @@ fn advice(analysis: &Analysis) -> String {
 
 fn summary(analysis: &Analysis) -> String {
     let (method, threshold) = (method(), analysis.threshold());
-    let place = format!(
-        "{} at {}",
-        words::algorithm_term(method),
-        words::threshold(threshold)
-    );
+    let place = words::clustering(method, threshold);
     match analysis.results().sweep.get(method, threshold) {
         Some(scores) => format!(
             "These files hold the **{}** of {place}.",

@@ -164,7 +164,7 @@ fn merges(analysis: &Analysis) -> AnyView {
     let has_merges = Memo::new(move |_| has_merges());
     live(analysis.with(move |analysis| {
         let caption = "Drag the slider. Each dot is one of the commonest sequences, with its predicted name. A percentage \
-                       is the odds that the last merge, by [[an|average neighbour]], joined one species.";
+                       is the probability that the last merge, by [[an|average neighbour]], joined one species.";
         let trees = analysis.with(|it| Some(draw::merging(&it.estimate()?.merges, &it.marks())));
         Some(match has_merges.get() {
             true => untrack(|| figure("answer-merges", caption, trees)),
@@ -202,9 +202,8 @@ fn counts_caption(analysis: &Analysis) -> String {
         return String::new();
     };
     let made = format!(
-        "At {}, {} makes [{}](?view=otus)",
-        words::threshold(threshold),
-        words::algorithm_term(method()),
+        "With {}, there are [{}](?view=otus)",
+        words::clustering(method(), threshold),
         words::counted(scores.otus, "OTU")
     );
     match scores.species {

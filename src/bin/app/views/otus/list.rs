@@ -3,7 +3,8 @@
 use leptos::prelude::*;
 use otulab::{
     Rank,
-    reference::Odds,
+    cluster::Method,
+    reference::Explained,
     results::{LeastSimilar, Otu, OtuMember, Otus, OtusAt},
     table::{Cell, Table},
 };
@@ -35,11 +36,14 @@ fn body(analysis: &Analysis) -> AnyView {
     });
     let list = analysis.with(move |analysis| {
         let otus = &asked.get()?.answer;
-        let title = format!(
-            "OTUs at {} by {}",
-            words::threshold(otus.threshold),
-            words::algorithm(otus.method)
-        );
+        let title = match otus.method {
+            Method::Conspecific => "Species-level OTUs".to_owned(),
+            method => format!(
+                "OTUs at {} by {}",
+                words::threshold(otus.threshold),
+                words::algorithm(method)
+            ),
+        };
         let rows = Rows::new(&title, overview(otus, analysis.rank()));
         let answered = asked.get()?;
         Some(rows.linked(move |row, column| match &row[column] {
@@ -61,7 +65,7 @@ fn body(analysis: &Analysis) -> AnyView {
         selected(analysis, asked),
         data_table("otus-list", list),
         aside(
-            "Choose an OTU to see its records. “Least identity” is that of its two most different sequences, in percent, and leads to their alignment.",
+            "Choose an OTU to see its records. Choose the identity of its weakest pair to see their alignment.",
         ),
         unlabelled::explanation(analysis),
     ])
@@ -73,9 +77,8 @@ fn summary(analysis: &Analysis) -> String {
         return String::new();
     };
     format!(
-        "At {}, {} groups {} into **{}**.",
-        words::threshold(threshold),
-        words::algorithm_term(method),
+        "With {}, {} form **{}**.",
+        words::clustering(method, threshold),
         words::counted(results.triplets.sequences, "distinct sequence"),
         words::counted(scores.otus, "OTU")
     )
@@ -83,8 +86,8 @@ fn summary(analysis: &Analysis) -> String {
 
 /// A row an OTU, without the columns of which this data has nothing to say.
 fn overview(otus: &Otus, rank: Rank) -> Table {
-    fn odds(otu: &Otu) -> Option<&Odds> {
-        otu.least_similar.as_ref()?.odds.as_ref()
+    fn odds(otu: &Otu) -> Option<&Explained> {
+        otu.least_similar.as_ref()?.explained.as_ref()
     }
     let row = |otu: &Otu| -> [Cell; 10] {
         let least = otu.least_similar.as_ref();
@@ -104,21 +107,32 @@ fn overview(otus: &Otus, rank: Rank) -> Table {
             otu.sequences.into(),
             identity.into(),
             odds(otu)
-                .map(|it| Odds::percent(it.probability, it.range))
+                .map(|it| it.probability.to_string())
                 .unwrap_or_default()
                 .into(),
             names.len().into(),
-            names.join(", ").into(),
-            odds(otu).map_or("", |it| &it.reason).into(),
+            match (&otu.predicted, otus.is_predicted) {
+                (Some(shared), true) => shared.as_str().into(),
+                _ => names.join(", ").into(),
+            },
+            match &otu.chimera_of {
+                Some([a, b]) => {
+                    format!("This is a chimera of {a} and {b}, and counts as no species.").into()
+                }
+                None => odds(otu).map_or("", |it| &it.reason).into(),
+            },
         ]
     };
     let named = otus.otus.iter().any(|otu| !otu.taxa.is_empty());
     let sized = (otus.otus.iter()).any(|otu| otu.size != otu.members.len() as u64);
     let when = |is_kept, heading| if is_kept { heading } else { "" };
-    let has_odds = otus.otus.iter().any(|it| odds(it).is_some());
+    let has_odds = otus
+        .otus
+        .iter()
+        .any(|otu| odds(otu).is_some() || otu.chimera_of.is_some());
     let taxa = match (otus.known, otus.is_predicted) {
         (true, _) => words::capital(rank.plural()),
-        (_, true) => "Predicted names".to_owned(),
+        (_, true) => "Predicted name".to_owned(),
         _ => "Names".to_owned(),
     };
     let headings = [
@@ -127,7 +141,11 @@ fn overview(otus: &Otus, rank: Rank) -> Table {
         when(sized, "Size"),
         "Records",
         "Distinct",
-        "Least identity",
+        if otus.method == Method::Conspecific {
+            "Least certain pair"
+        } else {
+            "Least identity"
+        },
         when(has_odds, "That pair is one species"),
         when(named && !otus.is_predicted, "Taxa"),
         when(named, &taxa),
@@ -191,17 +209,17 @@ fn selected(analysis: &Analysis, asked: Asked<OtusAt>) -> AnyView {
         let mut otus = answered.answer.otus.iter();
         let otu = otus.find(|otu| otu.members.iter().any(|it| it.id == selected.record))?;
         let LeastSimilar {
-            ids: [a, b], odds, ..
+            ids: [a, b],
+            explained,
+            ..
         } = otu.least_similar.as_ref()?;
-        let Odds {
+        let Explained {
             probability,
-            range,
             reason,
-        } = odds.as_ref()?;
+        } = explained.as_ref()?;
         Some(format!(
-            "Its least similar pair, {}, is one species with a probability of **{}**: {}.",
+            "Its weakest pair, {}, is one species with a probability of **{probability}**. {}",
             Select::pair(a, b).link(&format!("{a} and {b}")),
-            Odds::percent(*probability, *range),
             literal(reason)
         ))
     };

@@ -225,9 +225,9 @@ fn headline(asked: Asked<Compare>, judgement: Judgement) -> String {
         );
     }
     let identity = tally.identity(Definition::Overlap);
-    let odds = judgement.odds().unwrap_or_default();
+    let probability = judgement.probability().unwrap_or_default();
     format!(
-        "They are **{} identical**, with {} in {}. {odds}",
+        "They are **{} identical**, with {} in {}. {probability}",
         draw::identity(identity),
         words::counted(identity.differences(), "difference"),
         words::counted(identity.columns(), "compared column"),

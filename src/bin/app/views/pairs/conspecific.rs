@@ -3,7 +3,6 @@
 use leptos::prelude::*;
 use otulab::{
     plot::{Figure, Ink, Style},
-    reference::Odds,
     results::{self as draw, Analyse, Conspecific, Curve, GenomeCurves},
     settings::Region,
     span::Coverage,
@@ -189,6 +188,7 @@ fn body(analysis: &Analysis) -> AnyView {
         finding(analysis.with(at_slider)),
         unlabelled::assumption(analysis),
         curves,
+        paragraph(analysis.with(unlabelled::check)),
         stack(notices),
         meaning,
         aside(genomes),
@@ -258,10 +258,18 @@ pub fn at_slider(analysis: &Analysis) -> String {
         return String::new();
     };
     let counted = words::counted(pairs, "pair");
-    match analysis.estimate().and_then(|it| it.bin(tenths)?.odds) {
-        Some((mean, range)) => format!(
-            "A pair at {span} [[identity]] is one species with a probability of **{}**. This data has {counted} there.",
-            Odds::percent(mean, range)
+    let bin = analysis
+        .estimate()
+        .and_then(|estimate| estimate.bin(tenths).copied());
+    match bin.and_then(|bin| Some((bin.probability?, bin.confirmed))) {
+        Some((mean, confirmed)) => format!(
+            "A pair at {span} [[identity]] is one species with a probability of **{mean}**. This data has {counted} there{}.",
+            confirmed
+                .map(|share| format!(
+                    ", and whole genes confirm **{}** of them",
+                    words::percent(share)
+                ))
+                .unwrap_or_default()
         ),
         None if pairs == 0 => format!("This data has no pair at {span} [[identity]]."),
         None => format!("This data has {counted} at {span} [[identity]]."),

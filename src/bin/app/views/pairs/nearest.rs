@@ -1,8 +1,8 @@
-//! The part of the comparison that the reference gives: each sequence's nearest species, and the odds.
+//! The part of the comparison that the reference gives: each sequence's nearest species, and the probability.
 
 use leptos::prelude::*;
 use otulab::{
-    reference::{Naming, Odds},
+    reference::Naming,
     results::{self as draw, Compare, JudgePair},
 };
 
@@ -35,17 +35,20 @@ impl Judgement {
         Self { pair, ready, asked }
     }
 
-    /// The odds, as a sentence. Reactive.
-    pub fn odds(self) -> Option<String> {
-        let answered = self.asked.get()?;
-        let judged = &answered.answer;
-        let odds = judged.odds.as_ref()?;
-        let names = Vec::from_iter(judged.namings.iter().flat_map(|it| it.nearest()));
+    /// The probability with its reason, as sentences. Reactive.
+    pub fn probability(self) -> Option<String> {
+        let judged = &self.asked.get()?.answer;
         Some(format!(
-            "The probability that they are one species is **{}**: {}.",
-            Odds::percent(odds.probability, odds.range),
-            with_italics(&odds.reason, &names)
+            "The probability that they are one species is **{}**. {}",
+            judged.explained.as_ref()?.probability,
+            judged.remarks()
         ))
+    }
+
+    fn reason(self) -> Option<String> {
+        let judged = &self.asked.get()?.answer;
+        let names = Vec::from_iter(judged.namings.iter().flat_map(|naming| naming.nearest()));
+        Some(with_italics(&judged.explained.as_ref()?.reason, &names))
     }
 
     fn side(self, side: usize) -> String {
@@ -61,7 +64,7 @@ impl Judgement {
     /// The nearest species of each.
     pub fn view(self) -> AnyView {
         let sampling = move || {
-            let judged = self.asked.get().filter(|it| it.answer.odds.is_some());
+            let judged = self.asked.get().filter(|it| it.answer.explained.is_some());
             judged
                 .map(|it| unlabelled::sampling(it.answer.sampling))
                 .unwrap_or_default()
@@ -71,25 +74,31 @@ impl Judgement {
         let sampling = styled("aside sampling", sampling.into());
         group(
             "nearest",
-            vec![a, b, self.asked.failure(), sampling, aside(caveat)],
+            vec![
+                paragraph(move || self.reason().unwrap_or_default()),
+                a,
+                b,
+                self.asked.failure(),
+                sampling,
+                aside(caveat),
+            ],
         )
     }
 }
 
-/// The species that tie as nearest, with their identity.
+/// The candidate species, with the highest identity.
 fn nearest(naming: &Naming) -> String {
     const LISTED: usize = 3;
     let Some(identity) = naming.identity else {
         return "none is even 75% identical.".to_owned();
     };
-    let names = naming.nearest().iter().take(LISTED);
-    let names = Vec::from_iter(names.map(|it| format!("*{}*", literal(it)))).join(", ");
-    let names = match naming.ties {
-        0 | 1 => names,
-        ties if ties <= LISTED => format!("a tie of {names}"),
-        ties => format!(
-            "a tie of {names} and {} more",
-            words::count((ties - LISTED) as u64)
+    let names = naming.candidates.iter().take(LISTED);
+    let names = Vec::from_iter(names.map(|name| format!("*{}*", literal(name)))).join(", ");
+    let names = match naming.candidates.len().saturating_sub(LISTED) {
+        0 => names,
+        more => format!(
+            "{names} and {} more that fit about as well",
+            words::count(more as u64)
         ),
     };
     let about = if naming.is_approximate() {
@@ -101,7 +110,7 @@ fn nearest(naming: &Naming) -> String {
 }
 
 /// A reason as prose, with the species that it says a sequence is nearest to in italics.
-fn with_italics(reason: &str, names: &[&String]) -> String {
+fn with_italics(reason: &str, names: &[&str]) -> String {
     let found =
         (names.iter()).filter_map(|name| Some((name, reason.split_once(&format!("to {name}"))?)));
     match found.max_by_key(|it| it.0.len()) {

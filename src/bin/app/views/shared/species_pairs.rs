@@ -3,7 +3,6 @@
 use leptos::prelude::*;
 use otulab::{
     plot::Select,
-    reference::Odds,
     results::{self as draw, NamedPair, PairList, PairsAt, PairsOf},
     table::{Cell, Table},
 };
@@ -12,27 +11,31 @@ use crate::{state::Analysis, ui::*};
 
 /// A name leads to its fate if the data `has_species`, and else to its tree.
 fn rows(title: &str, list: &PairList, has_species: bool) -> Rows {
-    let row = |pair: &NamedPair| -> [Cell; 8] {
+    let row = |pair: &NamedPair| -> [Cell; 9] {
         let [a, b] = pair.ids.each_ref().map(|id| id.as_str().into());
         let [name_a, name_b] = pair.names.each_ref().map(|name| name.as_deref().into());
         let identity = pair
             .identity
             .map_or("below the floor".to_owned(), draw::identity);
-        let odds = pair.odds.as_ref();
+        let explained = pair.explained.as_ref();
         [
             identity.into(),
-            odds.map(|it| Odds::percent(it.probability, it.range))
-                .into(),
+            explained.map(|it| it.probability.to_string()).into(),
+            pair.whole.map(draw::identity).into(),
             a,
             b,
             pair.relation.as_deref().into(),
             name_a,
             name_b,
-            odds.map(|it| it.reason.as_str()).into(),
+            explained.map(|it| it.reason.as_str()).into(),
         ]
     };
     let any = |has: fn(&NamedPair) -> bool| list.pairs.iter().any(has);
-    let (has_odds, has_relations) = (any(|it| it.odds.is_some()), any(|it| it.relation.is_some()));
+    let (has_odds, has_relations) = (
+        any(|it| it.explained.is_some()),
+        any(|it| it.relation.is_some()),
+    );
+    let has_whole = any(|pair| pair.whole.is_some());
     let when = |is_kept, heading| if is_kept { heading } else { "" };
     let names = match list.is_predicted && !has_species {
         true => ["Predicted for A", "Predicted for B"],
@@ -42,6 +45,7 @@ fn rows(title: &str, list: &PairList, has_species: bool) -> Rows {
     let headings = [
         "Identity",
         when(has_odds, "One species"),
+        when(has_whole, "Whole genes"),
         "A",
         "B",
         when(has_relations, "Relation"),
@@ -50,11 +54,17 @@ fn rows(title: &str, list: &PairList, has_species: bool) -> Rows {
         when(has_odds, "Why"),
     ];
     let table = headed(Table::new(headings, list.pairs.iter().map(row)), &headings);
-    let (a, columns) = (1 + usize::from(has_odds), table.columns.clone());
+    let (a, columns) = (
+        1 + usize::from(has_odds) + usize::from(has_whole),
+        table.columns.clone(),
+    );
     let view = if has_species { "species" } else { "tree" };
     let title = format!("{title}{}", if list.is_partial { " (not all)" } else { "" });
     Rows::new(&title, table).linked(move |row, column| match &row[column] {
         _ if column == 0 => Some(Select::pair(&row[a], &row[a + 1])),
+        _ if columns[column] == "Whole genes" => {
+            Some(Select::pair(&row[a], &row[a + 1]).with("region", ""))
+        }
         Cell::Text(name) if names.contains(&&*columns[column]) => {
             Some(Select::species(name).in_view(view))
         }

@@ -2,8 +2,7 @@
 
 use leptos::prelude::*;
 use otulab::{
-    cluster::Method,
-    results::{self as draw, Estimate},
+    results::{self as draw, WholeGenes},
     settings::Sampling,
 };
 
@@ -21,10 +20,7 @@ pub fn obstacle(analysis: &Analysis) -> AnyView {
 
 /// How the sequences are taken to be sampled, with a link to the other way.
 pub fn sampling(sampling: Sampling) -> String {
-    let other = match sampling {
-        Sampling::Community => Sampling::Isolates,
-        Sampling::Isolates => Sampling::Community,
-    };
+    let other = sampling.other();
     format!(
         "The sequences are [[sampling|taken as]] {}. {}.",
         sampling.label(),
@@ -40,7 +36,7 @@ pub fn assumption(analysis: &Analysis) -> AnyView {
     let data = expect_context::<Data>();
     live(analysis.with(move |analysis| {
         Some(match (analysis.estimate(), analysis.estimate_failure()) {
-            (Some(estimate), _) => styled("aside sampling", sampling(estimate.sampling).into()),
+            (Some(estimate), _) => styled("aside sampling", format!("{} {}", estimate.caveats(), sampling(estimate.assumption.sampling)).into()),
             (_, Some(failure)) => {
                 let cause = match failure {
                     Failure::Download(_) => "The [[reference]] could not be loaded",
@@ -59,79 +55,46 @@ pub fn assumption(analysis: &Analysis) -> AnyView {
     }))
 }
 
-/// The advice with its range and its doubt, as a headline.
-pub fn advised(estimate: &Estimate) -> String {
-    let threshold = words::threshold(estimate.advice.threshold);
-    let others = match estimate.advice.range() {
-        _ if estimate.is_clustered => return estimate.advice(),
-        Some(range) => format!("**{range}** is about as good"),
-        None => "no other is about as good".to_owned(),
-    };
-    let doubt = match estimate.is_foreign() {
-        true => format!(" That is a rough guess: {}.", estimate.relatives()),
-        false => String::new(),
-    };
-    format!("The advised threshold is **{threshold}**, and {others}.{doubt}")
-}
-
-/// Where the advice for this data comes from, and how far to trust it.
+/// Where the advice for this data comes from.
 pub fn advice(analysis: &Analysis) -> AnyView {
     live(analysis.with(|analysis| {
-        let estimate = analysis.estimate()?;
+        analysis.estimate()?;
         let texts = [
-            "Each sequence is compared with a [[reference]] of named species, which gives each pair a \
-             [[conspecific probability]]. New to this? [Take a short lesson](?lesson=one-letter)."
-                .to_owned(),
-            gain(analysis, &estimate).unwrap_or_default(),
-            format!(
-                "Here {}: [see their names](?view=names). {} [How sure is it?](?view=certainty)",
-                estimate.relatives(),
-                Estimate::CAVEAT
-            ),
+            "Each sequence is compared with [named species](?view=names), which gives each pair a probability of being one \
+             species. Clustering on those probabilities gives [[species-level OTU|species-level OTUs]], and their number is the estimate.",
+            "The recommended threshold is the one whose OTUs agree best with the species-level OTUs. You can also \
+             [use those OTUs themselves](?view=otus&method=conspecific), or [take a short lesson](?lesson=one-letter).",
         ];
         Some(section("What this means", texts.map(paragraph).into()))
     }))
 }
 
-/// What the advised threshold gains over 97%, and why its OTUs may outnumber the species.
-fn gain(analysis: &Analysis, estimate: &Estimate) -> Option<String> {
-    let advice = Some(&estimate.advice).filter(|_| !estimate.is_clustered)?;
-    let otus = analysis
-        .results()
-        .sweep
-        .get(Method::Average, advice.threshold)?
-        .otus;
-    let customary = (advice.matched_at(Threshold::CONVENTIONAL))
-        .filter(|_| advice.threshold != Threshold::CONVENTIONAL)
-        .map(|count| format!(", against {} at 97%", words::count(count)));
-    let surplus = (otus > advice.species).then(|| {
-        format!(
-            " The advised threshold makes {}, more than there are species, for it leans high: a [[split]] can be merged \
-             later, and a [[lumped|lump]] cannot be undone.",
-            words::counted(otus, "OTU")
-        )
-    });
-    let matched = match advice.matched_at(advice.threshold)? {
-        all if all == u64::from(advice.species) => "all".to_owned(),
-        some => words::count(some),
+/// What the whole genes say, if the data was cut from such, or else an offer to cut them.
+pub fn check(analysis: &Analysis) -> String {
+    let Some(estimate) = analysis
+        .estimate()
+        .filter(|estimate| !estimate.assumption.is_weak)
+    else {
+        return String::new();
     };
-    Some(format!(
-        "At {}, up to {matched} of the {} can expect an OTU to themselves{}.{}",
-        words::threshold(advice.threshold),
-        words::counted(advice.species, "species"),
-        customary.unwrap_or_default(),
-        surplus.unwrap_or_default()
-    ))
+    if estimate.bins.iter().any(|bin| bin.confirmed.is_some()) {
+        WholeGenes::MEANING.to_owned()
+    } else if analysis.results().coverage == otulab::span::Coverage::FullLength {
+        "[Cut these genes to V4](?view=conspecific&region=v4) to check the estimate for that region against the whole genes.".to_owned()
+    } else {
+        "[See the estimate checked against whole genes](?example=grassland&view=conspecific&region=v4).".to_owned()
+    }
 }
 
 /// The chart behind the advice.
 pub fn advice_figure(id: &str, analysis: &Analysis) -> AnyView {
     figure(
         id,
-        "Expected from the probabilities of the pairs, for [[an|average neighbour]]. Species that share one sequence \
-         count as one.",
+        "Agreement is the share of the OTUs of [[an|average neighbour]] and of the [[species-level OTU|species-level OTUs]] that are the same in both.",
         analysis.with(|analysis| {
-            let estimate = analysis.estimate().filter(|it| !it.is_clustered)?;
+            let estimate = analysis
+                .estimate()
+                .filter(|it| it.advice.unfamiliar.is_none())?;
             Some(draw::advice(&estimate.advice, &lessons::marks(analysis)))
         }),
     )
@@ -145,12 +108,11 @@ pub fn explanation(analysis: &Analysis) -> AnyView {
     ) {
         (None, _) => paragraph(""),
         (_, Err(reason)) => notice(literal(&reason.to_string())),
-        _ => paragraph(format!(
-            "The [[conspecific probability]] of a pair is estimated from its identity, from the [named species](?view=names) \
-             that it is nearest to, and in a community from how many sequences lie near it. Its range is its spread over \
-             other kinds of community and other genera. {}",
-            Estimate::CAVEAT
-        )),
+        _ => paragraph(
+            "The [[conspecific probability]] of a pair is estimated from its identity and from the [named species](?view=names) \
+             that are closest to it. In a community, the sequences near the pair count too. The range shows how much the \
+             probability varies between kinds of community.",
+        ),
     }
 }
 

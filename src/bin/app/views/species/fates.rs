@@ -161,8 +161,8 @@ fn headline(fates: &Fates) -> String {
         })
         .collect();
     format!(
-        "At {}, **{matched} of {}** match one OTU{}.",
-        words::threshold(fates.threshold),
+        "{}, **{matched} of {}** match one OTU{}.",
+        words::at(method(), fates.threshold),
         words::ranked(count.species(), fates.rank),
         rest.concat()
     )

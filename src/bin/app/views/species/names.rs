@@ -147,14 +147,13 @@ fn table(identified: &Identified) -> Table {
         ..=LISTED => names.join(", "),
         _ => words::listed(names.iter().map(String::as_str)),
     };
-    let rows = identified.rows().map(|(id, it)| -> [Cell; 6] {
+    let rows = identified.rows().map(|(id, it)| -> [Cell; 5] {
         [
             id.into(),
             relatives::verdict(it).into(),
             it.taxonomy.lowest().unwrap_or_default().into(),
             relatives::identity(it).unwrap_or_default().into(),
-            list(it.nearest()).into(),
-            list(&it.candidates[it.ties..]).into(),
+            list(&it.candidates).into(),
         ]
     });
     Table::new(
@@ -164,7 +163,6 @@ fn table(identified: &Identified) -> Table {
             "Taxon",
             "Identity",
             "Nearest species",
-            "Other candidates",
         ],
         rows,
     )

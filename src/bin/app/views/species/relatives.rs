@@ -135,7 +135,7 @@ fn account(
         .map(|it| format!(", so it is named only as far as {it}"))
         .unwrap_or_default();
     let told = match naming.verdict {
-        Verdict::One => format!("fits one named species, {}", names(naming.nearest())),
+        Verdict::One => format!("fits one named species, {}", names(&naming.candidates)),
         Verdict::Several => format!(
             "fits {} about equally well{so_far}",
             words::counted(naming.candidates.len(), "species")
@@ -153,18 +153,16 @@ fn account(
     let label = label
         .as_deref()
         .map(|it| format!(" The data calls it {}.", selection::name(it)));
-    let nearest =
-        identity(naming).map(|it| format!("Nearest, at {it}: {}.", names(naming.nearest())));
-    let others = match &naming.candidates[naming.ties..] {
-        [] => String::new(),
-        others => format!(" Within 0.5 points of that: {}.", names(others)),
-    };
+    let nearest = identity(naming).map(|identity| match &naming.candidates[..] {
+        [_] => format!("The nearest species is {}, at {identity}.", names(&naming.candidates)),
+        all => format!("The highest identity is {identity}. These species are within 0.5 points of that, with the most often sequenced first: {}.", names(all)),
+    });
     stack(vec![
         paragraph(format!(
             "**{}** {told}.{}",
             literal(id),
             label.unwrap_or_default()
         )),
-        aside(nearest.unwrap_or_default() + &others),
+        aside(nearest.unwrap_or_default()),
     ])
 }

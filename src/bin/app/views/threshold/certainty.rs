@@ -35,7 +35,7 @@ fn body(analysis: &Analysis) -> AnyView {
 
 fn estimated(analysis: &Analysis) -> AnyView {
     let headline = analysis.with(|analysis| {
-        let advised = analysis.estimate().map(|it| unlabelled::advised(&it));
+        let advised = analysis.estimate().map(|it| it.advice.recommendation());
         advised.unwrap_or_else(|| {
             "Without known species, the threshold and the probabilities are estimates.".to_owned()
         })
@@ -52,11 +52,7 @@ fn estimated(analysis: &Analysis) -> AnyView {
             unlabelled::advice_figure("certainty-advice", analysis),
             curve,
             unlabelled::explanation(analysis),
-            paragraph(
-                "The band leaves out what no cultured organism can show: uncultured species may vary more, or less. \
-                 The estimate can be checked only where the species are known, as in \
-                 [an example](?example=familiar&per-species=&region=v4) or in labelled sequences of your own.",
-            ),
+            paragraph(analysis.with(unlabelled::check)),
         ]),
     ])
 }

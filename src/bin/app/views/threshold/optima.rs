@@ -44,9 +44,9 @@ fn optima(analysis: &Analysis) -> Option<&Optima> {
 /// What stands in for the optima of data that has none.
 fn advised(analysis: &Analysis) -> AnyView {
     let headline = analysis.with(|analysis| {
-        let advice = analysis.estimate().map(|it| unlabelled::advised(&it));
+        let advice = analysis.estimate().map(|it| it.advice.recommendation());
         format!(
-            "No threshold can be scored as best. {}",
+            "Without known species, no threshold can be scored. {}",
             advice.unwrap_or_default()
         )
     });

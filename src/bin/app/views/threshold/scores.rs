@@ -1,9 +1,11 @@
 //! The sweep: every algorithm by every metric at every threshold.
 
+use std::sync::Arc;
+
 use leptos::prelude::*;
 use otulab::{
     metrics::Metric,
-    results::{self as draw, Series},
+    results::{self as draw, Estimate, Series},
 };
 
 use crate::{
@@ -32,9 +34,14 @@ fn body(analysis: &Analysis) -> AnyView {
     } else {
         &[]
     };
+    let is_wanted = results.optima.is_some()
+        && results.coverage.is_16s()
+        && !EMBED.is_set()
+        && !LESSON.is_set();
+    let species_otus = analysis.estimate_if(is_wanted && analysis.rank() == otulab::Rank::Species);
     let mut figures: Vec<_> = metrics
         .iter()
-        .map(|&metric| chart(analysis, metric))
+        .map(|&metric| chart(analysis, metric, species_otus))
         .collect();
     figures.push(figure(
         "scores-otus",
@@ -43,7 +50,7 @@ fn body(analysis: &Analysis) -> AnyView {
         }),
         analysis.with(counts::otu_counts),
     ));
-    figures.push(chart(analysis, Metric::MccSw));
+    figures.push(chart(analysis, Metric::MccSw, species_otus));
 
     let mut blocks = vec![
         finding(analysis.with(summary)),
@@ -66,6 +73,12 @@ fn body(analysis: &Analysis) -> AnyView {
         ))
     };
     blocks.extend([
+        paragraph(move || {
+            species_otus
+                .get()
+                .map(|estimate| level(&estimate))
+                .unwrap_or_default()
+        }),
         columns(figures),
         folded(
             "How the algorithms differ",
@@ -78,26 +91,35 @@ fn body(analysis: &Analysis) -> AnyView {
 
 fn summary(analysis: &Analysis) -> String {
     let (method, threshold) = (method(), analysis.threshold());
-    let at = format!(
-        "At {}, {}",
-        words::threshold(threshold),
-        words::algorithm_term(method)
-    );
+    let at = format!("With {}", words::clustering(method, threshold));
     let Some(scores) = analysis.results().sweep.get(method, threshold) else {
-        return format!("{at} has no answer.");
+        return format!("{at}, this data gives no OTUs.");
     };
     let otus = words::counted(scores.otus, "OTU");
     match scores.species {
         Some(species) => format!(
-            "{at} makes [{otus}](?view=otus), and **[{} of {}](?view=species)** get one to themselves.",
+            "{at}, there are [{otus}](?view=otus), and **[{} of {}](?view=species)** get one to themselves.",
             words::count(species.matched.into()),
             words::ranked(species.species, analysis.rank())
         ),
-        None => format!("{at} makes **[{otus}](?view=otus)**."),
+        None => format!("{at}, there are **[{otus}](?view=otus)**."),
     }
 }
 
-fn chart(analysis: &Analysis, metric: Metric) -> AnyView {
+/// What the level line of the charts stands for.
+fn level(estimate: &Estimate) -> String {
+    format!(
+        "The level line shows the {} that [clustering by probability](?method=conspecific) makes without any threshold or label. {}",
+        words::counted(estimate.scores.otus, "OTU"),
+        if estimate.is_fitted {
+            Estimate::FITTED_NOTE
+        } else {
+            ""
+        }
+    )
+}
+
+fn chart(analysis: &Analysis, metric: Metric, estimate: Signal<Option<Arc<Estimate>>>) -> AnyView {
     let caption = analysis.with(move |analysis| {
         let (results, method, threshold) = (analysis.results(), method(), analysis.threshold());
         let now = words::score(
@@ -136,6 +158,7 @@ fn chart(analysis: &Analysis, metric: Metric) -> AnyView {
         Some(draw::scores(
             analysis.results(),
             metric,
+            estimate.get().as_deref(),
             &lessons::marks(analysis),
         ))
     });

@@ -3,7 +3,7 @@
 use otulab::{
     plot::prose::literal,
     plot::words,
-    reference::{Odds, Verdict},
+    reference::{Probability, Verdict},
     results::{Identify, JudgePair, identity},
 };
 
@@ -15,6 +15,7 @@ pub const ESTIMATE: Family = Family {
         "estimate",
         "estimate_low",
         "estimate_high",
+        "confirmed",
         "advised",
         "expected_species",
         "with_relative",
@@ -38,18 +39,15 @@ pub const NAMED: Family = Family {
     work: |address, name| Box::pin(of_record(address, name)),
 };
 
-/// A probability as the figures write it, without its range.
-fn percent(probability: f64) -> String {
-    Odds::percent(probability, [probability; 2])
-}
-
 async fn of_data(address: &Address, name: &str) -> Value {
     let estimate = data::estimate(&run(address).await?).await?;
-    let odds = (estimate.bin(threshold(address).tenths())).and_then(|bin| bin.odds);
+    let bin = estimate.bin(threshold(address).tenths());
+    let mean = bin.and_then(|bin| bin.probability);
     Ok(match name {
-        "estimate" => odds.map(|it| percent(it.0)),
-        "estimate_low" => odds.map(|it| percent(it.1[0])),
-        "estimate_high" => odds.map(|it| percent(it.1[1])),
+        "estimate" => mean.map(|mean| Probability::percent(mean.value)),
+        "estimate_low" => mean.map(|mean| Probability::percent(mean.range[0])),
+        "estimate_high" => mean.map(|mean| Probability::percent(mean.range[1])),
+        "confirmed" => bin.and_then(|bin| bin.confirmed).map(words::percent),
         "advised" => Some(words::threshold(estimate.advice.threshold)),
         "expected_species" => Some(words::count(estimate.advice.species.into())),
         _ => Some(words::count(estimate.within.into())),
@@ -61,8 +59,10 @@ async fn of_pair(address: &Address, name: &str) -> Value {
     load_reference(run.reference).await?;
     let judged = backend().ask(&run, JudgePair::new(&pair, is_own)).await?;
     Ok(match name {
-        "pair_probability" => judged.odds.map(|it| percent(it.probability)),
-        _ => Some(words::count(judged.namings[0].ties as u64)),
+        "pair_probability" => judged
+            .explained
+            .map(|it| Probability::percent(it.probability.value)),
+        _ => Some(words::count(judged.namings[0].nearest().len() as u64)),
     })
 }
 

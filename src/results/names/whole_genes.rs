@@ -1,0 +1,81 @@
+//! Checks the estimates for a region against the whole genes that the region was cut from.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+use crate::{plot::KIM, results::prelude::*, settings::Region, span::Coverage};
+
+/// The whole genes behind a dataset that is cut to a region.
+pub struct WholeGenes {
+    cut: Arc<Dataset>,
+    whole: Arc<Analysis>,
+    /// For each record, its place among the members of `whole`, if it is there.
+    places: Vec<Option<usize>>,
+}
+
+impl Pipeline<'_> {
+    /// The whole genes behind this run, if it cuts whole genes without known species to a region.
+    pub fn whole_genes(&self) -> Result<Option<WholeGenes>> {
+        let cut = self.named(false).dataset()?;
+        if self.settings.region == Region::Whole
+            || cut.coverage == Coverage::FullLength
+            || cut.obstacle().is_none()
+        {
+            return Ok(None);
+        }
+        let uncut = self.with(|settings| {
+            (settings.region, settings.floor) = (Region::Whole, Threshold::DEFAULT_FLOOR)
+        });
+        if uncut.named(false).dataset()?.coverage != Coverage::FullLength {
+            return Ok(None);
+        }
+        let (whole, mut places) = (uncut.company()?, vec![None; cut.statuses.len()]);
+        for (place, member) in whole.dataset().members.iter().enumerate() {
+            places[member.record as usize] = Some(place);
+        }
+        Ok(Some(WholeGenes { cut, whole, places }))
+    }
+}
+
+impl WholeGenes {
+    /// What "confirmed" means, for a caption.
+    pub const MEANING: &str = "A pair is confirmed if the whole genes behind it are at least 98.65% identical. That is a \
+        ceiling and not the truth, because many species are more alike than that.";
+
+    fn gene(&self, member: &Member) -> Option<&Member> {
+        Some(&self.whole.dataset().members[self.places[member.record as usize]?])
+    }
+
+    /// The identity of the whole genes of two records, which are given by their ids.
+    pub fn identity(&self, ids: &[String; 2]) -> Option<Identity> {
+        let [a, b] = ids
+            .each_ref()
+            .map(|id| self.gene(self.cut.members.iter().find(|member| member.id == *id)?));
+        self.whole.identities_with(a?, &[b?], Default::default())[0]
+    }
+
+    /// The pairs of distinct cut sequences that are confirmed: some whole gene behind one is close to some
+    /// whole gene behind the other. Also gives how many pairs of records with one cut sequence are confirmed.
+    pub(super) fn confirmed(&self) -> (FxHashSet<[u32; 2]>, u64) {
+        let genes = self.whole.dataset();
+        let mut regions = vec![Vec::new(); genes.sequences.len()];
+        for member in &self.cut.members {
+            self.gene(member)
+                .inspect(|gene| regions[gene.sequence as usize].push(member.sequence));
+        }
+        let (mut pairs, mut identical) = (FxHashSet::default(), 0);
+        let all = (0..genes.sequences.len() as u32)
+            .flat_map(|gene| self.whole.pairs_of(gene, Threshold::CONVENTIONAL));
+        for ([x, y], _) in all.filter(|pair| pair.1.percent() >= KIM - 1e-9) {
+            for (at, &b) in regions[y as usize].iter().enumerate() {
+                let others = &regions[x as usize];
+                for &a in if x == y { &others[..at] } else { &others[..] } {
+                    identical += u64::from(a == b);
+                    pairs.insert([a.min(b), a.max(b)]);
+                }
+            }
+        }
+        (pairs, identical)
+    }
+}
