@@ -70,7 +70,7 @@ need_wasm_rust() {
   if rust_builds_wasm; then
     return
   elif has micromamba; then
-    from_conda toolchain {rust,rust-std-$WASM,rust-src}=$RUST_VERSION trunk=$TRUNK_VERSION
+    from_conda toolchain {rust,"rust-std-$WASM",rust-src}=$RUST_VERSION trunk=$TRUNK_VERSION
   elif has rustup; then
     rustup target add "$WASM"
     rustup component add rust-src clippy rustfmt

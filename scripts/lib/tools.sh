@@ -3,6 +3,7 @@
 
 cd "$(dirname "${BASH_SOURCE[0]}")/../.." || exit
 
+# shellcheck disable=SC2034 # The scripts that source this file use it.
 TARGET=${CARGO_TARGET_DIR:-$PWD/target}
 WASM=wasm32-unknown-unknown
 # The command line is built with the user's own Rust, whichever toolchain builds the site.

@@ -18,7 +18,13 @@ from communities import EXAMPLES, ROOT, current_names, entries, field, genomes, 
 ADDED = EXAMPLES / "type-strains.other-species.fasta.gz"
 TABLES = ROOT / "assets/reference"
 # These genomes look mislabelled, or are far from their species.
-DOUBTFUL = "GCA_002374815.1 GCA_000189295.2 GCA_000471925.1 GCA_001431805.1 GCA_000730385.1".split()
+DOUBTFUL = [
+    "GCA_002374815.1",
+    "GCA_000189295.2",
+    "GCA_000471925.1",
+    "GCA_001431805.1",
+    "GCA_000730385.1",
+]
 
 
 def stem(species: str) -> str:

@@ -31,7 +31,11 @@ function holdReference(site) {
 test("the soil's whole first screen takes under 2.5 MB, and no reference", async (t) => {
   const { open, site } = await visitor(t, PLAIN);
   const page = await open("?example=soil100");
-  await shows(page, ".finding", /about \d+ species \(\d+–\d+\).*76 OTUs.*The paper recommends 100% for V4/);
+  await shows(
+    page,
+    ".finding",
+    /about \d+ species \(\d+–\d+\).*76 OTUs.*The paper recommends 100% for V4/,
+  );
   await shows(page, ".sampling", "only 26 of the sequences are close");
   await settled(page);
   assert.deepEqual(
