@@ -21,13 +21,9 @@ fn a_records_alignment_and_tree_have_the_identity_of_its_name() {
         );
         if !naming.is_approximate() {
             assert_eq!(subset.identity(0, 1), naming.identity, "{id}");
-            assert_eq!(nearest.sides[1].name.as_deref(), naming.nearest().first().copied());
-                nearest.sides[1].name.as_ref(),
-                naming
-                    .nearest()
-                    .first()
-                    .map(|name| name.to_string())
-                    .as_ref()
+            assert_eq!(
+                nearest.sides[1].name.as_deref(),
+                naming.nearest().first().copied()
             );
         }
         // The relatives are compared in the record's region alone.
