@@ -14,10 +14,55 @@ use crate::sequence::{Sequence, mask};
 /// ```
 /// let primer: otulab::primer::Primer = "GTGYCAGCMG".parse().unwrap();
 /// let site = primer.matcher().best::<2>(b"AAGTGTCAGCCTAA").unwrap();
+/// let tailed = "TCGTCGGCAGCGTCAGATGTGTATAAGAGACAGCCTACGGGNGGCWGCAG".parse::<otulab::primer::Primer>();
+/// assert_eq!(tailed, "341f".parse());
 /// assert_eq!((site.start, site.end, site.mismatches), (2, 12, 1));
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Primer(Sequence);
+
+/// Common 16S primers by name.
+const NAMED: [(&str, &str); 19] = [
+    ("8F", "AGAGTTTGATCCTGGCTCAG"),
+    ("27F", "AGAGTTTGATCMTGGCTCAG"),
+    ("338F", "ACTCCTACGGGAGGCAGCAG"),
+    ("338R", "TGCTGCCTCCCGTAGGAGT"),
+    ("341F", "CCTACGGGNGGCWGCAG"),
+    ("515F", "GTGCCAGCMGCCGCGGTAA"),
+    ("515F-Y", "GTGYCAGCMGCCGCGGTAA"),
+    ("519R", "GWATTACCGCGGCKGCTG"),
+    ("534R", "ATTACCGCGGCTGCTGG"),
+    ("785R", "GACTACHVGGGTATCTAATCC"),
+    ("799F", "AACMGGATTAGATACCCKG"),
+    ("805R", "GACTACHVGGGTATCTAATCC"),
+    ("806R", "GGACTACHVGGGTWTCTAAT"),
+    ("806RB", "GGACTACNVGGGTWTCTAAT"),
+    ("907R", "CCGTCAATTCMTTTRAGTTT"),
+    ("926R", "CCGYCAATTYMTTTRAGTTT"),
+    ("969F", "ACGCGHNRAACCTTACC"),
+    ("1406R", "ACGGGCRGTGWGTRCAA"),
+    ("1492R", "TACGGYTACCTTGTTACGACTT"),
+];
+
+/// How the adapters of Nextera, TruSeq and Fluidigm end. A primer follows them.
+const ADAPTERS: [&str; 4] = [
+    "GTGTATAAGAGACAG",
+    "GCTCTTCCGATCT",
+    "GACATGGTTCTACA",
+    "CAGAGACTTGGTCT",
+];
+
+/// The part of an oligonucleotide that binds to the gene: what follows any adapter and spacer.
+fn without_adapter(oligo: &str) -> &str {
+    let known = NAMED
+        .iter()
+        .map(|named| named.1)
+        .find(|bases| oligo.len() > bases.len() + 10 && oligo.ends_with(bases));
+    let after = ADAPTERS
+        .iter()
+        .find_map(|adapter| Some(oligo.rsplit_once(adapter)?.1.trim_start_matches('N')));
+    known.or(after).unwrap_or(oligo)
+}
 
 /// Where a primer matches: the bases `start..end`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,13 +110,21 @@ impl fmt::Display for Primer {
 impl FromStr for Primer {
     type Err = String;
 
-    /// Reads a primer as suppliers print it: `5′-GTG YCA GCM-3′`, with inosine as `I`.
+    /// Reads a primer as suppliers print it: `5′-GTG YCA GCM-3′`, with inosine as `I` and with
+    /// any adapter in front. A common primer may be given by its name.
     fn from_str(text: &str) -> Result<Self, String> {
         let bases = text.replace(|it: char| it.is_whitespace() || "53'′’-".contains(it), "");
-        match bases.replace(['I', 'i'], "N").parse::<Sequence>() {
+        let bases = bases.to_ascii_uppercase().replace('I', "N");
+        let named = NAMED
+            .iter()
+            .find(|named| named.0.eq_ignore_ascii_case(text.trim()));
+        match named
+            .map_or(without_adapter(&bases), |named| named.1)
+            .parse::<Sequence>()
+        {
             Ok(sequence) if (10..=64).contains(&sequence.len()) => Ok(Self(sequence)),
             _ => Err(format!(
-                "“{}” is not a primer: write 10 to 64 nucleotides or IUPAC codes",
+                "“{}” is not a primer: write 10 to 64 nucleotides or IUPAC codes, or a common name such as 515F",
                 text.trim()
             )),
         }

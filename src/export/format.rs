@@ -20,6 +20,11 @@ pub enum Format {
     Distances,
     CountTable,
     Names,
+    Methods,
+    Phyloseq,
+    Qiime2,
+    Mothur,
+    Spreadsheet,
 }
 
 string_enum!(
@@ -39,7 +44,12 @@ string_enum!(
     Shared = "shared",
     Distances = "dist",
     CountTable = "count",
-    Names = "names"
+    Names = "names",
+    Methods = "methods",
+    Phyloseq = "phyloseq",
+    Qiime2 = "qiime2",
+    Mothur = "mothur",
+    Spreadsheet = "spreadsheet"
 );
 
 impl Format {
@@ -61,6 +71,17 @@ impl Format {
             Self::Distances => "Distances for mothur (.dist)",
             Self::CountTable => "Counts that go with the distances (.count_table)",
             Self::Names => "Names that go with the distances (.names)",
+            Self::Methods => "A methods paragraph with its citations",
+            Self::Phyloseq => {
+                "For phyloseq: counts, taxonomy, samples and sequences, with a script that loads them in R"
+            }
+            Self::Qiime2 => {
+                "For QIIME 2: BIOM, taxonomy, samples and sequences, with the commands that import them"
+            }
+            Self::Mothur => "For mothur: shared, list and names files, and sequences",
+            Self::Spreadsheet => {
+                "For a spreadsheet: counts, taxonomy and samples as TSV, and sequences"
+            }
         }
     }
 
@@ -82,6 +103,11 @@ impl Format {
             Self::Distances => "sequences.dist",
             Self::CountTable => "sequences.count_table",
             Self::Names => "sequences.names",
+            Self::Methods => "methods.txt",
+            Self::Phyloseq => "phyloseq.zip",
+            Self::Qiime2 => "qiime2.zip",
+            Self::Mothur => "mothur.zip",
+            Self::Spreadsheet => "spreadsheet.zip",
         }
     }
 
@@ -110,7 +136,10 @@ impl Format {
 
     /// Whether it holds names, which data without any then takes from the reference.
     pub fn has_names(self) -> bool {
-        matches!(self, Self::Taxonomy | Self::Biom)
+        matches!(
+            self,
+            Self::Taxonomy | Self::Biom | Self::Phyloseq | Self::Qiime2 | Self::Spreadsheet
+        )
     }
 
     /// Its media type, for a download.

@@ -1,10 +1,12 @@
-//! Results → files.
+//! Writes results as files for other programs. Start with [`Export::write`], which has a line for each format.
 
 mod biom;
+mod bundle;
 mod counts;
 mod fasta;
 mod format;
 mod ids;
+mod methods;
 mod mothur;
 mod newick;
 mod pairs;
@@ -21,7 +23,8 @@ pub use parts::{Part, WriteFile};
 pub use report::{Chapters, Checksum, GatherChapters, Report, SumFiles};
 
 use crate::{
-    input::Collection, limits::Limits, results::prelude::*, settings::Definition, tsv::Tsv,
+    input::Collection, limits::Limits, prepare::Summary, results::prelude::*, settings::Settings,
+    tsv::Tsv,
 };
 
 /// What the files are made from.
@@ -30,8 +33,7 @@ pub struct Export<'a> {
     /// All records, since those that were set aside still count in their samples.
     pub collection: &'a Collection,
     pub analysis: &'a Analysis,
-    /// For the pairs that a tree of the OTUs needs, and the analysis lacks.
-    pub definition: Definition,
+    pub settings: &'a Settings,
     pub limits: &'a Limits,
     pub method: Method,
     pub threshold: Threshold,
@@ -65,7 +67,39 @@ impl Export<'_> {
             }
             Format::CountTable => mothur::count_table(dataset, tsv.out),
             Format::Names => mothur::names(dataset, tsv.out),
+            Format::Methods => self.write_methods(&otus()?, tsv.out),
+            Format::Phyloseq | Format::Qiime2 | Format::Mothur | Format::Spreadsheet => {
+                bundle::write(self, format, &otus()?, progress, tsv)
+            }
         }
+    }
+
+    fn write_methods(&self, otus: &Clustering, out: &mut dyn io::Write) -> io::Result<()> {
+        let Self {
+            settings,
+            method,
+            threshold,
+            ..
+        } = *self;
+        let summary = &Summary::new(self.collection, self.dataset());
+        let mut text = methods::Methods {
+            summary,
+            settings,
+            method,
+            threshold,
+            otus: Some(otus.count() as u32),
+        }
+        .paragraph();
+        let is_unnamed = self
+            .collection
+            .records
+            .iter()
+            .all(|record| record.taxonomy.lowest().is_none());
+        if is_unnamed && self.dataset().has_predicted_names() {
+            text += " Each OTU was named as far as the nearest reference species of its sequences agree, with the cut-offs of Yarza et al. (2014).";
+        }
+        writeln!(out, "{text}\n")?;
+        methods::references(&text).try_for_each(|work| writeln!(out, "{work}"))
     }
 
     fn dataset(&self) -> &Dataset {

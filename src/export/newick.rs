@@ -76,7 +76,7 @@ pub(super) fn otus(
             align::identities(
                 &sequences,
                 Threshold::MIN,
-                export.definition,
+                export.settings.identity,
                 export.limits,
                 progress,
             )?

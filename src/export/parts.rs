@@ -96,7 +96,7 @@ impl Query for WriteFile {
         let export = Export {
             collection: &*pipeline.collection()?,
             analysis: &*pipeline.analysis()?,
-            definition: pipeline.settings.identity,
+            settings: &pipeline.settings,
             limits: pipeline.limits,
             method: self.method,
             threshold: self.threshold,

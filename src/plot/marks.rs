@@ -31,21 +31,34 @@ pub struct Best {
     pub threshold: Threshold,
     /// All from here up to `threshold` do as well.
     pub lowest: Threshold,
-    /// Whether it follows from estimated odds, since the data has no species.
+    /// Whether a threshold under the floor, which was not tried, may do as well or better.
+    pub at_floor: bool,
+    /// Whether it follows from estimated probabilities, since the data has no species.
     pub is_advised: bool,
 }
 
 impl Best {
+    /// The thresholds from `lowest` up that tie, in a sweep that starts at `floor`.
+    pub fn new(lowest: Threshold, threshold: Threshold, floor: Threshold) -> Self {
+        Self {
+            threshold,
+            lowest,
+            at_floor: lowest <= floor,
+            is_advised: false,
+        }
+    }
+
     /// Whether a threshold does as well.
     pub fn holds(self, threshold: Threshold) -> bool {
         (self.lowest..=self.threshold).contains(&threshold)
     }
 
-    /// `99.4%` or `96–99.7%`.
+    /// `99.4%`, `99.1–99.7%` or `96% or below`.
     pub fn range(self) -> String {
+        let below = if self.at_floor { " or below" } else { "" };
         match [self.lowest, self.threshold].map(words::threshold) {
-            [from, to] if from == to => to,
-            [from, to] => format!("{}–{to}", from.trim_end_matches('%')),
+            [from, to] if from == to => to + below,
+            [from, to] => format!("{}–{to}{below}", from.trim_end_matches('%')),
         }
     }
 

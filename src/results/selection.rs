@@ -179,6 +179,8 @@ impl Dataset {
 pub struct Find {
     pub text: String,
     pub most: usize,
+    /// The OTUs on screen. A search for the name of one finds its first record.
+    pub otus: (Method, Threshold),
 }
 
 impl Query for Find {
@@ -186,6 +188,26 @@ impl Query for Find {
 
     fn answer(&self, pipeline: &Pipeline) -> Result<Vec<Found>> {
         let (dataset, text) = (pipeline.dataset()?, &self.text);
+        let number = text
+            .trim()
+            .to_lowercase()
+            .strip_prefix("otu")
+            .and_then(|rest| rest.trim_start_matches([' ', '_']).parse::<u32>().ok());
+        if let Some(otu) = number
+            .and_then(|number| number.checked_sub(1))
+            .filter(|_| dataset.select(text).is_err())
+            && let Some(first) = pipeline
+                .cluster(self.otus.0, self.otus.1)?
+                .otus()
+                .iter()
+                .position(|&other| other == otu)
+        {
+            let id = dataset.representative(first as u32).id.clone();
+            return Ok(vec![Found::Record {
+                id,
+                name: Some(format!("represents {}", Clustering::name(otu))),
+            }]);
+        }
         let wanted: Vec<u8> = folded(text).collect();
         let words = words_of(&wanted);
         let mut sizes = BTreeMap::<&str, (u32, bool)>::new();

@@ -67,37 +67,17 @@ impl Region {
         Self::V1V9,
     ];
 
-    /// Its name, and the names and bases of its primers, if it is a preset.
-    fn preset(&self) -> Option<(&'static str, [(&'static str, &'static str); 2])> {
-        const F27: (&str, &str) = ("27F", "AGAGTTTGATCMTGGCTCAG");
-        const F515Y: (&str, &str) = ("515F-Y", "GTGYCAGCMGCCGCGGTAA");
+    /// Its name and the names of its primers, if it is a preset.
+    fn preset(&self) -> Option<(&'static str, [&'static str; 2])> {
         Some(match self {
-            Self::V1V2 => ("v1-v2", [F27, ("338R", "TGCTGCCTCCCGTAGGAGT")]),
-            Self::V1V3 => ("v1-v3", [F27, ("534R", "ATTACCGCGGCTGCTGG")]),
-            Self::V3V4 => (
-                "v3-v4",
-                [
-                    ("341F", "CCTACGGGNGGCWGCAG"),
-                    ("805R", "GACTACHVGGGTATCTAATCC"),
-                ],
-            ),
-            Self::V4 => (
-                "v4",
-                [
-                    ("515F", "GTGCCAGCMGCCGCGGTAA"),
-                    ("806R", "GGACTACHVGGGTWTCTAAT"),
-                ],
-            ),
-            Self::V4Emp => ("v4-emp", [F515Y, ("806RB", "GGACTACNVGGGTWTCTAAT")]),
-            Self::V4V5 => ("v4-v5", [F515Y, ("926R", "CCGYCAATTYMTTTRAGTTT")]),
-            Self::V6V8 => (
-                "v6-v8",
-                [
-                    ("969F", "ACGCGHNRAACCTTACC"),
-                    ("1406R", "ACGGGCRGTGWGTRCAA"),
-                ],
-            ),
-            Self::V1V9 => ("v1-v9", [F27, ("1492R", "TACGGYTACCTTGTTACGACTT")]),
+            Self::V1V2 => ("v1-v2", ["27F", "338R"]),
+            Self::V1V3 => ("v1-v3", ["27F", "534R"]),
+            Self::V3V4 => ("v3-v4", ["341F", "805R"]),
+            Self::V4 => ("v4", ["515F", "806R"]),
+            Self::V4Emp => ("v4-emp", ["515F-Y", "806RB"]),
+            Self::V4V5 => ("v4-v5", ["515F-Y", "926R"]),
+            Self::V6V8 => ("v6-v8", ["969F", "1406R"]),
+            Self::V1V9 => ("v1-v9", ["27F", "1492R"]),
             Self::Whole | Self::Common | Self::Range(_) | Self::Primers(..) => return None,
         })
     }
@@ -107,14 +87,14 @@ impl Region {
         if let Self::Primers(forward, reverse) = self {
             return Some((forward.clone(), reverse.clone()));
         }
-        let [forward, reverse] = self.preset()?.1.map(|it| it.1.parse().ok());
+        let [forward, reverse] = self.preset()?.1.map(|name| name.parse().ok());
         forward.zip(reverse)
     }
 
     /// What those are called.
     pub fn primer_names(&self) -> [&'static str; 2] {
         self.preset()
-            .map_or(["Your forward", "Your reverse"], |it| it.1.map(|it| it.0))
+            .map_or(["Your forward", "Your reverse"], |preset| preset.1)
     }
 
     /// What to call it in a menu or a sentence.

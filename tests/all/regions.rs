@@ -134,11 +134,8 @@ fn a_primer_that_misses_and_a_record_that_ends_early_are_told_apart() {
         ),
         ("lost", "not compared")
     );
-    assert!(
-        short
-            .finding()
-            .starts_with("Of the 4 species of this data that have every region")
-    );
+    assert!(short.finding().contains(" of 4 species** of this data"));
+    assert!(short.notes()[0].starts_with("The comparison leaves out 2 species"));
 }
 
 #[test]
@@ -155,7 +152,7 @@ fn a_small_example_flatters_and_27f_misses_bifidobacteria() {
     assert!(
         all.notes()
             .concat()
-            .contains("27F has three or more mismatches in 16 of the 18")
+            .contains("27F (16 of 18)")
     );
     let named = CountNamed("Bifidobacterium".to_owned())
         .answer(&run)
@@ -173,4 +170,42 @@ fn a_small_example_flatters_and_27f_misses_bifidobacteria() {
         panic!("V4 cannot tell E. coli from Shigella");
     };
     assert!(all.names(with).any(|it| it == "Shigella flexneri"));
+}
+
+fn of_genomes(group: &str) -> Resolution {
+    let run = open(&otulab::input::examples::find("genomes").unwrap().sources(), &Settings::default());
+    compare(Some(group), "whole").answer(&run).unwrap()
+}
+
+#[test]
+fn a_mismatch_in_the_last_bases_of_a_primer_is_a_miss() {
+    let all = of_genomes("Cutibacterium");
+    assert_eq!(primer(&all, "515F").fits(), 0);
+    let v4 = all.regions.iter().find(|result| result.region == Region::V4).unwrap();
+    assert!(v4.failing_primer.is_some());
+    assert!(!all.finding().contains("V4"), "{}", all.finding());
+}
+
+#[test]
+fn the_best_region_is_one_whose_primers_fit() {
+    let all = of_genomes("Bifidobacterium");
+    let finding = all.finding();
+    let best = finding.split("whose primers fit").nth(1).unwrap().split(", which").next().unwrap();
+    assert!(!best.contains("V1"), "{finding}");
+    assert!(finding.contains("but its primer 27F misses"), "{finding}");
+}
+
+#[test]
+fn a_species_is_not_told_apart_by_a_region_that_its_twin_lacks() {
+    let gene = |example: usize| {
+        let text = include_str!("../../assets/examples/twelve.fasta");
+        text.lines().nth(2 * example + 1).unwrap()
+    };
+    let text = format!(
+        ">a;species=Aus_aus\n{0}\n>b;species=Aus_bus\n{1}\n>c;species=Aus_cus\n{2}\n>d;species=Aus_dus\n{3}\n",
+        gene(0), &gene(0)[150..], gene(6), gene(11)
+    );
+    let run = open(&[otulab::input::Source::new("twins.fasta", text)], &Settings::default());
+    let all = compare(None, "whole").answer(&run).unwrap();
+    assert_eq!(statuses(&all, Region::V1V2)[..2], ["unknown", "lost"]);
 }

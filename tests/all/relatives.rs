@@ -70,7 +70,13 @@ fn a_renamed_species_is_selected_and_found_by_either_name() {
         assert_eq!((&*selected.name, &*selected.record), (own, "a"));
 
         let text = other[..12].to_owned();
-        let found = Find { text, most: 1 }.answer(&run).unwrap();
+        let found = Find {
+            text,
+            most: 1,
+            otus: (Default::default(), otulab::Threshold::MAX),
+        }
+        .answer(&run)
+        .unwrap();
         assert!(
             matches!(&found[..], [Found::Taxon { name, .. }] if name == own),
             "{found:?}"

@@ -197,7 +197,8 @@ fn no_probability_is_given_where_the_pairs_are_not_known() {
     let high = pipeline("twelve", "whole");
     let low = high.with(|it| it.floor = threshold("90"));
     let [low, high] = [&low, high].map(|it| Analyse::default().answer(it).unwrap());
-    let table = otulab::results::Results::versus([&low, &high], Method::Average, threshold("93"));
+    let table =
+        otulab::results::Results::versus([&low, &high], [Method::Average; 2], threshold("93"));
     let row = table
         .rows
         .iter()

@@ -63,7 +63,7 @@ test("no panel, message, lesson step or embedded figure has a fault", async (t) 
   const { open } = await visitor(t, PLAIN);
   const found = [];
   for (const [query, ...buttons] of [
-    ["?example=twelve&threshold=1", "More settings", "Paste", "Table", "Embed", "identity"],
+    ["?example=twelve&threshold=1", "Settings", "Paste", "Table", "Embed", "identity"],
     ["?example=soil100&view=triplets&trio=soilclone.4,soilclone.7,soilclone.12"],
     ["?example=twelve&view=otus&record=GCA_000013425.1"],
     ["?example=soil100&view=names&record=soilclone.5"],

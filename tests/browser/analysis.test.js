@@ -37,7 +37,7 @@ test("the first example and its slider need no worker", async (t) => {
   await slideTo(page, 99);
   const summary = otulab("cluster", "--example=familiar", "--threshold=99", "--summary");
   const otus = summary.trim().split("\n").length - 1;
-  await shows(page, "#answer-otus", new RegExp(`At 99%, .* makes ${otus} OTUs`));
+  await shows(page, "#answer-otus", new RegExp(`at 99%, there are ${otus} OTUs`));
   await settled(page);
   assert.equal(await page.locator(".alert").count(), 0);
 });
@@ -100,9 +100,9 @@ test("full-length genomes have the command line's sweep", async (t) => {
 
 test("the slider drives the views, and aligns nothing again", async (t) => {
   const page = await (await visitor(t)).open("?example=twelve&view=otus");
-  await shows(page, ".finding", "into 4 OTUs");
+  await shows(page, ".finding", "form 4 OTUs");
   await slideTo(page, 99);
-  await shows(page, ".finding", "into 6 OTUs");
+  await shows(page, ".finding", "form 6 OTUs");
   await shows(page, "#otus-list .extent", "6 rows");
   await page.waitForURL(/threshold=99/);
   await slideTo(page, 100);
@@ -110,7 +110,7 @@ test("the slider drives the views, and aligns nothing again", async (t) => {
   assert.equal((await measures(page, "analysis")).length, 1);
 
   await analysed(page, () => page.getByLabel("Region").selectOption("v4"));
-  await shows(page, ".finding", "into 5 OTUs");
+  await shows(page, ".finding", "form 5 OTUs");
 });
 
 test("the optima stand beside the paper's, which are labelled as its", async (t) => {
@@ -140,12 +140,12 @@ test("own sequences come in by picker, paste and drop", async (t) => {
   const entries = readFileSync(TWELVE, "utf8").split(/^(?=>)/m);
 
   await analysed(page, () => choose(page, TWELVE));
-  await shows(page, ".finding", "into 6 OTUs");
+  await shows(page, ".finding", "form 6 OTUs");
 
   await page.getByRole("button", { name: "Paste" }).click();
   await page.getByLabel("Sequences in FASTA format").fill(entries.slice(0, 4).join(""));
   await analysed(page, () => page.getByRole("button", { name: "Analyse" }).click());
-  await shows(page, ".finding", "into 2 OTUs");
+  await shows(page, ".finding", "form 2 OTUs");
 
   const dataTransfer = await page.evaluateHandle((text) => {
     const transfer = new DataTransfer();

@@ -10,7 +10,7 @@ import { analysed, reach, visitors } from "./support/app.js";
 import { otulab } from "./support/cli.js";
 import { GENES, fasta } from "./support/genes.js";
 import { PROJECT } from "./support/server.js";
-import { saved, shows } from "./support/views.js";
+import {navigate, saved, shows} from "./support/views.js";
 
 const visitor = await visitors();
 
@@ -163,17 +163,13 @@ test("a survey of part of V4 meets no false alarm, no idle control and no empty 
   await shows(page, ".aside", "known species");
   assert.equal(await page.locator(".notice:visible").count(), 0);
 
-  const visit = async (group, view) => {
-    await page.locator("nav.tabs a", { hasText: group }).click();
-    await page.locator("nav.pages a", { hasText: view }).click();
-  };
-  await visit("Threshold", "Two runs");
+  await navigate(page, "Explore", "Compare two", "runs");
   await named(page, "Pin this run").waitFor();
   assert.equal(await page.getByRole("button", { name: "Pin, then" }).count(), 0);
-  await visit("Species", "Along the gene");
+  await navigate(page, "Explore", "Regions and primers", "variation");
   await page.locator("#variation-gene text", { hasText: "515F" }).waitFor();
   assert.equal(await page.locator("#variation-gene text", { hasText: /^(806R|800)$/ }).count(), 0);
-  await visit("OTUs", "Diversity");
+  await navigate(page, "Your data", "Samples");
   assert.doesNotMatch(await shows(page, "#diversity-agreement p", "At 97%"), /average neighbour/);
 });
 
@@ -204,7 +200,7 @@ test("a user's text stays text in the page, its figures, its tables and the repo
   assert.match(await saved(named(figure, "TSV")), /^from\tto\tkept/);
   assert.equal(await page.locator("main img").count(), 0);
 
-  await page.getByRole("link", { name: "Downloads" }).click();
+  await navigate(page, "Your data", "Export");
   const report = await saved(named(page, "report.html"));
   const sheet = await page.context().newPage();
   await sheet.setContent(report);

@@ -44,6 +44,7 @@ const ANSWERS = {
     "Yes, even without any reading error",
     "It would fall",
     "Less likely",
+    "Between a quarter and 90%",
   ],
   isolates: [
     "Whether another species fits about as well",
@@ -134,7 +135,7 @@ test("answers survive a reload, print as a sheet, and can be erased", async (t) 
 
   await page.getByRole("link", { name: "Learn" }).click();
   await shows(page, ".lessons > div", "1 of 5 steps done");
-  await page.getByRole("link", { name: "My answers" }).click();
+  await page.getByRole("link", { name: /answers/ }).click();
   await page.getByLabel("Name", { exact: true }).fill("A <i>student");
   await page.reload();
   await page.emulateMedia({ media: "print" });

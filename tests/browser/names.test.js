@@ -5,7 +5,7 @@ import { test } from "node:test";
 
 import { analysed, choose, visitors } from "./support/app.js";
 import { otulab } from "./support/cli.js";
-import { addressed, saved, settled, shows } from "./support/views.js";
+import {addressed, follow, navigate, saved, settled, shows} from "./support/views.js";
 
 const visitor = await visitors();
 const PLAIN = { serviceWorkers: "block" };
@@ -13,8 +13,6 @@ const TWELVE = otulab("export", "--format=sequences", "--example=twelve");
 const GENES = TWELVE.split(/^>.*\n/m).slice(1);
 
 const button = (page, name) => page.getByRole("button", { name, exact: true });
-const go = (page, label) =>
-  page.locator("nav").getByRole("link", { name: label, exact: true }).first().click();
 const drop = (page, name, text) =>
   page.evaluate(
     ([name, text]) => {
@@ -32,7 +30,7 @@ test("the soil is named as on the command line, and carries its names as predict
   await shows(page, "#otus-list td.sentence", /named species|nearest to/);
   assert.equal(site.served.filter((it) => it.path.endsWith("type-strains.fasta.gz")).length, 1);
 
-  await go(page, "Species");
+  await navigate(page, "Your data", "Names");
   const table = otulab("identify", "--example=soil100");
   const rows = table.split("\n").map((line) => line.split("\t"));
   const count = (verdict) => rows.filter((row) => row[5] === verdict).length;
@@ -56,7 +54,7 @@ test("the soil is named as on the command line, and carries its names as predict
   await last.click();
   await shows(page, "#names-alignment figcaption", await last.innerText());
 
-  await go(page, "OTUs");
+  await navigate(page, "Explore", "OTUs");
   await shows(page, "#otus-records thead", "Predicted name");
   await page.locator("#otus-records").getByRole("link", { name: taxon }).first().click();
   await addressed(page, "view", "tree");
@@ -64,11 +62,11 @@ test("the soil is named as on the command line, and carries its names as predict
   await page.getByLabel("Species, genus or id").fill(taxon);
   await shows(page, "[role=option]", `${taxon} predicted for`);
   await page.keyboard.press("Enter");
-  for (const view of ["Algorithms", "Adverse triplets", "Pairs", "Same species?"]) {
-    await go(page, view);
+  for (const view of ["algorithms", "triplets", "conspecific", "compare"]) {
+    await follow(page, `view=${view}`);
     await settled(page);
     assert.doesNotMatch(await page.locator(".view").innerText(), /no record or taxon/, view);
-    if (view === "Pairs") await shows(page, "#conspecific-pairs", /One species.*Predicted.*Why/);
+    if (view === "conspecific") await shows(page, "#conspecific-pairs", /One species.*Predicted.*Why/);
   }
 });
 

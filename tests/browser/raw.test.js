@@ -9,7 +9,7 @@ import { after, test } from "node:test";
 import { analysed, choose, reach, visitors } from "./support/app.js";
 import { otulab } from "./support/cli.js";
 import { PROJECT } from "./support/server.js";
-import { saved, settled, shows } from "./support/views.js";
+import {navigate, saved, settled, shows} from "./support/views.js";
 
 const visitor = await visitors();
 
@@ -91,7 +91,7 @@ test("the simulator follows its sliders as the command line does, and hands on i
 
   await analysed(page, () => page.getByRole("button", { name: "Analyse these reads" }).click());
   await shows(page, ".finding", "1,000 read pairs of 1 sample");
-  await page.getByRole("link", { name: "Mock check" }).click();
+  await navigate(page, "Your data", "Files", "mock");
   await shows(page, ".finding", "match a true sequence exactly");
 });
 
@@ -111,8 +111,7 @@ test("the sixth algorithm joins the sweep only while it is chosen", async (t) =>
   await shows(page, ".finding", /distance greedy makes 4 OTUs/);
   assert.match(await tsv(page, "#scores-otus", "TSV"), /Distance greedy/);
   assert.equal(await page.locator(".stop.best").innerText(), best);
-  await page.getByRole("link", { name: "OTUs", exact: true }).first().click();
-  await page.getByRole("link", { name: "Diversity" }).click();
+  await navigate(page, "Your data", "Samples");
   await shows(page, ".notice", "stands in for distance greedy");
   await shows(page, ".finding", "4 OTUs");
 });

@@ -6,7 +6,7 @@ import { createServer } from "node:http";
 import { test } from "node:test";
 
 import { analysed, choose, reach, visitors } from "./support/app.js";
-import { addressed, everyView, finished, saved, shows, settled, slideTo } from "./support/views.js";
+import {addressed, everyView, finished, follow, navigate, saved, settled, shows, slideTo} from "./support/views.js";
 import { PROJECT } from "./support/server.js";
 
 const visitor = await visitors();
@@ -66,8 +66,7 @@ test("the address holds nothing of own files, and a link to them asks for them a
   const page = await open("?example=twelve");
   await reach(page, "done");
   await analysed(page, () => choose(page, file));
-  await page.locator(".tabs").getByRole("link", { name: "OTUs" }).click();
-  await page.locator(".pages").getByRole("link", { name: "Tree" }).click();
+  await navigate(page, "Explore", "OTUs", "tree");
   await slideTo(page, 99);
   await page.locator('#tree-heat [data-select^="record=secret"]').first().click();
   await shows(page, ".finding", "and its neighbours");
@@ -323,7 +322,7 @@ test("Back restores a table's page and a link's threshold, and a filter ends wit
   const [list, records] = [page.locator("#otus-list"), page.locator("#otus-records")];
   await list.getByRole("button", { name: "Next" }).click();
   await shows(page, "#otus-list .extent", "21–40");
-  await page.locator(".tabs").getByRole("link", { name: "Threshold" }).click();
+  await follow(page, "view=scores");
   await page
     .locator(
       '#scores-otus [data-select="threshold=98.0"], #scores-otus [data-select="threshold=98"]',
@@ -365,9 +364,9 @@ test("a link shows the species that stayed on screen as the slider moved", async
 
 test("a default that is chosen again is no setting", async (t) => {
   const page = await (await visitor(t, PLAIN)).open("?example=twelve&rank=genus&seed=0");
-  await page.getByRole("button", { name: "More settings (1 set)" }).click();
+  await page.getByRole("button", { name: "Settings (1 set)" }).click();
   await page.getByLabel("Rank that OTUs should match").selectOption("species");
-  await page.getByRole("button", { name: "More settings", exact: true }).waitFor();
+  await page.getByRole("button", { name: "Settings", exact: true }).waitFor();
   assert.equal(new URL(page.url()).search, "?example=twelve");
 });
 
@@ -388,7 +387,7 @@ test("a file's page on GitHub, or its Raw button, stands for the file", async (t
 test("the menu offers whatever lies in assets/examples", async (t) => {
   const page = await (await visitor(t, PLAIN)).open("?example=twelve");
   const options = page.getByRole("combobox", { name: "Data", exact: true }).locator("option");
-  const names = readdirSync(`${PROJECT}/assets/examples`).map((file) => file.split(".")[0]);
+  const names = readdirSync(`${PROJECT}/assets/examples`, { withFileTypes: true }).filter((entry) => entry.isFile()).map(({ name }) => name.split(".")[0]);
   const offered = await options.evaluateAll((all) => all.map(({ value }) => value));
   assert.deepEqual(new Set(offered), new Set(names));
 });

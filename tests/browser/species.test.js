@@ -5,15 +5,13 @@ import { test } from "node:test";
 
 import { analysed, choose, reach, visitors } from "./support/app.js";
 import { otulab } from "./support/cli.js";
-import { everyView, follow, saved, settled, shows, slideTo } from "./support/views.js";
+import {everyView, follow, navigate, saved, settled, shows, slideTo} from "./support/views.js";
 
 const visitor = await visitors();
 const tsvOf = async (page, id) => {
   await settled(page);
   return saved(page.locator(id).getByRole("button", { name: "TSV", exact: true }));
 };
-const go = (page, label) =>
-  page.locator("nav").getByRole("link", { name: label, exact: true }).click();
 
 async function search(page, text) {
   await page.getByLabel("Species, genus or id").fill(text);
@@ -43,7 +41,7 @@ test("the selection and the slider carry from view to view", async (t) => {
   await shows(page, "#species-tangle", "Of the 2 species of Staphylococcus, 0 match");
   await slideTo(page, 99);
   await shows(page, "#species-tangle", "Of the 2 species of Staphylococcus, 2 match");
-  await go(page, "By region");
+  await navigate(page, "Explore", "Regions and primers");
   await shows(
     page,
     ".finding",
@@ -53,15 +51,15 @@ test("the selection and the slider carry from view to view", async (t) => {
   await page.getByLabel("Your primers").fill("CCTACGGGNGGCWGCAG, GACTACHVGGGTATCTAATCC");
   await page.keyboard.press("Enter");
   await shows(page, ".finding", /V4 tells 0, and your primers tell 2\./);
-  await go(page, "Along the gene");
+  await navigate(page, "Explore", "Regions and primers", "variation");
   await shows(
     page,
     ".finding",
     /4 records of Staphylococcus differs in 1\d\.\d places.*V4 holds 0%/,
   );
-  await go(page, "By genus");
+  await navigate(page, "Explore", "Species", "genera");
   await shows(page, ".prose", /Staphylococcus does best at .*scoring 1\.00/);
-  await go(page, "OTUs");
+  await navigate(page, "Explore", "OTUs");
   await shows(page, "#otus-records", /The OTUs of Staphylococcus: Otu\d, Otu\d/);
   for (const name of ["aureus", "epidermidis"]) await shows(page, "#otus-records td", name);
 });
@@ -95,8 +93,7 @@ test("intervals, draws and genera are those of the command line", async (t) => {
       otulab("resample", "--example=familiar", ...flags),
     );
   }
-  await go(page, "Species");
-  await go(page, "By genus");
+  await navigate(page, "Explore", "Species", "genera");
   await shows(page, ".finding", /No\. Among 14 genera.*98\.8% or below.*99\.7% or more/);
   const lines = otulab("genera", "--example=familiar").split("\n");
   const expected = lines.filter((line) => !/\t(rr|bij|nmi)\t/.test(line)).join("\n");
@@ -117,7 +114,7 @@ test("the soil has diversity without species, and a bin leads to its pairs", asy
   const page = await open("?example=soil100&view=diversity&method=nn");
   await shows(page, ".finding", /At 97% this data has 73 OTUs.*at 100% it has 100 OTUs and 4\.51/);
   assert.equal(await tsvOf(page, "#diversity-shannon"), otulab("diversity", "--example=soil100"));
-  await go(page, "Pairs");
+  await navigate(page, "The paper", "Probability");
   await page.locator("#conspecific-pairs").getByRole("link", { name: "97.2%" }).first().click();
   await shows(page, ".finding", /97\.2% identical, with 7 differences in 25\d/);
 });

@@ -7,7 +7,7 @@ import { test } from "node:test";
 
 import { analysed, choose, reach, visitors } from "./support/app.js";
 import { PROJECT } from "./support/server.js";
-import { everyView, settled, shows, slideTo } from "./support/views.js";
+import {everyView, navigate, settled, shows, slideTo} from "./support/views.js";
 
 const visitor = await visitors();
 const TWELVE = readFileSync(join(PROJECT, "assets/examples/twelve.fasta"), "utf8");
@@ -161,7 +161,7 @@ test("a view that waits for the worker on a slow network says so", async (t) => 
   site.alter = (path, body) => (path.includes("/engine/") ? held.then(() => body) : body);
   const page = await open();
   await reach(page, "done");
-  await page.getByRole("link", { name: "Species", exact: true }).click();
+  await navigate(page, "Explore", "Species");
   await shows(page, ".progress p", "Starting");
   release();
   await shows(page, ".finding", "At 97%, 31 of 90 species");

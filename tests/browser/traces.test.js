@@ -6,7 +6,7 @@ import { test } from "node:test";
 import { analysed, reach, visitors } from "./support/app.js";
 import { GENES } from "./support/genes.js";
 import { bothEnds, trace } from "./support/traces.js";
-import { saved, shows } from "./support/views.js";
+import {navigate, saved, shows} from "./support/views.js";
 
 const visitor = await visitors();
 const gene = GENES[0].letters;
@@ -50,8 +50,7 @@ test("a plate gives a row an isolate, and a difference opens its peaks", async (
   );
   assert.doesNotMatch(page.url(), /peaks|record/);
 
-  await page.getByRole("link", { name: "Data", exact: true }).click();
-  await page.getByRole("link", { name: "Downloads", exact: true }).click();
+  await navigate(page, "Your data", "Export");
   const fasta = await saved(page.getByRole("button", { name: "isolates.fasta" }));
   assert.ok(fasta.startsWith(`>a\n${gene.slice(30, -30)}\n`));
   const report = await saved(page.getByRole("button", { name: "report.html" }));

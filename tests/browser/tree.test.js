@@ -5,7 +5,7 @@ import { test } from "node:test";
 
 import { analysed, choose, reach, visitors } from "./support/app.js";
 import { otulab } from "./support/cli.js";
-import { addressed, shows, settled, slideTo } from "./support/views.js";
+import {addressed, navigate, settled, shows, slideTo} from "./support/views.js";
 
 const visitor = await visitors();
 const PLAIN = { serviceWorkers: "block" };
@@ -97,13 +97,12 @@ test("data without labels has one matrix, and one sequence has no tree", async (
   assert.doesNotMatch(await told(page, "triplets-confusion"), /MCC_sp/);
 
   await analysed(page, () => choose(page, { name: "one.fa", text: ">only\nACGTTGCAAGGCTTAA\n" }));
-  for (const [view, sentence] of [
-    ["Adverse triplets", "no adverse triplet"],
-    ["Tree", "only is the only distinct sequence"],
-    ["Algorithms", "One sequence is one OTU"],
+  for (const [way, sentence] of [
+    [["The paper", "Algorithms", "triplets"], "no adverse triplet"],
+    [["Explore", "OTUs", "tree"], "only is the only distinct sequence"],
+    [["The paper", "Algorithms"], "One sequence is one OTU"],
   ]) {
-    await page.locator(".tabs").getByRole("link", { name: "OTUs" }).click();
-    await page.locator(".pages").getByRole("link", { name: view }).click();
+    await navigate(page, ...way);
     await shows(page, ".finding", sentence);
   }
 });

@@ -111,7 +111,7 @@ impl Report<'_> {
         page.element("h2", &[], "Methods")
             .element("p", &[], &methods);
         page.open("ol", &[]);
-        for reference in methods::references(&methods) {
+        for reference in super::methods::references(&methods) {
             page.element("li", &[], reference);
         }
         page.close("ol");

@@ -101,11 +101,7 @@ pub fn calibration(calibration: &Calibration) -> Figure {
 impl Advice {
     /// The thresholds that do about as well, such as `98.9–99.6%`, if there are others.
     pub fn range(&self) -> Option<String> {
-        let range = Best {
-            threshold: self.highest,
-            lowest: self.lowest,
-            is_advised: true,
-        };
+        let range = Best::new(self.lowest, self.highest, self.agreement.first()?.0);
         (self.lowest < self.highest).then(|| range.range())
     }
 }

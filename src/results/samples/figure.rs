@@ -150,11 +150,10 @@ pub fn pcoa(samples: &Samples, marks: &Marks) -> Option<Figure> {
         let (low, high) = all.iter().fold((-0.01, 0.01), |(low, high), it| {
             (it[at].min(low), it[at].max(high))
         });
-        let label = format!(
-            "Axis {} ({} unclustered)",
-            at + 1,
-            words::percent(before.explained[at])
-        );
+        let share = before
+            .explained
+            .map(|shares| format!(" ({} unclustered)", words::percent(shares[at])));
+        let label = format!("Axis {}{}", at + 1, share.unwrap_or_default());
         Axis::linear(
             &label,
             low - 0.05 * (high - low),
@@ -194,10 +193,8 @@ pub fn pcoa(samples: &Samples, marks: &Marks) -> Option<Figure> {
             "The samples at {}, by Bray–Curtis distance",
             words::threshold(marks.threshold)
         ),
-        description: format!(
-            "Scatter chart of principal coordinates, which hold {} of the variation.",
-            words::percent(now.explained.iter().sum())
-        ),
+        description: "Scatter chart of the first two principal coordinates of each sample."
+            .to_owned(),
         table: samples.places(&points),
         drawing: Box::new(chart),
     })

@@ -6,6 +6,9 @@ use crate::{
     results::prelude::*,
 };
 
+/// A change of R² by this much is a change of the conclusions.
+const NOTABLE_SHIFT: f64 = 0.05;
+
 impl Samples {
     /// What R² assumes.
     pub const CAVEAT: &str = "R² also grows with the number of groups, and with a difference in their spread. A P-value \
@@ -16,29 +19,33 @@ impl Samples {
         let (now, before, at) = (
             self.at(threshold)?,
             &self.unclustered,
-            words::threshold(threshold),
+            words::at(self.method, threshold),
         );
         if now.richness == before.richness && now.distance == before.distance {
             return Some(format!(
-                "At {at} **nothing changes**: no two sequences of these samples are merged in a way that shows."
+                "**No, nothing changes.** {at} no two sequences are merged in a way that shows."
             ));
         }
         let loss = words::percent(1.0 - now.mean_richness() / before.mean_richness());
-        // The order is no steadier than the least steady of the three.
-        let order = now
-            .agreement
-            .into_iter()
-            .flatten()
-            .reduce(f64::min)
-            .map(|least| {
-                let change = match least {
-                    1.0.. => "stays the same",
-                    0.95.. => "barely changes",
-                    0.8.. => "changes a little",
-                    _ => "changes much",
-                };
-                format!(", and the order of samples **{change}**")
-            });
+        // The order is no steadier than the least steady of richness, the Shannon index and the distances.
+        let least = now.agreement.into_iter().flatten().reduce(f64::min);
+        let shift = now
+            .r_squared
+            .zip(before.r_squared)
+            .map_or(0.0, |(now, before)| (now - before).abs());
+        let verdict = match least {
+            None => "",
+            Some(0.95..) if shift < NOTABLE_SHIFT => "**No, the conclusions barely change.** ",
+            Some(0.8..) if shift < 2.0 * NOTABLE_SHIFT => {
+                "**Yes, the conclusions change a little.** "
+            }
+            Some(_) => "**Yes, the conclusions change.** ",
+        };
+        let order = least.map(|least| match least {
+            0.95.. => ", but the samples keep their order",
+            0.8.. => ", and some samples change their order",
+            _ => ", and the order of the samples changes a lot",
+        });
         let groups = (self
             .sample_set
             .column
@@ -46,14 +53,14 @@ impl Samples {
             .zip(now.r_squared.zip(before.r_squared)))
         .map(|(column, (now, before))| {
             format!(
-                " Grouping by {} explains **{}** of their variation, against {} unclustered.",
+                " Grouping by {} explains {} of their variation, against {} without clustering.",
                 literal(column),
                 words::percent(now),
                 words::percent(before)
             )
         });
         Some(format!(
-            "At {at} a sample loses **{loss}** of its richness{}.{}",
+            "{verdict}{at} a sample loses {loss} of its richness{}.{}",
             order.unwrap_or_default(),
             groups.unwrap_or_default()
         ))

@@ -1,6 +1,6 @@
 //! The first two principal coordinates (Gower 1966), and the fit of one such picture onto another.
 
-use linfa_linalg::eigh::EighInto;
+use linfa_linalg::eigh::{EigValsh, EighInto};
 use ndarray::{Array1, Array2};
 
 use super::bray_curtis::pairs;
@@ -10,17 +10,20 @@ use crate::results::prelude::*;
 /// decomposition at every threshold would take seconds.
 const SPACE: usize = 80;
 
+/// The shares of the axes need every eigenvalue, which takes too long for more samples than this.
+const MOST_WITH_SHARES: usize = 600;
+
 /// Samples in a plane.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Ordination {
     pub points: Vec<[f64; 2]>,
-    /// Each axis's eigenvalue, as a share of the sum of all.
-    pub explained: [f64; 2],
+    /// Each axis's eigenvalue as a share of the sum of the positive ones, as in scikit-bio.
+    pub explained: Option<[f64; 2]>,
 }
 
 impl Ordination {
     /// Each axis points to the side of its farthest sample.
-    pub(super) fn new(samples: usize, distances: &[f64]) -> Self {
+    pub(super) fn new(samples: usize, distances: &[f64], has_shares: bool) -> Self {
         let mut matrix = Array2::<f64>::zeros((samples, samples));
         for ((a, b), distance) in pairs(samples).zip(distances) {
             matrix[(a, b)] = -distance * distance / 2.0;
@@ -31,7 +34,9 @@ impl Ordination {
         for ((a, b), cell) in matrix.indexed_iter_mut() {
             *cell += mean - means[a] - means[b];
         }
-        let trace = matrix.diag().sum();
+        let all = (has_shares && samples <= MOST_WITH_SHARES)
+            .then(|| matrix.eigvalsh().expect("the matrix is square"));
+        let positive = all.map(|values| values.iter().filter(|value| **value > 0.0).sum::<f64>());
         let (basis, small) = match samples > SPACE {
             true => krylov(&matrix),
             false => (Array2::eye(samples), matrix),
@@ -41,7 +46,8 @@ impl Ordination {
         order.arrange_by(|&a, &b| values[b].total_cmp(&values[a]));
         let mut ordination = Self {
             points: vec![[0.0; 2]; samples],
-            explained: [0.0; 2],
+            explained: positive
+                .map(|sum| [0, 1].map(|axis| order.get(axis).map_or(0.0, |&at| values[at] / sum))),
         };
         for (axis, &at) in order.iter().take(2).enumerate() {
             let vector = times(&basis, &vectors.column(at).to_owned());
@@ -50,7 +56,6 @@ impl Ordination {
             for (point, coordinate) in ordination.points.iter_mut().zip(&vector) {
                 point[axis] = coordinate * scale;
             }
-            ordination.explained[axis] = values[at] / trace;
         }
         ordination
     }

@@ -44,9 +44,13 @@ impl FromStr for Depth {
     fn from_str(text: &str) -> std::result::Result<Self, String> {
         match text.trim() {
             all if all.eq_ignore_ascii_case("all") => Ok(Self::All),
-            reads => reads.parse().map(Self::Reads).map_err(|_| {
-                format!("“{text}” is not a depth: use a whole number of reads, or all")
-            }),
+            reads => reads
+                .replace([',', ' ', '_'], "")
+                .parse()
+                .map(Self::Reads)
+                .map_err(|_| {
+                    format!("“{text}” is not a depth: use a whole number of reads, or all")
+                }),
         }
     }
 }

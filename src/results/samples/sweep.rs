@@ -40,6 +40,7 @@ impl Outcome {
 /// A study at every threshold.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Samples {
+    pub method: Method,
     pub sample_set: SampleSet,
     /// Where each distinct sequence is an OTU.
     pub unclustered: Outcome,
@@ -196,7 +197,7 @@ impl Query for CompareSamples {
         let outcome = |sums: &Sums| {
             let (all, count) = (values(sums), sample_set.samples.len());
             let (ordination, agreement) = rayon::join(
-                || Ordination::new(count, &all[2]),
+                || Ordination::new(count, &all[2], all[2] == before),
                 || [0, 1, 2].map(|at| correlation(&ranks(&all[at]), &ranked[at])),
             );
             let [_, shannon, distances] = all;
@@ -233,6 +234,7 @@ impl Query for CompareSamples {
         }
         levels.reverse();
         Ok(Samples {
+            method: self.method,
             sample_set: sample_set.clone(),
             unclustered,
             levels,

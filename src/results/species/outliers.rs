@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::{align::Component, results::prelude::*};
+use crate::results::prelude::*;
 
 /// A record is far from its species if it is close to under one in so many of the other records.
 const SHARE: u64 = 4;
@@ -105,10 +105,6 @@ impl Query for FindOutliers {
                 }
             }
         }
-        let mut partners: Vec<&[u32]> = vec![&[]; dataset.sequences.len()];
-        for members in identities.components().iter().map(Component::members) {
-            (members.iter()).for_each(|&sequence| partners[sequence as usize] = members);
-        }
         let identity = |a, b| {
             if a == b {
                 Some(Identity::FULL)
@@ -117,26 +113,31 @@ impl Query for FindOutliers {
             }
         };
         let nearest = |member: &Member, is_own: bool| {
-            let sequences = partners[member.sequence as usize].iter();
-            (sequences.chain([&member.sequence]).rev())
-                .filter_map(|&sequence| {
-                    let identity = identity(member.sequence, sequence)?;
-                    let fits = |other: &&Member| {
-                        other.id != member.id
-                            && species(other).is_some()
-                            && (species(other) == species(member)) == is_own
-                    };
-                    let other = dataset.members_of(sequence).iter().find(fits)?;
-                    identity
-                        .is_close(identities.floor())
-                        .then_some((identity, other))
-                })
-                .max_by_key(|(identity, _)| *identity)
-                .map(|(identity, other)| Relative {
-                    id: other.id.clone(),
-                    species: species(other).unwrap_or_default().to_owned(),
-                    identity,
-                })
+            let partners = analysis
+                .clusterer()
+                .graph()
+                .partners(member.sequence, identities.floor());
+            (partners
+                .iter()
+                .map(|partner| partner.sequence())
+                .chain([member.sequence])
+                .rev())
+            .filter_map(|sequence| {
+                let identity = identity(member.sequence, sequence)?;
+                let fits = |other: &&Member| {
+                    other.id != member.id
+                        && species(other).is_some()
+                        && (species(other) == species(member)) == is_own
+                };
+                let other = dataset.members_of(sequence).iter().find(fits)?;
+                Some((identity, other))
+            })
+            .max_by_key(|(identity, _)| *identity)
+            .map(|(identity, other)| Relative {
+                id: other.id.clone(),
+                species: species(other).unwrap_or_default().to_owned(),
+                identity,
+            })
         };
 
         let mut records = Vec::new();

@@ -103,7 +103,7 @@ fn export_at<'a>(
     Export {
         collection,
         analysis,
-        definition: Default::default(),
+        settings: Box::leak(Box::default()),
         limits: &Limits::PAGE,
         method: Default::default(),
         threshold: crate::support::threshold(percent),

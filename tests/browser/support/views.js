@@ -49,8 +49,23 @@ export const follow = (page, select) =>
     link.remove();
   }, select);
 
+/**
+ * Clicks through the navigation: a tab by its label, then a place by its label, then a section by
+ * the name of its view.
+ *
+ * @param {Page} page
+ * @param {string} tab
+ * @param {string} [place]
+ * @param {string} [section]
+ */
+export async function navigate(page, tab, place, section) {
+  await page.locator("nav.tabs").getByRole("link", { name: tab, exact: true }).click();
+  if (place) await page.locator("nav.pages").getByRole("link", { name: place, exact: true }).click();
+  if (section) await page.locator(`nav.sections a[data-select^="view=${section}&"]`).click();
+}
+
 /** The views that the navigation offers only for some data. */
-const SOMETIMES = "certainty species gap genera regions traces reads mock genomes".split(" ");
+const SOMETIMES = "certainty species gap genera traces reads mock genomes".split(" ");
 
 /**
  * Opens each view in turn, through the navigation or else by a link, and gives its name.
@@ -59,17 +74,21 @@ const SOMETIMES = "certainty species gap genera regions traces reads mock genome
  */
 export async function* everyView(page) {
   const unseen = new Set(SOMETIMES);
-  for (const tab of await page.locator("nav.tabs a").all()) {
-    await tab.click();
+  /** @param {import("playwright-core").Locator} link */
+  const open = async (link) => {
+    const view = String(new URLSearchParams(String(await link.getAttribute("data-select"))).get("view"));
+    await link.click();
     await page.evaluate(() => new Promise(requestAnimationFrame));
-    const pages = await page.locator("nav.pages a").all();
-    for (const link of pages.length > 0 ? pages : [tab]) {
-      await link.click();
-      const view = String(
-        new URLSearchParams(String(await link.getAttribute("data-select"))).get("view"),
-      );
-      unseen.delete(view);
-      yield view;
+    unseen.delete(view);
+    return view;
+  };
+  const nextSection = page.locator('nav[aria-label="Further sections"] a').first();
+  for (const tab of await page.locator("nav.tabs a").all()) {
+    await open(tab);
+    const places = await page.locator("nav.pages a").all();
+    for (const place of places.length > 0 ? places : [tab]) {
+      yield await open(place);
+      while (await nextSection.count()) yield await open(nextSection);
     }
   }
   for (const view of unseen) {

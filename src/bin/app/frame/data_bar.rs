@@ -1,7 +1,11 @@
 //! What is analysed: the dataset, the region, and the rare settings folded away.
 
 use leptos::prelude::*;
-use otulab::{Rank, input::examples, settings::Region};
+use otulab::{
+    Rank,
+    input::examples,
+    settings::{Region, Setting, Settings},
+};
 
 use super::files;
 use crate::{state::*, ui::*, views};
@@ -10,26 +14,9 @@ use crate::{state::*, ui::*, views};
 const OWN_PREFIX: &str = "own:";
 const LINK_PREFIX: &str = "link:";
 
-/// The settings that are folded away.
-const RARE: [Key; 9] = [
-    PER_SPECIES,
-    FLOOR,
-    IDENTITY,
-    RANK,
-    TAXON,
-    SEED,
-    HIGH_QUALITY,
-    KEEP_ALL,
-    STRAND,
-];
-
 /// The row of controls above every view.
 pub fn data_bar() -> AnyView {
     let [more, guiding, pasting] = [(); 3].map(|()| RwSignal::new(false));
-    let changed = move || match RARE.iter().filter(|key| key.is_set()).count() {
-        0 => "More settings".to_owned(),
-        count => format!("More settings ({count} set)"),
-    };
     let data = expect_context::<Data>();
     let digest = move || {
         let is_own = |analysis: &Analysis| !matches!(analysis.source, Source::Example(_));
@@ -44,17 +31,42 @@ pub fn data_bar() -> AnyView {
         <section class="data-bar" aria-label="Data and settings">
             <div class="controls">
                 {datasets()}
-                {regions()}
-                {toggle(changed, more)}
+                {group("region", vec![regions()])}
+                {group("more", vec![toggle("Settings", more)])}
                 {group("own", vec![toggle("Which files?", guiding), toggle("Paste", pasting), files::picker()])}
             </div>
             <div class="panel stack" hidden=move || !more.get()>{rare_settings()}</div>
             {files::guide(guiding)}
             {files::paste_box(pasting)}
+            {live(chips)}
             {live(digest)}
         </section>
     }
     .into_any()
+}
+
+/// A button for each setting that is not at its default, which puts it back. No filter stays hidden.
+fn chips() -> Option<AnyView> {
+    let shown = Settings::ALL
+        .iter()
+        .filter(|setting| !setting.is_edit() && setting.name != "sampling");
+    let chip = |setting: &Setting| {
+        let (key, name) = (Key::new(setting.name), setting.name);
+        let value = key.text()?;
+        let text = match name {
+            "taxon" => format!("Only {}", value.replace(',', ", ")),
+            "region" => format!("Cut to {}", value.parse::<Region>().ok()?.title()),
+            _ if setting.is_switch() => words::capital(name.replace('-', " ")),
+            _ => format!("{}: {value}", words::capital(name.replace('-', " "))),
+        };
+        let (label, is_region) = (format!("Clear the setting: {text}"), name == "region");
+        Some(
+            view! { <button type="button" class="chip" class:narrow=is_region aria-label=label on:click=move |_| key.set("")>{text}</button> },
+        )
+    };
+    let chips = Vec::from_iter(shown.filter_map(chip));
+    (!chips.is_empty() && !LESSON.is_set())
+        .then(|| view! { <div class="chips">{chips}</div> }.into_any())
 }
 
 fn datasets() -> AnyView {

@@ -29,11 +29,11 @@ pub fn guide(shown: RwSignal<bool>) -> AnyView {
             ">NR_112116 Bacillus subtilis",
         ),
         (
-            "**ASVs or OTUs**: FASTA, with any count table and sample sheet, from QIIME 2, DADA2 or mothur. [Try a soil survey](?example=soil-clones&view=diversity&rarefy=800).",
+            "**ASVs or OTUs**: FASTA, with any count table and sample sheet, from QIIME 2, DADA2 or mothur. [Try a study](?example=fuel-cells&view=).",
             "rep-seqs.qza  table.qza  metadata.tsv",
         ),
         (
-            "**Isolates**: Sanger traces, loose or in a zip, or their reads as FASTA. [Try 48 isolates](?example=isolates&view=).",
+            "**Isolates**: Sanger traces, loose or in a zip, or their reads as FASTA. [Try a plate](?example=plate&view=) or [48 isolates](?example=isolates&view=).",
             "iso1_27F.ab1  iso1_1492R.ab1",
         ),
         (

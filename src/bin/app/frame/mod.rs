@@ -40,8 +40,12 @@ pub fn app() -> AnyView {
     };
     let is_current = Memo::new(move |_| data.is_current());
     let framed = |part: fn() -> AnyView| live(move || (!EMBED.is_set()).then(|| untrack(part)));
-    let has_slider =
-        Memo::new(move |_| current.get().slider && !EMBED.is_set() && course.shows("slider"));
+    let has_slider = Memo::new(move |_| {
+        current.get().slider
+            && current.get().suits(data)
+            && !EMBED.is_set()
+            && course.shows("slider")
+    });
     let dock = move || {
         let shown = has_slider.get();
         data.last
@@ -72,7 +76,8 @@ pub fn app() -> AnyView {
                 <style>{move || course.style()}</style>
                 <div hidden=move || !has_data_bar()>{framed(data_bar::data_bar)}</div>
                 {banner::banner(data)}
-                {framed(navigation::pages)}
+                {framed(navigation::places)}
+                {navigation::sections(true)}
                 <div class="result" inert=move || !is_current.get()>{live(dock)}</div>
                 <div class="view">
                     <h1 id="question" tabindex="-1" class:unseen=|| EMBED.is_set() hidden=|| LESSON.is_set()>
@@ -84,6 +89,7 @@ pub fn app() -> AnyView {
                     {live(move || (shows_data() && !is_current.get()).then(|| empty_state(data)).flatten())}
                     <div class="result" inert=move || needs_data() && !is_current.get()>{live(body)}</div>
                 </div>
+                {navigation::sections(false)}
             </div>
             {lessons::closing(course)}
             {live(|| EMBED.is_set().then(embed::way_out))}
@@ -112,6 +118,13 @@ fn empty_state(data: Data) -> Option<AnyView> {
                 "Sequences never leave the machine they were opened on, so a link holds only the settings. \
                  Drop the files anywhere on this page, or [look at an example](?own=).",
             ),
+        ]));
+    }
+    if data::is_spared() {
+        return route::of(&Current).aligns.then(|| stack(vec![
+            finding("Comparing all 20,000 named species with each other takes about three minutes."),
+            paragraph("Most questions need only one genus. [Find the best region and primers for a genus](?view=regions&species=Bacillus), or name the genera to analyse."),
+            controls(vec![entry("Only these taxa", TAXON, "Bacillus, Streptococcus"), button("Analyse all of them", data::analyse_all)]),
         ]));
     }
     matches!(data.phase.get(), Phase::Idle | Phase::Error).then(|| {

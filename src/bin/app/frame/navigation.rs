@@ -1,22 +1,25 @@
-//! The masthead, and the links to views.
+//! The links to tabs, to places and to the sections of a place.
 
 use leptos::prelude::*;
 use otulab::plot::Select;
 
 use crate::{
-    state::{Data, keys::LESSON},
+    state::{
+        Data,
+        keys::{EMBED, LESSON},
+    },
     ui::{links::focus_view, live},
-    views::{self, GROUPS, Group, View, open_group},
+    views::{self, Place, TABS, Tab, View, open_place},
 };
 
-/// The name of the app, and a link for each group of views.
+/// The name of the app, and a link for each tab.
 pub fn masthead() -> AnyView {
     let data = expect_context::<Data>();
-    let tab = |group: &'static Group| {
-        let current = Signal::derive(move || (open_group() == group).then_some("true"));
+    let tab = |tab: &'static Tab| {
+        let current = Signal::derive(move || (open_place().0 == tab).then_some("true"));
         link(
-            group.label,
-            Signal::derive(move || group.opening(data)),
+            tab.label.to_owned(),
+            Signal::derive(move || tab.opening(data)),
             current,
         )
     };
@@ -24,33 +27,68 @@ pub fn masthead() -> AnyView {
         <header class="masthead">
             <button type="button" class="skip button" on:click=|_| focus_view()>"Skip to the result"</button>
             <a class="brand" href="./" data-select="view=&lesson=">"OTU Lab"</a>
-            <nav class="tabs" aria-label="Topics">{GROUPS.iter().map(tab).collect_view()}</nav>
+            <nav class="tabs" aria-label="Topics">{TABS.iter().map(tab).collect_view()}</nav>
         </header>
     }
     .into_any()
 }
 
-/// A link for each view of the present group that the data can answer, if there are several.
-pub fn pages() -> AnyView {
+/// A link for each place of the open tab, if there are several.
+pub fn places() -> AnyView {
     let data = expect_context::<Data>();
-    let offered = Memo::new(move |_| open_group().offered(data));
+    let offered = Memo::new(move |_| open_place().0.offered(data));
     live(move || {
-        let page = |view: &'static View| {
-            link(
-                view.label,
-                Signal::stored(view),
-                Signal::derive(move || (views::current() == view).then_some("page")),
-            )
+        let place = |place: &'static Place| {
+            let first = move || {
+                place
+                    .offered(data)
+                    .first()
+                    .copied()
+                    .unwrap_or(views::current())
+            };
+            let current = Signal::derive(move || (open_place().1 == place).then_some("page"));
+            link(place.label.to_owned(), Signal::derive(first), current)
         };
-        let pages: Vec<_> = offered.get().into_iter().map(page).collect();
-        (pages.len() > 1 && !LESSON.is_set()).then(|| {
-            view! { <nav class="pages" aria-label="Views of this topic">{pages}</nav> }.into_any()
+        let places = Vec::from_iter(offered.get().into_iter().map(place));
+        (places.len() > 1 && !LESSON.is_set()).then(|| {
+            view! { <nav class="pages" aria-label="Pages of this topic">{places}</nav> }.into_any()
         })
     })
 }
 
+/// The headings of the closed sections that stand before the open one, or those that stand after it.
+pub fn sections(are_before: bool) -> AnyView {
+    let data = expect_context::<Data>();
+    let closed = Memo::new(move |_| {
+        let all = open_place().1.offered(data);
+        let open = all.iter().position(|view| *view == views::current())?;
+        let closed = if are_before {
+            &all[..open]
+        } else {
+            &all[open + 1..]
+        };
+        (!closed.is_empty() && !LESSON.is_set() && !EMBED.is_set()).then(|| closed.to_vec())
+    });
+    let label = if are_before {
+        "Earlier sections"
+    } else {
+        "Further sections"
+    };
+    live(move || {
+        let heading = |view: &'static View| {
+            link(
+                view.heading(data),
+                Signal::stored(view),
+                Signal::stored(None),
+            )
+        };
+        let links = Vec::from_iter(closed.get()?.into_iter().map(heading));
+        Some(view! { <nav class="sections" aria-label=label>{links}</nav> }.into_any())
+    })
+}
+
 fn link(
-    label: &'static str,
+    label: String,
     view: Signal<&'static View>,
     current: Signal<Option<&'static str>>,
 ) -> AnyView {

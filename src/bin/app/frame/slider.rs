@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use otulab::{Threshold, cluster::Method, plot::words};
 
-use crate::{lessons, state::*, ui::menu};
+use crate::{lessons, state::*, ui::algorithm_menu};
 
 /// The bar at the foot of the window.
 pub fn dock(analysis: &Analysis) -> AnyView {
@@ -32,11 +32,11 @@ pub fn dock(analysis: &Analysis) -> AnyView {
         })
     };
     let has_threshold = || method() != Method::Conspecific;
-    let offered = Method::OFFERED
-        .into_iter()
-        .filter(|method| *method != Method::Conspecific || analysis.results().coverage.is_16s());
-    let methods =
-        Vec::from_iter(offered.map(|method| (method.name().to_owned(), method.label().to_owned())));
+    let offered = if analysis.results().coverage.is_16s() {
+        &Method::OFFERED[..]
+    } else {
+        &Method::OFFERED[..6]
+    };
     view! {
         <section class="dock" aria-label="Threshold and algorithm">
             <div class="reading">
@@ -58,7 +58,7 @@ pub fn dock(analysis: &Analysis) -> AnyView {
                 {stop("stop custom", Threshold::CONVENTIONAL, "customary 97%".to_owned())}
                 {move || best.get().and_then(|best| stop("stop best", best.threshold, best.label()))}
             </div>
-            {menu("Algorithm", METHOD, Method::default().name(), methods)}
+            {algorithm_menu(offered)}
         </section>
     }
     .into_any()

@@ -1,6 +1,8 @@
 //! Labelled controls. Each shows and sets one key of the address.
 
+use crate::state::keys::METHOD;
 use leptos::prelude::*;
+use otulab::cluster::Method;
 
 use super::{Text, group};
 use crate::state::Key;
@@ -87,14 +89,24 @@ pub fn menu_with(
 
 /// A few choices side by side, of which one holds: `default` while the key has no value.
 pub fn segments(label: &'static str, key: Key, default: &'static str, choices: Choices) -> AnyView {
+    segments_with(
+        label,
+        key,
+        Signal::derive(move || key.text().unwrap_or(default.to_owned())),
+        choices,
+    )
+}
+
+/// The same, of which the one with the value `chosen` is marked.
+pub fn segments_with(
+    label: &'static str,
+    key: Key,
+    chosen: Signal<String>,
+    choices: Choices,
+) -> AnyView {
     let segment = |(value, text): (String, String)| {
         let own = value.clone();
-        let checked = move || {
-            key.text()
-                .as_deref()
-                .unwrap_or(default)
-                .eq_ignore_ascii_case(&own)
-        };
+        let checked = move || chosen.read().eq_ignore_ascii_case(&own);
         view! {
             <label>
                 <input type="radio" name=key.name prop:checked=checked on:change=move |_| key.set(&value) />
@@ -167,4 +179,17 @@ pub fn entry(label: &'static str, key: Key, placeholder: &'static str) -> AnyVie
         </div>
     }
     .into_any()
+}
+
+/// The menu of the clustering algorithms that suit some data.
+pub fn algorithm_menu(offered: &[Method]) -> AnyView {
+    let choices = offered
+        .iter()
+        .map(|method| (method.name().to_owned(), method.label().to_owned()));
+    menu(
+        "Algorithm",
+        METHOD,
+        Method::default().name(),
+        choices.collect(),
+    )
 }

@@ -3,7 +3,10 @@
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use otulab::plot::Figure;
+use otulab::{
+    metrics::Metric,
+    plot::{Figure, words},
+};
 
 use super::{
     Rows, Text, aside, button, data_table, download, drawing::drawing, embed,
@@ -25,6 +28,24 @@ pub fn figure(
     make: impl Fn() -> Option<Figure> + Send + Sync + 'static,
 ) -> AnyView {
     erased(id.to_owned(), caption.into(), Box::new(make))
+}
+
+/// A column's name in a file, as a heading for people.
+fn heading(column: &str) -> String {
+    let metric = column.parse::<Metric>().map(Metric::symbol).ok();
+    match column {
+        "reference_low" | "low" => "Low end of the range".to_owned(),
+        "reference_high" | "high" => "High end of the range".to_owned(),
+        "id1" => "First record".to_owned(),
+        "id2" => "Second record".to_owned(),
+        "ari" => "Adjusted Rand index".to_owned(),
+        "r2" => "R²".to_owned(),
+        _ if column.contains(char::is_uppercase) => column.to_owned(),
+        _ => metric.map_or_else(
+            || words::capital(column.replace('_', " ").replace("otu", "OTU")),
+            str::to_owned,
+        ),
+    }
 }
 
 fn erased(
@@ -68,9 +89,14 @@ fn erased(
     };
     let table = move || {
         let rows = move || {
-            figure
-                .get()
-                .map(|figure| Rows::new(&figure.title, figure.table.clone()))
+            figure.get().map(|figure| {
+                let mut shown = figure.table.clone();
+                shown
+                    .columns
+                    .iter_mut()
+                    .for_each(|column| *column = heading(column));
+                Rows::new(&figure.title, shown).saved_as(figure.table.clone())
+            })
         };
         unfolded
             .get()

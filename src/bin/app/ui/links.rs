@@ -1,6 +1,9 @@
 //! Follows every link and mark that selects something.
 
-use leptos::{ev, prelude::*};
+use std::{cell::RefCell, collections::BTreeMap};
+
+use gloo::timers::future::TimeoutFuture;
+use leptos::{ev, prelude::*, task::spawn_local};
 use wasm_bindgen::JsCast;
 use web_sys::Element;
 
@@ -9,6 +12,8 @@ use crate::state::*;
 
 thread_local! {
     static EXIT: ArcRwSignal<String> = ArcRwSignal::default();
+    /// For each address that a link has led away from, what that link selects.
+    static LEFT_BY: RefCell<BTreeMap<String, String>> = RefCell::default();
 }
 
 /// The address that an embedded figure last offered for a new tab. Reactive.
@@ -36,10 +41,25 @@ pub fn follow_selections() {
         let elsewhere = event.ctrl_key() || event.meta_key() || event.shift_key();
         if let Some((select, element)) = selecting(&event).filter(|_| !elsewhere) {
             event.prevent_default();
-            match element.closest("nav") {
-                Ok(Some(_)) => address::follow(&select),
-                _ => choose(&select),
+            LEFT_BY.with_borrow_mut(|links| links.insert(here(), select.clone()));
+            let is_within = |selector| matches!(element.closest(selector), Ok(Some(_)));
+            let (table, view) = (
+                element.closest(".data-table").ok().flatten(),
+                untrack(|| route::of(&Current).name),
+            );
+            if is_within("nav:not(.sections)") {
+                address::follow(&select)
+            } else {
+                choose(&select)
             }
+            if let Some(table) = table.filter(|_| untrack(|| route::of(&Current).name) == view) {
+                request_animation_frame(move || show_figure_of(&table));
+            }
+        }
+    });
+    window_event_listener(ev::popstate, |_| {
+        if let Some(select) = LEFT_BY.with_borrow(|links| links.get(&here()).cloned()) {
+            spawn_local(return_to(select));
         }
     });
     // A link's `href` holds only the keys that it changes. On hover or focus it gets the whole
@@ -52,6 +72,39 @@ pub fn follow_selections() {
                 _ = link.set_attribute("href", &address::href(&select));
             }
         });
+    }
+}
+
+fn here() -> String {
+    location().search().unwrap_or_default()
+}
+
+/// Gives the focus back to the link by which the user left, as soon as the view has it again.
+async fn return_to(select: String) {
+    let (link, address) = (format!("a[data-select={select:?}]"), here());
+    for _ in 0..20 {
+        TimeoutFuture::new(50).await;
+        if here() != address {
+            return;
+        } else if let Ok(Some(_)) = document().query_selector(&link) {
+            return focus(&link);
+        }
+    }
+}
+
+/// Brings into sight the figure above a table whose link has changed it. A panel of details shows itself.
+fn show_figure_of(table: &Element) {
+    const FOLLOWING: u16 = 4;
+    let Ok(figures) =
+        document().query_selector_all(".view:not(:has(.panel)) .figure:not([hidden])")
+    else {
+        return;
+    };
+    let mut figures = (0..figures.length()).filter_map(|at| figures.get(at));
+    if let Some(figure) =
+        figures.rfind(|figure| figure.compare_document_position(table) & FOLLOWING != 0)
+    {
+        focus(&format!("#{}", figure.unchecked_into::<Element>().id()));
     }
 }
 

@@ -1,4 +1,5 @@
-//! The views, a file each, in a folder for each tab of the navigation.
+//! What the page shows. The navigation has tabs, a tab has places, and a place has one or more views as
+//! its sections. [`TABS`] lists them all, so start there. Each view has a file, in a folder for its subject.
 
 pub mod data;
 mod first_screen;
@@ -9,23 +10,88 @@ mod shared;
 pub mod species;
 mod threshold;
 
-use leptos::prelude::{AnyView, Get, Read};
+use leptos::prelude::{AnyView, Get};
 use otulab::Rank;
 
 use crate::state::{route::Route, *};
 
-/// Every tab, in order. The page opens on the first view of the first.
-pub static GROUPS: &[Group] = &[
-    Group {
-        label: "Answer",
-        views: &[first_screen::VIEW],
-    },
-    threshold::GROUP,
-    species::GROUP,
-    pairs::GROUP,
-    otus::GROUP,
-    data::GROUP,
-    learn::GROUP,
+/// Every tab, in order. The page opens on the first view of the first place.
+pub static TABS: &[Tab] = &[
+    Tab::new(
+        "Answer",
+        &[Place::new(
+            "Answer",
+            &[first_screen::VIEW, threshold::certainty::VIEW],
+        )],
+    ),
+    Tab::new(
+        "The paper",
+        &[
+            Place::new(
+                "Table 1",
+                &[threshold::optima::VIEW, threshold::scores::VIEW],
+            ),
+            Place::new("Probability", &[pairs::conspecific::VIEW]),
+            Place::new(
+                "Algorithms",
+                &[otus::algorithms::VIEW, otus::triplets::VIEW],
+            ),
+            Place::new("Alignment", &[learn::alignment::VIEW, learn::nast::VIEW]),
+        ],
+    ),
+    Tab::new(
+        "Explore",
+        &[
+            Place::new(
+                "Species",
+                &[
+                    species::fates::VIEW,
+                    species::gap::VIEW,
+                    species::genera::VIEW,
+                ],
+            ),
+            Place::new("OTUs", &[otus::list::VIEW, otus::tree::VIEW]),
+            Place::new(
+                "Regions and primers",
+                &[species::regions::VIEW, species::variation::VIEW],
+            ),
+            Place::new(
+                "Compare two",
+                &[pairs::compare::VIEW, threshold::runs::VIEW],
+            ),
+        ],
+    ),
+    Tab::new(
+        "Your data",
+        &[
+            Place::new(
+                "Files",
+                &[
+                    data::summary::VIEW,
+                    data::traces::VIEW,
+                    data::reads::VIEW,
+                    data::mock::VIEW,
+                    data::genomes::VIEW,
+                ],
+            ),
+            Place::new("Names", &[species::names::VIEW]),
+            Place::new("Samples", &[otus::diversity::VIEW]),
+            Place::new("Export", &[data::downloads::VIEW]),
+        ],
+    ),
+    Tab::new(
+        "Learn",
+        &[Place::new(
+            "Lessons",
+            &[
+                learn::lesson_list::VIEW,
+                learn::answer_sheet::VIEW,
+                learn::glossary::VIEW,
+                learn::traits::VIEW,
+                learn::simulator::VIEW,
+            ],
+        )],
+    ),
 ];
 
 /// The views that compare the paper's five algorithms, and so have no place for others.
@@ -41,35 +107,60 @@ const WITHOUT_DATA: [&str; 6] = [
     "traits",
 ];
 
-/// A tab of the navigation.
+/// A job that people come with.
 #[derive(PartialEq)]
-pub struct Group {
+pub struct Tab {
     pub label: &'static str,
-    pub views: &'static [View],
+    places: &'static [Place],
 }
 
-impl Group {
-    /// The views that the data in hand can answer, and the open one. Reactive.
-    pub fn offered(&self, data: Data) -> Vec<&'static View> {
-        let is_offered = |view: &&View| *view == current() || view.suits(data);
-        self.views.iter().filter(is_offered).collect()
+/// One page. Its views are sections, of which one is open at a time.
+#[derive(PartialEq)]
+pub struct Place {
+    pub label: &'static str,
+    views: &'static [View],
+}
+
+impl Tab {
+    const fn new(label: &'static str, places: &'static [Place]) -> Self {
+        Self { label, places }
     }
 
-    /// The view that its tab opens. Data with known species has more to show than their names. Reactive.
+    /// The places that have something to say of the data in hand, and the open one. Reactive.
+    pub fn offered(&self, data: Data) -> Vec<&'static Place> {
+        self.places
+            .iter()
+            .filter(|place| !place.offered(data).is_empty())
+            .collect()
+    }
+
+    /// The view that its link opens. Reactive.
     pub fn opening(&self, data: Data) -> &'static View {
-        let is_unlabelled = |it: &Analysis| it.results().triplets.species == 0;
-        let skips = !data.last.read().as_ref().is_some_and(is_unlabelled);
-        let fits = |it: &&View| it.suits(data) && !(skips && **it == species::names::VIEW);
-        self.views.iter().find(fits).unwrap_or(&self.views[0])
+        let mut views = self.places.iter().flat_map(|place| place.views);
+        views
+            .find(|view| view.suits(data))
+            .unwrap_or(&self.places[0].views[0])
     }
 }
 
-/// One page of the app.
+impl Place {
+    const fn new(label: &'static str, views: &'static [View]) -> Self {
+        Self { label, views }
+    }
+
+    /// The sections that the data in hand can answer, and the open one. Reactive.
+    pub fn offered(&self, data: Data) -> Vec<&'static View> {
+        self.views
+            .iter()
+            .filter(|view| *view == current() || view.suits(data))
+            .collect()
+    }
+}
+
+/// A section of a place, which answers one question.
 pub struct View {
     /// What `?view=` calls it. The ids of its figures start with this and a hyphen.
     pub name: &'static str,
-    /// A word or two, for its link.
-    pub label: &'static str,
     /// Its heading: the question that it answers. `{taxon}` and `{taxa}` stand for the rank that
     /// OTUs should match, and `{16S }` is left out for another marker.
     pub question: &'static str,
@@ -91,13 +182,16 @@ pub enum Body {
 
 impl View {
     /// Whether it has something to say of the data in hand. Reactive.
-    fn suits(&self, data: Data) -> bool {
+    pub fn suits(&self, data: Data) -> bool {
+        if self.name == "traces" && data.refused.get().is_some_and(|refused| refused.has_traces) {
+            return true;
+        }
         let Some(analysis) = data.last.get() else {
-            return !["genomes", "mock", "reads"].contains(&self.name);
+            return !["genomes", "mock", "reads", "traces"].contains(&self.name);
         };
         let it = analysis.results();
         match self.name {
-            "traces" => it.sanger[0] > 0 || data.refused.get().is_some_and(|it| it.has_traces),
+            "traces" => it.sanger[0] > 0,
             "reads" => it.has_reads,
             "genomes" => it.has_genomes,
             // The OTUs of another program can be checked too.
@@ -107,7 +201,7 @@ impl View {
                         && it.isolates.is_none()
                         && it.triplets.species == 0)
             }
-            "species" | "regions" => it.triplets.species > 0,
+            "species" => it.triplets.species > 0,
             "gap" | "genera" => it.optima.is_some(),
             "certainty" => it.optima.is_some() || it.is_estimated(),
             _ => true,
@@ -137,7 +231,9 @@ impl PartialEq for View {
 }
 
 fn all() -> impl Iterator<Item = &'static View> {
-    GROUPS.iter().flat_map(|group| group.views)
+    TABS.iter()
+        .flat_map(|tab| tab.places)
+        .flat_map(|place| place.views)
 }
 
 /// What the address must know of each view.
@@ -160,8 +256,13 @@ pub fn current() -> &'static View {
         .expect("each route is of a view")
 }
 
-/// The tab that is open. Reactive.
-pub fn open_group() -> &'static Group {
-    let is_open = |group: &&Group| !LESSON.is_set() && group.views.contains(current());
-    GROUPS.iter().find(is_open).unwrap_or(&learn::GROUP)
+/// The tab and the place that are open. A lesson belongs to the last tab, whichever view it shows. Reactive.
+pub fn open_place() -> (&'static Tab, &'static Place) {
+    let mut places = TABS
+        .iter()
+        .flat_map(|tab| tab.places.iter().map(move |place| (tab, place)));
+    let last = &TABS[TABS.len() - 1];
+    places
+        .find(|(_, place)| !LESSON.is_set() && place.views.contains(current()))
+        .unwrap_or((last, &last.places[0]))
 }

@@ -61,6 +61,7 @@ pub struct ExportCommand {
 impl Command for ExportCommand {
     const EXAMPLES: &[&str] = &[
         "otulab export asvs.fasta counts.tsv --format table --threshold 97 > otu-table.tsv",
+        "otulab export asvs.fasta counts.tsv metadata.tsv --format phyloseq --threshold 99 > phyloseq.zip",
         "otulab export seqtab.csv taxa.csv --format biom --threshold 99 > otus.biom",
         "otulab export --example twelve --format newick > tree.nwk",
     ];
@@ -96,7 +97,7 @@ impl Command for ExportCommand {
         let export = Export {
             collection: &*pipeline.collection()?,
             analysis: &*pipeline.analysis()?,
-            definition: pipeline.settings.identity,
+            settings: &pipeline.settings,
             limits: pipeline.limits,
             method,
             threshold,

@@ -30,6 +30,7 @@ impl Command for VersusCommand {
         terminal.check(threshold)?;
         let first = terminal.load_down_to(threshold)?;
         options::apply(&second, terminal)?;
+        terminal.pipeline.by_probability = first.by_probability;
         terminal.check(threshold)?;
         let [first, second] = [first, terminal.load_down_to(threshold)?].map(|pipeline| {
             pipeline.analysis()?.clusterer().check(threshold)?;
@@ -39,6 +40,10 @@ impl Command for VersusCommand {
             }
             .answer(&pipeline)
         });
-        terminal.print(&Results::versus([&first?, &second?], method, threshold))
+        terminal.print(&Results::versus(
+            [&first?, &second?],
+            [method; 2],
+            threshold,
+        ))
     }
 }

@@ -33,7 +33,8 @@ fn hint(fates: &Fates, species: &SpeciesFate) -> Hint {
 }
 
 /// A mark for each species in the order of their names, with a ring round those at `selected`.
-pub fn species_map(fates: &Fates, selected: &[usize]) -> Figure {
+/// A click selects the species, in any other `view` that is given.
+pub fn species_map(fates: &Fates, selected: &[usize], view: Option<&str>) -> Figure {
     let (count, rank) = (FateCount::new(&fates.species), fates.rank);
     let legend = Fate::ALL.map(|fate| {
         let name = format!(
@@ -49,16 +50,18 @@ pub fn species_map(fates: &Fates, selected: &[usize]) -> Figure {
         .map(|(at, it)| {
             (
                 it.fate,
-                hint(fates, it),
+                view.into_iter().fold(hint(fates, it), |hint, view| {
+                    hint.selecting(Select::species(fates.name(it)).in_view(view))
+                }),
                 selected.binary_search(&at).is_ok(),
             )
         })
         .collect();
     let left_out = (fates.species.len() - marks.len()) as u32;
     let drawing = move |canvas: &mut Canvas| {
-        let pitch = (230.0 * canvas.width() / marks.len() as f64)
+        let pitch = (260.0 * canvas.width() / marks.len() as f64)
             .sqrt()
-            .clamp(9.0, 28.0);
+            .clamp(9.0, 40.0);
         let across = ((canvas.width() / pitch) as usize).max(1);
         let mut centres = Fate::ALL.map(|_| Vec::new());
         for (at, (fate, hint, is_selected)) in marks.iter().enumerate() {

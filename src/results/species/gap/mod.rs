@@ -92,25 +92,26 @@ impl Gaps {
 
     /// What was found, in [prose](crate::plot::prose).
     pub fn finding(&self, threshold: Threshold) -> String {
-        let (all, gaps, best) = (self.plotted().count() as u32, self.with_gap(), self.best());
-        let [at, top] = [threshold, best].map(words::threshold);
-        let [count, here, most] =
-            [gaps, self.suited(threshold), self.suited(best)].map(|it| words::count(it as u64));
-        let reach = match self.suited(best) == gaps {
-            _ if gaps == 0 => String::new(),
-            _ if self.suited(threshold) == gaps => format!(" {at} lies in all of those."),
-            true => format!(" {at} lies in **{here}** of those, and {top} in all."),
+        let (all, best) = (self.plotted().count(), self.best());
+        let ([at, top], taxa) = (
+            [threshold, best].map(words::threshold),
+            words::ranked(all as u32, self.rank),
+        );
+        let [gaps, here, most] = [self.with_gap(), self.suited(threshold), self.suited(best)]
+            .map(|count| words::count(count as u64));
+        let reach = match self.suited(best) == all {
+            _ if self.suited(threshold) == all => format!("{at} separates all of them."),
+            true => format!("{top} separates all of them, and {at} only **{here}**."),
             false if here == most => format!(
-                " No threshold lies in all of those: {at} lies in **{here}**, and none does better."
+                "No threshold separates all of them. {at} separates **{here}**, and none does better."
             ),
             false => format!(
-                " No threshold lies in all of those: {at} lies in **{here}**, and the best, {top}, in {most}."
+                "No threshold separates all of them. {top} separates {most}, and {at} only **{here}**."
             ),
         };
+        let verb = if self.with_gap() == 1 { "has" } else { "have" };
         format!(
-            "**{count} of the {}** with two or more records {} a [[barcode gap|gap]].{reach}",
-            words::ranked(all, self.rank),
-            if gaps == 1 { "has" } else { "have" }
+            "**{gaps} of the {taxa}** with two or more records {verb} a [[barcode gap|gap]]. {reach}"
         )
     }
 
@@ -187,27 +188,9 @@ impl Query for MeasureGaps {
                 least = least.into_iter().chain(pairs).min_by_key(|it| it.0);
                 pipeline.progress.advance(0)?;
             }
-            let foreign = own.iter().flat_map(|&member| {
-                let other = move |sequence| {
-                    dataset
-                        .members_of(sequence)
-                        .iter()
-                        .find(|it| it.label.is_some() && it.label != member.label)
-                };
-                // Partners come by level, so only the first level with another species matters.
-                let partners = graph.partners(member.sequence, graph.floor()).iter();
-                let mut partners = partners
-                    .filter_map(move |it| Some((it.tenths(), other(it.sequence())?)))
-                    .peekable();
-                let level = partners.peek().map(|it| it.0);
-                let nearest = partners
-                    .take_while(move |it| Some(it.0) == level)
-                    .map(|it| it.1);
-                let analysis = &analysis;
-                other(member.sequence)
-                    .into_iter()
-                    .chain(nearest)
-                    .map(move |it| (analysis.stored_identity(member, it), member, it))
+            let foreign = own.iter().filter_map(|&member| {
+                let other = analysis.nearest_other_species(member)?;
+                Some((analysis.stored_identity(member, other), member, other))
             });
             let nearest = foreign.min_by_key(|it| (std::cmp::Reverse(it.0), it.2.label));
             let named = |it: (_, &Member, &Member)| {

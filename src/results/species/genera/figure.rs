@@ -18,7 +18,7 @@ pub fn genera(genera: &Genera, metric: Metric, selected: Option<&str>, marks: &M
     });
     let rows = shown.iter().map(|(genus, best)| {
         let text = format!(
-            "{}\n{}, {}\n{best}%, scoring {:.2}",
+            "{}\n{}, {}\n{best}, scoring {:.2}",
             genus.name,
             words::counted(genus.species, "species"),
             words::counted(genus.records, "record"),

@@ -14,14 +14,14 @@ const MOST_CLUSTERED: usize = 5_000;
 /// Say which species the whole gene, six regions and --region can tell apart
 ///
 /// Columns: region species status identical_to. The status is resolved, confused (identical to
-/// another species), lost (no record covers the region) or not compared (it lacks another region).
+/// another species), unknown (its whole gene is identical to a record that lacks the region), lost (no record covers the region) or not compared (it lacks another region).
 /// Whether primers fit has no part in that: see --primers.
 #[derive(clap::Args)]
 pub struct RegionsCommand {
     /// A genus or a higher taxon, whose species are compared with all others [default: all]
     #[arg(long, value_name = "NAME")]
     group: Option<String>,
-    /// Print a row a region instead: region records lost_records resolved confused lost best_threshold bij
+    /// Print a row a region instead: region records lost_records resolved confused lost best_threshold bij unknown
     #[arg(long, group = "output")]
     summary: bool,
     /// Print a row a primer instead: primer sequence fits exact misses unjudged missed_sites
@@ -120,17 +120,20 @@ impl Command for RegionsCommand {
         }
         table
             .columns
-            .extend(["best_threshold", "bij"].map(str::to_owned));
+            .splice(6..6, ["best_threshold", "bij"].map(str::to_owned));
         for (row, result) in table.rows.iter_mut().zip(&all.regions) {
             let best = if is_clustered {
                 self.best(&pipeline, &all, result)?
             } else {
                 None
             };
-            row.extend([
-                best.map(|it| it.threshold).into(),
-                Cell::score(best.map(|it| it.value)),
-            ]);
+            row.splice(
+                6..6,
+                [
+                    best.map(|it| it.threshold).into(),
+                    Cell::score(best.map(|it| it.value)),
+                ],
+            );
         }
         terminal.print(&table)
     }

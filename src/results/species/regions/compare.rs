@@ -148,7 +148,9 @@ impl Query for CompareRegions {
         );
         let found = confusions(&dataset, &sequences, &regions, pipeline.progress)?;
 
-        let result = |(&(scan, at), found): (&(&RegionScan, usize), Confusions)| {
+        let primers = Vec::from_iter(scans.iter().flat_map(|scan| scan.fits(&group)));
+        let twins = &found[0];
+        let result = |(&(scan, at), found): (&(&RegionScan, usize), &Confusions)| {
             let present = having((scan, at));
             let id = |sequence, label| {
                 dataset
@@ -159,7 +161,7 @@ impl Query for CompareRegions {
             };
             let verdict = |label: &u32| match found.get(label) {
                 _ if !present.contains(label) => Verdict::Lost,
-
+                None if twins.contains_key(label) => Verdict::Unknown,
                 None => Verdict::Resolved,
                 Some(others) => {
                     let mut with = Vec::from_iter(others.keys().copied());
@@ -171,7 +173,14 @@ impl Query for CompareRegions {
                     }
                 }
             };
+            let own = scan.regions[at]
+                .primers()
+                .map(|(forward, reverse)| [forward.to_string(), reverse.to_string()]);
+            let failing = primers.iter().find(|primer| {
+                primer.fails() && own.as_ref().is_some_and(|own| own.contains(&primer.bases))
+            });
             RegionResult {
+                failing_primer: failing.map(|primer| primer.name.clone()),
                 region: scan.regions[at].clone(),
                 verdicts: species.iter().map(verdict).collect(),
                 is_compared: species.iter().map(|it| compared.contains(it)).collect(),
@@ -184,13 +193,13 @@ impl Query for CompareRegions {
             is_16s,
             labels: dataset.labels.clone(),
             records: group.len() as u32,
-            regions: regions.iter().zip(found).map(result).collect(),
+            regions: regions.iter().zip(&found).map(result).collect(),
             species: Vec::from_iter(species.iter().copied()),
             left_out: left_out
                 .iter()
                 .map(|(scan, at)| scan.regions[*at].clone())
                 .collect(),
-            primers: scans.iter().flat_map(|it| it.fits(&group)).collect(),
+            primers,
         })
     }
 }
@@ -204,7 +213,7 @@ impl CountNamed {
     pub fn doubt(species: usize, named: usize) -> Option<String> {
         (5 * species < 4 * named).then(|| {
             format!(
-                "This data has only {} of its {}, which flatters every region",
+                "This data has only {} of the {} in this group, so every region looks better than it is",
                 words::count(species as u64),
                 words::counted(named, "named species")
             )

@@ -13,8 +13,13 @@ pub fn resolution(resolution: &Resolution) -> Figure {
     let regions = || resolution.regions.iter().rev();
     let names = regions().map(|it| {
         format!(
-            "{}: {}",
+            "{}{}: {}",
             it.region.title().replace(" sequences", ""),
+            if it.failing_primer.is_some() {
+                " (missed)"
+            } else {
+                ""
+            },
             words::count(it.count("resolved").into())
         )
     });
@@ -22,18 +27,19 @@ pub fn resolution(resolution: &Resolution) -> Figure {
     let mut chart = Chart::new(x, Axis::categories("", names.collect()));
     chart.height = Some(34.0 * resolution.regions.len() as f64);
     let confused = format!("Identical to another {rank}");
-    for (is_told, name, style) in [
-        (true, "Told apart", Style::nth(0)),
-        (false, &confused, Style::nth(1)),
-    ] {
+    let kinds = [
+        ("resolved", "Told apart", Style::nth(0)),
+        ("confused", &confused, Style::nth(1)),
+        ("unknown", "Unknown", Ink::Muted.into()),
+    ];
+    for (at, (status, name, style)) in kinds.into_iter().enumerate() {
+        if status == "unknown" && regions().all(|result| result.count(status) == 0) {
+            continue;
+        }
         let bars = (0_u32..).zip(regions()).map(|(row, result)| {
-            let told = result.count("resolved");
+            let from: u32 = kinds[..at].iter().map(|kind| result.count(kind.0)).sum();
             // The bars differ in thickness as well as in colour.
-            let (from, to, half) = if is_told {
-                (0, told, 0.3)
-            } else {
-                (told, all, 0.12)
-            };
+            let (to, half) = (from + result.count(status), [0.3, 0.12, 0.05][at]);
             let share = words::percent(f64::from(to - from) / f64::from(all.max(1)));
             let text = format!(
                 "{}\n{name}: {} ({share})",

@@ -25,6 +25,8 @@ pub enum Verdict {
     Resolved,
     /// Some are, to these of [`Resolution::labels`]. `ids` are one such pair, with the first of them.
     Confused { with: Vec<u32>, ids: [String; 2] },
+    /// Its whole gene is identical to another species', but one of those two records lacks the region.
+    Unknown,
     /// None of its records covers the region.
     Lost,
 }
@@ -39,6 +41,8 @@ pub struct RegionResult {
     is_compared: Vec<bool>,
     /// The group's records that do not cover the region.
     pub lost_records: u32,
+    /// The name of a primer of the region that misses over a quarter of the group's records, if one does.
+    pub failing_primer: Option<String>,
 }
 
 impl RegionResult {
@@ -51,6 +55,7 @@ impl RegionResult {
                 (Verdict::Lost, _) => "lost",
                 (_, false) => "not compared",
                 (Verdict::Resolved, _) => "resolved",
+                (Verdict::Unknown, _) => "unknown",
                 (Verdict::Confused { .. }, _) => "confused",
             })
     }
@@ -102,68 +107,56 @@ impl Resolution {
 
     /// What was found, in [prose](crate::plot::prose).
     pub fn finding(&self) -> String {
-        let told = |it: &RegionResult| it.count("resolved");
-        let is_own = |it: &&RegionResult| !STANDARD.contains(&it.region);
-        let short = || self.regions[1..].iter().filter(|it| !is_own(it));
-        let mut parts = vec![format!(
-            "the whole sequences tell **{}** apart",
-            words::count(told(&self.regions[0]).into())
-        )];
-        let best = short().map(told).max();
-        let (leaders, others): (Vec<_>, Vec<_>) = short().partition(|it| Some(told(it)) == best);
-        let titles = Vec::from_iter(leaders.iter().map(|it| it.region.title()));
-        parts.extend(
-            best.map(|best| match others.is_empty() && leaders.len() > 2 {
-                true => format!("each short region **{}**", words::count(best.into())),
-                false => format!(
-                    "the best short {} ({}) **{}**",
-                    if leaders.len() > 1 {
-                        "regions"
-                    } else {
-                        "region"
-                    },
-                    titles.join(", "),
-                    words::count(best.into())
-                ),
-            }),
-        );
-        let named = others
-            .into_iter()
-            .filter(|it| it.region == Region::V4)
-            .chain(self.regions.iter().filter(is_own));
-        parts.extend(named.map(|it| {
-            let title = if matches!(it.region, Region::Primers(..)) {
-                "your primers".to_owned()
-            } else {
-                it.region.title()
-            };
-            format!(
-                "{title} {} **{}**",
-                if title.ends_with('s') {
-                    "tell"
-                } else {
-                    "tells"
-                },
-                words::count(told(it).into())
-            )
-        }));
+        let told = |result: &RegionResult| words::count(result.count("resolved").into());
         let group = (self.name.as_ref()).map_or("this data".to_owned(), |name| {
             format!("*{}*", literal(name))
         });
-        let which = if self.compared() as usize == self.species.len() {
-            ""
-        } else {
-            " that have every region"
+        let mut text = format!(
+            "The whole sequences tell apart **{} of {}** of {group}.",
+            told(&self.regions[0]),
+            words::ranked(self.compared(), self.rank)
+        );
+        let (short, own): (Vec<_>, Vec<_>) = self.regions[1..]
+            .iter()
+            .partition(|result| STANDARD.contains(&result.region));
+        let usable = || {
+            short
+                .iter()
+                .filter(|result| result.failing_primer.is_none())
         };
-        let last = parts
-            .pop_if(|_| self.regions.len() > 1)
-            .map(|it| format!(", and {it}"));
-        format!(
-            "Of the {} of {group}{which}, {}{}.",
-            words::ranked(self.compared(), self.rank),
-            parts.join(", "),
-            last.unwrap_or_default()
-        )
+        let most = usable().map(|result| result.count("resolved")).max();
+        let best = Vec::from_iter(usable().filter(|result| Some(result.count("resolved")) == most));
+        let titles = Vec::from_iter(best.iter().map(|result| result.region.title())).join(", ");
+        text += &match best[..] {
+            [] => String::new(),
+            [only] => format!(
+                " The best short region whose primers fit is **{titles}**, which tells apart {}.",
+                told(only)
+            ),
+            [first, ..] => format!(
+                " The best short regions whose primers fit are **{titles}**, which each tell apart {}.",
+                told(first)
+            ),
+        };
+        for result in short
+            .iter()
+            .filter(|result| Some(result.count("resolved")) > most)
+        {
+            let primer = result.failing_primer.as_deref().unwrap_or_default();
+            text += &format!(
+                " {} would tell apart {}, but its primer {primer} misses many of them.",
+                result.region.title(),
+                told(result)
+            );
+        }
+        for result in own {
+            let caveat = result
+                .failing_primer
+                .as_ref()
+                .map_or("", |_| ", but a primer misses many of them");
+            text += &format!(" Your region tells apart **{}**{caveat}.", told(result));
+        }
+        text
     }
 
     /// What qualifies that, in whole sentences.
@@ -171,28 +164,24 @@ impl Resolution {
         let taxa = self.rank.plural();
         let lacking = self.species.len() as u32 - self.compared();
         let left_out = Vec::from_iter(self.left_out.iter().map(Region::title)).join(", ");
-        let missing = self
-            .primers
-            .iter()
-            .filter(|it| 4 * it.misses() > it.fits() + it.misses())
-            .map(|it| {
-                let judged = words::counted(it.fits() + it.misses(), "record");
-                format!(
-                    "{} has three or more mismatches in {} of the {judged} that have its site.",
-                    it.name,
-                    words::count(it.misses().into())
-                )
-            });
+        let failing = self.primers.iter().filter(|primer| primer.fails());
+        let failing = Vec::from_iter(failing.map(|primer| {
+            let judged = primer.fits() + primer.misses();
+            format!("{} ({} of {})", primer.name, words::count(primer.misses().into()), words::count(judged.into()))
+        }));
+        let missing = (!failing.is_empty()).then(|| {
+            format!("These primers miss many of the records that have their site: {}.", failing.join(", "))
+        });
         [
             (lacking > 0).then(|| {
                 format!(
-                    "Not compared, for want of a record that reaches each region: {}.",
+                    "The comparison leaves out {}, because their records do not cover every region.",
                     words::ranked(lacking, self.rank)
                 )
             }),
             (!left_out.is_empty()).then(|| {
                 format!(
-                    "Left out, since half or more of the {taxa} have no record that covers it: {left_out}."
+                    "Half or more of the {taxa} have no record that covers {left_out}, so the comparison leaves that out."
                 )
             }),
         ]
@@ -225,11 +214,11 @@ impl Resolution {
         Table::new(["region", "species", "status", "identical_to"], rows)
     }
 
-    /// `region records lost_records resolved confused lost`.
+    /// `region records lost_records resolved confused lost unknown`.
     pub fn summary(&self) -> Table {
         let rows = self.regions.iter().map(|result| {
-            let [resolved, confused, lost] =
-                ["resolved", "confused", "lost"].map(|it| result.count(it).into());
+            let [resolved, confused, lost, unknown] =
+                ["resolved", "confused", "lost", "unknown"].map(|it| result.count(it).into());
             let (region, records) = (
                 result.region.to_string().into(),
                 self.records - result.lost_records,
@@ -241,6 +230,7 @@ impl Resolution {
                 resolved,
                 confused,
                 lost,
+                unknown,
             ]
         });
         Table::new(
@@ -251,6 +241,7 @@ impl Resolution {
                 "resolved",
                 "confused",
                 "lost",
+                "unknown",
             ],
             rows,
         )

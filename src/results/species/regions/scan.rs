@@ -138,9 +138,10 @@ impl Mismatch {
         self.site.bytes().filter(|&it| it != b'.').count()
     }
 
-    /// Whether it has more mismatches than a cut by primers allows.
+    /// Whether PCR is likely to fail: there are three or more mismatches, or one in the last three bases,
+    /// from which the polymerase extends.
     pub fn is_miss(&self) -> bool {
-        self.mismatches() > 2
+        self.mismatches() > 2 || !self.site.ends_with("...")
     }
 }
 
@@ -157,7 +158,12 @@ pub struct PrimerFit {
 }
 
 impl PrimerFit {
-    /// The records with three or more mismatches.
+    /// Whether it misses over a quarter of the records that have its site.
+    pub fn fails(&self) -> bool {
+        3 * self.misses() > self.fits()
+    }
+
+    /// The records that it [misses](Mismatch::is_miss).
     pub fn misses(&self) -> u32 {
         self.sites
             .iter()
@@ -166,7 +172,7 @@ impl PrimerFit {
             .sum()
     }
 
-    /// Those with at most two.
+    /// The other records that have its site.
     pub fn fits(&self) -> u32 {
         self.exact + self.sites.iter().map(|it| it.records).sum::<u32>() - self.misses()
     }

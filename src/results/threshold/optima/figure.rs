@@ -25,7 +25,7 @@ pub fn optima(title: &str, optima: &Optima, marks: &Marks) -> Figure {
                 row as f64 + 0.26 - 0.13 * place as f64,
             );
             let hint = Hint::new(format!(
-                "{} by {}\n{best}%, scoring {:.2}",
+                "{} by {}\n{best}, scoring {:.2}",
                 method.label(),
                 metric.symbol(),
                 best.value

@@ -16,7 +16,7 @@ use crate::{
 /// Values this near are one value that was reached by different arithmetic.
 pub(crate) const ROUNDING: f64 = 1e-14;
 
-/// Where one method scores highest by one metric. It displays as `99.4`, `99.7–100.0` or `≤ 96.0`.
+/// Where one method scores highest by one metric. It displays as a [`Best`] does.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Optimum {
     pub value: f64,
@@ -30,13 +30,21 @@ pub struct Optimum {
 
 impl fmt::Display for Optimum {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.at_floor {
-            formatter.write_str("≤ ")?;
-        }
-        if self.lowest != self.threshold {
-            write!(formatter, "{}–", self.lowest)?;
-        }
-        write!(formatter, "{}", self.threshold)
+        let Self {
+            threshold,
+            lowest,
+            at_floor,
+            ..
+        } = *self;
+        formatter.write_str(
+            &Best {
+                threshold,
+                lowest,
+                at_floor,
+                is_advised: false,
+            }
+            .range(),
+        )
     }
 }
 
@@ -140,10 +148,15 @@ impl Optima {
         let threshold = thresholds.iter().fold(median, better);
         let under = thresholds.into_iter().rev().filter(|&at| at <= threshold);
         let lowest = under.take_while(|&at| is_no_worse(at, threshold)).last();
+        let best = Best::new(lowest.unwrap_or(threshold), threshold, sweep.floor);
+        // A score that peaks on the floor may well go on rising under it.
+        let is_cut_off = self.cells.iter().any(|cell| {
+            cell.2
+                .is_some_and(|optimum| optimum.threshold == sweep.floor)
+        });
         Best {
-            threshold,
-            lowest: lowest.unwrap_or(threshold),
-            is_advised: false,
+            at_floor: best.at_floor || is_cut_off,
+            ..best
         }
     }
 
@@ -162,11 +175,9 @@ impl Optima {
         thresholds.arrange();
         let median = *thresholds.get(thresholds.len() / 2)?;
         Some(Consensus {
-            best: self.plateau.unwrap_or(Best {
-                threshold: median,
-                lowest: median,
-                is_advised: false,
-            }),
+            best: self
+                .plateau
+                .unwrap_or(Best::new(median, median, Threshold::MIN)),
             lowest: *thresholds.first()?,
             median,
             highest: *thresholds.last()?,

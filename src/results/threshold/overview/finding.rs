@@ -38,12 +38,7 @@ pub fn finding(
                 words::ranked(species, rank),
                 link(best.range(), "optima", best.threshold),
             );
-            let place = match (best.lowest == best.threshold, best.lowest == marks.floor) {
-                (true, true) => format!("at or below **{range}** [[identity]]"),
-                (true, false) => format!("at **{range}** [[identity]]"),
-                (false, true) => format!("anywhere in **{range}** [[identity]], and perhaps below"),
-                (false, false) => format!("anywhere in **{range}** [[identity]]"),
-            };
+            let place = format!("at **{range}** [[identity]]");
             let answer = match species < FEW {
                 true => format!(
                     "Too few to choose a threshold for others by: these {these} match their [[OTU|OTUs]] best {place}"

@@ -7,7 +7,7 @@ pub use finding::*;
 use crate::{
     Message,
     plot::*,
-    results::{Conspecific, Estimate, Optima, Span, Sweep, Triplets, prelude::*},
+    results::{Conspecific, Estimate, Fates, FatesAt, Optima, Span, Sweep, Triplets, prelude::*},
     settings::Sampling,
     span::Coverage,
 };
@@ -23,6 +23,8 @@ pub struct Results {
     pub conspecific: Option<Conspecific>,
     /// Why the data cannot tell which threshold matches species, if it cannot.
     pub obstacle: Option<String>,
+    /// What the customary OTUs do to each known species, so that the first screen needs no further question.
+    pub fates: Option<Fates>,
     /// The pairs of all records, labelled or not, by identity.
     pub pairs: Vec<(Span, u64)>,
     /// The part of the gene that the sequences cover.
@@ -47,9 +49,8 @@ impl Results {
         let Some(optima) = &self.optima else {
             let threshold = estimate.filter(|it| !it.is_clustered())?.advice.threshold;
             return Some(Best {
-                threshold,
-                lowest: threshold,
                 is_advised: true,
+                ..Best::new(threshold, threshold, Threshold::MIN)
             });
         };
         Some(optima.consensus()?.best)
@@ -123,6 +124,12 @@ impl Query for Analyse {
             && pipeline.sampling()?.sampling == Sampling::Isolates
             && (dataset.sequences.len() > 2 || !plate.isolates.is_empty());
         Ok(Results {
+            fates: FatesAt {
+                method: Method::default(),
+                threshold: Threshold::CONVENTIONAL,
+            }
+            .answer(&pipeline)
+            .ok(),
             isolates: are_isolates.then_some(records),
             samples: dataset.samples.len(),
             has_reads: pipeline.intake()?.feature_table.is_some(),

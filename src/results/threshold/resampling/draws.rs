@@ -19,6 +19,8 @@ pub struct Scatter {
     pub own: Option<Threshold>,
     /// Those of the variants that have one, rising.
     pub variants: Vec<Threshold>,
+    /// Whether the data's own best threshold may lie under the floor. Then those of the variants may too.
+    pub at_floor: bool,
 }
 
 impl Scatter {
@@ -48,9 +50,13 @@ impl Spread {
         variants: usize,
         best: &dyn Fn(usize, Method, Metric) -> Option<Threshold>,
     ) -> Self {
-        let scatter = |own, mut variants: Vec<Threshold>| {
+        let scatter = |own: Option<Threshold>, at_floor, mut variants: Vec<Threshold>| {
             variants.arrange();
-            Scatter { own, variants }
+            Scatter {
+                own,
+                variants,
+                at_floor,
+            }
         };
         let (mut by_variant, mut cells) = (vec![Vec::new(); variants], Vec::new());
         for metric in Metric::SPECIES {
@@ -64,15 +70,16 @@ impl Spread {
                 cells.push((
                     metric,
                     method,
-                    scatter(Some(optimum.threshold), found.collect()),
+                    scatter(Some(optimum.threshold), optimum.at_floor, found.collect()),
                 ));
             }
         }
         let medians = by_variant
             .into_iter()
-            .filter_map(|all| scatter(None, all).median());
+            .filter_map(|all| scatter(None, false, all).median());
         let overall = scatter(
             own.consensus().map(|all| all.best.threshold),
+            own.consensus().is_some_and(|all| all.best.at_floor),
             medians.collect(),
         );
         Self { overall, cells }

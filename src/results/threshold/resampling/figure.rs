@@ -7,11 +7,16 @@ use crate::{
 
 /// The middle 95% of a best threshold, such as `99.1–99.6%`.
 pub fn interval(scatter: &Scatter) -> String {
-    match scatter.interval() {
-        Some([low, high]) if low == high => words::threshold(low),
-        Some([low, high]) => format!("{low}–{high}%"),
-        None => "unknown".to_owned(),
-    }
+    let range = |[lowest, threshold]: [Threshold; 2]| {
+        Best {
+            threshold,
+            lowest,
+            at_floor: scatter.at_floor,
+            is_advised: false,
+        }
+        .range()
+    };
+    scatter.interval().map_or("unknown".to_owned(), range)
 }
 
 /// Where the overall best threshold lies among `variants`, and the chosen algorithm's by each metric.

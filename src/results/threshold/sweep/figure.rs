@@ -92,7 +92,7 @@ pub fn scores(
             marks.method.label(),
             words::score(now),
             words::threshold(marks.threshold),
-            peak.map(|peak| format!(" and peaks at {peak}% with {:.3}", peak.value))
+            peak.map(|peak| format!(" and peaks at {peak} with {:.3}", peak.value))
                 .unwrap_or_default()
         ),
         table: table(marks, &lines, &Cell::score),

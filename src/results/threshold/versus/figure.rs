@@ -7,16 +7,20 @@ use crate::{
 };
 
 /// The chosen algorithm's score by `metric` in each run, or else its OTUs. The first stands out.
-pub fn versus(runs: &[(&str, Style, &Results)], metric: Option<Metric>, marks: &Marks) -> Figure {
+pub fn versus(
+    runs: &[(&str, Style, &Results, Method)],
+    metric: Option<Metric>,
+    marks: &Marks,
+) -> Figure {
     let value =
         |scores: &Scores| metric.map_or(Some(scores.otus.into()), |metric| scores.get(metric));
     let lines: Vec<_> = (runs.iter().enumerate())
-        .map(|(at, &(name, style, results))| Line {
+        .map(|(at, &(name, style, results, method))| Line {
             name: name.to_owned(),
             style,
             strong: at == 0,
             values: (marks.floor.and_above())
-                .map(|it| value(results.sweep.get(marks.method, it)?))
+                .map(|it| value(results.sweep.get(method, it)?))
                 .collect(),
         })
         .collect();
@@ -36,11 +40,7 @@ pub fn versus(runs: &[(&str, Style, &Results)], metric: Option<Metric>, marks: &
         )
     };
     Figure {
-        title: format!(
-            "{}, by {}",
-            metric.map_or(label, Metric::label),
-            marks.method.label()
-        ),
+        title: metric.map_or(label, Metric::label).to_owned(),
         description: format!(
             "Line chart of {label} by threshold for {}.",
             words::counted(runs.len(), "run")

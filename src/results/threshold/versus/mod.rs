@@ -12,12 +12,13 @@ use crate::{
 impl Results {
     /// `measure first second`: the size of each run, its best thresholds, and how `method` does at
     /// `threshold`.
-    pub fn versus(runs: [&Self; 2], method: Method, threshold: Threshold) -> Table {
+    pub fn versus(runs: [&Self; 2], methods: [Method; 2], threshold: Threshold) -> Table {
         let mut rows = Vec::new();
         let mut row = |measure: &str, value: &dyn Fn(&Self) -> Cell| {
             rows.push([measure.into(), value(runs[0]), value(runs[1])]);
         };
-        let scores = |run: &Self| run.sweep.get(method, threshold).copied();
+        let method = |run: &Self| methods[usize::from(!std::ptr::eq(run, runs[0]))];
+        let scores = |run: &Self| run.sweep.get(method(run), threshold).copied();
         row("Distinct sequences", &|run| run.triplets.sequences.into());
         let taxa = match runs.map(|run| run.rank) {
             [a, b] if a == b => words::capital(a.plural()),
@@ -34,7 +35,7 @@ impl Results {
         for metric in Metric::SPECIES {
             row(&format!("Best threshold by {}", metric.symbol()), &|run| {
                 (run.optima.as_ref())
-                    .and_then(|_| Some(Optimum::new(&run.sweep, method, metric)?.threshold))
+                    .and_then(|_| Some(Optimum::new(&run.sweep, method(run), metric)?.threshold))
                     .into()
             });
         }

@@ -6,7 +6,7 @@ use leptos::prelude::*;
 use otulab::{
     Rank, Threshold,
     plot::{Best, Marks},
-    results::{Analyse, Estimate, Results, Run},
+    results::{Analyse, Estimate, Fates, Results, Run},
     settings::Settings,
 };
 
@@ -51,6 +51,14 @@ impl Analysis {
     /// The sweep, the optima, the conspecific probabilities and the triplet counts.
     pub fn results(&self) -> &Results {
         &self.0.results
+    }
+
+    /// The fates of the species, while the algorithm and the slider are as the page opens. Reactive.
+    pub fn first_fates(&self) -> Option<&Fates> {
+        self.results()
+            .fates
+            .as_ref()
+            .filter(|fates| method() == Default::default() && fates.threshold == self.threshold())
     }
 
     /// The rank that counts as the truth.

@@ -41,6 +41,7 @@ use crate::state::{
 
 thread_local! {
     static BACKEND: Backend = Backend::new();
+    static WANTS_ALL: ArcRwSignal<bool> = ArcRwSignal::default();
 }
 
 /// The way to the worker.
@@ -60,10 +61,22 @@ pub fn analyse(address: &impl Keys) -> Analyse {
     }
 }
 
-/// Whether the view needs no analysis, and that of the data would take minutes. Reactive.
-fn is_spared() -> bool {
-    !address::route::of(&Current).aligns
-        && matches!(source(), Source::Example(it) if it.name == Reference::EXAMPLE)
+/// Whether the analysis is put off: that of the type strains takes minutes, so it waits until the view
+/// needs it and the user has narrowed the data or asked for all of it. Reactive.
+pub fn is_spared() -> bool {
+    let is_wanted = || {
+        WANTS_ALL.with(Get::get)
+            || keys::TAXON.is_set()
+            || keys::EMBED.is_set()
+            || keys::LESSON.is_set()
+    };
+    matches!(source(), Source::Example(example) if example.name == Reference::EXAMPLE)
+        && !(address::route::of(&Current).aligns && is_wanted())
+}
+
+/// Analyses all type strains from now on.
+pub fn analyse_all() {
+    WANTS_ALL.with(|wanted| wanted.set(true));
 }
 
 /// How the latest request for an analysis stands.
@@ -406,7 +419,7 @@ fn keep_slider_above(floor: Threshold) {
     {
         let [threshold, to] = [threshold, floor].map(words::threshold);
         alerts::warn(&format!(
-            "The threshold of {threshold} is below the [[floor]], so the slider stands at {to}. A lower floor is under “More settings”."
+            "The threshold of {threshold} is below the [[floor]], so the slider stands at {to}. A lower floor is under “Settings”."
         ));
         address::correct(&THRESHOLD.select(floor));
     }

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use gloo::file::Blob;
 use leptos::{prelude::*, task::spawn_local};
 use otulab::{
+    cluster::Method,
     export::{Format, GatherChapters, Report, SumFiles, WriteFile},
-    results::{Describe, Estimate, Run, WriteReads},
+    results::{Describe, Run, WriteReads},
     span::Coverage,
 };
 use wasm_bindgen::UnwrapThrowExt;
@@ -14,12 +15,11 @@ use wasm_bindgen::UnwrapThrowExt;
 use crate::{
     state::*,
     ui::*,
-    views::{Body, View, otus::samples},
+    views::{Body, View, otus::samples, shared::unlabelled},
 };
 
 pub const VIEW: View = View {
     name: "downloads",
-    label: "Downloads",
     question: "What can I take away?",
     slider: true,
     keys: &[],
@@ -27,71 +27,91 @@ pub const VIEW: View = View {
 };
 
 fn body(analysis: &Analysis) -> AnyView {
-    let files = |heading, formats: &[Format]| {
-        let rows = formats.iter().map(|&format| file(analysis, format));
-        section(heading, vec![group("downloads", rows.collect())])
+    // The files follow the slider. Until the user has moved it, it starts at the recommendation.
+    Effect::new(analysis.with(|analysis| {
+        if let Some(best) = analysis.best().filter(|_| !THRESHOLD.is_set()) {
+            address::correct(&THRESHOLD.select(best.threshold));
+        }
+    }));
+    let is_awaited = Signal::derive(analysis.with(|analysis| {
+        let is_estimating = analysis.results().is_estimated()
+            && analysis.estimate().is_none()
+            && analysis.estimate_failure().is_none();
+        is_estimating && !THRESHOLD.is_set()
+    }));
+    let files = |formats: &[Format]| {
+        group(
+            "downloads",
+            formats
+                .iter()
+                .map(|&format| file(analysis, format))
+                .collect(),
+        )
     };
     let own = analysis.clone();
     let save_report = move || save("report.html".to_owned(), report(own.clone()));
     let report = row(
         button("report.html", save_report),
-        "Figures, settings, checksums, a methods paragraph with citations, and the command that \
-         repeats it",
+        "A report to print, with figures, settings, checksums and the command that repeats it",
     );
-    stack(vec![
+    let singles = Vec::from_iter(
+        Format::ALL
+            .into_iter()
+            .filter(|format| !Format::BUNDLES.contains(format)),
+    );
+    let downloads = stack(vec![
         finding(analysis.with(summary)),
-        paragraph(analysis.with(advice)),
+        live(analysis.with(choice)),
         isolates(analysis),
         columns(vec![
-            stack(vec![
-                files(
-                    "Your data by OTU",
-                    &[
-                        Format::OtuTable,
-                        Format::OtuMap,
-                        Format::Taxonomy,
-                        Format::Representatives,
-                        Format::OtuTree,
-                        Format::Biom,
-                    ],
-                ),
-                aside(
-                    "Every sample keeps its total: the counts of any records that were \
-                     [set aside](?view=data) are in a last row, `SetAside`.",
-                ),
-                aside(match analysis.results().is_estimated() {
-                    true => {
-                        "Where the data has no names, files carry those [[predicted]] from the [[reference]], as far \
-                             as they can be defended: [see them all](?view=names)."
-                    }
-                    false => "",
-                }),
-            ]),
             section(
-                "To print or hand in",
+                "One file for your next program",
+                vec![files(&Format::BUNDLES), group("downloads", vec![report])],
+            ),
+            section(
+                "Methods",
                 vec![
-                    group("downloads", vec![report]),
-                    aside(
-                        "Each figure has its own SVG, PNG and TSV under it, and each table its TSV.",
-                    ),
-                ],
-            ),
-            files(
-                "Sequences, pairs and tree",
-                &[Format::Sequences, Format::Pairs, Format::Newick, Format::Uc],
-            ),
-            files(
-                "For mothur",
-                &[
-                    Format::List,
-                    Format::Shared,
-                    Format::Distances,
-                    Format::CountTable,
-                    Format::Names,
+                    paragraph(methods(analysis)),
+                    aside("Each zip file has this paragraph with its citations."),
                 ],
             ),
         ]),
-    ])
+        folded(
+            "Single files",
+            vec![
+                files(&singles),
+                aside(
+                    "Every sample keeps its total: the counts of any records that were [set aside](?view=data) are in a last row, `SetAside`.",
+                ),
+            ],
+        ),
+    ]);
+    let waiting =
+        analysis.with(move |analysis| is_awaited.get().then(|| unlabelled::assumption(analysis)));
+    stack(vec![live(waiting), unless(is_awaited, downloads)])
+}
+
+/// The paragraph that says how the OTUs on screen were made.
+fn methods(analysis: &Analysis) -> Text {
+    let asked = ask(analysis, |analysis| {
+        Some(WriteFile {
+            format: Format::Methods,
+            method: method(),
+            threshold: analysis.threshold(),
+            date: String::new(),
+            start: 0,
+        })
+    });
+    steady(move || {
+        asked.settled(|part| {
+            literal(
+                String::from_utf8_lossy(&part.bytes)
+                    .lines()
+                    .next()
+                    .unwrap_or_default(),
+            )
+        })
+    })
 }
 
 /// The files of Sanger reads, if there are any.
@@ -146,29 +166,41 @@ pub fn reads(run: &Run) -> AnyView {
     group("downloads", rows.into())
 }
 
-/// Says so if the slider is not at the best threshold, since the files follow the slider.
-fn advice(analysis: &Analysis) -> String {
-    let Some(best) = (analysis.best())
-        .filter(|best| !best.holds(analysis.threshold()) && !analysis.run.by_probability)
-    else {
-        return String::new();
-    };
-    let kind = if best.is_advised {
-        "recommended threshold"
-    } else {
-        "[[best threshold]]"
-    };
-    let is_near =
-        |it: &Estimate| (it.advice.lowest..=it.advice.highest).contains(&analysis.threshold());
-    let near = match analysis.estimate() {
-        Some(estimate) if is_near(&estimate) => "That threshold is about as good as any. ",
-        _ => "",
-    };
-    format!(
-        "{near}This data’s {kind} is {}. {}.",
-        best.range(),
-        THRESHOLD.select(best.threshold).link("Use that instead")
-    )
+/// The choice between the recommended threshold, the customary one and the slider's.
+fn choice(analysis: &Analysis) -> Option<AnyView> {
+    let best = analysis
+        .best()
+        .filter(|_| method() != Method::Conspecific)?;
+    let mut thresholds = vec![(best.threshold, "Recommended")];
+    for other in [
+        (Threshold::CONVENTIONAL.max(analysis.floor()), "Customary"),
+        (analysis.threshold(), "The slider"),
+    ] {
+        thresholds.extend(
+            thresholds
+                .iter()
+                .all(|known| known.0 != other.0)
+                .then_some(other),
+        );
+    }
+    let choices = thresholds
+        .into_iter()
+        .map(|(at, name)| (at.to_string(), format!("{name}: {}", words::threshold(at))));
+    let offer = analysis.results().is_estimated().then(|| {
+        paragraph("Or [use species-level OTUs](?method=conspecific), which need no threshold.")
+    });
+    let value = Signal::stored(analysis.threshold().to_string());
+    Some(controls(
+        [segments_with(
+            "Cluster at",
+            THRESHOLD,
+            value,
+            choices.collect(),
+        )]
+        .into_iter()
+        .chain(offer)
+        .collect(),
+    ))
 }
 
 fn summary(analysis: &Analysis) -> String {

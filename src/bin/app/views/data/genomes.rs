@@ -16,7 +16,6 @@ use crate::{
 
 pub const VIEW: View = View {
     name: "genomes",
-    label: "Genomes",
     question: "Which 16S genes do the genomes have?",
     slider: false,
     keys: &[],

@@ -27,7 +27,6 @@ const SAMPLE: Key = Key::selection("sample");
 
 pub const VIEW: View = View {
     name: "mock",
-    label: "Mock check",
     question: "Are the OTUs of a mock community right?",
     slider: false,
     keys: &[SAMPLE],

@@ -18,7 +18,6 @@ use crate::{
 
 pub const VIEW: View = View {
     name: "reads",
-    label: "Raw reads",
     question: "What became of the raw reads?",
     slider: false,
     keys: &[],

@@ -18,7 +18,6 @@ use crate::{
 
 pub const VIEW: View = View {
     name: "data",
-    label: "What was read",
     question: "What was understood of the data?",
     slider: false,
     keys: &[],

@@ -25,7 +25,6 @@ const CALL: Key = Key::selection("call").continuous();
 /// It is not built anew for each analysis, since every move of an end makes one.
 pub const VIEW: View = View {
     name: "traces",
-    label: "Traces",
     question: "How good is each Sanger read?",
     slider: false,
     keys: &[TRACE, CALL],

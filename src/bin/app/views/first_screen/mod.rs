@@ -4,9 +4,12 @@ mod isolates;
 mod reading;
 
 use leptos::prelude::*;
-use otulab::results::{self as draw, MeasureGaps, ReadFeatures};
+use otulab::results::{self as draw, Fates, FatesAt, MeasureGaps, ReadFeatures};
+
+use otulab::plot::Marks;
 
 use crate::{
+    lessons,
     state::*,
     ui::*,
     views::{
@@ -20,7 +23,6 @@ use crate::{
 
 pub const VIEW: View = View {
     name: "answer",
-    label: "Answer",
     question: "Which {16S }identity threshold matches {taxa}, and what does 97% cost?",
     slider: true,
     keys: &[],
@@ -30,6 +32,8 @@ pub const VIEW: View = View {
 /// What the visitor has brought.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
+    /// The two charts that lessons and embeds may name for any data.
+    Plain,
     Genes,
     /// Labelled sequences of another gene than 16S.
     Marker,
@@ -41,21 +45,22 @@ pub enum Kind {
 }
 
 impl Kind {
-    /// Lessons and embeds may name the two figures of genes for any data. Reactive.
+    /// Reactive.
     pub fn of(analysis: &Analysis) -> Self {
         let it = analysis.results();
         let is_plain = EMBED
             .text()
-            .is_some_and(|it| ["answer-otus", "answer-conspecific"].contains(&&*it));
+            .is_some_and(|id| ["answer-otus", "answer-conspecific"].contains(&&*id));
         match () {
-            () if is_plain => Self::Genes,
+            () if is_plain => Self::Plain,
             () if it.isolates.is_some() => Self::Isolates,
-            () if LESSON.is_set() => Self::Genes,
+            () if LESSON.is_set() => Self::Plain,
             () if it.has_reads => Self::Reads,
             () if it.optima.is_some() && it.is_other_marker() => Self::Marker,
             () if it.optima.is_none() && it.samples > 3 => Self::Study,
             () if it.is_estimated() => Self::Unlabelled,
-            () => Self::Genes,
+            () if it.triplets.species > 0 => Self::Genes,
+            () => Self::Plain,
         }
     }
 
@@ -82,15 +87,25 @@ fn body(analysis: &Analysis) -> AnyView {
 fn screen(analysis: &Analysis, kind: Kind) -> AnyView {
     let sentence = analysis
         .with(|it| draw::finding(it.results(), it.estimate().as_deref(), &it.marks(), true));
-    let odds = || conspecific::compact("answer-conspecific", analysis);
+    let probability = || conspecific::compact("answer-conspecific", analysis);
     // Where another sentence leads, the one on the threshold follows the figures.
     let (headline, figures) = match kind {
-        Kind::Genes => (finding(sentence), columns(vec![otus(analysis), odds()])),
+        Kind::Plain => (
+            finding(sentence),
+            columns(vec![otus(analysis), probability()]),
+        ),
+        Kind::Genes => (
+            finding(sentence),
+            columns(vec![fates(analysis), otus(analysis)]),
+        ),
         Kind::Marker => (
             finding(sentence),
-            columns(vec![otus(analysis), gap(analysis)]),
+            columns(vec![fates(analysis), gap(analysis)]),
         ),
-        Kind::Unlabelled => (finding(sentence), columns(vec![merges(analysis), odds()])),
+        Kind::Unlabelled => (
+            finding(sentence),
+            columns(vec![merges(analysis), probability(), otus(analysis)]),
+        ),
         Kind::Isolates => {
             let [list, nearness] = isolates::parts(analysis);
             let nearness = (!analysis.results().is_other_marker()).then_some(nearness);
@@ -106,7 +121,10 @@ fn screen(analysis: &Analysis, kind: Kind) -> AnyView {
                 figure("answer-samples", samples::OF_RICHNESS, richness),
                 otus(analysis),
             ]);
-            (headline, stack(vec![figures, paragraph(sentence)]))
+            (
+                stack(vec![headline, paragraph(analysis.with(recommendation))]),
+                figures,
+            )
         }
         Kind::Reads => {
             let asked = ask(analysis, |_| Some(ReadFeatures));
@@ -124,14 +142,13 @@ fn screen(analysis: &Analysis, kind: Kind) -> AnyView {
             )
         }
     };
-    let next = section(
-        "What next",
-        vec![paragraph(analysis.with(move |it| onward(it, kind)))],
-    );
+    let next = section("What next", vec![paragraph(onward(kind))]);
     stack(vec![
         headline,
         unlabelled::assumption(analysis),
+        aside(analysis.with(counts::floor_offer)),
         figures,
+        ways_in(analysis),
         unlabelled::obstacle(analysis),
         notice(analysis.with(counts::ragged_ends)),
         columns(vec![
@@ -145,8 +162,91 @@ fn otus(analysis: &Analysis) -> AnyView {
     figure(
         "answer-otus",
         analysis.with(counts_caption),
-        analysis.with(counts::otu_counts),
+        analysis.with(|analysis| {
+            // The first screen makes one point, so it shows one algorithm. A lesson chooses for itself.
+            let marks = match LESSON.is_set() || EMBED.is_set() {
+                true => lessons::marks(analysis),
+                false => Marks {
+                    alone: true,
+                    full_length: false,
+                    ..analysis.marks()
+                },
+            };
+            Some(draw::otu_counts(
+                analysis.results(),
+                analysis.rank(),
+                &marks,
+            ))
+        }),
     )
+}
+
+/// A mark for each species, which shows whether the slider's OTUs match, lump or split it.
+fn fates(analysis: &Analysis) -> AnyView {
+    let asked = ask(analysis, |analysis| {
+        let is_ready = analysis.first_fates().is_none();
+        is_ready.then(|| FatesAt {
+            method: method(),
+            threshold: analysis.threshold(),
+        })
+    });
+    let caption = format!(
+        "Each mark is one {0}. Drag the slider: a low threshold [[lumped|lumps]] several {1} into one OTU, and a high one [[split|splits]] them. [See which](?view=species).",
+        analysis.rank(),
+        analysis.rank().plural()
+    );
+    figure(
+        "answer-species",
+        caption,
+        analysis.with(move |analysis| {
+            let draw = |fates: &Fates| draw::species_map(fates, &[], Some("species"));
+            analysis
+                .first_fates()
+                .map(draw)
+                .or_else(|| Some(draw(&asked.get()?.answer)))
+        }),
+    )
+}
+
+/// The three ways into the app, for a visitor who has brought no files.
+fn ways_in(analysis: &Analysis) -> AnyView {
+    if !matches!(analysis.source, Source::Example(_)) || LESSON.is_set() {
+        return aside("");
+    }
+    let data = expect_context::<Data>();
+    let way = |action: AnyView, text: &'static str| group("way", vec![action, aside(text)]);
+    group(
+        "ways",
+        vec![
+            way(
+                paragraph("[Take a lesson](?lesson=otu)"),
+                "Learn what an OTU is, in five minutes.",
+            ),
+            way(
+                paragraph("[See the paper](?view=optima)"),
+                "Check the claims of Edgar (2018) on real genomes.",
+            ),
+            way(
+                file_button("way-button", "Check your own files", move |files| {
+                    data.open(files)
+                }),
+                "They stay on your machine. Or try [a study](?example=fuel-cells) or [Sanger traces](?example=plate).",
+            ),
+        ],
+    )
+}
+
+/// What a study should do, and the way to its download.
+fn recommendation(analysis: &Analysis) -> String {
+    let advice = analysis.estimate().map(|estimate| {
+        format!(
+            "The sequences come from {}. {} ",
+            estimate.advice.expected(),
+            estimate.advice.recommendation()
+        )
+    });
+    advice.unwrap_or_default()
+        + "**[Export the OTUs](?view=downloads)** for phyloseq, QIIME 2 or mothur."
 }
 
 fn gap(analysis: &Analysis) -> AnyView {
@@ -158,41 +258,31 @@ fn gap(analysis: &Analysis) -> AnyView {
     )
 }
 
-/// The merges, or the number of OTUs while there are none to show.
 fn merges(analysis: &Analysis) -> AnyView {
-    let has_merges = analysis.with(|it| it.estimate().is_some_and(|it| !it.merges.is_empty()));
-    let has_merges = Memo::new(move |_| has_merges());
-    live(analysis.with(move |analysis| {
-        let caption = "Drag the slider. Each dot is one of the commonest sequences, with its predicted name. A percentage \
-                       is the probability that the last merge, by [[an|average neighbour]], joined one species.";
-        let trees = analysis.with(|it| Some(draw::merging(&it.estimate()?.merges, &it.marks())));
-        Some(match has_merges.get() {
-            true => untrack(|| figure("answer-merges", caption, trees)),
-            false => untrack(|| otus(analysis)),
-        })
-    }))
+    let caption = "Drag the slider. Each dot is one of the commonest sequences, with its predicted name. A percentage \
+                   is the probability that the last merge, by [[an|average neighbour]], joined one species.";
+    figure(
+        "answer-merges",
+        caption,
+        analysis.with(|analysis| {
+            let estimate = analysis
+                .estimate()
+                .filter(|estimate| !estimate.merges.is_empty())?;
+            Some(draw::merging(&estimate.merges, &analysis.marks()))
+        }),
+    )
 }
 
 /// What most readers want next.
-fn onward(analysis: &Analysis, kind: Kind) -> String {
-    let customary = Threshold::CONVENTIONAL.max(analysis.floor());
-    let threshold = analysis.best().map_or(customary, |best| best.threshold);
-    let downloads = Select::view("downloads").with("threshold", threshold);
+fn onward(kind: Kind) -> &'static str {
     match kind {
         Kind::Study => {
-            "[Compare the groups of samples](?view=diversity), and get a figure for your reply."
-                .to_owned()
+            "[Compare the groups of samples](?view=diversity), and get a figure for a reviewer."
         }
         Kind::Isolates => {
-            "[Download the isolates](?view=downloads), with their names and a report.".to_owned()
+            "[Download the isolates](?view=downloads), with their names and a report."
         }
-        _ => format!(
-            "{}, with their counts and a report.",
-            downloads.link(&format!(
-                "Download the OTUs at {}",
-                words::threshold(threshold)
-            ))
-        ),
+        _ => "[Export the OTUs](?view=downloads), with their counts and a methods paragraph.",
     }
 }
 

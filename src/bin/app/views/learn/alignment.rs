@@ -15,7 +15,6 @@ use crate::{
 
 pub const VIEW: View = View {
     name: "alignment",
-    label: "Counting identity",
     question: "What does “97% identical” count?",
     slider: false,
     keys: &TYPED,

@@ -14,7 +14,6 @@ use crate::{
 
 pub const VIEW: View = View {
     name: "answers",
-    label: "My answers",
     question: "What did you predict, and what did you find?",
     slider: false,
     keys: &[],

@@ -17,7 +17,6 @@ const TERM: Key = Key::new("term").checked(|term| {
 
 pub const VIEW: View = View {
     name: "glossary",
-    label: "Glossary",
     question: "What do the words mean?",
     slider: false,
     keys: &[TERM],

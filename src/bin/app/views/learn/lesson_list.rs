@@ -11,7 +11,6 @@ use crate::{
 
 pub const VIEW: View = View {
     name: "lessons",
-    label: "Lessons",
     question: "Why is 97% not a species?",
     slider: false,
     keys: &[],

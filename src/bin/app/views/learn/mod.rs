@@ -1,25 +1,10 @@
 //! The list of lessons, what goes with them, and the values that they quote.
 
 pub mod alignment;
-mod answer_sheet;
-mod glossary;
-mod lesson_list;
-mod nast;
-mod simulator;
-mod traits;
+pub mod answer_sheet;
+pub mod glossary;
+pub mod lesson_list;
+pub mod nast;
+pub mod simulator;
+pub mod traits;
 pub mod values;
-
-use super::Group;
-
-pub const GROUP: Group = Group {
-    label: "Learn",
-    views: &[
-        lesson_list::VIEW,
-        answer_sheet::VIEW,
-        glossary::VIEW,
-        traits::VIEW,
-        alignment::VIEW,
-        nast::VIEW,
-        simulator::VIEW,
-    ],
-};

@@ -17,7 +17,6 @@ use crate::{
 
 pub const VIEW: View = View {
     name: "nast",
-    label: "Template alignment",
     question: "Does it matter how the sequences are aligned?",
     slider: false,
     keys: &[peaks::PEAKS],

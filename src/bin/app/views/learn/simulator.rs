@@ -31,7 +31,6 @@ const DRAW: Key = Key::new("draw").checked(|text| within::<u64>(text, 0.0, 1e9))
 
 pub const VIEW: View = View {
     name: "simulator",
-    label: "Read simulator",
     question: "What do sequencing errors do to OTUs?",
     slider: false,
     keys: &[DEPTH, ERRORS, CHIMERAS, COMMUNITY, DRAW],

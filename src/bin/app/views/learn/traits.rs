@@ -21,7 +21,6 @@ const SHARED: Key = Key::new("shared").checked(|text| match text.parse() {
 
 pub const VIEW: View = View {
     name: "traits",
-    label: "The first OTUs",
     question: "What was an OTU before there were sequences?",
     slider: false,
     keys: &[SHARED],

@@ -22,7 +22,6 @@ const MOVES: Key = Key::new("moves").of::<u32>().continuous();
 
 pub const VIEW: View = View {
     name: "algorithms",
-    label: "Algorithms",
     question: "Why do the algorithms disagree?",
     slider: true,
     keys: &[EVEN, MOVES],

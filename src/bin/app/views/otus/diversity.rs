@@ -26,7 +26,6 @@ const OF_POOLED: [&str; 4] = [
 
 pub const VIEW: View = View {
     name: "diversity",
-    label: "Diversity",
     question: "Would my conclusions change with the threshold?",
     slider: true,
     keys: &[POOLED, samples::GROUP, samples::RAREFY, samples::WHY],

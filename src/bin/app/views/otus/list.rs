@@ -20,7 +20,6 @@ use crate::{
 
 pub const VIEW: View = View {
     name: "otus",
-    label: "OTUs",
     question: "What is in each OTU?",
     slider: true,
     keys: &[],

@@ -18,7 +18,6 @@ pub const AMONG: Key = Key::selection("among");
 
 pub const VIEW: View = View {
     name: "tree",
-    label: "Tree",
     question: "Where does the threshold cut the tree?",
     slider: true,
     keys: &[AMONG],

@@ -24,7 +24,6 @@ const PER_PAGE: usize = 6;
 
 pub const VIEW: View = View {
     name: "triplets",
-    label: "Adverse triplets",
     question: "Can every close pair share an OTU, and no distant pair?",
     slider: true,
     keys: &[TRIPLET, PAGE],

@@ -30,7 +30,6 @@ const IDENTICAL: Key = Key::new("identical").switch();
 
 pub const VIEW: View = View {
     name: "compare",
-    label: "Same species?",
     question: "Are these two the same species?",
     slider: true,
     keys: &[PASTE, IDENTICAL, PEAKS],
@@ -260,7 +259,9 @@ fn evidence(analysis: &Analysis, asked: Asked<Compare>) -> Option<String> {
     };
     Some(format!(
         "In this data, where identity is {range}, {} are of one {}.",
-        Select::view("conspecific").link(&share),
+        Select::view("conspecific")
+            .with("threshold", Threshold::from_tenths(bin.span.from)?)
+            .link(&share),
         analysis.rank()
     ))
 }

@@ -31,7 +31,6 @@ const OVERLAY: Key = Key::new("overlay").checked(|names| {
 
 pub const VIEW: View = View {
     name: "conspecific",
-    label: "Probability",
     question: "Are two sequences this similar of one {taxon}?",
     slider: true,
     keys: &[OVERLAY],
@@ -155,7 +154,7 @@ fn body(analysis: &Analysis) -> AnyView {
     }
     let curves = analysis.with(move |analysis| {
         let others = (others.iter()).filter_map(|&(name, style, it)| curve(name, style, it.get()));
-        Some(chart(analysis, others.collect(), true))
+        chart(analysis, others.collect(), true)
     });
     let curves = figure("conspecific-curve", analysis.with(kim), curves);
     let genomes = "“Genomes” is the example of that name, which has one gene of each genome, as isolates do. “Two a \
@@ -218,21 +217,24 @@ pub fn compact(id: &str, analysis: &Analysis) -> AnyView {
     figure(
         id,
         caption,
-        analysis.with(|analysis| Some(chart(analysis, Vec::new(), false))),
+        analysis.with(|analysis| chart(analysis, Vec::new(), false)),
     )
 }
 
-fn chart(analysis: &Analysis, mut others: Vec<Curve>, counts: bool) -> Figure {
+fn chart(analysis: &Analysis, mut others: Vec<Curve>, counts: bool) -> Option<Figure> {
     let (results, marks) = (analysis.results(), lessons::marks(analysis));
     let counts = counts && lessons::shows_details();
-    match (&results.conspecific, analysis.estimate()) {
+    Some(match (&results.conspecific, analysis.estimate()) {
         (own @ Some(_), _) => {
             others.splice(..0, curve("This data", Ink::Text.into(), own.clone()));
             draw::conspecific(&others, analysis.rank(), &marks, counts)
         }
         (None, Some(estimate)) => draw::estimated(&estimate, &others, &marks, counts),
+        (None, None) if results.is_estimated() && analysis.estimate_failure().is_none() => {
+            return None;
+        }
         (None, None) => draw::pair_counts(&results.pairs, &marks),
-    }
+    })
 }
 
 /// The probability in the bin of the slider, as a sentence.

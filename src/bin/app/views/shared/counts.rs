@@ -2,7 +2,11 @@
 
 use otulab::{Threshold, plot::Figure, results as draw};
 
-use crate::{lessons, state::Analysis};
+use crate::{
+    lessons,
+    state::{Analysis, keys::FLOOR},
+    ui::words,
+};
 
 /// The chart of OTUs by threshold.
 pub fn otu_counts(analysis: &Analysis) -> Option<Figure> {
@@ -23,4 +27,25 @@ pub fn ragged_ends(analysis: &Analysis) -> String {
     draw::ragged_ends(analysis.results(), &marks)
         .filter(|_| matters)
         .unwrap_or_default()
+}
+
+/// Offers a lower floor, if the best threshold may lie under the present one.
+pub fn floor_offer(analysis: &Analysis) -> String {
+    let lower = [940, 900, 850, 800]
+        .into_iter()
+        .filter_map(Threshold::from_tenths)
+        .find(|floor| floor.tenths() + 30 < analysis.floor().tenths());
+    let offer = lower
+        .filter(|_| analysis.best().is_some_and(|best| best.at_floor))
+        .map(|lower| {
+            let link = FLOOR.select(lower).link(&format!(
+                "Try thresholds down to {}",
+                words::threshold(lower)
+            ));
+            format!(
+                "Thresholds below {} were not tried, and one of them may do better. {link}.",
+                words::threshold(analysis.floor())
+            )
+        });
+    offer.unwrap_or_default()
 }

@@ -76,6 +76,10 @@ pub fn search_with(
             Find {
                 text: typed.get()?,
                 most: 8,
+                otus: (
+                    method(),
+                    THRESHOLD.get().unwrap_or(otulab::Threshold::CONVENTIONAL),
+                ),
             },
         ))
     });

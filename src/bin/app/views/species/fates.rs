@@ -1,13 +1,12 @@
 //! Which species are matched, lumped or split, and why.
 
-use leptos::{ev, prelude::*};
+use leptos::prelude::*;
 use otulab::{
     plot::{Figure, Marks},
     results::{
         self as draw, CountFates, Fate, FateCount, Fates, FatesAt, Lumping, PairsOf, Selected,
     },
 };
-use web_sys::Element;
 
 use crate::{
     state::*,
@@ -23,7 +22,6 @@ const STAND_IN: Key = Key::selection("shown").continuous();
 
 pub const VIEW: View = View {
     name: "species",
-    label: "Lumps and splits",
     question: "Which {taxa} are lumped, and which are split?",
     slider: true,
     keys: &[STAND_IN],
@@ -59,7 +57,7 @@ fn body(analysis: &Analysis) -> AnyView {
         move |fates: &Fates| fates.places(&shown.get().map(|it| it.species).unwrap_or_default());
     let map = move || {
         let fates = &asked.get()?.answer;
-        Some(draw::species_map(fates, &places(fates)))
+        Some(draw::species_map(fates, &places(fates), None))
     };
     let tangle = move || {
         let fates = &asked.get()?.answer;
@@ -104,26 +102,13 @@ fn body(analysis: &Analysis) -> AnyView {
             ),
             figure("species-tangle", story, tangle),
         ]),
-        choosing(species_pairs::of_group("species-pairs", analysis, pairs)),
+        species_pairs::of_group("species-pairs", analysis, pairs),
         folded(
             format!("All {taxa}, as a table"),
-            vec![choosing(data_table("species-list", list))],
+            vec![data_table("species-list", list)],
         ),
         sweep(analysis),
     ])
-}
-
-/// A table whose links choose a species. Its diagram is far above, and so is brought into sight.
-fn choosing(table: AnyView) -> AnyView {
-    let show = |event: ev::MouseEvent| {
-        let link = event_target::<Element>(&event).closest("a");
-        if matches!(link, Ok(Some(_)))
-            && !(event.ctrl_key() || event.meta_key() || event.shift_key())
-        {
-            request_animation_frame(|| focus("#species-tangle"));
-        }
-    };
-    view! { <div on:click=show>{table}</div> }.into_any()
 }
 
 /// The species with the worst fate; of those, the one with most records.

@@ -19,7 +19,6 @@ use crate::{
 
 pub const VIEW: View = View {
     name: "gap",
-    label: "Barcode gap",
     question: "Is there a gap between each {taxon} and the next?",
     slider: true,
     keys: &[],

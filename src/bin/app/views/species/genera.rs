@@ -27,9 +27,8 @@ const METRIC: Key = Key::new("metric").checked(|name| match name.parse()? {
 
 pub const VIEW: View = View {
     name: "genera",
-    label: "By genus",
     question: "Does one threshold suit every genus?",
-    slider: true,
+    slider: false,
     keys: &[METRIC],
     body: Body::Analysis(body),
 };
@@ -69,7 +68,7 @@ fn body(analysis: &Analysis) -> AnyView {
             ]
         });
         let table = Table::new(
-            ["Genus", "Best threshold (%)", "Species", "Records", "Score"],
+            ["Genus", "Best threshold", "Species", "Records", "Score"],
             rows,
         );
         let best: Vec<_> = genera
@@ -94,7 +93,7 @@ fn body(analysis: &Analysis) -> AnyView {
         };
         let link = |view, text| Select::species(&name).in_view(view).link(text);
         let best = match answered.answer.by(metric()).find(|it| it.0.name == name) {
-            Some((_, best)) => format!("does best at **{best}%**, scoring {:.2}", best.value),
+            Some((_, best)) => format!("does best at **{best}**, scoring {:.2}", best.value),
             None => "has too few species or records for a best threshold".to_owned(),
         };
         format!(
@@ -127,6 +126,7 @@ fn body(analysis: &Analysis) -> AnyView {
         asked.failure(),
         controls(vec![
             selection::search(analysis),
+            algorithm_menu(&otulab::cluster::Method::OFFERED[..6]),
             segments("Score", METRIC, "mcc_sp", metrics.into()),
         ]),
         unknown,

@@ -20,7 +20,6 @@ use crate::{
 
 pub const VIEW: View = View {
     name: "names",
-    label: "Names",
     question: "Which species is each sequence?",
     slider: false,
     keys: &[STRAIN, PEAKS],

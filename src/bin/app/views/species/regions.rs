@@ -26,8 +26,7 @@ const CONFUSED: Key = Key::new("confused").of::<Region>();
 /// It aligns nothing, so it need not wait for the analysis of the type strains.
 pub const VIEW: View = View {
     name: "regions",
-    label: "By region",
-    question: "Which region resolves my genus?",
+    question: "Which region and primers suit my genus?",
     slider: false,
     keys: &[PRIMERS, CONFUSED],
     body: Body::Plain(body),
@@ -78,18 +77,18 @@ fn comparison(data: Data) -> AnyView {
         let answered = asked.get().filter(|it| is_sample(&it.answer))?;
         Some((run.get()?, CountNamed(answered.answer.name.clone()?)))
     });
-    let headline = move |it: &Resolution| {
+    let doubt = move |it: &Resolution| {
         let offer = type_strains(it.name.as_deref());
         let doubt = match (named.get(), &it.name) {
             (Some(named), _) => CountNamed::doubt(it.species.len(), named.answer)
-                .map(|it| format!(" {it}: {}.", offer.link("see the type strains"))),
+                .map(|it| format!(" {it}. {}.", offer.link("See the type strains"))),
             (_, None) if is_sample(it) => Some(format!(
-                " Absent relatives flatter every region: {}.",
-                offer.link("see a genus of the type strains")
+                " This data lacks most species of each genus, so every region looks better than it is. {}.",
+                offer.link("See a genus of the type strains")
             )),
             _ => None,
         };
-        it.finding() + &doubt.unwrap_or_default()
+        doubt.unwrap_or_default()
     };
     let rows = move |make: fn(&Resolution) -> Option<Rows>| move || make(&asked.get()?.answer);
     let primers = section(
@@ -97,7 +96,7 @@ fn comparison(data: Data) -> AnyView {
         vec![
             data_table("regions-primers", rows(primers)),
             aside(
-                "A [[primer]] fits with up to two mismatches. A record that ends before its site cannot be judged, and one \
+                "A [[primer]] fits with up to two mismatches, unless one of them is in its last three bases. A record that ends before its site cannot be judged, and one \
                  that was made by PCR may end in the primer itself, and so fit too well.",
             ),
             data_table("regions-mismatches", rows(mismatches)),
@@ -106,8 +105,8 @@ fn comparison(data: Data) -> AnyView {
     let result = stack(vec![
         figure(
             "regions-resolution",
-            "Told apart means that no sequence is identical there to another's, of any genus in the data, whether or not the \
-             primers fit. Choose a bar to list those that are not.",
+            "A species is told apart if none of its sequences is identical in that region to one of another species. “Missed” marks a \
+             region whose primers miss many records. Choose a bar to list the species that are not told apart.",
             move || Some(draw::resolution(&asked.get()?.answer)),
         ),
         data_table("regions-confused", rows(confused)),
@@ -118,14 +117,11 @@ fn comparison(data: Data) -> AnyView {
         data_table("regions-lost", rows(lost)),
     ]);
     stack(vec![
-        awaited_finding(move || asked.settled(headline)),
+        awaited_finding(move || asked.settled(Resolution::finding)),
+        paragraph(move || asked.settled(doubt).unwrap_or_default()),
         controls(vec![
             selection::search_in(run.into()),
-            entry(
-                "Your primers; join a mix with +",
-                PRIMERS,
-                "FORWARD,REVERSE",
-            ),
+            entry("Your primers, by name or by bases", PRIMERS, "515F,806R"),
         ]),
         asked.failure(),
         notice(move || {
@@ -153,8 +149,8 @@ fn confused(all: &Resolution) -> Option<Rows> {
     };
     let result = CONFUSED.get().and_then(find).or_else(any)?;
     let (mut rows, mut saved, mut links) = (Vec::new(), Vec::new(), Vec::new());
-    for (name, verdict) in all.verdicts(result) {
-        let Verdict::Confused { with, ids: [a, b] } = verdict else {
+    for ((name, verdict), status) in all.verdicts(result).zip(result.statuses()) {
+        let (Verdict::Confused { with, ids: [a, b] }, "confused") = (verdict, status) else {
             continue;
         };
         let row = |with: String| [name.into(), result.region.title().into(), with.into()];

@@ -15,7 +15,6 @@ use crate::{
 
 pub const VIEW: View = View {
     name: "variation",
-    label: "Along the gene",
     question: "Where along the gene do they differ?",
     slider: false,
     keys: &[],

@@ -10,7 +10,10 @@ use super::calibration;
 use crate::{
     state::*,
     ui::*,
-    views::{Body, View, pairs::conspecific, shared::unlabelled},
+    views::{
+        Body, View,
+        shared::{counts, unlabelled},
+    },
 };
 
 /// The most assemblies of a species in a draw.
@@ -18,9 +21,8 @@ const DRAW: Key = Key::new("draw").of::<NonZeroU32>();
 
 pub const VIEW: View = View {
     name: "certainty",
-    label: "How sure?",
-    question: "How sure is the best threshold?",
-    slider: true,
+    question: "How sure is this answer?",
+    slider: false,
     keys: &[DRAW],
     body: Body::Analysis(body),
 };
@@ -42,7 +44,7 @@ fn estimated(analysis: &Analysis) -> AnyView {
     });
     let curve = figure(
         "certainty-conspecific",
-        analysis.with(conspecific::at_slider),
+        "The band shows how much the probability varies between kinds of community.",
         analysis.with(|it| Some(draw::estimated(&*it.estimate()?, &[], &it.marks(), false))),
     );
     stack(vec![
@@ -132,21 +134,20 @@ fn resampled(analysis: &Analysis) -> AnyView {
             range.unwrap_or_default()
         )
     };
-    let counts = choices(&[("1", "1"), ("2", "2"), ("3", "3"), ("5", "5")]);
+    let sizes = choices(&[("1", "1"), ("2", "2"), ("3", "3"), ("5", "5")]);
     stack(vec![
         awaited_finding(headline),
         resampled.failure(),
+        aside(analysis.with(counts::floor_offer)),
         columns(vec![
             figure("certainty-optima", rows, optima),
             stack(vec![
                 unless(drawn.has_failed(), figure("certainty-draws", moved, draws)),
                 drawn.failure(),
-                controls(vec![segments(
-                    "Assemblies per species in a draw",
-                    DRAW,
-                    "2",
-                    counts,
-                )]),
+                controls(vec![
+                    algorithm_menu(&otulab::cluster::Method::ALL),
+                    segments("Assemblies per species in a draw", DRAW, "2", sizes),
+                ]),
             ]),
             figure(
                 "certainty-conspecific",

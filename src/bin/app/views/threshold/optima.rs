@@ -24,9 +24,8 @@ const PAPER: Key = Key::new("paper").checked(|name| {
 
 pub const VIEW: View = View {
     name: "optima",
-    label: "Best thresholds",
     question: "Where does each algorithm do best?",
-    slider: true,
+    slider: false,
     keys: &[PAPER],
     body: Body::Analysis(body),
 };
@@ -41,28 +40,8 @@ fn optima(analysis: &Analysis) -> Option<&Optima> {
     analysis.results().optima.as_ref()
 }
 
-/// What stands in for the optima of data that has none.
-fn advised(analysis: &Analysis) -> AnyView {
-    let headline = analysis.with(|analysis| {
-        let advice = analysis.estimate().map(|it| it.advice.recommendation());
-        format!(
-            "Without known species, no threshold can be scored. {}",
-            advice.unwrap_or_default()
-        )
-    });
-    let mut blocks = vec![finding(headline), unlabelled::assumption(analysis)];
-    if analysis.results().is_estimated() {
-        let chart = unlabelled::advice_figure("optima-advice", analysis);
-        blocks.push(columns(vec![chart, unlabelled::advice(analysis)]));
-    }
-    blocks.push(unlabelled::obstacle(analysis));
-    stack(blocks)
-}
-
 fn body(analysis: &Analysis) -> AnyView {
-    let Some(all) = optima(analysis).and_then(Optima::consensus) else {
-        return advised(analysis);
-    };
+    let all = optima(analysis).and_then(Optima::consensus);
     let one_each = analysis
         .run
         .settings
@@ -75,7 +54,6 @@ fn body(analysis: &Analysis) -> AnyView {
             .and_then(|name| published(&name))
             .unwrap_or(nearest)
     };
-    let [median, lowest, highest] = [all.median, all.lowest, all.highest].map(words::threshold);
     let is_16s = !analysis.results().is_other_marker();
     let headline = move || {
         let theirs = paper()
@@ -83,25 +61,30 @@ fn body(analysis: &Analysis) -> AnyView {
             .consensus()
             .map(|all| words::threshold(all.median))
             .unwrap_or_default();
-        let spread = if lowest == highest {
-            format!("are all **{median}**")
-        } else {
-            format!("run from {lowest} to {highest}, with a median of **{median}**")
-        };
+        let own = all.map_or("This data cannot score any threshold.".to_owned(), |all| {
+            let [lowest, highest] = [all.lowest, all.highest].map(words::threshold);
+            let spread = (lowest != highest).then(|| {
+                format!(
+                    " The five algorithms and four scores put it between {lowest} and {highest}."
+                )
+            });
+            format!(
+                "The [[best threshold]] for this data is **{}**.{}",
+                all.best.range(),
+                spread.unwrap_or_default()
+            )
+        });
         let theirs = is_16s.then(|| {
             format!(
-                "; the paper’s median is {theirs} ({})",
+                " The paper’s median is **{theirs}** ({}).",
                 paper().description()
             )
         });
-        format!(
-            "For this data, the [[best threshold|best thresholds]] {spread}{}.",
-            theirs.unwrap_or_default()
-        )
+        own + &theirs.unwrap_or_default()
     };
     let own = figure(
         "optima-own",
-        "Scores: [[RR]], [[MCC_sp]], [[Bij]] and [[NMI]]. A line spans thresholds that tie. Choose a marker to move the slider there.",
+        "Scores: [[RR]], [[MCC_sp]], [[Bij]] and [[NMI]]. A line spans thresholds that tie.",
         analysis.with(move |analysis| {
             let title = format!("The best thresholds of {}", analysis.source.title());
             Some(draw::optima(&title, optima(analysis)?, &analysis.marks()))
@@ -158,7 +141,7 @@ fn body(analysis: &Analysis) -> AnyView {
             "This data beside the paper’s {} (its Table 1)",
             paper().name()
         );
-        let own = optima(analysis)?.clone();
+        let own = optima(analysis).cloned().unwrap_or_else(Optima::unknown);
         Some(
             Rows::new(&title, draw::optima_beside(&own, paper())).linked(move |row, column| {
                 let metric = Metric::SPECIES
@@ -170,7 +153,7 @@ fn body(analysis: &Analysis) -> AnyView {
                 let best = own.get(method, metric)?;
                 let select = THRESHOLD.select(best.threshold).with(METHOD.name, method);
                 match column {
-                    2 => Some(select),
+                    2 => Some(select.in_view("scores")),
                     3 => Some(select.in_view("species")),
                     _ => None,
                 }
@@ -180,7 +163,8 @@ fn body(analysis: &Analysis) -> AnyView {
     let databases = Published::ALL.map(|data| (data.name().to_owned(), data.name().to_owned()));
     stack(vec![
         finding(headline),
-        columns(vec![own, theirs]),
+        unlabelled::obstacle(analysis),
+        columns(all.map(|_| own).into_iter().chain([theirs]).collect()),
         controls(vec![segments(
             "The paper’s database",
             PAPER,
@@ -189,7 +173,7 @@ fn body(analysis: &Analysis) -> AnyView {
         )]),
         data_table("optima-table", table),
         aside(
-            "A range is a tie, and “≤” means at or below the [[floor]]. The paper’s own databases are not available: the \
+            "A range is a tie. The paper’s own databases are not available: the \
              examples are built its way from other public genomes, so expect similar figures, not equal ones.",
         ),
     ])

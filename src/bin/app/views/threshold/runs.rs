@@ -4,6 +4,7 @@ use std::cell::RefCell;
 
 use leptos::prelude::*;
 use otulab::{
+    cluster::Method,
     metrics::Metric,
     plot::{Ink, Marks, Style},
     results::{self as draw, Analyse, Results, Run},
@@ -24,7 +25,6 @@ const KEPT: &str = "own";
 
 pub const VIEW: View = View {
     name: "runs",
-    label: "Two runs",
     question: "What changes when the data or the settings do?",
     slider: true,
     keys: &[PINNED],
@@ -41,15 +41,28 @@ fn set_keys(address: &impl Keys) -> impl Iterator<Item = (&'static str, String)>
     (Settings::ALL.iter()).filter_map(|it| Some((it.name, address.text(Key::new(it.name))?)))
 }
 
+/// The algorithm of an address, among the paper's five.
+fn method_of(address: &impl Keys) -> Method {
+    address
+        .get::<Method>(METHOD)
+        .filter(|method| method.extra().is_none())
+        .unwrap_or_default()
+}
+
 /// A few words for the run of an address.
-fn title(address: &impl Keys) -> String {
-    set_keys(address).fold(Source::of(address).title(), |title, (key, value)| {
+fn title(address: &impl Keys, method: Method) -> String {
+    let start = format!(
+        "{}, {}",
+        Source::of(address).title(),
+        words::algorithm(method)
+    );
+    set_keys(address).fold(start, |title, (key, value)| {
         format!("{title}, {key} {value}")
     })
 }
 
-/// The pinned run's source, settings and title, or why it cannot be had. Reactive.
-fn pinned_run() -> Option<Result<(Source, Settings, String), String>> {
+/// The pinned run's source, settings, title and algorithm, or why it cannot be had. Reactive.
+fn pinned_run() -> Option<Result<(Source, Settings, String, Method), String>> {
     REPINNED.with(Track::track);
     let query = PINNED.text()?;
     let query = if query == KEPT {
@@ -58,7 +71,12 @@ fn pinned_run() -> Option<Result<(Source, Settings, String), String>> {
         query
     };
     Some(Address::parse(&query).and_then(|pinned| {
-        let run = (Source::of(&pinned), settings(&pinned), title(&pinned));
+        let run = (
+            Source::of(&pinned),
+            settings(&pinned),
+            title(&pinned, method_of(&pinned)),
+            method_of(&pinned),
+        );
         let is_open = !query.is_empty() && run.0.is_at_hand();
         is_open
             .then_some(run)
@@ -69,7 +87,10 @@ fn pinned_run() -> Option<Result<(Source, Settings, String), String>> {
 /// Pins the present run, and makes a further change to the address.
 fn pin(change: Select) {
     let mut query = set_keys(&Current)
-        .fold(source().key(), |all, (key, value)| all.with(key, value))
+        .fold(
+            source().key().with(METHOD.name, method()),
+            |all, (key, value)| all.with(key, value),
+        )
         .to_string();
     if let Source::Own(_) = source() {
         OWN_RUN.set(std::mem::replace(&mut query, KEPT.to_owned()));
@@ -87,7 +108,7 @@ fn body(analysis: &Analysis) -> AnyView {
         run.set(None);
         latest.spawn(async move {
             fault.set(recipe.clone().and_then(Result::err));
-            if let Some(Ok((source, settings, _))) = recipe {
+            if let Some(Ok((source, settings, ..))) = recipe {
                 match source.load().await {
                     Ok(files) => run.set(Some(Run::new(files, settings))),
                     Err(failure) => fault.set(Some(failure.to_string())),
@@ -97,23 +118,31 @@ fn body(analysis: &Analysis) -> AnyView {
     });
     let asked = ask_of(move || Some((run.get()?, Analyse::default())));
     let pinned = move || Some(asked.get()?.answer.clone());
-    let title = title(&Current);
+    let methods = move || {
+        [
+            method(),
+            recipe
+                .get()
+                .and_then(Result::ok)
+                .map_or(method(), |pinned| pinned.3),
+        ]
+    };
+    let title = || title(&Current, method());
     // A figure is downloaded without the page, so its key says what each run is.
-    let now = StoredValue::new(format!("Now: {title}"));
     let keys = move || {
         let pinned = recipe.get().and_then(Result::ok).map(|it| it.2);
         [
-            now.get_value(),
+            format!("Now: {}", title()),
             format!("Pinned: {}", pinned.unwrap_or_default()),
         ]
     };
     let names = move || match recipe.get() {
-        Some(Ok((_, _, pinned))) => format!(
+        Some(Ok((_, _, pinned, _))) => format!(
             "**Now:** {}. **Pinned:** {}.",
-            literal(&title),
+            literal(&title()),
             literal(&pinned)
         ),
-        _ => format!("**Now:** {}.", literal(&title)),
+        _ => format!("**Now:** {}.", literal(&title())),
     };
     let marks = |analysis: &Analysis| Marks {
         best: None,
@@ -123,11 +152,16 @@ fn body(analysis: &Analysis) -> AnyView {
     let chart = |metric: Option<Metric>| {
         let make = analysis.with(move |analysis| {
             let (pinned, [now, then]) = (pinned(), keys());
-            let mut runs = vec![(now.as_str(), Style::from(Ink::Text), analysis.results())];
+            let mut runs = vec![(
+                now.as_str(),
+                Style::from(Ink::Text),
+                analysis.results(),
+                method(),
+            )];
             runs.extend(
                 pinned
                     .as_ref()
-                    .map(|results| (then.as_str(), Style::nth(1), results)),
+                    .map(|results| (then.as_str(), Style::nth(1), results, methods()[1])),
             );
             Some(draw::versus(&runs, metric, &marks(analysis)))
         });
@@ -161,10 +195,9 @@ fn body(analysis: &Analysis) -> AnyView {
     let table = analysis.with(move |analysis| {
         let pinned = pinned()?;
         let runs = [analysis.results(), &pinned];
-        let table = Results::versus(runs, method(), analysis.threshold());
-        let title = format!("Side by side, by {}", words::algorithm(method()));
+        let table = Results::versus(runs, methods(), analysis.threshold());
         Some(Rows::new(
-            &title,
+            "Side by side",
             headed(table, &["Measure", "Now", "Pinned"]),
         ))
     });
@@ -180,7 +213,7 @@ fn body(analysis: &Analysis) -> AnyView {
     };
     let has_species = analysis.results().optima.is_some();
     stack(vec![
-        finding(analysis.with(move |analysis| headline(analysis, pinned().as_ref()))),
+        finding(analysis.with(move |analysis| headline(analysis, pinned().as_ref(), methods()))),
         controls(vec![
             button("Pin this run", || pin(Select::default())),
             against("Pin, then cut to V4", REGION, "v4", is_wider),
@@ -205,13 +238,13 @@ fn body(analysis: &Analysis) -> AnyView {
     ])
 }
 
-fn headline(analysis: &Analysis, pinned: Option<&Results>) -> String {
+fn headline(analysis: &Analysis, pinned: Option<&Results>, methods: [Method; 2]) -> String {
     let Some(pinned) = pinned else {
-        return "**Pin this run**, then change the data or a setting above, and see both on the same charts.".to_owned();
+        return "**Pin this run**, then change the data, a setting or the algorithm, and see both on the same charts.".to_owned();
     };
     let (runs, threshold) = ([analysis.results(), pinned], analysis.threshold());
     let best = runs.map(|run| Some(run.best(None)?.range()));
-    let [now, then] = runs.map(|run| match run.sweep.get(method(), threshold) {
+    let [now, then] = [0, 1].map(|at| match runs[at].sweep.get(methods[at], threshold) {
         Some(scores) => words::counted(scores.otus, "OTU"),
         None => "no answer".to_owned(),
     });

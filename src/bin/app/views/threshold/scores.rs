@@ -20,7 +20,6 @@ use crate::{
 
 pub const VIEW: View = View {
     name: "scores",
-    label: "Scores",
     question: "How well does each threshold do?",
     slider: true,
     keys: &[],
@@ -36,7 +35,6 @@ fn body(analysis: &Analysis) -> AnyView {
     };
     let is_wanted = results.optima.is_some()
         && results.coverage.is_16s()
-        && !EMBED.is_set()
         && !LESSON.is_set();
     let species_otus = analysis.estimate_if(is_wanted && analysis.rank() == otulab::Rank::Species);
     let mut figures: Vec<_> = metrics
@@ -134,7 +132,7 @@ fn chart(analysis: &Analysis, metric: Metric, estimate: Signal<Option<Arc<Estima
             .and_then(|optima| optima.get(method, metric))
         {
             Some(peak) => format!(
-                ", and peaks with {:.3} at [{peak}%](?threshold={}).",
+                ", and peaks with {:.3} at [{peak}](?threshold={}).",
                 peak.value, peak.threshold
             ),
             None if metric == Metric::MccSw => {
