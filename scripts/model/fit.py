@@ -18,7 +18,10 @@ from training import DEEP, REPEATED, Pairs, pairs
 
 Array = Any
 
-OF_PAIR = """one distance curve shared overlap sharp ties candidates near named
+# The terms about the nearest named species count only where that species is a relative.
+OF_NEAREST = "shared overlap sharp ties candidates"
+OF_PAIR = f"""one distance curve near named related {OF_NEAREST}
+    shared*related overlap*related sharp*related ties*related candidates*related
     shared*named sharp*named ties*named curve*near near*near near*named"""
 TERMS = {
     "community": f"{OF_PAIR} twins partners shell enclosed twins*named".split(),
@@ -37,6 +40,8 @@ def bounds(term: str) -> tuple[float | None, float | None]:
     """The probability must never rise as the identity falls, or as the sequences share fewer species."""
     if term == "distance":
         return None, -0.2
+    if term in OF_NEAREST.split():
+        return 0, 0
     if term == "lineage":
         return 1, 1
     if term.startswith("curve"):

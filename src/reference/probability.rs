@@ -100,9 +100,12 @@ impl Context<'_> {
             Evidence::Neighbours,
             Evidence::Lineage,
         ];
-        let effects = kinds.map(|kind| (kind, logit(None) - logit(Some(kind))));
-        match effects
+        // Identical sequences have the same nearest species of necessity, so that is no reason.
+        let is_identical = self.identity.tenths() == 1000;
+        match kinds
             .into_iter()
+            .filter(|kind| !is_identical || *kind != Evidence::Sharing)
+            .map(|kind| (kind, logit(None) - logit(Some(kind))))
             .max_by(|a, b| a.1.abs().total_cmp(&b.1.abs()))
         {
             Some((kind, effect)) if effect.abs() >= SLIGHT => {

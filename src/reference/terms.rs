@@ -28,7 +28,7 @@ pub(super) enum Evidence {
 }
 
 /// Each term's name, and the evidence that it is part of.
-pub(super) const TERMS: [(&str, Evidence); 15] = [
+pub(super) const TERMS: [(&str, Evidence); 16] = [
     ("one", Evidence::Identity),
     ("distance", Evidence::Identity),
     ("curve", Evidence::Identity),
@@ -39,6 +39,7 @@ pub(super) const TERMS: [(&str, Evidence); 15] = [
     ("candidates", Evidence::Crowding),
     ("near", Evidence::Novelty),
     ("named", Evidence::Novelty),
+    ("related", Evidence::Novelty),
     ("twins", Evidence::Neighbours),
     ("partners", Evidence::Neighbours),
     ("shell", Evidence::Neighbours),
@@ -190,6 +191,9 @@ impl Terms {
         });
         let near = a.novelty.min(b.novelty);
         let (named, enclosed, lineage) = (exp(-near), tanh(4.0 * shell), (a.shift + b.shift) / 2.0);
+        // Far from every named species, chance decides which is nearest. The fit multiplies the terms about
+        // the nearest species by this one, which falls from 1 at 94.5% identity to 0 at 86.5%.
+        let related = ((13.5 - near) / 8.0).clamp(0.0, 1.0);
         Self([
             1.0,
             distance,
@@ -201,6 +205,7 @@ impl Terms {
             candidates,
             curve(near),
             named,
+            related,
             twins,
             partners,
             shell,
