@@ -13,7 +13,7 @@ Object.assign(globalThis, {
   self: new EventTarget(),
   host: {
     /** @type {(file: string) => Uint8Array} */
-    readExample: (file) => readFileSync(join("assets/examples", file)),
+    readAsset: (file) => readFileSync(join("assets", file)),
     /** @type {(name: string, result: Uint8Array) => void} */
     save: (name, result) => writeFileSync(join(output, `${name}.bin`), result),
   },

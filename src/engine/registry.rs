@@ -9,7 +9,7 @@ use crate::{
     Result,
     export::{GatherChapters, SumFiles, WriteFile},
     progress::Progress,
-    results::*,
+    results::{paper::GatherEvidence, *},
 };
 
 /// A query that is in the registry.
@@ -79,7 +79,7 @@ registry! {
     [CompareSamples, FindCauses] => "samples" SamplesCommand,
     [MeasureDiversity, RankOtus] => "diversity" DiversityCommand,
     // The commands for these read or write further files, and are in the binary.
-    [TryNast, AlignBothWays],
+    [TryNast, AlignBothWays, GatherEvidence],
     [ReadFeatures, ListGenes, CheckMock],
     [ListSpecies, Simulate, SimulateFiles],
     [SumFiles, GatherChapters, WriteFile],

@@ -1,6 +1,6 @@
 //! What a chart shows between its axes. Places are values, not pixels.
 
-use super::{Canvas, Hint, Point, Scale, Stroke, Style};
+use super::{Canvas, Font, Hint, Point, Scale, Stroke, Style};
 
 /// One series of a chart.
 #[derive(Clone, Debug, PartialEq)]
@@ -26,6 +26,10 @@ pub enum Shape {
     Scatter(Vec<(Point, Option<Hint>)>),
     /// Many hairlines.
     Threads(Vec<Vec<Point>>),
+    /// A line without markers, in any direction.
+    Path(Vec<Point>),
+    /// A text above and to the right of each point.
+    Labels(Vec<(Point, String)>),
     /// A dashed guide, such as a diagonal.
     Guide(Vec<Point>),
 }
@@ -133,9 +137,18 @@ impl Layer {
                     Stroke::solid(ink, 0.5),
                 );
             }
-            Shape::Guide(points) => {
-                let points: Vec<_> = points.iter().copied().map(place).collect();
-                canvas.line(&points, Stroke::dashed(ink));
+            Shape::Path(points) | Shape::Guide(points) => {
+                let stroke = match self.shape {
+                    Shape::Path(_) => Stroke::solid(ink, 2.0),
+                    _ => Stroke::dashed(ink),
+                };
+                canvas.line(&Vec::from_iter(points.iter().copied().map(place)), stroke);
+            }
+            Shape::Labels(labels) => {
+                for (point, text) in labels {
+                    let (across, up) = place(*point);
+                    canvas.text((across + 7.0, up - 11.0), text, Font::SMALL.ink(ink));
+                }
             }
         }
     }

@@ -8,6 +8,7 @@ mod isolates;
 mod names;
 mod otus;
 mod pairs;
+pub mod paper;
 mod pipeline;
 pub(crate) mod prelude;
 mod samples;

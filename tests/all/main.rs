@@ -10,6 +10,7 @@ mod lumps;
 mod markers;
 mod names;
 mod nast;
+mod paper;
 mod peers;
 mod raw;
 mod regions;

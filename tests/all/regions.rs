@@ -149,11 +149,7 @@ fn a_small_example_flatters_and_27f_misses_bifidobacteria() {
         .unwrap();
     let site = &primer(&all, "27F").sites[0];
     assert_eq!((site.mismatches(), site.records), (3, 16));
-    assert!(
-        all.notes()
-            .concat()
-            .contains("27F (16 of 18)")
-    );
+    assert!(all.notes().concat().contains("27F (16 of 18)"));
     let named = CountNamed("Bifidobacterium".to_owned())
         .answer(&run)
         .unwrap();
@@ -173,7 +169,10 @@ fn a_small_example_flatters_and_27f_misses_bifidobacteria() {
 }
 
 fn of_genomes(group: &str) -> Resolution {
-    let run = open(&otulab::input::examples::find("genomes").unwrap().sources(), &Settings::default());
+    let run = open(
+        &otulab::input::examples::find("genomes").unwrap().sources(),
+        &Settings::default(),
+    );
     compare(Some(group), "whole").answer(&run).unwrap()
 }
 
@@ -181,7 +180,11 @@ fn of_genomes(group: &str) -> Resolution {
 fn a_mismatch_in_the_last_bases_of_a_primer_is_a_miss() {
     let all = of_genomes("Cutibacterium");
     assert_eq!(primer(&all, "515F").fits(), 0);
-    let v4 = all.regions.iter().find(|result| result.region == Region::V4).unwrap();
+    let v4 = all
+        .regions
+        .iter()
+        .find(|result| result.region == Region::V4)
+        .unwrap();
     assert!(v4.failing_primer.is_some());
     assert!(!all.finding().contains("V4"), "{}", all.finding());
 }
@@ -190,7 +193,13 @@ fn a_mismatch_in_the_last_bases_of_a_primer_is_a_miss() {
 fn the_best_region_is_one_whose_primers_fit() {
     let all = of_genomes("Bifidobacterium");
     let finding = all.finding();
-    let best = finding.split("whose primers fit").nth(1).unwrap().split(", which").next().unwrap();
+    let best = finding
+        .split("whose primers fit")
+        .nth(1)
+        .unwrap()
+        .split(", which")
+        .next()
+        .unwrap();
     assert!(!best.contains("V1"), "{finding}");
     assert!(finding.contains("but its primer 27F misses"), "{finding}");
 }
@@ -203,9 +212,15 @@ fn a_species_is_not_told_apart_by_a_region_that_its_twin_lacks() {
     };
     let text = format!(
         ">a;species=Aus_aus\n{0}\n>b;species=Aus_bus\n{1}\n>c;species=Aus_cus\n{2}\n>d;species=Aus_dus\n{3}\n",
-        gene(0), &gene(0)[150..], gene(6), gene(11)
+        gene(0),
+        &gene(0)[150..],
+        gene(6),
+        gene(11)
     );
-    let run = open(&[otulab::input::Source::new("twins.fasta", text)], &Settings::default());
+    let run = open(
+        &[otulab::input::Source::new("twins.fasta", text)],
+        &Settings::default(),
+    );
     let all = compare(None, "whole").answer(&run).unwrap();
     assert_eq!(statuses(&all, Region::V1V2)[..2], ["unknown", "lost"]);
 }

@@ -101,7 +101,10 @@ fn indices_distances_axes_and_r_squared_are_scikit_bios() {
 #[test]
 fn the_causes_of_a_change_add_up_to_it_with_every_algorithm() {
     let run = made_up();
-    for method in Method::OFFERED.into_iter().filter(|method| *method != Method::Conspecific) {
+    for method in Method::OFFERED
+        .into_iter()
+        .filter(|method| *method != Method::Conspecific)
+    {
         let (study, threshold) = (
             CompareSamples {
                 method,

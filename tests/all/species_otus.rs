@@ -205,8 +205,13 @@ fn whole_genes_confirm_the_pairs_that_their_own_identities_do() {
             .pairs_of(b, "99.5".parse().unwrap())
             .filter(|pair| pair.1.tenths() < 1000)
         {
-            let is_close =
-                |x, y| x == y || whole.identities().get(x, y).is_some_and(|it| it.percent() >= 98.65);
+            let is_close = |x, y| {
+                x == y
+                    || whole
+                        .identities()
+                        .get(x, y)
+                        .is_some_and(|it| it.percent() >= 98.65)
+            };
             let records =
                 regions.dataset().members_of(a).len() * regions.dataset().members_of(b).len();
             pairs += records;

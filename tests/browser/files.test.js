@@ -10,7 +10,7 @@ import { analysed, reach, visitors } from "./support/app.js";
 import { otulab } from "./support/cli.js";
 import { GENES, fasta } from "./support/genes.js";
 import { PROJECT } from "./support/server.js";
-import {navigate, saved, shows} from "./support/views.js";
+import { navigate, saved, shows } from "./support/views.js";
 
 const visitor = await visitors();
 

@@ -5,7 +5,7 @@ import { test } from "node:test";
 
 import { analysed, choose, reach, visitors } from "./support/app.js";
 import { PROJECT } from "./support/server.js";
-import {finished, navigate, settled, shows, slideTo} from "./support/views.js";
+import { finished, navigate, settled, shows, slideTo } from "./support/views.js";
 
 const visitor = await visitors();
 

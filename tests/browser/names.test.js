@@ -5,7 +5,7 @@ import { test } from "node:test";
 
 import { analysed, choose, visitors } from "./support/app.js";
 import { otulab } from "./support/cli.js";
-import {addressed, follow, navigate, saved, settled, shows} from "./support/views.js";
+import { addressed, follow, navigate, saved, settled, shows } from "./support/views.js";
 
 const visitor = await visitors();
 const PLAIN = { serviceWorkers: "block" };
@@ -66,7 +66,8 @@ test("the soil is named as on the command line, and carries its names as predict
     await follow(page, `view=${view}`);
     await settled(page);
     assert.doesNotMatch(await page.locator(".view").innerText(), /no record or taxon/, view);
-    if (view === "conspecific") await shows(page, "#conspecific-pairs", /One species.*Predicted.*Why/);
+    if (view === "conspecific")
+      await shows(page, "#conspecific-pairs", /One species.*Predicted.*Why/);
   }
 });
 

@@ -9,7 +9,7 @@ import { after, test } from "node:test";
 import { analysed, choose, reach, visitors } from "./support/app.js";
 import { otulab } from "./support/cli.js";
 import { PROJECT } from "./support/server.js";
-import {navigate, saved, settled, shows} from "./support/views.js";
+import { navigate, saved, settled, shows } from "./support/views.js";
 
 const visitor = await visitors();
 

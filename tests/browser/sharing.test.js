@@ -6,7 +6,17 @@ import { createServer } from "node:http";
 import { test } from "node:test";
 
 import { analysed, choose, reach, visitors } from "./support/app.js";
-import {addressed, everyView, finished, follow, navigate, saved, settled, shows, slideTo} from "./support/views.js";
+import {
+  addressed,
+  everyView,
+  finished,
+  follow,
+  navigate,
+  saved,
+  settled,
+  shows,
+  slideTo,
+} from "./support/views.js";
 import { PROJECT } from "./support/server.js";
 
 const visitor = await visitors();
@@ -387,7 +397,9 @@ test("a file's page on GitHub, or its Raw button, stands for the file", async (t
 test("the menu offers whatever lies in assets/examples", async (t) => {
   const page = await (await visitor(t, PLAIN)).open("?example=twelve");
   const options = page.getByRole("combobox", { name: "Data", exact: true }).locator("option");
-  const names = readdirSync(`${PROJECT}/assets/examples`, { withFileTypes: true }).filter((entry) => entry.isFile()).map(({ name }) => name.split(".")[0]);
+  const names = readdirSync(`${PROJECT}/assets/examples`, { withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map(({ name }) => name.split(".")[0]);
   const offered = await options.evaluateAll((all) => all.map(({ value }) => value));
   assert.deepEqual(new Set(offered), new Set(names));
 });

@@ -5,7 +5,7 @@ import { test } from "node:test";
 
 import { analysed, choose, reach, visitors } from "./support/app.js";
 import { otulab } from "./support/cli.js";
-import {everyView, follow, navigate, saved, settled, shows, slideTo} from "./support/views.js";
+import { everyView, follow, navigate, saved, settled, shows, slideTo } from "./support/views.js";
 
 const visitor = await visitors();
 const tsvOf = async (page, id) => {
@@ -67,9 +67,9 @@ test("the selection and the slider carry from view to view", async (t) => {
 test("paralogs split genomes at 100%, as the command line says", async (t) => {
   const { open } = await visitor(t);
   const page = await open("?example=paralogs&view=species&threshold=100");
-  await shows(page, "#species-tradeoff", /4\d% of genomes are split/);
+  await shows(page, "#species-paralogs", /paralogs split 1\d\d species/);
   assert.equal(
-    await tsvOf(page, "#species-tradeoff"),
+    await tsvOf(page, "#species-fates"),
     otulab("species", "--example=paralogs", "--counts"),
   );
   assert.equal(

@@ -7,7 +7,7 @@ import { test } from "node:test";
 
 import { analysed, choose, reach, visitors } from "./support/app.js";
 import { PROJECT } from "./support/server.js";
-import {everyView, navigate, settled, shows, slideTo} from "./support/views.js";
+import { everyView, navigate, settled, shows, slideTo } from "./support/views.js";
 
 const visitor = await visitors();
 const TWELVE = readFileSync(join(PROJECT, "assets/examples/twelve.fasta"), "utf8");

@@ -6,7 +6,7 @@ import { test } from "node:test";
 import { analysed, reach, visitors } from "./support/app.js";
 import { GENES } from "./support/genes.js";
 import { bothEnds, trace } from "./support/traces.js";
-import {navigate, saved, shows} from "./support/views.js";
+import { navigate, saved, shows } from "./support/views.js";
 
 const visitor = await visitors();
 const gene = GENES[0].letters;

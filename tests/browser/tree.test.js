@@ -5,7 +5,7 @@ import { test } from "node:test";
 
 import { analysed, choose, reach, visitors } from "./support/app.js";
 import { otulab } from "./support/cli.js";
-import {addressed, navigate, settled, shows, slideTo} from "./support/views.js";
+import { addressed, navigate, settled, shows, slideTo } from "./support/views.js";
 
 const visitor = await visitors();
 const PLAIN = { serviceWorkers: "block" };

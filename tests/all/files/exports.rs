@@ -161,7 +161,9 @@ fn the_report_repeats_pasted_text_and_names_truncation() {
     let mut words = vec!["report", "--truncate", "240", "--pick", "uparse"];
     words.extend(files.iter().filter_map(|it| it.to_str()));
     let report = otulab(&words);
-    assert!(report.contains("truncated to 240 nt") && report.contains("These OTUs were made at 97%"));
+    assert!(
+        report.contains("truncated to 240 nt") && report.contains("These OTUs were made at 97%")
+    );
     assert!(!report.contains("unclustered"));
 }
 

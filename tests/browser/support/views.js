@@ -60,7 +60,8 @@ export const follow = (page, select) =>
  */
 export async function navigate(page, tab, place, section) {
   await page.locator("nav.tabs").getByRole("link", { name: tab, exact: true }).click();
-  if (place) await page.locator("nav.pages").getByRole("link", { name: place, exact: true }).click();
+  if (place)
+    await page.locator("nav.pages").getByRole("link", { name: place, exact: true }).click();
   if (section) await page.locator(`nav.sections a[data-select^="view=${section}&"]`).click();
 }
 
@@ -76,7 +77,9 @@ export async function* everyView(page) {
   const unseen = new Set(SOMETIMES);
   /** @param {import("playwright-core").Locator} link */
   const open = async (link) => {
-    const view = String(new URLSearchParams(String(await link.getAttribute("data-select"))).get("view"));
+    const view = String(
+      new URLSearchParams(String(await link.getAttribute("data-select"))).get("view"),
+    );
     await link.click();
     await page.evaluate(() => new Promise(requestAnimationFrame));
     unseen.delete(view);

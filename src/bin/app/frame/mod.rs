@@ -56,11 +56,11 @@ pub fn app() -> AnyView {
     let needs_data = move || matches!(current.get().body, Body::Analysis(_));
     let shows_data = move || {
         needs_data()
-            || *current.get() == views::data::summary::VIEW
+            || (["data", "paper"].contains(&current.get().name) && current.get().shows_data())
             || (!route::of(&Current).aligns && data.run().is_none())
     };
     // The views under Learn hide the choice of data, but still take dropped files.
-    let has_data_bar = move || course.shows("data-bar") && route::of(&Current).takes_data;
+    let has_data_bar = move || course.shows("data-bar") && current.get().shows_data();
     let body = move || {
         course.track_retries();
         match current.get().body {

@@ -6,6 +6,7 @@ mod first_screen;
 pub mod learn;
 mod otus;
 mod pairs;
+mod paper;
 mod shared;
 pub mod species;
 mod threshold;
@@ -27,6 +28,7 @@ pub static TABS: &[Tab] = &[
     Tab::new(
         "The paper",
         &[
+            Place::new("Claims", &[paper::VIEW]),
             Place::new(
                 "Table 1",
                 &[threshold::optima::VIEW, threshold::scores::VIEW],
@@ -208,6 +210,11 @@ impl View {
         }
     }
 
+    /// Whether it shows the data that is open, and so offers the choice of data. Reactive.
+    pub fn shows_data(&self) -> bool {
+        !WITHOUT_DATA.contains(&self.name) && (*self != paper::VIEW || paper::MINE.is_set())
+    }
+
     /// Its question, at the chosen rank. Reactive.
     pub fn heading(&self, data: Data) -> String {
         let rank: Rank = RANK.get().unwrap_or_default();
@@ -241,7 +248,7 @@ pub fn routes() -> Vec<Route> {
     let route = |view: &View| Route {
         name: view.name,
         keys: view.keys,
-        takes_data: !WITHOUT_DATA.contains(&view.name),
+        takes_data: || current().shows_data(),
         has_every_method: !OF_FIVE_METHODS.contains(&view.name),
         aligns: *view != species::regions::VIEW,
     };

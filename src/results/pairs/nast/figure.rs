@@ -23,18 +23,14 @@ pub fn nast(trial: &NastTrial, selected: Option<&[String; 2]>) -> Figure {
         Ink::Muted,
         Shape::Guide(vec![(90.0, 90.0), (100.0, 100.0)]),
     ));
-    let pairs: Vec<&NastPair> = trial.pairs.iter().collect();
-    let pairs = sorted(&pairs, |pair| (pair.pairwise.tenths(), pair.nast.tenths()));
+    let all = trial.points();
     for (is_lower, name, style) in [
         (false, "Not lower", Style::nth(0)),
         (true, "Lower by NAST", Style::nth(1)),
     ] {
-        let own: Vec<_> = (pairs.iter())
-            .filter(|it| (it.nast < it.pairwise) == is_lower)
-            .collect();
-        let points = own.chunk_by(|a, b| {
-            [a.pairwise, a.nast].map(|it| it.tenths()) == [b.pairwise, b.nast].map(|it| it.tenths())
-        });
+        let points = all
+            .iter()
+            .filter(|alike| (alike[0].nast < alike[0].pairwise) == is_lower);
         let points = points.map(|alike| {
             let NastPair {
                 ids: [a, b],

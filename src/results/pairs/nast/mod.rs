@@ -76,6 +76,23 @@ impl NastTrial {
         [std::cmp::Ordering::Less, std::cmp::Ordering::Greater].map(count)
     }
 
+    /// The pairs that fall on each point of a scatterplot, whose axes are in tenths of a percent.
+    pub fn points(&self) -> Vec<Vec<&NastPair>> {
+        let place = |pair: &NastPair| {
+            (
+                pair.pairwise.tenths(),
+                pair.nast.tenths(),
+                pair.nast < pair.pairwise,
+            )
+        };
+        let mut pairs = Vec::from_iter(&self.pairs);
+        pairs.arrange_by_key(|pair| place(pair));
+        pairs
+            .chunk_by(|a, b| place(a) == place(b))
+            .map(<[_]>::to_vec)
+            .collect()
+    }
+
     /// `id1 id2 pairwise nast`.
     pub fn table(&self) -> Table {
         let rows = self.pairs.iter().map(

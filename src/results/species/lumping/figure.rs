@@ -2,12 +2,8 @@
 
 use crate::{
     plot::*,
-    results::{Fate, FateCount, Lumping, fate_title, prelude::*},
+    results::{Fate, Lumping, fate_title},
 };
-
-fn count_at(lumping: &Lumping, threshold: Threshold) -> Option<FateCount> {
-    lumping.counts.iter().find(|it| it.0 == threshold)?.1
-}
 
 /// How many species are matched, lumped, split or both at each threshold.
 pub fn fate_counts(lumping: &Lumping, marks: &Marks) -> Figure {
@@ -26,94 +22,13 @@ pub fn fate_counts(lumping: &Lumping, marks: &Marks) -> Figure {
         &lines,
         &|count| words::count(count as u64),
     );
-    let [matched, lumped, split, both] =
-        count_at(lumping, marks.threshold).unwrap_or_default().fates;
+    let [matched, lumped, split, both] = lumping.at(marks.threshold).unwrap_or_default().fates;
     Figure {
         title: format!("What becomes of the {taxa} at each threshold"),
         description: format!(
             "Line chart of {taxa} by threshold. At {}, {matched} are matched, {lumped} lumped, \
              {split} split and {both} both.",
             words::threshold(marks.threshold)
-        ),
-        table: lumping.table(),
-        drawing: Box::new(chart),
-    }
-}
-
-/// The share of genomes, and of species, that are split against the share of species lumped.
-pub fn tradeoff(lumping: &Lumping, marks: &Marks) -> Figure {
-    let taxa = lumping.rank.plural();
-    let counts: Vec<_> = (lumping.counts.iter())
-        .filter_map(|&(at, count)| Some((at, count?)))
-        .collect();
-    let splits = |count: &FateCount| [count.genome_share(), count.share(Fate::Split)];
-    let axis = |label: &str, share: &dyn Fn(&FateCount) -> f64| {
-        let most = counts
-            .iter()
-            .map(|(_, count)| share(count))
-            .fold(0.05, f64::max);
-        Axis::percent(label, 0.0, (10.0 * most).ceil() * 10.0)
-    };
-    let mut chart = Chart::new(
-        axis(&words::capital(format!("{taxa} lumped")), &|count| {
-            count.share(Fate::Lumped)
-        }),
-        axis("Split across OTUs", &|count| {
-            splits(count)[0].max(splits(count)[1])
-        }),
-    );
-    let says = |count: &FateCount| {
-        let [genomes, species] = splits(count).map(words::percent);
-        let lumped = words::percent(count.share(Fate::Lumped));
-        format!("{lumped} of {taxa} lumped\n{species} of {taxa} split\n{genomes} of genomes split")
-    };
-    let series = [
-        ("Genomes split".to_owned(), Style::nth(3)),
-        (words::capital(format!("{taxa} split")), Fate::Split.into()),
-    ];
-    let mut now = Vec::new();
-    for (kind, (name, style)) in series
-        .into_iter()
-        .enumerate()
-        .skip(usize::from(!lumping.has_paralogs()))
-    {
-        let place = |count: &FateCount| {
-            (
-                100.0 * count.share(Fate::Lumped),
-                100.0 * splits(count)[kind],
-            )
-        };
-        let points = counts.iter().map(|(at, count)| {
-            let hint = Hint::new(format!("At {}\n{}", words::threshold(*at), says(count)));
-            (
-                place(count),
-                Some(hint.selecting(Select::key("threshold", at))),
-            )
-        });
-        chart.layers.extend([
-            Layer::new(
-                "",
-                style,
-                Shape::Guide(counts.iter().map(|it| place(&it.1)).collect()),
-            ),
-            Layer::new(&name, style, Shape::Scatter(points.collect())),
-        ]);
-        now.extend(count_at(lumping, marks.threshold).map(|count| (place(&count), None)));
-    }
-    let slider = format!("At {}", words::threshold(marks.threshold));
-    chart
-        .layers
-        .push(Layer::new(&slider, Ink::Accent, Shape::Scatter(now)).strong(true));
-    let at = |threshold| {
-        let said = says(&count_at(lumping, threshold)?).replace('\n', ", ");
-        Some(format!(" At {}: {said}.", words::threshold(threshold)))
-    };
-    Figure {
-        title: "Less lumping costs more splitting".to_owned(),
-        description: format!(
-            "Chart of splitting against lumping, with a point for each threshold.{}{}",
-            at(marks.threshold).unwrap_or_default(),
-            at(Threshold::MAX).unwrap_or_default()
         ),
         table: lumping.table(),
         drawing: Box::new(chart),

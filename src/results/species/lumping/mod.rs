@@ -20,12 +20,23 @@ pub struct FateCount {
     pub by_strains: u32,
     pub genomes: u32,
     pub split_genomes: u32,
+    /// The OTUs that have a known species, and those that have several.
+    pub otus: u32,
+    pub lumping_otus: u32,
 }
 
 impl FateCount {
     /// Counts the fates of some species.
     pub fn new(species: &[SpeciesFate]) -> Self {
-        species.iter().fold(Self::default(), |mut count, one| {
+        let mut otus = Vec::from_iter(species.iter().flat_map(|one| &one.otus).map(|otu| otu.0));
+        otus.arrange();
+        let species_counts = || otus.chunk_by(u32::eq).map(<[u32]>::len);
+        let start = Self {
+            otus: species_counts().count() as u32,
+            lumping_otus: species_counts().filter(|&count| count > 1).count() as u32,
+            ..Self::default()
+        };
+        species.iter().fold(start, |mut count, one| {
             count.fates[one.fate as usize] += 1;
             count.by_paralogs += u32::from(one.split_genomes > 0);
             count.by_strains += u32::from(one.strains_apart);
@@ -46,6 +57,11 @@ impl FateCount {
             / f64::from(self.species())
     }
 
+    /// The share of OTUs that lump several species.
+    pub fn otu_share(&self) -> f64 {
+        f64::from(self.lumping_otus) / f64::from(self.otus)
+    }
+
     /// The share of genomes that are split.
     pub fn genome_share(&self) -> f64 {
         f64::from(self.split_genomes) / f64::from(self.genomes)
@@ -64,6 +80,11 @@ pub struct Lumping {
 }
 
 impl Lumping {
+    /// The counts at one threshold, if there are any.
+    pub fn at(&self, threshold: Threshold) -> Option<FateCount> {
+        self.counts.iter().find(|count| count.0 == threshold)?.1
+    }
+
     /// Whether any genome has several copies of the gene.
     pub fn has_paralogs(&self) -> bool {
         self.variation.iter().any(|(_, pairs)| pairs[0] > 0)

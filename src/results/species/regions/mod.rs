@@ -167,10 +167,18 @@ impl Resolution {
         let failing = self.primers.iter().filter(|primer| primer.fails());
         let failing = Vec::from_iter(failing.map(|primer| {
             let judged = primer.fits() + primer.misses();
-            format!("{} ({} of {})", primer.name, words::count(primer.misses().into()), words::count(judged.into()))
+            format!(
+                "{} ({} of {})",
+                primer.name,
+                words::count(primer.misses().into()),
+                words::count(judged.into())
+            )
         }));
         let missing = (!failing.is_empty()).then(|| {
-            format!("These primers miss many of the records that have their site: {}.", failing.join(", "))
+            format!(
+                "These primers miss many of the records that have their site: {}.",
+                failing.join(", ")
+            )
         });
         [
             (lacking > 0).then(|| {

@@ -15,8 +15,8 @@ pub struct Route {
     pub name: &'static str,
     /// The keys that it adds to the address.
     pub keys: &'static [Key],
-    /// Whether the user's files can be chosen in it.
-    pub takes_data: bool,
+    /// Whether the user's files can be chosen in it, while it is open. Reactive.
+    pub takes_data: fn() -> bool,
     /// Whether it shows the algorithms that are not among the paper's five.
     pub has_every_method: bool,
     /// Whether it needs the identities of all pairs.

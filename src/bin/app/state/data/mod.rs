@@ -25,7 +25,7 @@ pub use analysis::Analysis;
 pub use reading::{Reading, Refused};
 pub use reference::{
     Loaded, estimate, example_ready, genome_curves, load_reference, loaded, own_reference,
-    rests_on_own_reference, set_reference,
+    paper_evidence, rests_on_own_reference, set_reference,
 };
 pub use source::{Source, own_sources, settings, source};
 pub use stash::open_files;

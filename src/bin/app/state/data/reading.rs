@@ -201,7 +201,7 @@ impl Data {
             _ => String::new(),
         });
         // Lessons and the views around them do not show the user's data, so new files leave them.
-        match untrack(|| !LESSON.is_set() && route::of(&Current).takes_data) {
+        match untrack(|| !LESSON.is_set() && (route::of(&Current).takes_data)()) {
             true if trial.set.is_some() => address::correct(&select),
             true => address::go(&select),
             false => address::go(&select.with(LESSON.name, "").with(VIEW.name, "")),

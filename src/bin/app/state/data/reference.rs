@@ -6,6 +6,7 @@ use leptos::prelude::*;
 use otulab::{
     input::{FilesId, examples},
     reference::Reference,
+    results::paper::{Evidence, GatherEvidence},
     results::{CountGenomePairs, Estimate, EstimateSpecies, GenomeCurves, Run},
     settings::Region,
 };
@@ -64,6 +65,26 @@ pub async fn genome_curves(region: Region) -> Result<GenomeCurves, Failure> {
     load_example(GenomeCurves::EXAMPLE).await?;
     backend()
         .ask(&Run::default(), CountGenomePairs { region })
+        .await
+}
+
+/// The evidence for the paper's claims from the examples.
+pub async fn paper_evidence() -> Result<Evidence, Failure> {
+    if let Some(evidence) = backend().precomputed::<GatherEvidence>("paper").await {
+        return Ok(evidence);
+    }
+    for name in Evidence::EXAMPLES.into_iter().chain([Reference::EXAMPLE]) {
+        load_example(name).await?;
+    }
+    let template = backend().template().await?;
+    backend()
+        .ask(
+            &Run::default(),
+            GatherEvidence {
+                is_own: false,
+                template,
+            },
+        )
         .await
 }
 

@@ -223,7 +223,7 @@ fn ways_in(analysis: &Analysis) -> AnyView {
                 "Learn what an OTU is, in five minutes.",
             ),
             way(
-                paragraph("[See the paper](?view=optima)"),
+                paragraph("[See the paper](?view=paper)"),
                 "Check the claims of Edgar (2018) on real genomes.",
             ),
             way(

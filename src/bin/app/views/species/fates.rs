@@ -5,6 +5,7 @@ use otulab::{
     plot::{Figure, Marks},
     results::{
         self as draw, CountFates, Fate, FateCount, Fates, FatesAt, Lumping, PairsOf, Selected,
+        paper::{Tradeoff, tradeoff},
     },
 };
 
@@ -194,39 +195,15 @@ fn story(shown: &Selected, fates: &Fates, places: &[usize]) -> String {
 /// The counts across the sweep, and the case for and against ZOTUs.
 fn sweep(analysis: &Analysis) -> AnyView {
     let asked = ask(analysis, |_| Some(CountFates { method: method() }));
-    let (rank, taxa) = (analysis.rank(), analysis.rank().plural());
     let chart = |id, caption: Text, draw: fn(&Lumping, &Marks) -> Figure| {
         let make = move |analysis: &Analysis| Some(draw(&asked.get()?.answer, &analysis.marks()));
         figure(id, caption, analysis.with(make))
-    };
-    let zotus = move || {
-        let Some((_, Some(count))) = asked.get().and_then(|it| it.answer.counts.last().copied())
-        else {
-            return String::new();
-        };
-        let [lumped, split, genomes] = [
-            count.share(Fate::Lumped),
-            count.share(Fate::Split),
-            count.genome_share(),
-        ]
-        .map(words::percent);
-        let has_paralogs = asked.get().is_some_and(|it| it.answer.has_paralogs());
-        let genomes = if has_paralogs {
-            format!(" and {genomes} of genomes")
-        } else {
-            String::new()
-        };
-        format!(
-            "A point for each threshold. At 100%, where OTUs are [[ZOTU|ZOTUs (ASVs)]], {lumped} of {taxa} are still lumped, \
-             while {split} of {taxa}{genomes} are split."
-        )
     };
     let copies = analysis.with(move |analysis| {
         let Some(answered) = asked.get() else {
             return String::new();
         };
-        let count = answered.answer.counts.iter().find(|it| it.0 == analysis.threshold());
-        match count.and_then(|it| it.1).filter(|_| answered.answer.has_paralogs()) {
+        match answered.answer.at(analysis.threshold()).filter(|_| answered.answer.has_paralogs()) {
             Some(count) => format!(
                 "At {}, [[paralogs]] split {}, and strains split {}.",
                 words::threshold(analysis.threshold()),
@@ -248,20 +225,24 @@ fn sweep(analysis: &Analysis) -> AnyView {
                     "Choose a threshold to move the slider there.".into(),
                     draw::fate_counts,
                 ),
-                chart("species-tradeoff", zotus.into(), draw::tradeoff),
                 chart("species-paralogs", copies.into(), draw::paralogs),
-                stack(vec![
-                    paragraph(format!(
-                        "**For ZOTUs.** Lumping cannot be undone: once two {taxa} share an OTU, nothing later can tell them \
-                         apart. A ZOTU lumps as little as the sequence allows, and means the same in every study."
-                    )),
-                    paragraph(format!(
-                        "**Against them.** Strains of one {rank} differ, and so do the copies of the gene within one genome. At \
-                         100% each variant counts as another organism, which inflates diversity. The paper holds this to be \
-                         the lesser harm, since splits can be merged later."
-                    )),
-                ]),
+                // The figure's place is with the paper, but saved embeds and lessons name it here.
+                live(move || {
+                    let draw = move || {
+                        let lumping = asked.get()?.answer.clone();
+                        Some(tradeoff(&[Tradeoff {
+                            is_v4: None,
+                            lumping,
+                            by_probability: None,
+                        }]))
+                    };
+                    (EMBED.is_set() || LESSON.is_set())
+                        .then(|| figure("species-tradeoff", "", draw))
+                }),
             ]),
+            paragraph(
+                "[The paper and the reply to it](?view=paper&mine=1) weigh this splitting against the lumping.",
+            ),
         ],
     )
 }

@@ -33,9 +33,7 @@ fn body(analysis: &Analysis) -> AnyView {
     } else {
         &[]
     };
-    let is_wanted = results.optima.is_some()
-        && results.coverage.is_16s()
-        && !LESSON.is_set();
+    let is_wanted = results.optima.is_some() && results.coverage.is_16s() && !LESSON.is_set();
     let species_otus = analysis.estimate_if(is_wanted && analysis.rank() == otulab::Rank::Species);
     let mut figures: Vec<_> = metrics
         .iter()

@@ -1,0 +1,448 @@
+//! The paper's claims, and the checks that each must pass.
+
+use super::{Evidence, Trial};
+use crate::{
+    plot::words,
+    results::{Conspecific, Optima, Optimum, Published, Results, prelude::*},
+};
+
+const CUSTOMARY: Threshold = Threshold::CONVENTIONAL;
+
+/// The pairs of the paper's databases that differ in one thing only.
+const CONTRASTS: [(&str, [Published; 2]); 3] = [
+    (
+        "Whole gene against V4",
+        [Published::HiQFL, Published::HiQV4],
+    ),
+    (
+        "Whole gene, all assemblies against one a species",
+        [Published::HiQFL, Published::HiQFL1],
+    ),
+    (
+        "V4, all assemblies against one a species",
+        [Published::HiQV4, Published::HiQV41],
+    ),
+];
+
+/// One claim of the paper, tested.
+pub struct Claim {
+    /// The last word of its figure's id.
+    pub id: &'static str,
+    /// The claim in our words.
+    pub statement: &'static str,
+    /// Where the paper makes it.
+    pub section: &'static str,
+    /// When a check passes.
+    pub rule: &'static str,
+    /// What data must have for a test of it.
+    pub needs: &'static str,
+    pub checks: Vec<Check>,
+}
+
+/// One comparison of our figure with the paper's.
+pub struct Check {
+    pub subject: String,
+    /// Empty where the paper gives no figure.
+    pub paper: String,
+    pub ours: String,
+    pub passes: bool,
+}
+
+/// How far the data bears a claim out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Support {
+    Reproduced,
+    Partly,
+    NotReproduced,
+    Untestable,
+}
+
+impl Support {
+    /// How a verdict follows from the checks.
+    pub const RULE: &str = "A claim is reproduced if all of its checks pass, partly reproduced if some pass, and not reproduced if none passes.";
+
+    pub fn label(self) -> &'static str {
+        [
+            "Reproduced",
+            "Partly reproduced",
+            "Not reproduced",
+            "Not testable on this data",
+        ][self as usize]
+    }
+}
+
+impl Claim {
+    pub fn verdict(&self) -> Support {
+        match self.checks.iter().filter(|check| check.passes).count() {
+            _ if self.checks.is_empty() => Support::Untestable,
+            0 => Support::NotReproduced,
+            passed if passed == self.checks.len() => Support::Reproduced,
+            _ => Support::Partly,
+        }
+    }
+}
+
+fn check(subject: impl ToString, paper: Option<String>, ours: String, passes: bool) -> Check {
+    Check {
+        subject: words::capital(subject),
+        paper: paper.unwrap_or_default(),
+        ours,
+        passes,
+    }
+}
+
+/// Tests every claim.
+pub fn claims(evidence: &Evidence) -> Vec<Claim> {
+    const SPECIES: &str = "sequences of known species";
+    const CONTRAST: &str = "whole 16S genes of known species, or several assemblies of a species with all their copies";
+    let claim = |id, statement, section, rule, needs, checks| Claim {
+        id,
+        statement,
+        section,
+        rule,
+        needs,
+        checks,
+    };
+    vec![
+        claim(
+            "thresholds",
+            "The best threshold is above 97%: about 99% for the whole gene, and 100% for V4",
+            "Table 1 and §4.4",
+            "Five algorithms and four scores give 20 best thresholds. All 20 must be above 97%, and their median must be within half a point of the paper’s.",
+            "whole 16S genes or V4 sequences of known species",
+            thresholds(evidence),
+        ),
+        claim(
+            "algorithms",
+            "No algorithm is the best once its threshold is tuned",
+            "§3.1 and §4.2",
+            "No algorithm may lead on all four scores, and the algorithms’ peak scores must differ by less than 0.15.",
+            SPECIES,
+            on_each_table(evidence, algorithms),
+        ),
+        claim(
+            "metrics",
+            "The scores disagree on which threshold is best",
+            "§4.2",
+            "For most of the five algorithms, no single threshold may be the best by all four scores.",
+            SPECIES,
+            on_each_table(evidence, metrics),
+        ),
+        claim(
+            "data",
+            "The best threshold depends on the region and on the abundances of the species",
+            "§4.3",
+            "At least 5 of the 20 best thresholds must differ between the two datasets.",
+            CONTRAST,
+            dependence(evidence),
+        ),
+        claim(
+            "probability",
+            "The probability that a pair is one species depends on the data",
+            "Figure 1 and §3.2",
+            "At some identity with at least 30 pairs in each dataset, the two probabilities must differ by 10 points. The paper’s text gives no values.",
+            CONTRAST,
+            probabilities(evidence),
+        ),
+        claim(
+            "triplets",
+            "Adverse triplets are everywhere",
+            "§3.3",
+            "At 97%, the share of species that are in an adverse triplet must be at least half of the paper’s. Without species, the share is of sequences.",
+            "whole 16S genes, V4 sequences, or sequences without species",
+            triplets(evidence),
+        ),
+        claim(
+            "nast",
+            "Alignment to a template (NAST) underestimates identity",
+            "Figures 2 and 3, and §3.4",
+            "No pair may be more alike by NAST than by pairwise alignment, and more than half must be less alike.",
+            "16S sequences, of which some are at least 90% identical",
+            nast(evidence),
+        ),
+        claim(
+            "mcc",
+            "MCC_SW does not measure how well OTUs match species",
+            "§4.1",
+            "At 97%, no algorithm may reach a perfect MCC_SW, and the algorithm with the highest MCC_SW must not be the one that matches species best by MCC_sp.",
+            SPECIES,
+            mcc_sw(evidence),
+        ),
+        claim(
+            "zotus",
+            "Strains and paralogs split species, but ZOTUs are still the better choice",
+            "§4.5 and §4.6",
+            "At 100%, paralogs and strains must each split some species. In V4, more species must have exactly one OTU to themselves at 100% than at 97%.",
+            SPECIES,
+            zotus(evidence),
+        ),
+    ]
+}
+
+/// The trials that have best thresholds.
+fn scored(evidence: &Evidence) -> impl Iterator<Item = (&Trial, &Optima)> {
+    evidence
+        .trials
+        .iter()
+        .filter_map(|trial| Some((trial, trial.results.optima.as_ref()?)))
+}
+
+/// Applies one test to each of our tables of best thresholds, and to the paper's table that it resembles.
+fn on_each_table(evidence: &Evidence, test: fn(&Optima) -> (String, bool)) -> Vec<Check> {
+    let on_trial = |(trial, optima): (&Trial, &Optima)| {
+        let (ours, passes) = test(optima);
+        check(
+            trial.name(),
+            trial.like.map(|database| test(&database.optima()).0),
+            ours,
+            passes,
+        )
+    };
+    scored(evidence).map(on_trial).collect()
+}
+
+fn thresholds(evidence: &Evidence) -> Vec<Check> {
+    let on_trial = |(trial, optima): (&Trial, &Optima)| {
+        let both = [trial.like?.optima().consensus()?, optima.consensus()?];
+        let [paper, ours] = both.map(|all| {
+            let [median, lowest] = [all.median, all.lowest].map(words::threshold);
+            format!("median {median}, lowest {lowest}")
+        });
+        let is_near = both[0].median.tenths().abs_diff(both[1].median.tenths()) <= 5;
+        Some(check(
+            trial.name(),
+            Some(paper),
+            ours,
+            is_near && both[1].lowest > CUSTOMARY,
+        ))
+    };
+    scored(evidence).filter_map(on_trial).collect()
+}
+
+fn algorithms(optima: &Optima) -> (String, bool) {
+    let peaks = Metric::SPECIES.map(|metric| {
+        Method::ALL.map(|method| optima.get(method, metric).map_or(0.0, |best| best.value))
+    });
+    let leads = |own: usize| {
+        peaks
+            .iter()
+            .all(|row| (0..row.len()).all(|other| other == own || row[own] > row[other]))
+    };
+    let leader = (0..Method::ALL.len()).find(|&own| leads(own));
+    let range = |row: &[f64; 5]| {
+        row.iter().copied().fold(0.0, f64::max) - row.iter().copied().fold(1.0, f64::min)
+    };
+    let spread = peaks.iter().map(range).fold(0.0, f64::max);
+    let name = leader.map_or("none".to_owned(), |own| words::algorithm(Method::ALL[own]));
+    (
+        format!("{name} leads; peaks within {spread:.2}"),
+        leader.is_none() && spread < 0.15,
+    )
+}
+
+/// Whether no threshold is best in all of these cells.
+fn disagree(cells: &[Option<Optimum>]) -> bool {
+    let known = || cells.iter().flatten();
+    known().map(|best| best.lowest).max() > known().map(|best| best.threshold).min()
+}
+
+fn metrics(optima: &Optima) -> (String, bool) {
+    let is_torn =
+        |method: &&Method| disagree(&Metric::SPECIES.map(|metric| optima.get(**method, metric)));
+    let count = Method::ALL.iter().filter(is_torn).count();
+    (format!("for {count} of 5 algorithms"), count >= 3)
+}
+
+/// The contrasts for which there are both datasets.
+fn contrasts(
+    evidence: &Evidence,
+) -> impl Iterator<Item = (&'static str, [Published; 2], [&Results; 2])> {
+    CONTRASTS
+        .into_iter()
+        .filter_map(|(name, [a, b])| Some((name, [a, b], [evidence.like(a)?, evidence.like(b)?])))
+}
+
+fn dependence(evidence: &Evidence) -> Vec<Check> {
+    let moved = |a: &Optima, b: &Optima| {
+        let cells = Metric::SPECIES.into_iter().flat_map(|metric| {
+            Method::ALL.map(|method| [a, b].map(|table| table.get(method, metric)))
+        });
+        cells.filter(|pair| disagree(pair)).count()
+    };
+    let on_contrast = |(name, [first, second], [a, b]): (_, [Published; 2], [&Results; 2])| {
+        let counts = [
+            moved(&first.optima(), &second.optima()),
+            moved(a.optima.as_ref()?, b.optima.as_ref()?),
+        ];
+        let [paper, ours] = counts.map(|count| format!("{count} of 20 differ"));
+        Some(check(name, Some(paper), ours, counts[1] >= 5))
+    };
+    contrasts(evidence).filter_map(on_contrast).collect()
+}
+
+fn probabilities(evidence: &Evidence) -> Vec<Check> {
+    let widest = |a: &Conspecific, b: &Conspecific| {
+        let filled = a
+            .bins
+            .iter()
+            .zip(&b.bins)
+            .filter(|(x, y)| x.pairs.min(y.pairs) >= 30);
+        let both = filled.filter_map(|(x, y)| Some((x.span, x.probability()?, y.probability()?)));
+        both.max_by(|x, y| (x.1 - x.2).abs().total_cmp(&(y.1 - y.2).abs()))
+    };
+    let on_contrast = |(name, _, [a, b]): (_, _, [&Results; 2])| {
+        let (span, first, second) = widest(a.conspecific.as_ref()?, b.conspecific.as_ref()?)?;
+        let ours = format!(
+            "{} against {}, at {span}",
+            words::percent(first),
+            words::percent(second)
+        );
+        Some(check(name, None, ours, (first - second).abs() >= 0.1))
+    };
+    contrasts(evidence).filter_map(on_contrast).collect()
+}
+
+fn triplets(evidence: &Evidence) -> Vec<Check> {
+    let on_trial = |trial: &Trial| {
+        let (all, count) = (
+            &trial.results.triplets,
+            trial.results.triplets.get(CUSTOMARY)?,
+        );
+        // The paper counts with one assembly a species, so all assemblies serve only where that is missing.
+        let (paper, share) = match trial.like {
+            Some(Published::HiQFL) if evidence.like(Published::HiQFL1).is_some() => return None,
+            Some(Published::HiQV4) if evidence.like(Published::HiQV41).is_some() => return None,
+            Some(Published::HiQFL | Published::HiQFL1) => (0.31, all.species_share(count)?),
+            Some(Published::HiQV4 | Published::HiQV41) => (0.53, all.species_share(count)?),
+            None if trial.results.is_estimated() => (0.25, all.sequence_share(count)?),
+            None => return None,
+        };
+        Some(check(
+            trial.name(),
+            Some(words::percent(paper)),
+            words::percent(share),
+            share >= paper / 2.0,
+        ))
+    };
+    evidence.trials.iter().filter_map(on_trial).collect()
+}
+
+fn nast(evidence: &Evidence) -> Vec<Check> {
+    let Some(trial) = &evidence.nast else {
+        return Vec::new();
+    };
+    let ([lower, higher], pairs) = (
+        trial.lower_and_higher().map(|count| count as usize),
+        trial.pairs.len(),
+    );
+    let points = trial.points();
+    let below = points
+        .iter()
+        .filter(|pairs| pairs[0].nast < pairs[0].pairwise)
+        .count();
+    vec![
+        check(
+            "Pairs that NAST makes more alike",
+            Some("none".to_owned()),
+            format!("{higher} of {pairs}"),
+            higher == 0,
+        ),
+        check(
+            "Points below the diagonal",
+            Some("more than half".to_owned()),
+            format!("{below} of {}", points.len()),
+            2 * below > points.len(),
+        ),
+        check(
+            "Pairs that NAST makes less alike",
+            None,
+            format!("{lower} of {pairs}"),
+            2 * lower > pairs,
+        ),
+    ]
+}
+
+fn mcc_sw(evidence: &Evidence) -> Vec<Check> {
+    let on_trial = |(trial, _): (&Trial, _)| {
+        let score = |method, metric| trial.results.sweep.get(method, CUSTOMARY)?.get(metric);
+        let winner = |metric| {
+            let all = Method::ALL
+                .into_iter()
+                .filter_map(|method| Some((method, score(method, metric)?)));
+            all.max_by(|a, b| a.1.total_cmp(&b.1))
+        };
+        let (by_identity, by_species) = (winner(Metric::MccSw)?, winner(Metric::MccSp)?);
+        let is_misled = score(by_identity.0, Metric::MccSp)? < by_species.1;
+        let [first, second] = [by_identity.0, by_species.0].map(words::algorithm);
+        let ours = match is_misled {
+            true => format!(
+                "MCC_SW picks {first} ({:.2}), but species pick {second}",
+                by_identity.1
+            ),
+            false => format!(
+                "MCC_SW picks {first} ({:.2}), and so do species",
+                by_identity.1
+            ),
+        };
+        Some(check(
+            trial.name(),
+            None,
+            ours,
+            is_misled && by_identity.1 < 1.0,
+        ))
+    };
+    scored(evidence).filter_map(on_trial).collect()
+}
+
+fn zotus(evidence: &Evidence) -> Vec<Check> {
+    let mut checks = Vec::new();
+    if let Some(first) = evidence.tradeoffs.first()
+        && let Some(count) = first.lumping.at(Threshold::MAX)
+    {
+        let causes = [
+            ("paralogs", count.by_paralogs, first.lumping.has_paralogs()),
+            ("strains", count.by_strains, count.genomes > count.species()),
+        ];
+        for (cause, split, _) in causes.into_iter().filter(|cause| cause.2) {
+            let ours = format!(
+                "{split} of {}",
+                words::ranked(count.species(), first.lumping.rank)
+            );
+            checks.push(check(
+                format!("{}, split by {cause}", first.name()),
+                None,
+                ours,
+                split > 0,
+            ));
+        }
+    }
+    for (trial, _) in scored(evidence) {
+        let matched = |threshold| {
+            trial
+                .results
+                .sweep
+                .get(Method::default(), threshold)?
+                .get(Metric::Bij)
+        };
+        if let Some(database @ (Published::HiQV4 | Published::HiQV41)) = trial.like
+            && let Some((zotus, otus)) = matched(Threshold::MAX).zip(matched(CUSTOMARY))
+        {
+            let paper = database
+                .optima()
+                .get(Method::default(), Metric::Bij)
+                .map(|best| format!("{} at {best}", words::percent(best.value)));
+            let ours = format!(
+                "{} at 100%, {} at 97%",
+                words::percent(zotus),
+                words::percent(otus)
+            );
+            checks.push(check(
+                format!("{}: species that match", trial.name()),
+                paper,
+                ours,
+                zotus > otus,
+            ));
+        }
+    }
+    checks
+}
