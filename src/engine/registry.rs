@@ -83,7 +83,7 @@ registry! {
     [ReadFeatures, ListGenes, CheckMock],
     [ListSpecies, Simulate, SimulateFiles],
     [SumFiles, GatherChapters, WriteFile],
-    [Find, Resolve],
+    [Find, Resolve, ReadSubmissions],
 }
 
 /// Kept out of line: a browser compiles a function whole when it is first called.

@@ -9,7 +9,9 @@
 //! # Ok::<(), String>(())
 //! ```
 
+pub mod class;
 mod read;
+pub mod sheet;
 #[cfg(test)]
 mod tests;
 
@@ -21,14 +23,21 @@ pub struct Lesson {
     pub summary: String,
     /// At least one.
     pub steps: Vec<Step>,
+    /// The mistakes that it can be read in spite of, each with its line.
+    pub warnings: Vec<String>,
 }
 
 /// One idea and one thing to do. Texts are [prose](crate::plot::prose), a line a paragraph.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Step {
-    /// Where its heading stands, from 1.
-    pub line: usize,
+    pub lines: Lines,
     pub title: String,
+    /// The name under which its answers are stored. It is the title, unless the lesson gives another.
+    pub id: String,
+    /// Whether its question is marked, and so is no prediction.
+    pub is_check: bool,
+    /// Query strings, of which each student gets one on top of `set`.
+    pub cases: Vec<String>,
     /// The query string of the page at the start of the step.
     pub set: String,
     /// The parts of the view that are shown from the start, and after the prediction.
@@ -48,6 +57,43 @@ pub struct Step {
     /// The keys that the text does not depend on.
     pub free: Vec<String>,
     pub why: String,
+}
+
+/// The lines of the file that a step is made of, for the messages about its mistakes.
+#[derive(Clone, Debug, Default)]
+pub struct Lines(Vec<Line>);
+
+#[derive(Clone, Debug)]
+struct Line {
+    number: usize,
+    /// The heading or field that it is part of.
+    field: &'static str,
+    text: String,
+}
+
+/// A step is the same step wherever it is written.
+impl PartialEq for Lines {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl Lines {
+    /// A message that starts with the number of the line at fault. That is the first line that is part of one of
+    /// these `fields`, or of any field if none is given, and that has the `text`. Failing that, it is the step's heading.
+    pub fn blame(&self, fields: &[&str], text: &str, fault: &str) -> String {
+        let own = || {
+            self.0
+                .iter()
+                .filter(|line| fields.is_empty() || fields.contains(&line.field))
+        };
+        let has =
+            |text: &str| own().find(|line| line.text.to_lowercase().contains(&text.to_lowercase()));
+        // The text may run over two lines.
+        let found = has(text).or_else(|| has(text.split(' ').next()?));
+        let line = found.or_else(|| self.0.iter().find(|line| line.field == "##"));
+        format!("Line {}: {fault}", line.map_or(1, |line| line.number))
+    }
 }
 
 /// A possible prediction.
@@ -86,6 +132,41 @@ impl Step {
         values
     }
 
+    /// Every `[[term]]` of its texts.
+    pub fn terms(&self) -> Vec<String> {
+        let mut step = self.clone();
+        let marked = step.texts().flat_map(|text| text.split("[[").skip(1));
+        marked
+            .filter_map(|rest| Some(rest.split([']', '|']).next()?.to_owned()))
+            .collect()
+    }
+
+    /// The step as one student gets it. The student's id picks the case, and `{$key}` becomes that key's value.
+    pub fn drawn(&self, student: &str) -> Self {
+        // This is FNV-1a. It must never change, or handed-in answers would be marked against other cases.
+        let text = format!("{}\n{}", student_key(student), self.id);
+        let hash = text.bytes().fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| {
+            (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
+        });
+        self.with_case((hash >> 32) as usize % self.cases.len().max(1))
+    }
+
+    /// The step with one of its cases, if it has any.
+    pub fn with_case(&self, case: usize) -> Self {
+        let set = query(&format!(
+            "{} {}",
+            self.set,
+            self.cases.get(case).map_or("", String::as_str)
+        ));
+        let mut step = self.clone();
+        for (key, value) in set.rsplit('&').filter_map(|pair| pair.split_once('=')) {
+            let (hole, value) = (format!("{{${key}}}"), value.replace('+', " "));
+            step.texts()
+                .for_each(|text| *text = text.replace(&hole, &value));
+        }
+        Self { set, ..step }
+    }
+
     /// With each of its [`values`](Self::values) written out. Fails if it then has no right answer.
     pub fn filled(&self, value: &dyn Fn(&str) -> String) -> Result<Self, String> {
         let mut step = self.clone();
@@ -97,13 +178,19 @@ impl Step {
         }
         step.then = query(&step.then);
         if !step.answer.is_empty() && number(&step.answer).is_none() {
-            return Err(format!("The answer “{}” is not a number.", step.answer));
+            let fault = format!("The answer “{}” is not a number.", step.answer);
+            return Err(self.lines.blame(&["answer"], "", &fault));
         }
-        for choice in &step.choices {
-            holds(&choice.right)?;
+        for (choice, written) in step.choices.iter().zip(&self.choices) {
+            holds(&choice.right)
+                .map_err(|fault| self.lines.blame(&["right"], &written.right, &fault))?;
         }
         if !step.choices.is_empty() && step.solution().is_none() {
-            return Err("None of the choices is right for this data.".to_owned());
+            return Err(self.lines.blame(
+                &["right"],
+                "",
+                "None of the choices is right for this data.",
+            ));
         }
         Ok(step)
     }
@@ -147,7 +234,9 @@ impl Step {
         let is_near = |(given, answer): (f64, f64)| (given - answer).abs() <= self.within + 1e-9;
         Some(match self.choices.iter().find(|it| it.text == given) {
             Some(choice) => holds(&choice.right) == Ok(true),
-            None => number(given).zip(number(&self.answer)).is_some_and(is_near),
+            None => as_meant(given, &self.answer)
+                .zip(number(&self.answer))
+                .is_some_and(is_near),
         })
     }
 }
@@ -173,6 +262,33 @@ pub fn number(text: &str) -> Option<f64> {
     let is_grouped = parts.next() != Some("0") && parts.all(|digits| digits.len() == 3);
     let plain = text.replace(',', if is_grouped { "" } else { "." });
     plain.parse().ok().filter(|number: &f64| number.is_finite())
+}
+
+/// The number that a student means. Where the answer is a percentage, a fraction such as 0.95 means 95%.
+fn as_meant(given: &str, answer: &str) -> Option<f64> {
+    let value = number(given)?;
+    let is_fraction =
+        answer.ends_with('%') && !given.contains('%') && value <= 1.0 && given.contains(['.', ',']);
+    Some(if is_fraction {
+        (1e8 * value).round() / 1e6
+    } else {
+        value
+    })
+}
+
+/// A student's id, without the letter case and the spaces that may differ each time that it is typed.
+pub fn student_key(id: &str) -> String {
+    id.to_lowercase().replace(char::is_whitespace, "")
+}
+
+/// Whether a text is probably a lesson, and no file of data.
+pub fn is_lesson(text: &str) -> bool {
+    let mut lines = text
+        .trim_start_matches('\u{feff}')
+        .split(['\n', '\r'])
+        .map(|line| line.trim().to_lowercase());
+    lines.clone().any(|line| line.starts_with('#'))
+        && lines.any(|line| line.starts_with("set") && line.contains('='))
 }
 
 /// Whether two values are the same number or, in any letter case and spacing, the same text.

@@ -2,16 +2,16 @@
 
 use std::str::FromStr;
 
-use super::{Choice, Lesson, Step, number, query};
+use super::{Choice, Lesson, Line, Lines, Step, number, query};
 
-const FIELDS: [&str; 14] = [
+const FIELDS: [&str; 17] = [
     "set", "show", "reveal", "say", "ask", "choice", "right", "answer", "within", "do", "then",
-    "same", "free", "why",
+    "same", "free", "why", "id", "check", "case",
 ];
 
 /// A heading or a field, with the lines that continue it.
 struct Part {
-    line: usize,
+    lines: Vec<Line>,
     /// `#`, `##` or one of [`FIELDS`].
     kind: &'static str,
     text: String,
@@ -24,7 +24,7 @@ impl Part {
     }
 
     fn fault(&self, fault: &str) -> String {
-        format!("Line {}: {fault}", self.line)
+        format!("Line {}: {fault}", self.lines[0].number)
     }
 }
 
@@ -44,21 +44,64 @@ fn opening(line: &str) -> Option<(&'static str, &str)> {
     Some((field, rest))
 }
 
-fn parts(text: &str) -> Result<Vec<Part>, String> {
+/// The field that a line would start, had its colon not been forgotten. Sentences start with these words
+/// too, so the rest of the line must look like that field's content.
+fn without_colon<'a>(line: &'a str, parts: &[Part]) -> Option<(&'static str, &'a str)> {
+    let (word, rest) = line
+        .split_once(' ')
+        .filter(|_| line.starts_with(char::is_uppercase))?;
+    let field = *FIELDS
+        .iter()
+        .find(|field| field.eq_ignore_ascii_case(word))?;
+    let mut of_step = parts.iter().rev().take_while(|part| part.kind != "##");
+    let is_asked = of_step.any(|part| ["ask", "check"].contains(&part.kind));
+    let last = parts.last()?;
+    let is_meant = match field {
+        "set" | "then" | "case" => rest.split(' ').next()?.contains('='),
+        "show" | "reveal" | "free" => {
+            !last.is_prose()
+                && rest
+                    .split(',')
+                    .all(|name| !name.trim().contains([' ', '.']))
+        }
+        "answer" | "right" | "same" | "within" => {
+            is_asked
+                && last.kind != "why"
+                && (rest == "yes"
+                    || rest.starts_with(|first: char| first == '{' || first.is_ascii_digit()))
+        }
+        "ask" | "check" => !is_asked && rest.starts_with(char::is_uppercase),
+        "choice" | "do" | "why" => is_asked && last.kind != "why" && !rest.ends_with('?'),
+        _ => false,
+    };
+    is_meant.then_some((field, rest))
+}
+
+fn parts(text: &str, warnings: &mut Vec<String>) -> Result<Vec<Part>, String> {
     let (mut parts, mut after_blank) = (Vec::<Part>::new(), false);
     let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
-    for (line, written) in (1..).zip(text.split(['\n', '\r'])) {
+    for (number, written) in (1..).zip(text.split(['\n', '\r'])) {
         let words: Vec<_> = written.split_whitespace().collect();
         let written = words.join(" ");
-        match (opening(&written), parts.last_mut()) {
+        let start = opening(&written).or_else(|| {
+            let field = without_colon(&written, &parts)?;
+            warnings.push(format!(
+                "Line {number}: “{}” lacks its colon, and was read as if it had one.",
+                words[0]
+            ));
+            Some(field)
+        });
+        let part = |kind, text: &str| Part {
+            kind,
+            text: text.trim().to_owned(),
+            lines: Vec::new(),
+        };
+        match (start, parts.last_mut()) {
             _ if written.is_empty() => {}
-            (Some((kind, rest)), _) => {
-                let text = rest.trim().to_owned();
-                parts.push(Part { line, kind, text });
-            }
+            (Some((kind, rest)), _) => parts.push(part(kind, rest)),
             (None, Some(last)) if is_misspelt(words[0]) && (after_blank || !last.is_prose()) => {
                 return Err(format!(
-                    "Line {line}: “{}” is no field. Use one of {}; or, if it starts a sentence, \
+                    "Line {number}: “{}” is no field. Use one of {}; or, if it starts a sentence, \
                      put “Say:” before it.",
                     words[0],
                     FIELDS.join(", ")
@@ -69,15 +112,22 @@ fn parts(text: &str) -> Result<Vec<Part>, String> {
             }
             (None, Some(last))
                 if after_blank
-                    || ["#", "##", "set", "show", "reveal", "free"].contains(&last.kind) =>
+                    || ["#", "##", "set", "show", "reveal", "free", "id", "case"]
+                        .contains(&last.kind) =>
             {
-                let (kind, text) = ("say", written.clone());
-                parts.push(Part { line, kind, text });
+                parts.push(part("say", &written));
             }
             (None, Some(last)) => last.text.extend([" ", &written]),
-            (None, None) => return Err(format!("Line {line}: Start with “# ” and the title.")),
+            (None, None) => return Err(format!("Line {number}: Start with “# ” and the title.")),
         }
         after_blank = written.is_empty();
+        if let Some(last) = parts.last_mut().filter(|_| !after_blank) {
+            last.lines.push(Line {
+                number,
+                field: last.kind,
+                text: written,
+            });
+        }
     }
     Ok(parts)
 }
@@ -93,7 +143,8 @@ impl FromStr for Lesson {
     /// The error names the line.
     fn from_str(text: &str) -> Result<Self, String> {
         let (mut lesson, mut shared) = (Self::default(), String::new());
-        for part in parts(text)? {
+        let mut shared_lines = Vec::new();
+        for part in parts(text, &mut lesson.warnings)? {
             let mut braces = part
                 .text
                 .matches(['{', '}'])
@@ -109,13 +160,16 @@ impl FromStr for Lesson {
                 }
                 ("#", _) => return Err(part.fault("There is a title already. A step has “## ”.")),
                 ("##", _) => lesson.steps.push(Step {
-                    line: part.line,
+                    lines: Lines([&part.lines[..], &shared_lines].concat()),
                     title: part.text,
                     set: shared.clone(),
                     ..Step::default()
                 }),
                 ("say", None) => lesson.summary += &part.text.replace('\n', " "),
-                ("set", None) => shared = query(&format!("{shared} {}", query(&part.text))),
+                ("set", None) => {
+                    shared = query(&format!("{shared} {}", query(&part.text)));
+                    shared_lines.extend(part.lines);
+                }
                 (_, None) => return Err(part.fault("This belongs in a step, under “## ”.")),
                 (_, Some(step)) => step.take(&part).map_err(|fault| part.fault(fault))?,
             }
@@ -123,16 +177,27 @@ impl FromStr for Lesson {
         if lesson.steps.is_empty() {
             return Err("It has no step. Start one with “## ” and its title.".to_owned());
         }
-        for step in &lesson.steps {
-            step.check()
-                .map_err(|fault| format!("Line {}: {fault}", step.line))?;
+        let mut ids = Vec::new();
+        for step in &mut lesson.steps {
+            step.check()?;
+            if ids.contains(&step.id) {
+                return Err(step
+                    .lines
+                    .blame(&["id"], "", "An earlier step has this id."));
+            } else if step.id.is_empty() {
+                let numbered = (2..).map(|number| format!("{} ({number})", step.title));
+                let mut names = [step.title.clone()].into_iter().chain(numbered);
+                step.id = names.find(|name| !ids.contains(name)).unwrap_or_default();
+            }
+            ids.push(step.id.clone());
         }
         Ok(lesson)
     }
 }
 
 impl Step {
-    fn take(&mut self, Part { kind, text, .. }: &Part) -> Result<(), &'static str> {
+    fn take(&mut self, Part { kind, text, lines }: &Part) -> Result<(), &'static str> {
+        self.lines.0.extend_from_slice(lines);
         let once = |field: &mut String| match std::mem::replace(field, text.clone()).is_empty() {
             true => Ok(()),
             false => Err("This field is given twice."),
@@ -149,7 +214,12 @@ impl Step {
             "free" => self.free.extend(names.map(str::to_ascii_lowercase)),
             "say" if self.say.is_empty() => self.say.clone_from(text),
             "say" => self.say.extend(["\n", text]),
-            "ask" => once(&mut self.ask)?,
+            "ask" | "check" => {
+                self.is_check = *kind == "check";
+                once(&mut self.ask)?;
+            }
+            "id" => once(&mut self.id)?,
+            "case" => self.cases.push(query(text)),
             "choice" if text.contains("[[") || text.contains("](") => {
                 return Err("A choice is a button, and can hold no link and no term.");
             }
@@ -175,40 +245,72 @@ impl Step {
         Ok(())
     }
 
-    fn check(&self) -> Result<(), &'static str> {
+    /// Finds the fields that do not go together.
+    fn check(&self) -> Result<(), String> {
         let (has_choices, has_answer) = (!self.choices.is_empty(), !self.answer.is_empty());
-        let faults = [
+        let has_view = self
+            .set
+            .split('&')
+            .any(|pair| pair.to_ascii_lowercase().starts_with("view="));
+        let faults: [(bool, &[&str], &str); _] = [
             (
-                !self
-                    .set
-                    .split('&')
-                    .any(|pair| pair.to_ascii_lowercase().starts_with("view=")),
+                !has_view,
+                &["set"],
                 "This step names no view. Add a line such as “Set: view=tree”.",
             ),
             (
                 has_choices && has_answer,
+                &["answer"],
                 "Give this step choices or an answer, not both.",
             ),
             (
                 (has_choices || has_answer) && self.ask.is_empty(),
+                &["choice", "answer"],
                 "This step has an answer but no “Ask:”.",
             ),
             (
-                has_choices && self.choices.iter().all(|it| it.right.is_empty()),
+                has_choices && self.choices.iter().all(|choice| choice.right.is_empty()),
+                &["choice"],
                 "No choice of this step has a “Right:” under it.",
             ),
             (
                 !self.then.is_empty() && self.action.is_empty(),
+                &["then"],
                 "This step waits for its “Then:”, but has no “Do:” that tells the student what to do.",
             ),
             (
                 !self.same.is_empty() && self.then.is_empty(),
+                &["same"],
                 "This step has a “Same:” but no “Then:” to compare with.",
             ),
+            (
+                self.is_check && !has_choices && !has_answer,
+                &["check"],
+                "A check is marked, so it needs choices or an “Answer:”.",
+            ),
+            (
+                self.is_check && !self.action.is_empty(),
+                &["do"],
+                "A check ends with its answer, so it cannot have a “Do:”.",
+            ),
+            (
+                !self.is_check && !self.cases.is_empty(),
+                &["case"],
+                "Only a step with a “Check:” can have cases.",
+            ),
         ];
-        faults
-            .iter()
-            .find(|fault| fault.0)
-            .map_or(Ok(()), |fault| Err(fault.1))
+        if let Some((_, fields, fault)) = faults.into_iter().find(|fault| fault.0) {
+            return Err(self.lines.blame(fields, "", fault));
+        }
+        let mut values =
+            (0..self.cases.len().max(1)).flat_map(|case| self.with_case(case).values());
+        match values.find(|value| value.starts_with('$')) {
+            Some(key) => Err(self.lines.blame(
+                &[],
+                &key,
+                &format!("“Set:” or every “Case:” must give the key “{}”.", &key[1..]),
+            )),
+            None => Ok(()),
+        }
     }
 }

@@ -92,6 +92,13 @@ impl Canvas {
         }
     }
 
+    /// An invisible strip by which the threshold's line can be dragged. `span` is the identity that its width stands for.
+    pub fn grip(&mut self, from: Point, to: Point, span: f64) {
+        if self.targets {
+            self.block(from, to, &[("fill", &"transparent"), ("data-grip", &span)]);
+        }
+    }
+
     /// A line through `points`.
     pub fn line(&mut self, points: &[Point], stroke: Stroke) {
         self.lines(&[points], stroke);

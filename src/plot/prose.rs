@@ -24,6 +24,24 @@ pub fn literal(text: &str) -> String {
     escaped
 }
 
+/// The words of some prose, without its emphasis and the brackets of its terms. It undoes [`literal`].
+pub fn plain(mut text: &str) -> String {
+    let mut words = String::new();
+    while let Some(first) = text.chars().next() {
+        let mut rest = text[first.len_utf8()..].chars();
+        if let Some((term, after)) = between(text, "[[", "]]") {
+            words += term.rsplit('|').next().unwrap_or(term);
+            rest = after.chars();
+        } else if first == '\\' {
+            words.extend(rest.next());
+        } else if !matches!(first, '*' | '`') {
+            words.push(first);
+        }
+        text = rest.as_str();
+    }
+    words
+}
+
 impl Markup {
     /// Writes a sentence or a paragraph of [prose](super::prose).
     pub fn prose(&mut self, mut text: &str) -> &mut Self {

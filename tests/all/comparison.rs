@@ -57,7 +57,20 @@ fn compare_gives_the_range_and_every_nearest_species() {
     // Dozens of staphylococci share this V4, so it says little.
     let [low, own, high] = ["probability_low", "probability", "probability_high"]
         .map(|it| row[it].parse::<f64>().unwrap());
-    assert!(low <= own && own <= high && own < 0.35, "{row:?}");
+    assert!(low <= own && own <= high, "{row:?}");
+    let counted = [
+        "conspecific",
+        "--example=familiar",
+        "--region=v4",
+        "--taxon=Staphylococcus",
+    ];
+    let truth: f64 = rows(&otulab(&counted)).last().unwrap()["probability"]
+        .parse()
+        .unwrap();
+    assert!(
+        own < 0.4 && (own - truth).abs() < 0.1,
+        "{own} against {truth}"
+    );
     assert!(row["reason"].contains("named species fit"));
     for species in ["Staphylococcus aureus", "Staphylococcus epidermidis"] {
         assert!(row["nearest1"].contains(species), "{row:?}");

@@ -24,7 +24,14 @@ fn headings() -> impl Iterator<Item = &'static str> {
 #[test]
 fn every_lesson_can_be_read() {
     for text in texts("assets/lessons".as_ref()) {
-        assert_eq!(text.parse::<Lesson>().err(), None);
+        let lesson: Lesson = text.parse().unwrap();
+        assert_eq!(lesson.warnings, [""; 0], "{}", lesson.title);
+        let checks = lesson
+            .steps
+            .iter()
+            .rev()
+            .take_while(|step| step.is_check && step.cases.len() >= 4);
+        assert!((2..=4).contains(&checks.count()), "{}", lesson.title);
     }
 }
 

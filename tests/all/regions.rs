@@ -168,9 +168,9 @@ fn a_small_example_flatters_and_27f_misses_bifidobacteria() {
     assert!(all.names(with).any(|it| it == "Shigella flexneri"));
 }
 
-fn of_genomes(group: &str) -> Resolution {
+fn of_example(example: &str, group: &str) -> Resolution {
     let run = open(
-        &otulab::input::examples::find("genomes").unwrap().sources(),
+        &otulab::input::examples::find(example).unwrap().sources(),
         &Settings::default(),
     );
     compare(Some(group), "whole").answer(&run).unwrap()
@@ -178,7 +178,7 @@ fn of_genomes(group: &str) -> Resolution {
 
 #[test]
 fn a_mismatch_in_the_last_bases_of_a_primer_is_a_miss() {
-    let all = of_genomes("Cutibacterium");
+    let all = of_example("genomes", "Cutibacterium");
     assert_eq!(primer(&all, "515F").fits(), 0);
     let v4 = all
         .regions
@@ -191,7 +191,7 @@ fn a_mismatch_in_the_last_bases_of_a_primer_is_a_miss() {
 
 #[test]
 fn the_best_region_is_one_whose_primers_fit() {
-    let all = of_genomes("Bifidobacterium");
+    let all = of_example("type-strains", "Bifidobacterium");
     let finding = all.finding();
     let best = finding
         .split("whose primers fit")

@@ -11,9 +11,9 @@ const visitor = await visitors();
 const PLAIN = { serviceWorkers: "block" };
 const PHONE = { ...PLAIN, viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };
 
-test("one link leads through the plan's thirteen steps to a sheet of one page", async (t) => {
+test("one link leads through the plan's nineteen steps to a sheet of two pages", async (t) => {
   const page = await (await visitor(t, PLAIN)).open("?lesson=identity");
-  const steps = { 2: 3, 4: 5, 5: 5 };
+  const steps = { 2: 5, 4: 7, 5: 7 };
   for (const [lesson, count] of Object.entries(steps)) {
     for (let step = 1; step <= count; step++) {
       await shows(page, ".step-heading", `Lesson ${lesson}`);
@@ -25,10 +25,10 @@ test("one link leads through the plan's thirteen steps to a sheet of one page", 
     }
   }
   await page.getByLabel("In your own words").fill("It lumps close relatives. ".repeat(12));
-  assert.equal(await page.locator(".answered li", { hasText: "You said" }).count(), 13);
+  assert.equal(await page.locator(".answered li", { hasText: "You said" }).count(), 19);
   for (const format of ["A4", "Letter"]) {
     const pdf = (await page.pdf({ format })).toString("latin1");
-    assert.equal(pdf.match(/\/Type \/Page\b/g).length, 1, format);
+    assert.equal(pdf.match(/\/Type \/Page\b/g).length, 2, format);
   }
 });
 

@@ -4,9 +4,9 @@ import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { test } from "node:test";
 
-import { visitors } from "./support/app.js";
+import { choose, visitors } from "./support/app.js";
 import { predict } from "./support/lessons.js";
-import { addressed, shows, settled, slideTo } from "./support/views.js";
+import { addressed, finished, shows, settled, slideTo } from "./support/views.js";
 import { PROJECT } from "./support/server.js";
 
 const visitor = await visitors();
@@ -54,6 +54,19 @@ const ANSWERS = {
   ],
 };
 
+/** Every part that a finished step names is visible, and so is every control that it tells the student to use. */
+async function assertInvited(page, text) {
+  const named = [...text.matchAll(/^(?:Show|Reveal): (.*)/gm)].flatMap(([, names]) => names.split(", "));
+  const selectors = { slider: "#threshold", best: ".sheet", details: ".sheet" };
+  for (const name of named) {
+    await page.locator(selectors[name] ?? `#${name}, .${name}`).filter({ visible: true }).first().waitFor();
+  }
+  const action = text.match(/^Do: (.*)/m)?.[1] ?? "";
+  if (/Drag the (threshold|slider)/.test(action)) assert.ok(await page.locator("#threshold").isEnabled());
+  const [, control] = action.match(/“(.*?)”/) ?? [];
+  if (control && control !== "Take them as isolates") await shows(page, "main :is(button, label)", control);
+}
+
 for (const file of readdirSync(`${PROJECT}/assets/lessons`)) {
   const name = file.replace(/^\d+-|\.\w+$/g, "");
   test(`the lesson “${name}” can be walked to its end, with one wrong answer`, async (t) => {
@@ -61,13 +74,12 @@ for (const file of readdirSync(`${PROJECT}/assets/lessons`)) {
     await page.locator("#step").waitFor();
     const steps = await page.locator(".step-heading li").count();
     const verdicts = [];
+    const written = readFileSync(`${PROJECT}/assets/lessons/${file}`, "utf8").split("\n## ").slice(1);
     for (let step = 0; step < steps; step++) {
       await shows(page, '[aria-current="step"]', String(step + 1));
       await page.getByText("Working out the numbers").waitFor({ state: "detached" });
       assert.deepEqual(await page.locator(".opening .notice:not(:empty)").allInnerTexts(), []);
-      if (await page.locator(".cue :is(input, .choices)").count()) {
-        await predict(page, ANSWERS[name]?.[step], step === 1);
-      }
+      await predict(page, ANSWERS[name]?.[step], step === 1);
       const showMe = page.getByRole("button", { name: "Show me" });
       if (await showMe.count()) {
         assert.equal(await page.locator(".verdict").count(), 0, "it tells too early");
@@ -78,12 +90,13 @@ for (const file of readdirSync(`${PROJECT}/assets/lessons`)) {
       await settled(page);
       assert.match(await page.locator(".stage .view").innerText(), /\w/, "it shows nothing");
       assert.doesNotMatch(await page.locator("main").innerText(), /[{}]|\[\[|\*\*/);
+      await assertInvited(page, written[step]);
       await page.locator(".onward .primary").click();
     }
     await page.getByRole("link", { name: "Learn" }).click();
     await shows(page, ".lessons > div", "Finished");
     const expected = ANSWERS[name]?.map((_, step) => (step === 1 ? "Not quite" : "Right"));
-    if (expected) assert.deepEqual(verdicts, expected);
+    if (expected) assert.deepEqual(verdicts.slice(0, -2), expected);
   });
 }
 
@@ -134,8 +147,8 @@ test("answers survive a reload, print as a sheet, and can be erased", async (t) 
   await shows(page, ".predicted", "80 %");
 
   await page.getByRole("link", { name: "Learn" }).click();
-  await shows(page, ".lessons > div", "1 of 5 steps done");
-  await page.getByRole("link", { name: /answers/ }).click();
+  await shows(page, ".lessons > div", "1 of 7 steps done");
+  await page.getByRole("link", { name: "Your answers" }).click();
   await page.getByLabel("Name", { exact: true }).fill("A <i>student");
   await page.reload();
   await page.emulateMedia({ media: "print" });
@@ -163,7 +176,7 @@ test("the sheet keeps a stored answer whose question has been rewritten since", 
   await page.getByRole("link", { name: "Read only a short piece" }).click();
   await predict(page, "Lower, nearer to 97%");
   await page.getByRole("link", { name: "Learn" }).click();
-  await page.getByRole("link", { name: "My answers" }).click();
+  await page.getByRole("link", { name: "Your answers" }).click();
   const both = await shows(page, ".answered li", "You said: Lower");
   assert.match(both, /You said: The same/);
 });
@@ -182,15 +195,15 @@ test("a teacher's text file is a lesson, and a faulty one names its line", async
   await predict(page, "One species is split");
   await shows(page, ".closing", "So.");
   await page.getByRole("link", { name: "Next step" }).click();
-  await shows(page, ".opening .notice", /at line 6 of its file.*There is no value “outs”/);
+  await shows(page, ".opening .notice", /Line 8: There is no value “outs”/);
 
   await shows(
     await open("?lesson=identity"),
-    ".alert",
+    ".opening .notice",
     "2-identity.md. Line 4: “Question:” is no field",
   );
-  await shows(await open("?lesson=threshold&step=9"), ".alert", "It has no step 9: the last is 5");
-  await shows(await open("?lesson=nine"), ".alert", "There is no lesson “nine”");
+  await shows(await open("?lesson=threshold&step=9"), ".notice", "has no step 9: the last is 7");
+  await shows(await open("?lesson=nine"), ".notice", "There is no lesson “nine”");
 });
 
 test("a term opens its meaning and leads to the glossary, by keyboard", async (t) => {
@@ -230,4 +243,89 @@ test("a lesson does not download the reference for a search that it hides", asyn
   await page.getByRole("link", { name: "Explore this view" }).click();
   await shows(page, ".nearest", "Staphylococcus aureus");
   assert.equal(fetched(), true);
+});
+
+test("a dropped lesson is previewed, each mistake names its line, and a mended file shows at once", async (t) => {
+  const page = await (await visitor(t, PLAIN)).open("?example=twelve");
+  const text = "# Mine\n## Cut\nSet: view=tree example=twelve\nShow: tree-haet\n\nAn [[OUT]].\n\nAsk: How many?\nAnswer {otus}\n";
+  await choose(page, { name: "mine.md", text });
+  for (const fault of [/Line 4: .*“tree-haet”/, /Line 6: .*“OUT”/, /Line 9: “Answer” lacks its colon/]) await shows(page, ".opening .notice", fault);
+  await shows(page, ".cue", /How many\?\s*Your prediction/);
+  await choose(page, { name: "mine.md", text: text.replace("haet", "heat").replace("OUT", "OTU").replace("Answer", "Answer:") });
+  await page.locator("#tree-heat svg").waitFor();
+  await page.reload();
+  await predict(page, "4");
+  await shows(page, ".verdict", "Right.");
+  await finished(page);
+  assert.equal(await page.locator(".opening .notice:not(:empty)").count(), 0);
+});
+
+test("a lesson's address survives its error, and a reload shows the corrected file", async (t) => {
+  const { open, context } = await visitor(t, PLAIN);
+  let body = "# Ours\n## Count\nSet: view=otus\nQuestion: Why?\n";
+  await context.route(/^https:/, (route) => route.fulfill({ headers: { "access-control-allow-origin": "*" }, body }));
+  const page = await open("?lesson=https://example.org/ours.md");
+  await shows(page, ".opening .notice", "Line 4");
+  body = body.replace("Question", "Ask");
+  await page.reload();
+  await shows(page, ".cue", "Why?");
+});
+
+test("answers that were stored by title go to their own steps, in the lesson's order", async (t) => {
+  const { open, context } = await visitor(t, PLAIN);
+  const step = (title, question) => `## ${title}\nSet: view=glossary\nAsk: ${question}\n`;
+  const body = `# Ours\n${step("Zebra", "One?")}${step("Again", "Two?")}${step("Again", "Three?")}${step("Again", "Two?")}`;
+  await context.route(/^https:/, (route) => route.fulfill({ headers: { "access-control-allow-origin": "*" }, body }));
+  const page = await open("?view=answers");
+  await page.evaluate(() => {
+    for (const [title, question] of [["Zebra", "One?"], ["Again", "Two?"], ["Again", "Three?"]]) {
+      localStorage.setItem(`otulab 1 /otulab/ https://example.org/a.md\n${title}\n${question}`, `${question}\nto ${question}\n\nfalse\ntrue`);
+    }
+    localStorage.setItem("otulab 1 /otulab/ threshold\nA title that is gone\nWhy?", "Why?\nSo\n\nfalse\ntrue");
+  });
+  await shows(await open("?lesson=https://example.org/a.md&step=3"), ".predicted", "to Three?");
+  await predict(await open("?lesson=https://example.org/a.md&step=4"), "anew");
+  await page.reload();
+  await shows(page, ".answered", /to One\?.*to Two\?.*to Three\?.*anew.*You said: So/s);
+});
+
+test("a double click or a double tap on “Next step” does not answer the next step", async (t) => {
+  for (const options of [{}, { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true }]) {
+    const page = await (await visitor(t, { ...PLAIN, ...options })).open("?lesson=identity");
+    await shows(page, ".cue", "If one letter");
+    await page.getByRole("link", { name: "Skip this step" }).click();
+    const choice = page.locator(".choices button").first();
+    await choice.waitFor();
+    if (options.hasTouch) {
+      const isHit = await choice.evaluate((button) => {
+        button.closest(".cue").getAnimations()[0].currentTime = 250;
+        return getComputedStyle(button).pointerEvents !== "none";
+      });
+      assert.equal(isHit, false);
+    } else {
+      await choice.dispatchEvent("click", { detail: 2 });
+      await page.getByRole("link", { name: "Skip this step" }).dispatchEvent("click", { detail: 2 });
+    }
+    await shows(page, "h1", "Delete three letters");
+    await predict(page, "No, it depends on the program");
+  }
+});
+
+test("the threshold's line in a tree can be dragged, and 0.95 is taken for 95%", async (t) => {
+  const { open } = await visitor(t, PLAIN);
+  const page = await open("?lesson=threshold");
+  await predict(page);
+  await finished(page);
+  const grip = page.locator("[data-grip]");
+  const [{ x, y, width }, span] = [await grip.boundingBox(), await grip.getAttribute("data-grip")];
+  await page.mouse.move(x + width - 3, y + 8);
+  await page.mouse.down();
+  await page.mouse.move(x + width - 3 - (3 * width) / span, y + 8, { steps: 6 });
+  await page.mouse.up();
+  await shows(page, ".closing", "At 97% there are 4 OTUs");
+
+  const first = await open("?lesson=identity");
+  await predict(first, "0.95");
+  await first.getByRole("button", { name: "Show me" }).click();
+  await shows(first, ".verdict", "Right.");
 });

@@ -37,7 +37,8 @@ test("every step comes back whole after a disturbance, and when it is opened aga
     await t.test(lesson, async () => {
       await follow(page, `lesson=${lesson}`);
       await shows(page, ".step-heading", `Lesson ${parseInt(file)}`);
-      const steps = await page.locator(".step-heading li").count();
+      // The last two steps are checks, which have no end to come back to.
+      const steps = (await page.locator(".step-heading li").count()) - 2;
       for (let step = 1; step <= steps; step++) {
         await follow(page, `lesson=${lesson}&step=${step}`);
         await shows(page, '[aria-current="step"]', String(step));

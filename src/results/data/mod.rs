@@ -1,7 +1,9 @@
 //! What went in.
 
 mod raw;
+mod submissions;
 mod summary;
 
 pub use raw::*;
+pub use submissions::ReadSubmissions;
 pub use summary::*;

@@ -58,10 +58,9 @@ export async function analysed(page, action) {
  * @param {string | string[] | { name: string, text: string }} files
  */
 export function choose(page, files) {
-  const given =
-    typeof files === "object" && "text" in files
-      ? { name: files.name, mimeType: "text/plain", buffer: Buffer.from(files.text) }
-      : files;
+  /** @type {(file: any) => any} */
+  const asGiven = (file) => typeof file === "object" && "text" in file ? { name: file.name, mimeType: "text/plain", buffer: Buffer.from(file.text) } : file;
+  const given = Array.isArray(files) ? files.map(asGiven) : asGiven(files);
   return page.locator('input[type="file"]').first().setInputFiles(given);
 }
 

@@ -9,7 +9,13 @@ import { shows } from "./views.js";
  * @param {string} [answer]
  */
 export async function predict(page, answer, wrong = false) {
-  await page.locator(".cue :is(input, .choices)").waitFor();
+  const id = page.getByLabel("Your student id");
+  await page.locator(".cue :is(input, .choices)").or(id).waitFor();
+  if (await id.count()) {
+    await id.fill("student 1");
+    await page.keyboard.press("Enter");
+    await page.locator(".cue :is(input, .choices)").waitFor();
+  }
   const choices = await page.locator(".choices button").allInnerTexts();
   if (choices.length > 0) {
     const name = wrong ? choices.find((choice) => choice !== answer) : (answer ?? choices[0]);

@@ -17,7 +17,7 @@ use crate::{
 pub fn picker() -> AnyView {
     let data = expect_context::<Data>();
     file_button("button primary", "Open your files", move |files| {
-        data.open(files)
+        views::learn::take(data, files)
     })
 }
 
@@ -98,7 +98,7 @@ pub fn drop_zone() -> AnyView {
     let data = expect_context::<Data>();
     let open = move |files: Vec<File>| match *untrack(views::current) == mock::VIEW {
         true => mock::take(data, files),
-        false => data.open(files),
+        false => views::learn::take(data, files),
     };
     let takes_reference =
         move || *views::current() == names::VIEW && !EMBED.is_set() && data.is_current();

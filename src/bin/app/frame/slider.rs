@@ -7,6 +7,7 @@ use crate::{lessons, state::*, ui::algorithm_menu};
 
 /// The bar at the foot of the window.
 pub fn dock(analysis: &Analysis) -> AnyView {
+    follow_grips(analysis);
     let floor = analysis.floor();
     let threshold = Signal::derive(analysis.with(Analysis::threshold));
     let outcome = Signal::derive(analysis.with(|analysis| {
@@ -62,4 +63,42 @@ pub fn dock(analysis: &Analysis) -> AnyView {
         </section>
     }
     .into_any()
+}
+
+/// Lets the threshold's line in a figure be dragged, for as long as the slider is shown.
+fn follow_grips(analysis: &Analysis) {
+    // Where the drag began, the threshold then, and the identity that one pixel stands for.
+    let (drag, analysis) = (StoredValue::new(None), analysis.clone());
+    let floor = analysis.floor();
+    let press = window_event_listener(leptos::ev::pointerdown, move |event| {
+        let grip = event_target::<web_sys::Element>(&event);
+        let span = grip
+            .get_attribute("data-grip")
+            .and_then(|span| span.parse::<f64>().ok());
+        drag.set_value(span.map(|span| {
+            (
+                event.client_x(),
+                untrack(|| analysis.threshold()),
+                span / grip.get_bounding_client_rect().width(),
+            )
+        }));
+        // The grip is replaced at each redrawing, so the pointer must be held by something that stays.
+        if let (Some(_), Ok(Some(figure))) = (span, grip.closest(".figure")) {
+            event.prevent_default();
+            _ = figure.set_pointer_capture(event.pointer_id());
+        }
+    });
+    let slide = window_event_listener(leptos::ev::pointermove, move |event| {
+        if let Some((from, start, rate)) = drag.get_value().filter(|_| event.buttons() == 1) {
+            let tenths =
+                (10.0 * (start.percent() + rate * f64::from(event.client_x() - from))).round();
+            Threshold::from_tenths((tenths as u16).clamp(floor.tenths(), 1000))
+                .inspect(|to| THRESHOLD.set(to));
+        }
+    });
+    on_cleanup(move || {
+        [press, slide]
+            .into_iter()
+            .for_each(WindowListenerHandle::remove)
+    });
 }

@@ -6,7 +6,7 @@ use futures::future::join_all;
 use leptos::{prelude::*, task::spawn_local};
 use otulab::lesson::Lesson;
 
-use super::Place;
+use super::{Place, guest, notebook};
 use crate::state::{Failure, backend::download_bytes};
 
 /// A lesson that could be read.
@@ -20,6 +20,14 @@ pub struct CatalogueItem {
 }
 
 impl CatalogueItem {
+    /// Its title, after its number if it has one.
+    pub fn title(&self) -> String {
+        match self.number {
+            0 => self.lesson.title.clone(),
+            number => format!("Lesson {number}. {}", self.lesson.title),
+        }
+    }
+
     /// Whether it is in the 50-minute plan of `docs/teaching.md`.
     pub fn is_core(&self) -> bool {
         ["identity", "threshold", "same-species"].contains(&self.name.as_str())
@@ -27,10 +35,7 @@ impl CatalogueItem {
 
     /// Each of its steps.
     pub fn places(&self) -> impl Iterator<Item = Place> {
-        (0..self.lesson.steps.len()).map(|at| Place {
-            item: self.clone(),
-            at,
-        })
+        (0..self.lesson.steps.len()).map(|at| Place::new(self.clone(), at))
     }
 }
 
@@ -80,6 +85,15 @@ thread_local! {
 /// The lessons, once they have come. Reactive.
 pub fn get() -> Option<Catalogue> {
     CATALOGUE.with(Get::get)
+}
+
+/// The lesson with this name or at this address, once it has come. Reactive.
+pub fn find(name: &str) -> Option<Result<CatalogueItem, Fault>> {
+    match name {
+        guest::PREVIEW => Some(guest::preview()),
+        _ if guest::origin(name).is_some() => guest::get(name),
+        _ => Some(get()?.find(name)),
+    }
 }
 
 /// Downloads the lessons again, if any has failed to come.
@@ -136,7 +150,10 @@ async fn load() -> Catalogue {
     let lessons = join_all(files.iter().map(|it| read(it.2))).await;
     for ((number, (_, name, _)), lesson) in (1..).zip(files).zip(lessons) {
         let name = name.to_owned();
-        match lesson.map(Arc::new) {
+        match lesson
+            .inspect(|lesson| notebook::migrate(&name, lesson))
+            .map(Arc::new)
+        {
             Ok(lesson) => catalogue.lessons.push(CatalogueItem {
                 name,
                 number,

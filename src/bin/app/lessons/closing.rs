@@ -4,7 +4,11 @@ use leptos::prelude::*;
 use otulab::plot::{Markup, Select};
 use web_sys::ScrollLogicalPosition;
 
-use super::{Bearing, Course, Place, Stage, catalogue, is_side_by_side, paragraphs, scroll_to};
+use super::{
+    Bearing, Course, Place, Stage,
+    catalogue::{self, CatalogueItem},
+    is_side_by_side, paragraphs, practical, scroll_to,
+};
 use crate::{state::keys::LESSON, ui::*};
 
 /// The step's explanation, and the links to what follows.
@@ -19,6 +23,7 @@ pub fn closing(course: Course) -> AnyView {
         course.step().is_some() && bearing.read().is_none()
     });
     let reason = move || match bearing.get()? {
+        _ if course.place.get()?.is_secret() => None,
         Bearing::Arrived => Some(stack(paragraphs(&course.step()?.ok()?.why))),
         Bearing::Underway => Some(aside(format!(
             "You have moved on from the figure that this step explains. [Put it back](?{}) to read why.",
@@ -43,25 +48,34 @@ fn onward(place: &Place, is_done: bool) -> String {
     let (mut markup, (next, label)) = (Markup::default(), after(place));
     if is_done {
         markup.link(&next, &[("class", &"button primary")], &label);
-        markup.link(&LESSON.select(""), &[], "Explore this view");
+        if !place.is_secret() {
+            markup.link(&LESSON.select(""), &[], "Explore this view");
+        }
     } else {
         markup.link(&next, &[], "Skip this step");
     }
     markup.finish()
 }
 
-/// The link to what follows a step, and its label. A core lesson leads to the next core lesson, and
-/// the last to the answer sheet.
+/// The link to what follows a step, and its label. A lesson of a practical leads to the next of those, a core
+/// lesson to the next core lesson, and the last to the answer sheet.
 fn after(place: &Place) -> (String, String) {
     let item = &place.item;
     if let Some(next) = item.places().nth(place.at + 1) {
         return (next.select(), "Next step".to_owned());
     }
-    let lessons = catalogue::get().unwrap_or_default().lessons;
-    let next = (lessons.iter())
-        .filter(|it| (1..it.number).contains(&item.number) && (it.is_core() || !item.is_core()))
-        .find_map(|it| it.places().next());
+    let assigned = Vec::from_iter(practical::assigned().into_iter().flatten());
+    let all = catalogue::get().unwrap_or_default().lessons;
+    let follows = |other: &&CatalogueItem| {
+        (1..other.number).contains(&item.number) && (other.is_core() || !item.is_core())
+    };
+    let next = match assigned.iter().position(|own| own.name == item.name) {
+        Some(at) => assigned.get(at + 1),
+        None => all.iter().find(follows),
+    };
+    let next = next.and_then(|next| next.places().next());
     match next {
+        Some(next) if next.item.number == 0 => (next.select(), "On to the next lesson".to_owned()),
         Some(next) => (next.select(), format!("On to lesson {}", next.item.number)),
         None => (
             Select::view("answers").with(LESSON.name, "").to_string(),

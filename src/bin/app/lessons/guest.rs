@@ -1,21 +1,27 @@
-//! A lesson that a link names by its address. Its text is prose, as any lesson's, and so can run nothing.
+//! A lesson that a link names by its address, or that was dropped on the page. Its text is prose, as any lesson's, and so can run nothing.
 
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
 use leptos::{prelude::*, task::spawn_local};
 use web_sys::Url;
 
-use super::catalogue::{CatalogueItem, Fault, parse};
+use super::{
+    catalogue::{CatalogueItem, Fault, parse},
+    notebook,
+};
 use crate::state::backend::{bytes_of, remote};
 
 /// Far more than any lesson needs.
-const MAX_BYTES: u64 = 1 << 20;
+pub const MAX_BYTES: u64 = 1 << 20;
+
+/// What the address calls the lesson that was dropped last. Its file is kept in the notebook under this name.
+pub const PREVIEW: &str = "preview";
 
 type Fetched = Option<Result<CatalogueItem, Fault>>;
 
 thread_local! {
-    /// The address that was last asked for, and its lesson once that has come.
-    static LAST: ArcRwSignal<(String, Fetched)> = ArcRwSignal::default();
+    /// Each address that was asked for, with its lesson once that has come.
+    static KNOWN: ArcRwSignal<BTreeMap<String, Fetched>> = ArcRwSignal::default();
 }
 
 /// Where a lesson of this name comes from, unless it is one of this site's.
@@ -28,28 +34,45 @@ pub fn origin(name: &str) -> Option<String> {
 
 /// The lesson at an address, once it has come. Reactive.
 pub fn get(address: &str) -> Fetched {
-    let last = LAST.with(Clone::clone);
-    let (known, fetched) = last.get();
-    if known == address {
-        return fetched;
+    let known = KNOWN.with(Clone::clone);
+    if let Some(fetched) = known.read().get(address) {
+        return fetched.clone();
     }
     let address = address.to_owned();
-    last.write_untracked().clone_from(&(address.clone(), None));
+    known.write_untracked().insert(address.clone(), None);
     spawn_local(async move {
         let fetched = load(&address).await;
-        if last.read_untracked().0 == address {
-            last.set((address, Some(fetched)));
-        }
+        known.write().insert(address, Some(fetched));
     });
     None
 }
 
-/// Has it downloaded again, if that has failed.
+/// Has each lesson that failed downloaded again.
 pub fn retry() {
-    let last = LAST.with(Clone::clone);
-    if matches!(last.get_untracked().1, Some(Err(_))) {
-        last.set(Default::default());
-    }
+    KNOWN.with(|known| {
+        known
+            .write()
+            .retain(|_, fetched| !matches!(fetched, Some(Err(_))))
+    });
+}
+
+/// Keeps a dropped lesson, and forgets the answers to the one before it.
+pub fn set_preview(file: &str, text: &str) {
+    notebook::erase(&format!("{PREVIEW}\n"));
+    notebook::write(PREVIEW, &format!("{file}\n{text}"));
+}
+
+/// The lesson that was dropped last. Reactive.
+pub fn preview() -> Result<CatalogueItem, Fault> {
+    let kept = notebook::text(PREVIEW);
+    let (file, text) = kept.split_once('\n').ok_or(Fault::Content(
+        "Drop a lesson’s file on this page to preview it.".to_owned(),
+    ))?;
+    Ok(CatalogueItem {
+        name: PREVIEW.to_owned(),
+        number: 0,
+        lesson: Arc::new(parse(file, text.into())?),
+    })
 }
 
 async fn load(address: &str) -> Result<CatalogueItem, Fault> {
@@ -59,9 +82,11 @@ async fn load(address: &str) -> Result<CatalogueItem, Fault> {
     let [(file, blob)] = &files[..] else {
         return Err(Fault::Content("A lesson is one file.".to_owned()));
     };
+    let lesson = parse(file, bytes_of(blob).await.unwrap_or_default())?;
+    notebook::migrate(address, &lesson);
     Ok(CatalogueItem {
         name: address.to_owned(),
         number: 0,
-        lesson: Arc::new(parse(file, bytes_of(blob).await.unwrap_or_default())?),
+        lesson: Arc::new(lesson),
     })
 }

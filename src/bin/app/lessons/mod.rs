@@ -9,12 +9,19 @@ mod closing;
 pub mod guest;
 pub mod notebook;
 mod opening;
+pub mod practical;
 mod prediction;
+mod review;
+
+use std::sync::Arc;
 
 use leptos::prelude::*;
 use otulab::{
-    lesson::Step,
-    plot::{Marks, Select, prose::literal},
+    lesson::{
+        Step,
+        sheet::{Note, Slot},
+    },
+    plot::Marks,
 };
 use web_sys::{ScrollIntoViewOptions, ScrollLogicalPosition};
 
@@ -24,7 +31,6 @@ pub use opening::opening;
 use crate::{state::*, ui::paragraph};
 use bearing::Bearing;
 use catalogue::{CatalogueItem, Fault};
-use notebook::Note;
 
 /// A step of a lesson.
 #[derive(Clone, PartialEq)]
@@ -32,12 +38,44 @@ pub struct Place {
     pub item: CatalogueItem,
     /// From 0.
     pub at: usize,
+    step: Arc<Step>,
+    slot: Slot,
 }
 
 impl Place {
-    /// The step as it is written.
+    /// Reactive, because a check depends on the student's id.
+    fn new(item: CatalogueItem, at: usize) -> Self {
+        let written = &item.lesson.steps[at];
+        let student = if written.is_check {
+            notebook::text(notebook::STUDENT)
+        } else {
+            String::new()
+        };
+        let (step, slot) = (
+            written.drawn(&student).into(),
+            Slot::new(&item.name, written, &student),
+        );
+        Self {
+            item,
+            at,
+            step,
+            slot,
+        }
+    }
+
+    /// The step with the student's case, but without its values.
     pub fn step(&self) -> &Step {
-        &self.item.lesson.steps[self.at]
+        &self.step
+    }
+
+    /// Whether it is a check that cannot be asked until the student has typed an id.
+    fn needs_id(&self) -> bool {
+        self.step.is_check && self.slot == Slot::new(&self.item.name, &self.step, "")
+    }
+
+    /// Whether it is a check whose answer the teacher has hidden. Reactive.
+    fn is_secret(&self) -> bool {
+        self.step.is_check && practical::hides_answers(&self.item.name)
     }
 
     /// What leads to the start of the step.
@@ -53,16 +91,18 @@ impl Place {
 
     /// What the student has done here. Reactive.
     pub fn note(&self) -> Option<Note> {
-        Note::read(&self.item.name, self.step())
+        notebook::note(&self.slot)
     }
 
-    /// The notes for this step, including those on earlier wordings of its question. Reactive.
-    pub fn notes(&self) -> Vec<Note> {
-        Note::read_all(&self.item.name, self.step())
-    }
-
-    fn keep(&self, note: &Note) {
-        note.write(&self.item.name, self.step());
+    fn keep(&self, note: Note) {
+        notebook::write(
+            &self.slot.name(),
+            &Note {
+                number: self.at + 1,
+                ..note
+            }
+            .stored(),
+        );
     }
 }
 
@@ -105,16 +145,10 @@ impl Course {
             accepted: RwSignal::new(None),
             again: Trigger::new(),
         };
-        Effect::new(move || match found.get() {
-            Some(Ok(place)) => address::complete(&place.step().set, !VIEW.is_set()),
-            Some(Err(Fault::Content(fault))) => {
-                alerts::warn(&format!(
-                    "**This lesson cannot be shown.** {}",
-                    literal(&fault)
-                ));
-                address::correct(&Select::view("lessons").with(LESSON.name, ""));
+        Effect::new(move || {
+            if let Some(place) = place.get() {
+                address::complete(&place.step().set, !VIEW.is_set());
             }
-            Some(Err(Fault::Download(_))) | None => {}
         });
         let latest = Latest::new();
         Effect::new(move || {
@@ -209,7 +243,7 @@ impl Course {
             (self.stage.get(), self.place.get(), self.bearing())
         {
             let note = untrack(|| place.note()).unwrap_or_default();
-            place.keep(&Note { seen: true, ..note });
+            place.keep(Note { seen: true, ..note });
         }
     }
 
@@ -227,10 +261,13 @@ impl Course {
         };
         let Step { show, reveal, .. } = place.step();
         let parts = match self.stage.get() {
+            _ if place.needs_id() => Vec::new(),
+            _ if place.is_secret() => show.clone(),
             Stage::Predicting => show.clone(),
             _ => [&show[..], reveal].concat(),
         };
-        (self.is_in_view() && show.len() + reveal.len() > 0).then_some(parts)
+        (self.is_in_view() && (place.step().is_check || show.len() + reveal.len() > 0))
+            .then_some(parts)
     }
 
     /// Whether a part of the page is to be shown. Reactive.
@@ -241,7 +278,10 @@ impl Course {
 
     /// Whether nothing is shown until the student has predicted. Reactive.
     pub fn is_waiting(self) -> bool {
-        self.stage.get() == Stage::Predicting && self.parts().is_some_and(|it| it.is_empty())
+        let is_prediction = self.place.get().is_some_and(|place| !place.step().is_check);
+        is_prediction
+            && self.stage.get() == Stage::Predicting
+            && self.parts().is_some_and(|it| it.is_empty())
     }
 
     /// The style that hides the rest of the view. Reactive.
@@ -292,16 +332,12 @@ fn scroll_to(selector: &str, position: ScrollLogicalPosition) {
 
 /// The step that the address names, once the lessons have come. Reactive.
 fn find(name: &str) -> Option<Result<Place, Fault>> {
-    let found = match guest::origin(name) {
-        Some(_) => guest::get(name)?,
-        None => catalogue::get()?.find(name),
-    };
-    Some(found.and_then(|item| {
+    Some(catalogue::find(name)?.and_then(|item| {
         let (at, steps) = (STEP.get().unwrap_or(1_usize) - 1, item.lesson.steps.len());
         if at >= steps {
-            let fault = format!("It has no step {}: the last is {steps}.", at + 1);
+            let fault = format!("This lesson has no step {}: the last is {steps}.", at + 1);
             return Err(Fault::Content(fault));
         }
-        Ok(Place { item, at })
+        Ok(Place::new(item, at))
     }))
 }

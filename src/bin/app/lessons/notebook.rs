@@ -7,8 +7,19 @@ use std::{
 
 use gloo::events::EventListener;
 use leptos::prelude::*;
-use otulab::lesson::{Step, number};
+use otulab::lesson::{
+    Lesson,
+    sheet::{Note, Sheet, Slot},
+    student_key,
+};
 use web_sys::Storage;
+
+// The names under which the parts of a [`Sheet`] are kept.
+pub const NAME: &str = "name";
+pub const STUDENT: &str = "student";
+pub const CONCLUSION: &str = "conclusion";
+pub const PRACTICAL: &str = "practical";
+pub const FEEDBACK: &str = "feedback";
 
 thread_local! {
     /// What the browser would not store. It lasts until the page is left.
@@ -65,94 +76,121 @@ fn names() -> Vec<String> {
     names
 }
 
-/// Forgets everything.
-pub fn erase() {
-    UNSAVED.take();
-    if let Some(storage) = storage() {
-        for name in untrack(names) {
-            _ = storage.remove_item(&(prefix() + &name));
-        }
+/// Forgets all that is kept under a name with this start.
+pub fn erase(start: &str) {
+    for name in untrack(names).iter().filter(|name| name.starts_with(start)) {
+        remove(name);
     }
     CHANGED.with(Notify::notify);
 }
 
-/// What was done in one step, with the texts as the student saw them.
-#[derive(Clone, Default, PartialEq)]
-pub struct Note {
-    pub question: String,
-    /// The prediction, as prose.
-    pub given: String,
-    /// Empty for an open question.
-    pub solution: String,
-    pub right: bool,
-    /// Whether the student has seen the result.
-    pub seen: bool,
+fn remove(name: &str) {
+    UNSAVED.with_borrow_mut(|unsaved| unsaved.remove(name));
+    storage().map(|storage| storage.remove_item(&(prefix() + name)));
 }
 
-impl Note {
-    /// The storage key includes the question, so that a rewritten question is asked again.
-    fn name(lesson: &str, step: &Step, ask: &str) -> String {
-        format!("{lesson}\n{}\n{ask}", step.title)
-    }
+/// The text that is kept under a name, which is empty if there is none. Reactive.
+pub fn text(name: &str) -> String {
+    read(name).unwrap_or_default()
+}
 
-    pub(super) fn read(lesson: &str, step: &Step) -> Option<Self> {
-        Self::named(&Self::name(lesson, step, &step.ask))
-    }
+/// Reactive.
+pub fn note(slot: &Slot) -> Option<Note> {
+    Note::from_stored(&read(&slot.name())?)
+}
 
-    /// The note on each wording that the step's question has had.
-    pub(super) fn read_all(lesson: &str, step: &Step) -> Vec<Self> {
-        let start = Self::name(lesson, step, "");
-        let names = names().into_iter().filter(|name| name.starts_with(&start));
-        names.filter_map(|name| Self::named(&name)).collect()
-    }
+/// Every note, by lesson and then in the order of the steps. Reactive.
+pub fn notes() -> Vec<(Slot, Note)> {
+    let slots = BTreeSet::from_iter(names().iter().filter_map(|name| Slot::named(name)));
+    let notes = slots.into_iter().filter_map(|slot| {
+        Some((
+            (slot.lesson.clone(), note(&slot)?.number, slot.clone()),
+            note(&slot)?,
+        ))
+    });
+    BTreeMap::from_iter(notes)
+        .into_iter()
+        .map(|((.., slot), note)| (slot, note))
+        .collect()
+}
 
-    /// Each note on a lesson from another site, after that lesson's address and its step's title. Reactive.
-    pub fn of_guests() -> Vec<(String, String, Self)> {
-        let note = |name: String| {
-            let mut parts = name.split('\n').map(str::to_owned);
-            let lesson = parts
-                .next()
-                .filter(|it| super::guest::origin(it).is_some())?;
-            Some((lesson, parts.next()?, Self::named(&name)?))
-        };
-        BTreeSet::from_iter(names())
-            .into_iter()
-            .filter_map(note)
-            .collect()
-    }
-
-    fn named(name: &str) -> Option<Self> {
-        let text = read(name)?;
-        let mut lines = text.split('\n').map(str::to_owned);
-        Some(Self {
-            question: lines.next()?,
-            given: lines.next()?,
-            solution: lines.next()?,
-            right: lines.next()? == "true",
-            seen: lines.next()? == "true",
-        })
-    }
-
-    pub(super) fn write(&self, lesson: &str, step: &Step) {
-        let Self {
-            question,
-            given,
-            solution,
-            right,
-            seen,
-        } = self;
-        let text = format!("{question}\n{given}\n{solution}\n{right}\n{seen}");
-        write(&Self::name(lesson, step, &step.ask), &text);
-    }
-
-    /// How the prediction turned out, in prose, once that has been seen.
-    pub fn verdict(&self) -> String {
-        let solution = self.solution.trim_end_matches('.');
-        match self.right {
-            _ if !self.seen || solution.is_empty() => String::new(),
-            true if number(&self.given) == number(solution) => "**Right.**".to_owned(),
-            true => format!("**Near enough.** The answer: {solution}."),
-            false => format!("**Not quite.** The answer: {solution}."),
+/// Brings up to date the notes on a lesson that were stored without the number of their step. Those were
+/// stored under the step's title, which several steps may have, and belong to the first step with that title and question.
+pub fn migrate(name: &str, lesson: &Lesson) {
+    for (number, step) in (1..).zip(&lesson.steps) {
+        let slot = Slot::new(name, step, "");
+        for old in [
+            slot.clone(),
+            Slot {
+                step: step.title.clone(),
+                ..slot.clone()
+            },
+        ] {
+            if let Some(note) = untrack(|| note(&old)).filter(|note| note.number == 0) {
+                write(&slot.name(), &Note { number, ..note }.stored());
+                if old != slot && !untrack(is_at_risk) {
+                    remove(&old.name());
+                }
+                break;
+            }
         }
     }
+}
+
+/// All of the student's work, but for that on a lesson which was only previewed.
+pub fn sheet(saved: String) -> Sheet {
+    let [name, id, practical, feedback, conclusion] =
+        [NAME, STUDENT, PRACTICAL, FEEDBACK, CONCLUSION].map(text);
+    let mut notes = notes();
+    notes.retain(|note| note.0.lesson != super::guest::PREVIEW);
+    Sheet {
+        name,
+        id,
+        saved,
+        practical,
+        feedback,
+        conclusion,
+        notes,
+    }
+}
+
+/// Takes up the work in a saved file, and says whether it did. It asks before any work in this browser is lost.
+pub fn restore(sheet: &Sheet) -> bool {
+    let texts = [
+        (NAME, &sheet.name),
+        (STUDENT, &sheet.id),
+        (PRACTICAL, &sheet.practical),
+        (FEEDBACK, &sheet.feedback),
+        (CONCLUSION, &sheet.conclusion),
+    ];
+    let present = untrack(|| self::sheet(String::new()));
+    let is_other = !present.id.is_empty() && student_key(&present.id) != student_key(&sheet.id);
+    let differs = |(slot, note): &(Slot, Note)| {
+        present
+            .notes
+            .iter()
+            .any(|own| own.0 == *slot && own.1.given != note.given)
+    };
+    let loses_text =
+        !sheet.conclusion.is_empty() && !sheet.conclusion.contains(&present.conclusion);
+    let question = match is_other {
+        true => format!("This browser has the answers of {}. Erase them, and open those of {}?", present.id, sheet.id),
+        false => "Some answers in this browser differ from those in the file. Replace them with the file’s?".to_owned(),
+    };
+    if (is_other || loses_text || sheet.notes.iter().any(differs))
+        && window().confirm_with_message(&question) != Ok(true)
+    {
+        return false;
+    } else if is_other {
+        erase("");
+    }
+    texts
+        .into_iter()
+        .filter(|part| !part.1.is_empty())
+        .for_each(|(name, text)| write(name, text));
+    sheet
+        .notes
+        .iter()
+        .for_each(|(slot, note)| write(&slot.name(), &note.stored()));
+    true
 }

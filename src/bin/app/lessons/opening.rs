@@ -4,7 +4,9 @@ use leptos::prelude::*;
 use otulab::{lesson::Step, plot::Markup};
 use web_sys::ScrollLogicalPosition;
 
-use super::{Bearing, Course, Place, Stage, guest, paragraphs, prediction, scroll_to};
+use super::{
+    Bearing, Course, Place, Stage, guest, paragraphs, prediction, review::review, scroll_to,
+};
 use crate::{state::*, ui::*};
 
 /// The title, the idea, the question, the thing to do, and how the prediction turned out.
@@ -28,11 +30,11 @@ pub fn opening(course: Course) -> AnyView {
     let body = move |place: Place| {
         move || {
             Some(match worked.get() {
+                _ if place.needs_id() => prediction::ask_for_id(&place),
                 None => aside("Working out the numbers…"),
                 Some(Ok(step)) => untrack(|| task(course, &place, step)),
                 Some(Err(fault)) => failure(format!(
-                    "**This step, at line {} of its file, cannot be shown.** {}",
-                    place.step().line,
+                    "**This step cannot be shown.** {}",
                     literal(&fault)
                 )),
             })
@@ -41,8 +43,21 @@ pub fn opening(course: Course) -> AnyView {
     live(move || {
         LESSON.text()?;
         let blocks = match course.found.get() {
-            Some(Ok(place)) => vec![heading(&place), live(body(place))],
-            Some(Err(fault)) => vec![failure(literal(&fault.to_string()))],
+            Some(Ok(place)) => untrack(|| {
+                let mistakes = (place.item.number == 0).then(|| review(&place));
+                [heading(&place)]
+                    .into_iter()
+                    .chain(mistakes)
+                    .chain([live(body(place))])
+                    .collect()
+            }),
+            Some(Err(fault)) => vec![
+                failure(format!(
+                    "**This lesson cannot be shown.** {}",
+                    literal(&fault.to_string())
+                )),
+                paragraph("[See all lessons](?view=lessons&lesson=)."),
+            ],
             None => vec![aside("Fetching the lesson…")],
         };
         Some(group("opening stack", blocks))
@@ -69,16 +84,19 @@ fn follow_choices(course: Course) {
 fn heading(place: &Place) -> AnyView {
     let (item, mut markup) = (&place.item, Markup::default());
     let origin = guest::origin(&item.name);
-    let lesson = match origin {
-        Some(_) => item.lesson.title.clone(),
-        None => format!("Lesson {} · {}", item.number, item.lesson.title),
-    };
+    if item.name == guest::PREVIEW {
+        markup.element(
+            "p",
+            &[("class", &"aside guest")],
+            "This is a preview of your file. Drop the file again after you change it.",
+        );
+    }
     if let Some(origin) = origin {
         let whose = format!("This lesson is from {origin}. OTU Lab has not written or checked it.");
         markup.element("p", &[("class", &"aside guest")], &whose);
     }
     markup.open("nav", &[("aria-label", &"Steps of this lesson")]);
-    markup.element("p", &[], &lesson).open("ol", &[]);
+    markup.element("p", &[], &item.title()).open("ol", &[]);
     for other in item.places() {
         let number = (other.at + 1).to_string();
         let label = format!("Step {number}: {}", other.step().title);
@@ -103,7 +121,11 @@ fn task(course: Course, place: &Place, step: Step) -> AnyView {
     let mut blocks = paragraphs(&step.say);
     let is_open = Memo::new(move |_| course.stage.get() == Stage::Predicting);
     if !step.ask.is_empty() {
-        let label = step.solution().map_or("Think", |_| "Predict");
+        let label = if step.is_check {
+            "Check"
+        } else {
+            step.solution().map_or("Think", |_| "Predict")
+        };
         let (place, step) = (place.clone(), step.clone());
         let question = paragraph(step.ask.clone());
         let reply = live(move || {
@@ -116,6 +138,11 @@ fn task(course: Course, place: &Place, step: Step) -> AnyView {
     let seen = Memo::new(move |_| course.place.get()?.note().filter(|note| note.seen));
     let verdict = move || {
         let note = seen.get()?;
+        if course.place.get()?.is_secret() {
+            return Some(aside(
+                "Your answer is saved. Your teacher has chosen not to show the right answer.",
+            ));
+        }
         let class = if note.right {
             "verdict right"
         } else {

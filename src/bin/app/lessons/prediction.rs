@@ -1,14 +1,14 @@
-//! Where a student gives a prediction.
+//! Where a student gives a prediction, the answer to a check, or an id.
 
 use leptos::{ev, html::Input, prelude::*};
 use otulab::{
-    lesson::{Choice, Step, number},
+    lesson::{Choice, Step, number, sheet::Note},
     plot::prose::literal,
 };
 use web_sys::ScrollLogicalPosition;
 
-use super::{Place, is_side_by_side, notebook::Note, scroll_to};
-use crate::ui::*;
+use super::{Place, is_side_by_side, notebook, scroll_to};
+use crate::{state::address, ui::*};
 
 /// What the student has predicted in a filled `step`, or else the means to do so.
 pub fn reply(place: &Place, step: &Step) -> AnyView {
@@ -20,26 +20,41 @@ pub fn reply(place: &Place, step: &Step) -> AnyView {
         Callback::new(move |given| record(&place, &step, given))
     };
     if step.choices.is_empty() {
-        return blank(step, predict);
+        let label = match (
+            step.is_check || step.answer.is_empty(),
+            step.answer.ends_with('%'),
+        ) {
+            (true, true) => "Your answer, in percent",
+            (true, false) => "Your answer",
+            (false, true) => "Your prediction, in percent",
+            (false, false) => "Your prediction",
+        };
+        return blank(label, "Answer", !step.answer.is_empty(), predict);
     }
     let choice = |choice: &Choice| {
         let (label, text) = (html(&choice.text), choice.text.clone());
-        view! { <button type="button" class="button" inner_html=label on:click=move |_| predict.run(text.clone()) /> }
+        view! { <button type="button" class="button" inner_html=label on:click=move |event| if !links::is_second_click(&event) { predict.run(text.clone()) } /> }
             .into_any()
     };
     group("choices", step.choices.iter().map(choice).collect())
 }
 
 fn record(place: &Place, step: &Step, given: String) {
-    place.keep(&Note {
-        right: step.judge(&given) == Some(true),
-        solution: step.solution().unwrap_or_default().to_owned(),
+    let is_told = !untrack(|| place.is_secret());
+    place.keep(Note {
+        right: is_told && step.judge(&given) == Some(true),
+        solution: step
+            .solution()
+            .filter(|_| is_told)
+            .unwrap_or_default()
+            .to_owned(),
         given: match step.choices.is_empty() {
             true => literal(&given),
             false => given,
         },
         question: step.ask.clone(),
-        seen: false,
+        seen: step.is_check,
+        ..Note::default()
     });
     request_animation_frame(|| {
         focus(".predicted");
@@ -50,15 +65,31 @@ fn record(place: &Place, step: &Step, given: String) {
     });
 }
 
-/// A field for a number or, for an open question, for words.
-fn blank(step: &Step, predict: Callback<String>) -> AnyView {
+/// Asks for the id that decides which case of each check the student gets.
+pub fn ask_for_id(place: &Place) -> AnyView {
+    let place = place.clone();
+    let keep = Callback::new(move |id: String| {
+        notebook::write(notebook::STUDENT, &id);
+        address::correct(&untrack(|| {
+            Place::new(place.item.clone(), place.at).select()
+        }));
+    });
+    stack(vec![
+        paragraph(
+            "The last steps of a lesson check what you have learnt. Each student gets different cases, which depend on the student’s id. If you have no id, type any word.",
+        ),
+        blank("Your student id", "Start the checks", false, keep),
+    ])
+}
+
+/// A field for a number or for words.
+fn blank(
+    label: &'static str,
+    action: &'static str,
+    is_number: bool,
+    predict: Callback<String>,
+) -> AnyView {
     let (line, fault) = (NodeRef::<Input>::new(), RwSignal::new(""));
-    let is_number = !step.answer.is_empty();
-    let label = match step.answer.ends_with('%') {
-        true => "Your prediction, in percent",
-        false if is_number => "Your prediction",
-        false => "Your answer",
-    };
     let submit = move |event: ev::SubmitEvent| {
         event.prevent_default();
         let typed = line.get().map(|line| line.value()).unwrap_or_default();
@@ -66,7 +97,7 @@ fn blank(step: &Step, predict: Callback<String>) -> AnyView {
             given if is_number && number(given).is_none() => {
                 fault.set("Type a number. A guess is fine.")
             }
-            "" => fault.set("Type a few words."),
+            "" => fault.set("Type something first."),
             given => predict.run(given.to_owned()),
         }
     };
@@ -76,7 +107,7 @@ fn blank(step: &Step, predict: Callback<String>) -> AnyView {
     view! {
         <form class="controls" on:submit=submit>
             {field(label, input.into_any())}
-            <button class="button primary">"Answer"</button>
+            <button class="button primary">{action}</button>
             <p class="fault" role="alert">{fault}</p>
         </form>
     }

@@ -86,3 +86,9 @@ pub fn save_blob(name: &str, blob: Blob) {
     }
     Timeout::new(KEEP_MS, move || drop(address)).forget();
 }
+
+/// The time in ISO 8601, to the second.
+pub fn now() -> String {
+    let time = String::from(js_sys::Date::new_0().to_iso_string());
+    format!("{}Z", time.split('.').next().unwrap_or_default())
+}

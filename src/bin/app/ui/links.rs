@@ -38,6 +38,9 @@ pub fn follow_selections() {
         Some((element.get_attribute("data-select")?, element))
     };
     window_event_listener(ev::click, move |event| {
+        if is_second_click(&event) {
+            return event.prevent_default();
+        }
         let elsewhere = event.ctrl_key() || event.meta_key() || event.shift_key();
         if let Some((select, element)) = selecting(&event).filter(|_| !elsewhere) {
             event.prevent_default();
@@ -73,6 +76,15 @@ pub fn follow_selections() {
             }
         });
     }
+}
+
+/// Whether a click in a lesson is the second of a double click. It lands on whatever the first has brought up, so it must do nothing.
+pub fn is_second_click(event: &ev::MouseEvent) -> bool {
+    event.detail() > 1
+        && matches!(
+            event_target::<Element>(event).closest(".opening, .closing"),
+            Ok(Some(_))
+        )
 }
 
 fn here() -> String {

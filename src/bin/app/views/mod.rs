@@ -83,16 +83,19 @@ pub static TABS: &[Tab] = &[
     ),
     Tab::new(
         "Learn",
-        &[Place::new(
-            "Lessons",
-            &[
-                learn::lesson_list::VIEW,
-                learn::answer_sheet::VIEW,
-                learn::glossary::VIEW,
-                learn::traits::VIEW,
-                learn::simulator::VIEW,
-            ],
-        )],
+        &[
+            Place::new(
+                "Lessons",
+                &[
+                    learn::lesson_list::VIEW,
+                    learn::answer_sheet::VIEW,
+                    learn::glossary::VIEW,
+                    learn::traits::VIEW,
+                    learn::simulator::VIEW,
+                ],
+            ),
+            Place::new("Your class", &[learn::class::VIEW]),
+        ],
     ),
 ];
 
@@ -100,9 +103,10 @@ pub static TABS: &[Tab] = &[
 const OF_FIVE_METHODS: [&str; 5] = ["algorithms", "certainty", "diversity", "optima", "runs"];
 
 /// The views that hide the choice of data.
-const WITHOUT_DATA: [&str; 6] = [
+const WITHOUT_DATA: [&str; 7] = [
     "alignment",
     "answers",
+    "class",
     "glossary",
     "lessons",
     "simulator",

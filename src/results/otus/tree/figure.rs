@@ -202,6 +202,15 @@ impl Cut {
             );
         }
         canvas.rules(&rules, scale, top, bottom);
+        if self.kind == Leaves::Sequences {
+            const GRIP: f64 = 28.0;
+            let (middle, per_point) = (scale.at(rules[0].value), scale.at(100.0) - scale.at(99.0));
+            canvas.grip(
+                (middle - GRIP / 2.0, 0.0),
+                (middle + GRIP / 2.0, bottom),
+                GRIP / per_point,
+            );
+        }
         self.branches(canvas, scale, top, row);
         self.labels(canvas, (branches, top), names - 6.0, row);
         let end = canvas.panel((0.0, 0.0), branches + 14.0, |canvas| {

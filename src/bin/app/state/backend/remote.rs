@@ -73,7 +73,9 @@ pub async fn fetch(link: &str, limit: u64) -> Result<Files, Failure> {
     let (mut files, mut size) = (Files::new(), 0.0);
     for (address, name) in locate(link).unwrap_or_default() {
         let failure = |cause: &str| Failure::Link(address.clone(), cause.to_owned());
+        // Asks the host whether the file has changed, so that a corrected file shows on reload.
         let request = Request::get(&address)
+            .cache(web_sys::RequestCache::NoCache)
             .credentials(RequestCredentials::Omit)
             .referrer_policy(ReferrerPolicy::NoReferrer);
         let response = request.send().await.map_err(|_| {

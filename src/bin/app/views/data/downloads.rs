@@ -237,7 +237,7 @@ fn file(analysis: &Analysis, format: Format) -> AnyView {
                 format,
                 method: method(),
                 threshold: analysis.threshold(),
-                date: now(),
+                date: download::now(),
                 start: 0,
             });
             save(
@@ -321,7 +321,7 @@ async fn report(analysis: Analysis) -> Result<Blob, Failure> {
             Source::Example(example) => Some(example),
             _ => None,
         },
-        date: &now(),
+        date: &download::now(),
     };
     Ok(Blob::new_with_options(&*report.html(), Some("text/html")))
 }
@@ -337,10 +337,4 @@ fn save(name: String, file: impl Future<Output = Result<Blob, Failure>> + 'stati
             )),
         }
     });
-}
-
-/// The time in ISO 8601, to the second.
-fn now() -> String {
-    let time = String::from(js_sys::Date::new_0().to_iso_string());
-    format!("{}Z", time.split('.').next().unwrap_or_default())
 }

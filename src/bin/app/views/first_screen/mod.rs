@@ -228,7 +228,7 @@ fn ways_in(analysis: &Analysis) -> AnyView {
             ),
             way(
                 file_button("way-button", "Check your own files", move |files| {
-                    data.open(files)
+                    super::learn::take(data, files)
                 }),
                 "They stay on your machine. Or try [a study](?example=fuel-cells) or [Sanger traces](?example=plate).",
             ),

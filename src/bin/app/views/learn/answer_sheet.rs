@@ -1,34 +1,42 @@
-//! A student's answers, as a sheet to print.
+//! A student's answers, as a file to hand in and as a sheet to print.
 
 use leptos::prelude::*;
-use otulab::plot::Markup;
+use otulab::{
+    lesson::{
+        sheet::{Note, Sheet, Slot},
+        student_key,
+    },
+    plot::Markup,
+};
 
 use crate::{
     lessons::{
-        Place, catalogue, guest,
-        notebook::{self, Note},
+        catalogue::{self, CatalogueItem},
+        guest, notebook, practical,
     },
+    state::{Data, alerts},
     ui::*,
     views::{Body, View},
 };
 
 pub const VIEW: View = View {
     name: "answers",
-    question: "What did you predict, and what did you find?",
+    question: "Where are my answers, and how do I hand them in?",
     slider: false,
     keys: &[],
     body: Body::Plain(body),
 };
 
 fn body() -> AnyView {
+    let data = expect_context::<Data>();
     let erase = || {
         if window().confirm_with_message("Erase every answer in this browser?") == Ok(true) {
-            notebook::erase();
+            notebook::erase("");
         }
     };
     let keeping = || match notebook::is_at_risk() {
         true => {
-            "This browser will not store your answers. **Print them before you close or reload this tab.**"
+            "This browser will not store your answers. **Save them before you close or reload this tab.**"
         }
         false => "",
     };
@@ -36,29 +44,57 @@ fn body() -> AnyView {
         "answer-sheet stack",
         vec![
             notice(keeping),
-            writing("Name", "name", 1),
-            writing(
-                "In your own words: why is a 97% OTU not a species?",
-                "conclusion",
-                4,
-            ),
+            columns(vec![writing("Name", notebook::NAME, 1), writing("Student id", notebook::STUDENT, 1)]),
+            writing(Sheet::CLOSING_QUESTION, notebook::CONCLUSION, 4),
+            notice(unanswered),
             controls(vec![
+                view! { <button type="button" class="button primary" on:click=|_| save()>"Save my answers"</button> }.into_any(),
+                file_button("button", "Open saved answers", move |files| super::take(data, files)),
                 button("Print", || _ = window().print()),
                 button("Erase all", erase),
             ]),
-            aside(
-                "Your answers stay in this browser. On a shared computer, erase them once they are printed.",
-            ),
+            aside("Hand in the saved file. You can also open it on another computer, and go on there. On a shared computer, erase your answers once they are saved."),
             raw("answered", answered.into()),
         ],
     )
 }
 
+fn save() {
+    let sheet = untrack(|| notebook::sheet(download::now()));
+    if sheet.name.trim().is_empty() || sheet.id.trim().is_empty() {
+        return alerts::warn(
+            "**Type your name and your student id first.** Your teacher needs both.",
+        );
+    }
+    alerts::clear();
+    let id = student_key(&sheet.id).replace(|letter: char| !letter.is_alphanumeric(), "-");
+    download::save(
+        &format!("otulab-answers-{id}.txt"),
+        "text/plain",
+        sheet.to_string().as_bytes(),
+    );
+}
+
+/// How many checks of the practical have no answer under the present id.
+fn unanswered() -> String {
+    let lessons = Vec::from_iter(practical::assigned().into_iter().flatten());
+    let places = lessons.iter().flat_map(CatalogueItem::places);
+    let open =
+        Vec::from_iter(places.filter(|place| place.step().is_check && place.note().is_none()));
+    open.first().map_or(String::new(), |first| {
+        format!(
+            "You have not answered {} under this student id. [Go to the first](?{}).",
+            words::counted(open.len(), "check"),
+            first.select()
+        )
+    })
+}
+
 /// A box whose text is kept. Printing uses the paragraph, since a textarea cuts off long text.
 fn writing(label: &'static str, name: &'static str, rows: u32) -> AnyView {
-    let text = move || notebook::read(name).unwrap_or_default();
+    let text = move || notebook::text(name);
     view! {
-        <label class="field writing">
+        <label class="field writing" class:long={rows > 1}>
             <span>{label}</span>
             <textarea rows=rows prop:value=text on:input=move |event| notebook::write(name, &event_target_value(&event)) />
             <p>{text}</p>
@@ -67,28 +103,47 @@ fn writing(label: &'static str, name: &'static str, rows: u32) -> AnyView {
     .into_any()
 }
 
+/// Every stored answer, under its step if that is known. The sheet asks nothing of another site.
 fn answered() -> String {
-    let mut markup = Markup::default();
-    for item in catalogue::get().unwrap_or_default().lessons {
-        let asking = || item.places().filter(|place| !place.step().ask.is_empty());
-        if asking().all(|place| place.notes().is_empty()) {
+    let Some(catalogue) = catalogue::get() else {
+        return String::new();
+    };
+    let (mut markup, mut notes) = (Markup::default(), notebook::notes());
+    notes.retain(|(slot, note)| !note.question.is_empty() && slot.lesson != guest::PREVIEW);
+    for item in &catalogue.lessons {
+        if notes.iter().all(|note| note.0.lesson != item.name) {
             continue;
         }
-        let title = format!("Lesson {}. {}", item.number, item.lesson.title);
-        markup.element("h2", &[], &title).open("ol", &[]);
-        asking().for_each(|place| entry(&mut markup, &place));
+        markup.element("h2", &[], &item.title()).open("ol", &[]);
+        for place in item.places().filter(|place| !place.step().ask.is_empty()) {
+            let is_own = |note: &mut (Slot, Note)| {
+                note.0.lesson == item.name && note.0.step == place.step().id
+            };
+            let own = Vec::from_iter(notes.extract_if(.., is_own));
+            markup.open("li", &[("value", &(place.at + 1))]);
+            markup.link(&place.select(), &[], &place.step().title);
+            markup.text(if own.is_empty() {
+                ". Not answered."
+            } else {
+                ". "
+            });
+            own.iter().for_each(|(_, note)| answer(&mut markup, note));
+            markup.close("li");
+        }
         markup.close("ol");
     }
-    // These stand as they were stored, so that the sheet asks nothing of another site.
-    let mut guests = Note::of_guests();
-    guests.retain(|it| !it.2.question.is_empty());
-    for notes in guests.chunk_by(|a, b| a.0 == b.0) {
-        let origin = guest::origin(&notes[0].0).unwrap_or_default();
+    // What is left is from another site's lessons, or from steps that have been removed or renamed.
+    for own in notes.chunk_by(|a, b| a.0.lesson == b.0.lesson) {
+        let lesson = &own[0].0.lesson;
+        let heading = format!(
+            "From {}",
+            guest::origin(lesson).unwrap_or(format!("an earlier version of the lesson “{lesson}”"))
+        );
         markup
-            .element("h2", &[("class", &"guest")], &format!("From {origin}"))
+            .element("h2", &[("class", &"guest")], &heading)
             .open("ul", &[]);
-        for (_, title, note) in notes {
-            markup.open("li", &[]).text(&format!("{title}. "));
+        for (slot, note) in own {
+            markup.open("li", &[]).text(&format!("{}. ", slot.step));
             answer(&mut markup, note);
             markup.close("li");
         }
@@ -96,24 +151,10 @@ fn answered() -> String {
     }
     match markup.finish() {
         none if none.is_empty() => {
-            html("Nothing yet. Your predictions in [the lessons](?view=lessons) will gather here.")
+            html("Nothing yet. Your answers in [the lessons](?view=lessons) will gather here.")
         }
         some => some,
     }
-}
-
-/// A step's title, and each of its answers under the question that it was given to.
-fn entry(markup: &mut Markup, place: &Place) {
-    markup.open("li", &[("value", &(place.at + 1))]);
-    markup.link(&place.select(), &[], &place.step().title);
-    let notes = place.notes();
-    markup.text(if notes.is_empty() {
-        ". Not answered."
-    } else {
-        ". "
-    });
-    notes.iter().for_each(|note| answer(markup, note));
-    markup.close("li");
 }
 
 fn answer(markup: &mut Markup, note: &Note) {

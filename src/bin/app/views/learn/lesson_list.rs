@@ -4,7 +4,11 @@ use leptos::prelude::*;
 use otulab::plot::{Markup, prose::literal, words};
 
 use crate::{
-    lessons::{Place, catalogue},
+    lessons::{
+        Place,
+        catalogue::{self, CatalogueItem},
+        practical,
+    },
     ui::*,
     views::{Body, View},
 };
@@ -13,35 +17,56 @@ pub const VIEW: View = View {
     name: "lessons",
     question: "Why is 97% not a species?",
     slider: false,
-    keys: &[],
+    keys: &[practical::PRACTICAL, practical::FEEDBACK],
     body: Body::Plain(body),
 };
 
 fn body() -> AnyView {
-    let faults = || {
-        let faults = catalogue::get()?.faults.into_iter();
+    practical::adopt();
+    let assigned = Memo::new(|_| practical::assigned());
+    let all = || catalogue::get().unwrap_or_default();
+    let faults = move || {
+        let own = assigned.get().into_iter().filter_map(Result::err);
+        let faults = all().faults.into_iter().map(|fault| fault.1).chain(own);
         Some(stack(
             faults
-                .map(|(_, fault)| notice(literal(&fault.to_string())))
+                .map(|fault| notice(literal(&fault.to_string())))
                 .collect(),
         ))
     };
-    stack(vec![
-        finding(
-            "Short lessons on real genomes. In each step you **predict, see, and then read why**.",
-        ),
-        paragraph(
-            "With one class period, take the three marked “Core”. A wrong prediction costs nothing, and is the one you will \
-             remember. [Your answers](?view=answers) stay in this browser.",
-        ),
-        live(faults),
-        raw("lessons", list.into()),
-    ])
+    let lessons = move || {
+        let own = Vec::from_iter(assigned.get().into_iter().flatten());
+        let everything = raw("lessons", (move || list(&all().lessons, true)).into());
+        Some(stack(match own.len() {
+            0 => vec![
+                finding(
+                    "Short lessons on real genomes. In each step you **predict, see, and then read why**.",
+                ),
+                paragraph(
+                    "If you have one class period, take the three lessons marked “Core”. A wrong prediction costs nothing. \
+                     [Your answers](?view=answers) stay in this browser.",
+                ),
+                everything,
+            ],
+            count => vec![
+                finding(format!(
+                    "Your teacher has set **{}**.",
+                    words::counted(count, "lesson")
+                )),
+                paragraph(
+                    "Your predictions are not marked, but the checks at the end of each lesson are. When you have finished, [save your answers](?view=answers) and hand in the file.",
+                ),
+                raw("lessons", (move || list(&own, false)).into()),
+                folded("All lessons", vec![everything]),
+            ],
+        }))
+    };
+    stack(vec![live(faults), live(lessons)])
 }
 
-fn list() -> String {
+fn list(lessons: &[CatalogueItem], marks_core: bool) -> String {
     let mut markup = Markup::default();
-    for item in catalogue::get().unwrap_or_default().lessons {
+    for item in lessons {
         let is_done = |place: &Place| place.note().is_some_and(|note| note.seen);
         let (done, all) = (
             item.places().filter(is_done).count(),
@@ -57,8 +82,17 @@ fn list() -> String {
             _ if done == all => "Finished ✓".to_owned(),
             _ => format!("{done} of {all} steps done"),
         };
-        let core = if item.is_core() { "**Core** · " } else { "" };
-        let (lesson, number) = (&item.lesson, item.number.to_string());
+        let core = if marks_core && item.is_core() {
+            "**Core** · "
+        } else {
+            ""
+        };
+        let number = if item.number > 0 {
+            item.number.to_string()
+        } else {
+            "•".to_owned()
+        };
+        let lesson = &item.lesson;
         markup.open("div", &[]).element("span", &[], &number);
         markup.open("h2", &[]).link(&select, &[], &lesson.title);
         markup.close("h2").open("p", &[]).prose(&lesson.summary);

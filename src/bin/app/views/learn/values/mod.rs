@@ -58,12 +58,21 @@ fn threshold(address: &Address) -> Threshold {
 
 /// The step with its values, each computed for the address at which the step starts.
 pub async fn fill(step: &Step) -> Result<Step, String> {
-    Address::parse(&step.set)?;
-    for key in &step.free {
-        Address::parse(&format!("{key}="))?;
-    }
+    let check = |fields: &[&str], query: &str| {
+        let mut pairs = query.split('&');
+        pairs.try_for_each(|pair| {
+            Address::parse(pair)
+                .map(drop)
+                .map_err(|fault| step.lines.blame(fields, pair.trim_end_matches('='), &fault))
+        })
+    };
+    check(&["set", "case"], &step.set)?;
+    step.free
+        .iter()
+        .try_for_each(|key| check(&["free"], &format!("{key}=")))?;
     let mut values = Vec::new();
     for written in step.values() {
+        let blame = |fault: String| step.lines.blame(&[], &format!("{{{written}}}"), &fault);
         let (name, changes) = written
             .trim()
             .split_once(' ')
@@ -71,25 +80,28 @@ pub async fn fill(step: &Step) -> Result<Step, String> {
         let name = name.to_ascii_lowercase();
         let Some(family) = FAMILIES.iter().find(|it| it.names.contains(&name.as_str())) else {
             let names: Vec<_> = FAMILIES.iter().flat_map(|it| it.names).copied().collect();
-            return Err(format!(
+            return Err(blame(format!(
                 "There is no value “{name}”. Use one of {}.",
                 names.join(", ")
-            ));
+            )));
         };
-        let address = Address::parse(&format!("{}&{}", step.set, query(changes)))?;
+        let address = Address::parse(&format!("{}&{}", step.set, query(changes))).map_err(blame)?;
         // A value can go into a link, and a lesson can be a stranger's.
         if matches!(Source::of(&address), Source::Own(_)) {
             return Err("A lesson may not read a visitor’s own files.".to_owned());
         }
         let value = (family.work)(&address, &name)
             .await
-            .map_err(|it| it.to_string())?;
-        let value = value.ok_or_else(|| format!("This data has no {{{written}}}."))?;
+            .map_err(|failure| match failure {
+                Failure::Download(_) => failure.to_string(),
+                _ => blame(failure.to_string()),
+            })?;
+        let value = value.ok_or_else(|| blame(format!("This data has no {{{written}}}.")))?;
         values.push((written, value));
     }
-    let step = step.filled(&|written| {
+    let filled = step.filled(&|written| {
         let value = values.iter().find(|value| value.0 == written);
         value.map(|value| value.1.clone()).unwrap_or_default()
     })?;
-    Address::parse(&step.then).map(|_| step)
+    check(&["then"], &filled.then).map(|()| filled)
 }

@@ -20,6 +20,7 @@ pub const OWN: Family = Family {
         "bij",
         "mcc_sw",
         "best",
+        "best_range",
         "best_rr",
         "best_nmi",
         "best_mcc_sp",
@@ -56,6 +57,7 @@ fn pick(results: &Results, method: Method, threshold: Threshold, name: &str) -> 
             pick(results, method, peak.threshold, "matched")?
         }
         "best" => words::threshold(results.optima.as_ref()?.consensus()?.best.threshold),
+        "best_range" => results.optima.as_ref()?.consensus()?.best.range(),
         "pairs" => words::count(match bin() {
             Some(bin) => bin.pairs,
             None => {
