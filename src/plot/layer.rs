@@ -1,6 +1,6 @@
 //! What a chart shows between its axes. Places are values, not pixels.
 
-use super::{Canvas, Font, Hint, Point, Scale, Stroke, Style};
+use super::{Canvas, Font, Hint, Ink, Point, Scale, Stroke, Style};
 
 /// One series of a chart.
 #[derive(Clone, Debug, PartialEq)]
@@ -28,8 +28,8 @@ pub enum Shape {
     Threads(Vec<Vec<Point>>),
     /// A line without markers, in any direction.
     Path(Vec<Point>),
-    /// A text above and to the right of each point.
-    Labels(Vec<(Point, String)>),
+    /// A text above and to the right of each point, or higher where an earlier text is in the way.
+    Labels(Vec<(Point, String, Ink)>),
     /// A dashed guide, such as a diagonal.
     Guide(Vec<Point>),
 }
@@ -145,9 +145,18 @@ impl Layer {
                 canvas.line(&Vec::from_iter(points.iter().copied().map(place)), stroke);
             }
             Shape::Labels(labels) => {
-                for (point, text) in labels {
-                    let (across, up) = place(*point);
-                    canvas.text((across + 7.0, up - 11.0), text, Font::SMALL.ink(ink));
+                let mut taken: Vec<Point> = Vec::new();
+                for (point, text, ink) in labels {
+                    let (across, mut up) = place(*point);
+                    let room = Font::SMALL.width(text) + 8.0;
+                    while taken
+                        .iter()
+                        .any(|other| (other.0 - across).abs() < room && (other.1 - up).abs() < 15.0)
+                    {
+                        up -= 4.0;
+                    }
+                    taken.push((across, up));
+                    canvas.text((across + 5.0, up - 12.0), text, Font::SMALL.ink(*ink));
                 }
             }
         }

@@ -51,7 +51,7 @@ fn the_readme_counts_the_claims_that_the_examples_reproduce() {
     let papers =
         |claim: usize| Vec::from_iter(all[claim].checks.iter().map(|check| check.paper.as_str()));
     assert!(papers(0)[3].starts_with("median 100%"));
-    assert_eq!(papers(5), ["31%", "53%", "25%"]);
+    assert_eq!(papers(5), ["31%", "53%", "31%", "53%", "25%"]);
     let ours = Vec::from_iter(all[6].checks.iter().map(|check| check.ours.as_str()));
     assert_eq!([ours[0], ours[2]], ["0 of 174", "44 of 174"]);
 

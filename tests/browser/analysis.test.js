@@ -115,7 +115,7 @@ test("the slider drives the views, and aligns nothing again", async (t) => {
 
 test("the optima stand beside the paper's, which are labelled as its", async (t) => {
   const page = await (await visitor(t)).open("?example=genomes&region=v4&view=optima");
-  await shows(page, ".finding", /median of 100%|are all 100%/);
+  await shows(page, ".finding", /this data is 99\.7–100%.*between 99\.6% and 100%/);
   await shows(page, "#optima-paper", /The paper’s HiQV4.*Edgar \(2018\)/s);
   assert.equal(await page.locator("#optima-table tbody tr").count(), 20);
 });
@@ -153,5 +153,5 @@ test("own sequences come in by picker, paste and drop", async (t) => {
     return transfer;
   }, entries.slice(0, 6).join(""));
   await analysed(page, () => page.dispatchEvent("main", "drop", { dataTransfer }));
-  await shows(page, ".finding", "into 3 OTUs");
+  await shows(page, ".finding", "form 3 OTUs");
 });

@@ -8,7 +8,7 @@ import { test } from "node:test";
 import { analysed, choose, reach, visitors } from "./support/app.js";
 import { otulab } from "./support/cli.js";
 import { PROJECT } from "./support/server.js";
-import { addressed, follow, saved, settled, shows } from "./support/views.js";
+import { addressed, follow, saved, settled, shows, unfoldFiles } from "./support/views.js";
 
 const visitor = await visitors();
 const PLAIN = { serviceWorkers: "block" };
@@ -73,7 +73,11 @@ test("an estimate has its ranges and overlays, and another gene has none", async
   const { open } = await visitor(t, PLAIN);
   const page = await open("?example=soil100&view=certainty&threshold=99.5");
   await shows(page, ".finding", /recommended threshold is.*which gives \d+ OTUs/);
-  await shows(page, "#certainty-conspecific", /probability of \d+% \(\d+–.*8 pairs/);
+  await shows(
+    await open("?example=soil100&threshold=99.5"),
+    "#answer-conspecific",
+    /probability of \d+% \(\d+–.*8 pairs/,
+  );
   await shows(page, "#certainty-advice .sheet", "recommended");
 
   await page.goto(page.url().replace("certainty", "conspecific"));
@@ -134,6 +138,7 @@ test("species-level OTUs are the expected species, in the list and in the downlo
   await shows(page, "#otus-list", "Least certain pair");
   assert.equal(await page.locator("#threshold").isVisible(), false);
   await follow(page, "view=downloads");
+  await unfoldFiles(page);
   const table = await saved(page.getByRole("button", { name: "otu-table.tsv" }));
   const options = ["--example=soil100", "--method=conspecific", "--format=table"];
   assert.equal(table, otulab("export", ...options));

@@ -10,7 +10,7 @@ import { analysed, reach, visitors } from "./support/app.js";
 import { otulab } from "./support/cli.js";
 import { GENES, fasta } from "./support/genes.js";
 import { PROJECT } from "./support/server.js";
-import { navigate, saved, shows } from "./support/views.js";
+import { navigate, saved, shows, unfoldFiles } from "./support/views.js";
 
 const visitor = await visitors();
 
@@ -112,6 +112,7 @@ test("dropped and pasted data is read", async (t) => {
 test("every download is what the command line writes", async (t) => {
   const page = await start(t, "view=downloads&threshold=98");
   await analysed(page, () => page.getByLabel("Open your files").setInputFiles(SURVEY));
+  await unfoldFiles(page);
   const undated = (text) => text.replace(/\d{4}-\d\d-\d\d(T[\d:]+)?/, "");
   for (const [format, name] of Object.entries({
     table: "otu-table.tsv",
@@ -147,8 +148,9 @@ test("a BIOM table is merged at the best threshold, under a name that says so", 
     await analysed(page, () => page.getByLabel("Open your files").setInputFiles(files));
   }
   assert.equal(await page.locator("option", { hasText: "and 1 more (2)" }).count(), 1);
-  await page.getByRole("link", { name: "Use that instead" }).click();
   await says(page, "at 100%");
+  assert.ok(await page.getByLabel("Recommended: 100%").isChecked());
+  await unfoldFiles(page);
   const download = page.waitForEvent("download");
   const table = await saved(named(page, "otu-table.tsv"));
   assert.equal((await download).suggestedFilename(), "otu-table-an-100.tsv");

@@ -31,7 +31,10 @@ test("the navigation offers what the data can answer, and a link opens any view"
   await shows(page, "h1", /reads/);
   assert.ok(!(await offered(page, "Explore")).includes("Species"));
   assert.deepEqual(await offered(page, "Your data"), ["Files", "Names", "Samples", "Export"]);
-  assert.match((await offered(page, "The paper", "Alignment")).at(-1), /template/);
+  assert.match(
+    (await offered(page, "The paper", "Alignment")).at(-1),
+    /how the sequences are aligned/,
+  );
 });
 
 test("a study opens on its samples, and the page says what else may be dropped", async (t) => {
@@ -40,7 +43,7 @@ test("a study opens on its samples, and the page says what else may be dropped",
   const counts = `${PROJECT}/tests/fixtures/samples/counts.tsv`;
   await analysed(page, () => choose(page, [`${PROJECT}/assets/examples/soil100.fasta`, counts]));
   await shows(page, "h1", "Would this study’s conclusions change");
-  await shows(page, ".finding", /^(Yes|No)\b.*richness by \d+%/);
+  await shows(page, ".finding", /^(Yes|No)\b.*a sample loses \d+% of its richness/);
   await page.getByRole("button", { name: "Which files?" }).click();
   await analysed(page, () => page.getByRole("link", { name: "Try 48 isolates" }).click());
   await shows(page, "h1", "What are these isolates");

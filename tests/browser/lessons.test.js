@@ -56,15 +56,23 @@ const ANSWERS = {
 
 /** Every part that a finished step names is visible, and so is every control that it tells the student to use. */
 async function assertInvited(page, text) {
-  const named = [...text.matchAll(/^(?:Show|Reveal): (.*)/gm)].flatMap(([, names]) => names.split(", "));
+  const named = [...text.matchAll(/^(?:Show|Reveal): (.*)/gm)].flatMap(([, names]) =>
+    names.split(", "),
+  );
   const selectors = { slider: "#threshold", best: ".sheet", details: ".sheet" };
   for (const name of named) {
-    await page.locator(selectors[name] ?? `#${name}, .${name}`).filter({ visible: true }).first().waitFor();
+    await page
+      .locator(selectors[name] ?? `#${name}, .${name}`)
+      .filter({ visible: true })
+      .first()
+      .waitFor();
   }
   const action = text.match(/^Do: (.*)/m)?.[1] ?? "";
-  if (/Drag the (threshold|slider)/.test(action)) assert.ok(await page.locator("#threshold").isEnabled());
+  if (/Drag the (threshold|slider)/.test(action))
+    assert.ok(await page.locator("#threshold").isEnabled());
   const [, control] = action.match(/“(.*?)”/) ?? [];
-  if (control && control !== "Take them as isolates") await shows(page, "main :is(button, label)", control);
+  if (control && control !== "Take them as isolates")
+    await shows(page, "main :is(button, label)", control);
 }
 
 for (const file of readdirSync(`${PROJECT}/assets/lessons`)) {
@@ -74,7 +82,9 @@ for (const file of readdirSync(`${PROJECT}/assets/lessons`)) {
     await page.locator("#step").waitFor();
     const steps = await page.locator(".step-heading li").count();
     const verdicts = [];
-    const written = readFileSync(`${PROJECT}/assets/lessons/${file}`, "utf8").split("\n## ").slice(1);
+    const written = readFileSync(`${PROJECT}/assets/lessons/${file}`, "utf8")
+      .split("\n## ")
+      .slice(1);
     for (let step = 0; step < steps; step++) {
       await shows(page, '[aria-current="step"]', String(step + 1));
       await page.getByText("Working out the numbers").waitFor({ state: "detached" });
@@ -247,11 +257,20 @@ test("a lesson does not download the reference for a search that it hides", asyn
 
 test("a dropped lesson is previewed, each mistake names its line, and a mended file shows at once", async (t) => {
   const page = await (await visitor(t, PLAIN)).open("?example=twelve");
-  const text = "# Mine\n## Cut\nSet: view=tree example=twelve\nShow: tree-haet\n\nAn [[OUT]].\n\nAsk: How many?\nAnswer {otus}\n";
+  const text =
+    "# Mine\n## Cut\nSet: view=tree example=twelve\nShow: tree-haet\n\nAn [[OUT]].\n\nAsk: How many?\nAnswer {otus}\n";
   await choose(page, { name: "mine.md", text });
-  for (const fault of [/Line 4: .*“tree-haet”/, /Line 6: .*“OUT”/, /Line 9: “Answer” lacks its colon/]) await shows(page, ".opening .notice", fault);
+  for (const fault of [
+    /Line 4: .*“tree-haet”/,
+    /Line 6: .*“OUT”/,
+    /Line 9: “Answer” lacks its colon/,
+  ])
+    await shows(page, ".opening .notice", fault);
   await shows(page, ".cue", /How many\?\s*Your prediction/);
-  await choose(page, { name: "mine.md", text: text.replace("haet", "heat").replace("OUT", "OTU").replace("Answer", "Answer:") });
+  await choose(page, {
+    name: "mine.md",
+    text: text.replace("haet", "heat").replace("OUT", "OTU").replace("Answer", "Answer:"),
+  });
   await page.locator("#tree-heat svg").waitFor();
   await page.reload();
   await predict(page, "4");
@@ -263,7 +282,9 @@ test("a dropped lesson is previewed, each mistake names its line, and a mended f
 test("a lesson's address survives its error, and a reload shows the corrected file", async (t) => {
   const { open, context } = await visitor(t, PLAIN);
   let body = "# Ours\n## Count\nSet: view=otus\nQuestion: Why?\n";
-  await context.route(/^https:/, (route) => route.fulfill({ headers: { "access-control-allow-origin": "*" }, body }));
+  await context.route(/^https:/, (route) =>
+    route.fulfill({ headers: { "access-control-allow-origin": "*" }, body }),
+  );
   const page = await open("?lesson=https://example.org/ours.md");
   await shows(page, ".opening .notice", "Line 4");
   body = body.replace("Question", "Ask");
@@ -275,13 +296,25 @@ test("answers that were stored by title go to their own steps, in the lesson's o
   const { open, context } = await visitor(t, PLAIN);
   const step = (title, question) => `## ${title}\nSet: view=glossary\nAsk: ${question}\n`;
   const body = `# Ours\n${step("Zebra", "One?")}${step("Again", "Two?")}${step("Again", "Three?")}${step("Again", "Two?")}`;
-  await context.route(/^https:/, (route) => route.fulfill({ headers: { "access-control-allow-origin": "*" }, body }));
+  await context.route(/^https:/, (route) =>
+    route.fulfill({ headers: { "access-control-allow-origin": "*" }, body }),
+  );
   const page = await open("?view=answers");
   await page.evaluate(() => {
-    for (const [title, question] of [["Zebra", "One?"], ["Again", "Two?"], ["Again", "Three?"]]) {
-      localStorage.setItem(`otulab 1 /otulab/ https://example.org/a.md\n${title}\n${question}`, `${question}\nto ${question}\n\nfalse\ntrue`);
+    for (const [title, question] of [
+      ["Zebra", "One?"],
+      ["Again", "Two?"],
+      ["Again", "Three?"],
+    ]) {
+      localStorage.setItem(
+        `otulab 1 /otulab/ https://example.org/a.md\n${title}\n${question}`,
+        `${question}\nto ${question}\n\nfalse\ntrue`,
+      );
     }
-    localStorage.setItem("otulab 1 /otulab/ threshold\nA title that is gone\nWhy?", "Why?\nSo\n\nfalse\ntrue");
+    localStorage.setItem(
+      "otulab 1 /otulab/ threshold\nA title that is gone\nWhy?",
+      "Why?\nSo\n\nfalse\ntrue",
+    );
   });
   await shows(await open("?lesson=https://example.org/a.md&step=3"), ".predicted", "to Three?");
   await predict(await open("?lesson=https://example.org/a.md&step=4"), "anew");
@@ -290,7 +323,10 @@ test("answers that were stored by title go to their own steps, in the lesson's o
 });
 
 test("a double click or a double tap on “Next step” does not answer the next step", async (t) => {
-  for (const options of [{}, { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true }]) {
+  for (const options of [
+    {},
+    { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true },
+  ]) {
     const page = await (await visitor(t, { ...PLAIN, ...options })).open("?lesson=identity");
     await shows(page, ".cue", "If one letter");
     await page.getByRole("link", { name: "Skip this step" }).click();
@@ -304,7 +340,9 @@ test("a double click or a double tap on “Next step” does not answer the next
       assert.equal(isHit, false);
     } else {
       await choice.dispatchEvent("click", { detail: 2 });
-      await page.getByRole("link", { name: "Skip this step" }).dispatchEvent("click", { detail: 2 });
+      await page
+        .getByRole("link", { name: "Skip this step" })
+        .dispatchEvent("click", { detail: 2 });
     }
     await shows(page, "h1", "Delete three letters");
     await predict(page, "No, it depends on the program");

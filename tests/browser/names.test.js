@@ -26,7 +26,7 @@ const drop = (page, name, text) =>
 test("the soil is named as on the command line, and carries its names as predicted", async (t) => {
   const { open, site } = await visitor(t, PLAIN);
   const page = await open("?example=soil100&view=otus");
-  await shows(page, "#otus-list thead", /That pair is one species.*Predicted names.*Why/);
+  await shows(page, "#otus-list thead", /That pair is one species.*Predicted name.*Why/);
   await shows(page, "#otus-list td.sentence", /named species|nearest to/);
   assert.equal(site.served.filter((it) => it.path.endsWith("type-strains.fasta.gz")).length, 1);
 

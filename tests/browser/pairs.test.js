@@ -20,11 +20,8 @@ test("two staphylococci differ in the whole gene, and not in V4", async (t) => {
   const page = await open(`?example=twelve&view=compare&record=${AUREUS}`);
   await page.getByLabel("B: species or id").fill("11925");
   await page.getByRole("option", { name: EPIDERMIDIS }).click();
-  await shows(
-    page,
-    ".finding",
-    /98\.8% identical.*one species is .*%.*the other to Staphylococcus epidermidis/,
-  );
+  await shows(page, ".finding", /98\.8% identical.*one species is \d+%/);
+  await shows(page, ".prose", "the other to Staphylococcus epidermidis");
   await shows(page, ".prose", /cannot prove.*95–96%/);
 
   await analysed(page, () => page.getByLabel("Region").first().selectOption("v4"));

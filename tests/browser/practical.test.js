@@ -43,7 +43,8 @@ test("a class of 80 goes from the teacher's link to the right marks", async (t) 
     await page.evaluate(
       (texts) => {
         const start = "otulab 1 /otulab/ ";
-        for (const key of Object.keys(localStorage)) if (key.includes("\n")) localStorage.removeItem(key);
+        for (const key of Object.keys(localStorage))
+          if (key.includes("\n")) localStorage.removeItem(key);
         for (const [key, text] of Object.entries(texts)) localStorage.setItem(start + key, text);
         dispatchEvent(new StorageEvent("storage"));
       },
@@ -74,7 +75,11 @@ test("a class of 80 goes from the teacher's link to the right marks", async (t) 
 
   // One student claims marks that the answers do not earn, and there are three files that must not count.
   files[0] = files[0].replaceAll("Finished: yes", "Right: yes\nFinished: yes");
-  const others = [files[5].slice(0, 300), files[6].replace(/Saved: \d+/, "Saved: 2001"), "%PDF-1.4"];
+  const others = [
+    files[5].slice(0, 300),
+    files[6].replace(/Saved: \d+/, "Saved: 2001"),
+    "%PDF-1.4",
+  ];
   for (const [at, text] of [...files, ...others].entries()) {
     const own = join(folder, "class", `Name_${at}_assignsubmission_file`);
     mkdirSync(own, { recursive: true });
@@ -84,8 +89,16 @@ test("a class of 80 goes from the teacher's link to the right marks", async (t) 
   await choose(teacher, join(folder, "class.zip"));
   await shows(teacher, ".finding", "80 students");
   const problems = await shows(teacher, ".problems", "3 files need a look");
-  for (const said of [/Name_80_.*end of the file/, /Name_81_.*also handed in/, /Name_82_.*not a file of answers/]) assert.match(problems, said);
-  assert.match(await shows(teacher, "#class-checks tbody", "Work out"), /^2\.4 Work out an identity\s+50%\s+0\s+12 \(40 students\)\s+2\.5 .*74%\s+1\s+12 \(20 students\)/);
+  for (const said of [
+    /Name_80_.*end of the file/,
+    /Name_81_.*also handed in/,
+    /Name_82_.*not a file of answers/,
+  ])
+    assert.match(problems, said);
+  assert.match(
+    await shows(teacher, "#class-checks tbody", "Work out"),
+    /^2\.4 Work out an identity\s+50%\s+0\s+12 \(40 students\)\s+2\.5 .*74%\s+1\s+12 \(20 students\)/,
+  );
 
   await teacher.getByLabel("Predictions").check();
   assert.match(await shows(teacher, ".poll", "Change one letter"), /95\s+60\s+99\s+20/);
@@ -95,31 +108,53 @@ test("a class of 80 goes from the teacher's link to the right marks", async (t) 
   await teacher.getByLabel("Mark for Student 9 (s09)").fill("1.5");
   expected[9][1] += 1.5;
   await teacher.getByLabel("Marks", { exact: true }).check();
-  const [header, ...rows] = (await saved(button(teacher, "Download marks.csv"))).trim().split("\r\n");
+  const [header, ...rows] = (await saved(button(teacher, "Download marks.csv")))
+    .trim()
+    .split("\r\n");
   assert.equal(header, "Student,ID,SIS User ID,SIS Login ID,Section,OTU Lab");
-  assert.deepEqual(rows.map((row) => [row.split(",").at(-3), Number(row.split(",").at(-1))]), expected);
+  assert.deepEqual(
+    rows.map((row) => [row.split(",").at(-3), Number(row.split(",").at(-1))]),
+    expected,
+  );
   assert.ok(rows[7].startsWith(`"'=SUM(1), ""<img src=x>""",`));
   assert.equal(await teacher.locator("main :is(img, b)").count(), 0);
 
   const home = await (await visitor(t, PLAIN)).open("?example=twelve");
   await choose(home, { name: "answers.txt", text: files[1] });
   await shows(home, ".notice", "You have not answered 1 check");
-  assert.equal((await saved(button(home, "Save my answers"))).replace(/Saved.*/, ""), files[1].replace(/Saved.*/, ""));
+  assert.equal(
+    (await saved(button(home, "Save my answers"))).replace(/Saved.*/, ""),
+    files[1].replace(/Saved.*/, ""),
+  );
 });
 
 test("every case of every check has a right answer", async (t) => {
   const checks = readdirSync(`${PROJECT}/assets/lessons`).flatMap((file) => {
     const steps = readFileSync(`${PROJECT}/assets/lessons/${file}`, "utf8").split("\n## ");
     const lesson = file.replace(/^\d+-|\.\w+$/g, "");
-    return steps.filter((step) => /^Check:/m.test(step)).map((step) => [lesson, step.split("\n")[0]]);
+    return steps
+      .filter((step) => /^Check:/m.test(step))
+      .map((step) => [lesson, step.split("\n")[0]]);
   });
   const sheet = (id) => {
-    const notes = checks.map(([lesson, step]) => `Lesson: ${lesson}\nStep: ${step}\nStored as: Check for ${id}\nAnswer: 1\n`);
-    return { name: `${id}.txt`, text: `OTU Lab answers, version 1\nName: ${id}\nStudent id: ${id}\n${notes.join("")}End of the answers\n` };
+    const notes = checks.map(
+      ([lesson, step]) =>
+        `Lesson: ${lesson}\nStep: ${step}\nStored as: Check for ${id}\nAnswer: 1\n`,
+    );
+    return {
+      name: `${id}.txt`,
+      text: `OTU Lab answers, version 1\nName: ${id}\nStudent id: ${id}\n${notes.join("")}End of the answers\n`,
+    };
   };
   const page = await (await visitor(t, PLAIN)).open("?view=class");
-  await choose(page, Array.from({ length: 300 }, (_, student) => sheet(`s${student}`)));
-  assert.match(await shows(page, ".view :is(.finding, .notice)", /students handed|could not/), /300 students.*of 20 checks/);
+  await choose(
+    page,
+    Array.from({ length: 300 }, (_, student) => sheet(`s${student}`)),
+  );
+  assert.match(
+    await shows(page, ".view :is(.finding, .notice)", /students handed|could not/),
+    /300 students.*of 20 checks/,
+  );
 });
 
 test("after a check the answer is shown, unless the link hides it", async (t) => {

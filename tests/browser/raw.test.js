@@ -108,7 +108,7 @@ test("the sixth algorithm joins the sweep only while it is chosen", async (t) =>
   const best = await page.locator(".stop.best").innerText();
   assert.doesNotMatch(await tsv(page, "#scores-otus", "TSV"), /Distance greedy/);
   await analysed(page, () => page.locator(".dock select").selectOption("dgc"));
-  await shows(page, ".finding", /distance greedy makes 4 OTUs/);
+  await shows(page, ".finding", /distance greedy at 97%, there are 4 OTUs/);
   assert.match(await tsv(page, "#scores-otus", "TSV"), /Distance greedy/);
   assert.equal(await page.locator(".stop.best").innerText(), best);
   await navigate(page, "Your data", "Samples");

@@ -21,7 +21,7 @@ test("the samples follow the slider, give the command line's table, and say why 
   await shows(
     page,
     ".finding",
-    /At 97% a sample loses \d+% of its richness, and the order.*habitat explains/,
+    /At 97% a sample loses \d+% of its richness, .*order.*habitat explains/,
   );
   const download = page.getByRole("button", { name: "Download every sample" });
   assert.equal(await saved(download), otulab("samples", ...files));
@@ -30,7 +30,7 @@ test("the samples follow the slider, give the command line's table, and say why 
   await shows(page, "#diversity-why", /The OTUs that bring s\d+ and s\d+ together/);
   assert.doesNotMatch(page.url(), /why/);
   await slideTo(page, 100);
-  await shows(page, ".finding", "At 100% nothing changes");
+  await shows(page, ".finding", "No, nothing changes");
 
   await page.getByLabel("Rarefy to").fill("99999");
   await page.keyboard.press("Enter");

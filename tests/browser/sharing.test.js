@@ -374,9 +374,10 @@ test("a link shows the species that stayed on screen as the slider moved", async
 
 test("a default that is chosen again is no setting", async (t) => {
   const page = await (await visitor(t, PLAIN)).open("?example=twelve&rank=genus&seed=0");
-  await page.getByRole("button", { name: "Settings (1 set)" }).click();
+  await page.getByRole("button", { name: "Settings", exact: true }).click();
+  assert.deepEqual(await page.locator(".chip").allInnerTexts(), ["Rank: genus"]);
   await page.getByLabel("Rank that OTUs should match").selectOption("species");
-  await page.getByRole("button", { name: "Settings", exact: true }).waitFor();
+  await page.locator(".chip").waitFor({ state: "detached" });
   assert.equal(new URL(page.url()).search, "?example=twelve");
 });
 

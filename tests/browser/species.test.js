@@ -45,12 +45,14 @@ test("the selection and the slider carry from view to view", async (t) => {
   await shows(
     page,
     ".finding",
-    /2 species of Staphylococcus.*tell 2 apart.* V4 tells 0\. This data has only 2 of its \d+ named/,
+    /2 of 2 species of Staphylococcus.*V3–V4, V6–V8, which each tell apart 2/,
   );
+  await shows(page, "#regions-resolution", "V4: 0");
+  await shows(page, ".prose", /This data has only 2 of the \d+ named/);
   await shows(page, "#regions-confused", /Staphylococcus aureusV4Staphylococcus epidermidis/);
   await page.getByLabel("Your primers").fill("CCTACGGGNGGCWGCAG, GACTACHVGGGTATCTAATCC");
   await page.keyboard.press("Enter");
-  await shows(page, ".finding", /V4 tells 0, and your primers tell 2\./);
+  await shows(page, ".finding", /Your region tells apart 2\./);
   await navigate(page, "Explore", "Regions and primers", "variation");
   await shows(
     page,
@@ -81,7 +83,7 @@ test("paralogs split genomes at 100%, as the command line says", async (t) => {
 test("intervals, draws and genera are those of the command line", async (t) => {
   const { open } = await visitor(t);
   const page = await open("?view=certainty");
-  await shows(page, ".finding", /here is 99\.3%.*likely be 99\.0–99\.5%/);
+  await shows(page, ".finding", /here is 99\.3%.*likely be 99–99\.5%/);
   await shows(page, "#certainty-draws", "which put it at");
   for (const [id, ...flags] of [
     ["optima"],
@@ -126,7 +128,7 @@ test("one unlabelled sequence gets a reason in every view", async (t) => {
   const text = ">only\nTACGGAGGGTGCAAGCGTTAATCGGAATTACTGGGCGTAAAGCGCACGCAGGCGGTTTGTTAAGTCAGAT\n";
   await analysed(page, () => choose(page, { name: "one.fasta", text }));
   for (const [view, said] of [
-    ["certainty", "only where the species are known"],
+    ["certainty", "The paper recommends"],
     ["runs", "Pin this run, then"],
     ["species", "Lumps and splits need known species"],
     ["genera", "Thresholds by genus need known species"],
@@ -148,7 +150,8 @@ test("at the rank of genus, no view calls genera species", async (t) => {
   const page = await open("?example=twelve&rank=genus");
   await reach(page, "done");
   // These are about species whatever the rank: the reference's, the paper's, or simulated ones.
-  const exempt = /^(names|genera|compare|simulator|genomes|data|lessons|traits|glossary|answers)$/;
+  const exempt =
+    /^(paper|class|names|genera|compare|simulator|genomes|data|lessons|traits|glossary|answers)$/;
   const trulySpecies = new RegExp(
     [
       "Species, genus or id",

@@ -7,7 +7,7 @@ import { test } from "node:test";
 
 import { analysed, choose, reach, visitors } from "./support/app.js";
 import { PROJECT } from "./support/server.js";
-import { everyView, navigate, settled, shows, slideTo } from "./support/views.js";
+import { everyView, follow, navigate, settled, shows, slideTo } from "./support/views.js";
 
 const visitor = await visitors();
 const TWELVE = readFileSync(join(PROJECT, "assets/examples/twelve.fasta"), "utf8");
@@ -95,6 +95,7 @@ test("no view waits for ever on a selection that the data lacks, or on a sparse 
 
   const text = "Aus_bus_1 Aus_bus_2 0.01\nAus_bus_2 Aus_cus_1 0.025\nAus_cus_1 Aus_cus_2 0.004\n";
   await analysed(page, () => choose(page, { name: "sparse.dist", text }));
+  await follow(page, "threshold=97");
   const sparse = await texts();
   for (const view of ["species", "otus", "tree", "algorithms"]) {
     assert.match(sparse.get(view), /needs distances that the matrix leaves out/, view);

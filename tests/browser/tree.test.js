@@ -56,7 +56,7 @@ test("five algorithms divide one network, and can be followed move by move", asy
   await page.getByRole("button", { name: "Next move" }).click();
   await shows(page, ".narration", "merge: they are 99.6% identical");
   await shows(page, "#algorithms-moves figcaption", "move 1 of 10: 14 OTUs");
-  await page.getByRole("button", { name: "End" }).click();
+  await page.getByRole("button", { name: "End", exact: true }).click();
   await shows(page, ".narration", "under 97%. It stops.");
   await shows(page, "#algorithms-moves figcaption", "finished: 6 OTUs");
 

@@ -148,7 +148,7 @@ pub fn claims(evidence: &Evidence) -> Vec<Claim> {
             "triplets",
             "Adverse triplets are everywhere",
             "§3.3",
-            "At 97%, the share of species that are in an adverse triplet must be at least half of the paper’s. Without species, the share is of sequences.",
+            "At 97%, the share of species that are in an adverse triplet must be at least half of the paper’s, which has one assembly a species. Without species, the share is of sequences.",
             "whole 16S genes, V4 sequences, or sequences without species",
             triplets(evidence),
         ),
@@ -308,10 +308,7 @@ fn triplets(evidence: &Evidence) -> Vec<Check> {
             &trial.results.triplets,
             trial.results.triplets.get(CUSTOMARY)?,
         );
-        // The paper counts with one assembly a species, so all assemblies serve only where that is missing.
         let (paper, share) = match trial.like {
-            Some(Published::HiQFL) if evidence.like(Published::HiQFL1).is_some() => return None,
-            Some(Published::HiQV4) if evidence.like(Published::HiQV41).is_some() => return None,
             Some(Published::HiQFL | Published::HiQFL1) => (0.31, all.species_share(count)?),
             Some(Published::HiQV4 | Published::HiQV41) => (0.53, all.species_share(count)?),
             None if trial.results.is_estimated() => (0.25, all.sequence_share(count)?),

@@ -78,7 +78,7 @@ pub fn tradeoff(tradeoffs: &[Tradeoff]) -> Figure {
     } else {
         taxa
     };
-    let (mut layers, mut rows) = (Vec::new(), Vec::new());
+    let (mut layers, mut rows, mut labels) = (Vec::new(), Vec::new(), Vec::new());
     let mut most = [10.0_f64; 2];
     for (place, own) in tradeoffs.iter().enumerate() {
         let mut point = |source: &str, at: &str, (lumping, split): (f64, f64)| {
@@ -92,7 +92,7 @@ pub fn tradeoff(tradeoffs: &[Tradeoff]) -> Figure {
             ((lumping, split), Some(Hint::new(text)))
         };
         let percent = |count: &FateCount| own.shares(count).map(|share| 100.0 * share).into();
-        let (mut curve, mut marked, mut labels) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut curve, mut marked, ink) = (Vec::new(), Vec::new(), Style::nth(place).ink);
         for (threshold, count) in own
             .lumping
             .counts
@@ -103,10 +103,9 @@ pub fn tradeoff(tradeoffs: &[Tradeoff]) -> Figure {
             curve.push(place);
             if LABELLED.contains(&threshold.tenths()) {
                 marked.push((place, hint));
-                labels.push((place, words::threshold(threshold)));
+                labels.push((place, words::threshold(threshold), ink));
             }
         }
-        let ink = Style::nth(place).ink;
         let shaped = |marker| Style {
             ink,
             ..Style::nth(marker)
@@ -114,9 +113,14 @@ pub fn tradeoff(tradeoffs: &[Tradeoff]) -> Figure {
         layers.extend([
             Layer::new("", ink, Shape::Path(curve)),
             Layer::new(own.name(), shaped(0), Shape::Scatter(marked)).strong(true),
-            Layer::new("", Ink::Text, Shape::Labels(labels)).strong(true),
         ]);
         if let Some(published) = own.published() {
+            labels.extend(
+                LABELLED
+                    .into_iter()
+                    .zip(published)
+                    .map(|(tenths, place)| (place, format!("{}%", tenths / 10), ink)),
+            );
             let points = LABELLED
                 .into_iter()
                 .zip(published)
@@ -142,6 +146,7 @@ pub fn tradeoff(tradeoffs: &[Tradeoff]) -> Figure {
             );
         }
     }
+    layers.push(Layer::new("", Ink::Text, Shape::Labels(labels)).strong(true));
     let axis =
         |label: String, most: f64| Axis::percent(&label, 0.0, (most / 10.0 + 0.3).ceil() * 10.0);
     let axes = (

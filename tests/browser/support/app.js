@@ -59,7 +59,10 @@ export async function analysed(page, action) {
  */
 export function choose(page, files) {
   /** @type {(file: any) => any} */
-  const asGiven = (file) => typeof file === "object" && "text" in file ? { name: file.name, mimeType: "text/plain", buffer: Buffer.from(file.text) } : file;
+  const asGiven = (file) =>
+    typeof file === "object" && "text" in file
+      ? { name: file.name, mimeType: "text/plain", buffer: Buffer.from(file.text) }
+      : file;
   const given = Array.isArray(files) ? files.map(asGiven) : asGiven(files);
   return page.locator('input[type="file"]').first().setInputFiles(given);
 }

@@ -141,3 +141,10 @@ export async function saved(button) {
   const chunks = await (await download.createReadStream()).toArray();
   return Buffer.concat(chunks).toString();
 }
+
+/**
+ * Unfolds the single files of the export view.
+ *
+ * @param {Page} page
+ */
+export const unfoldFiles = (page) => page.locator("summary", { hasText: "Single files" }).click();

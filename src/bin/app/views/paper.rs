@@ -129,6 +129,7 @@ fn headline(all: &[Claim]) -> String {
 
 fn claim_section(number: u32, claim: &Claim, evidence: &Arc<Evidence>, is_own: bool) -> AnyView {
     let verdict = claim.verdict();
+    let has_figures = claim.checks.iter().any(|check| !check.paper.is_empty());
     let row = |check: &draw::paper::Check| {
         let paper = if check.paper.is_empty() {
             "no figure"
@@ -138,7 +139,7 @@ fn claim_section(number: u32, claim: &Claim, evidence: &Arc<Evidence>, is_own: b
         view! {
             <tr>
                 <th scope="row">{check.subject.clone()}</th>
-                <td data-heading="The paper">{paper.to_owned()}</td>
+                <td data-heading="The paper" hidden=!has_figures>{paper.to_owned()}</td>
                 <td data-heading="This data">{check.ours.clone()}</td>
                 <td data-passes=check.passes.to_string()>{if check.passes { "Passes" } else { "Fails" }}</td>
             </tr>
@@ -157,7 +158,7 @@ fn claim_section(number: u32, claim: &Claim, evidence: &Arc<Evidence>, is_own: b
             stack(vec![
                 view! {
                     <table class="checks">
-                        <thead><tr><td /><th>"The paper"</th><th>"This data"</th><th>"Check"</th></tr></thead>
+                        <thead><tr><td /><th hidden=!has_figures>"The paper"</th><th>"This data"</th><th>"Check"</th></tr></thead>
                         <tbody>{claim.checks.iter().map(row).collect_view()}</tbody>
                     </table>
                 }
@@ -189,7 +190,7 @@ fn explanation(id: &str) -> (&'static str, &'static str, &'static str) {
             GENOMES,
         ),
         "algorithms" => (
-            "The five curves peak at different thresholds, so compare the heights of their peaks.",
+            "Each curve is one algorithm. Compare the heights of their peaks.",
             "scores",
             GENOMES,
         ),
@@ -209,12 +210,12 @@ fn explanation(id: &str) -> (&'static str, &'static str, &'static str) {
             GENOMES,
         ),
         "triplets" => (
-            "In an [[adverse triplet]], A is close to B and B is close to C, but A is not close to C.",
+            "In an [[adverse triplet]], A is close to B and B is close to C, but A is not close to C. Data with fewer species has fewer close relatives, and so fewer triplets.",
             "triplets",
             "example=paralogs&per-species=1",
         ),
         "nast" => (
-            "The paper counts points, and many pairs share each point on the diagonal. So far fewer pairs than points are below it. \
+            "The paper counts points, and many pairs share each point on the diagonal. That is why a smaller share of pairs than of points is below the diagonal. \
              A larger template than ours also moves more pairs down.",
             "nast",
             SOIL,

@@ -164,7 +164,7 @@ fn otus(analysis: &Analysis) -> AnyView {
         analysis.with(counts_caption),
         analysis.with(|analysis| {
             // The first screen makes one point, so it shows one algorithm. A lesson chooses for itself.
-            let marks = match LESSON.is_set() || EMBED.is_set() {
+            let marks = match LESSON.is_set() {
                 true => lessons::marks(analysis),
                 false => Marks {
                     alone: true,
