@@ -87,11 +87,17 @@ impl Lines {
                 .iter()
                 .filter(|line| fields.is_empty() || fields.contains(&line.field))
         };
-        let has =
-            |text: &str| own().find(|line| line.text.to_lowercase().contains(&text.to_lowercase()));
+        let heading = self.0.iter().find(|line| line.field == "##");
+        let is_shared = |line: &&Line| heading.is_some_and(|heading| line.number < heading.number);
+        // The step's own lines are blamed before those that all steps share.
+        let has = |text: &str| {
+            let lines =
+                own().filter(|line| line.text.to_lowercase().contains(&text.to_lowercase()));
+            lines.min_by_key(is_shared)
+        };
         // The text may run over two lines.
         let found = has(text).or_else(|| has(text.split(' ').next()?));
-        let line = found.or_else(|| self.0.iter().find(|line| line.field == "##"));
+        let line = found.or(heading);
         format!("Line {}: {fault}", line.map_or(1, |line| line.number))
     }
 }

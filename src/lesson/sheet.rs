@@ -253,7 +253,10 @@ impl FromStr for Sheet {
                 value.extend(["\n", &more[2..]]);
             }
             if !line.trim().is_empty() && sheet.take(field, value).is_none() {
-                return Err(format!("Line {number} of the file is damaged."));
+                // A last line that cannot be read was cut short.
+                if lines.peek().is_some() {
+                    return Err(format!("Line {number} of the file is damaged."));
+                }
             }
         }
         Err("The end of the file is missing.".to_owned())

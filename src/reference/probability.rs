@@ -157,6 +157,17 @@ impl Context<'_> {
                 ),
             },
             Evidence::Novelty => match a.identity.max(b.identity).map(words::identity) {
+                // A close match is evidence about the pair only through the species that it points to.
+                Some(identity)
+                    if [a, b].iter().all(|naming| {
+                        matches!(naming.verdict, Verdict::One | Verdict::Several)
+                    }) =>
+                {
+                    format!(
+                        "{}, at up to {identity} identity",
+                        self.fact(Evidence::Sharing, terms)
+                    )
+                }
                 Some(identity) => format!("the closest named species is {identity} identical"),
                 None => "neither sequence is like any named species".to_owned(),
             },

@@ -29,6 +29,7 @@ test("the navigation offers what the data can answer, and a link opens any view"
   const page = await (await visitor(t)).open("?example=soil100&view=reads");
   await shows(page, 'nav.pages [aria-current="page"]', "Files");
   await shows(page, "h1", /reads/);
+  await reach(page, "done");
   assert.ok(!(await offered(page, "Explore")).includes("Species"));
   assert.deepEqual(await offered(page, "Your data"), ["Files", "Names", "Samples", "Export"]);
   assert.match(
@@ -45,7 +46,7 @@ test("a study opens on its samples, and the page says what else may be dropped",
   await shows(page, "h1", "Would this study’s conclusions change");
   await shows(page, ".finding", /^(Yes|No)\b.*a sample loses \d+% of its richness/);
   await page.getByRole("button", { name: "Which files?" }).click();
-  await analysed(page, () => page.getByRole("link", { name: "Try 48 isolates" }).click());
+  await analysed(page, () => page.getByRole("link", { name: "48 isolates" }).click());
   await shows(page, "h1", "What are these isolates");
 });
 

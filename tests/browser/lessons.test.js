@@ -60,6 +60,8 @@ async function assertInvited(page, text) {
     names.split(", "),
   );
   const selectors = { slider: "#threshold", best: ".sheet", details: ".sheet" };
+  if (named.includes("triplets-triangles"))
+    await page.locator("#triplets-triangles svg a").first().click();
   for (const name of named) {
     await page
       .locator(selectors[name] ?? `#${name}, .${name}`)
@@ -72,7 +74,7 @@ async function assertInvited(page, text) {
     assert.ok(await page.locator("#threshold").isEnabled());
   const [, control] = action.match(/“(.*?)”/) ?? [];
   if (control && control !== "Take them as isolates")
-    await shows(page, "main :is(button, label)", control);
+    await shows(page, "main :is(button, label, legend)", control);
 }
 
 for (const file of readdirSync(`${PROJECT}/assets/lessons`)) {

@@ -21,11 +21,6 @@ impl Samples {
             &self.unclustered,
             words::at(self.method, threshold),
         );
-        if now.richness == before.richness && now.distance == before.distance {
-            return Some(format!(
-                "**No, nothing changes.** {at} no two sequences are merged in a way that shows."
-            ));
-        }
         let loss = words::percent(1.0 - now.mean_richness() / before.mean_richness());
         // The order is no steadier than the least steady of richness, the Shannon index and the distances.
         let least = now.agreement.into_iter().flatten().reduce(f64::min);
@@ -59,6 +54,12 @@ impl Samples {
                 words::percent(before)
             )
         });
+        if now.richness == before.richness && now.distance == before.distance {
+            return Some(format!(
+                "**No, nothing changes.** {at} every sample keeps all of its richness.{}",
+                groups.unwrap_or_default()
+            ));
+        }
         Some(format!(
             "{verdict}{at} a sample loses {loss} of its richness{}.{}",
             order.unwrap_or_default(),

@@ -1,6 +1,6 @@
 //! The report, and the files that other programs read.
 
-use std::sync::Arc;
+use std::{cell::Cell, sync::Arc};
 
 use gloo::file::Blob;
 use leptos::{prelude::*, task::spawn_local};
@@ -26,18 +26,31 @@ pub const VIEW: View = View {
     body: Body::Analysis(body),
 };
 
+thread_local! {
+    /// The recommendation that this view last moved the slider to.
+    static RECOMMENDED: Cell<Option<Threshold>> = const { Cell::new(None) };
+}
+
 fn body(analysis: &Analysis) -> AnyView {
-    // The files follow the slider. Until the user has moved it, it starts at the recommendation.
-    Effect::new(analysis.with(|analysis| {
-        if let Some(best) = analysis.best().filter(|_| !THRESHOLD.is_set()) {
-            address::correct(&THRESHOLD.select(best.threshold));
+    // The files follow the slider. Until the user has moved it, it stands at the recommendation for this data.
+    let is_untouched = || {
+        THRESHOLD
+            .get()
+            .is_none_or(|threshold| RECOMMENDED.get() == Some(threshold))
+    };
+    Effect::new(analysis.with(move |analysis| {
+        if let Some(best) = analysis.best().filter(|_| is_untouched()) {
+            RECOMMENDED.set(Some(best.threshold));
+            if THRESHOLD.get() != Some(best.threshold) {
+                address::correct(&THRESHOLD.select(best.threshold));
+            }
         }
     }));
-    let is_awaited = Signal::derive(analysis.with(|analysis| {
+    let is_awaited = Signal::derive(analysis.with(move |analysis| {
         let is_estimating = analysis.results().is_estimated()
             && analysis.estimate().is_none()
             && analysis.estimate_failure().is_none();
-        is_estimating && !THRESHOLD.is_set()
+        is_estimating && is_untouched()
     }));
     let files = |formats: &[Format]| {
         group(

@@ -105,8 +105,14 @@ fn comparison(data: Data) -> AnyView {
     let result = stack(vec![
         figure(
             "regions-resolution",
-            "A species is told apart if none of its sequences is identical in that region to one of another species. “Missed” marks a \
-             region whose primers miss many records. Choose a bar to list the species that are not told apart.",
+            move || {
+                let rank: Rank = RANK.get().unwrap_or_default();
+                format!(
+                    "A {rank} is told apart if it shares no sequence of that region with another {rank}. “Missed” marks a \
+                     region whose primers miss many records. Choose a bar to list the {} that are not told apart.",
+                    rank.plural()
+                )
+            },
             move || Some(draw::resolution(&asked.get()?.answer)),
         ),
         data_table("regions-confused", rows(confused)),
