@@ -21,11 +21,13 @@ source scripts/lib/install.sh
 
 native_cargo() { env -u RUSTC_BOOTSTRAP PATH="$NATIVE_PATH" cargo "$@"; }
 
-# Prepares the environment of the site's builds, which use two unstable flags of Cargo. One builds a
-# standard library with threads for the worker. The other compiles only the functions that the page calls.
+# Prepares the environment of the site's builds, which use three unstable flags. One builds a standard library
+# with threads for the worker. One compiles only the functions that the page calls. The third leaves the file
+# names and line numbers of panics out of the release, which makes it smaller.
 use_wasm_rust() {
   need_wasm_rust
   export RUSTC_BOOTSTRAP=1 CARGO_UNSTABLE_PROFILE_HINT_MOSTLY_UNUSED=true
+  export CARGO_UNSTABLE_PROFILE_RUSTFLAGS=true CARGO_PROFILE_SITE_RUSTFLAGS=-Zlocation-detail=none
   export CARGO_PROFILE_SITE_HINT_MOSTLY_UNUSED=true CARGO_PROFILE_SITE_WORKER_HINT_MOSTLY_UNUSED=false
 }
 
@@ -35,6 +37,8 @@ wasm_cargo() { cargo "$1" --locked --target "$WASM" --no-default-features "${@:2
 # build_worker PROFILE: builds the worker that goes with the page of this profile.
 build_worker() {
   local flags="-C target-feature=+atomics,+bulk-memory,+simd128" argument
+  # Less inlining of the functions that do not ask for it takes a tenth off the download.
+  [[ $1 == draft ]] || flags+=" -C llvm-args=-inline-threshold=30"
   for argument in --shared-memory --import-memory --max-memory=4294967296 --keep-section=target_features \
     --export={__wasm_init_tls,__tls_size,__tls_align,__tls_base}; do
     flags+=" -C link-arg=$argument"

@@ -2,6 +2,7 @@
 
 import csv
 import gzip
+import lzma
 import os
 import random
 import re
@@ -23,6 +24,8 @@ Row = dict[str, str]
 
 def entries(path: Path) -> Iterator[tuple[str, str]]:
     data = path.read_bytes()
+    if path.suffix == ".xz":
+        data = lzma.decompress(data)
     text = (gzip.decompress(data) if path.suffix == ".gz" else data).decode()
     for entry in ("\n" + text).split("\n>")[1:]:
         header, *lines = entry.splitlines()
@@ -75,7 +78,7 @@ def write_reference(path: Path, species: Iterable[str], whole_genera: bool) -> N
     names |= {new for old, new in current_names().items() if old in names}
     hidden = {genus(name) for name in names} if whole_genera else names
     with path.open("w") as out:
-        for file in sorted(EXAMPLES.glob("type-strains*.gz")):
+        for file in sorted(EXAMPLES.glob("type-strains*z")):
             for header, bases in entries(file):
                 if field(header, "g:" if whole_genera else "s:") not in hidden:
                     out.write(f">{header}\n{bases}\n")

@@ -38,7 +38,7 @@ def write_table(name: str, headings: str, rows: dict[str, str] | dict[str, int])
 
 
 def main() -> None:
-    files = [file for file in sorted(EXAMPLES.glob("type-strains*.gz")) if file != ADDED]
+    files = [file for file in sorted(EXAMPLES.glob("type-strains*z")) if file != ADDED]
     headers = [header for file in files for header, _ in entries(file)]
     known = {field(header, "s:") for header in headers}
     lineages = {field(it, "g:"): it.split("tax=")[1].split(",s:")[0] for it in headers}

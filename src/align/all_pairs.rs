@@ -5,14 +5,12 @@
 //! after a few alignments a sequence, and no list of its pairs is ever made. Which pairs the first pass aligns
 //! depends on timing; the components do not.
 
-use std::sync::Mutex;
-
-use rayon::prelude::*;
+use std::{cmp::Reverse, sync::Mutex};
 
 use super::{
     Aligner, Closeness, Identities, Identity, Pair,
     aligner::is_long,
-    far::{Far, lock},
+    far::Far,
     identities::check_size,
     screen::{BLOCK, Screen},
     target::Target,
@@ -20,6 +18,7 @@ use super::{
 use crate::{
     Arrange, Result, Threshold,
     limits::Limits,
+    parallel::{Parallel, lock},
     progress::{Progress, Stage},
     sequence::Sequence,
     sets::{DisjointSets, pairs_among},
@@ -34,6 +33,8 @@ const FIRST_ROUND: usize = 48;
 const LONGEST_ROUND: usize = 768;
 /// The most results of the first pass that are kept for the second, at 16 bytes each.
 const MAX_KEPT: usize = 4 << 20;
+/// How many targets a sequence is aligned with while scouting.
+const SCOUTED: usize = 16;
 /// Under this floor, most 16S pairs share enough k-mers.
 const SCREEN_FADES: Threshold = Threshold::from_tenths(940).unwrap();
 
@@ -53,13 +54,17 @@ pub fn identities(
         found: Mutex::new((DisjointSets::new(sequences.len()), Vec::new())),
         far: Far::new(sequences, definition),
     };
-    // At a low floor the screen passes nearly all. The pairs that it would pass at a high one join most of a
-    // component, so a job past the limit is known in a tenth of the time.
+    // At a low floor the screen passes nearly all pairs. Aligning each sequence with only a few similar ones
+    // joins most of each component, so a job past the limit is refused in a small part of the time.
     let pairs = pairs_among(sequences.len() as u64);
-    let scouted = (floor < SCREEN_FADES && pairs > limits.pairs).then_some(Threshold::CONVENTIONAL);
-    for floor in scouted.into_iter().chain([floor]) {
+    let is_scouted = floor < SCREEN_FADES && pairs > limits.pairs;
+    for pass in is_scouted
+        .then_some(Pass::Scouting)
+        .into_iter()
+        .chain([Pass::Complete])
+    {
         progress.begin(Stage::Screening, pairs);
-        job.connect(Closeness { floor, definition })?;
+        job.connect(pass)?;
     }
     let (sets, kept) = std::mem::take(&mut *lock(&job.found));
     let is_dense = job.is_dense(&kept);
@@ -68,6 +73,13 @@ pub fn identities(
         job.complete(&mut identities)?;
     }
     Ok(identities.backed_by(job.far))
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Pass {
+    /// Aligns a sequence only with the few that share most k-mers with it.
+    Scouting,
+    Complete,
 }
 
 struct Job<'a> {
@@ -94,35 +106,38 @@ impl Job<'_> {
     }
 
     /// Screens each sequence against the shorter ones, where the k-mer bound is tightest, and joins the
-    /// close pairs among those that pass as `screened`.
-    fn connect(&self, screened: Closeness) -> Result<()> {
+    /// close pairs among those that pass.
+    fn connect(&self, pass: Pass) -> Result<()> {
         let mut order: Vec<u32> = (0..self.sequences.len() as u32).collect();
         order.arrange_by_key(|&index| self.sequence(index).len());
         let sorted: Vec<&Sequence> = order.iter().map(|&index| self.sequence(index)).collect();
         let targets = Vec::from_iter(order.iter().map(|&index| self.target(index)));
 
         sorted
-            .par_chunks(BLOCK)
+            .chunks(BLOCK)
             .enumerate()
-            .with_max_len(1)
-            .try_for_each(|(number, block)| {
+            .try_par_map(|(number, block)| {
                 let first = number * BLOCK;
-                let candidates = Screen::new(block, screened).candidates(
+                let is_scouting = pass == Pass::Scouting;
+                let screened = Screen::new(block, self.closeness).candidates(
                     &targets,
                     |member| first + member,
-                    false,
+                    is_scouting,
                 );
-                candidates
-                    .into_par_iter()
-                    .enumerate()
-                    .with_max_len(4)
-                    .try_for_each(|(member, candidates)| {
-                        let rank = first + member;
-                        let others = candidates.iter().map(|it| order[it.target as usize]);
+                (first..)
+                    .zip(screened)
+                    .try_par_map(|(rank, mut candidates)| {
+                        if is_scouting && candidates.len() > SCOUTED {
+                            candidates
+                                .select_nth_unstable_by_key(SCOUTED, |other| Reverse(other.shared));
+                            candidates.truncate(SCOUTED);
+                        }
+                        let others = candidates.iter().map(|other| order[other.target as usize]);
                         self.connect_one(order[rank], others.collect())?;
                         self.progress.advance(rank as u64)
                     })
-            })
+            })?;
+        Ok(())
     }
 
     fn connect_one(&self, query: u32, mut candidates: Vec<u32>) -> Result<()> {
@@ -180,26 +195,22 @@ impl Job<'_> {
     /// Finds the close pairs inside components that the first pass left out.
     fn complete(&self, identities: &mut Identities) -> Result<()> {
         let mut rows = identities.rows_mut();
-        let total = rows
-            .par_iter_mut()
-            .map(|row| row.unknown().count() as u64)
-            .sum();
-        self.progress.begin(Stage::Aligning, total);
-        rows.into_par_iter()
-            .with_max_len(4)
-            .try_for_each(|mut row| {
-                let query = row.sequence;
-                let (targets, mut places): (Vec<_>, Vec<_>) = row.unknown().unzip();
-                targets
-                    .chunks(LONGEST_ROUND)
-                    .zip(places.chunks_mut(LONGEST_ROUND))
-                    .try_for_each(|(targets, places)| {
-                        let close = self.close_among(query, targets);
-                        for (at, identity) in close {
-                            *places[at] = identity;
-                        }
-                        self.progress.advance(targets.len() as u64)
-                    })
-            })
+        let unknown = rows.iter_mut().par_map(|row| row.unknown().count() as u64);
+        self.progress.begin(Stage::Aligning, unknown.iter().sum());
+        rows.try_par_map(|mut row| {
+            let query = row.sequence;
+            let (targets, mut places): (Vec<_>, Vec<_>) = row.unknown().unzip();
+            targets
+                .chunks(LONGEST_ROUND)
+                .zip(places.chunks_mut(LONGEST_ROUND))
+                .try_for_each(|(targets, places)| {
+                    let close = self.close_among(query, targets);
+                    for (at, identity) in close {
+                        *places[at] = identity;
+                    }
+                    self.progress.advance(targets.len() as u64)
+                })
+        })?;
+        Ok(())
     }
 }

@@ -1,15 +1,15 @@
 //! Pairs under the floor. They have the widest bands and few are ever read, so each is aligned when asked for.
 
-use std::{
-    fmt,
-    sync::{Mutex, MutexGuard, PoisonError},
-};
+use std::{fmt, sync::Mutex};
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::{Aligner, Identity, Pair, target::Target};
-use crate::{sequence::Sequence, settings::Definition};
+use crate::{
+    parallel::{Parallel, lock},
+    sequence::Sequence,
+    settings::Definition,
+};
 
 /// The most pairs that are remembered, at some 20 bytes each.
 const MAX_KEPT: usize = 1 << 20;
@@ -26,7 +26,7 @@ pub(super) struct Far {
 impl Far {
     pub fn new(sequences: &[Sequence], definition: Definition) -> Self {
         Self {
-            targets: sequences.par_iter().map(Target::new).collect(),
+            targets: sequences.iter().par_map(Target::new),
             definition,
             kept: Mutex::default(),
         }
@@ -54,9 +54,9 @@ impl Far {
         let align = |share: &[u32]| {
             let targets = Vec::from_iter(share.iter().map(target));
             let tallies = Aligner::lend(|it| it.tallies_with(&target(&a).sequence, &targets));
-            tallies.into_iter().map(|it| it.identity(self.definition))
+            Vec::from_iter(tallies.iter().map(|tally| tally.identity(self.definition)))
         };
-        let aligned: Vec<Identity> = new.par_chunks(SHARE).flat_map_iter(align).collect();
+        let aligned: Vec<Identity> = new.chunks(SHARE).par_map(align).concat();
         self.keep((new.iter().zip(&aligned)).map(|(&b, &identity)| Pair { a, b, identity }));
         let mut aligned = aligned.into_iter();
         (known
@@ -64,11 +64,6 @@ impl Far {
             .filter_map(|it| it.or_else(|| aligned.next())))
         .collect()
     }
-}
-
-/// A panic in another thread ends the job anyway, so a poisoned lock needs no error of its own.
-pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn key(a: u32, b: u32) -> [u32; 2] {

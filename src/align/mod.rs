@@ -25,6 +25,7 @@ mod tally;
 mod target;
 #[cfg(test)]
 mod tests;
+mod twins;
 
 pub use aligner::{Aligner, align};
 pub use alignment::{Alignment, Column};

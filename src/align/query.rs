@@ -16,7 +16,10 @@ const START_BITS: u32 = 13;
 const MISSING: u8 = 4;
 const INEXACT: u8 = 2;
 const DISTANT: u8 = 1;
-const UNSEEN: u8 = MISSING | INEXACT | DISTANT;
+/// Marks of a k-mer: that the query has it at most once, and that it has nothing one transition from it.
+const SINGLE: u8 = 8;
+const APART: u8 = 16;
+const UNSEEN: u8 = MISSING | INEXACT | DISTANT | SINGLE | APART;
 
 /// The sequence that a batch of targets is aligned with.
 pub struct Query {
@@ -29,6 +32,8 @@ pub struct Query {
     starts: Box<[u16; 1 << START_BITS]>,
     /// The marks of each k-mer.
     kmers: Box<[u8; KMERS]>,
+    /// At each position, the [credit](Self::credit) of the whole k-mers that end there and at every eighth position before.
+    credits: Vec<i16>,
     /// The k-mers that may be marked as missing in error.
     pub hidden: Hidden,
 }
@@ -41,6 +46,7 @@ impl Query {
             partners: Vec::new(),
             starts: Box::new([0; _]),
             kmers: Box::new([UNSEEN; _]),
+            credits: Vec::new(),
             hidden: Hidden::default(),
         }
     }
@@ -65,15 +71,42 @@ impl Query {
         self.kmers.fill(UNSEEN);
         self.hidden = codes::spell::<K>(sequence, |_, kmer, has_code| {
             let kmer = kmer as u16;
-            self.kmers[usize::from(kmer)] &= if has_code { !MISSING } else { 0 };
+            let marks = &mut self.kmers[usize::from(kmer)];
+            *marks &= match (has_code, *marks & INEXACT != 0) {
+                (true, _) => !MISSING,
+                (false, true) => SINGLE | APART,
+                (false, false) => 0,
+            };
             for base in 0..if has_code { 0 } else { K } {
-                self.kmers[usize::from(kmer ^ 2 << (2 * base))] &= !DISTANT;
+                self.kmers[usize::from(kmer ^ 2 << (2 * base))] &= !(DISTANT | APART);
             }
+        });
+        self.credits.clear();
+        self.credits.resize(bases.len() + 1, 0);
+        codes::spell::<K>(sequence, |start, kmer, _| {
+            let marks = self.kmers[kmer as usize];
+            let loss = match (marks & SINGLE != 0, marks & APART != 0) {
+                (true, true) => MATCH,
+                (true, false) => MATCH - TRANSITION,
+                (false, _) => 0,
+            };
+            self.credits[start + K] = self.credits[start] + loss as i16;
         });
     }
 
     pub fn len(&self) -> usize {
         self.bases.len()
+    }
+
+    pub fn has_codes(&self) -> bool {
+        self.sequence.ambiguities() > 0
+    }
+
+    /// The least that a copy of so many bases from position `i` on loses to a perfect score, if it is aligned
+    /// anywhere else in the query. It holds only for a query without codes.
+    #[inline]
+    pub fn credit(&self, i: usize, length: usize) -> i32 {
+        (self.credits[i + length / K * K] - self.credits[i]).into()
     }
 
     /// The bases, with 0 for an ambiguity code.

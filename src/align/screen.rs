@@ -7,14 +7,12 @@
 
 use std::array;
 
-use rayon::prelude::*;
-
 use super::{
     Aligner, Closeness,
     codes::spell,
     target::{K, KMERS, Target},
 };
-use crate::{limits::MAX_LENGTH, sequence::Sequence, settings::Definition};
+use crate::{limits::MAX_LENGTH, parallel::Parallel, sequence::Sequence, settings::Definition};
 
 /// The sequences in a block.
 pub const BLOCK: usize = Members::BITS as usize;
@@ -121,14 +119,11 @@ impl<'a> Screen<'a> {
         count: impl Fn(usize) -> usize + Sync,
     ) -> Vec<Vec<Candidate>> {
         let start = Counts::<MANY>::of(&self.hidden);
-        let shared = |kmers: &mut Vec<u16>, target: &&Target| {
+        let shared = targets.par_map(|target| {
             let mut counts = start;
-            kmers.clear();
-            kmers.extend(target.overlapping());
-            counts.add_slots(&self.index, kmers);
+            counts.add_slots(&self.index, &Vec::from_iter(target.overlapping()));
             counts.all()
-        };
-        let shared: Vec<_> = targets.par_iter().map_init(Vec::new, shared).collect();
+        });
         let one = |(member, query): (usize, &&Sequence)| {
             let all = (0..)
                 .zip(&shared[..count(member)])
@@ -143,7 +138,7 @@ impl<'a> Screen<'a> {
                 )
             })
         };
-        self.block.par_iter().enumerate().map(one).collect()
+        self.block.iter().enumerate().par_map(one)
     }
 }
 

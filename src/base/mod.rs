@@ -6,6 +6,7 @@ mod error;
 pub mod fasta;
 pub(crate) mod identity;
 pub mod limits;
+pub(crate) mod parallel;
 pub mod primer;
 pub mod progress;
 mod rank;

@@ -27,6 +27,9 @@ impl Confusion {
                 return 0;
             }
             let partners = graph.partners(sequence, threshold).iter();
+            if sizes.len() == 1 {
+                return partners.len() as u64;
+            }
             (partners.filter(|partner| otus[partner.sequence() as usize] == otu)).count() as u64
         });
         Self {

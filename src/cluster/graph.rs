@@ -1,10 +1,9 @@
 //! The network of close pairs, at every threshold at once.
 
-use rayon::prelude::*;
-
 use crate::{
     Threshold,
     align::{Component, Identities},
+    parallel::Parallel,
 };
 
 /// The low bits of a [`Partner`] hold its sequence. They allow more than any record limit.
@@ -47,12 +46,9 @@ impl Graph {
         let rows: Vec<_> = (identities.components().iter())
             .flat_map(|component| (0..component.members().len()).map(move |i| (component, i)))
             .collect();
-        let found: Vec<_> = rows
-            .par_iter()
-            .map_init(Vec::new, |scratch, &(component, i)| {
-                partners_of(component, i, floor, scratch)
-            })
-            .collect();
+        let found = rows
+            .iter()
+            .par_map(|&(component, i)| partners_of(component, i, floor));
 
         let mut partners = vec![Box::default(); identities.len()];
         let mut pairs = vec![0; floor.and_above().len()];
@@ -118,21 +114,16 @@ fn at_least(partners: &[Partner], tenths: u16) -> &[Partner] {
     &partners[..partners.partition_point(|partner| partner.tenths() >= tenths)]
 }
 
-fn partners_of(
-    component: &Component,
-    i: usize,
-    floor: Threshold,
-    scratch: &mut Vec<Partner>,
-) -> Box<[Partner]> {
-    scratch.clear();
+fn partners_of(component: &Component, i: usize, floor: Threshold) -> Box<[Partner]> {
+    let mut partners = Vec::with_capacity(component.members().len());
     for (j, &other) in component.members().iter().enumerate() {
         if i != j
             && let Some(identity) = component.get(i, j)
             && identity.is_close(floor)
         {
-            scratch.push(Partner::new(other, identity.tenths()));
+            partners.push(Partner::new(other, identity.tenths()));
         }
     }
-    scratch.sort_unstable();
-    scratch[..].into()
+    partners.sort_unstable();
+    partners.into()
 }

@@ -5,7 +5,6 @@ use std::{
     ops::Range,
 };
 
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{Finder, search::LONGEST};
@@ -15,6 +14,7 @@ use crate::{
         Record,
         entries::{Entries, Entry},
     },
+    parallel::{Parallel, both},
     progress::Progress,
     reads::{Text, names},
     sequence::Sequence,
@@ -83,7 +83,7 @@ impl Genome {
             progress.advance(entry.body.len() as u64)?;
             Ok((contig.len() as u64, found))
         };
-        let searched: Vec<Result<_>> = entries.par_iter().map(search).collect();
+        let searched: Vec<Result<_>> = entries.iter().par_map(search);
         let mut genome = Self {
             assembly: assembly.to_owned(),
             contigs: entries.len() as u64,
@@ -225,6 +225,6 @@ fn search_contig(
             .filter(|it| is_own(it.start.midpoint(it.end)));
         (genes, fragments.count() as u64)
     };
-    let (plus, minus) = rayon::join(|| on_strand(false), || on_strand(true));
+    let (plus, minus) = both(|| on_strand(false), || on_strand(true));
     ([plus.0, minus.0].concat(), plus.1 + minus.1)
 }

@@ -1,7 +1,5 @@
 //! FASTA and FASTQ → records.
 
-use rayon::prelude::*;
-
 use super::{
     Record,
     cell::count,
@@ -11,6 +9,7 @@ use super::{
 };
 use crate::{
     Result,
+    parallel::Parallel,
     sequence::{Sequence, mask},
     words::shortened,
 };
@@ -96,8 +95,7 @@ pub(crate) fn records(entries: &[Entry]) -> Result<Vec<Record>> {
             ..Record::default()
         })
     };
-    let records: Vec<_> = entries.par_iter().map(record).collect();
-    records.into_iter().collect()
+    entries.try_par_map(record)
 }
 
 /// A sequence without the N with which alignments and base callers fill its ends.

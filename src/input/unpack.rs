@@ -1,4 +1,4 @@
-//! Takes files out of gzip, zip and `.qza`, and turns their bytes into text.
+//! Takes files out of gzip, xz, zip and `.qza`, and turns their bytes into text.
 
 use std::{
     borrow::Cow,
@@ -7,6 +7,7 @@ use std::{
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use flate2::bufread::MultiGzDecoder;
+use lzma_rust2::XzReader;
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 use zip::ZipArchive;
 
@@ -16,10 +17,14 @@ use crate::{Arrange, Error, Result, limits::Limits};
 /// How many archives may lie inside one another: a zip of `.qza` files of gzipped reads has three.
 const MAX_DEPTH: usize = 4;
 
-/// A gzip file that unpacks to more is measured before it is held.
+/// A compressed file that unpacks to more is measured before it is held.
 const TRUSTED_BYTES: u64 = 64 << 20;
 
 pub(crate) const GZIP: &[u8] = b"\x1f\x8b";
+
+const XZ: &[u8] = b"\xFD7zXZ";
+/// The memory that unpacking an xz file may take, in KB. The strongest preset of `xz` needs half as much.
+const XZ_MEMORY: u32 = 128 << 10;
 
 /// How many lines with letters beyond ASCII tell the encoding.
 const TELLING_LINES: usize = 10_000;
@@ -43,7 +48,6 @@ const DECLINED: &[Declined] = &[
         "Save a table as .xlsx or CSV, and sequences as plain text.",
     ),
     (b"BZh9", "compressed with bzip2", RECOMPRESS),
-    (b"\xFD7zXZ", "compressed with xz", RECOMPRESS),
     (b"\x28\xB5\x2F\xFD", "compressed with zstd", RECOMPRESS),
     (b"7z\xBC\xAF", "a 7-Zip archive", RECOMPRESS),
     (b"Rar!", "a RAR archive", RECOMPRESS),
@@ -238,8 +242,9 @@ impl<'l> Unpacker<'l> {
                 std::fs::read(path).map_err(failed)?.into()
             }
         };
-        let (is_gzip, is_zip) = (bytes.starts_with(GZIP), bytes.starts_with(b"PK\x03\x04"));
-        if (is_gzip || is_zip) && depth == MAX_DEPTH {
+        let is_compressed = bytes.starts_with(GZIP) || bytes.starts_with(XZ);
+        let is_zip = bytes.starts_with(b"PK\x03\x04");
+        if (is_compressed || is_zip) && depth == MAX_DEPTH {
             return Err(fault(
                 &name,
                 None,
@@ -248,8 +253,8 @@ impl<'l> Unpacker<'l> {
             ));
         }
         let mut is_workbook = false;
-        if is_gzip {
-            let inner = match self.gunzip(&name, &bytes) {
+        if is_compressed {
+            let inner = match self.decompress(&name, &bytes) {
                 // One damaged trace is a failed read, and no reason to refuse its plate.
                 Err(Error::Input(_)) if has_trace_name(&name) => b"ABIF".to_vec(),
                 inner => inner?,
@@ -347,8 +352,13 @@ impl<'l> Unpacker<'l> {
         Ok(())
     }
 
-    fn gunzip(&self, name: &str, packed: &[u8]) -> Result<Vec<u8>> {
-        let open = || MultiGzDecoder::new(packed);
+    fn decompress(&self, name: &str, packed: &[u8]) -> Result<Vec<u8>> {
+        let open = || -> Box<dyn Read> {
+            match packed.starts_with(XZ) {
+                true => Box::new(XzReader::new_mem_limit(packed, true, XZ_MEMORY)),
+                false => Box::new(MultiGzDecoder::new(packed)),
+            }
+        };
         if let Some(bytes) = inflate(name, open(), TRUSTED_BYTES)? {
             return Ok(bytes);
         }

@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 use super::{
     Tools,
     parse::{Content, File},
@@ -15,6 +13,7 @@ use crate::{
     genomes::{self, Finder, Genome},
     imported::Intake,
     input::{Plan, entries::Entries, examples, plan::PartsByFile, unpack_all},
+    parallel::Parallel,
     progress::Stage,
     reads::{FeatureTable, NamedSequence, Pool, Text},
     settings::{Role, Settings},
@@ -158,8 +157,7 @@ fn search_genomes(files: &[Text], reader: &mut Reader, tools: Tools) -> Result<V
     }
     let finder = Finder::new(genes.iter().map(|gene| gene.bases()));
     let search = |(file, name): &(Text, String)| Genome::new(file, name, &finder, tools.progress);
-    let searched: Vec<Result<Genome>> = assemblies.par_iter().map(search).collect();
-    let mut genomes: Vec<Genome> = searched.into_iter().collect::<Result<_>>()?;
+    let mut genomes = assemblies.iter().try_par_map(search)?;
     for (genome, (file, _)) in genomes.iter().zip(&assemblies) {
         if !genome.genes.is_empty() {
             reader.add_records(file.name, "genome", genome.records(), &[])?;

@@ -89,6 +89,7 @@ impl Layout {
         let is_named = name
             .to_lowercase()
             .trim_end_matches(".gz")
+            .trim_end_matches(".xz")
             .ends_with(".dist");
         (is_named || (is_matrix && 2 * rows.len() >= head.len())).then_some((Self::Column, title))
     }

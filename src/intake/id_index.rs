@@ -141,7 +141,7 @@ fn unversioned(id: &str) -> &str {
 /// An id without what people, spreadsheets and other programs change in it.
 fn folded(id: &str) -> String {
     let mut id = id.trim_start_matches(['>', '\'']).to_lowercase();
-    for ending in [".gz", ".fna", ".fasta", ".fa", ".ab1", ".seq"] {
+    for ending in [".gz", ".xz", ".fna", ".fasta", ".fa", ".ab1", ".seq"] {
         id.truncate(id.strip_suffix(ending).unwrap_or(&id).len());
     }
     // mothur pads the numbers of OTUs to a width that differs from file to file.

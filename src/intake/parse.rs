@@ -2,8 +2,6 @@
 
 use std::{borrow::Cow, collections::BTreeMap, sync::OnceLock};
 
-use rayon::prelude::*;
-
 use super::{
     distances::{Layout, Matrix},
     tables::{Biom, Sheet, workbook},
@@ -19,6 +17,7 @@ use crate::{
         unpack::{Unpacked, Unpacker},
     },
     limits::Limits,
+    parallel::Parallel,
     reads::{Text, names},
     traces::name_of,
 };
@@ -158,7 +157,7 @@ pub fn parse<'a>(files: &'a [Unpacked], limits: &Limits) -> Vec<File<'a>> {
             _ => Content::Unreadable,
         }),
     };
-    files.par_iter().map(parse_one).collect()
+    files.iter().par_map(parse_one)
 }
 
 fn content<'a>(file: &'a Unpacked, limits: &Limits) -> Result<Content<'a>> {

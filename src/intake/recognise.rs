@@ -4,8 +4,6 @@
 
 use std::collections::BTreeSet;
 
-use rayon::prelude::*;
-
 use super::{
     Tools,
     parse::{self, Content},
@@ -16,6 +14,7 @@ use super::{
 use crate::{
     Remedy, Result,
     input::{Choices, Part, Plan, plan::CHOSEN},
+    parallel::Parallel,
     reads::names::{self, FileName, Side},
     settings::{Role, Treatment},
     traces::name_of,
@@ -240,7 +239,7 @@ pub(super) fn plan(
                 && traces.contains(name_of(parsed.name)),
         }
     };
-    let mut files: Vec<File> = parsed.par_iter().map(examine).collect();
+    let mut files: Vec<File> = parsed.iter().par_map(examine);
     let treatment = choices.settings.treat_as;
     let is_open =
         |file: &&mut File| file.signs.fits_sanger && file.given.is_none() && !file.is_export;

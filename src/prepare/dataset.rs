@@ -2,7 +2,6 @@
 
 use std::{cmp::Reverse, collections::BTreeSet};
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use sha2::{Digest, Sha256};
 
@@ -11,6 +10,7 @@ use crate::{
     Arrange, Error, Rank, Result,
     identity::Pair,
     input::{Collection, Cutoff, Taxonomy, Unlabelled},
+    parallel::Parallel,
     sequence::Sequence,
     span::{Coverage, Span},
 };
@@ -283,7 +283,7 @@ impl Dataset {
                 |digest: Sha256, it: &Sequence| digest.chain_update(it.bases()).chain_update(b"\n");
             sequences.iter().fold(Sha256::new(), add).finalize().into()
         };
-        let parts: Vec<[u8; 32]> = self.sequences.par_chunks(256).map(of_some).collect();
+        let parts: Vec<[u8; 32]> = self.sequences.chunks(256).par_map(of_some);
         let mut digest = Sha256::new_with_prefix(parts.as_flattened());
         for Pair { a, b, identity } in self.pairs.iter().flatten() {
             digest.update(

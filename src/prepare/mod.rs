@@ -12,7 +12,6 @@ mod summary;
 
 use std::collections::BTreeSet;
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 pub use dataset::{Dataset, Member};
@@ -29,6 +28,7 @@ use crate::{
     Error, Message, Rank, Remedy, Result,
     input::Collection,
     limits::MAX_LENGTH,
+    parallel::Parallel,
     progress::{Progress, Stage},
     sequence::Sequence,
     settings::{Region, Settings, Strand},
@@ -161,12 +161,7 @@ fn cut(selection: &mut Selection, cutter: &Cutter) {
     let cut_one = |(form, is_needed): (&mut strand::Oriented, bool)| {
         is_needed && cutter.cut(form).map(|region| *form = region).is_some()
     };
-    let has_region: Vec<bool> = selection
-        .forms
-        .par_iter_mut()
-        .zip(is_needed)
-        .map(cut_one)
-        .collect();
+    let has_region: Vec<bool> = selection.forms.iter_mut().zip(is_needed).par_map(cut_one);
     for candidate in selection
         .candidates
         .iter_mut()

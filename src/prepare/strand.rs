@@ -2,11 +2,11 @@
 
 use std::cmp::Reverse;
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::Placement;
 use crate::{
+    parallel::Parallel,
     sequence::{Sequence, kmers},
     span::Span,
 };
@@ -53,7 +53,7 @@ pub(crate) fn orient(distinct: &[(&Sequence, u64)]) -> Vec<Oriented> {
             given
         }
     };
-    let mut oriented: Vec<Oriented> = distinct.par_iter().map(place).collect();
+    let mut oriented: Vec<Oriented> = distinct.iter().par_map(place);
     if oriented.iter().any(|one| one.span.is_none()) {
         follow_relatives(&mut oriented, distinct);
     }

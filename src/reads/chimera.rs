@@ -6,11 +6,10 @@
 
 use std::collections::BTreeMap;
 
-use rayon::prelude::*;
-
 use crate::{
     Threshold,
     align::{Aligner, Alignment, Column, Identity},
+    parallel::Parallel,
     sequence::{KmerSet, Sequence, kmers},
 };
 
@@ -278,8 +277,12 @@ impl<'a> Parents<'a> {
         let of_batch = |batch: &[usize]| {
             let targets = Vec::from_iter(batch.iter().map(|&at| self.sequences[at]));
             let alignments = Aligner::lend(|it| it.alignments(query, &targets));
-            alignments.into_iter().map(|it| costs(&it, query.len()))
+            Vec::from_iter(
+                alignments
+                    .iter()
+                    .map(|alignment| costs(alignment, query.len())),
+            )
         };
-        parents.par_chunks(BATCH).flat_map_iter(of_batch).collect()
+        parents.chunks(BATCH).par_map(of_batch).concat()
     }
 }

@@ -2,8 +2,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use rayon::prelude::*;
-
 use super::{
     merge::{Overlapper, Read},
     names::{
@@ -20,6 +18,7 @@ use crate::{
         feed::{Body, Feed, GLANCE},
         plan::{LibraryPlan, PartsByFile},
     },
+    parallel::Parallel,
     settings::Role,
 };
 
@@ -206,8 +205,7 @@ pub fn plan_libraries(files: &[Text], plan: &mut Plan) -> Result<()> {
     // A folder often holds a file both packed and unpacked.
     files.arrange_by_key(|file| (split(file.name), file.text, file.name));
     files.dedup_by_key(|file| (split(file.name), file.text));
-    let read: Vec<_> = files.par_iter().map(Reads::examine).collect();
-    let mut read: Vec<Reads> = read.into_iter().collect::<Result<_>>()?;
+    let mut read = files.iter().try_par_map(Reads::examine)?;
     let parts = PartsByFile::new(&plan.parts);
     for file in &mut read {
         file.is_apart = parts.role(file.name) == Some(Role::Sample);

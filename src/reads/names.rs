@@ -16,8 +16,8 @@ pub(crate) enum Side {
     Index,
 }
 
-const ENDINGS: [&str; 9] = [
-    ".gz", ".txt", ".fastq", ".fq", ".fasta", ".fna", ".fas", ".fsa", ".fa",
+const ENDINGS: [&str; 10] = [
+    ".gz", ".xz", ".txt", ".fastq", ".fq", ".fasta", ".fna", ".fas", ".fsa", ".fa",
 ];
 const SEPARATORS: [char; 4] = ['_', '.', '-', ' '];
 

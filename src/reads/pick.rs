@@ -1,12 +1,12 @@
 //! Picks OTUs from the distinct sequences: UNOISE3 (Edgar 2016) and UPARSE (Edgar 2013).
 
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{chimera::Parents, greedy::centroids, pool::Unique};
 use crate::{
     Result, Threshold,
     align::{Identity, MIN_OVERLAP_PERCENT},
+    parallel::Parallel,
     progress::{Progress, Stage},
     sequence::Sequence,
     settings::Picker,
@@ -48,7 +48,7 @@ pub fn chimeras(asvs: &[Sequence], sizes: &[u64]) -> Vec<Option<[usize; 2]>> {
         .for_each(|asv| parents.push(asv));
     let test =
         |(asv, &size)| parents.exact_pair(asv, Some(abundant(size)).filter(|count| *count > 1)?);
-    asvs.par_iter().zip(sizes).map(test).collect()
+    asvs.iter().zip(sizes).par_map(test)
 }
 
 /// The most differences at which a sequence of size `rare` is an error of one of size `common`:

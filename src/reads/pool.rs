@@ -2,7 +2,6 @@
 
 use std::{cmp::Reverse, collections::BTreeMap, ops::Range};
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
@@ -17,6 +16,7 @@ use crate::{
     Arrange, Error, Result,
     input::{Plan, plan::LibraryPlan},
     limits::{Limits, MAX_LENGTH},
+    parallel::Parallel,
     prepare::{primers::Primers, strand::orient},
     progress::{Progress, Stage},
     sequence::{Sequence, are_bases},
@@ -145,7 +145,7 @@ impl Pool {
             }
             library.rounds(&mut |reads| {
                 let batch = |reads| Batch::new(library, reads, &primers, options);
-                for batch in reads.par_chunks(BATCH).map(batch).collect::<Vec<_>>() {
+                for batch in reads.chunks(BATCH).par_map(batch) {
                     let batch = batch?;
                     for (&sample, stats) in &batch.samples {
                         let next = (samples.len() as u32, FilterStats::default());

@@ -4,6 +4,7 @@ use super::{layout::Library, names::are_mates};
 use crate::{
     Result,
     input::{entries::Entry, fault, feed::Feed},
+    parallel::both,
     words::{counted, shortened},
 };
 
@@ -25,7 +26,7 @@ impl Library<'_> {
         let mut second = other.map(|it| it.text.feed()).transpose()?;
         let mut done = 0;
         loop {
-            let (xs, ys) = rayon::join(
+            let (xs, ys) = both(
                 || first.fill(ROUND).and_then(|()| first.peek(ROUND)),
                 || {
                     second

@@ -13,7 +13,6 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 pub use naming::{Naming, Verdict};
 pub use probability::{Context, Explained, Probability};
-use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 pub use sampling::Assumption;
 pub use terms::{Profile, Terms};
@@ -29,6 +28,7 @@ use crate::{
         examples, unpack_all,
     },
     limits::Limits,
+    parallel::Parallel,
     prepare::{Dataset, Placement},
     progress::{Progress, Stage},
     sequence::Sequence,
@@ -111,7 +111,7 @@ impl Reference {
         for file in unpack_all(sources, limits)? {
             let text = file.text()?;
             let entries: Vec<_> = Entries::new(&file.name, &text).collect::<Result<_>>()?;
-            genes.par_extend(entries.into_par_iter().map(|entry| {
+            genes.extend(entries.par_map(|entry| {
                 let (header, taxonomy) = (entry.header.to_owned(), OnceLock::new());
                 Ok((
                     Strain {
@@ -188,10 +188,7 @@ impl Reference {
         if !open.is_empty() {
             progress.begin(Stage::Naming, open.len() as u64);
         }
-        let queries: Vec<_> = open
-            .par_iter()
-            .map(|&at| oriented(&sequences[at]))
-            .collect();
+        let queries: Vec<_> = open.iter().par_map(|&at| oriented(&sequences[at]));
         let name = |hits: Vec<Hit>| Arc::new(Naming::new(&hits, self));
         let (joined, whole): (Vec<&Sequence>, Vec<&Sequence>) =
             queries.iter().partition(|it| it.spacer().is_some());
@@ -199,9 +196,8 @@ impl Reference {
             .best(&whole, Naming::REACH, progress, name)?
             .into_iter();
         let of_joined: Vec<_> = joined
-            .par_iter()
-            .map(|query| name(self.hits_of_mates(query)))
-            .collect();
+            .iter()
+            .par_map(|query| name(self.hits_of_mates(query)));
         let mut of_joined = of_joined.into_iter();
         let found = queries.iter().filter_map(|it| {
             if it.spacer().is_some() {

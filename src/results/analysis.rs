@@ -2,13 +2,13 @@
 
 use std::sync::{Arc, OnceLock};
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::{
     align::{Aligner, Identities},
     cluster::Clusterer,
     metrics::Truth,
+    parallel::Parallel,
     results::{Conspecific, Optima, Span, Sweep, prelude::*},
     settings::Definition,
 };
@@ -187,14 +187,13 @@ impl Analysis {
         for linkage in methods.iter().filter_map(|method| method.linkage()) {
             self.clusterer().dendrogram(linkage, progress)?;
         }
-        let judged = thresholds.par_iter().with_max_len(1).map(|&threshold| {
+        thresholds.iter().try_par_map(|&threshold| {
             let cluster = |&method| match self.cluster(method, threshold, progress) {
                 Err(Error::Unsuitable(_)) => Ok(None),
                 outcome => outcome.map(Some),
             };
             let judged = judge(&methods.iter().map(cluster).collect::<Result<Vec<_>>>()?);
             progress.advance(1).map(|()| (threshold, judged))
-        });
-        judged.collect::<Vec<_>>().into_iter().collect()
+        })
     }
 }

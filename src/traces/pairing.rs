@@ -2,8 +2,6 @@
 
 use std::{cell::RefCell, collections::BTreeMap};
 
-use rayon::prelude::*;
-
 use super::{
     Failure, Isolate, LazyReference, Plate, Read,
     join::{Contig, Joint},
@@ -17,6 +15,7 @@ use crate::{
         Choices, Part, Plan, Record,
         plan::{CHOSEN, Place},
     },
+    parallel::Parallel,
     settings::{OfRead, Role},
     words::counted,
 };
@@ -104,9 +103,8 @@ pub fn plan(
         (name, agreeing(&group, &contigs, &primers, &is_chosen))
     };
     let groups: Vec<_> = Vec::from_iter(groups.into_values())
-        .into_par_iter()
-        .map(split)
-        .collect();
+        .into_iter()
+        .par_map(split);
     let mut evidence = vec![String::new(); reads.len()];
     for (name, drafts) in groups {
         let disputed = (drafts.len() > 1).then_some(&name);
@@ -189,9 +187,8 @@ fn contigs(reads: &[Read], good: &[usize], reference: LazyReference) -> Result<V
         .then(reference)
         .transpose()?;
     Ok(good
-        .par_iter()
-        .map(|&at| Contig::of(&reads[at], at, reference.as_deref()))
-        .collect())
+        .iter()
+        .par_map(|&at| Contig::of(&reads[at], at, reference.as_deref())))
 }
 
 /// Some reads that have been joined.
@@ -304,7 +301,7 @@ impl Plate {
                 .map(|members| Vec::from_iter(contigs.by_ref().take(members.len()))),
         );
         let join = |(members, contigs)| Isolate::new(&reads, members, contigs);
-        let isolates = members.into_par_iter().zip(contigs).map(join).collect();
+        let isolates = members.into_iter().zip(contigs).par_map(join);
         Ok(Self { reads, isolates })
     }
 }

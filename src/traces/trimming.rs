@@ -1,7 +1,5 @@
 //! Decides which calls of each read are used, and whether the read has failed.
 
-use rayon::prelude::*;
-
 use super::{
     Failure, LazyReference, Read, SHORTEST,
     ends::{Noise, differences, like_the_middle},
@@ -10,6 +8,7 @@ use crate::{
     Result,
     align::{Aligner, Alignment, Column},
     limits::MAX_LENGTH,
+    parallel::Parallel,
     prepare::strand::{Oriented, orient},
     reference::Reference,
     sequence::Sequence,
@@ -121,11 +120,7 @@ fn nearest_genes(
             .zip(alignments)
             .max_by_key(|(_, alignment)| alignment.tally().score())
     };
-    let found: Vec<_> = placed
-        .par_iter()
-        .zip(reference.likely(&placed))
-        .map(best)
-        .collect();
+    let found: Vec<_> = placed.iter().zip(reference.likely(&placed)).par_map(best);
     let mut found = found.into_iter();
     Ok(forms
         .iter()

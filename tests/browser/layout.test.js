@@ -117,7 +117,7 @@ test("the samples of raw reads keep their names apart", async (t) => {
 
 test("work behind a finished result leaves its headline in sight", async (t) => {
   const { open, context } = await visitor(t, { serviceWorkers: "block" });
-  await context.route("**/type-strains.fasta.gz", () => {});
+  await context.route("**/type-strains.fasta.xz", () => {});
   const page = await open("?example=soil100&sampling=isolates");
   await reach(page, "done");
   for (const width of [1280, 360]) {

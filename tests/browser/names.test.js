@@ -28,7 +28,7 @@ test("the soil is named as on the command line, and carries its names as predict
   const page = await open("?example=soil100&view=otus");
   await shows(page, "#otus-list thead", /That pair is one species.*Predicted name.*Why/);
   await shows(page, "#otus-list td.sentence", /named species|nearest to/);
-  assert.equal(site.served.filter((it) => it.path.endsWith("type-strains.fasta.gz")).length, 1);
+  assert.equal(site.served.filter((it) => it.path.endsWith("type-strains.fasta.xz")).length, 1);
 
   await navigate(page, "Your data", "Names");
   const table = otulab("identify", "--example=soil100");
@@ -44,10 +44,10 @@ test("the soil is named as on the command line, and carries its names as predict
   await shows(page, "#names-list td", /^about \d\d\.\d%$/);
   assert.equal(await saved(button(page, "Download TSV")), table);
 
-  const [id, , , nearest, , , taxon] = rows.find((row) => row[5] === "several");
+  const [id, , , nearest, candidates, , taxon] = rows.find((row) => row[5] === "several");
   await page.getByLabel("Filter rows").fill(id);
   await page.getByRole("link", { name: id, exact: true }).click();
-  await shows(page, ".panel .aside", `: ${nearest.replaceAll(";", ",")}.`);
+  await shows(page, ".panel .aside", `: ${candidates.replaceAll(";", ",")}.`);
   await shows(page, "#names-tree .sheet", id);
   await shows(page, "#names-alignment figcaption", nearest.split(";")[0]);
   const last = page.locator("#names-relatives tbody a").last();

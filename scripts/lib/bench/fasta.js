@@ -3,7 +3,6 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 
-import { PROJECT } from "../../../tests/browser/support/server.js";
 import { commandLine } from "./measure.js";
 
 /**
@@ -34,7 +33,7 @@ export function prepared(bench, region = "whole") {
 
 /** @type {(bench: Bench, name: string, region?: string) => Entry[]} */
 export const example = (bench, name, region) =>
-  prepared({ ...bench, file: join(PROJECT, `assets/examples/${name}.fasta.gz`) }, region);
+  prepared({ ...bench, file: `--example=${name}` }, region);
 
 /**
  * As many records as the paper had: two examples whole, and a sample of the type strains.

@@ -28,6 +28,7 @@ const CASES = [
   "samples",
   "threads",
   "page",
+  "link",
   "memory",
   "dense",
   "scale",

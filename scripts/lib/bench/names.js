@@ -1,18 +1,15 @@
 // Naming sequences by the type strains, against VSEARCH; and one pair on the command line.
 
-import { readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { gunzipSync } from "node:zlib";
 
 import { PROJECT } from "../../../tests/browser/support/server.js";
-import { prepared, save } from "./fasta.js";
+import { example, prepared, save } from "./fasta.js";
 import { commandLine, compare, native, untilListed } from "./measure.js";
 import { cost, head, ratio, row } from "./report.js";
 
 /** @typedef {import("./main.js").Bench} Bench */
 
 const EXAMPLES = join(PROJECT, "assets/examples");
-const REFERENCE = ["type-strains.fasta.gz", "type-strains.archaea-and-organelles.fasta.gz"];
 
 /**
  * VSEARCH accepts any hit that OTU Lab would name, so it stops at its first 20 alignments. Its time
@@ -21,9 +18,7 @@ const REFERENCE = ["type-strains.fasta.gz", "type-strains.archaea-and-organelles
  * @param {Bench} bench
  */
 export async function run(bench) {
-  const database = join(bench.folder, "reference.fasta");
-  const parts = REFERENCE.map((name) => gunzipSync(readFileSync(join(EXAMPLES, name))));
-  writeFileSync(database, Buffer.concat(parts));
+  const database = save(bench, "reference.fasta", example(bench, "type-strains"));
   /** @type {(file: string) => import("./fasta.js").Entry[]} */
   const unlabelled = (file) =>
     prepared({ ...bench, file }).map(({ letters }, at) => ({ header: `s${at}`, letters }));

@@ -4,9 +4,8 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 
 import { analysed, choose } from "../../../tests/browser/support/app.js";
-import { PROJECT } from "../../../tests/browser/support/server.js";
 import { settled } from "../../../tests/browser/support/views.js";
-import { dice, distinct, prepared, sample, save } from "./fasta.js";
+import { dice, distinct, example, sample, save } from "./fasta.js";
 import { arrive, commandLine, median, withTab } from "./measure.js";
 import { slide } from "./page.js";
 import { cost, figure, head, row } from "./report.js";
@@ -17,11 +16,12 @@ import { cost, figure, head, row } from "./report.js";
  * @param {import("./main.js").Bench} bench
  */
 function study(bench) {
-  const strains = { ...bench, file: join(PROJECT, "assets/examples/type-strains.fasta.gz") };
-  const asvs = sample(distinct(prepared(strains, "v4")), 5000).map(({ letters }, at) => ({
-    header: `ASV${at}`,
-    letters,
-  }));
+  const asvs = sample(distinct(example(bench, "type-strains", "v4")), 5000).map(
+    ({ letters }, at) => ({
+      header: `ASV${at}`,
+      letters,
+    }),
+  );
   const [names, draw] = [Array.from({ length: 200 }, (_, at) => `s${at}`), dice()];
   /** @type {(asv: number) => number[]} */
   const counts = (asv) =>

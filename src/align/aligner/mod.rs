@@ -65,6 +65,8 @@ pub struct Aligner {
     seeder: Seeder,
     /// The counts of [`Query::missing_kmers`] for the doubtful targets, one after another.
     missing: Vec<i16>,
+    /// The counts of the near twins, which need no alignment, with their positions in the call.
+    proven: Vec<(usize, Tally)>,
     /// The targets that are still to be aligned.
     pending: Vec<(Part, SeedAlignment)>,
 }
@@ -110,6 +112,7 @@ impl Aligner {
             query: Query::new(),
             seeder: Seeder::default(),
             missing: Vec::new(),
+            proven: Vec::new(),
             pending: Vec::new(),
         }
     }
@@ -119,7 +122,7 @@ impl Aligner {
         let mut alignments = vec![Alignment::default(); targets.len()];
         let targets = Vec::from_iter(targets.iter().map(|it| Target::new(it)));
         let targets = &Vec::from_iter(&targets);
-        self.seed_all(query, targets, None);
+        self.seed_all(query, targets, None, true);
         self.finish(query, targets, true, &mut |at, sink| {
             alignments[at] = Alignment::from_runs(sink.runs.into_iter().flatten().rev());
         });
@@ -135,7 +138,7 @@ impl Aligner {
     /// The same, of targets that are cut already.
     pub(super) fn tallies_with(&mut self, query: &Sequence, targets: &[&Target]) -> Vec<Tally> {
         let mut tallies = vec![Tally::default(); targets.len()];
-        self.seed_all(query, targets, None);
+        self.seed_all(query, targets, None, false);
         self.finish(query, targets, false, &mut |at, sink| {
             tallies[at] = sink.tally
         });
@@ -156,8 +159,8 @@ impl Aligner {
         targets: &[&Target],
         closeness: Closeness,
     ) -> Vec<(usize, Identity)> {
-        self.seed_all(query, targets, Some(closeness));
-        let mut found = Vec::with_capacity(self.pending.len());
+        self.seed_all(query, targets, Some(closeness), false);
+        let mut found = Vec::with_capacity(self.pending.len() + self.proven.len());
         self.finish(query, targets, false, &mut |at, sink| {
             found.push((at, sink.tally.identity(closeness.definition)))
         });
@@ -171,6 +174,9 @@ impl Aligner {
         keep_runs: bool,
         done: &mut dyn FnMut(usize, Sink),
     ) {
+        self.proven
+            .iter()
+            .for_each(|&(at, tally)| done(at, Sink { tally, runs: None }));
         // A batch is as wide as its widest band, so pairs are sorted by their seed's shortfall.
         self.pending.sort_unstable_by_key(|(it, seed)| {
             seed.score - MATCH * query.len().min(it.bases.len()) as i32

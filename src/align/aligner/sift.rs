@@ -3,12 +3,13 @@
 use super::{Aligner, Part};
 use crate::{
     align::{
-        Closeness,
+        Closeness, Tally,
         bound::reach,
         codes,
         edits::{self, Budget},
         seed::SeedAlignment,
         target::{K, Target},
+        twins,
     },
     limits::MAX_LENGTH,
     sequence::Sequence,
@@ -21,22 +22,27 @@ const ANCHORS: usize = 8;
 /// What to do with a target.
 enum Verdict {
     Far,
+    /// It is a near twin of the query, and these are its counts.
+    Proven(Tally),
     /// Count its edits. Where k-mers already suggest too many, it has no seed yet.
     Doubtful(Budget, Option<SeedAlignment>),
     Align(SeedAlignment),
 }
 
 impl Aligner {
-    /// Makes the targets pending, but for those that are certainly not close by a given `closeness`.
+    /// Queues the targets for alignment, except those that are certainly not close by a given `closeness`.
+    /// Near twins of the query are counted at once, unless the columns of each alignment are needed.
     pub(super) fn seed_all(
         &mut self,
         query: &Sequence,
         targets: &[&Target],
         closeness: Option<Closeness>,
+        needs_runs: bool,
     ) {
         let sequences = targets.iter().map(|it| &it.sequence);
         assert!(sequences.chain([query]).all(|it| it.len() <= MAX_LENGTH));
         self.pending.clear();
+        self.proven.clear();
         if targets.is_empty() {
             return;
         }
@@ -53,10 +59,14 @@ impl Aligner {
             };
             let verdict = match closeness {
                 Some(closeness) => self.judge(query, target, &mut part, closeness),
-                None => Verdict::Align(self.seeder.align(&self.query, bases)),
+                None => match (!needs_runs).then(|| twins::tally(&self.query, &target.sequence)) {
+                    Some(Some(tally)) => Verdict::Proven(tally),
+                    _ => Verdict::Align(self.seeder.align(&self.query, bases)),
+                },
             };
             match verdict {
                 Verdict::Far => {}
+                Verdict::Proven(tally) => self.proven.push((at, tally)),
                 Verdict::Align(seed) => self.pending.push((part, seed)),
                 Verdict::Doubtful(budget, seed) => {
                     let counts = first + part.kmers().start..first + part.kmers().end + 1;
@@ -104,8 +114,12 @@ impl Aligner {
             return Verdict::Far;
         }
         let found = target.kmers.len() - missing[target.kmers.len()] as usize;
-        let mut seed = (is_long || closeness.looks_close_by_kmers(shorter, found))
-            .then(|| self.seeder.align(&self.query, sequence.bases()));
+        let looks_close = closeness.looks_close_by_kmers(shorter, found);
+        if looks_close && let Some(tally) = twins::tally(&self.query, sequence) {
+            return Verdict::Proven(tally);
+        }
+        let mut seed =
+            (is_long || looks_close).then(|| self.seeder.align(&self.query, sequence.bases()));
         let score = match seed {
             Some(seed) => seed.score,
             // A more distant pair scores too little to prove anything.

@@ -8,14 +8,16 @@
 use std::cmp::Reverse;
 
 use fearless_simd::{Level, dispatch, prelude::*, u8x16};
-use rayon::prelude::*;
 
 use crate::align::{
     Aligner, Closeness, Hit, MIN_OVERLAP_PERCENT,
     codes::spell,
     target::{K, KMERS, Target},
 };
-use crate::{Result, Threshold, progress::Progress, sequence::Sequence, settings::Definition};
+use crate::{
+    Result, Threshold, parallel::Parallel, progress::Progress, sequence::Sequence,
+    settings::Definition,
+};
 
 /// The queries of a block.
 const LANES: usize = 16;
@@ -50,7 +52,7 @@ struct Shared(Vec<[Counts; 2]>);
 impl Library {
     pub fn new(sequences: Vec<Sequence>) -> Self {
         Self {
-            targets: sequences.par_iter().map(Target::new).collect(),
+            targets: sequences.iter().par_map(Target::new),
         }
     }
 
@@ -74,9 +76,9 @@ impl Library {
                 let hits = Aligner::lend(|it| self.search(query, (&shared, lane), reach, it));
                 progress.advance(1).map(|()| keep(hits))
             };
-            block.par_iter().enumerate().map(one).collect()
+            block.iter().enumerate().try_par_map(one)
         };
-        let blocks: Result<Vec<_>> = queries.par_chunks(LANES).map(search).collect();
+        let blocks: Result<Vec<_>> = queries.chunks(LANES).try_par_map(search);
         Ok(blocks?.into_iter().flatten().collect())
     }
 
@@ -98,11 +100,12 @@ impl Library {
             };
             Vec::from_iter(block.iter().enumerate().map(one))
         };
-        queries.par_chunks(LANES).flat_map_iter(search).collect()
+        queries.chunks(LANES).par_map(search).concat()
     }
 
     fn shared(&self, block: &[&Sequence], reach: Reach) -> Shared {
-        let mut table = vec![[0_u8; LANES]; KMERS];
+        let mut table: Box<[_; KMERS]> =
+            (vec![[0_u8; LANES]; KMERS].try_into()).expect("it has this length");
         for (lane, query) in block.iter().enumerate() {
             spell::<K>(query, |_, kmer, _| table[kmer as usize][lane] = 1);
         }
@@ -131,13 +134,8 @@ impl Library {
             }
             [all, ends]
         };
-        Shared(
-            self.targets
-                .par_iter()
-                .with_min_len(4096)
-                .map(count)
-                .collect(),
-        )
+        let count_all = |targets: &[Target]| Vec::from_iter(targets.iter().map(count));
+        Shared(self.targets.chunks(4096).par_map(count_all).concat())
     }
 
     fn most_alike(

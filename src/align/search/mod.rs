@@ -7,14 +7,13 @@ mod library;
 
 pub use identical::Identical;
 pub use library::{Library, Reach};
-use rayon::prelude::*;
 
 use super::{
     Aligner, Closeness, Identity,
     screen::{BLOCK, Candidate, Screen},
     target::Target,
 };
-use crate::{Result, Threshold, progress::Progress, sequence::Sequence};
+use crate::{Result, Threshold, parallel::Parallel, progress::Progress, sequence::Sequence};
 
 /// The references of a first round, whose hits may spare the rest.
 const FIRST_ROUND: usize = 16;
@@ -55,7 +54,7 @@ pub fn search<T: Send>(
     progress: &dyn Progress,
     keep: impl Fn(Vec<Hit>) -> T + Sync,
 ) -> Result<Vec<T>> {
-    let references: Vec<_> = references.par_iter().map(|it| Target::new(it)).collect();
+    let references: Vec<_> = references.iter().par_map(|it| Target::new(it));
     let references = Vec::from_iter(&references);
     let search_one = |(query, mut candidates): (&&Sequence, Vec<Candidate>)| {
         // The best is likely among those that share most.
@@ -90,19 +89,15 @@ pub fn search<T: Send>(
         progress.advance(1)?;
         Ok(keep(hits))
     };
-    let blocks: Result<Vec<Vec<T>>> = queries
-        .par_chunks(BLOCK)
-        .map(|block| {
-            block
-                .par_iter()
-                .zip(Screen::new(block, closeness).candidates(
-                    &references,
-                    |_| references.len(),
-                    wanted == Wanted::Best,
-                ))
-                .map(search_one)
-                .collect()
-        })
-        .collect();
+    let blocks: Result<Vec<Vec<T>>> = queries.chunks(BLOCK).try_par_map(|block| {
+        block
+            .iter()
+            .zip(Screen::new(block, closeness).candidates(
+                &references,
+                |_| references.len(),
+                wanted == Wanted::Best,
+            ))
+            .try_par_map(search_one)
+    });
     Ok(blocks?.into_iter().flatten().collect())
 }

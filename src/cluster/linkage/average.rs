@@ -6,7 +6,6 @@
 
 use std::{cmp::Ordering, iter};
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::{
@@ -18,6 +17,7 @@ use crate::{
     Arrange, Result,
     align::{Component, Identities, Identity},
     cluster::Merge,
+    parallel::Parallel,
     progress::Progress,
 };
 
@@ -194,7 +194,7 @@ impl<'a> Means<'a> {
                 .flatten();
             Vec::from_iter(open.iter().map(|&j| Component::slot(*i, j)).zip(row))
         };
-        let aligned: Vec<_> = rows.par_iter().map(align).collect();
+        let aligned: Vec<_> = rows.iter().par_map(align);
         self.aligned.extend(aligned.into_iter().flatten());
         !rows.is_empty()
     }

@@ -9,13 +9,13 @@ mod single;
 
 pub use probable::by_probability;
 
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{Dendrogram, Merge};
 use crate::{
     Result,
     align::{Component, Identities, Identity},
+    parallel::Parallel,
     progress::Progress,
 };
 
@@ -41,13 +41,11 @@ impl Dendrogram {
         abundances: &[u64],
         progress: &dyn Progress,
     ) -> Result<Self> {
-        let built: Vec<_> = (identities.components().par_iter())
-            .map(|component| match linkage {
-                Linkage::Single => Ok((single::tree(component), None)),
-                Linkage::Complete => Ok((complete::tree(component, progress)?, None)),
-                Linkage::Average => average::tree(component, identities, abundances, progress),
-            })
-            .collect();
+        let built: Vec<_> = (identities.components().iter()).par_map(|component| match linkage {
+            Linkage::Single => Ok((single::tree(component), None)),
+            Linkage::Complete => Ok((complete::tree(component, progress)?, None)),
+            Linkage::Average => average::tree(component, identities, abundances, progress),
+        });
         let (trees, doubts): (_, Vec<_>) = built.into_iter().collect::<Result<_>>()?;
         let is_guessed = linkage == Linkage::Average && identities.certain() > identities.floor();
         let guess = is_guessed.then(|| identities.certain().tenths() - 1);

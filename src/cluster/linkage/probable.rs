@@ -2,13 +2,13 @@
 
 use std::cmp::Ordering;
 
-use rayon::prelude::*;
-
 use super::{
     Triangle,
     chain::{self, Distances, Verdict},
 };
-use crate::{Result, cluster::Clustering, progress::Progress, sets::DisjointSets};
+use crate::{
+    Result, cluster::Clustering, parallel::Parallel, progress::Progress, sets::DisjointSets,
+};
 
 /// Probabilities are whole numbers out of this, so that sums are exact and ties are real.
 const CERTAIN: u64 = 1 << 16;
@@ -85,11 +85,7 @@ pub fn by_probability(
 
     let merge =
         |(mut sums, group): (Sums, &Vec<u32>)| chain::merges(&mut sums, group.len(), progress);
-    let merges: Vec<_> = sums
-        .into_par_iter()
-        .zip(&groups)
-        .map(merge)
-        .collect::<Result<_>>()?;
+    let merges: Vec<_> = sums.into_iter().zip(&groups).try_par_map(merge)?;
     let mut otus = DisjointSets::new(sequences);
     for (group, merges) in groups.iter().zip(merges) {
         for (a, b, _) in merges {

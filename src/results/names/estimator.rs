@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 use crate::{
+    parallel::Parallel,
     reference::{Assumption, Context, Explained, Naming, Profile},
     results::prelude::*,
     settings::{Definition, Sampling},
@@ -68,7 +67,7 @@ impl Estimator {
         let profile = |(at, naming): (usize, &Arc<Naming>)| {
             Profile::among(naming, analysis.clusterer().graph(), at as u32)
         };
-        let profiles = namings.par_iter().enumerate().map(profile).collect();
+        let profiles = namings.iter().enumerate().par_map(profile);
         Self {
             analysis,
             namings,

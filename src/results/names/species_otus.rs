@@ -2,10 +2,9 @@
 
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 use crate::{
     cluster::by_probability,
+    parallel::{Parallel, both},
     reads,
     results::prelude::*,
     settings::{Sampling, Step},
@@ -72,7 +71,7 @@ impl SpeciesOtus {
             self.cluster(which, progress)
                 .map(|otus| otus.count() as u32 - self.chimera_count())
         };
-        let (fewest, most) = rayon::join(|| count(2), || count(1));
+        let (fewest, most) = both(|| count(2), || count(1));
         Ok([fewest?.min(self.species()), most?.max(self.species())])
     }
 }
@@ -102,10 +101,7 @@ impl Pipeline<'_> {
                     let row = Vec::from_iter(pairs.filter(|([a, b], _)| a != b).map(score));
                     self.progress.advance(1).map(|()| row)
                 };
-                let rows: Vec<_> = (0..dataset.sequences.len() as u32)
-                    .into_par_iter()
-                    .map(row)
-                    .collect::<Result<_>>()?;
+                let rows: Vec<_> = (0..dataset.sequences.len() as u32).try_par_map(row)?;
                 // Only sizes that count reads can show a chimera. The number of genomes with a gene cannot.
                 let is_counted = estimator.sampling == Sampling::Community
                     && dataset

@@ -2,9 +2,8 @@
 
 use std::cmp::Reverse;
 
-use rayon::prelude::*;
-
 use crate::{
+    parallel::Parallel,
     reference::Explained,
     results::{Estimator, SpeciesOtus, prelude::*},
 };
@@ -218,18 +217,16 @@ impl Query for OtusAt {
             threshold: self.threshold,
             known,
             is_predicted: !known && analysis.dataset().has_predicted_names(),
-            otus: (clustering.groups().par_iter().enumerate())
-                .map(|(number, sequences)| {
-                    Otu::new(
-                        &analysis,
-                        odds.as_ref(),
-                        species.as_deref(),
-                        number as u32,
-                        sequences,
-                        pipeline.progress,
-                    )
-                })
-                .collect::<Result<_>>()?,
+            otus: (clustering.groups().iter().enumerate()).try_par_map(|(number, sequences)| {
+                Otu::new(
+                    &analysis,
+                    odds.as_ref(),
+                    species.as_deref(),
+                    number as u32,
+                    sequences,
+                    pipeline.progress,
+                )
+            })?,
         })
     }
 }

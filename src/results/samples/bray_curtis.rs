@@ -14,6 +14,7 @@ pub(super) struct Sums<'a> {
     pub richness: Vec<u32>,
     shannon: Vec<f64>,
     /// For each pair of samples, as the rows of a lower triangle: the sum of the smaller of their shares.
+    /// It is empty if no distances are wanted.
     shared: Vec<f64>,
 }
 
@@ -31,11 +32,20 @@ impl<'a> Sums<'a> {
     pub fn new(study: &'a Study) -> Self {
         let samples = study.sample_set.samples.len();
         Self {
+            shared: vec![0.0; samples * (samples - 1) / 2],
+            ..Self::without_distances(study)
+        }
+    }
+
+    /// Its time grows with the number of samples, and not with their square.
+    pub fn without_distances(study: &'a Study) -> Self {
+        let samples = study.sample_set.samples.len();
+        Self {
             study,
             otus: FxHashSet::default(),
             richness: vec![0; samples],
             shannon: vec![0.0; samples],
-            shared: vec![0.0; samples * (samples - 1) / 2],
+            shared: Vec::new(),
         }
     }
 
@@ -68,6 +78,9 @@ impl<'a> Sums<'a> {
         for (before, &(b, share)) in shares.iter().enumerate() {
             self.richness[b] = self.richness[b].wrapping_add_signed(sign);
             self.shannon[b] -= factor * share * libm::log(share);
+            if self.shared.is_empty() {
+                continue;
+            }
             let row = &mut self.shared[b * b.saturating_sub(1) / 2..][..b];
             if dense.is_empty() {
                 shares[..before]

@@ -104,6 +104,18 @@ impl Command for SamplesCommand {
                 }
             }
             return Ok(());
+        } else if !(self.summary || self.pcoa || self.figure) {
+            let (mut sums, mut levels) = (Sums::without_distances(&study), Vec::new());
+            for (threshold, otus) in query
+                .clusterings(&pipeline)?
+                .into_iter()
+                .rev()
+                .filter(|level| is_wanted(level.0))
+            {
+                sums.change_to(otus.groups());
+                levels.insert(0, (threshold, sums.richness.clone(), sums.shannon()));
+            }
+            return terminal.print(&study.sample_set.table(&levels));
         }
         let mut samples = query.answer(&pipeline)?;
         if self.figure {
@@ -122,14 +134,10 @@ impl Command for SamplesCommand {
                 .write_all(reply(&samples, &marks).svg(760.0).as_bytes());
         } else if let Some(outcome) = samples.at(threshold).filter(|_| self.pcoa) {
             return terminal.print(&samples.places(&outcome.ordination.points));
-        } else if self.summary && samples.unclustered.r_squared.is_some() {
+        } else if samples.unclustered.r_squared.is_some() {
             terminal.note(Samples::CAVEAT);
         }
         samples.levels.retain(|it| is_wanted(it.0));
-        terminal.print(&if self.summary {
-            samples.summary()
-        } else {
-            samples.table()
-        })
+        terminal.print(&samples.summary())
     }
 }

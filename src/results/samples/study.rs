@@ -4,11 +4,11 @@ use std::{collections::BTreeSet, fmt, num::NonZeroU32, str::FromStr, sync::Arc};
 
 use rand::{SeedableRng, seq::index};
 use rand_pcg::Pcg64;
-use rayon::prelude::*;
 use sha2::{Digest, Sha256};
 
 use crate::{
     input::Factor,
+    parallel::Parallel,
     results::prelude::*,
     settings::Step,
     words::{count, counted, listed, same_name, shortened},
@@ -232,11 +232,11 @@ impl Study {
         }
         if let Some(depth) = depth {
             let deeper = columns
-                .par_iter_mut()
+                .iter_mut()
                 .zip(&dataset.samples)
                 .zip(&totals)
                 .filter(|it| *it.1 > depth);
-            deeper.for_each(|((column, name), &total)| {
+            deeper.par_map(|((column, name), &total)| {
                 rarefy(column, total, depth, &format!("{seed}\n{name}"))
             });
         }

@@ -7,7 +7,7 @@ use super::{
     statistics::{correlation, r_squared, ranks},
     study::Study,
 };
-use crate::results::prelude::*;
+use crate::{parallel::both, results::prelude::*};
 
 /// How many of the pairs that move most are kept.
 const MOVERS: usize = 5;
@@ -48,34 +48,21 @@ pub struct Samples {
     pub levels: Vec<(Threshold, Outcome)>,
 }
 
-impl Samples {
-    pub fn at(&self, threshold: Threshold) -> Option<&Outcome> {
-        Some(&self.levels.iter().find(|it| it.0 == threshold)?.1)
-    }
-
-    /// `sample group threshold reads richness shannon`.
-    pub fn table(&self) -> Table {
-        let rows = self
-            .sample_set
-            .samples
-            .iter()
-            .enumerate()
-            .flat_map(|(at, sample)| {
-                self.levels.iter().map(move |(threshold, it)| {
-                    let (name, group) = (
-                        sample.name.as_str().into(),
-                        self.sample_set.group_of(sample).into(),
-                    );
-                    [
-                        name,
-                        group,
-                        (*threshold).into(),
-                        sample.reads.into(),
-                        it.richness[at].into(),
-                        Cell::score(Some(it.shannon[at])),
-                    ]
-                })
-            });
+impl SampleSet {
+    /// A row for each sample at each threshold, given the samples' richness and Shannon index there.
+    pub(super) fn table(&self, levels: &[(Threshold, Vec<u32>, Vec<f64>)]) -> Table {
+        let rows = self.samples.iter().enumerate().flat_map(|(at, sample)| {
+            levels.iter().map(move |(threshold, richness, shannon)| {
+                [
+                    sample.name.as_str().into(),
+                    self.group_of(sample).into(),
+                    (*threshold).into(),
+                    sample.reads.into(),
+                    richness[at].into(),
+                    Cell::score(Some(shannon[at])),
+                ]
+            })
+        });
         Table::new(
             [
                 "sample",
@@ -87,6 +74,24 @@ impl Samples {
             ],
             rows,
         )
+    }
+}
+
+impl Samples {
+    pub fn at(&self, threshold: Threshold) -> Option<&Outcome> {
+        Some(&self.levels.iter().find(|it| it.0 == threshold)?.1)
+    }
+
+    /// `sample group threshold reads richness shannon`.
+    pub fn table(&self) -> Table {
+        let levels = self.levels.iter().map(|(threshold, outcome)| {
+            (
+                *threshold,
+                outcome.richness.clone(),
+                outcome.shannon.clone(),
+            )
+        });
+        self.sample_set.table(&Vec::from_iter(levels))
     }
 
     /// `threshold richness shannon bray_curtis r2 rho_richness rho_shannon rho_bray_curtis`.
@@ -196,7 +201,7 @@ impl Query for CompareSamples {
         let (before, ranked) = (sums.distances(), values(&sums).map(|it| ranks(&it)));
         let outcome = |sums: &Sums| {
             let (all, count) = (values(sums), sample_set.samples.len());
-            let (ordination, agreement) = rayon::join(
+            let (ordination, agreement) = both(
                 || Ordination::new(count, &all[2], all[2] == before),
                 || [0, 1, 2].map(|at| correlation(&ranks(&all[at]), &ranked[at])),
             );

@@ -34,6 +34,7 @@ fn every_way_of_saving_gives_the_same_records() {
     let packed = [
         utf16,
         gzip(clean.as_bytes()),
+        include_bytes!("../../fixtures/two.fasta.xz").to_vec(),
         [gzip(first.as_bytes()), gzip(second.as_bytes())].concat(),
         zip(&[
             ("run/b.fa.gz", &gzip(second.as_bytes())),

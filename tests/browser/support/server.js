@@ -3,6 +3,7 @@
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { extname, join, normalize } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { gzip } from "node:zlib";
@@ -13,6 +14,8 @@ export const PROJECT = fileURLToPath(new URL("../../..", import.meta.url));
 export const DIST = process.env.OTULAB_DIST ?? join(PROJECT, "dist");
 
 const BASE = "/otulab/";
+/** A slow line sends this many bytes at a time, and makes up for a timer that is this late. */
+const [PACKET, SLACK_MS] = [32_768, 20];
 
 /** @type {Record<string, string | undefined>} The types that are compressed on the way. */
 const TYPES = {
@@ -43,6 +46,7 @@ async function compress(path, plain) {
  * @property {string} root The folder that is served. Change it to deploy another.
  * @property {(path: string, body: Buffer) => Buffer | string | null | Promise<Buffer | string | null>} alter
  *   Change it to serve something else for a file, later, or a 404 for null.
+ * @property {number} bytesPerSecond The speed of the one line that all files share.
  * @property {{ path: string, bytes: number }[]} served Each file that was sent, with its size on the wire.
  * @property {() => Promise<void>} close
  */
@@ -54,6 +58,7 @@ async function compress(path, plain) {
  * @returns {Promise<Site>}
  */
 export async function serve(root = DIST) {
+  let lineFreeAt = 0;
   const server = createServer(async (request, response) => {
     const { pathname } = new URL(request.url ?? "", site.url);
     const path = normalize(decodeURIComponent(pathname)).replace(/\/$/, "/index.html");
@@ -71,7 +76,15 @@ export async function serve(root = DIST) {
       "Content-Length": body.length,
       ...(type && { "Content-Encoding": "gzip" }),
     });
-    response.end(body);
+    for (let sent = 0; site.bytesPerSecond < Infinity && sent < body.length; sent += PACKET) {
+      const packet = body.subarray(sent, sent + PACKET);
+      lineFreeAt =
+        Math.max(lineFreeAt, performance.now() - SLACK_MS) +
+        (1000 * packet.length) / site.bytesPerSecond;
+      await sleep(lineFreeAt - performance.now());
+      response.write(packet);
+    }
+    response.end(site.bytesPerSecond < Infinity ? undefined : body);
   });
   await new Promise((resolve) => server.listen(0, "127.0.0.1", () => resolve(null)));
   const { port } = /** @type {import("node:net").AddressInfo} */ (server.address());
@@ -81,6 +94,7 @@ export async function serve(root = DIST) {
     url: `http://127.0.0.1:${port}${BASE}`,
     root,
     alter: (_, body) => body,
+    bytesPerSecond: Infinity,
     served: [],
     close: () =>
       new Promise((resolve) => {

@@ -10,12 +10,11 @@ pub use command::*;
 pub use figure::*;
 pub use sample::*;
 
-use rayon::prelude::*;
-
 use crate::{
     align::Component,
     cluster::{Clusterer, Graph, Linkage, Partner},
     metrics::Truth,
+    parallel::Parallel,
     results::prelude::*,
     sets::pairs_among,
 };
@@ -52,33 +51,31 @@ impl Triplets {
         let positions = positions(clusterer);
         let single = clusterer.dendrogram(Linkage::Single, progress)?;
         let runs = graph.runs();
-        let counted: Vec<Result<_>> = (runs.par_iter().with_max_len(1))
-            .map(|run| {
-                progress.advance(0)?;
-                let threshold = run[run.len() - 1];
-                let otus = single.cut(threshold)?;
-                let adverse = Chains {
-                    otus: &otus,
-                    graph,
-                    threshold,
-                }
-                .adverse_otus();
-                let is_adverse = |sequence| adverse[otus.otu(sequence) as usize];
-                let partners = |sequence| graph.partners(sequence, threshold).len() as u64;
-                let all = 0..graph.sequences();
-                let count = TripletCount {
-                    triplets: all.clone().map(partners).map(pairs_among).sum(),
-                    sequences: all.filter(|&sequence| is_adverse(sequence)).count() as u32,
-                    species: truth.species_with(is_adverse),
-                };
-                let mut network = Network::new(&positions);
-                let triangles: u64 = (components.iter())
-                    .map(|component| network.new_triangles(component, graph, threshold))
-                    .sum();
-                progress.advance(run.len() as u64)?;
-                Ok((count, triangles))
-            })
-            .collect();
+        let counted: Vec<Result<_>> = (runs.iter()).par_map(|run| {
+            progress.advance(0)?;
+            let threshold = run[run.len() - 1];
+            let otus = single.cut(threshold)?;
+            let adverse = Chains {
+                otus: &otus,
+                graph,
+                threshold,
+            }
+            .adverse_otus();
+            let is_adverse = |sequence| adverse[otus.otu(sequence) as usize];
+            let partners = |sequence| graph.partners(sequence, threshold).len() as u64;
+            let all = 0..graph.sequences();
+            let count = TripletCount {
+                triplets: all.clone().map(partners).map(pairs_among).sum(),
+                sequences: all.filter(|&sequence| is_adverse(sequence)).count() as u32,
+                species: truth.species_with(is_adverse),
+            };
+            let mut network = Network::new(&positions);
+            let triangles: u64 = (components.iter())
+                .map(|component| network.new_triangles(component, graph, threshold))
+                .sum();
+            progress.advance(run.len() as u64)?;
+            Ok((count, triangles))
+        });
 
         let (mut counts, mut triangles) = (Vec::new(), 0);
         for (run, counted) in runs.iter().zip(counted).rev() {

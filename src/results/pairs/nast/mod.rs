@@ -7,11 +7,10 @@ pub use figure::*;
 
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 use crate::{
-    align::{Closeness, Placed, Template, Wanted, search},
+    align::{Closeness, Template, Wanted, search},
     input::Source,
+    parallel::Parallel,
     results::{Comparison, Side, prelude::*},
     settings::Definition,
     span::Coverage,
@@ -130,13 +129,12 @@ impl Query for TryNast {
         pipeline
             .progress
             .begin(Stage::Aligning, 2 * top.len() as u64);
-        let placed = top.par_iter().map(|sequence| {
+        let placed = top.iter().try_par_map(|sequence| {
             pipeline
                 .progress
                 .advance(1)
                 .map(|()| template.place(sequence))
-        });
-        let placed = placed.collect::<Result<Vec<Placed>>>()?;
+        })?;
         let sequences: Vec<_> = placed.iter().map(|placed| &placed.sequence).collect();
         let closeness = Closeness {
             floor: Threshold::from_tenths(900).expect("90% is a threshold"),

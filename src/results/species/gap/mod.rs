@@ -3,9 +3,8 @@
 mod figure;
 
 pub use figure::*;
-use rayon::prelude::*;
 
-use crate::{plot::words, results::prelude::*};
+use crate::{parallel::Parallel, plot::words, results::prelude::*};
 
 /// Two records, by their ids, and their identity.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -204,11 +203,11 @@ impl Query for MeasureGaps {
                 nearest: nearest.and_then(named),
             })
         };
-        let species = groups.par_iter().zip(&dataset.labels).map(measure);
+        let species = groups.iter().zip(&dataset.labels).try_par_map(measure)?;
         Ok(Gaps {
             rank: dataset.rank,
             floor: graph.floor(),
-            species: species.collect::<Result<_>>()?,
+            species,
         })
     }
 }

@@ -6,9 +6,8 @@ pub use figure::*;
 
 use std::{cmp::Reverse, collections::BTreeMap};
 
-use rayon::prelude::*;
-
 use crate::{
+    parallel::Parallel,
     progress::Quiet,
     results::{Optima, Optimum, prelude::*},
 };
@@ -120,7 +119,7 @@ impl Query for JudgeGenera {
             });
             pipeline.progress.advance(1).map(|()| genus)
         };
-        let judged = all.par_iter().map(genus).collect::<Result<Vec<_>>>()?;
+        let judged = all.iter().try_par_map(genus)?;
         let mut genera: Vec<Genus> = judged.into_iter().flatten().collect();
         genera.arrange_by_key(|genus| Reverse(genus.species));
         let left_out = (all.len() - genera.len()) as u32;

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::{RegionResult, Resolution, STANDARD, Verdict, scan::RegionScan};
-use crate::{align::Identical, plot::words, results::prelude::*, settings::Region};
+use crate::{
+    align::Identical, parallel::Parallel, plot::words, results::prelude::*, settings::Region,
+};
 
 /// For a species, each other with an identical sequence, and the two sequences.
 type Confusions = FxHashMap<u32, FxHashMap<u32, [u32; 2]>>;
@@ -33,9 +34,9 @@ fn confusions(
     for batch in own.chunks(Identical::BATCH) {
         let queries = Vec::from_iter(batch.iter().map(|&it| &dataset.sequences[it as usize]));
         let index = Identical::new(&queries);
-        all.par_iter_mut()
+        all.iter_mut()
             .zip(regions)
-            .for_each(|(found, &(scan, region))| {
+            .par_map(|(found, &(scan, region))| {
                 for (target, sequence) in (0..).zip(&dataset.sequences) {
                     let Some(part) = scan.part(target, region) else {
                         continue;

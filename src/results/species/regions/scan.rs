@@ -2,9 +2,8 @@
 
 use std::{collections::BTreeMap, ops::Range, sync::Arc};
 
-use rayon::prelude::*;
-
 use crate::{
+    parallel::Parallel,
     prepare::{Binding, End},
     results::prelude::*,
     settings::{Region, Step},
@@ -58,8 +57,8 @@ impl RegionScan {
                         .iter()
                         .map(|region| bounds.iter().find(|it| it.0 == region).map(|it| it.1)),
                 );
-                let (parts, bindings): (Vec<_>, Vec<_>) = (dataset.sequences.par_iter())
-                    .map(|sequence| {
+                let (parts, bindings): (Vec<_>, Vec<_>) = (dataset.sequences.iter())
+                    .par_map(|sequence| {
                         let (found, length) =
                             (End::find_all(&ends, sequence.bases()), sequence.len());
                         let part = |it: &Option<[usize; 2]>| {
@@ -75,6 +74,7 @@ impl RegionScan {
                             ),
                         )
                     })
+                    .into_iter()
                     .unzip();
                 let bytes = 32 * (parts.len() * (regions.len() + primers.len())) as u64;
                 Ok((

@@ -4,10 +4,11 @@ mod figure;
 
 pub use figure::*;
 
-use rayon::prelude::*;
+use std::sync::Mutex;
 
 use crate::{
     align::{Aligner, Column},
+    parallel::{Parallel, lock},
     prepare::Placement,
     results::prelude::*,
     sequence::{AMBIGUOUS, Sequence, code},
@@ -80,7 +81,8 @@ fn count(
 ) -> Result<Vec<Counts>> {
     progress.begin(Stage::Aligning, sequences.len() as u64);
     let empty = || vec![Counts::default(); anchor.len()];
-    let batches = sequences.par_chunks(BATCH).map(|batch| {
+    let total = Mutex::new(empty());
+    sequences.chunks(BATCH).try_par_map(|batch| {
         let targets: Vec<_> = batch.iter().map(|it| it.0).collect();
         let alignments = Aligner::lend(|aligner| aligner.alignments(anchor, &targets));
         let mut counts = empty();
@@ -98,13 +100,16 @@ fn count(
                 counts[at][if inserts { INSERTED } else { PLAIN }] += records;
             }
         }
-        progress.advance(batch.len() as u64).map(|()| counts)
-    });
-    batches.try_reduce(empty, |mut sum, more| {
-        (sum.as_flattened_mut().iter_mut().zip(more.as_flattened()))
-            .for_each(|(sum, more)| *sum += more);
-        Ok(sum)
-    })
+        for (sum, count) in lock(&total)
+            .as_flattened_mut()
+            .iter_mut()
+            .zip(counts.as_flattened())
+        {
+            *sum += count;
+        }
+        progress.advance(batch.len() as u64)
+    })?;
+    Ok(std::mem::take(&mut lock(&total)))
 }
 
 /// Say where along the gene the records differ

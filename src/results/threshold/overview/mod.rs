@@ -6,6 +6,7 @@ pub use finding::*;
 
 use crate::{
     Message,
+    parallel::both,
     plot::*,
     results::{Conspecific, Estimate, Fates, FatesAt, Optima, Span, Sweep, Triplets, prelude::*},
     settings::Sampling,
@@ -107,12 +108,12 @@ impl Query for Analyse {
         analysis.begin(Stage::Clustering, methods.len() + 1, progress);
         let (clusterer, truth, dataset) =
             (analysis.clusterer(), analysis.truth(), analysis.dataset());
-        let (sweep, (triplets, (conspecific, pairs))) = rayon::join(
+        let (sweep, (triplets, (conspecific, pairs))) = both(
             || Sweep::new(clusterer, truth, &methods, analysis.seed(), progress),
             || {
-                rayon::join(
+                both(
                     || Triplets::new(clusterer, truth, progress),
-                    || rayon::join(|| analysis.conspecific(), || analysis.pairs()),
+                    || both(|| analysis.conspecific(), || analysis.pairs()),
                 )
             },
         );

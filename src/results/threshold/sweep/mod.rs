@@ -4,11 +4,10 @@ mod figure;
 
 pub use figure::*;
 
-use rayon::prelude::*;
-
 use crate::{
     cluster::Clusterer,
     metrics::{Scores, Truth},
+    parallel::Parallel,
     results::prelude::*,
 };
 
@@ -38,9 +37,8 @@ impl Sweep {
         seed: u64,
         progress: &dyn Progress,
     ) -> Result<Self> {
-        let series: Vec<_> = (methods.par_iter())
-            .map(|&method| Series::new(clusterer, truth, method, seed, progress))
-            .collect();
+        let series: Vec<_> = (methods.iter())
+            .par_map(|&method| Series::new(clusterer, truth, method, seed, progress));
         Ok(Self {
             floor: clusterer.graph().floor(),
             series: series.into_iter().collect::<Result<_>>()?,
@@ -102,17 +100,15 @@ impl Series {
             Method::Average => graph.floor().and_above().map(|one| vec![one]).collect(),
             _ => graph.runs(),
         };
-        let scored: Vec<_> = (runs.par_iter().with_max_len(1))
-            .map(|run| {
-                progress.advance(0)?;
-                let scores = match clusterer.cluster(method, run[0], seed, progress) {
-                    Ok(clustering) => Some(Scores::new(&clustering, truth, graph, run[0])),
-                    Err(Error::Unsuitable(_)) => None,
-                    Err(error) => return Err(error),
-                };
-                progress.advance(run.len() as u64).map(|()| scores)
-            })
-            .collect();
+        let scored: Vec<_> = (runs.iter()).par_map(|run| {
+            progress.advance(0)?;
+            let scores = match clusterer.cluster(method, run[0], seed, progress) {
+                Ok(clustering) => Some(Scores::new(&clustering, truth, graph, run[0])),
+                Err(Error::Unsuitable(_)) => None,
+                Err(error) => return Err(error),
+            };
+            progress.advance(run.len() as u64).map(|()| scores)
+        });
         let mut scores = Vec::new();
         for (run, scored) in runs.iter().zip(scored) {
             scores.resize(scores.len() + run.len(), scored?);
