@@ -61,7 +61,7 @@ async function assertInvited(page, text) {
   );
   const selectors = { slider: "#threshold", best: ".sheet", details: ".sheet" };
   if (named.includes("triplets-triangles"))
-    await page.locator("#triplets-triangles svg a").first().click();
+    await page.locator("#triplets-triangles [data-select]").first().click();
   for (const name of named) {
     await page
       .locator(selectors[name] ?? `#${name}, .${name}`)

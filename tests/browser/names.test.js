@@ -58,7 +58,7 @@ test("the soil is named as on the command line, and carries its names as predict
   await shows(page, "#otus-records thead", "Predicted name");
   await page.locator("#otus-records").getByRole("link", { name: taxon }).first().click();
   await addressed(page, "view", "tree");
-  await shows(page, "#tree-heat", RegExp(`${id}.*A name with “\\?” is predicted`));
+  await shows(page, "#tree-heat", RegExp(`${id}.*A name with “\\?” is predicted`, "s"));
   await page.getByLabel("Species, genus or id").fill(taxon);
   await shows(page, "[role=option]", `${taxon} predicted for`);
   await page.keyboard.press("Enter");

@@ -25,15 +25,12 @@ test("two staphylococci differ in the whole gene, and not in V4", async (t) => {
   await shows(page, ".prose", /cannot prove.*95–96%/);
 
   await analysed(page, () => page.getByLabel("Region").first().selectOption("v4"));
-  await shows(
-    page,
-    ".finding",
-    /100% identical, with 0 differences in 253.*\d+ named species fit both/,
-  );
+  await shows(page, ".finding", "100% identical, with 0 differences in 253");
+  await shows(page, ".nearest", /\d+ named species fit/);
   await shows(
     page,
     ".nearest",
-    /to A: a tie of Staphylococcus.*at 100%.*can have the same sequence/,
+    /to A: Staphylococcus.*fit about as well, at 100%.*can have the same sequence/,
   );
 });
 

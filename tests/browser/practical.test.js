@@ -54,7 +54,7 @@ test("a class of 80 goes from the teacher's link to the right marks", async (t) 
       await follow(page, `lesson=identity&step=${step}`);
       await shows(page, "h1", title);
       await page.locator(".cue input").fill(give(await shows(page, ".opening", "in percent")));
-      await page.keyboard.press("Enter");
+      await page.locator(".cue input").press("Enter");
     };
     await answer(1, "Change one letter", () => (student < 60 ? "95" : "99 %"));
     for (const [at, title] of ["Work out an identity", "Count a gap as one"].entries()) {
