@@ -31,4 +31,8 @@ pub mod settings;
 mod testing;
 pub mod traces;
 
-pub use base::*;
+pub(crate) use base::{Arrange, identity, parallel, renamed, string_enum, words};
+pub use base::{
+    Error, InputError, Message, Rank, Remedy, Result, Threshold, cache, fasta, limits, primer,
+    progress, sequence, sets, span, table, tsv,
+};

@@ -90,7 +90,7 @@ pub(crate) fn write_hundredths(number: u32, formatter: &mut fmt::Formatter<'_>) 
 /// and has a second decimal where that decides the species cut-off of 98.65%.
 ///
 /// ```
-/// use otulab::{align::Identity, results::identity};
+/// use otulab::{align::Identity, plot::words::identity};
 /// let shown = [9869, 9864, 9699, 10_000].map(|matches| identity(Identity::new(matches, 10_000)));
 /// assert_eq!(shown, ["98.69%", "98.64%", "96.9%", "100%"]);
 /// ```

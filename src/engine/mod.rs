@@ -18,8 +18,10 @@ mod session;
 #[cfg(test)]
 mod tests;
 
-pub use protocol::{Headway, Notice, Reply, decode};
-pub use registry::*;
+pub use protocol::{Notice, Reply, StageProgress, decode};
+pub use registry::Registered;
+#[cfg(feature = "cli")]
+pub use registry::{Visitor, subcommands};
 #[cfg(feature = "engine")]
 pub use session::Session;
 

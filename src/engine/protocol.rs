@@ -22,7 +22,7 @@ pub enum Notice {
     /// It has started, on so many threads.
     Ready { threads: usize },
     /// It is working on the request.
-    Working(Headway),
+    Working(StageProgress),
     /// It has finished the request.
     Done {
         reply: Reply,
@@ -35,7 +35,7 @@ pub enum Notice {
 
 /// How far a stage has come.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Headway {
+pub struct StageProgress {
     pub stage: Stage,
     pub done: u64,
     pub total: u64,
@@ -43,7 +43,7 @@ pub struct Headway {
     pub seconds: f64,
 }
 
-impl Headway {
+impl StageProgress {
     /// The share that is done, if the stage counts its steps.
     pub fn fraction(&self) -> Option<f64> {
         (self.total > 0).then(|| (self.done as f64 / self.total as f64).min(1.0))

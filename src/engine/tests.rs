@@ -214,7 +214,7 @@ fn twenty_analyses_leave_only_the_last_few_and_the_one_in_use() {
 fn time_left_follows_the_pace_so_far_once_there_is_one() {
     let left = |done, total, seconds| {
         let stage = Stage::Aligning;
-        (Headway {
+        (StageProgress {
             stage,
             done,
             total,

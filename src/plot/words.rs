@@ -1,6 +1,6 @@
 //! Numbers and names as a reader wants them.
 
-pub use crate::words::{count, counted, listed, percent, threshold};
+pub use crate::words::{count, counted, identity, listed, percent, threshold};
 use crate::{Rank, cluster::Method};
 
 /// A count of taxa: `90 species`, `1 genus`, `15 genera`.

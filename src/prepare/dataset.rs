@@ -212,7 +212,7 @@ impl Dataset {
     }
 
     /// Why no threshold can be called best for this data, if none can.
-    pub fn obstacle(&self) -> Option<String> {
+    pub fn why_no_optimum(&self) -> Option<String> {
         let (rank, ranks) = (self.rank, self.rank.plural());
         let any = |reason| {
             self.statuses
@@ -248,10 +248,11 @@ impl Dataset {
         })
     }
 
-    /// Fails, with the [`obstacle`](Self::obstacle), if no threshold can be called best.
+    /// Fails, with the [`why_no_optimum`](Self::obstacle), if no threshold can be called best.
     pub fn check_optimum(&self) -> Result<()> {
-        self.obstacle()
-            .map_or(Ok(()), |obstacle| Err(Error::unsuitable(obstacle)))
+        self.why_no_optimum().map_or(Ok(()), |why_no_optimum| {
+            Err(Error::unsuitable(why_no_optimum))
+        })
     }
 
     /// Fails if no record has a known name at the rank. `purpose` is what they are needed for.

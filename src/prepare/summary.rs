@@ -61,7 +61,7 @@ pub struct Summary {
     /// What the user should know, in whole sentences: the collection's notes, then the dataset's.
     pub notes: Vec<String>,
     /// Why no threshold can be called best, if none can.
-    pub obstacle: Option<String>,
+    pub why_no_optimum: Option<String>,
     /// What was read, in one line.
     pub line: String,
     pub plan: Plan,
@@ -157,7 +157,7 @@ impl Summary {
                 })
                 .collect(),
             notes: collection.notes.clone(),
-            obstacle: dataset.obstacle(),
+            why_no_optimum: dataset.why_no_optimum(),
             line: collection.line(),
             plan: collection.plan.clone(),
         };

@@ -9,7 +9,11 @@ use crate::{
     cluster::Clusterer,
     metrics::Truth,
     parallel::Parallel,
-    results::{Conspecific, Optima, Span, Sweep, prelude::*},
+    results::{
+        bins::{Conspecific, Span},
+        prelude::*,
+        threshold::{Optima, Sweep},
+    },
     settings::Definition,
 };
 
@@ -91,8 +95,8 @@ impl Analysis {
     }
 
     /// Why the data cannot tell which threshold matches species, if it cannot.
-    pub fn obstacle(&self) -> Option<String> {
-        self.dataset.obstacle()
+    pub fn why_no_optimum(&self) -> Option<String> {
+        self.dataset.why_no_optimum()
     }
 
     /// The scores of `methods` at every threshold.
@@ -113,7 +117,7 @@ impl Analysis {
 
     /// The conspecific probabilities, unless there is an obstacle.
     pub fn conspecific(&self) -> Option<Conspecific> {
-        let mut conspecific = (self.obstacle().is_none())
+        let mut conspecific = (self.why_no_optimum().is_none())
             .then(|| Conspecific::new(self.clusterer.graph(), &self.truth))?;
         conspecific.bins.last_mut()?.is_withheld = self.dataset.is_dereplicated;
         Some(conspecific)

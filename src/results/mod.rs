@@ -1,12 +1,14 @@
 //! Every result, by subject. Its query, its computation, its table and its figure lie together.
 
 mod analysis;
+mod bins;
 #[cfg(feature = "cli")]
 pub mod command;
 mod data;
 mod isolates;
 mod names;
 mod otus;
+mod overview;
 mod pairs;
 pub mod paper;
 mod pipeline;
@@ -18,11 +20,72 @@ mod threshold;
 
 use serde::{Serialize, de::DeserializeOwned};
 
-pub use self::{
-    analysis::*, data::*, isolates::*, names::*, otus::*, pairs::*, pipeline::*, samples::*,
-    selection::*, species::*, threshold::*,
-};
 use crate::Result;
+pub use analysis::Analysis;
+pub use bins::{Bin, Conspecific, Span};
+#[cfg(feature = "cli")]
+pub use data::InspectCommand;
+pub use data::{
+    CheckMock, Describe, ListGenes, ListSpecies, ReadFeatures, ReadPlan, ReadSubmissions, Simulate,
+    SimulateFiles, assemblies, community, contents, depths, filter_stats, gene_map, inspect,
+    lengths, mock_check, read_shares, simulation,
+};
+#[cfg(feature = "cli")]
+pub use isolates::TracesCommand;
+pub use isolates::{
+    Excerpt, FindPeaks, Isolates, ListIsolates, ListReads, ShowTrace, WriteReads, nearness, peaks,
+    qualities,
+};
+#[cfg(feature = "cli")]
+pub use names::AdviseCommand;
+pub use names::{
+    Calibrate, Calibration, CheckReference, Estimate, EstimateSpecies, EstimatedBin, Estimator,
+    Identified, Identify, SpeciesOtus, WholeGenes, advice, calibration, merging,
+};
+pub use otus::{
+    Action, CompareMethods, Diversity, FindRelatives, FindSubset, Leaf, LeastSimilar, Leaves,
+    Level, MeasureDiversity, MethodComparison, Otu, OtuMember, Otus, OtusAt, RankOtus, Relatives,
+    SampleTriplets, Subset, SubsetChoice, Tree, TreeOf, Triplets, after_moves, agreement,
+    close_pairs, confusion, grouping, leaves_scale, letter, narration, rank_abundance, shannon,
+    side_by_side, tree, triangles, ways,
+};
+#[cfg(feature = "cli")]
+pub use otus::{
+    AlgorithmsCommand, ClusterCommand, ConfusionCommand, DiversityCommand, TreeCommand,
+    TripletsCommand,
+};
+pub use overview::{
+    Analyse, Results, finding, otu_counts, ragged_ends, scores, triplet_counts, versus,
+};
+pub use pairs::{
+    AlignBothWays, Compare, Comparison, CountGenomePairs, Curve, GenomeCurves, JudgePair, Judged,
+    NAST_SEQUENCES, NastTrial, Side, TryNast, alignment, arithmetic, conspecific, estimated, nast,
+    pair_counts,
+};
+#[cfg(feature = "cli")]
+pub use pairs::{CompareCommand, ConspecificCommand};
+pub use pipeline::{Import, Pipeline, Run};
+#[cfg(feature = "cli")]
+pub use samples::SamplesCommand;
+pub use samples::{
+    Causes, CompareSamples, Depth, Design, FindCauses, Sample, Samples, Subject, pcoa, reply,
+    sample_richness, sample_shannon, separation, steadiness,
+};
+pub use selection::{Find, Found, Resolve, Selected};
+pub use species::{
+    CompareRegions, CountFates, CountNamed, Extreme, Fate, FateCount, Fates, FatesAt, FindOutliers,
+    Gaps, Genera, Genus, JudgeGenera, LocateDifferences, Lumping, MeasureGaps, Mismatch, NamedPair,
+    Outliers, PairList, PairsAt, PairsOf, PrimerFit, Relative, Resolution, SpeciesGap, Variation,
+    Verdict, fate_counts, gaps, genera, paralogs, resolution, species_map, tangle, variation,
+};
+#[cfg(feature = "cli")]
+pub use species::{RegionsCommand, SpeciesCommand};
+pub use threshold::{
+    DRAWS, DrawAssemblies, Optima, Optimum, Published, RESAMPLES, ResampleSpecies, Scatter, Series,
+    Sweep, conspecific_intervals, interval, optima, optima_beside, optima_spread,
+};
+#[cfg(feature = "cli")]
+pub use threshold::{OptimumCommand, ResampleCommand, SweepCommand};
 
 /// The parameters of a result, and how it follows from a run. The engine's registry lists them all.
 pub trait Query: Serialize + DeserializeOwned {

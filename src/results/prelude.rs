@@ -3,7 +3,7 @@
 pub use serde::{Deserialize, Serialize};
 
 #[cfg(feature = "cli")]
-pub use super::command::*;
+pub use super::command::{Command, Cut, Step, Terminal, io};
 pub use super::{Analysis, Pipeline, Query};
 pub(crate) use crate::Arrange;
 pub use crate::{

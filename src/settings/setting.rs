@@ -21,6 +21,15 @@ pub enum Step {
     Naming,
 }
 
+/// Which data a setting's value makes sense for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scope {
+    /// The value suits any data, so it stays when other data is opened.
+    AnyData,
+    /// The value describes the open data, and may quote it. The page clears the value when other data is opened.
+    OpenData,
+}
+
 /// One field of [`Settings`], as text.
 pub struct Setting {
     /// Its option on the command line, and its key in an address.
@@ -30,6 +39,7 @@ pub struct Setting {
     pub help: &'static str,
     /// The first step whose result it changes.
     pub step: Step,
+    pub scope: Scope,
     /// Its value, which for a switch that is on is `1`.
     pub get: fn(&Settings) -> Option<String>,
     /// Sets it, or says why the text is no such value.
@@ -130,15 +140,23 @@ values! {
 }
 
 /// Writes the struct [`Settings`], its default and its list of [`Setting`]s from one table. A row is
-/// the help, `field: Type = default`, and then the name, the name of the value and the step.
+/// the help, `field: Type = default`, and then the name, the name of the value, the step and the scope.
 macro_rules! settings {
     ($(#[doc = $help:literal]
-       $field:ident: $type:ty = $default:expr, $name:literal, $value:literal, $step:ident;)+) => {
+       $field:ident: $type:ty = $default:expr, $name:literal, $value:literal, $step:ident, $scope:ident;)+) => {
         /// All that decides a result besides the files.
         #[derive(Clone, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
         pub struct Settings {
             $(#[doc = $help] pub $field: $type,)+
         }
+
+        /// The type of [`NAMES`].
+        pub struct Names {
+            $(pub $field: &'static str,)+
+        }
+
+        /// The name of each setting, which is both its option and its key in the page's address.
+        pub const NAMES: Names = Names { $($field: $name,)+ };
 
         impl Default for Settings {
             fn default() -> Self {
@@ -153,6 +171,7 @@ macro_rules! settings {
                 value_name: $value,
                 help: $help.trim_ascii(),
                 step: Step::$step,
+                scope: Scope::$scope,
                 get: |settings| Value::write(&settings.$field),
                 set: |settings, text| Value::read(text).map(|value| settings.$field = value),
             },)+];

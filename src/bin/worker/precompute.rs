@@ -55,7 +55,7 @@ pub fn precompute() -> Result<(), JsError> {
     for example in examples::ALL {
         let pipeline = first.of(example.id());
         let dataset = pipeline.dataset()?;
-        if (dataset.obstacle().is_some() || example.id() == first.files)
+        if (dataset.why_no_optimum().is_some() || example.id() == first.files)
             && dataset.coverage.is_16s()
         {
             let name = format!("estimate-{}", example.id().0);

@@ -14,7 +14,7 @@ use std::{
 
 use otulab::{
     Error, Result,
-    engine::{Headway, Notice},
+    engine::{Notice, StageProgress},
     progress::{Progress, Stage},
 };
 
@@ -97,7 +97,7 @@ impl Watcher {
         self.reported.store(now as u64, Relaxed);
         let stage = self.timeline().stage;
         if let Some((stage, total, began)) = stage {
-            host::tell(&Notice::Working(Headway {
+            host::tell(&Notice::Working(StageProgress {
                 stage,
                 done: self.done.load(Relaxed),
                 total,

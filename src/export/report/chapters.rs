@@ -18,7 +18,7 @@ pub struct Chapters {
     /// With the OTUs that lump what is typical of different groups.
     samples: Option<(Samples, Causes)>,
     /// Why there are none of those, though the data has samples.
-    obstacle: Option<String>,
+    why_no_optimum: Option<String>,
 }
 
 /// Works out the [`Chapters`].
@@ -43,7 +43,7 @@ impl Query for GatherChapters {
             };
             Ok((self.study.answer(pipeline)?, lumps.answer(pipeline)?))
         };
-        let (samples, obstacle) = match (pipeline.dataset()?.samples.len() > 1)
+        let (samples, why_no_optimum) = match (pipeline.dataset()?.samples.len() > 1)
             .then(compare)
             .transpose()
         {
@@ -52,7 +52,7 @@ impl Query for GatherChapters {
         };
         Ok(Chapters {
             samples,
-            obstacle,
+            why_no_optimum,
             isolates: self
                 .names_isolates
                 .then(|| ListIsolates.answer(pipeline))
@@ -99,9 +99,9 @@ impl Chapters {
     }
 
     pub(super) fn write(&self, page: &mut Markup, marks: &Marks) {
-        if let Some(obstacle) = &self.obstacle {
+        if let Some(why_no_optimum) = &self.why_no_optimum {
             page.element("h2", &[], "Samples")
-                .element("p", &[], obstacle);
+                .element("p", &[], why_no_optimum);
         }
         if let Some((samples, lumps)) = &self.samples {
             page.element("h2", &[], "Samples");

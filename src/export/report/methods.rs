@@ -41,7 +41,7 @@ impl Report<'_> {
         } else {
             "too few records of"
         };
-        match (&self.results.obstacle, self.estimate) {
+        match (&self.results.why_no_optimum, self.estimate) {
             (None, _) => format!(
                 "They were compared with the known {ranks} by richness ratio, normalised mutual \
                  information, the correlation coefficient of Matthews (1975) and bijection. The best \

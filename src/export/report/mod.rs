@@ -130,7 +130,7 @@ impl Report<'_> {
             )
         });
         let gaps = results.sweep.series.iter().filter_map(|it| it.gap.as_ref());
-        for text in results.obstacle.iter().chain(&advice).chain(gaps) {
+        for text in results.why_no_optimum.iter().chain(&advice).chain(gaps) {
             page.element("p", &[], text);
         }
         self.chapters.write(page, marks);

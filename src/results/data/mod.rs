@@ -4,6 +4,11 @@ mod raw;
 mod submissions;
 mod summary;
 
-pub use raw::*;
+pub use raw::{
+    CheckMock, ListGenes, ListSpecies, ReadFeatures, Simulate, SimulateFiles, assemblies,
+    community, filter_stats, gene_map, mock_check, read_shares, simulation,
+};
 pub use submissions::ReadSubmissions;
-pub use summary::*;
+#[cfg(feature = "cli")]
+pub use summary::InspectCommand;
+pub use summary::{Describe, ReadPlan, contents, depths, inspect, lengths};

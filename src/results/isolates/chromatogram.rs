@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::{
     plot::*,
-    results::{Excerpt, prelude::*},
+    results::{isolates::traces::Excerpt, prelude::*},
     sequence::{AMBIGUOUS, code, complement},
     traces::TRUSTED,
 };

@@ -1,9 +1,6 @@
 //! How near each isolate is to a named species.
 
-use crate::{
-    plot::*,
-    results::{Isolates, identity},
-};
+use crate::{plot::*, results::isolates::list::Isolates, words::identity};
 
 /// The most isolates that can be pointed at.
 const MOST_HINTS: usize = 500;

@@ -4,9 +4,10 @@ use std::{cmp::Reverse, sync::Arc};
 
 use crate::{
     reference::{Naming, Probability, Verdict},
-    results::{identity, prelude::*},
+    results::prelude::*,
     traces::{Isolate, Plate},
     words::counted,
+    words::identity,
 };
 
 /// How many isolates of its species are listed with one.
@@ -53,7 +54,7 @@ impl IsolateRow {
     }
 
     /// `iso2 (92%), iso7 (71%)`.
-    pub fn company(&self, separator: &str) -> String {
+    pub fn conspecifics_text(&self, separator: &str) -> String {
         let listed = (self.conspecifics.iter())
             .map(|(id, it)| format!("{id} ({})", Probability::percent(*it)));
         let more = (self.more > 0).then(|| format!("{} more", self.more));
@@ -91,7 +92,7 @@ impl Isolates {
                 what,
                 naming.group(),
                 value.unwrap_or_default(),
-                it.company(", "),
+                it.conspecifics_text(", "),
             ]
             .map(Cell::from)
         });
@@ -128,7 +129,7 @@ impl Isolates {
                 text(it.naming.nearest().join("; ")),
                 it.naming.verdict.name().into(),
                 it.naming.taxonomy.lowest().into(),
-                text(it.company("; ")),
+                text(it.conspecifics_text("; ")),
                 text(it.remarks.join(" ")),
             ]
         });

@@ -5,7 +5,9 @@ mod figure;
 mod list;
 mod traces;
 
-pub use chromatogram::*;
-pub use figure::*;
-pub use list::*;
-pub use traces::*;
+pub use chromatogram::{peaks, qualities};
+pub use figure::nearness;
+pub use list::{Isolates, ListIsolates};
+#[cfg(feature = "cli")]
+pub use traces::TracesCommand;
+pub use traces::{Excerpt, FindPeaks, ListReads, ShowTrace, WriteReads};

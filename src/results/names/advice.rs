@@ -230,7 +230,7 @@ impl Command for AdviseCommand {
 
     fn run(self, terminal: &mut Terminal) -> io::Result<()> {
         let pipeline = terminal.load()?;
-        if pipeline.dataset()?.obstacle().is_none() {
+        if pipeline.dataset()?.why_no_optimum().is_none() {
             terminal
                 .note("The known species are not used here. `otulab optimum` scores against them.");
         }

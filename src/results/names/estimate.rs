@@ -4,7 +4,11 @@ use crate::{
     metrics::Scores,
     plot::words,
     reference::{Assumption, Naming, Probability, Verdict},
-    results::{Advice, Conspecific, Span, Unfamiliar, prelude::*},
+    results::{
+        bins::{Conspecific, Span},
+        names::advice::{Advice, Unfamiliar},
+        prelude::*,
+    },
     sets::pairs_among,
 };
 
@@ -264,7 +268,7 @@ impl Terminal<'_> {
     /// The estimate, if the data has no probabilities of its own and can have one.
     pub fn estimate(&self) -> Result<Option<Estimate>> {
         let dataset = self.pipeline.dataset()?;
-        if dataset.obstacle().is_none() {
+        if dataset.why_no_optimum().is_none() {
             return Ok(None);
         } else if let Err(reason) = dataset.coverage.check_16s() {
             self.note(reason.to_string());

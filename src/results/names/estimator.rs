@@ -29,7 +29,7 @@ impl Pipeline<'_> {
     }
 
     /// The analysis that the model sees: down to 97% at least, and with identity counted as in its fit.
-    pub(in crate::results) fn company(&self) -> Result<Arc<Analysis>> {
+    pub(in crate::results) fn model_analysis(&self) -> Result<Arc<Analysis>> {
         let plain = Self {
             by_probability: false,
             ..self.named(false)
@@ -46,7 +46,7 @@ impl Pipeline<'_> {
         dataset.coverage.check_16s()?;
         let namings = self.name(&dataset.sequences)?;
         Ok(Estimator::new(
-            self.company()?,
+            self.model_analysis()?,
             namings,
             self.sampling()?.sampling,
         ))
@@ -55,7 +55,8 @@ impl Pipeline<'_> {
     /// The same, if the run clusters by probability, or is named and has no known species to count by.
     pub fn wanted_estimator(&self) -> Result<Option<Estimator>> {
         let dataset = self.named(false).dataset()?;
-        let is_wanted = self.is_named && dataset.coverage.is_16s() && dataset.obstacle().is_some();
+        let is_wanted =
+            self.is_named && dataset.coverage.is_16s() && dataset.why_no_optimum().is_some();
         (is_wanted || self.by_probability)
             .then(|| self.estimator())
             .transpose()

@@ -2,7 +2,11 @@
 
 use crate::{
     plot::*,
-    results::{Advice, Calibration, Tenth, prelude::*},
+    results::{
+        names::advice::Advice,
+        names::calibration::{Calibration, Tenth},
+        prelude::*,
+    },
 };
 
 /// A share of fewer pairs than this is mostly chance, and gets a small point.

@@ -67,7 +67,7 @@ pub struct Identify;
 
 impl Identify {
     /// The records that are named. A fragment is no less worth a name than a whole gene.
-    pub(super) fn dataset(pipeline: &Pipeline) -> Result<Arc<Dataset>> {
+    pub(crate) fn dataset(pipeline: &Pipeline) -> Result<Arc<Dataset>> {
         let dataset = pipeline
             .named(false)
             .with(|it| it.keep_all = true)

@@ -3,7 +3,7 @@
 use crate::{
     cluster::Linkage,
     plot::*,
-    results::{Estimator, prelude::*},
+    results::{names::estimator::Estimator, prelude::*},
 };
 
 /// The most sequences that are shown, and the most of one tree.

@@ -8,21 +8,20 @@ mod estimator;
 mod figure;
 mod identify;
 mod merges;
-mod relatives;
 mod species_otus;
 mod whole_genes;
 
 use std::sync::Arc;
 
-pub use advice::*;
-pub use calibration::*;
-pub use check::*;
-pub use estimate::*;
-pub use estimator::*;
-pub use figure::*;
-pub use identify::*;
-pub use merges::*;
-pub use relatives::*;
+#[cfg(feature = "cli")]
+pub use advice::AdviseCommand;
+pub use calibration::{Calibrate, Calibration};
+pub use check::CheckReference;
+pub use estimate::{Estimate, EstimateSpecies, EstimatedBin};
+pub use estimator::Estimator;
+pub use figure::{advice, calibration};
+pub use identify::{Identified, Identify};
+pub use merges::{Branch, merging};
 pub use species_otus::SpeciesOtus;
 pub use whole_genes::WholeGenes;
 

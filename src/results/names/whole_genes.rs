@@ -20,7 +20,7 @@ impl Pipeline<'_> {
         let cut = self.named(false).dataset()?;
         if self.settings.region == Region::Whole
             || cut.coverage == Coverage::FullLength
-            || cut.obstacle().is_none()
+            || cut.why_no_optimum().is_none()
         {
             return Ok(None);
         }
@@ -30,7 +30,7 @@ impl Pipeline<'_> {
         if uncut.named(false).dataset()?.coverage != Coverage::FullLength {
             return Ok(None);
         }
-        let (whole, mut places) = (uncut.company()?, vec![None; cut.statuses.len()]);
+        let (whole, mut places) = (uncut.model_analysis()?, vec![None; cut.statuses.len()]);
         for (place, member) in whole.dataset().members.iter().enumerate() {
             places[member.record as usize] = Some(place);
         }

@@ -5,7 +5,10 @@ use std::cmp::Reverse;
 use crate::{
     parallel::Parallel,
     reference::Explained,
-    results::{Estimator, SpeciesOtus, prelude::*},
+    results::{
+        names::{Estimator, SpeciesOtus},
+        prelude::*,
+    },
 };
 
 /// A record in an OTU.

@@ -5,7 +5,7 @@ use std::num::NonZeroU32;
 use crate::{
     input::examples,
     metrics::Truth,
-    results::{Conspecific, prelude::*},
+    results::{bins::Conspecific, prelude::*},
     settings::Region,
 };
 

@@ -3,7 +3,12 @@
 use super::{Evidence, Trial};
 use crate::{
     plot::words,
-    results::{Conspecific, Optima, Optimum, Published, Results, prelude::*},
+    results::{
+        bins::Conspecific,
+        overview::Results,
+        prelude::*,
+        threshold::{Optima, Optimum, Published},
+    },
 };
 
 const CUSTOMARY: Threshold = Threshold::CONVENTIONAL;

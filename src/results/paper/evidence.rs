@@ -5,7 +5,12 @@ use std::{num::NonZeroU32, sync::Arc};
 use super::Tradeoff;
 use crate::{
     input::{Source, examples},
-    results::{Analyse, NastTrial, Published, Results, TryNast, prelude::*},
+    results::{
+        overview::{Analyse, Results},
+        pairs::{NastTrial, TryNast},
+        prelude::*,
+        threshold::Published,
+    },
     settings::Region,
     span::Coverage,
 };
@@ -84,7 +89,7 @@ impl Query for GatherEvidence {
         // One assembly a species is another dataset only if that leaves something out.
         let [fewer, all] = [&balanced, &genomes].map(|run| optional(run.dataset()));
         if fewer?.zip(all?).is_some_and(|(fewer, all)| {
-            fewer.members.len() < all.members.len() && fewer.obstacle().is_none()
+            fewer.members.len() < all.members.len() && fewer.why_no_optimum().is_none()
         }) {
             for (run, is_v4) in regions(&balanced)? {
                 trials.extend(
@@ -99,7 +104,7 @@ impl Query for GatherEvidence {
         }
         let mut tradeoffs = Vec::new();
         for (run, is_v4) in regions(&paralogs)? {
-            if run.dataset()?.obstacle().is_none() {
+            if run.dataset()?.why_no_optimum().is_none() {
                 let mut tradeoff = Tradeoff::new(&run, is_v4)?;
                 tradeoff.by_probability = optional(Tradeoff::count_species_otus(&run))?;
                 tradeoffs.push(tradeoff);

@@ -2,7 +2,10 @@
 
 use crate::{
     plot::{Axis, Chart, Figure, Hint, Ink, Layer, Shape, Style, words},
-    results::{CountFates, Fate, FateCount, LabelledRecords, Lumping, prelude::*},
+    results::{
+        prelude::*,
+        species::{CountFates, Fate, FateCount, LabelledRecords, Lumping},
+    },
 };
 
 /// The thresholds that are labelled, in tenths of a percent.

@@ -11,9 +11,9 @@ mod statistics;
 mod study;
 mod sweep;
 
-pub use causes::*;
+pub use causes::{Causes, FindCauses, Subject};
 #[cfg(feature = "cli")]
-pub use command::*;
-pub use figure::*;
+pub use command::SamplesCommand;
+pub use figure::{pcoa, reply, sample_richness, sample_shannon, separation, steadiness};
 pub use study::{Depth, Design, Sample, SampleSet};
-pub use sweep::*;
+pub use sweep::{CompareSamples, Outcome, Samples};

@@ -9,11 +9,18 @@ mod pair_list;
 mod regions;
 mod variation;
 
-pub use fates::*;
-pub use gap::*;
-pub use genera::*;
-pub use lumping::*;
-pub use outliers::*;
-pub use pair_list::*;
-pub use regions::*;
-pub use variation::*;
+pub(crate) use fates::LabelledRecords;
+#[cfg(feature = "cli")]
+pub use fates::SpeciesCommand;
+pub use fates::{Fate, Fates, FatesAt, species_map, tangle};
+pub use gap::{Extreme, Gaps, MeasureGaps, SpeciesGap, gaps};
+pub use genera::{Genera, Genus, JudgeGenera, genera};
+pub use lumping::{CountFates, FateCount, Lumping, fate_counts, paralogs};
+pub use outliers::{FindOutliers, Outliers, Relative};
+pub use pair_list::{NamedPair, PairList, PairsAt, PairsOf};
+#[cfg(feature = "cli")]
+pub use regions::RegionsCommand;
+pub use regions::{
+    CompareRegions, CountNamed, Mismatch, PrimerFit, Resolution, Verdict, resolution,
+};
+pub use variation::{LocateDifferences, Variation, variation};

@@ -198,7 +198,7 @@ impl Command for FindOutliers {
         let pipeline = terminal.load()?;
         pipeline
             .dataset()?
-            .obstacle()
+            .why_no_optimum()
             .inspect(|it| terminal.note(it));
         terminal.print(&self.answer(&pipeline)?.table())
     }

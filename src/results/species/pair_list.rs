@@ -7,7 +7,7 @@ use std::{
 
 use crate::{
     reference::Explained,
-    results::{Span, prelude::*},
+    results::{bins::Span, prelude::*},
 };
 
 /// The most records of a selection that are paired.

@@ -11,7 +11,7 @@ impl Pipeline<'_> {
     pub fn with_floor_under_optima(&self) -> Result<(Self, Option<Message>)> {
         let (dataset, mut run) = (self.dataset()?, self.clone());
         if dataset.coverage != Coverage::Not16S
-            || dataset.obstacle().is_some()
+            || dataset.why_no_optimum().is_some()
             || self.settings.floor != Threshold::DEFAULT_FLOOR
         {
             return Ok((run, None));

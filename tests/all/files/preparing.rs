@@ -343,7 +343,7 @@ fn data_that_cannot_answer_the_question_is_told_why() {
         assert!(
             load(&text, &Settings::default())
                 .1
-                .obstacle()
+                .why_no_optimum()
                 .unwrap()
                 .starts_with(reason)
         );

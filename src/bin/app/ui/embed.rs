@@ -26,7 +26,7 @@ pub fn withhold_embeds(is_own: impl Fn() -> bool + 'static) {
 }
 
 /// Why another page could not show the figures as they are here. Reactive.
-pub fn obstacle() -> Option<&'static str> {
+pub fn why_unavailable() -> Option<&'static str> {
     if LESSON.is_set() {
         Some(
             "A lesson leaves parts of its figures out, and an embed would not. Link to this step instead, or \

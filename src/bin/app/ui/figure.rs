@@ -105,13 +105,13 @@ fn erased(
     let told = caption.clone();
     let offer = move || {
         offered.get().then_some(())?;
-        if let Some(reason) = embed::obstacle() {
+        if let Some(reason) = embed::why_unavailable() {
             return Some(aside(reason));
         }
         let code = embed::code(&id.get_value(), &*figure.get()?, &told.get())?;
         Some(view! { <p class="aside">"Paste this into a web page: "<code class="snippet">{code}</code></p> }.into_any())
     };
-    let embedding = || embed::obstacle().map_or("Embed", |_| "Why no embed?");
+    let embedding = || embed::why_unavailable().map_or("Embed", |_| "Why no embed?");
     let is_empty = Signal::derive(move || figure.read().is_none());
     view! {
         <figure

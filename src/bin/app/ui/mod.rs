@@ -19,7 +19,10 @@ mod table;
 mod text;
 
 pub use ask::{Asked, ask, ask_named, ask_of};
-pub use controls::*;
+pub use controls::{
+    Choices, algorithm_menu, button, choices, controls, entry, field, menu, menu_with, segments,
+    segments_with, switch, switch_group, switch_with, toggle,
+};
 pub use detail::detail;
 pub use drawing::drawing;
 pub use embed::withhold_embeds;
@@ -27,7 +30,10 @@ pub use figure::figure;
 pub use picker::{file_button, give};
 pub use remedies::{offered, remedied, reply, undo_button};
 pub use table::{Rows, data_table, fixed_table, headed};
-pub use text::*;
+pub use text::{
+    Text, announced, aside, awaited_finding, columns, finding, focus, folded, group, html, live,
+    notice, paragraph, raw, section, stack, steady, styled, unless,
+};
 
 // What nearly every view uses of the library.
 pub use otulab::{

@@ -2,7 +2,7 @@
 
 mod figure;
 
-pub use figure::*;
+pub use figure::{assemblies, filter_stats, gene_map, mock_check, read_shares, simulation};
 
 use std::sync::Arc;
 

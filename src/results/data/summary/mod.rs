@@ -2,7 +2,7 @@
 
 mod figure;
 
-pub use figure::*;
+pub use figure::{contents, depths, lengths};
 
 use crate::{
     imported::Intake,
@@ -83,7 +83,7 @@ impl Command for InspectCommand {
         for file in &collection.files {
             terminal.note(format!("{} ({}): {}.", file.name, file.format, file.gave));
         }
-        dataset.obstacle().inspect(|it| terminal.note(it));
+        dataset.why_no_optimum().inspect(|it| terminal.note(it));
         terminal.print(&inspect(&collection, &dataset))
     }
 }

@@ -2,7 +2,10 @@
 
 use crate::{
     plot::*,
-    results::{Diversity, Level, RankAbundance, prelude::*},
+    results::{
+        otus::diversity::{Diversity, Level, RankAbundance},
+        prelude::*,
+    },
 };
 
 /// The most ranks that can be pointed at.

@@ -2,7 +2,7 @@
 
 mod figure;
 
-pub use figure::*;
+pub use figure::{agreement, rank_abundance, shannon};
 
 use std::cmp::Reverse;
 

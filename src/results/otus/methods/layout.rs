@@ -1,6 +1,6 @@
 //! Places for the points of a network, such that similar sequences lie near each other.
 
-use crate::{plot::*, results::Subset};
+use crate::{plot::*, results::otus::subset::Subset};
 
 const ROUNDS: usize = 120;
 const STARTS: usize = 6;

@@ -4,14 +4,18 @@ mod layout;
 mod moves;
 mod network;
 
-pub use moves::*;
-pub use network::*;
+pub use moves::{after_moves, narration};
+pub(crate) use network::{Network, Panel, otus, spelled};
+pub use network::{close_pairs, grouping, letter, side_by_side};
 
 #[cfg(feature = "cli")]
-use crate::results::SubsetOptions;
+use crate::results::otus::subset::SubsetOptions;
 use crate::{
     cluster::{Clusterer, Confusion, Graph, opticlust},
-    results::{FindSubset, Subset, prelude::*},
+    results::{
+        otus::subset::{FindSubset, Subset},
+        prelude::*,
+    },
 };
 
 /// What an algorithm does next. Sequences are positions in the subset.

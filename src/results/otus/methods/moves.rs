@@ -3,9 +3,12 @@
 use crate::{
     plot::*,
     results::{
-        Action, MethodComparison, MethodTrace, Network, Panel, grouping, identity, letter, otus,
-        prelude::*, spelled,
+        otus::methods::{
+            Action, MethodComparison, MethodTrace, Network, Panel, grouping, letter, otus, spelled,
+        },
+        prelude::*,
     },
+    words::identity,
 };
 
 /// One algorithm after so many of its moves.

@@ -3,7 +3,13 @@
 use super::layout;
 use crate::{
     plot::*,
-    results::{Division, MethodComparison, MethodTrace, Subset, described, identity, prelude::*},
+    results::{
+        otus::methods::{Division, MethodComparison, MethodTrace},
+        otus::subset::Subset,
+        otus::tree::described,
+        prelude::*,
+    },
+    words::identity,
 };
 
 /// What a sequence of a network is called: `A` for the most abundant.

@@ -3,7 +3,7 @@
 mod choice;
 mod traits;
 
-pub use choice::*;
+pub use choice::SubsetChoice;
 
 use std::sync::Arc;
 

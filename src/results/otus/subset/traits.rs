@@ -1,6 +1,9 @@
 //! OTUs as Sneath and Sokal made them: from a table of traits, before there were sequences.
 
-use crate::results::{Leaf, Subset, prelude::*};
+use crate::results::{
+    otus::subset::{Leaf, Subset},
+    prelude::*,
+};
 
 /// The species of the example `twelve`.
 const SPECIES: [&str; 6] = [

@@ -2,7 +2,8 @@
 
 use crate::{
     plot::*,
-    results::{Leaf, Tree, identity, prelude::*},
+    results::{otus::subset::Leaf, otus::tree::Tree, prelude::*},
+    words::identity,
 };
 
 /// From this width on, the heat map stands beside the tree and shares its rows.

@@ -2,13 +2,17 @@
 
 mod figure;
 
-pub use figure::*;
+pub use figure::{Leaves, leaves_scale, tree};
+pub(crate) use figure::{described, short_names};
 
 #[cfg(feature = "cli")]
-use crate::results::SubsetOptions;
+use crate::results::otus::subset::SubsetOptions;
 use crate::{
     cluster::{Dendrogram, Linkage, Merge},
-    results::{FindSubset, Subset, prelude::*},
+    results::{
+        otus::subset::{FindSubset, Subset},
+        prelude::*,
+    },
 };
 
 /// The dendrogram of a subset. Its leaves are positions in the subset.

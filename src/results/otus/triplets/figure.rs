@@ -5,8 +5,11 @@ use crate::{
     metrics::Scores,
     plot::*,
     results::{
-        Division, MethodComparison, Network, Panel, SubsetChoice, Triplet, TripletSample,
-        described, grouping, letter, prelude::*, short_names,
+        otus::methods::{Division, MethodComparison, Network, Panel, grouping, letter},
+        otus::subset::SubsetChoice,
+        otus::tree::{described, short_names},
+        otus::triplets::{Triplet, TripletSample},
+        prelude::*,
     },
 };
 

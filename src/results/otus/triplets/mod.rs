@@ -6,9 +6,9 @@ mod figure;
 mod sample;
 
 #[cfg(feature = "cli")]
-pub use command::*;
-pub use figure::*;
-pub use sample::*;
+pub use command::{ConfusionCommand, TripletsCommand};
+pub use figure::{confusion, triangles, ways};
+pub use sample::{SampleTriplets, Triplet, TripletSample};
 
 use crate::{
     align::Component,

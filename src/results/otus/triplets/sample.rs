@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::results::{Chains, Leaf, prelude::*};
+use crate::results::{otus::subset::Leaf, otus::triplets::Chains, prelude::*};
 
 /// An adverse triplet.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

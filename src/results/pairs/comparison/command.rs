@@ -3,7 +3,7 @@
 use super::Comparison;
 use crate::{
     reference::Naming,
-    results::{JudgePair, prelude::*},
+    results::{pairs::comparison::JudgePair, prelude::*},
 };
 
 /// Compare two sequences, and estimate the probability that they are of one species

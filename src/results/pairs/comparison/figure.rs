@@ -3,7 +3,7 @@
 use crate::{
     align::{Column, MIN_OVERLAP_PERCENT},
     plot::*,
-    results::{Comparison, FindPeaks},
+    results::{isolates::FindPeaks, pairs::comparison::Comparison},
 };
 
 /// The room for the name of a row, and for the position at its end.
@@ -24,7 +24,7 @@ fn look(column: Column) -> Option<(Style, &'static str)> {
     Some((Style { ink, marker }, name))
 }
 
-pub use crate::words::identity;
+use crate::words::identity;
 
 /// The two rows of bases with their differences marked. Unless `whole`, the lines of a long
 /// alignment that have only matches and overhangs are folded away.

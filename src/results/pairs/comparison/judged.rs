@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::{
     reference::{Assumption, Context, Explained, Naming, Probability, Profile},
-    results::{Comparison, prelude::*},
+    results::{pairs::comparison::Comparison, prelude::*},
     sequence::Sequence,
     settings::{Definition, Sampling},
 };
@@ -64,7 +64,7 @@ impl Query for JudgePair {
             && (is_weak || sampling == Sampling::Community)
             && pipeline.dataset()?.sequences.len() > 2
         {
-            let analysis = pipeline.company()?;
+            let analysis = pipeline.model_analysis()?;
             for (side, profile) in profiles.iter_mut().enumerate() {
                 if let Some(place) = analysis
                     .dataset()

@@ -7,9 +7,9 @@ mod judged;
 mod pasted;
 
 #[cfg(feature = "cli")]
-pub use command::*;
-pub use figure::*;
-pub use judged::*;
+pub use command::CompareCommand;
+pub use figure::{alignment, arithmetic};
+pub use judged::{JudgePair, Judged};
 
 use crate::{
     align::{Alignment, Column, Tally, align},
@@ -54,7 +54,7 @@ impl Side {
 /// Two sequences and an alignment of them.
 ///
 /// ```
-/// use otulab::{results::Comparison, settings::{Definition, Region}};
+/// use otulab::{results::pairs::comparison::Comparison, settings::{Definition, Region}};
 /// let pair = Comparison::of_texts(["TTGATTACAGGC", "gattg caggc"], &Region::Whole)?;
 /// assert_eq!(pair.tally().identity(Definition::Overlap).percent(), 90.0);
 /// # Ok::<(), otulab::Error>(())

@@ -3,7 +3,10 @@
 use crate::{
     input::{Collection, FileReport, Record, entries::Entries},
     prepare::prepare,
-    results::{Comparison, not_two, prelude::*},
+    results::{
+        pairs::comparison::{Comparison, not_two},
+        prelude::*,
+    },
     settings::{Region, Settings},
 };
 

@@ -2,7 +2,11 @@
 
 use crate::{
     plot::*,
-    results::{Bin, Conspecific, Estimate, EstimatedBin, Span, prelude::*},
+    results::{
+        bins::{Bin, Conspecific, Span},
+        names::{Estimate, EstimatedBin},
+        prelude::*,
+    },
 };
 
 const X_LABEL: &str = "Identity of the pair";

@@ -2,7 +2,8 @@
 
 use crate::{
     plot::*,
-    results::{NastPair, NastTrial, identity},
+    results::pairs::nast::{NastPair, NastTrial},
+    words::identity,
 };
 
 /// A point for each pair, where one stands for all that coincide. A click selects the pair.

@@ -3,7 +3,7 @@
 mod figure;
 mod template;
 
-pub use figure::*;
+pub use figure::nast;
 
 use std::sync::Arc;
 
@@ -11,7 +11,10 @@ use crate::{
     align::{Closeness, Template, Wanted, search},
     input::Source,
     parallel::Parallel,
-    results::{Comparison, Side, prelude::*},
+    results::{
+        pairs::comparison::{Comparison, Side},
+        prelude::*,
+    },
     settings::Definition,
     span::Coverage,
 };

@@ -2,7 +2,12 @@
 
 use crate::{
     plot::*,
-    results::{Fate, FateCount, Fates, SpeciesFate, prelude::*, short_names},
+    results::{
+        otus::short_names,
+        prelude::*,
+        species::fates::{Fate, Fates, SpeciesFate},
+        species::lumping::FateCount,
+    },
 };
 
 /// The most species, and the most OTUs, in a tangle.

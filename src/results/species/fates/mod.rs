@@ -2,12 +2,16 @@
 
 mod figure;
 
-pub use figure::*;
+pub(crate) use figure::fate_title;
+pub use figure::{species_map, tangle};
 
 use std::collections::BTreeSet;
 
 #[cfg(feature = "cli")]
-use crate::results::{BinPairs, CountFates, NamedPair, PairsOf};
+use crate::results::{
+    species::lumping::CountFates,
+    species::pair_list::{BinPairs, NamedPair, PairsOf},
+};
 
 use crate::results::prelude::*;
 

@@ -1,10 +1,7 @@
 //! The barcode gap as a scatter chart.
 
 use super::{Gaps, SpeciesGap};
-use crate::{
-    plot::*,
-    results::{identity, prelude::*},
-};
+use crate::{plot::*, results::prelude::*, words::identity};
 
 /// A point for each species with two records. The threshold suits those right of and under its lines.
 pub fn gaps(gaps: &Gaps, threshold: Threshold, selected: Option<&str>) -> Figure {

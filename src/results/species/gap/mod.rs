@@ -2,7 +2,7 @@
 
 mod figure;
 
-pub use figure::*;
+pub use figure::gaps;
 
 use crate::{parallel::Parallel, plot::words, results::prelude::*};
 

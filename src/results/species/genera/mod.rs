@@ -2,14 +2,17 @@
 
 mod figure;
 
-pub use figure::*;
+pub use figure::genera;
 
 use std::{cmp::Reverse, collections::BTreeMap};
 
 use crate::{
     parallel::Parallel,
     progress::Quiet,
-    results::{Optima, Optimum, prelude::*},
+    results::{
+        prelude::*,
+        threshold::{Optima, Optimum},
+    },
 };
 
 /// A genus with at least two species, of which one has two records.
@@ -109,7 +112,7 @@ impl Query for JudgeGenera {
         pipeline.progress.begin(Stage::Clustering, all.len() as u64);
         let genus = |(name, members): &(&str, Vec<&Member>)| {
             let part = analysis.part(members);
-            let sweep = (part.obstacle().is_none())
+            let sweep = (part.why_no_optimum().is_none())
                 .then(|| part.sweep(&[method], &Quiet(pipeline.progress)));
             let genus = sweep.transpose()?.map(|sweep| Genus {
                 name: (*name).to_owned(),

@@ -2,7 +2,10 @@
 
 use crate::{
     plot::*,
-    results::{Fate, Lumping, fate_title},
+    results::{
+        species::fates::{Fate, fate_title},
+        species::lumping::Lumping,
+    },
 };
 
 /// How many species are matched, lumped, split or both at each threshold.
@@ -43,7 +46,7 @@ pub fn paralogs(lumping: &Lumping, marks: &Marks) -> Figure {
     let totals = [0, 1].map(|kind| lumping.variation.iter().map(|it| it.1[kind]).sum::<u64>());
     let share = |pairs: [u64; 2], kind: usize| pairs[kind] as f64 / totals[kind].max(1) as f64;
     let bins = || (lumping.variation.iter()).filter(|(span, _)| !span.is_below_floor());
-    let middle = |span: crate::results::Span| span.percent().iter().sum::<f64>() / 2.0;
+    let middle = |span: crate::results::bins::Span| span.percent().iter().sum::<f64>() / 2.0;
     let most = bins()
         .map(|it| share(it.1, 0).max(share(it.1, 1)))
         .fold(0.05, f64::max);

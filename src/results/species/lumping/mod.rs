@@ -2,11 +2,15 @@
 
 mod figure;
 
-pub use figure::*;
+pub use figure::{fate_counts, paralogs};
 
 use crate::{
     metrics::Truth,
-    results::{Conspecific, Fate, LabelledRecords, Span, SpeciesFate, prelude::*},
+    results::{
+        bins::{Conspecific, Span},
+        prelude::*,
+        species::fates::{Fate, LabelledRecords, SpeciesFate},
+    },
 };
 
 /// The fates at one threshold, counted.

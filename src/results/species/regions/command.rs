@@ -5,7 +5,11 @@ use std::collections::BTreeSet;
 use super::{CompareRegions, CountNamed, PrimerFit, RegionResult, Resolution};
 use crate::{
     reference::Reference,
-    results::{Fate, LabelledRecords, Optimum, prelude::*},
+    results::{
+        prelude::*,
+        species::fates::{Fate, LabelledRecords},
+        threshold::Optimum,
+    },
 };
 
 /// The most distinct sequences whose regions are clustered for a summary. More would take minutes.

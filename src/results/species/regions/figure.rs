@@ -1,6 +1,6 @@
 //! What each region can tell apart.
 
-use crate::{plot::*, results::Resolution};
+use crate::{plot::*, results::species::regions::Resolution};
 
 /// A bar for each region, divided into the species that it tells apart and the others. A click
 /// chooses the region.

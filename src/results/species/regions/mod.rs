@@ -7,9 +7,9 @@ mod figure;
 mod scan;
 
 #[cfg(feature = "cli")]
-pub use command::*;
-pub use compare::*;
-pub use figure::*;
+pub use command::RegionsCommand;
+pub use compare::{CompareRegions, CountNamed};
+pub use figure::resolution;
 pub use scan::{Mismatch, PrimerFit};
 
 use crate::{

@@ -2,7 +2,7 @@
 
 use crate::{
     plot::*,
-    results::{Variation, Window},
+    results::species::variation::{Variation, Window},
     settings::Region,
     span::Span,
 };

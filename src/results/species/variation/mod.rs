@@ -2,7 +2,7 @@
 
 mod figure;
 
-pub use figure::*;
+pub use figure::variation;
 
 use std::sync::Mutex;
 

@@ -2,7 +2,10 @@
 
 use crate::{
     plot::*,
-    results::{Optima, Optimum, Published, prelude::*},
+    results::{
+        prelude::*,
+        threshold::optima::{Optima, Optimum, Published},
+    },
 };
 
 /// A row for each metric, with a marker at each algorithm's best threshold and a line over its ties.

@@ -3,14 +3,14 @@
 mod figure;
 mod published;
 
-pub use figure::*;
-pub use published::*;
+pub use figure::{optima, optima_beside};
+pub use published::Published;
 
 use std::fmt;
 
 use crate::{
     plot::Best,
-    results::{Sweep, prelude::*},
+    results::{prelude::*, threshold::sweep::Sweep},
 };
 
 /// Values this near are one value that was reached by different arithmetic.
@@ -228,9 +228,9 @@ impl Command for OptimumCommand {
     const LAST_STEP: Option<Step> = Some(Step::Naming);
 
     fn run(self, terminal: &mut Terminal) -> io::Result<()> {
-        let optima = match terminal.load()?.dataset()?.obstacle() {
-            Some(obstacle) => {
-                terminal.note(obstacle);
+        let optima = match terminal.load()?.dataset()?.why_no_optimum() {
+            Some(why_no_optimum) => {
+                terminal.note(why_no_optimum);
                 terminal.estimate()?;
                 Optima::unknown()
             }

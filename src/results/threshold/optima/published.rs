@@ -1,6 +1,9 @@
 //! The figures of Table 1 in Edgar (2018). They are the paper's, and must be labelled so.
 
-use crate::results::{Optima, Optimum, prelude::*};
+use crate::results::{
+    prelude::*,
+    threshold::optima::{Optima, Optimum},
+};
 
 /// One of the paper's four databases.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -12,7 +12,12 @@ use rand_pcg::Pcg64Mcg;
 use crate::{
     cluster::Graph,
     metrics::Truth,
-    results::{Bin, Conspecific, ROUNDING, Spread, prelude::*},
+    results::{
+        bins::{Bin, Conspecific},
+        prelude::*,
+        threshold::optima::ROUNDING,
+        threshold::resampling::Spread,
+    },
     sets::pairs_among,
 };
 

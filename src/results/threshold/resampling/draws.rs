@@ -5,7 +5,7 @@ use std::num::NonZeroU32;
 use crate::{
     prepare::prepare,
     progress::Quiet,
-    results::{Optima, prelude::*},
+    results::{prelude::*, threshold::optima::Optima},
     settings::Settings,
 };
 
@@ -141,9 +141,9 @@ impl Query for DrawAssemblies {
             let drawn = prepare(&collection, &settings, &Quiet(pipeline.progress))?.statuses;
             let part =
                 analysis.filtered(&|member| drawn[member.record as usize].set_aside.is_none());
-            if let Some(obstacle) = part.obstacle() {
+            if let Some(why_no_optimum) = part.why_no_optimum() {
                 return Err(Error::unsuitable(format!(
-                    "With at most {most} a species: {obstacle}"
+                    "With at most {most} a species: {why_no_optimum}"
                 )));
             }
             let optima = Optima::new(&part.sweep(&Method::ALL, &Quiet(pipeline.progress))?);

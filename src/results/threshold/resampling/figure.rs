@@ -2,7 +2,10 @@
 
 use crate::{
     plot::*,
-    results::{Bootstrap, Scatter, Spread, prelude::*},
+    results::{
+        prelude::*,
+        threshold::resampling::{Bootstrap, Scatter, Spread},
+    },
 };
 
 /// The middle 95% of a best threshold, such as `99.1–99.6%`.

@@ -7,9 +7,9 @@ mod bootstrap;
 mod draws;
 mod figure;
 
-pub use bootstrap::*;
-pub use draws::*;
-pub use figure::*;
+pub use bootstrap::{Bootstrap, RESAMPLES, ResampleSpecies};
+pub use draws::{DRAWS, DrawAssemblies, Scatter, Spread};
+pub use figure::{conspecific_intervals, interval, optima_spread};
 
 /// Give 95% intervals for the best thresholds, by resampling species
 ///

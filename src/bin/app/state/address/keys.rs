@@ -6,7 +6,7 @@ use otulab::{
     Threshold,
     cluster::Method,
     input::examples,
-    settings::{Setting, Settings},
+    settings::{NAMES, Scope, Setting, Settings},
 };
 
 use super::{Current, Key, Keys, route};
@@ -23,31 +23,30 @@ pub const OWN: Key = Key::new("own").checked(positive);
 /// Files on the web, such as those of a class.
 pub const LINK: Key = Key::new("data").checked(|link| remote::locate(link).map(drop));
 // The settings that a view has a control for.
-pub const REGION: Key = Key::new("region");
-pub const PER_SPECIES: Key = Key::new("per-species");
-pub const FLOOR: Key = Key::new("floor");
-pub const IDENTITY: Key = Key::new("identity");
-pub const HIGH_QUALITY: Key = Key::new("high-quality");
-pub const KEEP_ALL: Key = Key::new("keep-all");
-pub const STRAND: Key = Key::new("strand");
-pub const SEED: Key = Key::new("seed");
-pub const RANK: Key = Key::new("rank");
-pub const TAXON: Key = Key::new("taxon");
-pub const LABELS: Key = Key::new("labels");
-pub const CUTOFF: Key = Key::new("cutoff");
-pub const EDITS: Key = Key::new("as");
-pub const PICK: Key = Key::new("pick");
-pub const MAX_ERRORS: Key = Key::new("max-errors");
-pub const MIN_SIZE: Key = Key::new("min-size");
-pub const TRUNCATE: Key = Key::new("truncate");
-pub const STRIP: Key = Key::new("strip");
+pub const REGION: Key = Key::new(NAMES.region);
+pub const PER_SPECIES: Key = Key::new(NAMES.per_species);
+pub const FLOOR: Key = Key::new(NAMES.floor);
+pub const IDENTITY: Key = Key::new(NAMES.identity);
+pub const HIGH_QUALITY: Key = Key::new(NAMES.high_quality);
+pub const KEEP_ALL: Key = Key::new(NAMES.keep_all);
+pub const STRAND: Key = Key::new(NAMES.strand);
+pub const SEED: Key = Key::new(NAMES.seed);
+pub const RANK: Key = Key::new(NAMES.rank);
+pub const TAXON: Key = Key::new(NAMES.taxon);
+pub const LABELS: Key = Key::new(NAMES.labels);
+pub const CUTOFF: Key = Key::new(NAMES.cutoff);
+pub const EDITS: Key = Key::new(NAMES.edits);
+pub const PICK: Key = Key::new(NAMES.pick);
+pub const MAX_ERRORS: Key = Key::new(NAMES.max_errors);
+pub const MIN_SIZE: Key = Key::new(NAMES.min_size);
+pub const TRUNCATE: Key = Key::new(NAMES.truncate);
+pub const STRIP: Key = Key::new(NAMES.strip);
 
 /// The keys that decide what is analysed: the source, and every setting.
 pub fn of_data() -> impl Iterator<Item = Key> {
-    let key = |setting: &Setting| match setting.name {
-        "taxon" | "column" | "header" | "cutoff" | "treat-as" | "as" | "trim" | "isolate"
-        | "sampling" => Key::selection(setting.name),
-        name => Key::new(name),
+    let key = |setting: &Setting| match setting.scope {
+        Scope::OpenData => Key::selection(setting.name),
+        Scope::AnyData => Key::new(setting.name),
     };
     [EXAMPLE, OWN, LINK]
         .into_iter()

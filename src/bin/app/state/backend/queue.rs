@@ -232,16 +232,16 @@ impl Queue {
                 self.ready.set(true);
                 self.threads.set(threads);
             }
-            Ok(Notice::Working(headway)) => {
+            Ok(Notice::Working(stage_progress)) => {
                 let state = self.state.borrow();
                 // A request that waits behind an invisible one shows the progress of that.
                 if let Some((entry, Execution::Going(_))) = &state.running
                     && (entry.visible || !state.waiting.is_empty())
                 {
                     self.show(Some(Status {
-                        label: headway.stage.label(),
-                        fraction: headway.fraction(),
-                        seconds_left: headway.seconds_left(),
+                        label: stage_progress.stage.label(),
+                        fraction: stage_progress.fraction(),
+                        seconds_left: stage_progress.seconds_left(),
                     }));
                 }
             }

@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use otulab::{
     plot::{Select, words},
-    results::{self as draw, FindOutliers, Outliers, Relative},
+    results::{FindOutliers, Outliers, Relative},
     table::{Cell, Table},
 };
 
@@ -13,7 +13,7 @@ use crate::{state::Analysis, ui::*};
 pub fn outliers(analysis: &Analysis) -> AnyView {
     let floor = words::threshold(analysis.floor());
     let asked = ask(analysis, |_| Some(FindOutliers));
-    let is_labelled = analysis.results().obstacle.is_none();
+    let is_labelled = analysis.results().why_no_optimum.is_none();
     live(move || {
         let answered = asked.get()?;
         let Outliers { threshold, records } = &answered.answer;
@@ -51,7 +51,7 @@ pub fn outliers(analysis: &Analysis) -> AnyView {
 
 fn outlier_rows(outliers: &Outliers, floor: &str) -> Rows {
     let identity = |relative: &Option<Relative>| -> Cell {
-        let shown = relative.as_ref().map(|it| draw::identity(it.identity));
+        let shown = relative.as_ref().map(|it| words::identity(it.identity));
         shown.unwrap_or_else(|| format!("under {floor}")).into()
     };
     let rows = outliers.records.iter().map(|record| {

@@ -105,8 +105,8 @@ fn body() -> AnyView {
 fn overview(analysis: &Analysis, summary: &Summary) -> AnyView {
     let mut blocks = vec![finding(draw::contents(summary)), aside(line(summary))];
     // With predicted names, one of the notes gives the reason already.
-    let obstacle = summary.obstacle.iter().filter(|_| !summary.predicted);
-    blocks.extend(obstacle.map(|text| match summary.samples {
+    let why_no_optimum = summary.why_no_optimum.iter().filter(|_| !summary.predicted);
+    blocks.extend(why_no_optimum.map(|text| match summary.samples {
         0 => notice(literal(text)),
         // Data with samples is a survey, where unknown species are normal: small print will do.
         _ => aside(literal(text)),

@@ -149,7 +149,7 @@ fn screen(analysis: &Analysis, kind: Kind) -> AnyView {
         aside(analysis.with(counts::floor_offer)),
         figures,
         ways_in(analysis),
-        unlabelled::obstacle(analysis),
+        unlabelled::why_no_optimum(analysis),
         notice(analysis.with(counts::ragged_ends)),
         columns(vec![
             reading::reading(analysis),

@@ -44,7 +44,7 @@ fn body(analysis: &Analysis) -> AnyView {
             let identity = pair.tally().identity(Definition::Columns);
             let differences = words::counted(identity.differences(), "difference");
             Some(draw::alignment(
-                &format!("{name}: {differences}, {}", draw::identity(identity)),
+                &format!("{name}: {differences}, {}", words::identity(identity)),
                 pair,
                 false,
             ))

@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use otulab::{
     align::MIN_OVERLAP_PERCENT,
     plot::KIM,
-    results::{self as draw, Compare, Comparison, Found, GenomeCurves, Side},
+    results::{Compare, Comparison, Found, GenomeCurves, Side},
     settings::{Definition, Region},
     span::Coverage,
 };
@@ -227,7 +227,7 @@ fn headline(asked: Asked<Compare>, judgement: Judgement) -> String {
     let probability = judgement.probability().unwrap_or_default();
     format!(
         "They are **{} identical**, with {} in {}. {probability}",
-        draw::identity(identity),
+        words::identity(identity),
         words::counted(identity.differences(), "difference"),
         words::counted(identity.columns(), "compared column"),
     )
@@ -287,7 +287,7 @@ fn verdict(analysis: &Analysis, asked: Asked<Compare>) -> String {
     let identity = answered.answer.tally().identity(definition);
     let counted = match definition {
         Definition::Overlap => String::new(),
-        other => format!(", counted as `{other}` ({})", draw::identity(identity)),
+        other => format!(", counted as `{other}` ({})", words::identity(identity)),
     };
     let kim = if answered.answer.coverage == Coverage::FullLength {
         let side = if identity.percent() < KIM {

@@ -117,16 +117,16 @@ impl Overlay {
             run.settings.per_species = std::num::NonZeroU32::new(2);
         }
         let asked = ask_of(move || self.is_on().then(|| (run.clone(), Analyse::default())));
-        let obstacle = move || {
+        let why_no_optimum = move || {
             Some(format!(
                 "{}: {}",
                 self.label,
-                literal(asked.get()?.answer.obstacle.as_ref()?)
+                literal(asked.get()?.answer.why_no_optimum.as_ref()?)
             ))
         };
         notices.extend([
             asked.failure(),
-            notice(move || obstacle().unwrap_or_default()),
+            notice(move || why_no_optimum().unwrap_or_default()),
         ]);
         Signal::derive(move || asked.get()?.answer.conspecific.clone())
     }
@@ -180,7 +180,7 @@ fn body(analysis: &Analysis) -> AnyView {
             } else {
                 ""
             }),
-            unlabelled::explanation(analysis),
+            unlabelled::why_no_optimum(analysis),
         ]),
     };
     stack(vec![
@@ -191,7 +191,7 @@ fn body(analysis: &Analysis) -> AnyView {
         stack(notices),
         meaning,
         aside(genomes),
-        unlabelled::obstacle(analysis),
+        unlabelled::why_no_optimum(analysis),
         species_pairs::at_slider("conspecific-pairs", analysis),
     ])
 }

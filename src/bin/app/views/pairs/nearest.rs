@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use otulab::{
     reference::Naming,
-    results::{self as draw, Compare, JudgePair},
+    results::{Compare, JudgePair},
 };
 
 use crate::{lessons::Course, state::*, ui::*, views::shared::unlabelled};
@@ -106,7 +106,7 @@ fn nearest(naming: &Naming) -> String {
     } else {
         ""
     };
-    format!("{names}, at {about}{}.", draw::identity(identity))
+    format!("{names}, at {about}{}.", words::identity(identity))
 }
 
 /// A reason as prose, with the species that it says a sequence is nearest to in italics.

@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use otulab::{
     plot::Select,
-    results::{self as draw, NamedPair, PairList, PairsAt, PairsOf},
+    results::{NamedPair, PairList, PairsAt, PairsOf},
     table::{Cell, Table},
 };
 
@@ -16,12 +16,12 @@ fn rows(title: &str, list: &PairList, has_species: bool) -> Rows {
         let [name_a, name_b] = pair.names.each_ref().map(|name| name.as_deref().into());
         let identity = pair
             .identity
-            .map_or("below the floor".to_owned(), draw::identity);
+            .map_or("below the floor".to_owned(), words::identity);
         let explained = pair.explained.as_ref();
         [
             identity.into(),
             explained.map(|it| it.probability.to_string()).into(),
-            pair.whole.map(draw::identity).into(),
+            pair.whole.map(words::identity).into(),
             a,
             b,
             pair.relation.as_deref().into(),

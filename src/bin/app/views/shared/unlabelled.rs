@@ -9,8 +9,8 @@ use otulab::{
 use crate::{lessons, state::*, ui::*};
 
 /// Why the data has no optimum of its own, if it has none.
-pub fn obstacle(analysis: &Analysis) -> AnyView {
-    let reason = analysis.results().obstacle.as_deref().map(literal);
+pub fn why_no_optimum(analysis: &Analysis) -> AnyView {
+    let reason = analysis.results().why_no_optimum.as_deref().map(literal);
     aside(
         reason
             .map(|reason| format!("This data has no [[best threshold]] of its own. {reason}"))
@@ -103,7 +103,7 @@ pub fn advice_figure(id: &str, analysis: &Analysis) -> AnyView {
 /// Where estimated probabilities come from, or why there are none.
 pub fn explanation(analysis: &Analysis) -> AnyView {
     match (
-        &analysis.results().obstacle,
+        &analysis.results().why_no_optimum,
         analysis.results().coverage.check_16s(),
     ) {
         (None, _) => paragraph(""),
@@ -118,7 +118,11 @@ pub fn explanation(analysis: &Analysis) -> AnyView {
 
 /// What a view shows instead of `what`, which this data has too few known species for.
 pub fn needs_species(what: &str, analysis: &Analysis) -> AnyView {
-    let reason = analysis.results().obstacle.as_deref().unwrap_or_default();
+    let reason = analysis
+        .results()
+        .why_no_optimum
+        .as_deref()
+        .unwrap_or_default();
     let pairs = match analysis.results().is_estimated() {
         true => "how likely a pair is to be one species",
         false => "how similar the pairs are",

@@ -74,7 +74,7 @@ fn body(analysis: &Analysis) -> AnyView {
         let shown = |it: Option<Identity>| {
             it.map_or(
                 format!("under {}", words::threshold(gaps.floor)),
-                draw::identity,
+                words::identity,
             )
             .into()
         };
@@ -133,7 +133,7 @@ fn account(species: &SpeciesGap, gaps: &Gaps) -> String {
                     ids: [a, b],
                     identity,
                 }: &Extreme| {
-        Select::pair(a, b).link(&identity.map_or(under.clone(), draw::identity))
+        Select::pair(a, b).link(&identity.map_or(under.clone(), words::identity))
     };
     let within = species
         .within

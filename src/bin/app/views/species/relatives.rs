@@ -24,7 +24,7 @@ pub fn identity(naming: &Naming) -> Option<String> {
     } else {
         ""
     };
-    Some(format!("{about}{}", draw::identity(naming.identity?)))
+    Some(format!("{about}{}", words::identity(naming.identity?)))
 }
 
 /// The verdict in a few plain words.
@@ -110,7 +110,7 @@ fn row(pair: &Comparison) -> [Cell; 5] {
     let (gene, identity) = (&pair.sides[1], pair.tally().identity(Definition::Overlap));
     [
         gene.name.as_deref().into(),
-        draw::identity(identity).into(),
+        words::identity(identity).into(),
         identity.differences().into(),
         identity.columns().into(),
         gene.id.as_str().into(),

@@ -163,7 +163,7 @@ fn body(analysis: &Analysis) -> AnyView {
     let databases = Published::ALL.map(|data| (data.name().to_owned(), data.name().to_owned()));
     stack(vec![
         finding(headline),
-        unlabelled::obstacle(analysis),
+        unlabelled::why_no_optimum(analysis),
         columns(all.map(|_| own).into_iter().chain([theirs]).collect()),
         controls(vec![segments(
             "The paper’s database",

@@ -50,7 +50,7 @@ fn body(analysis: &Analysis) -> AnyView {
 
     let mut blocks = vec![
         finding(analysis.with(summary)),
-        unlabelled::obstacle(analysis),
+        unlabelled::why_no_optimum(analysis),
     ];
     blocks.extend(
         results

@@ -3,8 +3,9 @@
 use otulab::{
     plot::prose::literal,
     plot::words,
+    plot::words::identity,
     reference::{Probability, Verdict},
-    results::{Identify, JudgePair, identity},
+    results::{Identify, JudgePair},
 };
 
 use super::{Family, Value, pair::compared, run, threshold};

@@ -2,7 +2,8 @@
 
 use otulab::{
     plot::words,
-    results::{Compare, Comparison, identity},
+    plot::words::identity,
+    results::{Compare, Comparison},
     settings::{Definition, Region},
 };
 

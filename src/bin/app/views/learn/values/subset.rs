@@ -3,7 +3,8 @@
 use otulab::{
     cluster::Method,
     plot::words,
-    results::{MethodComparison, Run, Tree, grouping, identity},
+    plot::words::identity,
+    results::{MethodComparison, Run, Tree, grouping},
 };
 
 use super::{Family, Value, run, threshold};

@@ -1,9 +1,5 @@
 //! Every method's scores at every threshold (paper §2.4).
 
-mod figure;
-
-pub use figure::*;
-
 use crate::{
     cluster::Clusterer,
     metrics::{Scores, Truth},
@@ -149,7 +145,7 @@ impl Command for SweepCommand {
         let sweep = terminal.sweep(methods)?;
         pipeline
             .dataset()?
-            .obstacle()
+            .why_no_optimum()
             .inspect(|it| terminal.note(it));
         terminal.print(&sweep.table())
     }

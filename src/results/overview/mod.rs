@@ -1,14 +1,26 @@
 //! All about a dataset that does not depend on the threshold.
 
+mod curves;
 mod finding;
+mod versus;
 
-pub use finding::*;
+pub use curves::{otu_counts, scores, triplet_counts};
+pub use finding::{finding, ragged_ends};
+pub use versus::versus;
 
 use crate::{
     Message,
     parallel::both,
     plot::*,
-    results::{Conspecific, Estimate, Fates, FatesAt, Optima, Span, Sweep, Triplets, prelude::*},
+    results::{
+        bins::{Conspecific, Span},
+        names::Estimate,
+        otus::Triplets,
+        prelude::*,
+        species::{Fates, FatesAt},
+        threshold::Optima,
+        threshold::Sweep,
+    },
     settings::Sampling,
     span::Coverage,
 };
@@ -18,12 +30,12 @@ use crate::{
 pub struct Results {
     pub sweep: Sweep,
     pub triplets: Triplets,
-    /// None if there is an `obstacle`.
+    /// None if there is an `why_no_optimum`.
     pub optima: Option<Optima>,
-    /// None if there is an `obstacle`. There may be an [`Estimate`] then.
+    /// None if there is an `why_no_optimum`. There may be an [`Estimate`] then.
     pub conspecific: Option<Conspecific>,
     /// Why the data cannot tell which threshold matches species, if it cannot.
-    pub obstacle: Option<String>,
+    pub why_no_optimum: Option<String>,
     /// What the customary OTUs do to each known species, so that the first screen needs no further question.
     pub fates: Option<Fates>,
     /// The pairs of all records, labelled or not, by identity.
@@ -64,7 +76,7 @@ impl Results {
 
     /// Whether its probabilities and its threshold are to be [estimated](Estimate).
     pub fn is_estimated(&self) -> bool {
-        self.obstacle.is_some() && self.coverage.is_16s()
+        self.why_no_optimum.is_some() && self.coverage.is_16s()
     }
 
     /// What charts of this data point out.
@@ -117,10 +129,10 @@ impl Query for Analyse {
                 )
             },
         );
-        let (sweep, obstacle) = (sweep?, dataset.obstacle());
+        let (sweep, why_no_optimum) = (sweep?, dataset.why_no_optimum());
         let optima = || analysis.optima.get_or_init(|| Optima::new(&sweep)).clone();
         let (plate, records) = (pipeline.plate()?, dataset.members.len() as u32);
-        let are_isolates = obstacle.is_some()
+        let are_isolates = why_no_optimum.is_some()
             && (dataset.coverage.is_16s() || !plate.isolates.is_empty())
             && pipeline.sampling()?.sampling == Sampling::Isolates
             && (dataset.sequences.len() > 2 || !plate.isolates.is_empty());
@@ -136,11 +148,11 @@ impl Query for Analyse {
             has_reads: pipeline.intake()?.feature_table.is_some(),
             has_genomes: !pipeline.intake()?.genomes.is_empty(),
             sanger: [plate.reads.len(), plate.failed()],
-            optima: obstacle.is_none().then(optima),
+            optima: why_no_optimum.is_none().then(optima),
             sweep,
             triplets: triplets?,
             conspecific,
-            obstacle,
+            why_no_optimum,
             pairs,
             coverage: dataset.coverage,
             rank: dataset.rank,

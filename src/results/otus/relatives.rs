@@ -6,7 +6,12 @@ use crate::{
     align::{Alignment, align},
     cluster::Linkage,
     reference::{Naming, oriented},
-    results::{Comparison, Identify, Leaf, Side, Subset, Tree, prelude::*},
+    results::{
+        names::Identify,
+        otus::{Leaf, Subset, Tree},
+        pairs::{Comparison, Side},
+        prelude::*,
+    },
     sequence::Sequence,
     settings::Definition,
 };

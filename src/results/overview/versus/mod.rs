@@ -2,11 +2,11 @@
 
 mod figure;
 
-pub use figure::*;
+pub use figure::versus;
 
 use crate::{
     plot::words,
-    results::{Optimum, Results, prelude::*},
+    results::{overview::Results, prelude::*, threshold::Optimum},
 };
 
 impl Results {

@@ -2,7 +2,7 @@
 
 use crate::{
     plot::*,
-    results::{Estimate, Results, prelude::*},
+    results::{names::Estimate, overview::Results, prelude::*},
 };
 
 /// The best threshold of fewer species than this says little of any others.

@@ -3,7 +3,7 @@
 use crate::{
     metrics::Scores,
     plot::*,
-    results::{Estimate, Results, Sweep, Triplets, prelude::*},
+    results::{names::Estimate, otus::Triplets, overview::Results, prelude::*, threshold::Sweep},
 };
 
 /// Each algorithm's number of OTUs, against the number of species.

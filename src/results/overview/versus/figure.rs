@@ -3,7 +3,7 @@
 use crate::{
     metrics::Scores,
     plot::*,
-    results::{Results, prelude::*, table},
+    results::{overview::Results, overview::curves::table, prelude::*},
 };
 
 /// The chosen algorithm's score by `metric` in each run, or else its OTUs. The first stands out.
