@@ -180,7 +180,7 @@ fn body(analysis: &Analysis) -> AnyView {
             } else {
                 ""
             }),
-            unlabelled::why_no_optimum(analysis),
+            unlabelled::explanation(analysis),
         ]),
     };
     stack(vec![
