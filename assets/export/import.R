@@ -1,4 +1,4 @@
-# Run this in the folder that it came in. It leaves the phyloseq object `ps`.
+# Run this script in the unzipped folder. It creates the phyloseq object `ps`.
 library(phyloseq)
 
 read_tsv <- function(file) {
@@ -10,7 +10,7 @@ read_tsv <- function(file) {
 counts <- as.matrix(read_tsv("otu-table.tsv"))
 storage.mode(counts) <- "double"
 if ("SetAside" %in% rownames(counts)) {
-  message(sum(counts["SetAside", ]), " reads are in records that were set aside, and are not in ps.")
+  message(sum(counts["SetAside", ]), " reads belong to excluded sequences, and are not in ps.")
   counts <- counts[rownames(counts) != "SetAside", , drop = FALSE]
 }
 
