@@ -1,9 +1,10 @@
-//! The identities of a dataset: find the components, and then fill in what that left out.
+//! Computes the identities of a dataset in two passes. The first finds the components, and the second fills
+//! in the pairs that the first skipped.
 //!
-//! At first every screened pair is aligned, and for most data that is all. Once many are close, a pair is
-//! aligned only while its sequences are in different components. So a dense dataset is joined up, or refused,
-//! after a few alignments a sequence, and no list of its pairs is ever made. Which pairs the first pass aligns
-//! depends on timing; the components do not.
+//! At first, every pair that passes the screen is aligned, and for most data that is the whole job. Once many
+//! pairs turn out to be close, a pair is aligned only if its sequences are still in different components. A
+//! dense dataset is therefore connected, or refused, after a few alignments for each sequence, without ever
+//! listing its pairs. Which pairs the first pass aligns depends on thread timing, but the components do not.
 
 use std::{cmp::Reverse, sync::Mutex};
 
@@ -25,9 +26,9 @@ use crate::{
     settings::Definition,
 };
 
-/// The close pairs that make data dense, as a share of the limit.
+/// The number of close pairs at which data counts as dense, as a fraction of the limit.
 const DENSE_SHARE: u64 = 32;
-/// The targets of a sequence's first round in dense data. Each further round has four times as many.
+/// The number of targets in a sequence's first round in dense data. Each later round has four times as many.
 const FIRST_ROUND: usize = 48;
 /// The most targets between two reports of progress.
 const LONGEST_ROUND: usize = 768;
@@ -35,7 +36,7 @@ const LONGEST_ROUND: usize = 768;
 const MAX_KEPT: usize = 4 << 20;
 /// How many targets a sequence is aligned with while scouting.
 const SCOUTED: usize = 16;
-/// Under this floor, most 16S pairs share enough k-mers.
+/// Below this minimum identity, most 16S pairs pass the k-mer screen.
 const SCREEN_FADES: Threshold = Threshold::from_tenths(940).unwrap();
 
 /// Finds every pair of `sequences` at or above `floor`.
@@ -54,8 +55,8 @@ pub fn identities(
         found: Mutex::new((DisjointSets::new(sequences.len()), Vec::new())),
         far: Far::new(sequences, definition),
     };
-    // At a low floor the screen passes nearly all pairs. Aligning each sequence with only a few similar ones
-    // joins most of each component, so a job past the limit is refused in a small part of the time.
+    // With a low minimum identity, the screen passes nearly all pairs. Aligning each sequence with only a few
+    // similar ones connects most of each component, so a job past the limit is refused early.
     let pairs = pairs_among(sequences.len() as u64);
     let is_scouted = floor < SCREEN_FADES && pairs > limits.pairs;
     for pass in is_scouted
@@ -176,13 +177,13 @@ impl Job<'_> {
 
     /// The positions of the `others` that are close to `a`, with their identities.
     fn close_among(&self, a: u32, others: &[u32]) -> Vec<(usize, Identity)> {
-        let targets = Vec::from_iter(others.iter().map(|&it| self.target(it)));
+        let targets = Vec::from_iter(others.iter().map(|&other| self.target(other)));
         let mut aligned =
-            Aligner::lend(|it| it.promising(self.sequence(a), &targets, self.closeness));
-        let far = aligned.extract_if(.., |it| !it.1.is_close(self.closeness.floor));
+            Aligner::lend(|aligner| aligner.promising(self.sequence(a), &targets, self.closeness));
+        let far = aligned.extract_if(.., |(_, identity)| !identity.is_close(self.closeness.floor));
         // A pair under the floor has its true identity only if all of the target was aligned.
-        let far =
-            far.filter(|it| !is_long(self.sequence(a), &targets[it.0].sequence, self.closeness));
+        let far = far
+            .filter(|&(at, _)| !is_long(self.sequence(a), &targets[at].sequence, self.closeness));
         let pair = |(at, identity): (usize, Identity)| Pair {
             a,
             b: others[at],

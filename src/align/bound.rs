@@ -1,5 +1,5 @@
-//! How few k-mers two close sequences can share. All bounds are lossless: a pair that falls short
-//! of one is certainly below the floor.
+//! Lower bounds on the k-mers that two close sequences share. Every bound is lossless, so a pair that fails
+//! one is certainly below the minimum identity.
 
 use std::ops::Range;
 
@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{Threshold, settings::Definition};
 
-/// When a pair is close.
+/// The minimum identity and the definition of identity, which together decide whether a pair is close.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Closeness {
     pub floor: Threshold,
@@ -36,7 +36,7 @@ impl Closeness {
         self.fewest_from(self.least_stretch(shorter))
     }
 
-    /// The same of a sequence that holds all of one of this `length`, less the bases in gaps.
+    /// The same bound for a sequence that contains the whole of a sequence of this `length`, apart from gaps.
     pub(super) fn fewest_kmers_around(self, length: usize) -> usize {
         self.fewest_from(length.saturating_sub(self.differences(length)))
     }
@@ -81,7 +81,7 @@ impl Closeness {
         let (per_base, ends) = (1000 - floor, 2 * (K - 1));
         let stretch = self.least_stretch(shorter).max((score / MATCH) as usize);
         let fewest = stretch.saturating_sub(ends).div_ceil(K);
-        // Missing k-mers less the differences allowed, times the floor.
+        // The missing k-mers minus the allowed differences, multiplied by the minimum identity.
         let excess =
             |kmers: usize| floor * i32::from(missing[kmers]) - per_base * (K * kmers) as i32;
         let (mut before, mut least) = (i32::MIN, i32::MAX);
@@ -92,8 +92,8 @@ impl Closeness {
         least <= per_base * ends as i32 + floor * codes as i32
     }
 
-    /// What the best alignment of a pair can spend if the pair is close, given the `shorter` length, a `score`
-    /// that it reaches, and the k-mers that the query's `codes` hide.
+    /// The edits that the best alignment of a close pair can contain, given the `shorter` length, a `score`
+    /// that the pair is known to reach, and the k-mers that the query's ambiguity `codes` hide.
     pub(super) fn budget(self, shorter: usize, score: i32, codes: usize) -> Budget {
         // It pairs enough bases for its score, and a close pair has either a long stretch or short overhangs.
         let unpaired = self.differences(shorter);
@@ -105,13 +105,14 @@ impl Closeness {
         }
     }
 
-    /// Whether a pair with so many disjoint k-mers in common is likely to be close. This only chooses the quicker
-    /// way. Differences cluster, so a k-mer survives about as often as seven bases do.
+    /// Whether a pair that shares this many disjoint k-mers is likely to be close. The answer only chooses
+    /// the faster route, and never changes a result. Differences tend to cluster, so a k-mer survives about
+    /// as often as seven bases do.
     pub(super) fn looks_close_by_kmers(self, shorter: usize, found: usize) -> bool {
         (K * found) as f32 >= shorter as f32 * (f32::from(self.floor.tenths()) / 1000.0).powi(7)
     }
 
-    /// The same by a `score`, of which a difference costs a little under a match's.
+    /// The same guess from a `score`. Each difference costs a little less than a match gains.
     pub(super) fn looks_close_by_score(self, shorter: usize, score: i32) -> bool {
         (score / MATCH) as usize + self.differences(shorter) * 4 / 5 >= shorter
     }
@@ -146,8 +147,9 @@ impl Closeness {
 /// The part of a long target that holds every alignment of a short query that scores at least `score`.
 /// It starts with a k-mer, and is no shorter than the query. `missing` is a running count over the target's disjoint 8-mers.
 ///
-/// Such an alignment falls so many points short of a perfect one. Each k-mer that it breaks or does not
-/// reach costs at least a transition's loss, and each base that it skips at least a gap's further column.
+/// Such an alignment is a known number of points short of a perfect score. Each k-mer that it breaks or does
+/// not reach costs at least as much as a transition, and each base that it skips costs at least a gap
+/// extension.
 pub(super) fn reach(missing: &[i16], query: usize, target: usize, score: i32) -> Range<usize> {
     let loss = MATCH * query as i32 - score;
     let fewest = (query.saturating_sub(K - 1) / K) as i32 - loss / (MATCH - TRANSITION);

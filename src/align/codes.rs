@@ -1,30 +1,34 @@
 //! What ambiguity codes do to the bounds on shared k-mers.
 //!
-//! A code counts neither for nor against a pair, so a k-mer that has one matches whatever stands in its
-//! place. Indexing each of its spellings keeps the bounds nearly as tight as they are without codes.
-//! Charging a lost k-mer to every code would not: a Sanger read may have one in every eighth place.
+//! An ambiguity code counts neither for nor against a pair, so a k-mer with a code matches any base in that
+//! place. Indexing every spelling of such a k-mer keeps the bounds nearly as tight as without codes. Assuming
+//! instead that each code loses a k-mer would make the bounds useless, because a Sanger read can have a code
+//! at every eighth base.
 
 use std::iter;
 
 use crate::sequence::{AMBIGUOUS, Sequence, code};
 
-/// The most codes of a k-mer that is spelled out, which gives 64 spellings.
+/// A k-mer is spelled out if it has at most this many codes, which gives up to 64 spellings.
 const MOST: u32 = 3;
 
 /// The k-mers of a sequence that have too many codes to be spelled out.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Hidden {
-    /// The most of them that do not overlap.
+    /// The largest number of such k-mers that do not overlap.
     pub disjoint: usize,
-    /// Those that end in a base.
+    /// The number of such k-mers that end in a plain base.
     pub overlapping: usize,
 }
 
-/// What a k-mer may be whose `open` bits are 0 for a code; `None` if it has too many.
+/// The possible spellings of a k-mer, where `open` marks the bits of its codes. Returns `None` if it has too
+/// many codes.
 pub(super) fn spellings(known: u32, open: u32) -> Option<impl Iterator<Item = u32>> {
     // Counts down through the values of the open bits.
-    let fillings = iter::successors(Some(open), move |it| Some(it.checked_sub(1)? & open));
-    (open.count_ones() <= 2 * MOST).then(|| fillings.map(move |it| known | it))
+    let fillings = iter::successors(Some(open), move |filling| {
+        Some(filling.checked_sub(1)? & open)
+    });
+    (open.count_ones() <= 2 * MOST).then(|| fillings.map(move |filling| known | filling))
 }
 
 /// Gives `visit` each k-mer, or each spelling of one with a few codes: its start, its bases at two bits each, and
@@ -45,7 +49,7 @@ pub(super) fn spell<const K: usize>(
         } else if open == 0 {
             visit(at + 1 - K, known, false);
         } else if let Some(spellings) = spellings(known, open) {
-            spellings.for_each(|it| visit(at + 1 - K, it, true));
+            spellings.for_each(|spelling| visit(at + 1 - K, spelling, true));
         } else {
             hidden.overlapping += usize::from(!is_code);
             if at >= next_disjoint {

@@ -1,10 +1,11 @@
 //! Rules out pairs by their edit distance, with the bit vectors of Myers (1999) and a target in each lane.
 //!
-//! Counts of k-mers cannot tell relatives at 88% from those at 95%, since both keep the conserved half.
-//! This can, at a fraction of an alignment's cost. A target gives the rows, in blocks of 32, and the query the
-//! columns. Only the blocks that a close pair's alignment may cross are computed (Ukkonen 1985). Each k-mer
-//! ahead that the query lacks will cost it one more edit (the seed heuristic of A*PA, Groot Koerkamp and
-//! Ivanov 2024), so a distant pair is given up at its first variable region.
+//! K-mer counts cannot tell relatives at 88% from relatives at 95%, because both share the conserved half of
+//! the gene. Edit distance can, at a fraction of the cost of an alignment. The target gives the rows, in
+//! blocks of 32, and the query gives the columns. Only the blocks that a close pair's alignment can cross are
+//! computed (Ukkonen 1985). Each k-mer ahead that the query lacks will cost one more edit (the seed heuristic
+//! of A*PA, Groot Koerkamp and Ivanov 2024), so a distant pair is usually abandoned at its first variable
+//! region.
 //!
 //! An ambiguity code matches anything. So do the rows past a target's end, which lets every alignment end in
 //! the last column.
@@ -16,12 +17,12 @@ use crate::sequence::{AMBIGUOUS, code};
 
 const BITS: usize = u32::BITS as usize;
 
-/// What an alignment may spend. It starts with either sequence, and ends with either.
+/// The edits that an alignment may contain. Either sequence may overhang at either end.
 #[derive(Clone, Copy, Debug)]
 pub struct Budget {
-    /// The fewest bases that it pairs.
+    /// The fewest bases that the alignment pairs.
     pub paired: usize,
-    /// The most edits for each 65,536 that it pairs.
+    /// The most edits for every 65,536 paired bases.
     pub rate: u32,
     /// How many k-mers the query may lack without an edit.
     pub hidden: usize,
@@ -67,7 +68,7 @@ impl Lane<'_> {
     }
 }
 
-/// Whether each target may align with `query` within its budget. Those that cannot certainly do not.
+/// Whether each target may align with `query` within its budget. A `false` is certain, and a `true` is not.
 pub fn are_within(level: Level, query: &[u8], targets: &[Lane]) -> Vec<bool> {
     let mut verdicts = Vec::with_capacity(targets.len());
     dispatch!(level, simd => batches(simd, query, targets, &mut verdicts));
@@ -100,7 +101,7 @@ fn batches<S: Simd>(simd: S, query: &[u8], targets: &[Lane], verdicts: &mut Vec<
         states.extend(
             lanes
                 .iter()
-                .map(|it| it.skips(query.len()))
+                .map(|lane| lane.skips(query.len()))
                 .map(|skips| State {
                     skips,
                     top: 0,
@@ -110,12 +111,12 @@ fn batches<S: Simd>(simd: S, query: &[u8], targets: &[Lane], verdicts: &mut Vec<
         blocks.clear();
         let mut live = 0..states
             .iter()
-            .map(|it| it.skips[1] / BITS)
+            .map(|state| state.skips[1] / BITS)
             .max()
             .unwrap_or(0);
         let mut computed = 0;
         for (start, bases) in (0..).step_by(BITS).zip(query.chunks(BITS)) {
-            if !states.iter().any(|it| it.is_live) {
+            if !states.iter().any(|state| state.is_live) {
                 break;
             }
             // The diagonals of the last block lead into one more.
@@ -179,7 +180,7 @@ fn batches<S: Simd>(simd: S, query: &[u8], targets: &[Lane], verdicts: &mut Vec<
             }
             (computed, live) = (end.min(live.end), first..end);
         }
-        verdicts.extend(states.iter().map(|it| it.is_live));
+        verdicts.extend(states.iter().map(|state| state.is_live));
     }
 }
 
@@ -217,20 +218,21 @@ impl<S: Simd> Block<S> {
     /// How many rows of a lane rise, and how many fall.
     #[inline(always)]
     fn steps(&self, lane: usize) -> [i32; 2] {
-        [&self.up, &self.down].map(|it| it.as_slice()[lane].count_ones() as i32)
+        [&self.up, &self.down].map(|bits| bits.as_slice()[lane].count_ones() as i32)
     }
 }
 
-/// Moves some blocks on by some columns. `carries` say whether the row above them did not rise in each, and whether
-/// it fell; afterwards they say so of the last row. One block's steps all wait for each other, so several are done
-/// at once, and keeping the rises inverted shortens that chain from 13 operations to 8.
+/// Advances some blocks by some columns. For each column, `carries` say whether the row above the blocks did
+/// not rise, and whether it fell. Afterwards they say the same about the last row. Each step of a block
+/// depends on the step before, so several blocks are advanced at once. Storing the rises inverted shortens
+/// that chain from 13 operations to 8.
 #[inline(always)]
 fn advance<S: Simd, const N: usize>(
     blocks: &mut [Block<S>; N],
     bases: &[u8],
     carries: &mut [[S::u32s; 2]; BITS],
 ) {
-    let mut steps = blocks.each_ref().map(|it| (it.up, it.down));
+    let mut steps = blocks.each_ref().map(|block| (block.up, block.down));
     for (&base, carry) in bases.iter().zip(carries) {
         let (code, mut above) = (usize::from(code(base).min(AMBIGUOUS)), *carry);
         for (block, (up, down)) in blocks.iter().zip(&mut steps) {

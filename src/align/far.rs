@@ -1,4 +1,5 @@
-//! Pairs under the floor. They have the widest bands and few are ever read, so each is aligned when asked for.
+//! Pairs below the minimum identity. They are the slowest to align and few are ever needed, so each is
+//! aligned on demand.
 
 use std::{fmt, sync::Mutex};
 
@@ -36,7 +37,7 @@ impl Far {
     pub fn keep(&self, pairs: impl Iterator<Item = Pair>) {
         let mut kept = lock(&self.kept);
         let pairs = pairs.take(MAX_KEPT.saturating_sub(kept.len()));
-        kept.extend(pairs.map(|it| (key(it.a, it.b), it.identity)));
+        kept.extend(pairs.map(|pair| (key(pair.a, pair.b), pair.identity)));
     }
 
     /// The identity of sequence `a` with each of `others`.
@@ -47,13 +48,14 @@ impl Far {
         };
         let new = Vec::from_iter(
             (others.iter().zip(&known))
-                .filter(|it| it.1.is_none())
-                .map(|it| *it.0),
+                .filter(|(_, identity)| identity.is_none())
+                .map(|(&other, _)| other),
         );
         let target = |&at: &u32| &self.targets[at as usize];
         let align = |share: &[u32]| {
             let targets = Vec::from_iter(share.iter().map(target));
-            let tallies = Aligner::lend(|it| it.tallies_with(&target(&a).sequence, &targets));
+            let tallies =
+                Aligner::lend(|aligner| aligner.tallies_with(&target(&a).sequence, &targets));
             Vec::from_iter(tallies.iter().map(|tally| tally.identity(self.definition)))
         };
         let aligned: Vec<Identity> = new.chunks(SHARE).par_map(align).concat();
@@ -61,7 +63,7 @@ impl Far {
         let mut aligned = aligned.into_iter();
         (known
             .into_iter()
-            .filter_map(|it| it.or_else(|| aligned.next())))
+            .filter_map(|known| known.or_else(|| aligned.next())))
         .collect()
     }
 }

@@ -1,8 +1,9 @@
-//! The identities of a dataset: every pair inside a single-linkage component at the floor.
+//! The identities of a dataset. A component is a group of sequences that close pairs connect at the minimum
+//! identity (the `floor`), and only pairs inside a component are kept.
 //!
-//! That is all that any clusterer needs. Close pairs never cross components, and average linkage
-//! reads pairs below the floor only inside one. Of sequences, only the close pairs are stored, and the
-//! others are aligned on demand. A distance matrix gives what it has.
+//! No clusterer needs more. Close pairs never cross components, and average linkage reads more distant pairs
+//! only inside a component. For sequences, only the close pairs are stored, and the others are aligned on
+//! demand. For a distance matrix, the given pairs are stored.
 
 use std::sync::Arc;
 
@@ -85,7 +86,7 @@ pub struct Identities {
     components: Vec<Component>,
     /// For each sequence in a component: which one, and its position there.
     places: Vec<Option<(u32, u32)>>,
-    /// What aligns the pairs under the floor, and its number for each sequence.
+    /// The aligner for pairs below the minimum identity, with the index that it uses for each sequence.
     far: Option<(Arc<Far>, Vec<u32>)>,
 }
 
@@ -102,8 +103,8 @@ impl Identities {
         Ok(Self::within(sets, floor, pairs))
     }
 
-    /// Those of some of the sequences, which are numbered by their positions in `kept`. It takes
-    /// time for the pairs among them, and none for the rest.
+    /// The identities of a subset of the sequences, renumbered by their positions in `kept`. The time depends
+    /// only on the pairs within the subset.
     pub fn part(&self, kept: &[u32]) -> Self {
         let place = |(new, &old): (u32, &u32)| Some((self.places[old as usize]?, new));
         let mut places: Vec<_> = (0..).zip(kept).filter_map(place).collect();
@@ -123,7 +124,9 @@ impl Identities {
         let far = (self.far.as_ref()).map(|(far, numbers)| {
             (
                 far.clone(),
-                kept.iter().map(|&it| numbers[it as usize]).collect(),
+                kept.iter()
+                    .map(|&sequence| numbers[sequence as usize])
+                    .collect(),
             )
         });
         Self {
@@ -170,7 +173,7 @@ impl Identities {
         identities
     }
 
-    /// The same, with `far` for the pairs that are not stored.
+    /// Adds `far`, which aligns the pairs that are not stored.
     pub(super) fn backed_by(self, far: Far) -> Self {
         let far = Some((Arc::new(far), Vec::from_iter(0..self.len() as u32)));
         Self { far, ..self }
@@ -215,12 +218,12 @@ impl Identities {
         self.places.is_empty()
     }
 
-    /// The lowest threshold that these identities can answer for.
+    /// The minimum identity, which is the lowest threshold that these identities can serve.
     pub fn floor(&self) -> Threshold {
         self.floor
     }
 
-    /// The same, where a pair that is not stored is only known to be below `threshold`.
+    /// Records that a pair that is not stored is only known to be below `threshold`.
     pub fn certain_from(self, threshold: Threshold) -> Self {
         Self {
             certain: threshold.max(self.floor),
@@ -251,7 +254,7 @@ impl Identities {
         self.stored(a, b).or_else(|| self.row(a, &[b])[0])
     }
 
-    /// The same of `a` with each of `others`.
+    /// Like [`get`](Self::get), for `a` with each of `others`.
     pub fn row(&self, a: u32, others: &[u32]) -> Vec<Option<Identity>> {
         let mut row = Vec::from_iter(others.iter().map(|&b| self.stored(a, b)));
         if let Some((far, numbers)) = &self.far {

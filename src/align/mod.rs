@@ -1,8 +1,8 @@
-//! Sequences → pair identities.
+//! Aligns sequences, and computes the identities of pairs.
 //!
-//! [`align_plainly`] defines the alignment of a pair. Everything else gives the same answer sooner:
-//! shared k-mers and edit distances rule out the distant pairs, a seed alignment bounds the score
-//! of the rest, and a vector kernel fills only the cells that can reach that score.
+//! Start with [`align_plainly`], which defines the alignment of a pair. Everything else gives the same answer
+//! faster. Shared k-mers and edit distances rule out distant pairs. A seed alignment then gives a lower bound
+//! on the score of each remaining pair, and a SIMD kernel fills only the cells that can reach that score.
 
 mod aligner;
 mod alignment;

@@ -35,14 +35,14 @@ pub struct Template {
 /// A sequence in the columns of a template.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Placed {
-    /// Its bases, but for those that overhang the template's gene.
+    /// The sequence's bases, except those that overhang the template's gene.
     pub sequence: Sequence,
     /// A base or `-` for each column.
     pub row: Vec<u8>,
 }
 
 impl Template {
-    /// Adds a row of the alignment, unless it is no gene or has another number of columns.
+    /// Adds a row of the alignment, unless it is not a gene or has a different number of columns.
     pub fn add(&mut self, sequence: &Sequence, row: &[u8]) -> bool {
         let columns: Vec<_> = (0..row.len()).filter(|&at| mask(row[at]) != 0).collect();
         let fits = (self.genes.is_empty() || self.width == row.len())
@@ -68,7 +68,7 @@ impl Template {
     pub fn place(&self, sequence: &Sequence) -> Placed {
         let own = KmerSet::of([sequence.bases()]);
         let shared = |gene: &&Gene| gene.kmers.shared(&own);
-        // Of equals, the first.
+        // In a tie, the first gene wins.
         let gene = self
             .genes
             .iter()
@@ -92,7 +92,7 @@ impl Template {
         for (at, partner) in partners
             .iter()
             .enumerate()
-            .filter_map(|(at, it)| Some((at, (*it)?)))
+            .filter_map(|(at, paired)| Some((at, (*paired)?)))
         {
             let column = gene.columns[partner];
             // An insertion has room up to the gene's next base, and goes left.
@@ -121,17 +121,23 @@ impl Template {
     }
 }
 
-/// Deletes `count` gaps near `column`: from the nearest run of gaps, the left one of equals, then
-/// from the nearest on the other side, and so on while there are any.
+/// Deletes `count` gaps near `column`. It starts with the nearest run of gaps (the left one in a tie),
+/// continues with the nearest run on the other side, and so on while any gaps remain.
 fn take_gaps(row: &mut Vec<u8>, mut column: usize, mut count: usize) {
     let is_gap = |base: &u8| *base == b'-';
     while count > 0 {
         let left = row[..column].iter().rposition(is_gap);
         let right = row[column..].iter().position(is_gap).map(|at| column + at);
         let left_room = left.map_or(0, |at| {
-            row[..=at].iter().rev().take_while(|it| is_gap(it)).count()
+            row[..=at]
+                .iter()
+                .rev()
+                .take_while(|base| is_gap(base))
+                .count()
         });
-        let right_room = right.map_or(0, |at| row[at..].iter().take_while(|it| is_gap(it)).count());
+        let right_room = right.map_or(0, |at| {
+            row[at..].iter().take_while(|base| is_gap(base)).count()
+        });
         let from_left = match (left, right) {
             (None, None) => return,
             (Some(left), Some(right)) if column - left > right - column => {
@@ -150,8 +156,8 @@ fn take_gaps(row: &mut Vec<u8>, mut column: usize, mut count: usize) {
     }
 }
 
-/// For each base of `query`, the base of `gene` that Needleman and Wunsch's alignment pairs it
-/// with. Of equal steps it takes a pair, then a gap in the query.
+/// For each base of `query`, the base of `gene` that a Needleman–Wunsch alignment pairs it with. In a tie, a
+/// pair of bases is preferred, and then a gap in the query.
 fn pair_up(query: &[u8], gene: &[u8]) -> Vec<Option<usize>> {
     let width = query.len() + 1;
     let gain = |i: usize, j: usize| {
@@ -195,7 +201,7 @@ impl Placed {
     pub fn alignment(&self, other: &Self) -> Alignment {
         let lengths = [self, other].map(|placed| placed.sequence.len());
         let mut seen = [0, 0];
-        let base = |row: &[u8], at: usize| row.get(at).copied().filter(|&it| it != b'-');
+        let base = |row: &[u8], at: usize| row.get(at).copied().filter(|&base| base != b'-');
         let columns = (0..self.row.len().max(other.row.len())).filter_map(|at| {
             let is_outside = |side: usize| seen[side] == 0 || seen[side] == lengths[side];
             let column = match (base(&self.row, at), base(&other.row, at)) {

@@ -6,10 +6,10 @@
 //! best(i, j)  = max(best(i-1, j-1) + gain, down(i, j), right(i, j))      best = 0 on the border
 //! ```
 //!
-//! Optimal alignments tie, so one is chosen. The sequence that sorts first gives the rows. The
-//! alignment ends with the shortest overhang, and is read backwards, taking a pair of bases where
-//! that is optimal and else the shortest gap. Where two choices remain, the bases that stand
-//! alone are those of the rows.
+//! Several alignments can be optimal, so fixed rules choose one. The sequence that sorts first gives the
+//! rows. The alignment ends with the shortest overhang. It is traced backwards, taking a pair of bases where
+//! that is optimal, and otherwise the shortest gap. If two choices remain, the unpaired bases are taken from
+//! the rows.
 
 use super::{
     Alignment, Column,

@@ -1,4 +1,5 @@
-//! One aligner for each thread. It keeps some megabytes between jobs, since a job may be a single pair.
+//! Keeps one aligner for each thread. An aligner holds a few megabytes, which would be too slow to allocate
+//! for a job of a single pair.
 
 use std::cell::Cell;
 

@@ -11,12 +11,12 @@ use crate::sequence::{AMBIGUOUS, Sequence, code};
 
 const START_BITS: u32 = 13;
 
-/// Marks of a k-mer: that the query lacks it whatever its codes stand for, that it has it nowhere without
-/// a code, and that it has nothing one transition from it either.
+/// Flags of a k-mer, in order: the query lacks it under every spelling of its codes; the query has no copy of
+/// it without a code; the query also lacks every k-mer one transition away.
 const MISSING: u8 = 4;
 const INEXACT: u8 = 2;
 const DISTANT: u8 = 1;
-/// Marks of a k-mer: that the query has it at most once, and that it has nothing one transition from it.
+/// More flags of a k-mer: the query has it at most once; the query has no k-mer one transition away.
 const SINGLE: u8 = 8;
 const APART: u8 = 16;
 const UNSEEN: u8 = MISSING | INEXACT | DISTANT | SINGLE | APART;
@@ -28,7 +28,8 @@ pub struct Query {
     bases: Vec<u8>,
     /// At each position, the base that is a transition away.
     partners: Vec<u8>,
-    /// Where a k-mer with this hash starts. Hashes collide, and earlier queries leave theirs, so check it.
+    /// Where a k-mer with this hash starts. Hashes collide and earlier queries leave stale entries, so the
+    /// caller must verify the position.
     starts: Box<[u16; 1 << START_BITS]>,
     /// The marks of each k-mer.
     kmers: Box<[u8; KMERS]>,
@@ -102,8 +103,8 @@ impl Query {
         self.sequence.ambiguities() > 0
     }
 
-    /// The least that a copy of so many bases from position `i` on loses to a perfect score, if it is aligned
-    /// anywhere else in the query. It holds only for a query without codes.
+    /// The least score that a copy of `length` bases from position `i` loses if it is aligned anywhere else
+    /// in the query. This holds only for a query without ambiguity codes.
     #[inline]
     pub fn credit(&self, i: usize, length: usize) -> i32 {
         (self.credits[i + length / K * K] - self.credits[i]).into()
@@ -114,16 +115,19 @@ impl Query {
         &self.bases
     }
 
-    /// A place where the query has this k-mer. It may miss one.
+    /// A position where the query has this k-mer. The lookup may miss one that exists.
     #[inline]
     pub fn find(&self, kmer: &[u8; K]) -> Option<usize> {
         let start = usize::from(self.starts[hash(kmer)]);
         (self.bases.get(start..)?.first_chunk() == Some(kmer)).then_some(start)
     }
 
-    /// About how many of its k-mers, overlapping ones too, `target` shares with the query.
+    /// Estimates how many of its k-mers, including overlapping ones, `target` shares with the query.
     pub fn shared_kmers(&self, target: &Target) -> usize {
-        target.overlapping().filter(|&it| !self.lacks(it)).count()
+        target
+            .overlapping()
+            .filter(|&kmer| !self.lacks(kmer))
+            .count()
     }
 
     /// Adds to `counts` how many of the first 0, 1, 2… disjoint k-mers of `target` the query surely lacks.
@@ -140,9 +144,11 @@ impl Query {
             if self.lacks(kmer)
                 && target
                     .spellings((at, open))
-                    .is_none_or(|mut all| all.any(|it| !self.lacks(it)))
+                    .is_none_or(|mut all| all.any(|spelling| !self.lacks(spelling)))
             {
-                counts[first + at..].iter_mut().for_each(|it| *it -= 1);
+                counts[first + at..]
+                    .iter_mut()
+                    .for_each(|count| *count -= 1);
             }
         }
     }
@@ -152,8 +158,9 @@ impl Query {
         self.kmers[usize::from(kmer)] & MISSING != 0
     }
 
-    /// The least that an alignment through a k-mer of a target loses there to a perfect score. Anything but
-    /// one transition loses a match or more: a transversion, a code, or its share of a gap.
+    /// The least score that an alignment loses, against a perfect match, on one k-mer of a target. Any
+    /// difference other than a single transition (a transversion, a code or part of a gap) loses at least a
+    /// whole match.
     #[inline]
     pub fn loss(&self, kmer: u16) -> i16 {
         let marks = self.kmers[usize::from(kmer)];
@@ -223,7 +230,7 @@ impl Query {
         let mut sum = 0;
         for start in (0..whole).step_by(127 * 16) {
             let lanes: [u8; 16] = dispatch!(Level::baseline(), simd => {
-                let blocks = |of| <[u8]>::as_chunks(of).0.iter().map(|it| u8x16::load_array_ref(simd, it));
+                let blocks = |of| <[u8]>::as_chunks(of).0.iter().map(|block| u8x16::load_array_ref(simd, block));
                 let (none, part) = (u8x16::splat(simd, 0), start..whole.min(start + 127 * 16));
                 let others = blocks(&bases[part.clone()]).zip(blocks(&partners[part.clone()]));
                 let add = |sum, (own, (base, partner)): (u8x16<_>, (u8x16<_>, u8x16<_>))| {
@@ -231,7 +238,7 @@ impl Query {
                 };
                 blocks(&target[part]).zip(others).fold(none, add).into()
             });
-            sum += lanes.iter().map(|&it| i32::from(it)).sum::<i32>();
+            sum += lanes.iter().map(|&lane| i32::from(lane)).sum::<i32>();
         }
         TRANSITION * sum
             + (whole..target.len())

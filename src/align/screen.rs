@@ -1,9 +1,9 @@
 //! Finds the pairs that share enough k-mers to be close, 128 pairs at a time.
 //!
-//! A block of sequences is indexed by k-mer: each slot holds a bit for every sequence that has it.
-//! The slots of a target's disjoint k-mers are summed in bit-sliced counters (Harley and Seal's
-//! carry-save adders). That is one look-up a k-mer for the whole block, where comparing k-mer lists
-//! would take one a base for each pair.
+//! A block of sequences is indexed by k-mer, and each slot holds one bit for every sequence that has the
+//! k-mer. The slots of a target's disjoint k-mers are summed in bit-sliced counters (Harley and Seal's
+//! carry-save adders). That takes one look-up for each k-mer for the whole block, whereas comparing k-mer
+//! lists would take one step for each base of each pair.
 
 use std::array;
 
@@ -78,7 +78,12 @@ impl<'a> Screen<'a> {
         if self.closeness.definition == Definition::OneGap {
             return self.under_one_gap(targets, count);
         }
-        let shortest = self.block.iter().map(|it| it.len()).min().unwrap_or(0);
+        let shortest = self
+            .block
+            .iter()
+            .map(|member| member.len())
+            .min()
+            .unwrap_or(0);
         let (start, mut goal) = (Counts::<FEW>::of(&self.hidden), (0, 0));
         let mut candidates = vec![Vec::new(); self.block.len()];
         for (target, own) in (0..).zip(targets) {
@@ -92,7 +97,7 @@ impl<'a> Screen<'a> {
                 let slot = |kmer: u16| self.index[usize::from(kmer)];
                 let spelled = own
                     .spellings((at, open))
-                    .map(|all| all.fold(0, |so_far, it| so_far | slot(it)));
+                    .map(|all| all.fold(0, |so_far, spelling| so_far | slot(spelling)));
                 ripple(
                     &mut counts.0,
                     spelled.unwrap_or(Members::MAX) & !slot(own.kmers[at]),
@@ -127,15 +132,15 @@ impl<'a> Screen<'a> {
         let one = |(member, query): (usize, &&Sequence)| {
             let all = (0..)
                 .zip(&shared[..count(member)])
-                .map(|(target, it)| Candidate {
+                .map(|(target, counts)| Candidate {
                     target,
-                    shared: it[member],
+                    shared: counts[member],
                 });
             Aligner::lend(|aligner| {
                 let mut allows = aligner.shares_enough(query, self.closeness);
-                Vec::from_iter(
-                    all.filter(|it| allows(targets[it.target as usize], it.shared.into())),
-                )
+                Vec::from_iter(all.filter(|candidate| {
+                    allows(targets[candidate.target as usize], candidate.shared.into())
+                }))
             })
         };
         self.block.iter().enumerate().par_map(one)
@@ -145,7 +150,7 @@ impl<'a> Screen<'a> {
 impl<const PLANES: usize> Counts<PLANES> {
     fn of(counts: &[usize]) -> Self {
         let plane = |bit| {
-            (counts.iter().rev()).fold(0, |plane, it| plane << 1 | (it >> bit & 1) as Members)
+            (counts.iter().rev()).fold(0, |plane, count| plane << 1 | (count >> bit & 1) as Members)
         };
         Self(array::from_fn(plane))
     }

@@ -15,9 +15,9 @@ const REACH: usize = 8;
 /// What is known of a pair before it is aligned.
 #[derive(Clone, Copy, Debug)]
 pub struct SeedAlignment {
-    /// The score of some alignment.
+    /// The score of one valid alignment, which is a lower bound on the optimal score.
     pub score: i32,
-    /// Query position less target position, along most of that alignment.
+    /// The diagonal (query position minus target position) that most of that alignment follows.
     pub diagonal: isize,
     /// The lowest and the highest diagonal that a traceback along it would read.
     pub corridor: [isize; 2],
@@ -60,14 +60,14 @@ impl Seeder {
         }
     }
 
-    /// The score of a poorer alignment, through at most so many `anchors`, in a fraction of the time.
+    /// A quick lower bound on the score, from an alignment through at most this many `anchors`.
     pub fn rough_score(&mut self, query: &Query, target: &[u8], anchors: usize) -> i32 {
         self.find_anchors(query, target, target.len() / anchors + 1);
         self.chain_anchors();
         self.score(query, target, false)
     }
 
-    /// After an anchor, the scan moves on by `leap`. It starts half as far in.
+    /// Finds the anchors. After each anchor the scan skips `leap` bases, and it starts half that far in.
     fn find_anchors(&mut self, query: &Query, target: &[u8], leap: usize) {
         self.anchors.clear();
         let mut j = leap / 2;
@@ -138,8 +138,8 @@ impl Seeder {
         self.chain.reverse();
     }
 
-    /// Follows the chain's diagonals from border to border, with one gap between each two: where it scores
-    /// best if `is_careful`, and else halfway.
+    /// Scores the chain from border to border, with one gap between neighbouring diagonals. The gap is placed
+    /// where it scores best if `is_careful`, and otherwise halfway.
     fn score(&self, query: &Query, target: &[u8], is_careful: bool) -> i32 {
         let first = self.chain.first().map_or(0, |anchor| anchor.diagonal);
         let (mut i, mut j) = (first.max(0).unsigned_abs(), first.min(0).unsigned_abs());

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::settings::Definition;
 
-/// The share of the shorter sequence, in percent, that two comparable sequences have in common.
+/// Two sequences are comparable if their overlap covers at least this percentage of the shorter one.
 pub const MIN_OVERLAP_PERCENT: u32 = 80;
 
 /// How many columns of each kind an alignment has.
@@ -30,7 +30,7 @@ pub struct Tally {
 }
 
 impl Tally {
-    /// Counts a run of columns. A gap or an overhang must come whole.
+    /// Counts a run of columns. A gap or an overhang must be passed as one whole run.
     #[inline]
     pub fn add(&mut self, column: Column, length: u32) {
         match column {
@@ -66,8 +66,8 @@ impl Tally {
         self.lengths[0].min(self.lengths[1])
     }
 
-    /// Whether enough of the shorter sequence is compared for the overhangs to be left out. Unknown
-    /// bases, as between two reads of an isolate, may make up half of that.
+    /// Whether enough of the shorter sequence is compared for the overhangs to be ignored. Unknown bases,
+    /// such as those between the two reads of an isolate, may make up half of the required overlap.
     pub fn is_comparable(&self) -> bool {
         let met = self.compared() + self.ambiguous.min(self.compared());
         100 * met >= MIN_OVERLAP_PERCENT * self.shorter()

@@ -21,23 +21,27 @@ pub struct Target {
 impl Target {
     pub fn new(sequence: &Sequence) -> Self {
         let chunks = sequence.bases().as_chunks::<K>().0;
-        let open = |it| pack(it, |code| 3 * u8::from(code == AMBIGUOUS));
+        let open = |chunk| pack(chunk, |code| 3 * u8::from(code == AMBIGUOUS));
         Self {
             sequence: sequence.clone(),
-            kmers: chunks.iter().map(|it| pack(it, |code| code & 3)).collect(),
+            kmers: chunks
+                .iter()
+                .map(|chunk| pack(chunk, |code| code & 3))
+                .collect(),
             coded: match sequence.ambiguities() {
                 0 => Box::default(),
                 _ => (0..)
                     .zip(chunks.iter().map(open))
-                    .filter(|it| it.1 != 0)
+                    .filter(|&(_, open)| open != 0)
                     .collect(),
             },
         }
     }
 
-    /// What one of its [`coded`](Self::coded) k-mers may be; `None` if it has too many codes.
+    /// The possible spellings of one of the [`coded`](Self::coded) k-mers. Returns `None` if it has too many
+    /// codes.
     pub fn spellings(&self, (at, open): (usize, u16)) -> Option<impl Iterator<Item = u16>> {
-        Some(codes::spellings(self.kmers[at].into(), open.into())?.map(|it| it as u16))
+        Some(codes::spellings(self.kmers[at].into(), open.into())?.map(|kmer| kmer as u16))
     }
 
     /// All its k-mers, overlapping ones too, with A for an ambiguity code.
@@ -51,5 +55,5 @@ impl Target {
 }
 
 fn pack(bases: &[u8; K], bits: impl Fn(u8) -> u8) -> u16 {
-    (bases.iter()).fold(0, |kmer, &it| kmer << 2 | u16::from(bits(code(it))))
+    (bases.iter()).fold(0, |kmer, &base| kmer << 2 | u16::from(bits(code(base))))
 }

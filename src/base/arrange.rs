@@ -1,5 +1,5 @@
-//! One sort for all but the hot loops. The standard one is compiled anew for each use, which would add a
-//! tenth to the worker's download.
+//! A sort that is compiled only once, for everything except the hot loops. The standard sort is compiled
+//! again for each use, which would add a tenth to the worker's download.
 
 use std::cmp::Ordering;
 

@@ -1,4 +1,4 @@
-//! Results of any type, kept until their room is needed or they fall out of use.
+//! A cache of results of any type. A result is kept until its memory is needed or it falls out of use.
 
 use std::{
     any::Any,
@@ -18,12 +18,12 @@ struct Entry {
     key: Vec<u8>,
     value: Arc<dyn Any + Send + Sync>,
     bytes: u64,
-    /// The rounds that have begun since it was last used.
+    /// The number of rounds that have begun since the entry was last used.
     idle: u32,
 }
 
 impl Entry {
-    /// Forgetting a value that another one holds would free nothing.
+    /// Whether the cache is the value's only owner. Otherwise, forgetting the value would free no memory.
     fn is_free(&self) -> bool {
         Arc::strong_count(&self.value) == 1
     }
@@ -37,11 +37,11 @@ pub struct Cache {
 }
 
 impl Cache {
-    /// Bounds the search for an entry, however small they are.
+    /// Limits the time of a linear search, however small the entries are.
     const MAX_ENTRIES: usize = 256;
 
-    /// How many rounds an unused value outlasts. A worker never gives memory back to the system, so
-    /// filling the whole budget would make a tab grow with every analysis.
+    /// How many rounds an unused value is kept for. A worker never returns memory to the system, so filling
+    /// the whole budget would make a tab grow with every analysis.
     pub const ROUNDS: u32 = 8;
 
     /// A cache of about `budget` bytes. Values in use are kept even beyond that.
@@ -52,7 +52,7 @@ impl Cache {
         }
     }
 
-    /// The `T` of this key. If it is not here, `make` gives it and its size in bytes.
+    /// Returns the cached `T` for this key. If there is none, `make` gives the value and its size in bytes.
     pub fn get_or_make<T: Any + Send + Sync>(
         &self,
         key: &impl Serialize,
@@ -65,14 +65,14 @@ impl Cache {
         Ok(self.insert(key, value, bytes))
     }
 
-    /// The `T` of this key, if it is here.
+    /// Returns the cached `T` for this key, if there is one.
     pub fn get<T: Any + Send + Sync>(&self, key: &impl Serialize) -> Option<Arc<T>> {
         self.touch(&encode(key), |value| value.is::<T>())?
             .downcast()
             .ok()
     }
 
-    /// Keeps a value of so many bytes, whose key is not here yet.
+    /// Adds a value that takes `bytes` of memory. The key must not be in the cache yet.
     pub fn insert<T: Any + Send + Sync>(
         &self,
         key: &impl Serialize,

@@ -7,15 +7,15 @@ use serde::{Deserialize, Serialize};
 /// The result of any job that reads input, takes long or has a limit.
 pub type Result<T> = std::result::Result<T, Error>;
 
-/// A change of one setting that would help. The command line words it as an option, and the page
-/// as a button.
+/// A change of one setting that would solve a problem. The command line shows the change as an option, and
+/// the page shows it as a button.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Remedy {
-    /// What it does, such as “Keep all records”.
+    /// What the change does, such as “Keep all records”.
     pub action: String,
     /// The name of the setting.
     pub setting: String,
-    /// Its new value, which is empty for the default, or `None` if only the user can know it.
+    /// The new value. It is empty for the default, and `None` if only the user can know the value.
     pub value: Option<String>,
 }
 
@@ -29,7 +29,7 @@ impl Remedy {
     }
 }
 
-/// Sentences for the user that name no option and no view. It displays as them alone.
+/// A message for the user. The text names no option and no view, so that both front ends can show it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Message {
     pub text: String,
@@ -46,7 +46,7 @@ impl<T: Into<String>> From<T> for Message {
 }
 
 impl Message {
-    /// With one more remedy.
+    /// Adds a remedy.
     pub fn offering(mut self, remedy: Remedy) -> Self {
         self.remedies.push(remedy);
         self
@@ -75,8 +75,7 @@ pub enum Error {
     /// A file could not be read.
     #[error(transparent)]
     Input(#[from] InputError),
-    /// The data is past one of the [`Limits`](crate::limits::Limits). The front end that set them
-    /// knows the way round.
+    /// The data exceeds one of the [`Limits`](crate::limits::Limits). Each front end adds its own advice.
     #[error("{0}")]
     TooLarge(String),
     /// The data or the settings do not allow what was asked.

@@ -1,4 +1,4 @@
-//! Writes FASTA, with headers in which users' text stays one harmless word.
+//! Writes FASTA. Characters that would break a header are replaced with `_`.
 
 use std::{
     fmt::Display,

@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::Threshold;
 
-/// Matches over columns. Identities compare by value and exactly: 97/100 equals 194/200.
+/// The number of matches divided by the number of columns. Identities are compared exactly and by value, so
+/// 97/100 equals 194/200.
 ///
 /// ```
 /// use otulab::{Threshold, align::Identity};
@@ -38,17 +39,19 @@ impl Identity {
         self.columns
     }
 
-    /// The columns that are no match.
+    /// The number of mismatches and gaps.
     pub fn differences(self) -> u32 {
         self.columns - self.matches
     }
 
-    /// As a percentage, for showing. Decide with [`is_close`](Self::is_close).
+    /// The identity as a percentage, for display. Use [`is_close`](Self::is_close) to compare it with a
+    /// threshold.
     pub fn percent(self) -> f64 {
         100.0 * f64::from(self.matches) / self.denominator() as f64
     }
 
-    /// In whole tenths of a percent, rounded down: the highest threshold at which it is close.
+    /// The identity in tenths of a percent, rounded down. This is the highest threshold that the pair
+    /// reaches.
     #[inline]
     pub fn tenths(self) -> u16 {
         (1000 * u64::from(self.matches) / self.denominator()) as u16
@@ -60,7 +63,7 @@ impl Identity {
         1000 * u64::from(self.matches) >= u64::from(threshold.tenths()) * self.denominator()
     }
 
-    /// Whether it is at most so many tenths of a percent under `best`.
+    /// Whether the identity is at most `tenths` tenths of a percent below `best`.
     pub fn is_within(self, best: Self, tenths: u16) -> bool {
         let (own, other) = (self.denominator(), best.denominator());
         (1000 * u64::from(self.matches) + u64::from(tenths) * own) * other

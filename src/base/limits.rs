@@ -8,13 +8,13 @@ pub const MAX_LENGTH: usize = 5_000;
 /// The most that one analysis may hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limits {
-    /// Bytes of all files together, once unpacked. Of raw reads, only the distinct sequences count.
+    /// Bytes of all files together, once unpacked. For raw reads, only the distinct sequences count.
     pub bytes: u64,
     /// Records of all files together.
     pub records: u64,
     /// Pairs whose identity is stored.
     pub pairs: u64,
-    /// Bytes of results that are kept for later. Those in use are kept even beyond that.
+    /// Bytes of cached results. Results that are in use are kept even beyond this limit.
     pub cache: u64,
 }
 
@@ -27,7 +27,7 @@ impl Limits {
         cache: 512 << 20,
     };
 
-    /// The bytes of gzipped files that a tab holds. Raw reads are unpacked bit by bit.
+    /// The bytes of gzipped files that a tab can hold. Raw reads are unpacked a little at a time.
     pub const PAGE_GZIPPED: u64 = 600 << 20;
 
     /// Fits 6 GB of memory.
@@ -45,15 +45,15 @@ impl Limits {
         }
         let limit = words::counted(self.records, "record");
         Err(Error::TooLarge(format!(
-            "{file}: The data has over {limit}, which is the limit."
+            "{file}: The data has more than the limit of {limit}."
         )))
     }
 
-    /// The refusal of a file that brings the bytes to more than the limit.
+    /// The error for a file that takes the data past the limit on bytes.
     pub fn too_many_bytes(&self, file: &str) -> Error {
         let limit = words::count(self.bytes >> 20);
         Error::TooLarge(format!(
-            "{file}: Unpacked, the data is over {limit} MB, which is the limit."
+            "{file}: The unpacked data is larger than the limit of {limit} MB."
         ))
     }
 }

@@ -1,4 +1,5 @@
-//! The types that every step uses. They depend on nothing else here, and are exported from the root.
+//! The small types that every step uses. They depend on no other folder, and the crate's root exports them.
+//! Start with `sequence.rs`, `identity.rs` and `threshold.rs`.
 
 mod arrange;
 pub mod cache;

@@ -1,7 +1,8 @@
 //! Runs work on all threads, through Rayon.
 //!
-//! Rayon's own iterators are compiled anew for each place that uses them, which would add a tenth to the
-//! worker's download. These functions hand it the work as a trait object, so that it is compiled once.
+//! Rayon's own iterators are compiled again for each place that uses them, which would add a tenth to the
+//! worker's download. These functions pass Rayon the work as a trait object, so that Rayon's code is compiled
+//! once.
 
 use std::sync::{
     Mutex, MutexGuard, PoisonError,
@@ -12,8 +13,8 @@ use rayon::prelude::*;
 
 use crate::Result;
 
-/// Items differ widely in their work, so a list is cut into at least this many shares.
-const SHARES: usize = 256;
+/// Items differ widely in how long they take, so a list is cut into at least this many tasks.
+const TASKS: usize = 256;
 
 /// Maps the items of a list or an iterator in parallel, and keeps their order.
 pub(crate) trait Parallel: IntoIterator<Item: Send> + Sized {
@@ -62,7 +63,7 @@ pub(crate) fn both<A: Send, B: Send>(
 fn for_each(count: usize, work: &(dyn Fn(usize) + Sync)) {
     (0..count)
         .into_par_iter()
-        .with_max_len(count.div_ceil(SHARES).max(1))
+        .with_max_len(count.div_ceil(TASKS).max(1))
         .for_each(work);
 }
 

@@ -44,7 +44,7 @@ const NAMED: [(&str, &str); 19] = [
     ("1492R", "TACGGYTACCTTGTTACGACTT"),
 ];
 
-/// How the adapters of Nextera, TruSeq and Fluidigm end. A primer follows them.
+/// The last bases of the Nextera, TruSeq and Fluidigm adapters. A primer follows them.
 const ADAPTERS: [&str; 4] = [
     "GTGTATAAGAGACAG",
     "GCTCTTCCGATCT",
@@ -83,8 +83,8 @@ impl Primer {
         Self(self.0.reverse_complement())
     }
 
-    /// Prepares the search. Two IUPAC codes match if they allow a common base; `N` in a
-    /// record matches only `N`, or a run of them would be a site for every primer.
+    /// Prepares the search. Two IUPAC codes match if they allow a common base. However, `N` in a sequence
+    /// matches only `N` in the primer, because a run of `N` would otherwise match every primer.
     pub fn matcher(&self) -> Matcher {
         let fits = |base: u8, own: u8| {
             mask(base) & mask(own) != 0 && (mask(base) != 15 || mask(own) == 15)
@@ -113,7 +113,10 @@ impl FromStr for Primer {
     /// Reads a primer as suppliers print it: `5′-GTG YCA GCM-3′`, with inosine as `I` and with
     /// any adapter in front. A common primer may be given by its name.
     fn from_str(text: &str) -> Result<Self, String> {
-        let bases = text.replace(|it: char| it.is_whitespace() || "53'′’-".contains(it), "");
+        let bases = text.replace(
+            |character: char| character.is_whitespace() || "53'′’-".contains(character),
+            "",
+        );
         let bases = bases.to_ascii_uppercase().replace('I', "N");
         let named = NAMED
             .iter()
@@ -124,7 +127,7 @@ impl FromStr for Primer {
         {
             Ok(sequence) if (10..=64).contains(&sequence.len()) => Ok(Self(sequence)),
             _ => Err(format!(
-                "“{}” is not a primer: write 10 to 64 nucleotides or IUPAC codes, or a common name such as 515F",
+                "“{}” is not a primer. Write 10 to 64 nucleotides or IUPAC codes, or a common name such as 515F",
                 text.trim()
             )),
         }
@@ -136,12 +139,12 @@ impl FromStr for Primer {
 pub struct Mix(Vec<Primer>);
 
 impl Mix {
-    /// Never none.
+    /// The primers. There is at least one.
     pub fn all(&self) -> &[Primer] {
         &self.0
     }
 
-    /// The one that tells where all bind.
+    /// The first primer, which stands for the mix when the binding position is looked up.
     pub fn first(&self) -> &Primer {
         &self.0[0]
     }
@@ -165,14 +168,16 @@ impl FromStr for Mix {
         // An address turns a `+` into a space, and suppliers put spaces between triplets.
         let are_whole = text
             .split_whitespace()
-            .all(|it| it.len() >= 15 || it == "+");
-        let primers = text.split(|it: char| "+|".contains(it) || (are_whole && it.is_whitespace()));
+            .all(|word| word.len() >= 15 || word == "+");
+        let primers = text.split(|character: char| {
+            "+|".contains(character) || (are_whole && character.is_whitespace())
+        });
         let primers = primers
-            .filter(|it| !it.is_empty())
+            .filter(|primer| !primer.is_empty())
             .map(str::parse)
             .collect::<Result<Vec<_>, _>>()?;
         match primers.len() {
-            0 => text.parse().map(|it| Self(vec![it])),
+            0 => text.parse().map(|primer| Self(vec![primer])),
             1..=16 => Ok(Self(primers)),
             _ => Err("A mix may have up to 16 primers".to_owned()),
         }

@@ -1,4 +1,4 @@
-//! How long jobs report their progress and learn that they were cancelled.
+//! Lets long jobs report their progress, and find out whether they were cancelled.
 
 use serde::{Deserialize, Serialize};
 
@@ -65,7 +65,8 @@ pub trait Progress: Sync {
     /// `steps` more are done. Fails with [`Cancelled`](crate::Error::Cancelled) to stop the job.
     fn advance(&self, steps: u64) -> Result<()>;
 
-    /// Tells the user something. The page shows none of this: it finds its notes in the results.
+    /// Gives the user a message on the command line. The page ignores these, and takes its notes from the
+    /// results.
     fn note(&self, _: &Message) {}
 }
 
@@ -81,7 +82,8 @@ impl Progress for Unwatched {
     }
 }
 
-/// For the steps of a larger job: shows nothing, but stops when that job is cancelled.
+/// Wraps the progress of a larger job for one of its steps. It reports nothing, but stops when that job is
+/// cancelled.
 #[derive(Clone, Copy)]
 pub struct Quiet<'a>(pub &'a dyn Progress);
 

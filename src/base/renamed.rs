@@ -1,4 +1,4 @@
-//! The current names of species that the examples know by older ones.
+//! The current names of species that have older names in the examples.
 
 use std::sync::LazyLock;
 
@@ -16,18 +16,21 @@ static RENAMED: LazyLock<Vec<(&str, &str)>> = LazyLock::new(|| {
 /// assert_eq!(otulab::reference::current_name("Acidovorax avenae"), Some("Paracidovorax avenae"));
 /// ```
 pub fn current_name(name: &str) -> Option<&'static str> {
-    RENAMED.iter().find(|it| it.0 == name).map(|it| it.1)
+    RENAMED
+        .iter()
+        .find(|(old, _)| *old == name)
+        .map(|&(_, current)| current)
 }
 
-/// Two names of one species, both ways round.
+/// Each pair of old and current name, in both orders.
 pub(crate) fn synonyms() -> impl Iterator<Item = (&'static str, &'static str)> {
     (RENAMED.iter()).flat_map(|&(old, current)| [(old, current), (current, old)])
 }
 
-/// A name as it was typed, and then any that its species had before or has now.
+/// The name as it was typed, followed by any earlier or current name of the same species.
 pub(crate) fn all_names(name: &str) -> Vec<&str> {
     let mut names = vec![name];
-    for (_, other) in synonyms().filter(|it| same_name(it.0, name)) {
+    for (_, other) in synonyms().filter(|(synonym, _)| same_name(synonym, name)) {
         names.push(other);
     }
     names

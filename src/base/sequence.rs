@@ -35,24 +35,24 @@ const CODES: [u8; 256] = {
     codes
 };
 
-/// The bases that a code stands for, a bit each (A 1, C 2, G 4, T 8); 0 if it is no nucleotide.
+/// The bases that an IUPAC code stands for, as bits (A 1, C 2, G 4, T 8). It is 0 for any other byte.
 #[inline]
 pub fn mask(base: u8) -> u8 {
     MASKS[usize::from(base)]
 }
 
-/// A 0, C 1, G 2, T 3, and [`AMBIGUOUS`] for all else.
+/// Encodes A as 0, C as 1, G as 2, T as 3, and anything else as [`AMBIGUOUS`].
 #[inline]
 pub const fn code(base: u8) -> u8 {
     CODES[base as usize]
 }
 
-/// Whether all are capital A, C, G or T.
+/// Whether every byte is a capital A, C, G or T.
 #[inline]
 pub(crate) fn are_bases(bases: &[u8]) -> bool {
     let is_base = |&base: &u8| matches!(base, b'A' | b'C' | b'G' | b'T');
-    // A fold has no early exit, so it runs on vectors.
-    (bases.chunks(128)).all(|chunk| chunk.iter().fold(true, |all, it| all & is_base(it)))
+    // A fold has no early exit, so the compiler can vectorise it.
+    (bases.chunks(128)).all(|chunk| chunk.iter().fold(true, |all, base| all & is_base(base)))
 }
 
 /// The base that pairs with this one on the other strand.
@@ -74,7 +74,7 @@ pub fn kmers(bases: &[u8], length: usize) -> impl Iterator<Item = (usize, u32)> 
     })
 }
 
-/// Some of the [`kmers`] of `LENGTH` bases, a bit each.
+/// A set of [`kmers`] of `LENGTH` bases, stored as one bit for each possible k-mer.
 #[derive(Clone, Debug)]
 pub(crate) struct KmerSet<const LENGTH: usize>(Vec<u64>);
 
@@ -124,11 +124,11 @@ pub struct Sequence {
     ambiguities: usize,
 }
 
-/// A byte that is no nucleotide.
+/// The error for a byte that is not a nucleotide.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("letter {} is not a nucleotide or an IUPAC ambiguity code", .position + 1)]
+#[error("character {} is not a nucleotide or an IUPAC ambiguity code", .position + 1)]
 pub struct NotNucleotide {
-    /// Where it stands, from 0.
+    /// The byte's position, counted from 0.
     pub position: usize,
 }
 
@@ -178,7 +178,8 @@ impl Sequence {
         self.bases.is_empty()
     }
 
-    /// The ten N with which DADA2 joins two mates that do not meet. They stand for a gap of unknown length.
+    /// Finds the ten `N` with which DADA2 joins a pair of reads that do not overlap. They stand for a gap of
+    /// unknown length.
     pub fn spacer(&self) -> Option<std::ops::Range<usize>> {
         const SHORTEST_MATE: usize = 50;
         let bases = self.bases();
@@ -199,7 +200,6 @@ impl Sequence {
         Self::of(self.bases[range].into())
     }
 
-    /// The other strand.
     pub fn reverse_complement(&self) -> Self {
         Self::of(
             self.bases

@@ -34,7 +34,7 @@ impl Span {
         (self.end.min(other.end) + 1).saturating_sub(self.start.max(other.start))
     }
 
-    /// What lies between this and a `later` one.
+    /// The positions between this span and a `later` span.
     pub fn up_to(self, later: Self) -> Self {
         Self {
             start: self.end + 1,
@@ -42,12 +42,12 @@ impl Span {
         }
     }
 
-    /// Whether four fifths of the shorter lie in the longer, as a meaningful identity needs.
+    /// Whether at least 80% of the shorter span lies within the longer. Below that, an identity means little.
     pub fn is_comparable(self, other: Self) -> bool {
         5 * self.shared(other) >= 4 * self.length().min(other.length())
     }
 
-    /// The median start and end of the spans that are like the middle one.
+    /// The median start and end of the spans that are comparable with the middle span.
     pub(crate) fn typical(mut spans: Vec<Self>) -> Option<Self> {
         spans.arrange_by_key(|span| (span.start + span.end, span.start));
         let middle = *spans.get(spans.len().checked_sub(1)? / 2)?;
@@ -62,7 +62,8 @@ impl Span {
         })
     }
 
-    /// All that is shared by the most spans that share 100 positions.
+    /// Finds the window of 100 positions that the most spans cover, and returns everything that those spans
+    /// share.
     pub(crate) fn common(spans: &[Self]) -> Option<Self> {
         let least = spans.iter().map(|span| span.length()).max()?.min(100);
         let mut changes = [0_i64; Self::GENE.end as usize + 2];
@@ -99,9 +100,9 @@ impl fmt::Display for Span {
 /// The part of the 16S gene that most of a dataset covers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Coverage {
-    /// V2 to V8 at the least.
+    /// The sequences cover at least V2 to V8.
     FullLength,
-    /// V4, give or take its primers.
+    /// V4, with or without its primers.
     V4,
     /// Another part.
     Range(Span),
@@ -118,12 +119,12 @@ impl Coverage {
         !matches!(self, Self::Not16S | Self::Unknown)
     }
 
-    /// Fails unless they are, since the odds of a pair are known for no other gene.
+    /// Fails unless the sequences are 16S, because the probability model was fitted to no other gene.
     pub fn check_16s(self) -> crate::Result<()> {
         match self.is_16s() {
             true => Ok(()),
             false => Err(crate::Error::unsuitable(format!(
-                "Probabilities without known species are estimated for 16S sequences only, and this is {self}."
+                "Without known species, probabilities can be estimated only for 16S sequences. This data is {self}."
             ))),
         }
     }

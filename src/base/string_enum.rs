@@ -27,7 +27,7 @@ macro_rules! string_enum {
             fn from_str(text: &str) -> std::result::Result<Self, String> {
                 match text.trim().to_ascii_lowercase().as_str() {
                     $($name $(| $alias)* => Ok(Self::$variant),)+
-                    _ => Err(format!("“{text}” is not {}: use one of {}", $what, [$($name),+].join(", "))),
+                    _ => Err(format!("“{text}” is not {}. Use one of {}", $what, [$($name),+].join(", "))),
                 }
             }
         }

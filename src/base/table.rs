@@ -1,4 +1,4 @@
-//! The one shape in which results reach standard output, a download, the page and the report.
+//! A table of results. The command line, the downloads, the page and the report all write this one type.
 
 use std::fmt;
 
@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Threshold, identity::Identity};
 
-/// One value. Text may be a user's, so every writer escapes it; numbers never need that.
+/// One value of a table. Text may come from a user, so every writer must escape it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Cell {
     Text(String),

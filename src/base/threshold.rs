@@ -16,7 +16,7 @@ use crate::{Error, Message, Remedy, words::scaled_percent};
 pub struct Threshold(u16);
 
 impl Threshold {
-    /// 70%, the lowest floor.
+    /// 70%, the lowest minimum identity that is allowed.
     pub const MIN: Self = Self(700);
     /// 96%, where the paper's sweep starts.
     pub const DEFAULT_FLOOR: Self = Self(960);
@@ -44,14 +44,18 @@ impl Threshold {
         f64::from(self.0) / 10.0
     }
 
-    /// Fails if it is below `floor`, where pairs are not known.
+    /// Fails if the threshold is below `floor`, the minimum identity down to which pairs were aligned.
     pub fn check(self, floor: Self) -> Result<(), Error> {
         if self < floor {
             let message = Message::from(format!(
-                "The threshold of {self}% is below the floor of {floor}%, under which \
-                 identities are not known. Lower the floor, or raise the threshold."
+                "The threshold of {self}% is below the minimum identity of {floor}%, and lower \
+                 identities were not computed. Lower the minimum identity, or raise the threshold."
             ));
-            let remedy = Remedy::new("Lower the floor", "floor", Some(&self.to_string()));
+            let remedy = Remedy::new(
+                "Lower the minimum identity",
+                "floor",
+                Some(&self.to_string()),
+            );
             return Err(Error::Unsuitable(message.offering(remedy)));
         }
         Ok(())

@@ -6,8 +6,8 @@ use crate::table::{Cell, Table};
 
 /// Writes rows of cells.
 ///
-/// Text that a spreadsheet would run as a formula gets an apostrophe in front. That happens in
-/// every table alike, so they still join on their ids.
+/// Text that a spreadsheet would run as a formula gets an apostrophe in front. Every table does this in the
+/// same way, so tables can still be joined on their ids.
 pub struct Tsv<'a> {
     pub out: &'a mut dyn Write,
     guarded: bool,
@@ -27,7 +27,7 @@ impl<'a> Tsv<'a> {
         }
     }
 
-    /// Writes to another `out` by the same rule.
+    /// Makes a writer to another `out` that escapes text as this writer does.
     pub fn like<'b>(&self, out: &'b mut dyn Write) -> Tsv<'b> {
         Tsv {
             out,
@@ -62,7 +62,9 @@ impl<'a> Tsv<'a> {
     }
 
     fn text(&mut self, text: &str) -> io::Result<()> {
-        let start = text.trim_start_matches(|base: char| base.is_whitespace() || base.is_control());
+        let start = text.trim_start_matches(|character: char| {
+            character.is_whitespace() || character.is_control()
+        });
         // A spreadsheet strips an opening quote, and would then find what follows it.
         if self.guarded && start.starts_with(['=', '+', '-', '@', '"']) {
             self.out.write_all(b"'")?;

@@ -1,4 +1,4 @@
-//! Numbers and names as messages give them, and as people type them.
+//! Formats numbers and names for messages, and parses them as people type them.
 
 use std::fmt;
 
@@ -23,7 +23,7 @@ pub fn counted(number: impl TryInto<u64>, noun: &str) -> String {
     format!("{} {stem}{ending}", count(number))
 }
 
-/// A share from 0 to 1 in whole percent. Only none is `0%`, and only all is `100%`.
+/// Formats a fraction as a whole percentage. Only exactly 0 gives `0%`, and only exactly 1 gives `100%`.
 pub fn percent(share: f64) -> String {
     match (100.0 * share).round() as i32 {
         0 if share > 0.0 => "<1%".to_owned(),
@@ -54,7 +54,7 @@ pub fn shortened(text: &str) -> String {
         .map_or(text.to_owned(), |(end, _)| format!("{}…", &text[..end]))
 }
 
-/// A name as it is compared: in either case, and with `_` for a space.
+/// Normalises a name for comparison, by ignoring case and treating `_` as a space.
 pub(crate) fn folded(name: &str) -> impl Iterator<Item = u8> {
     name.trim().bytes().map(|byte| match byte {
         b'_' => b' ',
@@ -67,15 +67,16 @@ pub(crate) fn same_name(a: &str, b: &str) -> bool {
     folded(a).eq(folded(b))
 }
 
-/// A number with a point or a comma and at most so many `decimals`, in units of the last of those.
+/// Parses a number with a decimal point or comma, and multiplies it by 10 to the power of `decimals`. Returns
+/// `None` if the number has more decimals than that.
 pub(crate) fn scaled(text: &str, decimals: usize) -> Option<u32> {
     let (whole, fraction) = text.split_once(['.', ',']).unwrap_or((text, ""));
     let fraction = fraction.trim_end_matches('0');
-    (fraction.len() <= decimals && text.contains(|base: char| base.is_ascii_digit()))
+    (fraction.len() <= decimals && text.contains(|character: char| character.is_ascii_digit()))
         .then(|| format!("{whole}{fraction:0<decimals$}").parse().ok())?
 }
 
-/// The same of a percentage, which may have its sign.
+/// Like [`scaled`], but allows a `%` sign.
 pub(crate) fn scaled_percent(text: &str, decimals: usize) -> Option<u32> {
     scaled(text.trim().trim_end_matches('%').trim_end(), decimals)
 }
@@ -86,8 +87,8 @@ pub(crate) fn write_hundredths(number: u32, formatter: &mut fmt::Formatter<'_>) 
     formatter.write_str(text.trim_end_matches('0').trim_end_matches('.'))
 }
 
-/// An identity as a percentage. It is rounded down, so that it never reads as on a threshold that it misses,
-/// and has a second decimal where that decides the species cut-off of 98.65%.
+/// Formats an identity as a percentage. The value is rounded down, so that a pair never seems to reach a
+/// threshold that it misses. Near the species cut-off of 98.65%, it has a second decimal.
 ///
 /// ```
 /// use otulab::{align::Identity, plot::words::identity};

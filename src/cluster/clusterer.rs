@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{Error, Result, Threshold, align::Identities, progress::Progress};
 
-/// Identities, their network of close pairs, and each linkage's trees once they are asked for.
+/// Holds the identities and their network of close pairs. Each linkage's trees are built on first use.
 #[derive(Clone, Debug)]
 pub struct Clusterer {
     identities: Arc<Identities>,
@@ -42,18 +42,19 @@ impl Clusterer {
         &self.graph
     }
 
-    /// A linkage's trees. `progress` is asked only whether to stop.
+    /// A linkage's trees. `progress` is used only to check for cancellation.
     pub fn dendrogram(&self, linkage: Linkage, progress: &dyn Progress) -> Result<&Dendrogram> {
         let cell = &self.dendrograms[linkage as usize];
         if let Some(dendrogram) = cell.get() {
             return Ok(dendrogram);
         }
-        // Built outside the cell: a thread that steals work while it builds must never wait on it.
+        // Build before entering the `OnceLock`. Rayon may give this thread other work meanwhile, and that
+        // work would deadlock on the same lock.
         let built = Dendrogram::new(linkage, &self.identities, &self.abundances, progress)?;
         Ok(cell.get_or_init(|| built))
     }
 
-    /// Fails if `threshold` is below the floor, where pairs are not known.
+    /// Fails if `threshold` is below the minimum identity.
     pub fn check(&self, threshold: Threshold) -> Result<()> {
         threshold.check(self.identities.floor())
     }

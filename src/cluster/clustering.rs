@@ -63,7 +63,7 @@ impl Clustering {
         groups
     }
 
-    /// What users see of an OTU's number: `Otu1` for the first.
+    /// The name that users see for an OTU, such as `Otu1` for the first.
     pub fn name(otu: u32) -> String {
         format!("Otu{}", otu + 1)
     }

@@ -10,16 +10,16 @@ use crate::{Threshold, sets::pairs_among};
 pub struct Confusion {
     /// All pairs.
     pub pairs: u64,
-    /// Those that belong together: of one species for MCC_sp, close for MCC_SW.
+    /// The pairs that belong together. They are conspecific for MCC_sp, and close for MCC_SW.
     pub alike: u64,
-    /// Those in one OTU.
+    /// The pairs that are in one OTU.
     pub together: u64,
-    /// Those that are both: the true positives.
+    /// The pairs that belong together and are in one OTU, which are the true positives.
     pub both: u64,
 }
 
 impl Confusion {
-    /// Close at `threshold` against same OTU, over pairs of distinct sequences.
+    /// Compares being close at `threshold` with sharing an OTU, over all pairs of distinct sequences.
     pub fn of_close_pairs(clustering: &Clustering, graph: &Graph, threshold: Threshold) -> Self {
         let (otus, sizes) = (clustering.otus(), clustering.sizes());
         let ends = (0..).zip(otus).map(|(sequence, &otu)| {

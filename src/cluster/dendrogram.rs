@@ -12,7 +12,7 @@ pub struct Merge {
     pub b: u32,
     /// The identity between the clusters as a percentage, for drawing.
     pub percent: f64,
-    /// The same in whole tenths of a percent, rounded down without error. This decides.
+    /// The identity in tenths of a percent, rounded down exactly. Cuts use this value, and never `percent`.
     pub tenths: u16,
 }
 
@@ -21,13 +21,13 @@ pub struct Merge {
 pub struct Dendrogram {
     pub(super) leaves: u32,
     pub(super) trees: Vec<Vec<Merge>>,
-    /// The highest level, in tenths, at which a merge may hang on a pair that is not known.
+    /// The highest identity, in tenths of a percent, at which a merge may depend on an unknown pair.
     pub(super) doubt: Option<u16>,
 }
 
 impl Dendrogram {
-    /// Each component's merges, from the most similar down. Below the floor they are those of the
-    /// component alone, as far as its stored pairs allow.
+    /// Each component's merges, from the most similar down. Merges below the minimum identity consider only
+    /// that component's stored pairs.
     pub fn trees(&self) -> &[Vec<Merge>] {
         &self.trees
     }
@@ -36,8 +36,8 @@ impl Dendrogram {
     pub fn check(&self, threshold: Threshold) -> Result<()> {
         match self.doubt.and_then(Threshold::from_tenths) {
             Some(doubt) if threshold <= doubt => Err(Error::unsuitable(format!(
-                "At {doubt}% and below, average neighbour needs distances that the matrix leaves \
-                 out. Give the sequences or a matrix of all pairs, or use another method."
+                "At {doubt}% and below, average neighbour needs distances that are missing from this \
+                 matrix. Give the sequences or a matrix of all pairs, or use another method."
             ))),
             _ => Ok(()),
         }

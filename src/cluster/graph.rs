@@ -1,4 +1,5 @@
-//! The network of close pairs, at every threshold at once.
+//! The network of close pairs, for every threshold at once. A pair is "close" if its identity reaches the
+//! threshold.
 
 use crate::{
     Threshold,
@@ -9,7 +10,7 @@ use crate::{
 /// The low bits of a [`Partner`] hold its sequence. They allow more than any record limit.
 const SEQUENCE_BITS: u32 = 23;
 
-/// The other end of a close pair. Partners order by falling level, then by sequence.
+/// The other sequence of a close pair. Partners sort by falling identity, and then by sequence.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Partner(u32);
 
@@ -79,7 +80,7 @@ impl Graph {
         self.partners.len() as u32
     }
 
-    /// The lowest threshold that it can answer for.
+    /// The minimum identity, below which the graph knows no pairs.
     pub fn floor(&self) -> Threshold {
         self.floor
     }
@@ -89,7 +90,7 @@ impl Graph {
         at_least(&self.partners[sequence as usize], threshold.tenths())
     }
 
-    /// Those partners that are still close one step above `threshold`, and those that are not.
+    /// Splits the partners at `threshold` into those that are still close one step higher, and the rest.
     pub fn split_partners(&self, sequence: u32, threshold: Threshold) -> (&[Partner], &[Partner]) {
         let partners = self.partners(sequence, threshold);
         partners.split_at(at_least(partners, threshold.tenths() + 1).len())

@@ -29,8 +29,8 @@ pub(super) fn greedy(graph: &Graph, threshold: Threshold) -> Clustering {
     Clustering::from_labels(first_centroids(graph, threshold))
 }
 
-/// Distance greedy, UCLUST's rule: the same centroids, but each sequence goes with the most
-/// identical of those before it, and of equals with the first.
+/// Distance greedy, which is UCLUST's rule. The centroids are the same, but each sequence joins the most
+/// similar earlier centroid. In a tie, it joins the first.
 pub(super) fn distance_greedy(
     graph: &Graph,
     identities: &Identities,
@@ -39,21 +39,23 @@ pub(super) fn distance_greedy(
     let firsts = first_centroids(graph, threshold);
     let nearest = |sequence: u32| {
         let mut centroids = (graph.partners(sequence, threshold).iter())
-            .filter(|it| {
-                it.sequence() < sequence && firsts[it.sequence() as usize] == it.sequence()
+            .filter(|partner| {
+                partner.sequence() < sequence
+                    && firsts[partner.sequence() as usize] == partner.sequence()
             })
             .peekable();
-        // Partners come by level, and only exact identities tell those of one level apart.
+        // Partners are sorted by identity rounded to 0.1%, so exact identities must decide within the top
+        // step.
         let level = centroids.peek()?.tenths();
         let best = centroids
-            .take_while(|it| it.tenths() == level)
-            .map(|it| it.sequence());
+            .take_while(|partner| partner.tenths() == level)
+            .map(|partner| partner.sequence());
         best.min_by_key(|&centroid| Reverse(identities.get(sequence, centroid)))
     };
     let sequences = 0..graph.sequences();
     Clustering::from_labels(
         sequences
-            .map(|it| nearest(it).unwrap_or(it))
+            .map(|sequence| nearest(sequence).unwrap_or(sequence))
             .collect::<Vec<_>>(),
     )
 }

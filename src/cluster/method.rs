@@ -38,12 +38,12 @@ impl Method {
         [a, b, c, d, e, Self::DistanceGreedy, Self::Conspecific]
     };
 
-    /// Itself, unless it is one of the paper's five.
+    /// Returns the method if it is not one of the paper's five.
     pub fn extra(self) -> Option<Self> {
         (!Self::ALL.contains(&self)).then_some(self)
     }
 
-    /// Its name in tables, on the command line and in an address.
+    /// The short name used in tables, on the command line and in an address.
     pub fn name(self) -> &'static str {
         match self {
             Self::Nearest => "nn",
@@ -69,27 +69,31 @@ impl Method {
         }
     }
 
-    /// Its rule, in one sentence.
+    /// The algorithm's rule, in one sentence.
     pub fn description(self) -> &'static str {
         match self {
-            Self::Nearest => "Two groups merge if any pair between them is close (single linkage).",
+            Self::Nearest => {
+                "Two groups merge if any pair between them reaches the threshold (single linkage)."
+            }
             Self::Average => {
-                "Two groups merge if the pairs between them are close on average (UPGMA)."
+                "Two groups merge if the average identity between them reaches the threshold (UPGMA)."
             }
             Self::Furthest => {
-                "Two groups merge only if every pair between them is close (complete linkage)."
+                "Two groups merge only if every pair between them reaches the threshold (complete linkage)."
             }
             Self::OptiClust => {
-                "Sequences move between OTUs to keep close pairs together and distant pairs apart."
+                "Sequences move between OTUs to keep pairs above the threshold together, and pairs below it apart."
             }
             Self::Greedy => {
-                "From the most abundant down, a sequence joins the first close centroid or becomes one."
+                "Sequences are taken from the most abundant down. Each joins the first centroid within \
+                 the threshold, or else becomes a centroid."
             }
             Self::DistanceGreedy => {
-                "From the most abundant down, a sequence joins the most similar close centroid or becomes one (UCLUST’s rule)."
+                "Sequences are taken from the most abundant down. Each joins the most similar centroid \
+                 within the threshold, or else becomes a centroid (UCLUST’s rule)."
             }
             Self::Conspecific => {
-                "Two groups merge if the pairs between them are probably of one species. No threshold is used."
+                "Two groups merge if their sequences probably belong to one species. No threshold is used."
             }
         }
     }
@@ -119,7 +123,7 @@ impl FromStr for Method {
             .into_iter()
             .find(|method| method.name().eq_ignore_ascii_case(text))
             .ok_or_else(|| {
-                format!("“{text}” is not a method: use nn, an, fn, oc, agc, dgc or conspecific")
+                format!("“{text}” is not a method. Use nn, an, fn, oc, agc, dgc or conspecific")
             })
     }
 }

@@ -1,6 +1,7 @@
-//! Identities → OTUs.
+//! Clusters sequences into OTUs from their identities.
 //!
-//! [`Clusterer`] answers for any [`Method`] and threshold, from identities that are found once.
+//! Start with [`Clusterer`], which gives the OTUs of any [`Method`] at any threshold from identities that are
+//! computed once.
 
 mod clusterer;
 mod clustering;

@@ -84,7 +84,8 @@ impl Search {
         }
     }
 
-    /// Tries staying, being alone, and each partner's OTU. Only a higher score displaces an option.
+    /// Tries leaving the sequence where it is, alone, and in each partner's OTU. An option wins only with a
+    /// strictly higher score.
     fn visit(&mut self, sequence: u32, partners: &[Partner]) -> Option<Move> {
         for partner in partners {
             let shared = &mut self.shared[self.otus[partner.sequence() as usize] as usize];

@@ -19,15 +19,17 @@ pub struct Walk<'a> {
     pub closeness: Closeness,
     /// Whether a centroid takes in a close sequence, given both positions and their identity.
     pub absorbs: &'a (dyn Fn(usize, usize, Identity) -> bool + Sync),
-    /// Which close centroids are offered a sequence. Under `Best` the most identical takes it, and else the first.
+    /// Which close centroid takes a sequence: the most similar one under `Best`, and otherwise the first.
     pub wanted: Wanted,
 }
 
 impl Walk<'_> {
-    /// The centroid of each sequence. One that is not absorbed is its own, if `admits` says so.
+    /// Returns the centroid of each sequence. A sequence that is not absorbed becomes a centroid if `admits`
+    /// allows it.
     ///
-    /// Only the decisions depend on order. So a block is first searched, on all threads, against the
-    /// centroids before it, and then against what is left of itself.
+    /// Only the decisions depend on order, and the searches do not. Each block of sequences is therefore
+    /// searched in parallel, first against the earlier centroids and then against its own unabsorbed
+    /// sequences.
     pub fn run(
         &self,
         admits: &mut dyn FnMut(usize) -> bool,
@@ -46,10 +48,13 @@ impl Walk<'_> {
                 hits[at - block[0]].extend(more);
             }
             for (at, hits) in block.into_iter().zip(hits) {
-                let is_centroid = |it: u32| fates.get(it as usize) == Some(&Some(it));
-                let taker = (hits.iter().filter(|it| is_centroid(it.reference)))
-                    .min_by_key(|it| (by_identity.then_some(Reverse(it.identity)), it.reference));
-                let fate = taker.map(|it| it.reference).or_else(|| {
+                let is_centroid =
+                    |position: u32| fates.get(position as usize) == Some(&Some(position));
+                let taker =
+                    (hits.iter().filter(|hit| is_centroid(hit.reference))).min_by_key(|hit| {
+                        (by_identity.then_some(Reverse(hit.identity)), hit.reference)
+                    });
+                let fate = taker.map(|hit| hit.reference).or_else(|| {
                     admits(at).then(|| centroids.push(at))?;
                     Some(at as u32)
                 });
@@ -62,8 +67,8 @@ impl Walk<'_> {
 
     /// For each of `queries`, the earlier ones of `targets` that would absorb it.
     fn hits(&self, queries: &[usize], targets: &[usize], wanted: Wanted) -> Result<Vec<Vec<Hit>>> {
-        let [own, others] =
-            [queries, targets].map(|it| Vec::from_iter(it.iter().map(|&at| self.sequences[at])));
+        let [own, others] = [queries, targets]
+            .map(|positions| Vec::from_iter(positions.iter().map(|&at| self.sequences[at])));
         let mut found = search(&own, &others, self.closeness, wanted, &Unwatched, |hits| {
             hits
         })?;
@@ -78,7 +83,8 @@ impl Walk<'_> {
     }
 }
 
-/// The OTUs of a greedy method, as a [`Clusterer`](super::Clusterer) would give them; `None` of another method.
+/// The OTUs of a greedy method, exactly as a [`Clusterer`](super::Clusterer) would give them. Returns `None`
+/// for any other method.
 pub fn by_search(
     sequences: &[Sequence],
     method: Method,

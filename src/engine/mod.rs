@@ -1,4 +1,6 @@
-//! One session, cache and list of results, under both the command line and the worker.
+//! Answers queries for both the command line and the worker. Start with `session.rs`, which holds the files
+//! and the cache. `registry.rs` lists every query, and `protocol.rs` has the messages between the page and
+//! the worker.
 //!
 //! ```
 //! use otulab::{engine::Session, input::*, limits::Limits, progress::Unwatched, results::*};

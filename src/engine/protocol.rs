@@ -1,6 +1,6 @@
 //! What the page and the worker say to each other, as postcard bytes.
 //!
-//! Both are always of one build, so the format needs no version.
+//! The page and the worker always come from the same build, so the format needs no version.
 
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
@@ -19,17 +19,17 @@ pub enum Reply {
 /// What the worker tells the page.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Notice {
-    /// It has started, on so many threads.
+    /// The worker has started, with this many threads.
     Ready { threads: usize },
-    /// It is working on the request.
+    /// The worker is still working on the request.
     Working(StageProgress),
-    /// It has finished the request.
+    /// The worker has finished the request.
     Done {
         reply: Reply,
-        /// How many milliseconds ago it began, and ended, finding identities.
+        /// How many milliseconds ago the computation of identities began and ended.
         aligned: Option<(f64, f64)>,
     },
-    /// It can do no more. Without a panic's message, memory has run out.
+    /// The worker has crashed. If there is no panic message, it ran out of memory.
     Crashed { panic: Option<String> },
 }
 
@@ -39,12 +39,12 @@ pub struct StageProgress {
     pub stage: Stage,
     pub done: u64,
     pub total: u64,
-    /// Since the stage began.
+    /// The time since the stage began.
     pub seconds: f64,
 }
 
 impl StageProgress {
-    /// The share that is done, if the stage counts its steps.
+    /// The fraction that is done, if the stage counts its steps.
     pub fn fraction(&self) -> Option<f64> {
         (self.total > 0).then(|| (self.done as f64 / self.total as f64).min(1.0))
     }
@@ -57,7 +57,7 @@ impl StageProgress {
     }
 }
 
-/// The message that [`encode`](super::encode) made these bytes of.
+/// Decodes the bytes that [`encode`](super::encode) made.
 pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> T {
     postcard::from_bytes(bytes).expect("the page and the worker are of one build")
 }

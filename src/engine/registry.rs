@@ -1,4 +1,5 @@
-//! The one list of results. It gives the worker its dispatch, and the command line its subcommands.
+//! Lists every query once. The worker's dispatch and the command line's subcommands are both generated from
+//! this list.
 
 use std::sync::Arc;
 
@@ -14,10 +15,10 @@ use crate::{
 
 /// A query that is in the registry.
 pub trait Registered: Query {
-    /// Its place there.
+    /// The query's index in the registry.
     const TAG: u8;
 
-    /// The bytes that ask it of a run.
+    /// Encodes a request for this query on a run.
     fn request(&self, run: &Run) -> Vec<u8> {
         encode(&(Self::TAG, run, self))
     }
@@ -29,7 +30,7 @@ pub trait Visitor {
     fn visit<C: command::Command>(&mut self, name: &'static str);
 }
 
-/// A row is the queries of a result and, if it has one, `=> "name" Command`.
+/// Each row lists the queries of one result. If the result has a subcommand, `=> "name" Command` follows.
 macro_rules! registry {
     ($([$($query:ident),*] $(=> $name:literal $command:ident)?,)+) => {
         enum Tag { $($($query,)*)+ }
@@ -86,7 +87,8 @@ registry! {
     [Find, Resolve, ReadSubmissions],
 }
 
-/// Kept out of line: a browser compiles a function whole when it is first called.
+/// This function is not inlined, because a browser compiles a whole function when the function is first
+/// called.
 #[cfg(feature = "engine")]
 #[inline(never)]
 fn answer<Q: Query>(request: &[u8], session: &Session, progress: &dyn Progress) -> Result<Vec<u8>> {
@@ -97,6 +99,7 @@ fn answer<Q: Query>(request: &[u8], session: &Session, progress: &dyn Progress) 
         return make();
     }
     let sized = || make().map(|answer: Vec<u8>| (answer.len() as u64, answer));
-    let answer = (pipeline.cache).get_or_make(&request, || sized().map(|(bytes, it)| (it, bytes)));
+    let answer =
+        (pipeline.cache).get_or_make(&request, || sized().map(|(bytes, answer)| (answer, bytes)));
     answer.map(Arc::unwrap_or_clone)
 }

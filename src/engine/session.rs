@@ -1,4 +1,4 @@
-//! The files that a front end has opened, and what has been worked out of them.
+//! Holds the files that a front end has opened, and the results computed from them.
 
 use std::{
     collections::BTreeMap,
@@ -21,7 +21,7 @@ use crate::{
 #[derive(Default)]
 struct Files {
     sources: BTreeMap<FilesId, Arc<[Source]>>,
-    /// The set that the present request has found missing.
+    /// The set of files that the current request needs and the session does not have.
     missing: Option<FilesId>,
 }
 
@@ -46,7 +46,7 @@ impl Session {
         self.files().sources.insert(id, sources.into());
     }
 
-    /// What a query is answered from.
+    /// Makes the pipeline from which queries about `run` are answered.
     pub fn pipeline<'a>(&'a self, run: Run, progress: &'a dyn Progress) -> Pipeline<'a> {
         Pipeline {
             files: run.files,
@@ -62,8 +62,8 @@ impl Session {
         }
     }
 
-    /// Answers the bytes of a [request](super::Registered::request), and then lets go of the files:
-    /// the page sends them again if the cache is not enough.
+    /// Answers an encoded [request](super::Registered::request), and then frees the files. The page sends the
+    /// files again if a later request needs more than the cache holds.
     pub fn respond(&self, request: &[u8], progress: &dyn Progress) -> Reply {
         let answer = registry::dispatch(request, self, progress);
         let mut files = self.files();

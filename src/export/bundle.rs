@@ -1,4 +1,4 @@
-//! A zip file with all that one other program needs.
+//! Writes a zip file with everything that one other program needs.
 
 use std::io::{self, Cursor, Write};
 
@@ -8,7 +8,7 @@ use super::{Export, Format, counts::Counts, tables::lineage};
 use crate::{results::prelude::*, tsv::Tsv};
 
 impl Format {
-    /// The formats that are zip files of others, each for one destination.
+    /// The zip formats. Each one is made for one other program.
     pub const BUNDLES: [Self; 4] = [
         Self::Phyloseq,
         Self::Qiime2,
@@ -16,7 +16,7 @@ impl Format {
         Self::Spreadsheet,
     ];
 
-    /// The single files in a bundle, besides those that only it has.
+    /// The ordinary exports that this bundle contains. `write` adds the files that exist only in bundles.
     fn members(self) -> &'static [Self] {
         match self {
             Self::Phyloseq => &[Self::OtuTable, Self::Representatives],
@@ -76,7 +76,7 @@ pub(super) fn write(
     tsv.out.write_all(zip.finish()?.get_ref())
 }
 
-/// The user's metadata, with the reads of each sample in a last column.
+/// Lists the user's metadata, with each sample's total reads in the last column.
 fn samples(export: &Export, otus: &Clustering) -> Table {
     let (counts, mut columns) = (Counts::new(export, otus), vec!["sample-id".to_owned()]);
     let factors = &export.collection.factors;

@@ -5,18 +5,18 @@ use std::{collections::BTreeMap, io};
 use super::Export;
 use crate::{input::Record, results::prelude::*, tsv::Tsv};
 
-/// The row of the records that were set aside. With it, every sample keeps its total.
+/// The name of the row that sums the excluded records, so that every sample keeps its total.
 pub(super) const SET_ASIDE: &str = "SetAside";
 
-/// The only column of data without samples.
+/// The heading of the only count column when the data has no samples.
 const SIZE: &str = "size";
 
-/// The counts above zero of one row, by sample.
+/// One row of the table, as counts by sample. Zeros are not stored.
 #[derive(Default)]
 pub(super) struct Row(pub BTreeMap<u32, u64>);
 
 impl Row {
-    /// The sum of the records of some distinct sequences.
+    /// Sums the counts of all records that have one of these distinct sequences.
     pub(super) fn of(dataset: &Dataset, sequences: &[u32]) -> Self {
         let mut row = Self::default();
         for member in sequences
@@ -45,7 +45,7 @@ impl Row {
     }
 }
 
-/// OTUs by samples.
+/// The OTU table, with a row for each OTU and a column for each sample.
 pub(super) struct Counts<'a> {
     pub samples: Vec<&'a str>,
     pub rows: Vec<(String, Row)>,
@@ -71,7 +71,7 @@ impl<'a> Counts<'a> {
         Self { samples, rows }
     }
 
-    /// Writes `otu`, and then a column a sample. Most cells are zero, so only a row is ever held.
+    /// Writes the table as TSV. Most cells are zero, so only one row at a time is expanded in memory.
     pub(super) fn write(&self, tsv: &mut Tsv) -> io::Result<()> {
         tsv.header(&[&["otu"], &self.samples[..]].concat())?;
         self.rows.iter().try_for_each(|(name, row)| {

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use super::ids;
 use crate::{fasta, input::Taxonomy, results::prelude::*};
 
-/// Every record of the dataset. Predicted names are left out, lest they be read back as known.
+/// Writes every record. Predicted names are omitted, because a reader would take them for known names.
 pub(super) fn records(dataset: &Dataset, out: &mut dyn Write) -> io::Result<()> {
     for (member, id) in dataset.members.iter().zip(ids::for_fasta(dataset)) {
         let sample = match member.counts[..] {
@@ -30,7 +30,7 @@ pub(super) fn records(dataset: &Dataset, out: &mut dyn Write) -> io::Result<()> 
     Ok(())
 }
 
-/// The known lineage as SINTAX writes it, if it tells more than the species' name does.
+/// Formats a known lineage as SINTAX does. Returns `None` if the lineage adds nothing to the species name.
 fn lineage(taxonomy: &Taxonomy) -> Option<String> {
     let (highest, _) = taxonomy.lineage().next().filter(|_| !taxonomy.predicted)?;
     let field =
@@ -39,7 +39,8 @@ fn lineage(taxonomy: &Taxonomy) -> Option<String> {
         .then(|| taxonomy.lineage().map(field).collect::<Vec<_>>().join(","))
 }
 
-/// Each OTU's first sequence, under the OTU's name alone, so that any tool joins it to the table.
+/// Writes each OTU's most abundant sequence. The header is only the OTU's name, so that any tool can join the
+/// sequence to the OTU table.
 pub(super) fn representatives(
     dataset: &Dataset,
     otus: &Clustering,

@@ -2,7 +2,6 @@
 
 use crate::{results::prelude::*, string_enum, words};
 
-/// A kind of file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Format {
     OtuTable,
@@ -53,18 +52,18 @@ string_enum!(
 );
 
 impl Format {
-    /// What it holds, for a menu.
+    /// Describes the file for a menu.
     pub fn label(self) -> &'static str {
         match self {
             Self::OtuTable => "Counts summed by OTU (TSV)",
-            Self::OtuMap => "The OTU of each id (TSV)",
-            Self::Taxonomy => "The names on which each OTU agrees (TSV)",
+            Self::OtuMap => "The OTU that each sequence belongs to (TSV)",
+            Self::Taxonomy => "The taxonomy of each OTU (TSV)",
             Self::Representatives => "Each OTU’s most abundant sequence (FASTA)",
             Self::OtuTree => "A tree of the OTUs, for UniFrac (Newick)",
             Self::Sequences => "The prepared sequences (FASTA)",
             Self::Biom => "Counts summed by OTU (BIOM 1.0)",
             Self::Uc => "OTUs for USEARCH and VSEARCH (.uc)",
-            Self::Newick => "The tree of the linkage (Newick)",
+            Self::Newick => "The clustering tree (Newick)",
             Self::Pairs => "Identities of close pairs (TSV)",
             Self::List => "OTUs for mothur (.list)",
             Self::Shared => "Counts summed by OTU for mothur (.shared)",
@@ -85,7 +84,7 @@ impl Format {
         }
     }
 
-    /// Its plain name.
+    /// The file name, without the method and the threshold.
     pub fn file_name(self) -> &'static str {
         match self {
             Self::OtuTable => "otu-table.tsv",
@@ -111,12 +110,12 @@ impl Format {
         }
     }
 
-    /// The name to save it under: with the method and the threshold, as far as it depends on them,
-    /// since few of these files can say so inside.
+    /// The name to save the file under. It includes the method and the threshold if the content depends on
+    /// them, because most of these formats cannot record either.
     ///
     /// ```
     /// use otulab::{cluster::Method, export::Format};
-    /// let name = |it: Format| it.file_name_at(Method::Average, "98.5".parse().unwrap());
+    /// let name = |format: Format| format.file_name_at(Method::Average, "98.5".parse().unwrap());
     /// assert_eq!(name(Format::OtuTable), "otu-table-an-98.5.tsv");
     /// assert_eq!([Format::Newick, Format::Pairs].map(name), ["tree-an.nwk", "pairs.tsv"]);
     /// ```
@@ -134,7 +133,7 @@ impl Format {
         self.file_name().replacen('.', &(tag + "."), 1)
     }
 
-    /// Whether it holds names, which data without any then takes from the reference.
+    /// Whether the file holds taxon names. Unlabelled data then takes its names from the reference database.
     pub fn has_names(self) -> bool {
         matches!(
             self,
@@ -142,7 +141,7 @@ impl Format {
         )
     }
 
-    /// Its media type, for a download.
+    /// The media type of the download.
     pub fn media_type(self) -> &'static str {
         match self {
             Self::OtuTable | Self::OtuMap | Self::Taxonomy | Self::Pairs => {
@@ -158,7 +157,7 @@ impl Format {
     pub fn check(self, method: Method, has_sequences: bool) -> Result<()> {
         let reason = match self {
             Self::Representatives | Self::Sequences if !has_sequences => {
-                "A distance matrix has no sequences to write."
+                "A distance matrix contains no sequences, so there are none to export."
             }
             Self::Newick if method.linkage().is_none() => {
                 "Only nearest, average and furthest neighbour (nn, an, fn) build a tree."

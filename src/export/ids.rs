@@ -1,11 +1,11 @@
-//! Users' ids, made fit for formats that cannot hold every character.
+//! Adapts users' ids to formats that forbid some characters.
 
 use rustc_hash::FxHashSet;
 
 use crate::{fasta::fits_header, prepare::Dataset};
 
-/// Names with `_` for each character not `allowed`. They stay distinct, and a name that needs
-/// no change gets none.
+/// Replaces each character that is not `allowed` with `_`. The names stay distinct, and a valid name never
+/// changes.
 pub(super) fn restrict(names: &[&str], allowed: fn(usize, char) -> bool) -> Vec<String> {
     let mend = |name: &str| -> String {
         let character = |(at, character)| {
@@ -22,7 +22,7 @@ pub(super) fn restrict(names: &[&str], allowed: fn(usize, char) -> bool) -> Vec<
         .filter(|(mended, name)| mended == name)
         .map(|(mended, _)| mended.clone())
         .collect();
-    // One count serves all names, so that many alike take no longer than many different.
+    // All names share one counter, so that many colliding names do not take quadratic time.
     let mut copy = 1;
     for (mended, name) in mended.iter_mut().zip(names) {
         if mended != name {
@@ -55,7 +55,7 @@ pub(super) fn for_mothur(dataset: &Dataset) -> Vec<String> {
     })
 }
 
-/// Samples' names for mothur, whose commands take a hyphen to separate them.
+/// Sample names for mothur, whose commands treat a hyphen as a separator.
 pub(super) fn samples_for_mothur(samples: &[&str]) -> Vec<String> {
     restrict(samples, |_, character| {
         character.is_ascii_alphanumeric() || "_.".contains(character)

@@ -9,7 +9,7 @@ use crate::{
     span::Coverage,
 };
 
-/// Each work, after the words that cite it.
+/// Each cited work, with the words by which a paragraph cites it.
 const REFERENCES: [(&str, &str); 9] = [
     (
         "Yarza",
@@ -79,7 +79,7 @@ pub(super) struct Methods<'a> {
 }
 
 impl Methods<'_> {
-    /// What was done, in words that can go into a paper.
+    /// Describes the analysis in words that can go into a paper.
     pub fn paragraph(&self) -> String {
         let mut sentences = vec![format!(
             "The data was analysed with OTU Lab {}, following Edgar (2018).",
@@ -104,8 +104,10 @@ impl Methods<'_> {
         let detail = match self.method {
             Method::Conspecific => {
                 return format!(
-                    "The probability that each pair is of one species was estimated by logistic regression on its identity and on the nearest \
-                     named species. Sequences were clustered into {otus} by average linkage on those probabilities, stopped at one half, without any identity threshold."
+                    "The probability that each pair of sequences belongs to one species was estimated by \
+                     logistic regression on the pair's identity and its nearest named species. Sequences \
+                     were clustered into {otus} by average linkage on those probabilities, with a cut-off \
+                     of 0.5 and no identity threshold."
                 );
             }
             Method::Average => " (UPGMA, weighted by abundance)".to_owned(),
@@ -131,7 +133,7 @@ impl Methods<'_> {
             .any(|file| file.format.starts_with(format))
     }
 
-    /// How raw data became records.
+    /// Describes how raw reads, genomes or Sanger traces became sequences.
     fn origins(&self) -> impl Iterator<Item = String> {
         let has = |format| self.has(format);
         let options = self.settings;
@@ -139,17 +141,17 @@ impl Methods<'_> {
             let primers = options
                 .strip
                 .as_ref()
-                .map_or("any common 16S primers".to_owned(), |it| {
-                    format!("the primers {it}")
+                .map_or("any common 16S primers".to_owned(), |primers| {
+                    format!("the primers {primers}")
                 });
-            let truncation = options.truncate.map_or(String::new(), |it| {
-                format!("Reads were truncated to {it} nt, and shorter ones were discarded. ")
+            let truncation = options.truncate.map_or(String::new(), |length| {
+                format!("Reads were truncated to {length} nt, and shorter ones were discarded. ")
             });
             format!(
-                "Any paired reads were merged, and {primers} were stripped. {truncation}Reads with \
-                 qualities were kept with at most {} \
-                 expected errors (Edgar and Flyvbjerg 2015). {}s were picked by {} (Edgar {}) from \
-                 the sequences that were read at least {} times.",
+                "Any paired reads were merged, and {primers} were removed. {truncation}Reads with \
+                 quality scores were kept if they had at most {} expected errors (Edgar and Flyvbjerg \
+                 2015). {}s were picked by {} (Edgar {}) from the sequences that occurred at least {} \
+                 times.",
                 options.max_errors,
                 options.pick.noun(),
                 options.pick.label(),
@@ -161,9 +163,10 @@ impl Methods<'_> {
                 options.min_size()
             )
         });
-        let traces = "Sanger reads were trimmed by Mott’s rule at an error of 0.01, or without qualities by their \
-            differences from the nearest type strain. Calls under Q20 were masked, reads under 200 nt or with \
-            mixed peaks were discarded, and the reads of each isolate were joined.";
+        let traces = "Sanger reads were trimmed by Mott’s rule at an error probability of 0.01. Reads without quality \
+         scores were trimmed by their differences from the nearest type strain. Base calls under Q20 were \
+         masked, reads under 200 nt or with mixed peaks were discarded, and the reads of each isolate \
+         were joined.";
         let genomes = "The 16S genes of the genomes were found by SEARCH_16S (Edgar 2017).";
         reads
             .into_iter()
@@ -177,7 +180,7 @@ impl Methods<'_> {
         let region = match (&preparation.region, preparation.region.primers()) {
             (Region::Whole, _) => None,
             (_, Some((forward, reverse))) => Some(format!(
-                "what lies between the primers {forward} and {reverse}, with up to two mismatches in each"
+                "the region between the primers {forward} and {reverse}, with up to two mismatches in each"
             )),
             _ => (self.summary.span)
                 .map(|span| format!("positions {span} of the 16S gene of E. coli")),
@@ -187,7 +190,7 @@ impl Methods<'_> {
                 .then(|| "Sequences were oriented to one strand.".to_owned()),
             (preparation.taxon.as_ref()).map(|taxon| format!("Only records of {taxon} were used.")),
             preparation.high_quality.then(|| {
-                "Assemblies with an ambiguity code were dropped, as were identical copies within one.".to_owned()
+                "Assemblies with an ambiguity code were excluded, as were identical gene copies within an assembly.".to_owned()
             }),
             preparation.per_species.map(|most| {
                 let most = words::counted(most.get(), "assembly");
@@ -196,9 +199,9 @@ impl Methods<'_> {
             region.map(|region| format!("Each sequence was cut to {region}.")),
             (has_sequences && !preparation.keep_all && !self.has("Sanger")).then(|| {
                 match self.summary.coverage == Coverage::Not16S {
-true => "Fragments of longer records, and records with over 2% ambiguity codes, were set aside.",
-false => "Records under 75% of the N50 length, with over 2% ambiguity codes, or from another \
-                 part of the gene than most were set aside.",
+true => "Fragments of longer records, and records with over 2% ambiguity codes, were excluded.",
+false => "Records were excluded if they were under 75% of the N50 length, had over 2% ambiguity codes, or covered \
+ a different part of the gene from most records.",
 }.to_owned()
             }),
         ]
@@ -212,13 +215,13 @@ false => "Records under 75% of the N50 length, with over 2% ambiguity codes, or 
             return "Identities were one minus the given distances.".to_owned();
         }
         let columns = match self.settings.identity {
-            Definition::Overlap => "columns, without overhangs",
-            Definition::Columns => "all columns",
-            Definition::OneGap => "columns, with a run of gaps counted once",
+            Definition::Overlap => "alignment columns, excluding overhangs",
+            Definition::Columns => "alignment columns, including overhangs",
+            Definition::OneGap => "alignment columns, with a run of gaps counted once",
         };
         format!(
-            "Pairs were aligned globally with affine gaps and free end gaps, and identity was \
-             matches over {columns}."
+            "Pairs were aligned globally with affine gap penalties and free end gaps. Identity was the \
+             number of matches divided by the number of {columns}."
         )
     }
 }

@@ -30,7 +30,7 @@ use crate::{
 /// What the files are made from.
 #[derive(Clone, Copy, Debug)]
 pub struct Export<'a> {
-    /// All records, since those that were set aside still count in their samples.
+    /// Every record, including the excluded ones, which still count towards their samples' totals.
     pub collection: &'a Collection,
     pub analysis: &'a Analysis,
     pub settings: &'a Settings,
@@ -42,8 +42,8 @@ pub struct Export<'a> {
 }
 
 impl Export<'_> {
-    /// Writes one file to the output of `tsv`, whose rule for text its tables follow. If the data
-    /// does not allow it, nothing is written.
+    /// Writes one file to `tsv`, which also decides how text in tables is escaped. Nothing is written if the
+    /// data cannot give this format.
     pub fn write(&self, format: Format, progress: &dyn Progress, tsv: &mut Tsv) -> io::Result<()> {
         let dataset = self.dataset();
         format.check(self.method, dataset.pairs.is_none())?;
@@ -96,7 +96,8 @@ impl Export<'_> {
             .iter()
             .all(|record| record.taxonomy.lowest().is_none());
         if is_unnamed && self.dataset().has_predicted_names() {
-            text += " Each OTU was named as far as the nearest reference species of its sequences agree, with the cut-offs of Yarza et al. (2014).";
+            text += " Each OTU was named to the lowest rank at which the nearest reference species of its \
+             sequences agree, using the cut-offs of Yarza et al. (2014).";
         }
         writeln!(out, "{text}\n")?;
         methods::references(&text).try_for_each(|work| writeln!(out, "{work}"))

@@ -1,4 +1,4 @@
-//! mothur's files. All name a record alike.
+//! Writes mothur's files. A record has the same id in all of them.
 
 use std::io::{self, Write};
 
@@ -9,7 +9,8 @@ use super::{
 };
 use crate::results::prelude::*;
 
-/// The label of a line: the threshold as a distance, such as `0.03` for 97%, or the method that has none.
+/// mothur's label for a line: the threshold as a distance, such as `0.03` for 97%. A method without a
+/// threshold gives its own name.
 fn label(export: &Export) -> String {
     match export.method {
         Method::Conspecific => export.method.to_string(),
@@ -36,7 +37,7 @@ fn line(
     writeln!(out)
 }
 
-/// Every record, by OTU.
+/// Writes a `.list` file, which gives the records of each OTU.
 pub(super) fn list(export: &Export, otus: &Clustering, out: &mut dyn Write) -> io::Result<()> {
     let dataset = export.dataset();
     let ids = ids::for_mothur(dataset);
@@ -58,7 +59,7 @@ pub(super) fn list(export: &Export, otus: &Clustering, out: &mut dyn Write) -> i
     )
 }
 
-/// Samples by OTUs.
+/// Writes a `.shared` file, with a row for each sample and a column for each OTU.
 pub(super) fn shared(export: &Export, counts: &Counts, out: &mut dyn Write) -> io::Result<()> {
     line(
         out,
@@ -79,7 +80,7 @@ pub(super) fn shared(export: &Export, counts: &Counts, out: &mut dyn Write) -> i
     Ok(())
 }
 
-/// Distinct sequences by samples.
+/// Writes a `.count_table` file, with a row for each distinct sequence and a column for each sample.
 pub(super) fn count_table(dataset: &Dataset, out: &mut dyn Write) -> io::Result<()> {
     let ids = ids::for_mothur(dataset);
     let samples: Vec<&str> = dataset.samples.iter().map(String::as_str).collect();
@@ -97,7 +98,7 @@ pub(super) fn count_table(dataset: &Dataset, out: &mut dyn Write) -> io::Result<
     Ok(())
 }
 
-/// The records of each distinct sequence.
+/// Writes a `.names` file, which gives the records of each distinct sequence.
 pub(super) fn names(dataset: &Dataset, out: &mut dyn Write) -> io::Result<()> {
     let ids = ids::for_mothur(dataset);
     (0..dataset.sequences.len() as u32).try_for_each(|sequence| {

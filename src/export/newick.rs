@@ -19,7 +19,7 @@ struct Node {
     children: Vec<usize>,
 }
 
-/// How the parts that are apart at the floor are joined.
+/// How the root joins the subtrees that are still separate at the minimum identity.
 #[derive(Clone, Copy)]
 enum Root {
     AtFloor,
@@ -33,15 +33,21 @@ enum Step {
     Comma,
 }
 
-/// The tree of the linkage, with a leaf for each record.
+/// Writes the clustering tree, with a leaf for each record.
 pub(super) fn records(
     export: &Export,
     progress: &dyn Progress,
     out: &mut dyn Write,
 ) -> io::Result<()> {
     let (dataset, linkage) = (export.dataset(), export.method.linkage());
-    let ids =
-        |sequence| Vec::from_iter(dataset.members_of(sequence).iter().map(|it| it.id.clone()));
+    let ids = |sequence| {
+        Vec::from_iter(
+            dataset
+                .members_of(sequence)
+                .iter()
+                .map(|member| member.id.clone()),
+        )
+    };
     let leaves = (0..dataset.sequences.len() as u32).map(ids).collect();
     write(
         export.analysis.clusterer(),
@@ -53,8 +59,8 @@ pub(super) fn records(
     )
 }
 
-/// The average-linkage tree of the OTUs' representatives. They are aligned with each other down to the
-/// lowest floor, since UniFrac rests on the deep branches.
+/// Writes the average-linkage tree of the OTUs' representatives. The representatives are aligned down to the
+/// lowest identity that is allowed, because UniFrac depends on the deep branches.
 pub(super) fn otus(
     export: &Export,
     otus: &Clustering,
@@ -63,7 +69,7 @@ pub(super) fn otus(
 ) -> io::Result<()> {
     let (dataset, firsts) = (
         export.dataset(),
-        Vec::from_iter(otus.groups().iter().map(|it| it[0])),
+        Vec::from_iter(otus.groups().iter().map(|sequences| sequences[0])),
     );
     let identities = match dataset.pairs {
         Some(_) => export.analysis.identities().part(&firsts),
@@ -71,7 +77,7 @@ pub(super) fn otus(
             let sequences = Vec::from_iter(
                 firsts
                     .iter()
-                    .map(|&it| dataset.sequences[it as usize].clone()),
+                    .map(|&first| dataset.sequences[first as usize].clone()),
             );
             align::identities(
                 &sequences,
@@ -96,10 +102,10 @@ pub(super) fn otus(
     )
 }
 
-/// A label as it is, unless it would break the format: R's `ape` keeps quotes as part of the name.
+/// Quotes a label only if the format requires it, because R's `ape` keeps the quotes as part of the name.
 fn label(text: &str) -> String {
-    match text.contains(|it: char| {
-        it.is_whitespace() || it.is_control() || "()[]{}'\":;,=\\".contains(it)
+    match text.contains(|character: char| {
+        character.is_whitespace() || character.is_control() || "()[]{}'\":;,=\\".contains(character)
     }) {
         true => format!(
             "'{}'",
@@ -109,7 +115,8 @@ fn label(text: &str) -> String {
     }
 }
 
-/// One tree with `leaves` for each sequence. No branch goes below the floor, where little is known.
+/// Writes one tree, in which `leaves` gives the labels of each distinct sequence. Identities below the
+/// minimum were not computed, so the root is placed at the minimum.
 fn write(
     clusterer: &Clusterer,
     linkage: Linkage,

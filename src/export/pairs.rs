@@ -1,4 +1,5 @@
-//! The two files with a line for each pair. They run to gigabytes, so they can be written in parts.
+//! Writes the two formats that have a line for each pair. These files can reach gigabytes, so they can be
+//! written in parts.
 
 use std::{io, iter};
 
@@ -10,7 +11,7 @@ use crate::{
     tsv::Tsv,
 };
 
-/// How many pairs of a distance matrix make a row.
+/// The pairs of a distance matrix are written in batches ("rows") of this size.
 const ROW: usize = 1_000;
 
 type Row<'a> = Box<dyn Iterator<Item = Pair> + 'a>;
@@ -18,9 +19,9 @@ type Row<'a> = Box<dyn Iterator<Item = Pair> + 'a>;
 /// Which part of a file to write.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Stretch {
-    /// Its first row of pairs.
+    /// The index of the first row of pairs.
     pub start: usize,
-    /// It ends with the row that brings it to so many pairs.
+    /// The part ends with the row that brings it to this many pairs.
     pub pairs: u64,
 }
 
@@ -30,7 +31,7 @@ impl Stretch {
         pairs: u64::MAX,
     };
 
-    /// Writes its pairs, and tells where the next part starts if there is one.
+    /// Writes the pairs of this part, and returns the row at which the next part starts.
     fn write(
         self,
         rows: &mut dyn Iterator<Item = Row>,
@@ -50,13 +51,14 @@ impl Stretch {
     }
 }
 
-/// A row for each sequence of a component: its pairs with those before it, and with `far` those under the floor too.
+/// Gives a row for each sequence, holding its pairs with the earlier sequences of its component. With `far`,
+/// a row also holds the pairs below the minimum identity.
 fn rows(analysis: &Analysis, far: bool) -> impl Iterator<Item = Row<'_>> {
     let identities = analysis.identities();
     identities.components().iter().flat_map(move |component| {
         let members = component.members();
         members.iter().enumerate().map(move |(at, &b)| {
-            // The rows of earlier parts are skipped, and so never made.
+            // The row is lazy, so that skipping the rows of earlier parts costs nothing.
             let row = iter::once_with(move || match far {
                 true => identities.row(b, &members[..at]),
                 false => component.row(at).collect(),
@@ -73,16 +75,20 @@ fn rows(analysis: &Analysis, far: bool) -> impl Iterator<Item = Row<'_>> {
     })
 }
 
-/// `id1 id2 matches columns identity` for the distinct sequences at or above the floor, and with
-/// `odds` their `probability`.
-pub fn write_pairs(analysis: &Analysis, odds: Option<&Estimator>, tsv: &mut Tsv) -> io::Result<()> {
-    identities(analysis, odds, Stretch::WHOLE, tsv).map(drop)
+/// Writes `id1 id2 matches columns identity` for each pair of distinct sequences at or above the minimum
+/// identity. An `estimator` adds the column `probability`.
+pub fn write_pairs(
+    analysis: &Analysis,
+    estimator: Option<&Estimator>,
+    tsv: &mut Tsv,
+) -> io::Result<()> {
+    identities(analysis, estimator, Stretch::WHOLE, tsv).map(drop)
 }
 
 /// A part of [`write_pairs`].
 pub(super) fn identities(
     analysis: &Analysis,
-    odds: Option<&Estimator>,
+    estimator: Option<&Estimator>,
     stretch: Stretch,
     tsv: &mut Tsv,
 ) -> io::Result<Option<usize>> {
@@ -90,7 +96,7 @@ pub(super) fn identities(
     let id = |sequence| dataset.representative(sequence).id.as_str().into();
     // A distance matrix gives the ratio alone.
     let count = |count: u32| dataset.pairs.is_none().then_some(count).into();
-    let width = 5 + usize::from(odds.is_some());
+    let width = 5 + usize::from(estimator.is_some());
     if stretch.start == 0 {
         tsv.header(
             &[
@@ -110,15 +116,17 @@ pub(super) fn identities(
                 return Ok(());
             }
             let [matches, columns] = [identity.matches(), identity.columns()].map(count);
-            let probability =
-                Cell::score(odds.map(|it| it.context_or([a, b], identity).probability().value));
+            let probability = Cell::score(
+                estimator.map(|model| model.context_or([a, b], identity).probability().value),
+            );
             tsv.row(&[id(a), id(b), matches, columns, identity.into(), probability][..width])
         },
     )
 }
 
-/// mothur's column format, with the pairs below the floor that average linkage needs. A sparse
-/// matrix gives all its own pairs: a part of them would pass for a matrix of a lower cutoff.
+/// Writes distances in mothur's column format, including the pairs below the minimum identity that average
+/// linkage needs. A sparse input matrix is written whole, because a subset would look like a matrix with a
+/// lower cutoff.
 pub(super) fn distances(
     analysis: &Analysis,
     stretch: Stretch,

@@ -1,4 +1,4 @@
-//! Files in memory, a part at a time, for the page.
+//! Writes files into memory one part at a time, so that the page can download a large file.
 
 use std::io::{self, Write};
 
@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{limits::Limits, results::prelude::*, tsv::Tsv, words};
 
-/// A part has one pair for so many bytes of the limit, and so stays far below it.
+/// A part holds one pair for every so many bytes of the size limit, which keeps the part far below the limit.
 const BYTES_A_PAIR: u64 = 1 << 10;
 
 /// Some bytes of a file.
@@ -19,7 +19,7 @@ pub struct Part {
     pub next: Option<usize>,
 }
 
-/// Memory that takes no more than the limit on bytes.
+/// A buffer that refuses to grow past the size limit.
 struct Bounded<'a> {
     bytes: Vec<u8>,
     limits: &'a Limits,
@@ -29,7 +29,7 @@ impl Write for Bounded<'_> {
     fn write(&mut self, more: &[u8]) -> io::Result<usize> {
         if (self.bytes.len() + more.len()) as u64 > self.limits.bytes {
             let limit = words::count(self.limits.bytes >> 20);
-            let cause = format!("The file would be over {limit} MB, which is the limit.");
+            let cause = format!("The file would be larger than the limit of {limit} MB.");
             return Err(Error::TooLarge(cause).into());
         }
         self.bytes.write(more)

@@ -9,8 +9,8 @@ use super::{
 };
 use crate::{input::Record, results::prelude::*, tsv::Tsv};
 
-/// `id otu` for every record; `given_id` if any has another id in the user's files, and
-/// `mothur_id` if any has in mothur's.
+/// Writes `id otu` for every record. The column `given_id` is added if any id differs from the one in the
+/// user's files, and `mothur_id` if any id differs from the one in mothur's files.
 pub(super) fn map(export: &Export, otus: &Clustering, tsv: &mut Tsv) -> io::Result<()> {
     let (dataset, records) = (export.dataset(), &export.collection.records);
     let members = dataset.members.iter().zip(ids::for_mothur(dataset));
@@ -46,7 +46,8 @@ pub(super) fn map(export: &Export, otus: &Clustering, tsv: &mut Tsv) -> io::Resu
     (rest.into_iter()).try_for_each(|record| write(row(record, SET_ASIDE.to_owned(), None)))
 }
 
-/// At each rank, the name on which all named records of some sequences agree: `g__Aus`, or `g__`.
+/// Gives the name at each rank on which all named records of these sequences agree, such as `g__Bacillus`. If
+/// the records disagree, the name is empty: `g__`.
 pub(super) fn lineage(dataset: &Dataset, sequences: &[u32]) -> [String; Rank::ALL.len()] {
     Rank::ALL.map(|rank| {
         let members = (sequences.iter()).flat_map(|&sequence| dataset.members_of(sequence));

@@ -1,11 +1,11 @@
-//! The answers of a whole class: which files count, and the table of marks.
+//! The answers of a whole class: which handed-in files count, and the table of marks.
 
 use std::{cmp::Reverse, collections::BTreeMap};
 
 use super::{sheet::Sheet, student_key};
 use crate::{Arrange, table::Table, tsv::tsv};
 
-/// A file that was handed in, by its name, with its answers or the reason why it has none.
+/// The name of a handed-in file, with its answers or the reason why it could not be read.
 pub type Submission = (String, Result<Sheet, String>);
 
 /// The students whose answers count.
@@ -18,7 +18,7 @@ pub struct Class {
 }
 
 impl Class {
-    /// Of several files from one student, the one that was saved last counts.
+    /// If a student handed in several files, the one that was saved last counts.
     pub fn new(submissions: &[Submission]) -> Self {
         let (mut class, mut sheets) = (Self::default(), Vec::new());
         for (file, sheet) in submissions {
@@ -32,7 +32,7 @@ impl Class {
                 )),
                 Err(reason) => class
                     .problems
-                    .push((file.clone(), format!("{reason} It does not count."))),
+                    .push((file.clone(), format!("{reason} The file was not counted."))),
             }
         }
         sheets.arrange_by(|a, b| (&a.0, &a.1, a.2, a.3).cmp(&(&b.0, &b.1, b.2, b.3)));
@@ -49,7 +49,7 @@ impl Class {
                 }));
                 if place > 0 {
                     let reason = format!(
-                        "It has the same id as {}, but another name. Both count, so check the id before you import the marks.",
+                        "This file has the same student id as {}, but a different name. Both files count, so check the id before you import the marks.",
                         of_id[0].3
                     );
                     class.problems.push((latest.clone(), reason));
@@ -59,7 +59,7 @@ impl Class {
         class
     }
 
-    /// The lessons that most of the students' links named, if any did.
+    /// The lessons that were named in most students' links, if any link named lessons.
     pub fn practical(&self) -> Option<String> {
         let named = self.students.iter().map(|sheet| sheet.practical.clone());
         Some(
@@ -96,7 +96,7 @@ impl Class {
             ],
             rows,
         );
-        // The TSV writer has already disarmed formulas, and replaced any tabs and line ends in a cell.
+        // The TSV writer has already escaped formulas, and replaced any tabs and line ends in a cell.
         let quoted = |cell: &str| match cell.contains([',', ';', '"']) {
             true => format!("\"{}\"", cell.replace('"', "\"\"")),
             false => cell.to_owned(),

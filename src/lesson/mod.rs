@@ -1,4 +1,6 @@
-//! Lessons: guided paths through the page, written as text files. `docs/teaching.md` has the format.
+//! Lessons, which are guided paths through the page, written as text files. Start with [`Step`]. `read.rs`
+//! parses a lesson, [`sheet`] holds one student's answers, and [`class`] holds a class's. `docs/teaching.md`
+//! describes the format.
 //!
 //! ```
 //! let text = "# Counting\n## Guess\nSet: view=otus\nAsk: How many?\nAnswer: {otus}\n";
@@ -19,24 +21,25 @@ mod tests;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Lesson {
     pub title: String,
-    /// For the list of lessons.
+    /// The paragraph that is shown in the list of lessons.
     pub summary: String,
-    /// At least one.
+    /// A lesson has at least one step.
     pub steps: Vec<Step>,
-    /// The mistakes that it can be read in spite of, each with its line.
+    /// Mistakes that did not stop the lesson from being read, each with its line number.
     pub warnings: Vec<String>,
 }
 
-/// One idea and one thing to do. Texts are [prose](crate::plot::prose), a line a paragraph.
+/// One idea and one thing to do. The texts are [prose](crate::plot::prose), in which each line is a
+/// paragraph.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Step {
     pub lines: Lines,
     pub title: String,
     /// The name under which its answers are stored. It is the title, unless the lesson gives another.
     pub id: String,
-    /// Whether its question is marked, and so is no prediction.
+    /// Whether the question is a marked check, rather than a prediction.
     pub is_check: bool,
-    /// Query strings, of which each student gets one on top of `set`.
+    /// Alternative query strings. Each student gets one of them, added to `set`.
     pub cases: Vec<String>,
     /// The query string of the page at the start of the step.
     pub set: String,
@@ -46,20 +49,21 @@ pub struct Step {
     pub say: String,
     pub ask: String,
     pub choices: Vec<Choice>,
-    /// The number that is asked for, and how far off a prediction may be.
+    /// The number that is asked for, and how far off an answer may be.
     pub answer: String,
     pub within: f64,
     /// What the student is to do, and the query string that it leads to.
     pub action: String,
     pub then: String,
-    /// `{values}` by which another change of the keys in `then` does as well.
+    /// `{values}` to compare. If the student changes the keys in `then` differently but these values come out
+    /// the same, the step counts as done.
     pub same: String,
     /// The keys that the text does not depend on.
     pub free: Vec<String>,
     pub why: String,
 }
 
-/// The lines of the file that a step is made of, for the messages about its mistakes.
+/// The lines of the file that make up a step, kept so that an error can name its line.
 #[derive(Clone, Debug, Default)]
 pub struct Lines(Vec<Line>);
 
@@ -71,7 +75,7 @@ struct Line {
     text: String,
 }
 
-/// A step is the same step wherever it is written.
+/// Line numbers are ignored when two steps are compared.
 impl PartialEq for Lines {
     fn eq(&self, _: &Self) -> bool {
         true
@@ -79,8 +83,8 @@ impl PartialEq for Lines {
 }
 
 impl Lines {
-    /// A message that starts with the number of the line at fault. That is the first line that is part of one of
-    /// these `fields`, or of any field if none is given, and that has the `text`. Failing that, it is the step's heading.
+    /// Prefixes `fault` with a line number. That is the first line that contains `text` and belongs to one of
+    /// `fields` (to any field, if `fields` is empty). If no line fits, it is the step's heading.
     pub fn blame(&self, fields: &[&str], text: &str, fault: &str) -> String {
         let own = || {
             self.0
@@ -106,7 +110,7 @@ impl Lines {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Choice {
     pub text: String,
-    /// The condition under which it is right. Without one it is wrong.
+    /// The condition under which this choice is right. A choice without a condition is wrong.
     pub right: String,
 }
 
@@ -122,14 +126,19 @@ impl Step {
             &mut self.why,
         ];
         let choices = self.choices.iter_mut();
-        (own.into_iter()).chain(choices.flat_map(|it| [&mut it.text, &mut it.right]))
+        (own.into_iter()).chain(choices.flat_map(|choice| [&mut choice.text, &mut choice.right]))
     }
 
-    /// What stands between each pair of braces, once each: a name, and then any `key=value`.
+    /// The distinct `{values}` in the step's texts. Each is a name, optionally followed by `key=value`
+    /// settings.
     pub fn values(&self) -> Vec<String> {
         let mut values = Vec::new();
         for text in self.clone().texts() {
-            for (value, _) in text.split('{').skip(1).filter_map(|it| it.split_once('}')) {
+            for (value, _) in text
+                .split('{')
+                .skip(1)
+                .filter_map(|rest| rest.split_once('}'))
+            {
                 if values.iter().all(|known| known != value) {
                     values.push(value.to_owned());
                 }
@@ -173,7 +182,7 @@ impl Step {
         Self { set, ..step }
     }
 
-    /// With each of its [`values`](Self::values) written out. Fails if it then has no right answer.
+    /// The step with its [`values`](Self::values) filled in. Fails if the step then has no right answer.
     pub fn filled(&self, value: &dyn Fn(&str) -> String) -> Result<Self, String> {
         let mut step = self.clone();
         for name in self.values() {
@@ -208,18 +217,18 @@ impl Step {
 
     /// Whether the student is asked to change this key of a filled step.
     pub fn changes(&self, key: &str) -> bool {
-        let mut names = self.then.split('&').filter_map(|it| it.split('=').next());
+        let mut names = self.then.split('&').filter_map(|pair| pair.split('=').next());
         names.any(|name| name.eq_ignore_ascii_case(key))
     }
 
-    /// Whether the text holds for any value of this key. An action with no stated end frees the
-    /// whole view.
+    /// Whether the step's text stays true for any value of this key. If the step has an action but no
+    /// `Then:`, that is so for every key except `view`.
     pub fn leaves_free(&self, key: &str) -> bool {
         let is_open = !self.action.is_empty() && self.then.is_empty();
-        is_open && key != "view" || self.free.iter().any(|it| it == key)
+        is_open && key != "view" || self.free.iter().any(|free| free == key)
     }
 
-    /// A step that starts at `set`, and says only the values of [`same`](Self::same).
+    /// A step that starts at `set` and contains only the values of [`same`](Self::same), for computing them.
     pub fn probe(&self, set: String) -> Self {
         Self {
             set,
@@ -230,20 +239,26 @@ impl Step {
 
     /// The right answer of a filled step, unless its question is an open one.
     pub fn solution(&self) -> Option<&str> {
-        let right = self.choices.iter().find(|it| holds(&it.right) == Ok(true));
-        Some(right.map_or(&self.answer, |choice| &choice.text).as_str()).filter(|it| !it.is_empty())
+        let right = self
+            .choices
+            .iter()
+            .find(|choice| holds(&choice.right) == Ok(true));
+        Some(right.map_or(&self.answer, |choice| &choice.text).as_str())
+            .filter(|text| !text.is_empty())
     }
 
-    /// Whether a filled step takes `given` for right. None if its question is an open one.
+    /// Whether `given` is the right answer to a filled step. Returns `None` for an open question.
     pub fn judge(&self, given: &str) -> Option<bool> {
         self.solution()?;
         let is_near = |(given, answer): (f64, f64)| (given - answer).abs() <= self.within + 1e-9;
-        Some(match self.choices.iter().find(|it| it.text == given) {
-            Some(choice) => holds(&choice.right) == Ok(true),
-            None => as_meant(given, &self.answer)
-                .zip(number(&self.answer))
-                .is_some_and(is_near),
-        })
+        Some(
+            match self.choices.iter().find(|choice| choice.text == given) {
+                Some(choice) => holds(&choice.right) == Ok(true),
+                None => as_meant(given, &self.answer)
+                    .zip(number(&self.answer))
+                    .is_some_and(is_near),
+            },
+        )
     }
 }
 
@@ -287,7 +302,7 @@ pub fn student_key(id: &str) -> String {
     id.to_lowercase().replace(char::is_whitespace, "")
 }
 
-/// Whether a text is probably a lesson, and no file of data.
+/// Whether a text looks like a lesson, rather than a file of data.
 pub fn is_lesson(text: &str) -> bool {
     let mut lines = text
         .trim_start_matches('\u{feff}')
@@ -313,7 +328,7 @@ fn holds(condition: &str) -> Result<bool, String> {
         }
         let signs = [" < ", " <= ", " = ", " != ", " >= ", " > "].into_iter();
         let (sign, (a, b)) = signs
-            .filter_map(|it| Some((it.trim(), part.split_once(it)?)))
+            .filter_map(|sign| Some((sign.trim(), part.split_once(sign)?)))
             .next()?;
         Some(match sign {
             "=" | "!=" => same(a, b) == (sign == "="),
@@ -323,7 +338,7 @@ fn holds(condition: &str) -> Result<bool, String> {
     };
     condition.split(" and ").try_fold(true, |all, part| {
         decide(part).map(|holds| all && holds).ok_or_else(|| {
-            format!("“{part}” is no condition. Write yes, or compare two numbers, as in 4 < 6.")
+            format!("“{part}” is not a condition. Write yes, or compare two numbers, as in 4 < 6.")
         })
     })
 }

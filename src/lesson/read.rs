@@ -1,4 +1,4 @@
-//! The text of a lesson → its steps.
+//! Parses the text of a lesson into its steps.
 
 use std::str::FromStr;
 
@@ -28,11 +28,11 @@ impl Part {
     }
 }
 
-/// The kind of part that a line starts, and the rest of it.
+/// The kind of part that a line starts, and the rest of the line.
 fn opening(line: &str) -> Option<(&'static str, &str)> {
     let heading = ["##", "#"].into_iter();
     if let Some(found) = heading
-        .filter_map(|it| Some((it, line.strip_prefix(it)?)))
+        .filter_map(|mark| Some((mark, line.strip_prefix(mark)?)))
         .next()
     {
         return Some(found);
@@ -40,12 +40,12 @@ fn opening(line: &str) -> Option<(&'static str, &str)> {
     let (name, rest) = line.split_once(':')?;
     let field = FIELDS
         .iter()
-        .find(|it| it.eq_ignore_ascii_case(name.trim_end()))?;
+        .find(|field| field.eq_ignore_ascii_case(name.trim_end()))?;
     Some((field, rest))
 }
 
-/// The field that a line would start, had its colon not been forgotten. Sentences start with these words
-/// too, so the rest of the line must look like that field's content.
+/// Recognises a field whose colon was forgotten. Ordinary sentences start with the same words, so the rest of
+/// the line must also look like that field's content.
 fn without_colon<'a>(line: &'a str, parts: &[Part]) -> Option<(&'static str, &'a str)> {
     let (word, rest) = line
         .split_once(' ')
@@ -86,7 +86,7 @@ fn parts(text: &str, warnings: &mut Vec<String>) -> Result<Vec<Part>, String> {
         let start = opening(&written).or_else(|| {
             let field = without_colon(&written, &parts)?;
             warnings.push(format!(
-                "Line {number}: “{}” lacks its colon, and was read as if it had one.",
+                "Line {number}: “{}” has no colon after it, so a colon was assumed.",
                 words[0]
             ));
             Some(field)
@@ -101,8 +101,8 @@ fn parts(text: &str, warnings: &mut Vec<String>) -> Result<Vec<Part>, String> {
             (Some((kind, rest)), _) => parts.push(part(kind, rest)),
             (None, Some(last)) if is_misspelt(words[0]) && (after_blank || !last.is_prose()) => {
                 return Err(format!(
-                    "Line {number}: “{}” is no field. Use one of {}; or, if it starts a sentence, \
-                     put “Say:” before it.",
+                    "Line {number}: “{}” is not a field. The fields are {}. If this word starts a \
+                     sentence, put “Say:” before it.",
                     words[0],
                     FIELDS.join(", ")
                 ));
@@ -150,15 +150,21 @@ impl FromStr for Lesson {
                 .matches(['{', '}'])
                 .zip(["{", "}"].into_iter().cycle());
             if part.text.matches(['{', '}']).count() % 2 == 1 || braces.any(|(a, b)| a != b) {
-                return Err(part.fault("Its braces do not pair up. Write a value as {otus}."));
+                return Err(part.fault("The braces do not pair up. Write a value as {otus}."));
             }
             match (part.kind, lesson.steps.last_mut()) {
-                _ if part.text.is_empty() => return Err(part.fault("Nothing follows its name.")),
+                _ if part.text.is_empty() => {
+                    return Err(part.fault("This field or heading is empty."));
+                }
                 ("#", None) if lesson.title.is_empty() => lesson.title = part.text,
                 _ if lesson.title.is_empty() => {
                     return Err(part.fault("Start with “# ” and the title."));
                 }
-                ("#", _) => return Err(part.fault("There is a title already. A step has “## ”.")),
+                ("#", _) => {
+                    return Err(
+                        part.fault("The lesson already has a title. Start a step with “## ”.")
+                    );
+                }
                 ("##", _) => lesson.steps.push(Step {
                     lines: Lines([&part.lines[..], &shared_lines].concat()),
                     title: part.text,
@@ -175,7 +181,7 @@ impl FromStr for Lesson {
             }
         }
         if lesson.steps.is_empty() {
-            return Err("It has no step. Start one with “## ” and its title.".to_owned());
+            return Err("The lesson has no steps. Start one with “## ” and its title.".to_owned());
         }
         let mut ids = Vec::new();
         for step in &mut lesson.steps {
@@ -221,7 +227,9 @@ impl Step {
             "id" => once(&mut self.id)?,
             "case" => self.cases.push(query(text)),
             "choice" if text.contains("[[") || text.contains("](") => {
-                return Err("A choice is a button, and can hold no link and no term.");
+                return Err(
+                    "A choice is a button, so it cannot contain a link or a glossary term.",
+                );
             }
             "choice" => self.choices.push(Choice {
                 text: text.clone(),
@@ -231,7 +239,7 @@ impl Step {
                 &mut self
                     .choices
                     .last_mut()
-                    .ok_or("Put it under its choice.")?
+                    .ok_or("Put “Right:” under the choice that it belongs to.")?
                     .right,
             )?,
             "answer" => once(&mut self.answer)?,

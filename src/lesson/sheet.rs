@@ -9,7 +9,7 @@ use super::{Step, as_meant, number, student_key};
 /// Starts the file, and is followed by the version of its format.
 const FIRST_LINE: &str = "OTU Lab answers, version";
 const VERSION: &str = "1";
-/// Shows that the file is whole.
+/// Ends the file, so that a truncated file can be recognised.
 const LAST_LINE: &str = "End of the answers";
 
 /// Where one answer is stored.
@@ -18,7 +18,8 @@ pub struct Slot {
     pub lesson: String,
     /// The [id](Step::id) of the step.
     pub step: String,
-    /// Tells apart the answers to one step: to each wording of a prediction, or by each student to a check.
+    /// Distinguishes several answers to one step. A prediction has one for each wording of its question, and
+    /// a check has one for each student id.
     pub variant: String,
 }
 
@@ -103,7 +104,7 @@ impl Note {
     }
 }
 
-/// All of one student's work. It displays as the text of the file that is handed in.
+/// All of one student's work. Its `Display` text is the file that is handed in.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Sheet {
     pub name: String,
@@ -121,7 +122,7 @@ pub struct Sheet {
 impl Sheet {
     pub const CLOSING_QUESTION: &str = "In your own words: why is a 97% OTU not a species?";
 
-    /// Whether a text starts as such a file does.
+    /// Whether a text starts like a handed-in file.
     pub fn starts(text: &str) -> bool {
         text.trim_start_matches('\u{feff}')
             .trim_start()

@@ -25,8 +25,8 @@ string_enum!(
 );
 
 impl Metric {
-    /// Those that compare OTUs with species and so have an optimum, in the order of the paper's
-    /// Table 1.
+    /// The metrics that compare OTUs with species, and so have a best threshold. They are in the order of the
+    /// paper's Table 1.
     pub const SPECIES: [Self; 4] = [Self::Rr, Self::MccSp, Self::Bij, Self::Nmi];
 
     /// The paper's abbreviation.
@@ -51,17 +51,17 @@ impl Metric {
         }
     }
 
-    /// The question that it answers.
+    /// The question that the metric answers.
     pub fn description(self, rank: Rank) -> String {
         let ranks = rank.plural();
         match self {
             Self::Rr => format!("Are there as many OTUs as {ranks}?"),
-            Self::Nmi => format!("How much does a sequence’s OTU tell about its {rank}?"),
+            Self::Nmi => format!("How much does a sequence’s OTU tell you about its {rank}?"),
             Self::MccSp => {
-                format!("Do two sequences share an OTU just when they are of one {rank}?")
+                format!("Do two sequences share an OTU if, and only if, they belong to the same {rank}?")
             }
-            Self::Bij => format!("What share of {ranks} have exactly one OTU, all to themselves?"),
-            Self::MccSw => "Do two sequences share an OTU just when they are close?".to_owned(),
+            Self::Bij => format!("What fraction of {ranks} have exactly one OTU to themselves?"),
+            Self::MccSw => "Do two sequences share an OTU if, and only if, their identity reaches the threshold?".to_owned(),
         }
     }
 }

@@ -1,4 +1,5 @@
-//! OTUs and species → scores.
+//! Scores a clustering against the known species, with the paper's metrics. Start with [`Scores`]. `truth.rs`
+//! does the counting.
 
 mod metric;
 mod scores;

@@ -9,14 +9,14 @@ use crate::{
     table::{Cell, Table},
 };
 
-/// How good one clustering is.
+/// Every score of one clustering.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Scores {
     /// All OTUs, labelled or not.
     pub otus: u32,
-    /// How they match the species, if any are known.
+    /// How well the OTUs match the species, if any species are known.
     pub species: Option<Agreement>,
-    /// The matrix behind MCC_SW.
+    /// The confusion matrix behind MCC_SW.
     pub close: Confusion,
 }
 
@@ -48,14 +48,16 @@ impl Scores {
 
     /// The matrices behind MCC_SW and, if species are known, MCC_sp.
     pub fn matrices(&self) -> Vec<(Metric, Confusion)> {
-        let species = self.species.map(|it| (Metric::MccSp, it.pairs));
+        let species = self
+            .species
+            .map(|agreement| (Metric::MccSp, agreement.pairs));
         [(Metric::MccSw, self.close)]
             .into_iter()
             .chain(species)
             .collect()
     }
 
-    /// `metric tp fp fn tn mcc`, a row a matrix.
+    /// A table with the columns `metric tp fp fn tn mcc`, and a row for each matrix.
     pub fn confusion(&self) -> Table {
         let rows = self.matrices().into_iter().map(|(metric, pairs)| {
             [

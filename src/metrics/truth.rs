@@ -15,7 +15,7 @@ pub struct Agreement {
     pub species: u32,
     /// OTUs with a labelled record.
     pub otus: u32,
-    /// Species that fill exactly one OTU and share it with no other.
+    /// The number of species that are in exactly one OTU and share it with no other species.
     pub matched: u32,
     /// Normalised mutual information, unless there is one species in one OTU.
     pub nmi: Option<f64>,
@@ -29,7 +29,7 @@ impl Agreement {
         f64::from(self.species.min(self.otus)) / f64::from(self.species.max(self.otus))
     }
 
-    /// The share of species that match one OTU.
+    /// The bijection score, which is the fraction of species that match one OTU.
     pub fn bij(&self) -> f64 {
         f64::from(self.matched) / f64::from(self.species)
     }
@@ -54,13 +54,15 @@ pub struct Truth {
     species: u32,
     records: u32,
     conspecific: u64,
-    /// n·ln n for each count. It is in fixed point, so that the order of a sum cannot matter.
+    /// n·ln n for each count. The values are in fixed point, so that a sum does not depend on the order of
+    /// its terms.
     n_ln_n: Vec<i64>,
     species_entropy: i64,
 }
 
 impl Truth {
-    /// From the sequence and the species of each labelled record, among `sequences` sequences.
+    /// `records` gives the sequence and the species of each labelled record. `sequences` is the number of
+    /// distinct sequences.
     pub fn new(sequences: usize, records: impl IntoIterator<Item = (u32, u32)>) -> Self {
         let mut records: Vec<u64> = (records.into_iter())
             .map(|(sequence, species)| u64::from(species) << 32 | u64::from(sequence))
@@ -102,7 +104,7 @@ impl Truth {
         self.species
     }
 
-    /// A number above that of every species.
+    /// An upper bound on the species' indices, for sizing a table by species.
     pub fn species_bound(&self) -> usize {
         (self.shares.last()).map_or(0, |share| share.species as usize + 1)
     }
@@ -150,7 +152,7 @@ impl Truth {
             alike: self.conspecific,
             ..Confusion::default()
         };
-        // Entropies are times the number of records, which cancels.
+        // The entropies are scaled by the number of records, which cancels in their ratio.
         let mut otu_entropy = self.n_ln_n[self.records as usize];
         let mut joint_entropy = otu_entropy;
         for &total in &totals {

@@ -1,4 +1,4 @@
-//! Axes: from values to pixels, with round ticks.
+//! Axes, which map values to pixels and choose round ticks.
 
 use super::words;
 
@@ -17,7 +17,7 @@ enum Ticks {
     Round,
     Whole,
     Powers,
-    NamedSequence(Vec<(f64, String)>),
+    Named(Vec<(f64, String)>),
 }
 
 impl Axis {
@@ -51,7 +51,7 @@ impl Axis {
         Self::linear(label, 0.0, (most / step).ceil().max(1.0) * step).whole()
     }
 
-    /// Powers of ten up to at least `most`. It starts under 1, so that a bar of 1 shows.
+    /// Powers of ten up to at least `most`. The axis starts below 1, so that a bar of height 1 is visible.
     pub fn logarithmic(label: &str, most: f64) -> Self {
         Self {
             ticks: Ticks::Powers,
@@ -82,7 +82,7 @@ impl Axis {
     /// With these ticks instead of round ones.
     pub fn named(self, ticks: Vec<(f64, String)>) -> Self {
         Self {
-            ticks: Ticks::NamedSequence(ticks),
+            ticks: Ticks::Named(ticks),
             ..self
         }
     }
@@ -103,11 +103,11 @@ impl Axis {
         }
     }
 
-    /// About `wanted` values with their labels, at most.
+    /// At most about `wanted` ticks, each with its label.
     pub fn ticks(&self, wanted: f64) -> Vec<(f64, String)> {
         let step = round_step((self.high - self.low) / wanted.max(2.0));
         let step = match &self.ticks {
-            Ticks::NamedSequence(ticks) => return ticks.clone(),
+            Ticks::Named(ticks) => return ticks.clone(),
             Ticks::Powers => {
                 let last = self.high.log10().round() as u32;
                 let every = (f64::from(last) / wanted.max(2.0)).ceil() as usize;

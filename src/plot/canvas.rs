@@ -7,7 +7,7 @@ use super::{Attributes, Font, Ink, Markup, Select, Stroke, Style};
 /// The distance between two lines of one label.
 pub(super) const LINE: f64 = 15.0;
 
-/// A place: across, then down.
+/// A position as (x, y).
 pub type Point = (f64, f64);
 
 /// What a mark says on hover and focus, and what a click on it selects.
@@ -19,7 +19,6 @@ pub struct Hint {
 }
 
 impl Hint {
-    /// Says `text`.
     pub fn new(text: impl Into<String>) -> Self {
         Self {
             text: text.into(),
@@ -41,9 +40,10 @@ impl Hint {
 pub struct Canvas {
     pub(super) markup: Markup,
     width: f64,
-    /// On the page, colours follow the theme and marks have hints. Drawing programs read neither.
+    /// Whether the drawing is for the page, where colours follow the theme and marks have hints. Drawing
+    /// programs support neither.
     live: bool,
-    /// Whether the unseen marks are drawn.
+    /// Whether the invisible hover and click targets are drawn.
     pub(crate) targets: bool,
 }
 
@@ -57,7 +57,7 @@ impl Canvas {
         }
     }
 
-    /// The room across.
+    /// The available width.
     pub fn width(&self) -> f64 {
         self.width
     }
@@ -73,14 +73,14 @@ impl Canvas {
         height
     }
 
-    /// Makes all that `draw` draws one mark, which pointer and keyboard can reach.
+    /// Groups everything that `draw` draws into one mark, which the pointer and the keyboard can reach.
     pub fn mark(&mut self, hint: &Hint, draw: impl FnOnce(&mut Self)) {
         self.open_mark(hint);
         draw(self);
         self.markup.close("g");
     }
 
-    /// An unseen mark between two corners, which is shaded while it is pointed at.
+    /// An invisible target between two corners, which is shaded while the pointer is over it.
     pub fn target(&mut self, from: Point, to: Point, hint: &Hint) {
         if self.targets {
             let mut look: Vec<(_, &dyn Display)> =
@@ -104,9 +104,12 @@ impl Canvas {
         self.lines(&[points], stroke);
     }
 
-    /// Many lines as one element, which a browser draws far sooner than one each.
+    /// Draws many lines as one element, which a browser renders much faster than separate elements.
     pub fn lines(&mut self, lines: &[&[Point]], stroke: Stroke) {
-        let path: String = lines.iter().map(|it| format!("M{}", Points(it))).collect();
+        let path: String = lines
+            .iter()
+            .map(|line| format!("M{}", Points(line)))
+            .collect();
         let attributes: &Attributes = &[
             ("d", &path),
             ("fill", &"none"),
@@ -170,7 +173,12 @@ impl Canvas {
             }
             corners => {
                 let steps: Vec<_> = (corners.windows(2))
-                    .map(|it| ((it[1].0 - it[0].0) * radius, (it[1].1 - it[0].1) * radius))
+                    .map(|edge| {
+                        (
+                            (edge[1].0 - edge[0].0) * radius,
+                            (edge[1].1 - edge[0].1) * radius,
+                        )
+                    })
                     .collect();
                 (corners[0], format!("l{}Z", Points(&steps)))
             }
@@ -184,8 +192,8 @@ impl Canvas {
             .empty("path", &[("d", &path), ("fill", &self.paint(style.ink))]);
     }
 
-    /// One line of text, whose middle is at the height of the point. It moves aside, and at worst is
-    /// cut short, to stay in the panel.
+    /// Draws one line of text, vertically centred on the point. The text is shifted, or at worst shortened,
+    /// to stay inside the panel.
     pub fn text(&mut self, (x, y): Point, text: &str, font: Font) {
         let text = font.fit(text, self.width);
         self.write((self.place(x, &text, font), y), &text, font);
@@ -296,7 +304,7 @@ impl Canvas {
     }
 }
 
-/// Adds a shape to the batch of those with its look, which is then drawn as one element.
+/// Adds a shape to the batch of shapes with the same look. Each batch is later drawn as one element.
 pub(crate) fn batch<L: PartialEq, S>(batches: &mut Vec<(L, Vec<S>)>, look: L, shape: S) {
     match batches.iter_mut().find(|batch| batch.0 == look) {
         Some(batch) => batch.1.push(shape),

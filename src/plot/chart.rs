@@ -10,15 +10,15 @@ pub struct Chart {
     pub x: Axis,
     pub y: Axis,
     pub layers: Vec<Layer>,
-    /// Upright reference lines, labelled above the chart.
+    /// Vertical reference lines, labelled above the chart.
     pub rules: Vec<Rule>,
-    /// Level reference lines, labelled inside it.
+    /// Horizontal reference lines, labelled inside the chart.
     pub levels: Vec<Rule>,
     /// By rising x, what the chart says when the pointer is anywhere near that x.
     pub columns: Vec<(f64, Hint)>,
-    /// The height between the axes, where the usual one, which follows the width, does not suit.
+    /// The height of the plot area. By default it follows from the width.
     pub height: Option<f64>,
-    /// The least room for the upright axis’s tick labels. Charts with the same room line up.
+    /// The least width for the y axis's tick labels. Charts with the same value line up.
     pub tick_room: f64,
 }
 
@@ -37,7 +37,7 @@ impl Chart {
         }
     }
 
-    /// This chart over a low panel of counts, with whose level axis it lines up.
+    /// Places this chart above a short panel of counts, with a shared x axis.
     pub fn over(mut self, mut below: Self) -> Box<dyn Drawing> {
         below.height = Some(80.0);
         // The legend belongs under both panels.
@@ -58,7 +58,7 @@ impl Chart {
         })
     }
 
-    /// Draws grid, ticks and label of the upright axis, and returns where the plot may start.
+    /// Draws the grid, ticks and label of the y axis, and returns the left edge of the plot area.
     fn draw_y_axis(&self, canvas: &mut Canvas, y: Scale, right: f64) -> f64 {
         let ticks = self.y.ticks((y.start - y.end) / 34.0);
         let widest = Font::SMALL.widest(ticks.iter().map(|tick| &tick.1));
@@ -136,7 +136,7 @@ impl Drawing for Chart {
 }
 
 impl Canvas {
-    /// A level axis at the height `top`, with ticks and label beneath. Returns where it ends.
+    /// Draws an x axis at the height `top`, with ticks and a label beneath. Returns the bottom of the label.
     pub fn x_axis(&mut self, axis: &Axis, scale: Scale, top: f64) -> f64 {
         let stroke = Stroke::solid(Ink::Muted, 1.0);
         self.line(&[(scale.start, top), (scale.end, top)], stroke);

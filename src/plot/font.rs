@@ -63,8 +63,8 @@ impl Font {
         }
     }
 
-    /// The most that `text` takes in DejaVu Sans, Liberation Sans or Noto Sans. The reader's font is
-    /// not known, and few are wider than DejaVu.
+    /// An upper bound on the width of `text` in DejaVu Sans, Liberation Sans or Noto Sans. The reader's font
+    /// is unknown, but few fonts are wider than DejaVu.
     pub fn width(self, text: &str) -> f64 {
         // In ems: regular or italic, then bold.
         let ems = text.chars().map(|letter| match letter {
@@ -79,7 +79,9 @@ impl Font {
             '%' | '@' | '…' | '—' | 'm' | 'M' | 'W' | '\u{2e80}'.. => [1.0, 1.11],
             _ => [0.84, 0.93],
         });
-        ems.map(|it| it[usize::from(self.bold)]).sum::<f64>() * self.size
+        ems.map(|widths| widths[usize::from(self.bold)])
+            .sum::<f64>()
+            * self.size
     }
 
     /// The width of the widest of `texts`.
@@ -90,7 +92,7 @@ impl Font {
 
     /// `text`, cut short with an ellipsis if it is wider than `room`.
     pub fn fit(self, text: &str, room: f64) -> String {
-        // Room that was measured from the text itself may be a rounding error short.
+        // If `room` was measured from this same text, it may be too small by a rounding error.
         if self.width(text) <= room + 1e-6 {
             return text.to_owned();
         }
@@ -102,21 +104,21 @@ impl Font {
         kept.chain(['…']).collect()
     }
 
-    /// Each of `labels` in its room, so that those that differ still do. One whose start could be
-    /// another's keeps the place where they part instead. If even that is shared, it is numbered.
+    /// Shortens each label to its room, while keeping different labels different. If two labels start alike,
+    /// the part where they differ is kept. If they still look the same, they are numbered.
     pub fn fit_apart(self, labels: &[(&str, f64)]) -> Vec<String> {
         let shorten = |&(label, room): &(&str, f64)| {
             let cut = self.fit(label, room);
             let start = cut.strip_suffix('…').unwrap_or(&cut);
-            let rivals = (labels.iter().map(|it| it.0))
+            let rivals = (labels.iter().map(|&(other, _)| other))
                 .filter(|other| cut != label && *other != label && other.starts_with(start));
             let Some(shared) = rivals.map(|other| shared_start(label, other)).min() else {
                 return cut;
             };
             let head = self.fit(&label[..shared], room / 3.0);
             let room = room - self.width(&head);
-            // The whole end if it fits; otherwise from a little before the difference.
-            let starts = label[..shared].char_indices().map(|it| it.0);
+            // Keep the whole end if it fits, and otherwise start a little before the difference.
+            let starts = label[..shared].char_indices().map(|(at, _)| at);
             let from = (starts.clone().find(|&at| self.width(&label[at..]) <= room))
                 .or(starts.rev().nth(1))
                 .unwrap_or(shared);

@@ -1,4 +1,4 @@
-//! Tables → HTML.
+//! Writes tables as HTML.
 
 use super::{Markup, Select, words};
 use crate::table::{Cell, Table};

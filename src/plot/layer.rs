@@ -9,7 +9,7 @@ pub struct Layer {
     pub name: String,
     pub style: Style,
     pub shape: Shape,
-    /// Whether it stands out, and lies over the others.
+    /// Whether the series is emphasised, and drawn over the others.
     pub strong: bool,
 }
 
@@ -54,7 +54,7 @@ impl Bar {
 }
 
 impl Layer {
-    /// A series like any other.
+    /// A series without emphasis.
     pub fn new(name: &str, style: impl Into<Style>, shape: Shape) -> Self {
         Self {
             name: name.to_owned(),
@@ -64,7 +64,6 @@ impl Layer {
         }
     }
 
-    /// Standing out, or not.
     pub fn strong(self, strong: bool) -> Self {
         Self { strong, ..self }
     }
@@ -117,13 +116,13 @@ impl Layer {
                 }
             }
             Shape::Threads(threads) => {
-                // Along a level stretch only the ends matter.
+                // Only the ends of a horizontal stretch need to be drawn.
                 let corners = |thread: &Vec<Point>| {
                     let is_level = |at: usize| {
                         at > 0
-                            && thread
-                                .get(at + 1)
-                                .is_some_and(|it| it.1 == thread[at].1 && it.1 == thread[at - 1].1)
+                            && thread.get(at + 1).is_some_and(|next| {
+                                next.1 == thread[at].1 && next.1 == thread[at - 1].1
+                            })
                     };
                     Vec::from_iter(
                         (0..thread.len())

@@ -17,7 +17,7 @@ pub struct Marks {
     pub threshold: Threshold,
     /// The algorithm whose line stands out.
     pub method: Method,
-    /// Whether the other algorithms' lines are left out.
+    /// Whether only the chosen algorithm's line is drawn.
     pub alone: bool,
     pub best: Option<Best>,
     /// Whether the sequences are whole genes, to which the 98.65% of Kim et al. applies.
@@ -27,13 +27,13 @@ pub struct Marks {
 /// The threshold that matches species best, with any that tie with it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Best {
-    /// The one to use. At 100% the advice is to leave sequences unclustered.
+    /// The threshold to use. At 100%, the recommendation is to leave sequences unclustered.
     pub threshold: Threshold,
-    /// All from here up to `threshold` do as well.
+    /// Every threshold from here up to `threshold` does equally well.
     pub lowest: Threshold,
-    /// Whether a threshold under the floor, which was not tried, may do as well or better.
+    /// Whether a threshold below the minimum identity, which was not tried, might do as well or better.
     pub at_floor: bool,
-    /// Whether it follows from estimated probabilities, since the data has no species.
+    /// Whether this is a recommendation from estimated probabilities, because the data has no known species.
     pub is_advised: bool,
 }
 
@@ -48,7 +48,7 @@ impl Best {
         }
     }
 
-    /// Whether a threshold does as well.
+    /// Whether a threshold ties with the best.
     pub fn holds(self, threshold: Threshold) -> bool {
         (self.lowest..=self.threshold).contains(&threshold)
     }
@@ -107,7 +107,10 @@ impl Marks {
             rule.stroke = Stroke::solid(Ink::Accent, 2.0);
         }
         if self.full_length {
-            rules.push(Rule::new(KIM, format!("Kim {KIM}%")).stroked(Stroke::dotted(Ink::Muted)));
+            rules.push(
+                Rule::new(KIM, format!("species cut-off {KIM}%"))
+                    .stroked(Stroke::dotted(Ink::Muted)),
+            );
         }
         rules
     }
@@ -170,7 +173,7 @@ pub struct Line {
     pub name: String,
     pub style: Style,
     pub strong: bool,
-    /// A value a threshold, from the floor up.
+    /// One value for each threshold, from the minimum identity up.
     pub values: Vec<Option<f64>>,
 }
 

@@ -45,7 +45,7 @@ impl Markup {
         self.element("a", &[own, attributes].concat(), text)
     }
 
-    /// Text, whoever wrote it.
+    /// Writes text, escaped.
     pub fn text(&mut self, text: &str) -> &mut Self {
         self.escape(&text);
         self

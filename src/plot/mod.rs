@@ -1,7 +1,8 @@
-//! The toolkit that draws figures as SVG, and the HTML around them.
+//! The toolkit that draws figures as SVG, and writes the HTML around them. Start with [`Figure`] and
+//! [`Chart`].
 //!
-//! A [`Figure`] is data. It is laid out for the width at which it will be seen, so its text has
-//! one size on a phone and in print. The page, its downloads and the report all draw from here.
+//! A [`Figure`] is laid out for the width at which it will be seen, so its text has the same size on a phone
+//! and in print. The page, its downloads and the report all use this toolkit.
 
 mod axis;
 mod canvas;
@@ -64,7 +65,8 @@ impl Figure {
         self.inline(Canvas::new(width, true))
     }
 
-    /// The same to the eye, but without the unseen marks, and so quicker to show.
+    /// Looks the same as [`inline_svg`](Self::inline_svg), but omits the invisible targets and so renders
+    /// faster.
     pub fn preview_svg(&self, width: f64) -> String {
         let mut canvas = Canvas::new(width, true);
         canvas.targets = false;

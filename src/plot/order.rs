@@ -1,8 +1,8 @@
-//! The order in which a figure draws.
+//! A stable sort for the items of a figure.
 
 use crate::Arrange;
 
-/// `items` by rising `key`, and else as they were.
+/// Sorts a copy of `items` by rising `key`. Equal items keep their order.
 pub(crate) fn sorted<T: Copy, K: Ord>(items: &[T], key: impl Fn(T) -> K) -> Vec<T> {
     let mut items = items.to_vec();
     items.arrange_by_key(|&item| key(item));

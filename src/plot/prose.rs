@@ -1,8 +1,8 @@
-//! Sentences with a little markup → HTML.
+//! Turns sentences with a little markup into HTML.
 //!
 //! | Written | Shown |
 //! |---|---|
-//! | `**bold**`, `*italic*`, `` `code` `` | so |
+//! | `**bold**`, `*italic*`, `` `code` `` | bold, italics, code |
 //! | `[[OTU]]`, `[[OTU\|clusters]]` | a word that the glossary explains |
 //! | `[text](?view=otus&threshold=99)` | a link that changes those keys of the address |
 //! | `[text](https://…)` | a link to another site |
@@ -12,7 +12,7 @@
 
 use super::Markup;
 
-/// `text` with its markup disarmed, for putting a user's words into a sentence.
+/// Escapes the markup in `text`, so that a user's words can go into a sentence.
 pub fn literal(text: &str) -> String {
     let mut escaped = String::new();
     for letter in text.chars() {
@@ -111,7 +111,7 @@ impl Markup {
     }
 }
 
-/// What stands between `open`, at the very start, and the first unescaped `close`; and the rest.
+/// If `text` starts with `open`, returns the text up to the first unescaped `close`, and the rest.
 fn between<'a>(text: &'a str, open: &str, close: &str) -> Option<(&'a str, &'a str)> {
     let text = text.strip_prefix(open)?;
     let mut letters = text.char_indices();

@@ -44,7 +44,7 @@ impl Rule {
 }
 
 impl Canvas {
-    /// The height that the labels of upright `rules` need. Moving a rule does not change it.
+    /// The height that the labels of vertical `rules` need. It does not depend on the rules' positions.
     pub fn rule_labels_height(&self, rules: &[Rule]) -> f64 {
         if rules.is_empty() {
             LEADER
@@ -53,7 +53,7 @@ impl Canvas {
         }
     }
 
-    /// Upright `rules` from `top` to `bottom`, with their labels above `top`.
+    /// Draws vertical `rules` from `top` to `bottom`, with their labels above `top`.
     pub fn rules(&mut self, rules: &[Rule], scale: Scale, top: f64, bottom: f64) {
         let mut order: Vec<&Rule> = Vec::new();
         for rule in rules {
@@ -103,7 +103,7 @@ impl Canvas {
 
 /// Centres for labels, given in order as (wanted centre, size), so that none overlap or pass `end`.
 pub fn spread(labels: &[(f64, f64)], end: f64) -> Vec<f64> {
-    // Labels that touch form a run, which sits at the mean of where its members want it.
+    // Labels that touch form a run. A run is placed at the mean of its members' wanted positions.
     struct Run {
         wanted_starts: f64,
         members: usize,

@@ -1,4 +1,4 @@
-//! Colours, markers and strokes. The page's style sheet holds the dark twin of each colour.
+//! Colours, markers and strokes. The page's style sheet has each colour's dark-mode version.
 
 /// A colour. Those of series follow Okabe and Ito, darkened to a contrast of 3:1 on white.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

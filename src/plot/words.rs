@@ -1,4 +1,4 @@
-//! Numbers and names as a reader wants them.
+//! Formats numbers and names for sentences and labels.
 
 pub use crate::words::{count, counted, identity, listed, percent, threshold};
 use crate::{Rank, cluster::Method};
@@ -33,7 +33,7 @@ pub fn algorithm(method: Method) -> String {
     }
 }
 
-/// That name in [prose](super::prose), where the glossary explains it.
+/// The algorithm's name in [prose](super::prose), linked to the glossary.
 pub fn algorithm_term(method: Method) -> String {
     let term = if method == Method::Conspecific {
         "species-level OTU"

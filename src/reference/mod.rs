@@ -34,14 +34,14 @@ use crate::{
     sequence::Sequence,
 };
 
-/// How many namings are remembered before all are forgotten.
+/// The cache of named sequences is emptied when it grows past this size.
 const REMEMBERED: usize = 100_000;
 
 /// A gene of the reference.
 #[derive(Debug)]
 pub struct Strain {
     header: String,
-    /// Read from the header when it is first needed: most genes are never a hit.
+    /// Parsed from the header on first use, because most genes are never a hit.
     taxonomy: OnceLock<Taxonomy>,
     /// See [`Reference::is_stray`].
     is_stray: OnceLock<bool>,
@@ -57,12 +57,12 @@ impl Strain {
             .get_or_init(|| Taxonomy::of_sintax(&self.header))
     }
 
-    /// Whether it is a type strain's gene, as far as its header says.
+    /// Whether the gene comes from a type strain, according to its header.
     pub fn is_type(&self) -> bool {
         !self.header.contains(";not_a_type_strain")
     }
 
-    /// Its species, or the kind of organelle that it is.
+    /// The name of the species, or the kind of organelle.
     pub fn name(&self) -> &str {
         self.taxonomy().lowest().unwrap_or("Organelle")
     }
@@ -88,7 +88,7 @@ impl Reference {
         }
     }
 
-    /// That of [`EXAMPLE`](Self::EXAMPLE), which is read once.
+    /// Loads the built-in reference from [`EXAMPLE`](Self::EXAMPLE), and caches it.
     pub fn built_in(
         store: &dyn Store,
         cache: &Cache,
@@ -104,8 +104,8 @@ impl Reference {
         })
     }
 
-    /// From files with SINTAX headers. They need no plan and no preparing, which would take longer than
-    /// a search.
+    /// Reads files with SINTAX headers. This skips the reading plan and the preparation, which would take
+    /// longer than a search.
     fn of_files(sources: &[Source], limits: &Limits) -> Result<Self> {
         let mut genes = Vec::new();
         for file in unpack_all(sources, limits)? {
@@ -126,45 +126,50 @@ impl Reference {
         genes.into_iter().collect::<Result<_>>().map(Self::new)
     }
 
-    /// From the records of a dataset that have a species, or are organelles.
+    /// Makes a reference from a dataset's records that have a species name or are organelles.
     pub fn of(dataset: &Dataset) -> Result<Self> {
-        let has_species = |it: &Taxonomy| it.name(Rank::Species).is_some();
-        if dataset.pairs.is_some() || !dataset.members.iter().any(|it| has_species(&it.taxonomy)) {
+        let has_species = |taxonomy: &Taxonomy| taxonomy.name(Rank::Species).is_some();
+        if dataset.pairs.is_some()
+            || !dataset
+                .members
+                .iter()
+                .any(|member| has_species(&member.taxonomy))
+        {
             return Err(Error::unsuitable(
-                "It has no sequences with the names of species. Give a FASTA file with headers such as \
+                "None of its sequences has a species name. Give a FASTA file with headers such as \
                  “>id Bacillus subtilis”, or with a table of names.",
             ));
         }
         let named = (dataset.members.iter())
-            .filter(|it| has_species(&it.taxonomy) || it.taxonomy.is_organelle());
-        let genes = named.map(|it| {
+            .filter(|member| has_species(&member.taxonomy) || member.taxonomy.is_organelle());
+        let genes = named.map(|member| {
             let strain = Strain {
-                header: it.id.clone(),
-                taxonomy: it.taxonomy.clone().into(),
+                header: member.id.clone(),
+                taxonomy: member.taxonomy.clone().into(),
                 is_stray: OnceLock::new(),
             };
-            (strain, dataset.sequences[it.sequence as usize].clone())
+            (strain, dataset.sequences[member.sequence as usize].clone())
         });
         Ok(Self::new(genes.unzip()))
     }
 
-    /// How many genes it has.
+    /// The number of genes in the reference.
     pub fn genes(&self) -> usize {
         self.strains.len()
     }
 
-    /// How many species of a taxon it has.
+    /// The number of species that the reference has in a taxon.
     pub fn species_of(&self, taxon: &str) -> usize {
         let all = self
             .strains
             .iter()
-            .filter(|it| it.header.contains(taxon))
+            .filter(|strain| strain.header.contains(taxon))
             .map(Strain::taxonomy);
-        let own = all.filter(|it| it.lineage().any(|(_, name)| name == taxon));
-        FxHashSet::from_iter(own.filter_map(|it| it.name(Rank::Species))).len()
+        let own = all.filter(|taxonomy| taxonomy.lineage().any(|(_, name)| name == taxon));
+        FxHashSet::from_iter(own.filter_map(|taxonomy| taxonomy.name(Rank::Species))).len()
     }
 
-    /// About the memory that it takes.
+    /// The approximate size in memory.
     pub fn bytes(&self) -> u64 {
         (0..self.strains.len() as u32)
             .map(|at| 400 + 5 * self.library.get(at).len() as u64 / 4)
@@ -183,7 +188,11 @@ impl Reference {
         progress: &dyn Progress,
     ) -> Result<Vec<Arc<Naming>>> {
         let known = || self.namings.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut namings = Vec::from_iter(sequences.iter().map(|it| known().get(it).cloned()));
+        let mut namings = Vec::from_iter(
+            sequences
+                .iter()
+                .map(|sequence| known().get(sequence).cloned()),
+        );
         let open = Vec::from_iter((0..sequences.len()).filter(|&at| namings[at].is_none()));
         if !open.is_empty() {
             progress.begin(Stage::Naming, open.len() as u64);
@@ -191,7 +200,7 @@ impl Reference {
         let queries: Vec<_> = open.iter().par_map(|&at| oriented(&sequences[at]));
         let name = |hits: Vec<Hit>| Arc::new(Naming::new(&hits, self));
         let (joined, whole): (Vec<&Sequence>, Vec<&Sequence>) =
-            queries.iter().partition(|it| it.spacer().is_some());
+            queries.iter().partition(|query| query.spacer().is_some());
         let mut of_whole = (self.library)
             .best(&whole, Naming::REACH, progress, name)?
             .into_iter();
@@ -199,8 +208,8 @@ impl Reference {
             .iter()
             .par_map(|query| name(self.hits_of_mates(query)));
         let mut of_joined = of_joined.into_iter();
-        let found = queries.iter().filter_map(|it| {
-            if it.spacer().is_some() {
+        let found = queries.iter().filter_map(|query| {
+            if query.spacer().is_some() {
                 of_joined.next()
             } else {
                 of_whole.next()
@@ -217,7 +226,8 @@ impl Reference {
         Ok(namings.into_iter().flatten().collect())
     }
 
-    /// The best hits of two mates with a [spacer](Sequence::spacer) between them, among the genes that are like either mate.
+    /// Finds the best hits of a read pair that is joined by a [spacer](Sequence::spacer). The candidates are
+    /// the genes that resemble either read.
     fn hits_of_mates(&self, joined: &Sequence) -> Vec<Hit> {
         let spacer = joined.spacer().unwrap_or_default();
         let mates = [
@@ -244,18 +254,19 @@ impl Reference {
         hits
     }
 
-    /// Whether a gene seems to be filed under the wrong genus: it is within 98.65% of three or more genes
-    /// of other species, and they all belong to another genus.
+    /// Whether a gene seems to be filed under the wrong genus. That is so if it is at least 98.65% identical
+    /// to three or more genes of other species, and all of them belong to other genera.
     fn is_stray(&self, gene: u32) -> bool {
         let (strain, sequence) = self.strain(gene);
         if let Some(&known) = strain.is_stray.get() {
             return known;
         }
-        // Found outside the cell, because a thread that takes other work during the search must not wait on it.
+        // Search before entering the `OnceLock`. Rayon may give this thread other work during the search, and
+        // that work would deadlock on the same lock.
         let hits = self.library.likely(&[sequence], 12).concat();
         let close = hits
             .iter()
-            .filter(|hit| naming::bears(hit.identity, Rank::Species));
+            .filter(|hit| naming::supports(hit.identity, Rank::Species));
         let others = close
             .map(|hit| self.strain(hit.reference).0)
             .filter(|other| other.name() != strain.name());
@@ -265,7 +276,7 @@ impl Reference {
         })
     }
 
-    /// For each sequence of the plus strand, a few genes that are like it.
+    /// Finds a few similar genes for each sequence, which must be on the plus strand.
     pub fn likely(&self, sequences: &[&Sequence]) -> Vec<Vec<u32>> {
         let genes = |hits: Vec<Hit>| hits.iter().map(|hit| hit.reference).collect();
         self.library
@@ -275,7 +286,8 @@ impl Reference {
             .collect()
     }
 
-    /// The genes to show beside a sequence: the best of each of `count` species, its candidates first.
+    /// The genes to show beside a sequence: the best gene of each of `count` species, starting with the
+    /// sequence's candidate species.
     pub fn relatives(&self, sequence: &Sequence, naming: &Naming, count: usize) -> Vec<u32> {
         let likely = self
             .library
@@ -287,7 +299,7 @@ impl Reference {
             .strains
             .iter()
             .copied()
-            .chain(likely.map(|it| it.reference))
+            .chain(likely.map(|hit| hit.reference))
         {
             let name = |at: u32| self.strains[at as usize].name();
             if relatives.len() < count && relatives.iter().all(|&other| name(other) != name(at)) {
@@ -298,7 +310,7 @@ impl Reference {
     }
 }
 
-/// A 16S sequence on the plus strand, as the reference is.
+/// Puts a 16S sequence on the plus strand, which is the strand of the reference.
 pub fn oriented(sequence: &Sequence) -> Sequence {
     match Placement::of(sequence.bases()) {
         Some(placement) if placement.reversed => sequence.reverse_complement(),

@@ -1,14 +1,16 @@
 //! The logistic regression that turns the terms of a pair into a probability.
 //!
-//! `scripts/model/fit.py` writes its table. A row is a term or a product of terms, with its coefficient in
-//! each of the [`FITS`]. The row of a single term also has its highest and its mean value in the fit.
+//! `scripts/model/fit.py` writes the table of coefficients. Each row is a term or a product of terms, with
+//! its coefficient in each of the [`FITS`]. The row of a single term also gives the term's mean and highest
+//! value in the training data.
 
 use std::sync::LazyLock;
 
 use super::terms::{Evidence, TERMS, Terms};
 use crate::settings::Sampling;
 
-/// The fit to all communities, and then ten that each favour one kind of community.
+/// The number of fits. The first uses all communities, and each of the other ten favours one kind of
+/// community.
 pub(super) const FITS: usize = 11;
 
 /// The fit for one way of sampling and one length of sequence.
@@ -53,8 +55,8 @@ static MODELS: LazyLock<Vec<Model>> = LazyLock::new(|| {
     lines.chunk_by(|a, b| a[..2] == b[..2]).map(model).collect()
 });
 
-/// The logit of the probability by each fit. Lengths between V4 and the whole gene mix those two models.
-/// The terms of any `ignored` evidence get their typical values.
+/// The logit of the probability under each fit. For a length between V4 and the whole gene, the two models
+/// are mixed. The terms of any `ignored` evidence are set to their typical values.
 pub(super) fn logits(
     terms: &Terms,
     sampling: Sampling,
@@ -71,7 +73,8 @@ pub(super) fn logits(
         .into_iter()
         .filter(|mix| mix.1 > 0.0)
     {
-        // The probability must go on falling with the distance, but other terms stop where the fit's data did.
+        // The probability must keep falling with distance. The other terms are capped at the highest value in
+        // the training data.
         let values: [f64; TERMS.len()] = std::array::from_fn(|at| match TERMS[at].1 {
             Evidence::Identity => terms.0[at],
             evidence if Some(evidence) == ignored => model.typical.0[at],

@@ -1,4 +1,4 @@
-//! What the best hits of a sequence allow one to call it.
+//! Decides how precisely a sequence can be named from its best hits.
 
 use std::{cmp::Reverse, sync::LazyLock};
 
@@ -17,8 +17,8 @@ use crate::{
 /// al. (2014), and for species Kim et al. (2014).
 const NEEDED: [u64; Rank::ALL.len()] = [7500, 7500, 7850, 8200, 8650, 9450, 9865];
 
-/// How many genomes each species has in the example `genomes`, under its current name. A species that is
-/// often sequenced is also the likeliest to be met.
+/// The number of genomes of each species in the example `genomes`, under the species' current name. A species
+/// that is often sequenced is also the one that a user is most likely to have.
 static GENOMES: LazyLock<FxHashMap<&str, u32>> = LazyLock::new(|| {
     let rows = include_str!("../../assets/reference/genome-counts.tsv").lines();
     let cells = rows.filter_map(|row| row.split_once('\t'));
@@ -27,10 +27,12 @@ static GENOMES: LazyLock<FxHashMap<&str, u32>> = LazyLock::new(|| {
         .collect()
 });
 
-/// At most this many genes of other genera are checked for stray names. More are a real mix of genera.
+/// At most this many hits in other genera are checked for wrong names. More than that means that the genera
+/// really are mixed.
 const MOST_STRAYS: usize = 4;
 
-pub(super) fn bears(identity: Identity, rank: Rank) -> bool {
+/// Whether an identity is high enough to support a name at this rank.
+pub(super) fn supports(identity: Identity, rank: Rank) -> bool {
     10_000 * u64::from(identity.matches())
         >= NEEDED[rank as usize] * u64::from(identity.columns().max(1))
 }
@@ -40,12 +42,12 @@ pub(super) fn bears(identity: Identity, rank: Rank) -> bool {
 pub enum Verdict {
     /// One species is close enough.
     One,
-    /// Several are.
+    /// Several species are close enough.
     Several,
-    /// No species of the reference is.
+    /// No species in the reference is close enough.
     Unnamed,
     Organelle,
-    /// It is another gene, or like nothing in the reference.
+    /// The sequence is another gene, or resembles nothing in the reference.
     #[default]
     None,
 }
@@ -63,16 +65,18 @@ string_enum!(
 /// The species that a sequence is nearest to.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Naming {
-    /// With the nearest gene, unless the verdict is `None`.
+    /// The identity with the nearest gene, unless the verdict is `None`.
     pub identity: Option<Identity>,
-    /// All species within half a point of that. Identity cannot rank them, so the one with most genomes is first.
+    /// Every species within half a percentage point of the nearest. Identity cannot rank these reliably, so
+    /// the species with the most genomes comes first.
     pub candidates: Vec<String>,
     /// The identity with each candidate.
     pub identities: Vec<Identity>,
     /// The nearest gene of each candidate.
     pub strains: Vec<u32>,
     pub verdict: Verdict,
-    /// The names that all candidates share, as deep as the identity bears. They count as predicted.
+    /// The names that all candidates share, down to the lowest rank that the identity supports. These are
+    /// predicted names.
     pub taxonomy: Taxonomy,
 }
 
@@ -85,23 +89,26 @@ impl Naming {
     };
 
     /// Why a name may be wrong.
-    pub const CAVEAT: &str = "Different species can have the same sequence, and most species have no \
-        name yet. The cut-offs for a species (98.65%) and for higher ranks are those of whole genes, so \
-        a short region is named less surely.";
+    pub const CAVEAT: &str = "Different species can have the same 16S sequence, and most species have no name yet. The cut-offs, \
+     such as 98.65% for a species, were set for whole genes, so names from a short region are less \
+     certain.";
 
-    /// What else than a new species can leave a sequence unnamed.
-    pub const UNNAMED: &str = "An unnamed sequence is a candidate for a new species, never a proof: read \
-        errors, a chimera, or a species that the reference lacks give the same.";
+    /// Explains that an unnamed sequence need not be a new species.
+    pub const UNNAMED: &str = "An unnamed sequence may be a new species, but this does not prove it. Read errors, a chimera, or a \
+     species that is missing from the reference would give the same result.";
 
-    /// From the best hit and those within the margin, by falling identity.
+    /// `hits` holds the best hit and the hits within the margin, by falling identity.
     pub(super) fn new(hits: &[Hit], reference: &Reference) -> Self {
-        let Some(best) = hits.first().filter(|it| bears(it.identity, Rank::Domain)) else {
+        let Some(best) = hits
+            .first()
+            .filter(|hit| supports(hit.identity, Rank::Domain))
+        else {
             return Self::default();
         };
         let strain = |hit: &Hit| reference.strain(hit.reference).0;
         let mut firsts = Vec::from_iter(hits);
-        firsts.arrange_by_key(|it| strain(it).name());
-        firsts.dedup_by_key(|it| strain(it).name());
+        firsts.arrange_by_key(|hit| strain(hit).name());
+        firsts.dedup_by_key(|hit| strain(hit).name());
         firsts.arrange_by_key(|hit| Reverse((GENOMES.get(strain(hit).name()), hit.identity)));
 
         let is_organelle = strain(best).taxonomy().is_organelle();
@@ -109,14 +116,14 @@ impl Naming {
         let mut taxonomy = Taxonomy::default();
         taxonomy.predicted = true;
         for (rank, name) in strain(&hits[0]).taxonomy().lineage() {
-            let differs = |it: &Hit| {
-                strain(it)
+            let differs = |hit: &Hit| {
+                strain(hit)
                     .taxonomy()
                     .name(rank)
-                    .is_some_and(|it| it != name)
+                    .is_some_and(|own| own != name)
             };
-            let is_unknown = |it: &Hit| strain(it).taxonomy().name(rank).is_none();
-            if !is_organelle && (!bears(best.identity, rank) || hits.iter().any(differs)) {
+            let is_unknown = |hit: &Hit| strain(hit).taxonomy().name(rank).is_none();
+            if !is_organelle && (!supports(best.identity, rank) || hits.iter().any(differs)) {
                 break;
             } else if is_organelle || !hits.iter().any(is_unknown) {
                 taxonomy.set(rank, name);
@@ -126,13 +133,13 @@ impl Naming {
             identity: Some(best.identity),
             candidates: firsts
                 .iter()
-                .map(|it| strain(it).name().to_owned())
+                .map(|hit| strain(hit).name().to_owned())
                 .collect(),
             identities: firsts.iter().map(|hit| hit.identity).collect(),
-            strains: firsts.iter().map(|it| it.reference).collect(),
+            strains: firsts.iter().map(|hit| hit.reference).collect(),
             verdict: match firsts.len() {
                 _ if is_organelle => Verdict::Organelle,
-                _ if !bears(best.identity, Rank::Species) => Verdict::Unnamed,
+                _ if !supports(best.identity, Rank::Species) => Verdict::Unnamed,
                 1 => Verdict::One,
                 _ => Verdict::Several,
             },
@@ -160,16 +167,17 @@ impl Naming {
     /// Whether a nearer gene may have been missed, so that the identity is shown as “about”.
     pub fn is_approximate(&self) -> bool {
         self.identity
-            .is_some_and(|it| !it.is_close(Self::REACH.exact))
+            .is_some_and(|identity| !identity.is_close(Self::REACH.exact))
     }
 
-    /// Whether a named species is close enough to be its own.
+    /// Whether a named species is close enough for the sequence to belong to it.
     pub fn is_named(&self) -> bool {
         matches!(self.verdict, Verdict::One | Verdict::Several)
     }
 }
 
-/// The hits without those few whose genus differs from that of most, and is [stray](Reference::is_stray).
+/// Removes the few hits that are in a different genus from most hits and seem to be [filed
+/// wrongly](Reference::is_stray).
 fn without_strays(hits: &[Hit], reference: &Reference) -> Vec<Hit> {
     let genus = |hit: &Hit| {
         reference

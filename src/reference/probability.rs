@@ -48,10 +48,10 @@ pub struct Explained {
     pub reason: String,
 }
 
-/// All that bears on a pair.
+/// Everything that is known about a pair.
 #[derive(Clone, Copy, Debug)]
 pub struct Context<'a> {
-    /// Without overhangs.
+    /// The identity of the pair, without overhangs.
     pub identity: Identity,
     pub namings: [&'a Naming; 2],
     pub profiles: [&'a Profile; 2],
@@ -88,19 +88,19 @@ impl Context<'_> {
             .iter()
             .any(|naming| naming.verdict == Verdict::Organelle)
         {
-            return "This means little, because a chloroplast or mitochondrion is of no bacterial species.".to_owned();
+            return "This probability means little, because a chloroplast or mitochondrion does not belong to a bacterial species.".to_owned();
         }
         let terms = self.terms();
         let logit =
             |ignored| model::logits(&terms, self.sampling, self.identity.columns(), ignored)[0];
         let kinds = [
             Evidence::Sharing,
-            Evidence::Crowding,
+            Evidence::Ties,
             Evidence::Novelty,
             Evidence::Neighbours,
             Evidence::Lineage,
         ];
-        // Identical sequences have the same nearest species of necessity, so that is no reason.
+        // Identical sequences always have the same nearest species, so that would explain nothing.
         let is_identical = self.identity.tenths() == 1000;
         match kinds
             .into_iter()
@@ -109,14 +109,17 @@ impl Context<'_> {
             .max_by(|a, b| a.1.abs().total_cmp(&b.1.abs()))
         {
             Some((kind, effect)) if effect.abs() >= SLIGHT => {
-                let verb = if effect > 0.0 { "raises" } else { "lowers" };
-                format!("What {verb} it most is that {}.", self.fact(kind, &terms))
+                let verb = if effect > 0.0 { "raised" } else { "lowered" };
+                format!(
+                    "The probability is {verb} mainly because {}.",
+                    self.fact(kind, &terms)
+                )
             }
-            _ => "This is typical of pairs with this identity.".to_owned(),
+            _ => "This probability is typical of pairs with this identity.".to_owned(),
         }
     }
 
-    /// What one kind of evidence says of the pair, as a clause.
+    /// Describes one kind of evidence about the pair, as a clause.
     fn fact(&self, kind: Evidence, terms: &Terms) -> String {
         let [a, b] = self.namings;
         let term = |name| {
@@ -149,7 +152,7 @@ impl Context<'_> {
                     (None, None) => "the sequences have no named relative in common".to_owned(),
                 }
             }
-            Evidence::Crowding => match a.candidates.len().max(b.candidates.len()) {
+            Evidence::Ties => match a.candidates.len().max(b.candidates.len()) {
                 0 | 1 => "only one named species fits each sequence best".to_owned(),
                 count => format!(
                     "{} fit one of the sequences about equally well",
@@ -169,7 +172,7 @@ impl Context<'_> {
                     )
                 }
                 Some(identity) => format!("the closest named species is {identity} identical"),
-                None => "neither sequence is like any named species".to_owned(),
+                None => "neither sequence resembles any named species".to_owned(),
             },
             Evidence::Lineage => {
                 let taxon = [Rank::Family, Rank::Order]
@@ -191,7 +194,7 @@ impl Context<'_> {
                     ..1.0 => "few other sequences in the data are",
                     _ => "many other sequences in the data are",
                 };
-                format!("{amount} within 97% of the pair")
+                format!("{amount} at least 97% identical to the pair")
             }
         }
     }

@@ -12,11 +12,11 @@ use crate::{
 /// An amplicon of a survey has at most this many bases. A Sanger read has more.
 const SHORT: u32 = 600;
 
-/// How some sequences are taken to be sampled.
+/// The assumed way in which the sequences were sampled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Assumption {
     pub sampling: Sampling,
-    /// Whether little speaks for it, so that the other answer should be shown too.
+    /// Whether the evidence is weak, in which case the answer for the other sampling is shown too.
     pub is_weak: bool,
 }
 
@@ -42,7 +42,8 @@ impl Assumption {
         }
     }
 
-    /// Each sign must be shown by many records, so that no single record decides.
+    /// Infers the sampling from a dataset. Each sign must appear in many records, so that a single record
+    /// never decides.
     pub fn of(dataset: &Dataset) -> Self {
         let all = dataset.members.len();
         let count = |test: &dyn Fn(&Member) -> bool| {

@@ -18,12 +18,12 @@ pub(super) enum Evidence {
     /// Whether the same named species are nearest to both sequences.
     Sharing,
     /// How many named species are about equally near.
-    Crowding,
+    Ties,
     /// How far the sequences are from any named species.
     Novelty,
     /// How many other sequences of the data are near.
     Neighbours,
-    /// How well V4 foretells the whole gene in the sequences' order and family.
+    /// How well V4 predicts the whole gene in the sequences' order and family.
     Lineage,
 }
 
@@ -35,8 +35,8 @@ pub(super) const TERMS: [(&str, Evidence); 16] = [
     ("shared", Evidence::Sharing),
     ("overlap", Evidence::Sharing),
     ("sharp", Evidence::Sharing),
-    ("ties", Evidence::Crowding),
-    ("candidates", Evidence::Crowding),
+    ("ties", Evidence::Ties),
+    ("candidates", Evidence::Ties),
     ("near", Evidence::Novelty),
     ("named", Evidence::Novelty),
     ("related", Evidence::Novelty),
@@ -60,7 +60,7 @@ static SHIFTS: LazyLock<FxHashMap<&str, f64>> = LazyLock::new(|| {
 #[derive(Clone, Copy, Debug)]
 pub struct Terms(pub [f64; TERMS.len()]);
 
-/// What is known of one sequence, in the form that is quickest to compare with another.
+/// What is known about one sequence, in the form that is quickest to compare with another sequence.
 #[derive(Clone, Debug, Default)]
 pub struct Profile {
     /// The percentage of its bases that differ from the nearest named species.
@@ -72,13 +72,14 @@ pub struct Profile {
     species: Vec<(u64, f64)>,
     /// The sums of those weights, and of their fourth powers.
     weights: [f64; 2],
-    /// How much it counts as a neighbour. Sequences that differ only in their ends count as one.
+    /// The sequence's weight as a neighbour. Sequences that differ only at their ends share a weight of 1.
     share: f64,
     /// Its [`nearness`] to all other sequences of the data.
     neighbours: [f64; 3],
 }
 
-/// How much a sequence at this level counts as a very close neighbour, as any neighbour, and as one near 98%.
+/// The weights of a neighbour at this identity in three counts: very close neighbours, all neighbours, and
+/// neighbours near 98%.
 fn nearness(tenths: u16) -> [f64; 3] {
     let distance = f64::from(1000 - tenths) / 10.0;
     let within = |reach: f64| {
@@ -96,7 +97,7 @@ fn nearness(tenths: u16) -> [f64; 3] {
 }
 
 impl Profile {
-    /// Of a sequence that stands alone.
+    /// The profile of a sequence without neighbours.
     pub fn new(naming: &Naming) -> Self {
         let best = naming.identity.map_or(75.0, Identity::percent);
         let weight =
@@ -129,7 +130,7 @@ impl Profile {
         }
     }
 
-    /// Of a sequence of a dataset, whose graph must reach down to 97%.
+    /// The profile of a sequence in a dataset. The graph must reach down to 97%.
     pub fn among(naming: &Naming, graph: &Graph, sequence: u32) -> Self {
         let share = |sequence| 1.0 / (1 + graph.partners(sequence, Threshold::MAX).len()) as f64;
         let mut neighbours = [0.0; 3];

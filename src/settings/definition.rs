@@ -7,12 +7,12 @@ use crate::string_enum;
 /// Which columns of an alignment count.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Definition {
-    /// All but the overhangs, unless the sequences barely overlap.
+    /// Every column except the overhangs, unless the sequences barely overlap.
     #[default]
     Overlap,
-    /// All, as in the paper.
+    /// Every column, as in the paper.
     Columns,
-    /// All, but a run of gaps counts once, as in mothur.
+    /// Every column, but a run of gaps counts as one, as in mothur.
     OneGap,
 }
 

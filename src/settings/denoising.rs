@@ -13,10 +13,10 @@ use crate::{
 /// An algorithm that picks OTUs from reads.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Picker {
-    /// Every correct sequence.
+    /// UNOISE keeps every sequence that it judges to be free of errors.
     #[default]
     Unoise,
-    /// Correct sequences that are under 97% identical.
+    /// UPARSE keeps error-free sequences that are under 97% identical to each other.
     Uparse,
 }
 
@@ -28,12 +28,12 @@ string_enum!(
 );
 
 impl Picker {
-    /// The name that its author gave it.
+    /// The algorithm's published name.
     pub fn label(self) -> &'static str {
         ["UNOISE3", "UPARSE"][self as usize]
     }
 
-    /// What it picks.
+    /// What the algorithm's clusters are called.
     pub fn noun(self) -> &'static str {
         ["ZOTU", "OTU"][self as usize]
     }
@@ -54,7 +54,7 @@ impl Picker {
 pub struct ExpectedErrors(u32);
 
 impl ExpectedErrors {
-    /// More than any read expects.
+    /// A limit that every read passes.
     pub(crate) const ANY: Self = Self(u32::MAX);
 
     /// In millionths, the unit in which probabilities are summed.

@@ -1,5 +1,6 @@
-//! Each setting, declared once. Its option, its key in the page's address and its part in the
-//! command that repeats a run all follow from its row here.
+//! Declares each setting once. Start with the table below: a setting's option, its key in the page's address
+//! and its place in the command that repeats a run all follow from its row. The other files hold the types of
+//! the values.
 
 mod definition;
 mod denoising;
@@ -25,56 +26,56 @@ pub use traces::{Calls, OfRead};
 use crate::{Rank, Threshold};
 
 settings! {
-    /// Whether names are the truth or a classifier's guess: auto, known or predicted
+    /// Whether the species names are known or were predicted by a classifier: auto, known or predicted
     labels: Labels = Labels::Auto, "labels", "KIND", Reading, AnyData;
-    /// The table column with the names, by heading or by number from 1
+    /// The table column that holds the species names, by its heading or its number from 1
     column: Option<String> = None, "column", "COLUMN", Reading, OpenData;
-    /// The part of a header with the names: auto, description, id, field1, field2… or none
+    /// The part of each FASTA header that holds the species name: auto, description, id, field1, field2… or none
     header: HeaderPattern = HeaderPattern::Auto, "header", "PART", Reading, OpenData;
-    /// The identity down to which a sparse distance matrix lists every pair: 97 for cutoff=0.03
+    /// For a sparse distance matrix, the identity above which every pair is listed, such as 97 for cutoff=0.03
     cutoff: Option<Threshold> = None, "cutoff", "PERCENT", Reading, OpenData;
 
-    /// Keep only these taxa: names of any rank, with commas between them
+    /// Keep only these taxa. Give names of any rank, separated by commas
     taxon: Option<String> = None, "taxon", "NAMES", Preparing, OpenData;
-    /// The rank that counts as the truth, from domain to species
+    /// The rank that the OTUs should match, from domain to species
     rank: Rank = Rank::Species, "rank", "RANK", Preparing, AnyData;
-    /// Drop assemblies with an ambiguity code, and identical copies within an assembly
+    /// Exclude assemblies that have an ambiguity code, and identical gene copies within an assembly
     high_quality: bool = false, "high-quality", "", Preparing, AnyData;
-    /// Draw at most N assemblies of each species
+    /// Use at most N assemblies of each species, drawn at random
     per_species: Option<NonZeroU32> = None, "per-species", "N", Preparing, AnyData;
-    /// Cut to v1-v2, v1-v3, v3-v4, v4, v4-emp, v4-v5, v6-v8, v1-v9, common, positions such as 100-800, or FORWARD,REVERSE primers (A+B is a mix)
+    /// Cut the sequences to a region: v1-v2, v1-v3, v3-v4, v4, v4-emp, v4-v5, v6-v8, v1-v9, common, positions such as 100-800, or primers as FORWARD,REVERSE (A+B is a mix of primers)
     region: Region = Region::Whole, "region", "REGION", Preparing, AnyData;
-    /// Keep fragments, ambiguous records and those from another part of the gene
+    /// Keep fragments, sequences with many ambiguity codes, and sequences from another part of the gene
     keep_all: bool = false, "keep-all", "", Preparing, AnyData;
-    /// Records on the other strand: turn (reverse-complement them) or keep
+    /// What to do with sequences on the reverse strand: turn (reverse-complement them) or keep
     strand: Strand = Strand::Turn, "strand", "ACTION", Preparing, AnyData;
 
-    /// The lowest threshold, from 70 to 100. A lower threshold lowers the default
+    /// The minimum identity to compute, from 70 to 100. The default is lowered if you ask for a lower threshold
     floor: Threshold = Threshold::DEFAULT_FLOOR, "floor", "PERCENT", Aligning, AnyData;
-    /// Which columns count: overlap (no overhangs), columns (all) or onegap (a gap counts once)
+    /// Which alignment columns count towards identity: overlap (no overhangs), columns (all) or onegap (a run of gaps counts once)
     identity: Definition = Definition::Overlap, "identity", "NAME", Aligning, AnyData;
-    /// The seed of draws, resampling and OptiClust
+    /// The random seed for draws, resampling and OptiClust
     seed: u64 = 0, "seed", "N", Preparing, AnyData;
-    /// For probabilities without labels: community (ASVs, clones) or isolates (a sequence a strain)
+    /// How unlabelled sequences were sampled: community (ASVs or clones) or isolates (one sequence for each strain)
     sampling: Option<Sampling> = None, "sampling", "KIND", Naming, OpenData;
 
-    /// What files of sequences are: auto, reads, traces (Sanger reads), genomes or sequences (ready to analyse)
+    /// What the sequence files contain: auto, reads, traces (Sanger reads), genomes or sequences (ready to analyse)
     treat_as: Treatment = Treatment::Auto, "treat-as", "KIND", Recognising, OpenData;
-    /// Give a file, sheet, column or header field another role than `inspect --plan` shows. It may be repeated
+    /// Change the role that `inspect --plan` shows for a file, sheet, column or header field. You can repeat this option
     edits: Vec<Edit> = Vec::new(), "as", "PART=ROLE", Recognising, OpenData;
-    /// Keep these calls of a Sanger read, counted from 1. It may be repeated
+    /// Keep only these bases of a Sanger read, counted from 1. You can repeat this option
     trims: Vec<OfRead<Calls>> = Vec::new(), "trim", "READ=FIRST-LAST", Reading, OpenData;
-    /// Make a Sanger read one of this isolate, whatever its name. It may be repeated
+    /// Assign a Sanger read to this isolate, whatever the read is called. You can repeat this option
     isolates: Vec<OfRead<String>> = Vec::new(), "isolate", "READ=NAME", Reading, OpenData;
-    /// What raw reads become: unoise (ZOTUs) or uparse (97% OTUs)
+    /// How to pick OTUs from raw reads: unoise (ZOTUs) or uparse (97% OTUs)
     pick: Picker = Picker::Unoise, "pick", "NAME", Denoising, AnyData;
-    /// Filter out reads that expect more errors than this
+    /// Exclude reads that have more expected errors than this
     max_errors: ExpectedErrors = ExpectedErrors::default(), "max-errors", "N", Denoising, AnyData;
-    /// The minimum size: how often a sequence must occur to become an OTU (8 for ZOTUs and 2 for UPARSE)
+    /// How often a sequence must occur to become an OTU (by default 8 for ZOTUs and 2 for UPARSE)
     min_size: Option<NonZeroU32> = None, "min-size", "N", Denoising, AnyData;
-    /// Cut reads to N bases after their primers, and filter out shorter ones
+    /// Cut reads to N bases after removing their primers, and exclude shorter reads
     truncate: Option<NonZeroU32> = None, "truncate", "N", Denoising, AnyData;
-    /// The primers to strip, in place of whichever common 16S primers the reads have
+    /// The primers to remove. By default, any common 16S primers are found and removed
     strip: Option<PrimerPair> = None, "strip", "FORWARD,REVERSE", Denoising, AnyData;
 }
 
@@ -89,7 +90,7 @@ impl Settings {
         (Self::ALL.iter()).filter_map(|setting| Some((setting, setting.change(self)?)))
     }
 
-    /// The changes that the result of `step` depends on: a key to cache it by.
+    /// The changed settings that the result of `step` depends on. They serve as its cache key.
     pub fn up_to(&self, step: Step) -> Vec<(&'static str, String)> {
         let changes = self.changes().filter(|(setting, _)| setting.step <= step);
         changes
@@ -97,7 +98,7 @@ impl Settings {
             .collect()
     }
 
-    /// The same settings with another value for one. The empty value is the default.
+    /// Returns these settings with one value changed. An empty value restores the default.
     pub fn with(&self, name: &str, value: &str) -> Self {
         let others = self.changes().filter(|(setting, _)| setting.name != name);
         let changes = others.map(|(setting, value)| (setting.name, value));
@@ -113,7 +114,7 @@ impl Settings {
         settings
     }
 
-    /// The same settings with the [edits](Setting::is_edit) of others.
+    /// Returns these settings with the [edits of the reading plan](Setting::is_edit) taken from `other`.
     pub fn with_edits_of(&self, other: &Self) -> Self {
         let own = self.changes().filter(|(setting, _)| !setting.is_edit());
         let edits = other.changes().filter(|(setting, _)| setting.is_edit());
@@ -138,7 +139,7 @@ impl Settings {
     /// ```
     pub fn command(&self, words: &[&str]) -> String {
         let options = self.changes().flat_map(|(setting, value)| {
-            let values = value.split(|it| it == '\n' && setting.is_list());
+            let values = value.split(|character| character == '\n' && setting.is_list());
             values
                 .map(|value| setting.option(value))
                 .collect::<Vec<_>>()
@@ -148,7 +149,7 @@ impl Settings {
     }
 }
 
-/// One word of a POSIX shell, in which nothing is expanded.
+/// Quotes a word for a POSIX shell, so that nothing in it is expanded.
 pub fn quote(word: &str) -> String {
     let is_plain =
         |character: char| character.is_ascii_alphanumeric() || "-_.,/=:+".contains(character);

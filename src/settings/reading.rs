@@ -27,7 +27,7 @@ string_enum!(
 /// The part of a header that holds the labels.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum HeaderPattern {
-    /// Whichever of the others the headers follow.
+    /// Detect the pattern from the headers.
     #[default]
     Auto,
     /// The words after the id: `>NR_1.1 Bacillus subtilis strain 168`.
@@ -36,7 +36,7 @@ pub enum HeaderPattern {
     Id,
     /// One of the fields between `|` or `;` signs, from 1.
     Field(NonZeroU8),
-    /// No part.
+    /// The headers hold no labels.
     None,
 }
 
@@ -65,10 +65,10 @@ impl FromStr for HeaderPattern {
     }
 }
 
-/// What files of sequences are taken for.
+/// How to treat files of sequences.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Treatment {
-    /// What each looks like.
+    /// Detect the kind of each file from its content.
     #[default]
     Auto,
     Reads,

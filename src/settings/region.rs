@@ -33,15 +33,15 @@ string_enum!(
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Region {
-    /// All of it.
+    /// The whole sequence.
     #[default]
     Whole,
     V1V2,
     V1V3,
     V3V4,
-    /// By the paper's primers.
+    /// V4 with the paper's primers.
     V4,
-    /// By those that the Earth Microbiome Project has used since 2016.
+    /// V4 with the primers that the Earth Microbiome Project has used since 2016.
     V4Emp,
     V4V5,
     V6V8,
@@ -67,7 +67,7 @@ impl Region {
         Self::V1V9,
     ];
 
-    /// Its name and the names of its primers, if it is a preset.
+    /// The name of a preset region, and the names of its primers.
     fn preset(&self) -> Option<(&'static str, [&'static str; 2])> {
         Some(match self {
             Self::V1V2 => ("v1-v2", ["27F", "338R"]),
@@ -82,7 +82,7 @@ impl Region {
         })
     }
 
-    /// The primers at its start and at its end, if primers bound it.
+    /// The forward and reverse primers, if the region is defined by primers.
     pub fn primers(&self) -> Option<(Mix, Mix)> {
         if let Self::Primers(forward, reverse) = self {
             return Some((forward.clone(), reverse.clone()));
@@ -91,19 +91,19 @@ impl Region {
         forward.zip(reverse)
     }
 
-    /// What those are called.
+    /// The names of the two primers.
     pub fn primer_names(&self) -> [&'static str; 2] {
         self.preset()
             .map_or(["Your forward", "Your reverse"], |preset| preset.1)
     }
 
-    /// What to call it in a menu or a sentence.
+    /// The region's name in a menu or a sentence.
     pub fn title(&self) -> String {
         match self {
             Self::Whole => "Whole sequences".to_owned(),
             Self::Common => "Common region".to_owned(),
             Self::Range(span) => format!("Positions {span}"),
-            Self::Primers(..) => "Own primers".to_owned(),
+            Self::Primers(..) => "Your own primers".to_owned(),
             Self::V4Emp => "V4 by 515F-Y/806RB".to_owned(),
             preset => preset.to_string().to_uppercase().replace('-', "–"),
         }
@@ -117,7 +117,7 @@ impl fmt::Display for Region {
             Self::Common => "common",
             Self::Range(span) => return write!(formatter, "{}-{}", span.start, span.end),
             Self::Primers(forward, reverse) => return write!(formatter, "{forward},{reverse}"),
-            preset => preset.preset().map_or("", |it| it.0),
+            preset => preset.preset().map_or("", |(name, _)| name),
         })
     }
 }
@@ -141,7 +141,7 @@ impl FromStr for Region {
         let preset = || {
             Self::PRESETS
                 .into_iter()
-                .find(|it| plain(&it.to_string()) == plain(text))
+                .find(|preset| plain(&preset.to_string()) == plain(text))
         };
         match plain(text).as_str() {
             "whole" | "full" | "fulllength" | "none" => Ok(Self::Whole),
@@ -150,7 +150,7 @@ impl FromStr for Region {
                 format!(
                     "“{text}” is not a region: use whole, {}, common, E. coli positions \
                      such as 100-800, or two primers as FORWARD,REVERSE",
-                    Self::PRESETS.map(|it| it.to_string()).join(", ")
+                    Self::PRESETS.map(|preset| preset.to_string()).join(", ")
                 )
             }),
         }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Rank, string_enum};
 
-/// What a file, a sheet, a column, a row or a field of the headers is taken for.
+/// How a file, a sheet, a column, a row or a header field is interpreted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Role {
     Ignore,
@@ -42,7 +42,7 @@ pub enum Role {
     Assembly,
     /// The reads of one sample.
     Sample,
-    /// Which sample a row or a record is of.
+    /// The name of the sample that a row or a record belongs to.
     SampleName,
     /// The reads of a row or a record.
     Size,
@@ -51,7 +51,7 @@ pub enum Role {
     Sum,
     RowNumber,
     Measure,
-    // The names of a file.
+    // Whether a file's taxon names are known or predicted.
     Known,
     Predicted,
     /// A column of metadata, by which samples can be grouped.
@@ -108,12 +108,14 @@ impl Role {
         Self::ALL[Self::Domain as usize + rank as usize]
     }
 
-    /// The rank that it names.
+    /// The rank of the names that have this role.
     pub fn rank(self) -> Option<Rank> {
-        Rank::ALL.into_iter().find(|&it| Self::of_rank(it) == self)
+        Rank::ALL
+            .into_iter()
+            .find(|&rank| Self::of_rank(rank) == self)
     }
 
-    /// Whether it is of numbers that are no reads.
+    /// Whether the column holds numbers that are not read counts.
     pub fn is_unused_numbers(self) -> bool {
         matches!(self, Self::Sum | Self::RowNumber | Self::Measure)
     }

@@ -4,12 +4,12 @@ use serde::{Deserialize, Serialize};
 
 use crate::string_enum;
 
-/// What a sequence stands for.
+/// What each sequence represents.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Sampling {
-    /// One of the several gene copies of an organism, as an ASV or a clone is.
+    /// An ASV or a clone, which may be one of an organism's several gene copies.
     Community,
-    /// The one sequence of a strain.
+    /// The single sequence of a strain.
     Isolates,
 }
 
@@ -29,7 +29,7 @@ impl Sampling {
         }
     }
 
-    /// The same as its [label](Self::label), without the explanation.
+    /// The short form of the [label](Self::label).
     pub fn noun(self) -> &'static str {
         match self {
             Self::Community => "a community",
@@ -37,11 +37,11 @@ impl Sampling {
         }
     }
 
-    /// What it takes the sequences for, to follow “taken as”.
+    /// Describes the sampling, to follow the words “treated as”.
     pub fn label(self) -> &'static str {
         match self {
             Self::Community => "a community, in which one organism may give several sequences",
-            Self::Isolates => "isolates, each a strain of its own",
+            Self::Isolates => "isolates, each from a different strain",
         }
     }
 }

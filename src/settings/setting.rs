@@ -11,7 +11,7 @@ use crate::{Rank, Threshold};
 /// The steps from files to identities, in their order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Step {
-    /// Raw reads and genomes are told from other files.
+    /// Raw reads and genomes are distinguished from other files.
     Recognising,
     Denoising,
     Reading,
@@ -32,44 +32,45 @@ pub enum Scope {
 
 /// One field of [`Settings`], as text.
 pub struct Setting {
-    /// Its option on the command line, and its key in an address.
+    /// The name of the option on the command line, and of the key in an address.
     pub name: &'static str,
-    /// What its value is called in the help. A switch has none.
+    /// The placeholder for the value in the help. It is empty for a switch.
     pub value_name: &'static str,
     pub help: &'static str,
-    /// The first step whose result it changes.
+    /// The first step whose result depends on the setting.
     pub step: Step,
     pub scope: Scope,
-    /// Its value, which for a switch that is on is `1`.
+    /// Reads the value as text. A switch that is on gives `1`.
     pub get: fn(&Settings) -> Option<String>,
-    /// Sets it, or says why the text is no such value.
+    /// Parses and sets the value, or explains why the text is not valid.
     pub set: fn(&mut Settings, &str) -> Result<(), String>,
 }
 
 impl Setting {
-    /// Whether it is only on or off.
+    /// Whether the setting is only on or off.
     pub fn is_switch(&self) -> bool {
         self.value_name.is_empty()
     }
 
-    /// Whether its value is a list, with an item a line. Its option is repeated, and a remedy adds
-    /// to it.
+    /// Whether the value is a list with one item on each line. The option is then repeated for each item, and
+    /// a remedy adds an item.
     pub fn is_list(&self) -> bool {
         self.value_name.contains('=')
     }
 
-    /// Whether it edits the plan by which files are read. Such a setting belongs to its files.
+    /// Whether the setting edits the reading plan. Such a setting applies only to the files that it was made
+    /// for.
     pub fn is_edit(&self) -> bool {
         matches!(self.step, Step::Recognising | Step::Reading)
     }
 
-    /// Its value, unless that is the default.
+    /// The value in `settings`, unless that is the default.
     pub fn change(&self, settings: &Settings) -> Option<String> {
         let default = (self.get)(&Settings::default());
         (self.get)(settings).filter(|value| Some(value) != default.as_ref())
     }
 
-    /// The option that gives it this value.
+    /// The command-line option that sets this value.
     pub fn option(&self, value: &str) -> String {
         match self.is_switch() {
             true => format!("--{}", self.name),
@@ -117,7 +118,7 @@ impl Value for bool {
     }
 }
 
-/// Makes values of types that have `FromStr` and `Display`, with the words for a parser's error.
+/// Implements [`Value`] for types that have `FromStr` and `Display`. The closure words the parser's error.
 macro_rules! values {
     ($($($type:ty),+ => $explain:expr;)+) => {$($(
         impl Value for $type {
@@ -144,7 +145,7 @@ values! {
 macro_rules! settings {
     ($(#[doc = $help:literal]
        $field:ident: $type:ty = $default:expr, $name:literal, $value:literal, $step:ident, $scope:ident;)+) => {
-        /// All that decides a result besides the files.
+        /// Everything that decides a result, apart from the files.
         #[derive(Clone, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
         pub struct Settings {
             $(#[doc = $help] pub $field: $type,)+

@@ -1,10 +1,10 @@
-//! The values of the settings that correct what is made of a Sanger read.
+//! The values of the settings that correct how a Sanger read is trimmed or assigned.
 
 use std::{fmt, str::FromStr};
 
 use serde::{Deserialize, Serialize};
 
-/// What the user says of one read: `READ=VALUE`.
+/// The user's choice for one read, written `READ=VALUE`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct OfRead<T> {
     pub read: String,
@@ -12,14 +12,14 @@ pub struct OfRead<T> {
 }
 
 impl<T> OfRead<T> {
-    /// The last that a list says of a read.
+    /// Finds the last value that the list gives for a read.
     pub fn find<'a>(list: &'a [Self], read: &str) -> Option<&'a T> {
-        Some(&list.iter().rfind(|it| it.read == read)?.value)
+        Some(&list.iter().rfind(|entry| entry.read == read)?.value)
     }
 
-    /// Puts a value, or none, in the place of all that a list says of a read.
+    /// Removes the list's entries for a read, and adds `value` if there is one.
     pub fn replace(list: &mut Vec<Self>, read: &str, value: Option<T>) {
-        list.retain(|it| it.read != read);
+        list.retain(|entry| entry.read != read);
         list.extend(value.map(|value| Self {
             read: read.to_owned(),
             value,
@@ -37,9 +37,14 @@ impl<T: FromStr<Err: fmt::Display>> FromStr for OfRead<T> {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let (read, value) = (text.rsplit_once('=').filter(|it| !it.1.trim().is_empty()))
-            .ok_or_else(|| format!("“{text}” is not the name of a read, “=” and a value"))?;
-        let value = value.trim().parse::<T>().map_err(|it| it.to_string())?;
+        let (read, value) = (text
+            .rsplit_once('=')
+            .filter(|(_, value)| !value.trim().is_empty()))
+        .ok_or_else(|| format!("“{text}” is not of the form READ=VALUE"))?;
+        let value = value
+            .trim()
+            .parse::<T>()
+            .map_err(|error| error.to_string())?;
         Ok(Self {
             read: read.trim().to_owned(),
             value,
@@ -47,7 +52,7 @@ impl<T: FromStr<Err: fmt::Display>> FromStr for OfRead<T> {
     }
 }
 
-/// Some calls of a read, counted from 1, with both ends included.
+/// A range of base calls in a read, counted from 1, with both ends included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Calls {
     pub first: usize,
@@ -68,6 +73,6 @@ impl FromStr for Calls {
             let (first, last) = (first.trim().parse().ok()?, last.trim().parse().ok()?);
             (1 <= first && first <= last).then_some(Self { first, last })
         });
-        calls.ok_or_else(|| format!("“{text}” is not a first and a last call, such as 30-750"))
+        calls.ok_or_else(|| format!("“{text}” is not a range of bases, such as 30-750"))
     }
 }

@@ -1,4 +1,5 @@
-//! The tuned aligner: one query against many targets, a vector's width at a time.
+//! The fast aligner. It aligns one query with many targets, with one target in each lane of a SIMD vector.
+//! Start with [`Aligner`].
 
 mod sift;
 
@@ -27,14 +28,16 @@ use crate::sequence::Sequence;
 /// assert_eq!(tally.identity(Definition::Columns).percent(), 75.0);
 /// ```
 pub fn align(a: &Sequence, b: &Sequence) -> Alignment {
-    let plain = |a: &Sequence, b: &Sequence| Aligner::lend(|it| it.alignments(a, &[b])).remove(0);
+    let plain =
+        |a: &Sequence, b: &Sequence| Aligner::lend(|aligner| aligner.alignments(a, &[b])).remove(0);
     let Some(spacer) = a
         .spacer()
         .filter(|_| b.spacer().is_none() && b.len() > a.len())
     else {
         return plain(a, b);
     };
-    // Each of two joined mates is aligned alone. What lies between them is an overhang, which no identity counts.
+    // The two reads of a joined pair are aligned separately. The stretch between them is treated as an
+    // overhang, so it does not count towards identity.
     let mut runs = plain(&a.slice(0..spacer.start), b).runs().to_vec();
     let rest = runs
         .pop_if(|run| run.0 == Column::OverhangB)
@@ -53,8 +56,8 @@ pub fn align(a: &Sequence, b: &Sequence) -> Alignment {
     Alignment::from_runs(runs)
 }
 
-/// Gives exactly the alignments of [`align_plainly`], on one thread, and keeps its memory between
-/// calls. It is fastest with many targets a call. The query is `a` in every result.
+/// Gives exactly the same alignments as [`align_plainly`]. It runs on one thread and reuses its memory
+/// between calls, so it is fastest when given many targets at once. The query is `a` in every result.
 ///
 /// # Panics
 /// On a sequence longer than [`MAX_LENGTH`](crate::limits::MAX_LENGTH).
@@ -71,7 +74,7 @@ pub struct Aligner {
     pending: Vec<(Part, SeedAlignment)>,
 }
 
-/// What is aligned of a target.
+/// The part of a target that is aligned.
 struct Part {
     /// The target's position in the call.
     at: usize,
@@ -96,7 +99,7 @@ impl Default for Aligner {
 }
 
 impl Aligner {
-    /// An aligner on this processor's best vectors.
+    /// Makes an aligner that uses the best vectors of this processor.
     pub fn new() -> Self {
         let level = Level::new();
         // With AVX-512's 32 lanes, batches are half empty and their scores overflow the cache.
@@ -120,7 +123,7 @@ impl Aligner {
     /// The alignment of `query` with each target.
     pub fn alignments(&mut self, query: &Sequence, targets: &[&Sequence]) -> Vec<Alignment> {
         let mut alignments = vec![Alignment::default(); targets.len()];
-        let targets = Vec::from_iter(targets.iter().map(|it| Target::new(it)));
+        let targets = Vec::from_iter(targets.iter().map(|target| Target::new(target)));
         let targets = &Vec::from_iter(&targets);
         self.seed_all(query, targets, None, true);
         self.finish(query, targets, true, &mut |at, sink| {
@@ -131,11 +134,11 @@ impl Aligner {
 
     /// The counts of the alignment of `query` with each target.
     pub fn tallies(&mut self, query: &Sequence, targets: &[&Sequence]) -> Vec<Tally> {
-        let targets = Vec::from_iter(targets.iter().map(|it| Target::new(it)));
+        let targets = Vec::from_iter(targets.iter().map(|target| Target::new(target)));
         self.tallies_with(query, &Vec::from_iter(&targets))
     }
 
-    /// The same, of targets that are cut already.
+    /// Like [`tallies`](Self::tallies), for targets that are already cut into k-mers.
     pub(super) fn tallies_with(&mut self, query: &Sequence, targets: &[&Target]) -> Vec<Tally> {
         let mut tallies = vec![Tally::default(); targets.len()];
         self.seed_all(query, targets, None, false);
@@ -145,7 +148,7 @@ impl Aligner {
         tallies
     }
 
-    /// About how many of its k-mers, overlapping ones too, each target shares with `query`.
+    /// Estimates how many of its k-mers, including overlapping ones, each target shares with `query`.
     pub(super) fn shared_kmers(&mut self, query: &Sequence) -> impl Fn(&Target) -> usize {
         self.query.load(query);
         |target| self.query.shared_kmers(target)
@@ -177,9 +180,10 @@ impl Aligner {
         self.proven
             .iter()
             .for_each(|&(at, tally)| done(at, Sink { tally, runs: None }));
-        // A batch is as wide as its widest band, so pairs are sorted by their seed's shortfall.
-        self.pending.sort_unstable_by_key(|(it, seed)| {
-            seed.score - MATCH * query.len().min(it.bases.len()) as i32
+        // A batch is as wide as its widest band, so pairs are sorted by how far their seed is from a perfect
+        // score.
+        self.pending.sort_unstable_by_key(|(part, seed)| {
+            seed.score - MATCH * query.len().min(part.bases.len()) as i32
         });
         let mut lanes = Vec::with_capacity(self.kernel.width());
         // Pairs that one kernel cannot finish stay pending, and the plain aligner takes the rest.
@@ -188,11 +192,11 @@ impl Aligner {
             for start in (0..self.pending.len()).step_by(self.kernel.width()) {
                 let batch = start..self.pending.len().min(start + self.kernel.width());
                 lanes.clear();
-                lanes.extend(self.pending[batch.clone()].iter().map(|(it, seed)| Lane {
-                    bases: it.bases(targets),
-                    kmers: &targets[it.at].kmers[it.kmers()],
+                lanes.extend(self.pending[batch.clone()].iter().map(|(part, seed)| Lane {
+                    bases: part.bases(targets),
+                    kmers: &targets[part.at].kmers[part.kmers()],
                     seed: *seed,
-                    query_first: *query <= targets[it.at].sequence,
+                    query_first: *query <= targets[part.at].sequence,
                 }));
                 let filled = self.kernel.fill(&self.query, &lanes, keep);
                 for (index, lane) in lanes.iter().enumerate() {

@@ -1,4 +1,5 @@
-//! Decides which targets of a query need an alignment, by the cheapest test that can, and seeds those.
+//! Decides which targets need an alignment, using the cheapest test that can tell, and makes a seed alignment
+//! for each of those.
 
 use super::{Aligner, Part};
 use crate::{
@@ -16,15 +17,16 @@ use crate::{
     settings::Definition,
 };
 
-/// The anchors of the rough alignment that bounds a doubtful pair's overhangs.
+/// The number of anchors in the rough alignment that bounds a doubtful pair's overhangs.
 const ANCHORS: usize = 8;
 
 /// What to do with a target.
 enum Verdict {
     Far,
-    /// It is a near twin of the query, and these are its counts.
+    /// The target is a near twin of the query, so its counts are known without aligning.
     Proven(Tally),
-    /// Count its edits. Where k-mers already suggest too many, it has no seed yet.
+    /// The target's edit distance must be checked. It has no seed yet if its k-mers already suggest too many
+    /// edits.
     Doubtful(Budget, Option<SeedAlignment>),
     Align(SeedAlignment),
 }
@@ -39,8 +41,12 @@ impl Aligner {
         closeness: Option<Closeness>,
         needs_runs: bool,
     ) {
-        let sequences = targets.iter().map(|it| &it.sequence);
-        assert!(sequences.chain([query]).all(|it| it.len() <= MAX_LENGTH));
+        let sequences = targets.iter().map(|target| &target.sequence);
+        assert!(
+            sequences
+                .chain([query])
+                .all(|sequence| sequence.len() <= MAX_LENGTH)
+        );
         self.pending.clear();
         self.proven.clear();
         if targets.is_empty() {
@@ -49,7 +55,7 @@ impl Aligner {
         self.query.load(query);
         self.missing.clear();
         // Neither disjoint k-mers nor edits say anything where a gap of any length is one difference.
-        let closeness = closeness.filter(|it| it.definition != Definition::OneGap);
+        let closeness = closeness.filter(|closeness| closeness.definition != Definition::OneGap);
         let mut doubtful = Vec::new();
         for (at, target) in targets.iter().enumerate() {
             let (bases, first) = (target.sequence.bases(), self.missing.len());
@@ -76,8 +82,10 @@ impl Aligner {
             }
             self.missing.truncate(first);
         }
-        // A batch lasts as long as its most similar pair.
-        doubtful.sort_unstable_by_key(|it| self.missing[it.1.end - 1] - self.missing[it.1.start]);
+        // A batch takes as long as its most similar pair, so similar pairs are batched together.
+        doubtful.sort_unstable_by_key(|(_, counts, ..)| {
+            self.missing[counts.end - 1] - self.missing[counts.start]
+        });
         let lanes = Vec::from_iter(
             doubtful
                 .iter()
@@ -88,13 +96,18 @@ impl Aligner {
                 }),
         );
         let verdicts = edits::are_within(self.level, query.bases(), &lanes);
-        for ((part, _, _, seed), _) in doubtful.into_iter().zip(verdicts).filter(|it| it.1) {
+        for ((part, _, _, seed), _) in doubtful
+            .into_iter()
+            .zip(verdicts)
+            .filter(|&(_, may_be_close)| may_be_close)
+        {
             let seed = seed.unwrap_or_else(|| self.seeder.align(&self.query, part.bases(targets)));
             self.pending.push((part, seed));
         }
     }
 
-    /// What k-mers, and then perhaps the seed, say of a target. It may narrow the target's part.
+    /// Judges a target by its k-mers and then, if needed, by its seed. This may narrow the part of the target
+    /// to align.
     fn judge(
         &mut self,
         query: &Sequence,
@@ -130,11 +143,14 @@ impl Aligner {
             None => 0,
         };
         if let Some(seed) = &mut seed {
-            // Only overhangs are lost with the rest, and `overlap` counts none in a close pair.
+            // The rest of the target is only overhang, which `overlap` identity does not count in a close
+            // pair.
             if is_long {
                 part.bases = reach(missing, query.len(), sequence.len(), score);
                 seed.diagonal += part.bases.start as isize;
-                seed.corridor = seed.corridor.map(|it| it + part.bases.start as isize);
+                seed.corridor = seed
+                    .corridor
+                    .map(|diagonal| diagonal + part.bases.start as isize);
             }
             let codes = query.ambiguities() + sequence.ambiguities();
             if closeness.looks_close_by_score(shorter.saturating_sub(codes), score) {
@@ -147,7 +163,8 @@ impl Aligner {
         }
     }
 
-    /// Tells whether a target may be close to `query`, if they share at most so many k-mers, overlapping ones too.
+    /// Whether a target may be close to `query`, given an upper bound on the overlapping k-mers that they
+    /// share.
     pub(in crate::align) fn shares_enough(
         &mut self,
         query: &Sequence,
@@ -157,7 +174,8 @@ impl Aligner {
         move |target, shared| {
             let (bases, codes) = (target.sequence.bases(), codes::runs(&target.sequence));
             let allows = |score| shared >= closeness.fewest_kmers(score, codes);
-            // The fewer they share, the poorer an alignment will do. Any two 16S genes share about a quarter.
+            // The fewer k-mers they share, the rougher the seed alignment can be. Any two 16S genes share
+            // about a quarter.
             let anchors = 1 + (100 * shared / bases.len().max(1)).saturating_sub(26) / 3;
             allows(self.seeder.rough_score(&self.query, bases, anchors))
                 && allows(self.seeder.align(&self.query, bases).score)
@@ -165,7 +183,7 @@ impl Aligner {
     }
 }
 
-/// Whether so much of a target hangs over that only a part of it is aligned.
+/// Whether the target is so much longer than the query that only a part of it is aligned.
 pub fn is_long(query: &Sequence, target: &Sequence, closeness: Closeness) -> bool {
     closeness.definition == Definition::Overlap && 3 * query.len() < 2 * target.len()
 }

@@ -8,9 +8,10 @@ use crate::{
     limits::MAX_LENGTH,
 };
 
-/// The diagonals that are kept beside every seed alignment.
+/// The number of diagonals that are kept on each side of every seed alignment.
 const MARGIN: i32 = 1;
-/// One more is kept for each so many points that a seed alignment falls short of a perfect score.
+/// One more diagonal is kept for every so many points by which a seed alignment falls short of a perfect
+/// score.
 const POINTS_A_DIAGONAL: i32 = 200;
 
 /// Which cells are kept for the traceback.
@@ -21,7 +22,7 @@ pub enum Keep {
 }
 
 pub struct Corridor {
-    /// The least and the greatest column less row.
+    /// The lowest and highest diagonal, measured as column minus row.
     shifts: [isize; 2],
     /// The row, and the first column, in which an alignment can end.
     last_row: usize,

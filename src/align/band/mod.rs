@@ -1,5 +1,5 @@
-//! The vector kernel: Gotoh's recurrences for one query and a target in each lane, over only those
-//! cells that an optimal alignment can cross.
+//! The SIMD kernel. It runs Gotoh's recurrences for one query and one target in each lane, over only those
+//! cells that an optimal alignment can cross. Start with [`Kernel`].
 //!
 //! **The band.** From cell (i, j) no alignment gains more than 6 for each base left in the
 //! shorter remainder, less 3 or 6 for each k-mer there that the query lacks (the seed heuristic of
@@ -20,15 +20,16 @@
 //!                 ▼ down
 //! ```
 //!
-//! A gap never opens from `right`: the two gaps in the other order score the same. So each cell
-//! waits for its neighbour one operation, not three. Four rows are done at once, in registers.
+//! A gap never opens from `right`, because the same two gaps in the other order score the same. Each cell
+//! therefore waits for only one operation of its neighbour instead of three. Four rows are computed at once,
+//! in registers.
 //!
-//! One pair a lane (Rognes 2011) needs no shuffles, which are slow in WebAssembly, and suits bands
-//! that are narrower than a few vectors. Only `best` is stored; see [`trace`](mod@trace).
+//! Giving each pair its own lane (Rognes 2011) avoids shuffles, which are slow in WebAssembly, and suits
+//! bands that are narrower than a few vectors. Only `best` is stored; see [`trace`](mod@trace).
 //!
-//! **The corridor.** A whole band overflows the processor's cache, and the traceback reads little
-//! of it. So only the cells near the seeds are kept, and those where an alignment can end. If a
-//! traceback asks for another, its pair is scored again with the whole band kept.
+//! **The corridor.** A whole band overflows the processor's cache, and the traceback reads little of it. Only
+//! the cells near the seeds, and the cells where an alignment can end, are therefore kept. If a traceback
+//! needs another cell, its pair is scored again with the whole band kept.
 
 mod corridor;
 mod trace;
@@ -55,11 +56,12 @@ use crate::{
 
 /// Rows in a strip.
 const ROWS: usize = 4;
-/// The most needless columns of a strip that are kept, since dropping them moves the others.
+/// Up to this many unneeded columns of a strip are kept, because removing them means moving the others.
 const WORTH_MOVING: usize = 8;
 /// Stored scores start here, to use all 16 bits.
 const BASE: i32 = -32_700;
-/// Bytes of stored scores past which a batch is given up. Only long, unrelated sequences get there.
+/// A batch is abandoned if its stored scores exceed this many bytes. Only long, unrelated sequences get that
+/// far.
 const MAX_BYTES: usize = 96 << 20;
 
 const _: () = assert!(
@@ -111,7 +113,7 @@ pub fn kernel(level: Level) -> Box<dyn Kernel> {
     dispatch!(level, simd => Box::new(Band::new(simd)))
 }
 
-/// The columns of four rows that were computed, those that were kept, and where the first lies.
+/// Which columns of a strip were computed and which were kept, and where the first kept column is stored.
 struct Strip {
     computed: Range<usize>,
     kept: Range<usize>,
@@ -127,7 +129,8 @@ struct Band<S: Simd> {
     profile: [Vec<S::i16s>; AMBIGUOUS as usize + 1],
     /// `best` and `down` of each column, in the last row of the last strip.
     front: Vec<[S::i16s; 2]>,
-    /// What the k-mers before every eighth column lose at least, give or take one k-mer.
+    /// At every eighth column, a lower bound on the score lost to the k-mers before it, accurate to one
+    /// k-mer.
     losses: Vec<S::i16s>,
     strips: Vec<Strip>,
     cells: Vec<[S::i16s; ROWS]>,
@@ -248,7 +251,7 @@ impl<S: Simd> Band<S> {
             let (mut sum, mut kmers) = (0, lane.kmers.iter());
             for losses in &mut self.losses[offset / K..] {
                 losses.as_mut_slice()[index] = sum;
-                sum += kmers.next().map_or(0, |&it| query.loss(it));
+                sum += kmers.next().map_or(0, |&kmer| query.loss(kmer));
             }
         }
     }
@@ -343,7 +346,8 @@ impl<S: Simd> Band<S> {
         true
     }
 
-    /// What the k-mers ahead cost every alignment that goes on from these columns, with so many rows left.
+    /// The least score that the k-mers ahead cost any alignment that continues from these columns with this
+    /// many rows left.
     #[inline(always)]
     fn loss(&self, rows: usize, columns: Range<usize>) -> S::i16s {
         let to = ((columns.start + rows).saturating_sub(K) / K).min(self.losses.len() - 1);

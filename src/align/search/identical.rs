@@ -1,8 +1,9 @@
 //! Finds the sequences that are identical to a target, without aligning.
 //!
-//! Two sequences are identical if they agree wherever both have a known base, on a stretch without gaps
-//! that has 80% of the shorter and the middle of the target. So each k-mer of that middle is in the
-//! other too, and tells how the two lie. Nearly every target is ruled out by its first look-up.
+//! Two sequences are identical if they agree wherever both have a known base, over a gapless stretch that
+//! covers 80% of the shorter sequence and the middle of the target. Every k-mer from the middle of the target
+//! must therefore occur in the query, and its position shows how the two line up. Nearly every target is
+//! ruled out by its first look-up.
 
 use std::ops::Range;
 
@@ -23,7 +24,8 @@ pub struct Identical<'a> {
     queries: &'a [&'a Sequence],
     /// For each k-mer, each query that has it and where.
     places: FxHashMap<u32, Vec<(u16, u16)>>,
-    /// The same of the queries that have so many ambiguity codes that some k-mers are missing.
+    /// The same index for the queries that have so many ambiguity codes that some of their k-mers are
+    /// missing.
     patchy: FxHashMap<u32, Vec<(u16, u16)>>,
 }
 
@@ -61,9 +63,9 @@ impl<'a> Identical<'a> {
         for (at, kmer) in seeds {
             let places = self.places.get(&kmer).map_or(&[][..], Vec::as_slice);
             rarest = rarest
-                .filter(|it| it.1.len() <= places.len())
+                .filter(|(_, found)| found.len() <= places.len())
                 .or(Some((at, places)));
-            lists.extend(self.patchy.get(&kmer).map(|it| (at, it.as_slice())));
+            lists.extend(self.patchy.get(&kmer).map(|found| (at, found.as_slice())));
             if places.is_empty() && self.patchy.is_empty() {
                 break;
             }
@@ -72,9 +74,9 @@ impl<'a> Identical<'a> {
         for (at, places) in lists.into_iter().chain(rarest) {
             for (query, place) in places
                 .iter()
-                .map(|it| (usize::from(it.0), usize::from(it.1)))
+                .map(|&(query, place)| (usize::from(query), usize::from(place)))
             {
-                if let Some(part) = part(query).filter(|it| it.contains(&place))
+                if let Some(part) = part(query).filter(|part| part.contains(&place))
                     && agree(
                         (
                             &self.queries[query].bases()[part.clone()],

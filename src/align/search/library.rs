@@ -1,9 +1,9 @@
-//! The most similar of many long sequences, for each of many queries.
+//! Finds the most similar of many long sequences, for each of many queries.
 //!
-//! Each target is cut once into disjoint 8-mers. For sixteen queries at a time, a table says which of
-//! them have each 8-mer, so one vector addition a k-mer counts what a target shares with all sixteen.
-//! The few targets that share most give a first identity. That sets a floor, and the same counts rule
-//! out, without loss, nearly every target that cannot reach it.
+//! Each target is cut once into disjoint 8-mers. For sixteen queries at a time, a table says which queries
+//! have each 8-mer, so one vector addition for each k-mer counts what a target shares with all sixteen. The
+//! few targets that share the most are aligned first. Their identity sets a minimum, and the same counts then
+//! rule out, without loss, nearly every target that cannot reach that minimum.
 
 use std::cmp::Reverse;
 
@@ -25,7 +25,8 @@ const LANES: usize = 16;
 const FIRST: usize = 8;
 /// How many are aligned where no target is close enough for the exact search.
 const LIKELY: usize = 24;
-/// Disjoint k-mers rank targets coarsely, so that many times more are ranked again by all their k-mers.
+/// Disjoint k-mers rank targets only roughly, so this many times more targets are ranked again by all their
+/// k-mers.
 const SPARE: usize = 12;
 
 /// A count for each query of a block.
@@ -61,8 +62,8 @@ impl Library {
         &self.targets[at as usize].sequence
     }
 
-    /// What `keep` makes of each query's best hit and of those within the margin, which come by
-    /// falling identity and then by position. It advances `progress` a step a query.
+    /// Calls `keep` with each query's best hit and the hits within the margin, sorted by falling identity and
+    /// then by position. `progress` advances one step for each query.
     pub fn best<T: Send>(
         &self,
         queries: &[&Sequence],
@@ -73,7 +74,8 @@ impl Library {
         let search = |block: &[&Sequence]| -> Result<Vec<T>> {
             let shared = self.shared(block, reach);
             let one = |(lane, query): (usize, &&Sequence)| {
-                let hits = Aligner::lend(|it| self.search(query, (&shared, lane), reach, it));
+                let hits =
+                    Aligner::lend(|aligner| self.search(query, (&shared, lane), reach, aligner));
                 progress.advance(1).map(|()| keep(hits))
             };
             block.iter().enumerate().try_par_map(one)
@@ -120,7 +122,7 @@ impl Library {
             }
             counts
         };
-        let longest = block.iter().map(|it| it.len()).max().unwrap_or(0);
+        let longest = block.iter().map(|query| query.len()).max().unwrap_or(0);
         let edge = reach.closeness(0).longest_stretch(longest).div_ceil(K);
         let count = |Target { kmers, coded, .. }: &Target| {
             let (head, rest) = kmers.split_at(edge.min(kmers.len()));
@@ -130,7 +132,7 @@ impl Library {
             let mut all: Counts = std::array::from_fn(|lane| ends[lane] + middle[lane]);
             for &(at, _) in coded {
                 (all.iter_mut().zip(table[usize::from(kmers[at])]))
-                    .for_each(|(count, it)| *count -= u16::from(it));
+                    .for_each(|(count, shared)| *count -= u16::from(shared));
             }
             [all, ends]
         };
@@ -157,7 +159,7 @@ impl Library {
     fn align(&self, query: &Sequence, targets: &[u32], aligner: &mut Aligner) -> Vec<Hit> {
         let sequences = Vec::from_iter(targets.iter().map(|&at| &self.targets[at as usize]));
         let tallies = aligner.tallies_with(query, &sequences).into_iter();
-        let identities = tallies.map(|it| it.identity(Definition::Overlap));
+        let identities = tallies.map(|tally| tally.identity(Definition::Overlap));
         (targets.iter().zip(identities))
             .map(|(&reference, identity)| Hit {
                 reference,
@@ -176,11 +178,11 @@ impl Library {
         let mut hits = self.align(query, &shared.most(lane, FIRST), aligner);
         let best = |hits: &[Hit]| {
             hits.iter()
-                .map(|it| it.identity.tenths())
+                .map(|hit| hit.identity.tenths())
                 .max()
                 .unwrap_or(0)
         };
-        let is_new = |hits: &[Hit], at: u32| hits.iter().all(|it| it.reference != at);
+        let is_new = |hits: &[Hit], at: u32| hits.iter().all(|hit| hit.reference != at);
         let mut searched = None;
         loop {
             let closeness = match best(&hits) {
@@ -196,7 +198,8 @@ impl Library {
             let sequences = Vec::from_iter(open.iter().map(|&at| &self.targets[at as usize]));
             let found = aligner.promising(query, &sequences, closeness).into_iter();
             // The identity of a pair that barely overlaps is right only if all of the target was aligned.
-            let found = found.filter(|it| u32::from(it.1.tenths()) >= 10 * MIN_OVERLAP_PERCENT);
+            let found = found
+                .filter(|(_, identity)| u32::from(identity.tenths()) >= 10 * MIN_OVERLAP_PERCENT);
             hits.extend(found.map(|(at, identity)| Hit {
                 reference: open[at],
                 identity,
@@ -209,7 +212,7 @@ impl Library {
         }
         hits.sort_unstable_by_key(Hit::order);
         if let Some(&Hit { identity: best, .. }) = hits.first() {
-            hits.retain(|it| it.identity.is_within(best, reach.margin));
+            hits.retain(|hit| hit.identity.is_within(best, reach.margin));
         }
         hits
     }
@@ -228,7 +231,9 @@ impl Library {
         let passes = |(at, (target, counts)): (u32, (&Target, &[Counts; 2]))| {
             let length = target.sequence.len();
             let hidden = unspelled + target.coded.len();
-            let [all, ends] = counts.each_ref().map(|it| usize::from(it[lane]) + hidden);
+            let [all, ends] = counts
+                .each_ref()
+                .map(|count| usize::from(count[lane]) + hidden);
             let is_short =
                 || length < query.len() && ends >= closeness.fewest_disjoint_kmers(length);
             (all >= within || ends >= at_end || is_short()).then_some(at)
@@ -241,7 +246,7 @@ impl Library {
 }
 
 impl Reach {
-    /// What a hit must reach, if the best has so many whole tenths.
+    /// The identity that a hit must reach, given the best identity in tenths of a percent.
     fn closeness(self, best: u16) -> Closeness {
         let floor = Threshold::from_tenths(best.max(self.exact.tenths()) - self.margin);
         Closeness {
@@ -252,16 +257,16 @@ impl Reach {
 }
 
 impl Shared {
-    /// The `count` targets that share most with one query, the first of equals.
+    /// The `count` targets that share the most k-mers with one query. Ties go to the earlier target.
     fn most(&self, lane: usize, count: usize) -> Vec<u32> {
         let mut most: Vec<(Reverse<u16>, u32)> = Vec::with_capacity(count + 1);
         for (at, [all, _]) in (0..).zip(&self.0) {
             let entry = (Reverse(all[lane]), at);
             if most.len() < count || most.last().is_some_and(|last| entry < *last) {
-                most.insert(most.partition_point(|it| *it < entry), entry);
+                most.insert(most.partition_point(|other| *other < entry), entry);
                 most.truncate(count);
             }
         }
-        most.into_iter().map(|it| it.1).collect()
+        most.into_iter().map(|(_, target)| target).collect()
     }
 }

@@ -1,4 +1,4 @@
-//! Queries against references.
+//! Searches for the references that are close to each query. Start with [`search`].
 
 use std::cmp::Reverse;
 
@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{Result, Threshold, parallel::Parallel, progress::Progress, sequence::Sequence};
 
-/// The references of a first round, whose hits may spare the rest.
+/// The number of references in the first round. A hit among them may make aligning the rest unnecessary.
 const FIRST_ROUND: usize = 16;
 
 /// A reference that is close to a query.
@@ -43,9 +43,8 @@ pub enum Wanted {
     Best,
 }
 
-/// Finds the close references of each query, and gives what `keep` makes of them. The hits come
-/// by falling identity, then by position. It advances `progress` a step a query; the caller begins
-/// the stage.
+/// Finds the close references of each query, and passes them to `keep`, sorted by falling identity and then
+/// by position. `progress` advances one step for each query, and the caller begins the stage.
 pub fn search<T: Send>(
     queries: &[&Sequence],
     references: &[&Sequence],
@@ -54,12 +53,15 @@ pub fn search<T: Send>(
     progress: &dyn Progress,
     keep: impl Fn(Vec<Hit>) -> T + Sync,
 ) -> Result<Vec<T>> {
-    let references: Vec<_> = references.iter().par_map(|it| Target::new(it));
+    let references: Vec<_> = references
+        .iter()
+        .par_map(|reference| Target::new(reference));
     let references = Vec::from_iter(&references);
     let search_one = |(query, mut candidates): (&&Sequence, Vec<Candidate>)| {
         // The best is likely among those that share most.
         if wanted == Wanted::Best && candidates.len() > FIRST_ROUND {
-            candidates.select_nth_unstable_by_key(FIRST_ROUND, |it| Reverse(it.shared));
+            candidates
+                .select_nth_unstable_by_key(FIRST_ROUND, |candidate| Reverse(candidate.shared));
         }
         let (mut hits, mut closeness, mut rest) = (Vec::<Hit>::new(), closeness, &candidates[..]);
         let mut size = if wanted == Wanted::All {
@@ -70,16 +72,20 @@ pub fn search<T: Send>(
         while !rest.is_empty() && (wanted != Wanted::First || hits.is_empty()) {
             let round;
             (round, rest) = rest.split_at(size.min(rest.len()));
-            let targets = Vec::from_iter(round.iter().map(|it| references[it.target as usize]));
+            let targets = Vec::from_iter(
+                round
+                    .iter()
+                    .map(|candidate| references[candidate.target as usize]),
+            );
             let found = Aligner::lend(|aligner| aligner.promising(query, &targets, closeness));
             let close = found
                 .into_iter()
-                .filter(|it| it.1.is_close(closeness.floor));
+                .filter(|(_, identity)| identity.is_close(closeness.floor));
             hits.extend(close.map(|(at, identity)| Hit {
                 reference: round[at].target,
                 identity,
             }));
-            let best = hits.iter().map(|it| it.identity.tenths()).max();
+            let best = hits.iter().map(|hit| hit.identity.tenths()).max();
             closeness.floor = best
                 .and_then(Threshold::from_tenths)
                 .unwrap_or(closeness.floor);

@@ -1,4 +1,4 @@
-//! Standard output, and on standard error the messages and, for a terminal, a progress bar.
+//! Writes tables to standard output, and messages and a progress bar to standard error.
 
 use std::{
     io::{self, Write},
@@ -18,11 +18,11 @@ const TEMPLATE: &str = "{msg} {wide_bar} {percent:>3}%, {eta} left";
 pub struct Console {
     bar: ProgressBar,
     start: Instant,
-    /// The time spent on identities so far, and since when that has gone on.
+    /// The time spent computing identities so far, and the start of the current stretch of that work.
     aligning: Mutex<(Duration, Option<Instant>)>,
 }
 
-/// A remedy as a line that ends in its option.
+/// Words a remedy as one line that ends with the option to use.
 fn worded(
     Remedy {
         action,
@@ -84,15 +84,17 @@ impl Write for &Console {
 }
 
 impl Progress for Console {
-    /// Users' text cannot steer the terminal through this, and a closed pipe stops nothing.
+    /// Prints a message. Control characters are removed, so that a user's text cannot control the terminal. A
+    /// closed pipe is ignored.
     fn note(&self, message: &Message) {
         self.bar.finish_and_clear();
         let remedies: String = message.remedies.iter().filter_map(worded).collect();
-        let steers = |it: char| it.is_control() && !matches!(it, '\t' | '\n');
+        let is_control_code =
+            |character: char| character.is_control() && !matches!(character, '\t' | '\n');
         let _ = writeln!(
             io::stderr(),
             "{}",
-            format!("{message}{remedies}").replace(steers, " ")
+            format!("{message}{remedies}").replace(is_control_code, " ")
         );
     }
 
@@ -101,7 +103,7 @@ impl Progress for Console {
         match stage {
             Stage::Screening => _ = since.get_or_insert_with(Instant::now),
             Stage::Aligning => {}
-            _ => *spent += since.take().map_or(Duration::ZERO, |it| it.elapsed()),
+            _ => *spent += since.take().map_or(Duration::ZERO, |start| start.elapsed()),
         }
         self.bar.set_length(total);
         self.bar.set_message(stage.label());

@@ -18,15 +18,15 @@ use otulab::{
 
 use crate::SESSION;
 
-/// A file of at most so many bytes is read at once.
+/// A file up to this size is read whole. A larger file is opened by its path when it is needed.
 const SMALL: u64 = 256 << 10;
 
-/// An example and some paths, until they are read.
+/// The example and the paths of a set of files that has not been read yet.
 type Unread = Option<(Option<&'static Example>, Vec<PathBuf>)>;
 
 static SETS: Mutex<Vec<Unread>> = Mutex::new(Vec::new());
 
-/// Names an example's files and then others as one set. They are read when a step needs them.
+/// Registers an example's files and some paths as one set. The files are read when a step needs them.
 pub fn open(example: Option<&'static Example>, paths: Vec<PathBuf>) -> FilesId {
     if let (Some(example), []) = (example, &paths[..]) {
         return example.id();
@@ -36,7 +36,7 @@ pub fn open(example: Option<&'static Example>, paths: Vec<PathBuf>) -> FilesId {
     FilesId((examples::ALL.len() + sets.len() - 1) as u32)
 }
 
-/// Reads each set into the session, once: a pipe gives its bytes no second time.
+/// Reads each set of files into the session only once, because a pipe cannot be read twice.
 pub struct Disk;
 
 impl Store for Disk {
@@ -48,7 +48,7 @@ impl Store for Disk {
             let mut room = Limits::COMMAND_LINE.bytes;
             for path in paths {
                 let name = path.display().to_string();
-                let source = read(path, &name, room).map_err(|it| unreadable(&name, &it))?;
+                let source = read(path, &name, room).map_err(|error| unreadable(&name, &error))?;
                 let source = source.ok_or_else(|| Limits::COMMAND_LINE.too_many_bytes(&name))?;
                 room -= source.bytes.len() as u64;
                 sources.push(source);
@@ -59,12 +59,15 @@ impl Store for Disk {
     }
 }
 
-/// A file, or the bytes of a pipe unless there are more than `room`.
+/// Opens a file or reads a pipe. Returns `None` if there are more than `room` bytes.
 fn read(path: PathBuf, name: &str, room: u64) -> io::Result<Option<Source>> {
     let mut source = Source::new(name, []);
     let reader: Box<dyn Read> = match path.to_str() {
         Some("-") => Box::new(io::stdin()),
-        _ if path.metadata().map(|it| it.is_file() && it.len() > SMALL)? => {
+        _ if path
+            .metadata()
+            .map(|metadata| metadata.is_file() && metadata.len() > SMALL)? =>
+        {
             source.path = Some(path);
             return Ok(Some(source));
         }
@@ -74,7 +77,7 @@ fn read(path: PathBuf, name: &str, room: u64) -> io::Result<Option<Source>> {
     Ok((length as u64 <= room).then_some(source))
 }
 
-/// Writes a new file. It never replaces one, which might be a user's reads.
+/// Writes a new file. An existing file is never replaced, because it might hold a user's reads.
 pub fn create(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
     let written = File::create_new(path).and_then(|file| {
         let mut out = BufWriter::new(file);
@@ -84,7 +87,7 @@ pub fn create(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>)
     written.map_err(|error| {
         let cause = match error.kind() {
             io::ErrorKind::AlreadyExists => {
-                "The file exists, and is never replaced. Move it, or choose another name".to_owned()
+                "This file already exists, so nothing was written. Move the file, or choose another name".to_owned()
             }
             _ => format!("The file cannot be written: {error}"),
         };
@@ -92,7 +95,7 @@ pub fn create(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>)
     })
 }
 
-/// Fails now if [`create`] would after a long run. It leaves no file to block a second try.
+/// Checks before a long run that [`create`] will succeed. The test file is removed again.
 pub fn check_new(path: &Path) -> io::Result<()> {
     create(path, |_| Ok(()))?;
     fs::remove_file(path)

@@ -1,8 +1,8 @@
-//! The list of commands in `--help`, by job, as the manual has it.
+//! Groups the commands in `--help` by job, as the manual does.
 
 use clap::Command;
 
-/// The commands that are in no row stand under the last heading.
+/// A command that is not listed here appears under the last heading.
 const JOBS: [(&str, &[&str]); 5] = [
     (
         "Name sequences and isolates",
@@ -38,7 +38,7 @@ const JOBS: [(&str, &[&str]); 5] = [
         &["table", "denoise", "uparse", "mock", "simulate", "genes"],
     ),
     (
-        "Ask why",
+        "Look behind a result",
         &[
             "pairs",
             "tree",
@@ -57,13 +57,16 @@ const JOBS: [(&str, &[&str]); 5] = [
 pub fn template(commands: &[Command]) -> String {
     let place = |command: &Command| {
         let mut rows = JOBS.iter().enumerate();
-        let found = rows.find_map(|(job, it)| {
-            Some((job, it.1.iter().position(|it| *it == command.get_name())?))
+        let found = rows.find_map(|(job, (_, names))| {
+            Some((
+                job,
+                names.iter().position(|name| *name == command.get_name())?,
+            ))
         });
         found.unwrap_or((JOBS.len() - 1, 0))
     };
-    let mut shown = Vec::from_iter(commands.iter().filter(|it| !it.is_hide_set()));
-    shown.sort_by_key(|it| place(it));
+    let mut shown = Vec::from_iter(commands.iter().filter(|command| !command.is_hide_set()));
+    shown.sort_by_key(|command| place(command));
     let mut text = "{about}\n\n{usage-heading} {usage}\n".to_owned();
     for commands in shown.chunk_by(|a, b| place(a).0 == place(b).0) {
         text += &format!("\n{}:\n", JOBS[place(commands[0]).0].0);

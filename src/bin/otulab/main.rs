@@ -1,4 +1,5 @@
-//! The command line: the page's analysis, for scripts and large data.
+//! The command line, which runs the same analysis as the page, for scripts and large data. Start with
+//! [`run`].
 
 mod commands;
 mod console;
@@ -42,20 +43,20 @@ Tables go to standard output as TSV, messages to standard error.";
 #[command(name = "otulab", version, after_help = EXAMPLES, max_term_width = 100)]
 #[command(subcommand_required = true, arg_required_else_help = true)]
 struct Cli {
-    /// Threads to use [default: one a core]
+    /// Threads to use [default: one for each core]
     #[arg(long, global = true, value_name = "N", help_heading = "Running")]
     threads: Option<NonZeroUsize>,
     /// Print the seconds spent on `identities` and on the whole `analysis` to standard error
     #[arg(long, global = true, help_heading = "Running")]
     timings: bool,
-    /// Put no apostrophe before text that a spreadsheet would run, such as =1+1
+    /// Do not put an apostrophe before text that a spreadsheet would run as a formula, such as =1+1
     #[arg(long, global = true, help_heading = "Running")]
     verbatim: bool,
 }
 
 type Runner = fn(&ArgMatches, &mut Terminal) -> io::Result<()>;
 
-/// Each subcommand, with what runs it.
+/// Each subcommand, with the function that runs it.
 #[derive(Default)]
 struct Subcommands(Vec<(clap::Command, Runner)>);
 
@@ -106,7 +107,10 @@ fn run(console: &Console) -> io::Result<()> {
     otulab::engine::subcommands(&mut all);
     commands::subcommands(&mut all);
     let (commands, runners): (Vec<_>, Vec<_>) = all.0.into_iter().unzip();
-    let names: Vec<String> = commands.iter().map(|it| it.get_name().to_owned()).collect();
+    let names: Vec<String> = commands
+        .iter()
+        .map(|command| command.get_name().to_owned())
+        .collect();
     let cli = Cli::command().help_template(help::template(&commands));
     let matches = cli.subcommands(commands).get_matches();
     let cli = Cli::from_arg_matches(&matches).map_err(io::Error::other)?;

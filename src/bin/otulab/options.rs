@@ -1,4 +1,4 @@
-//! The options that name a run: its files, and one for each setting.
+//! The options that define a run: its files, and one option for each setting.
 
 use std::{io, path::PathBuf};
 
@@ -18,13 +18,14 @@ use crate::files;
 #[derive(Args)]
 
 struct Files {
-    /// Sequences, taxonomies, count tables or distances, in any mix; - is standard input
+    /// Sequences, taxonomies, count tables or distances, in any combination. Use - for standard input
     #[arg(value_name = "FILE", required_unless_present = "example")]
     files: Vec<PathBuf>,
     /// A built-in dataset
     #[arg(long, value_name = "NAME", ignore_case = true, value_parser = example_names())]
     example: Option<String>,
-    /// Sequences of known species, in place of the built-in type strains. Repeat it for a table of names
+    /// Your own reference sequences of known species, instead of the built-in type strains. Repeat the option
+    /// to add a table of names
     #[arg(long, value_name = "FILE", help_heading = "Naming")]
     reference: Vec<PathBuf>,
 }
@@ -53,7 +54,7 @@ fn option(setting: &'static Setting) -> Arg {
             .default_missing_value("1")
             .action(ArgAction::Set);
     }
-    let default = (setting.get)(&Settings::default()).map(|it| format!(" [default: {it}]"));
+    let default = (setting.get)(&Settings::default()).map(|value| format!(" [default: {value}]"));
     let check =
         |text: &str| (setting.set)(&mut Settings::default(), text).map(|()| text.to_owned());
     (option.help(format!("{}{}", setting.help, default.unwrap_or_default())))
@@ -68,10 +69,15 @@ fn option(setting: &'static Setting) -> Arg {
 
 /// Adds the files, and the settings that a command `takes`.
 pub fn add(command: clap::Command, takes: fn(&Setting) -> bool) -> clap::Command {
-    Files::augment_args(command).args(Settings::ALL.iter().filter(|it| takes(it)).map(option))
+    Files::augment_args(command).args(
+        Settings::ALL
+            .iter()
+            .filter(|setting| takes(setting))
+            .map(option),
+    )
 }
 
-/// Opens the files, and makes theirs the terminal's run.
+/// Opens the files and reads the settings into the terminal's run.
 pub fn apply(matches: &ArgMatches, terminal: &mut Terminal) -> io::Result<()> {
     let Files {
         files,

@@ -1,4 +1,4 @@
-//! Learns of a panic or of running out of memory on any thread, and tells the page.
+//! Detects a panic or a failed allocation on any thread, and tells the page.
 
 use std::sync::OnceLock;
 
@@ -27,7 +27,7 @@ pub fn report() {
     });
 }
 
-/// A thread of the pool dies alone, and would leave the others waiting for ever.
+/// Detects a crash in a thread of the pool, which would otherwise leave the other threads waiting for ever.
 pub mod pool {
     use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
@@ -41,7 +41,7 @@ pub mod pool {
         fn add_event_listener(event: &str, listener: &JsValue);
     }
 
-    /// The pool's loader runs each thread inside a promise, which a trap rejects.
+    /// The pool's loader runs each thread inside a promise, so a crash shows up as a rejected promise.
     pub(super) fn listen() {
         let listener = Closure::once_into_js(|| BROKEN.store(true, Relaxed));
         add_event_listener("unhandledrejection", &listener);

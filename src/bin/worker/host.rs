@@ -1,4 +1,4 @@
-//! What JavaScript does for the worker.
+//! The JavaScript functions that the worker calls.
 
 use otulab::engine::{Notice, encode};
 use wasm_bindgen::prelude::*;
@@ -8,7 +8,8 @@ extern "C" {
     #[wasm_bindgen(js_namespace = host)]
     fn post(notice: Vec<u8>);
 
-    /// Whether the page has cancelled the request. Slow, and not for threads of the pool.
+    /// Whether the page has cancelled the request. The call is slow, and only the worker's own thread may
+    /// make it.
     #[wasm_bindgen(js_namespace = host, js_name = isCancelled)]
     pub fn is_cancelled() -> bool;
 
@@ -17,7 +18,7 @@ extern "C" {
     pub fn now() -> f64;
 }
 
-/// Sends a notice to the page. Not for threads of the pool.
+/// Sends a notice to the page. Only the worker's own thread may call this.
 pub fn tell(notice: &Notice) {
     post(encode(notice));
 }

@@ -1,4 +1,5 @@
-//! The worker: answers the page's requests from a [`Session`]. `assets/worker.js` loads it.
+//! The worker, which answers the page's requests from a [`Session`]. `assets/worker.js` loads it. Start with
+//! [`respond`].
 
 mod crash;
 mod host;
@@ -36,31 +37,29 @@ pub fn start() {
     });
 }
 
-/// Files on their way into the session.
+/// Collects the files that JavaScript hands over, until they are added to the session.
 #[wasm_bindgen]
 #[derive(Default)]
 pub struct Delivery(Vec<Source>);
 
 #[wasm_bindgen]
 impl Delivery {
-    /// No files yet.
     #[wasm_bindgen(constructor)]
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// One more file.
     pub fn add(&mut self, name: String, bytes: Vec<u8>) {
         self.0.push(Source::new(name, bytes));
     }
 
-    /// Hands them to the session, under the page's number for them.
+    /// Adds the files to the session, under the id that the page gave them.
     pub fn finish(self, id: u32) {
         SESSION.add_files(FilesId(id), self.0);
     }
 }
 
-/// Answers a request, and reports on the way.
+/// Answers a request, and reports progress meanwhile.
 #[wasm_bindgen]
 pub fn respond(request: &[u8]) {
     let watcher = Watcher::new();

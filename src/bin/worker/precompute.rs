@@ -25,8 +25,9 @@ extern "C" {
     fn save(name: &str, result: Vec<u8>);
 }
 
-/// Saves the analysis of the first example, the probabilities of the `genomes` example, the evidence for the paper's claims, and the
-/// estimate for the first example and for each that has no species.
+/// Saves the analysis of the first example, the conspecific probabilities of the `genomes` example, and the
+/// evidence for the paper's claims. It also saves the species estimate for the first example and for each
+/// example without known species.
 #[wasm_bindgen]
 pub fn precompute() -> Result<(), JsError> {
     for example in examples::ALL {

@@ -1,7 +1,7 @@
 //! Watches one request: sends its progress to the page, and learns when it is cancelled.
 //!
-//! Only the worker's own thread can reach the page. With a pool, it hands the job over and looks
-//! in on it; without one, the job itself looks up whenever it advances.
+//! Only the worker's own thread can reach the page. With a pool of threads, it hands the job to the pool and
+//! polls the progress. Without a pool, the job reports whenever it advances.
 
 use std::{
     sync::{

@@ -1,4 +1,4 @@
-//! Average linkage (UPGMA), weighted by abundance, in which rounding decides nothing.
+//! Average linkage (UPGMA), weighted by abundance. Rounding errors never affect the result.
 //!
 //! Two means are compared in three steps. Floating point settles those that differ by more than
 //! its error. Of the rest nearly all are ties, which 16S data is full of; their [`Residue`]s show
@@ -21,15 +21,16 @@ use crate::{
     progress::Progress,
 };
 
-/// The fewest pairs that are aligned before two clusters are looked at again.
+/// At least this many pairs are aligned before the distance of two clusters is checked again.
 const ROUND: usize = 64;
 
-/// The merges of a component and, if they stop at one that needs an unknown pair, its level.
+/// Returns the merges of a component. If they stop at a merge that needs an unknown pair, it also returns
+/// that merge's identity in tenths of a percent.
 ///
-/// An unknown pair is put at the floor, which is above its true identity. So every merge before
-/// the first that uses one would also be made with the true values, and that one could only fall.
-/// Where pairs can be aligned, that is done for two clusters that would otherwise merge, and the tree
-/// ends at the floor.
+/// An unknown pair is assumed to be at the minimum identity, which is above its true identity. Every merge
+/// before the first one that uses such a pair would therefore also happen with the true values. If the
+/// sequences are available, the unknown pairs between two clusters are aligned before the clusters merge, and
+/// the tree ends at the minimum identity.
 pub(super) fn tree(
     component: &Component,
     identities: &Identities,
@@ -55,7 +56,7 @@ pub(super) fn tree(
     Ok((tree, None))
 }
 
-/// A cluster at some moment. Merging only appends to its list, so it can be read again later.
+/// A snapshot of a cluster. Merging only appends to the list of members, so the snapshot stays valid.
 #[derive(Clone, Copy)]
 struct Cluster {
     first: usize,
@@ -81,7 +82,7 @@ impl Mean {
 struct Means<'a> {
     component: &'a Component,
     identities: &'a Identities,
-    /// What stands for a pair that is neither stored nor in `aligned`.
+    /// The identity assumed for a pair that is neither stored nor in `aligned`.
     unknown: Identity,
     aligned: FxHashMap<usize, Identity>,
     inverses: FxHashMap<u32, Residue>,
@@ -92,7 +93,7 @@ struct Means<'a> {
     /// The members of each cluster as a linked list, and each list's end.
     next: Vec<usize>,
     last: Vec<usize>,
-    /// Distances whose ratio is above this are in order whatever their rounding.
+    /// If the ratio of two distances exceeds this margin, rounding cannot have changed their order.
     margin: f64,
 }
 
@@ -119,7 +120,7 @@ impl<'a> Means<'a> {
         let len = component.members().len();
         let floor = u32::from(identities.certain().tenths());
         let unknown = match identities.can_align() {
-            // No alignment has columns enough to come closer to the floor from below.
+            // This is closer to the minimum identity, from below, than any real alignment can be.
             true => Identity::new(floor * 100_000 - 1, 100_000_000),
             false => Identity::new(floor, 1000),
         };
@@ -199,7 +200,7 @@ impl<'a> Means<'a> {
         !rows.is_empty()
     }
 
-    /// Sums the distance of two clusters anew, row by row, which keeps its error within the margin.
+    /// Sums the distance of two clusters again, row by row, which keeps the error within the margin.
     fn sum_again(&mut self, a: usize, b: usize, [few, many]: &[Vec<usize>; 2]) {
         let (mut total, mut sum) = (0.0, Residue::new(0));
         for &i in few {
@@ -284,7 +285,7 @@ impl Distances for Means<'_> {
         } else if self.tenths(&self.distance(a, b)) < self.identities.floor().tenths() {
             return Verdict::Retire;
         }
-        let mut sides = [a, b].map(|it| Vec::from_iter(self.members(self.clusters[it])));
+        let mut sides = [a, b].map(|cluster| Vec::from_iter(self.members(self.clusters[cluster])));
         sides.arrange_by_key(Vec::len);
         if !self.align_some(&sides) {
             return Verdict::Merge;

@@ -11,19 +11,20 @@ use std::cmp::Ordering;
 
 use crate::{Arrange, Result, progress::Progress};
 
-/// How many merges pass between two looks at whether to stop.
+/// The number of merges between two checks for cancellation.
 const MERGES_PER_CHECK: usize = 256;
 
 /// What becomes of two clusters that are each other's nearest.
 pub(super) enum Verdict {
     Merge,
-    /// Their distance was a lower bound, and has risen.
+    /// The distance was only a lower bound and has now risen, so the search must be repeated.
     Again,
-    /// They are under the floor, and so neither joins anything above it.
+    /// The clusters are below the minimum identity, so neither can join anything above it.
     Retire,
 }
 
-/// The distances between the clusters of a component. A cluster has its first member's position.
+/// The distances between the clusters of a component. A cluster is identified by the position of its first
+/// member.
 pub(super) trait Distances {
     /// The distance of two clusters, which stays valid after they merge.
     type Distance: Copy;

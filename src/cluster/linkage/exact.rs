@@ -22,7 +22,7 @@ impl Residue {
         Self(folded.checked_sub(PRIME).unwrap_or(folded))
     }
 
-    /// One over it, by Fermat's little theorem.
+    /// The multiplicative inverse, by Fermat's little theorem.
     pub(super) fn inverse(self) -> Self {
         (0..BITS).rev().fold(Self(1), |power, bit| {
             power

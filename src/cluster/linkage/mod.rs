@@ -1,4 +1,5 @@
-//! The three hierarchical methods. Each takes time in proportion to a component's pairs.
+//! The three hierarchical methods. Each takes time in proportion to the number of pairs in a component. Start
+//! with `chain.rs`, which the average and complete linkages share.
 
 mod average;
 mod chain;
@@ -22,19 +23,19 @@ use crate::{
 /// How the identity of two clusters follows from the pairs between them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Linkage {
-    /// The highest.
+    /// The highest identity between the clusters.
     Single,
-    /// The mean, weighted by abundance.
+    /// The mean identity, weighted by abundance.
     Average,
-    /// The lowest.
+    /// The lowest identity between the clusters.
     Complete,
 }
 
-/// Stands for an unknown pair where only its being below all others matters.
+/// Stands for an unknown pair where all that matters is that it ranks below every known pair.
 const FAR: Identity = Identity::new(0, 1);
 
 impl Dendrogram {
-    /// Builds each component's tree. `progress` is asked only whether to stop.
+    /// Builds each component's tree. `progress` is used only to check for cancellation.
     pub fn new(
         linkage: Linkage,
         identities: &Identities,

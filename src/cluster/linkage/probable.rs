@@ -10,7 +10,7 @@ use crate::{
     Result, cluster::Clustering, parallel::Parallel, progress::Progress, sets::DisjointSets,
 };
 
-/// Probabilities are whole numbers out of this, so that sums are exact and ties are real.
+/// Probabilities are stored as integers out of this number, so that sums and ties are exact.
 const CERTAIN: u64 = 1 << 16;
 
 /// The summed probabilities between the clusters of some sequences.
@@ -58,7 +58,8 @@ pub fn by_probability(
 ) -> Result<Clustering> {
     let pairs =
         pairs.map(|(pair, probability)| (pair, (probability * CERTAIN as f32).round() as u64));
-    // Two clusters can merge only if some pair between them is likely, so linked groups are clustered apart.
+    // Two clusters can merge only if some pair between them reaches one half, so each connected group is
+    // clustered separately.
     let mut linked = DisjointSets::new(sequences);
     for ([a, b], _) in pairs.clone().filter(|pair| 2 * pair.1 >= CERTAIN) {
         linked.join(a, b);

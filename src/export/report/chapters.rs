@@ -9,22 +9,22 @@ use crate::{
     },
 };
 
-/// What a report says of isolates, and of samples.
+/// The report's sections on isolates and on samples.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Chapters {
     isolates: Option<Isolates>,
     /// A row for each Sanger read.
     reads: Table,
-    /// With the OTUs that lump what is typical of different groups.
+    /// The comparison of samples, and the OTUs that lump sequences typical of different groups.
     samples: Option<(Samples, Causes)>,
-    /// Why there are none of those, though the data has samples.
-    why_no_optimum: Option<String>,
+    /// Why the samples could not be compared, if the data has samples.
+    why_no_samples: Option<String>,
 }
 
 /// Works out the [`Chapters`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct GatherChapters {
-    /// Whether the records are isolates, and the reference is at hand to name them.
+    /// Whether the records are isolates and the reference database is loaded to name them.
     pub names_isolates: bool,
     pub study: CompareSamples,
     pub threshold: Threshold,
@@ -43,7 +43,7 @@ impl Query for GatherChapters {
             };
             Ok((self.study.answer(pipeline)?, lumps.answer(pipeline)?))
         };
-        let (samples, why_no_optimum) = match (pipeline.dataset()?.samples.len() > 1)
+        let (samples, why_no_samples) = match (pipeline.dataset()?.samples.len() > 1)
             .then(compare)
             .transpose()
         {
@@ -52,7 +52,7 @@ impl Query for GatherChapters {
         };
         Ok(Chapters {
             samples,
-            why_no_optimum,
+            why_no_samples,
             isolates: self
                 .names_isolates
                 .then(|| ListIsolates.answer(pipeline))
@@ -74,7 +74,7 @@ impl Chapters {
             "--depth={}",
             sample_set
                 .depth
-                .map_or("all".to_owned(), |it| it.to_string())
+                .map_or("all".to_owned(), |depth| depth.to_string())
         )]
         .into_iter()
         .chain(group)
@@ -89,19 +89,21 @@ impl Chapters {
             .0
             .sample_set
             .depth
-            .map_or("not rarefied".to_owned(), |it| {
-                format!("rarefied once to {it} reads, before clustering")
+            .map_or("not rarefied".to_owned(), |depth| {
+                format!("rarefied once to {depth} reads, before clustering")
             });
         Some(format!(
-            "Samples were {rarefied}. At each threshold they were compared by richness, the Shannon index and Bray–Curtis \
-             distances, with principal coordinates, PERMANOVA’s R² for any groups, and Spearman’s correlation with the unclustered result."
+            "Samples were {rarefied}. At each threshold they were compared by richness, the Shannon \
+             index and Bray–Curtis distances. The distances were summarised by principal coordinates and, \
+             for any groups, by PERMANOVA’s R². Each result was compared with the unclustered result by \
+             Spearman’s correlation."
         ))
     }
 
     pub(super) fn write(&self, page: &mut Markup, marks: &Marks) {
-        if let Some(why_no_optimum) = &self.why_no_optimum {
+        if let Some(why_no_samples) = &self.why_no_samples {
             page.element("h2", &[], "Samples")
-                .element("p", &[], why_no_optimum);
+                .element("p", &[], why_no_samples);
         }
         if let Some((samples, lumps)) = &self.samples {
             page.element("h2", &[], "Samples");

@@ -24,7 +24,7 @@ impl Report<'_> {
             words::threshold(self.marks.floor),
             self.settings.seed
         );
-        let correlation = "The correlation between closeness and OTUs (Schloss and Westcott 2011; Matthews 1975) is reported, but was not used to choose a threshold.";
+        let correlation = "The correlation between pairs being above the threshold and sharing an OTU (Schloss and Westcott 2011; Matthews 1975) is reported, but was not used to choose a threshold.";
         let sentences = [
             own.paragraph(),
             sweep,
@@ -43,24 +43,27 @@ impl Report<'_> {
         };
         match (&self.results.why_no_optimum, self.estimate) {
             (None, _) => format!(
-                "They were compared with the known {ranks} by richness ratio, normalised mutual \
+                "The OTUs were compared with the known {ranks} by richness ratio, normalised mutual \
                  information, the correlation coefficient of Matthews (1975) and bijection. The best \
-                 threshold is the median of the optima of the five algorithms by the four scores, \
-                 or any threshold that does as well by all twenty."
+                 threshold is the median of the 20 optima (five algorithms by four scores), or any \
+                 threshold that does equally well in all 20."
             ),
             (Some(_), Some(estimate)) => format!(
-                "As the data has {amount} known {ranks} to judge them by, the probability that a pair is \
-                 conspecific was estimated by logistic regression on its identity and on its nearest \
-                 species in {}, with the sequences taken as {}. Species-level OTUs were made by average linkage on \
-                 those probabilities, stopped at one half. The recommended threshold is the one at which average \
-                 neighbour agrees best with those OTUs.",
+                "The data has {amount} known {ranks} with which to score the OTUs. The probability that \
+                 a pair is conspecific was therefore estimated by logistic regression on its identity and \
+                 on its nearest species in {}. The sequences were treated as {}. Species-level OTUs were \
+                 made by average linkage on those probabilities, with a cut-off of 0.5. The recommended \
+                 threshold is the one at which average neighbour agrees best with the species-level \
+                 OTUs.",
                 match self.reference {
                     [] => "RefSeq’s 16S genes of type strains".to_owned(),
                     own => own.join(", "),
                 },
                 estimate.assumption.sampling.label()
             ),
-            (Some(_), None) => format!("The data has {amount} known {ranks} to judge them by."),
+            (Some(_), None) => {
+                format!("The data has {amount} known {ranks} with which to score the OTUs.")
+            }
         }
     }
 }

@@ -1,4 +1,4 @@
-//! One HTML file that tells what was found, from what, and how.
+//! Writes the report: one HTML file with the findings, the data and the methods. Start with [`Report::html`].
 
 mod chapters;
 mod methods;
@@ -17,14 +17,14 @@ use crate::{
 /// The width of a figure, with its margins.
 const WIDTH: f64 = 712.0;
 
-/// What tells whether a file is the one that was analysed.
+/// Identifies a file, so that a reader can check that it is the one that was analysed.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Checksum {
     pub name: String,
     pub bytes: u64,
     /// In hexadecimal, as `sha256sum` prints it.
     pub sha256: String,
-    /// The text itself if it was pasted, and so is in no file.
+    /// The text itself, if the user pasted it and so has no file.
     pub pasted: Option<String>,
 }
 
@@ -58,7 +58,7 @@ pub struct Report<'a> {
     pub summary: &'a Summary,
     pub chapters: &'a Chapters,
     pub settings: &'a Settings,
-    /// What is estimated for data without species.
+    /// The estimate that stands in for scores when the data has no known species.
     pub estimate: Option<&'a Estimate>,
     /// The files of the user's own reference.
     pub reference: &'a [String],
@@ -101,7 +101,7 @@ impl Report<'_> {
         paragraph(
             &mut page,
             "aside",
-            &format!("A report of OTU Lab {version}, made on {day}."),
+            &format!("OTU Lab {version} made this report on {day}."),
         );
         let finding = results::finding(self.results, self.estimate, &self.marks, false);
         paragraph(&mut page, "finding", &finding);
@@ -122,14 +122,18 @@ impl Report<'_> {
 
     fn findings(&self, page: &mut Markup) {
         let (results, marks, rank) = (self.results, &self.marks, self.summary.rank);
-        let advice = self.estimate.map(|it| {
+        let advice = self.estimate.map(|estimate| {
             format!(
-                "The sequences were taken as {}. {}",
-                it.assumption.sampling.label(),
-                it.caveats()
+                "The sequences were treated as {}. {}",
+                estimate.assumption.sampling.label(),
+                estimate.caveats()
             )
         });
-        let gaps = results.sweep.series.iter().filter_map(|it| it.gap.as_ref());
+        let gaps = results
+            .sweep
+            .series
+            .iter()
+            .filter_map(|series| series.gap.as_ref());
         for text in results.why_no_optimum.iter().chain(&advice).chain(gaps) {
             page.element("p", &[], text);
         }
@@ -148,8 +152,11 @@ impl Report<'_> {
                 )),
             );
         }
-        let advised = self.estimate.filter(|it| !it.is_clustered());
-        draw(page, advised.map(|it| results::advice(&it.advice, marks)));
+        let advised = self.estimate.filter(|estimate| !estimate.is_clustered());
+        draw(
+            page,
+            advised.map(|estimate| results::advice(&estimate.advice, marks)),
+        );
         let species_metrics = Metric::SPECIES
             .into_iter()
             .filter(|_| results.optima.is_some());
@@ -181,8 +188,12 @@ impl Report<'_> {
         let metrics = || Metric::ALL.into_iter().filter(is_shown);
         let row = |method: Method| {
             let scores = self.results.sweep.get(method, threshold);
-            let values = metrics().map(|metric| Cell::score(scores.and_then(|it| it.get(metric))));
-            let start = [method.label().into(), scores.map(|it| it.otus).into()];
+            let values =
+                metrics().map(|metric| Cell::score(scores.and_then(|scores| scores.get(metric))));
+            let start = [
+                method.label().into(),
+                scores.map(|scores| scores.otus).into(),
+            ];
             start.into_iter().chain(values).collect()
         };
         let columns = ["Algorithm", "OTUs"]
@@ -195,7 +206,7 @@ impl Report<'_> {
                 .sweep
                 .series
                 .iter()
-                .map(|it| row(it.method))
+                .map(|series| row(series.method))
                 .collect(),
         }
     }
@@ -215,18 +226,22 @@ impl Report<'_> {
             page.element("li", &[], note);
         }
         page.close("ul");
-        table(page, "What each file gave", &self.summary.file_table());
+        table(
+            page,
+            "What was read from each file",
+            &self.summary.file_table(),
+        );
         draw(page, results::lengths(self.summary));
         draw(page, results::depths(self.summary));
     }
 
     fn repetition(&self, page: &mut Markup) {
-        page.element("h2", &[], "To repeat this");
-        let save = |it: &Checksum| {
+        page.element("h2", &[], "To repeat this analysis");
+        let save = |input: &Checksum| {
             Some(format!(
                 "printf %s {} > {}\n",
-                quote(it.pasted.as_ref()?),
-                quote(&it.name)
+                quote(input.pasted.as_ref()?),
+                quote(&input.name)
             ))
         };
         let saving: String = self.inputs.iter().filter_map(save).collect();
@@ -235,7 +250,7 @@ impl Report<'_> {
             &[],
             &format!("{saving}{} > report.html", self.command()),
         );
-        // Those of raw data are listed only if they were changed.
+        // Settings for raw data are listed only if the user changed them.
         let rows = Settings::ALL.iter().filter_map(|setting| {
             let value = match setting.step < Step::Reading {
                 true => setting.change(self.settings)?,
@@ -245,11 +260,11 @@ impl Report<'_> {
             Some([setting.name.into(), value.into()])
         });
         table(page, "Settings", &Table::new(["Setting", "Value"], rows));
-        let rows = (self.inputs.iter()).map(|it| {
+        let rows = (self.inputs.iter()).map(|input| {
             [
-                it.name.as_str().into(),
-                it.bytes.into(),
-                it.sha256.as_str().into(),
+                input.name.as_str().into(),
+                input.bytes.into(),
+                input.sha256.as_str().into(),
             ]
         });
         table(
@@ -273,7 +288,11 @@ impl Report<'_> {
                     .map(|example| format!("--example={}", example.name)),
             )
             .chain(own.iter().map(path))
-            .chain(self.reference.iter().map(|it| format!("--reference={it}")))
+            .chain(
+                self.reference
+                    .iter()
+                    .map(|file| format!("--reference={file}")),
+            )
             .chain([format!("--method={}", self.marks.method)])
             .chain([format!("--threshold={}", self.marks.threshold)])
             .chain(self.chapters.options())

@@ -15,12 +15,13 @@ fn now() -> String {
     humantime::format_rfc3339_seconds(SystemTime::now()).to_string()
 }
 
-/// List the pairs of distinct sequences at or above the floor
+/// List the pairs of distinct sequences at or above the minimum identity
 ///
 /// Columns: id1 id2 matches columns identity
 #[derive(clap::Args)]
 pub struct PairsCommand {
-    /// Add the estimated probability that each pair is of one species. Labels are not used for it
+    /// Add the estimated probability that each pair belongs to one species. The estimate ignores any known
+    /// species
     #[arg(long)]
     probability: bool,
 }
@@ -34,12 +35,16 @@ impl Command for PairsCommand {
 
     fn run(self, terminal: &mut Terminal) -> io::Result<()> {
         let pipeline = terminal.load()?;
-        let odds = self.probability.then(|| pipeline.estimator()).transpose()?;
-        match &odds {
-            Some(odds) => terminal.tell_sampling(odds.sampling),
+        let estimator = self.probability.then(|| pipeline.estimator()).transpose()?;
+        match &estimator {
+            Some(estimator) => terminal.tell_sampling(estimator.sampling),
             None => terminal.note_unused("without --probability", |_, step| step == Step::Naming),
         }
-        write_pairs(&*pipeline.analysis()?, odds.as_ref(), &mut terminal.out)
+        write_pairs(
+            &*pipeline.analysis()?,
+            estimator.as_ref(),
+            &mut terminal.out,
+        )
     }
 }
 
@@ -89,7 +94,7 @@ impl Command for ExportCommand {
             self.format,
             Format::Sequences | Format::CountTable | Format::Names
         ) {
-            // They need no identities, and at this floor next to no pair is aligned.
+            // These formats need no identities, and with a minimum of 100% almost no pair is aligned.
             pipeline.settings.floor = Threshold::MAX;
             pipeline.settings.identity = Definition::default();
         }
@@ -134,12 +139,12 @@ impl Command for ReportCommand {
         .answer(&pipeline)?;
         let own = pipeline
             .reference
-            .map(|it| pipeline.of(it).sources())
+            .map(|reference| pipeline.of(reference).sources())
             .transpose()?;
         let (estimate, floor) = (terminal.estimate()?, results.sweep.floor);
         if threshold < floor {
             terminal.note(format!(
-                "The threshold of {threshold}% is below the floor, so the report marks {floor}%."
+                "The threshold of {threshold}% is below the minimum identity, so the report uses {floor}%."
             ));
         }
         let report = Report {
@@ -158,7 +163,7 @@ impl Command for ReportCommand {
             estimate: estimate.as_ref(),
             reference: &Vec::from_iter(
                 own.iter()
-                    .flat_map(|it| it.iter().map(|it| it.name.clone())),
+                    .flat_map(|sources| sources.iter().map(|source| source.name.clone())),
             ),
             marks: results.marks(method, threshold, estimate.as_ref()),
             inputs: &SumFiles.answer(&pipeline)?,

@@ -2,10 +2,10 @@
 
 use otulab::{Rank, fasta, genomes, prepare::prepare, results::command::*, settings::Treatment};
 
-/// Cut every 16S gene out of genome assemblies, by SEARCH_16S
+/// Find and extract every 16S gene in genome assemblies, with SEARCH_16S
 ///
-/// A file is one assembly. Writes FASTA with the id contig:start-end, and the species, assembly and
-/// strand. Every copy is written, unless an option of the preparation is given.
+/// Each file is one assembly. The output is FASTA, with contig:start-end as the id, followed by the species,
+/// assembly and strand. Every gene copy is written, unless you give an option listed under Preparing.
 #[derive(clap::Args)]
 pub struct GenesCommand {
     /// Print a table instead: id assembly species contig start end strand length
@@ -26,15 +26,15 @@ impl Command for GenesCommand {
         });
         let pipeline = terminal
             .pipeline
-            .with(|it| it.treat_as = Treatment::Genomes);
+            .with(|settings| settings.treat_as = Treatment::Genomes);
         let is_prepared = pipeline
             .settings
             .changes()
-            .any(|(it, _)| it.step == Step::Preparing);
+            .any(|(setting, _)| setting.step == Step::Preparing);
         let intake = pipeline.importer.read(&pipeline, None)?;
         if intake.genomes.is_empty() {
             return Err(io::Error::other(
-                "These files hold no genome. Give assemblies as FASTA.",
+                "These files contain no genome. Give each assembly as a FASTA file.",
             ));
         }
         (intake.collection.notes.iter()).for_each(|note| terminal.note(note));
@@ -51,7 +51,10 @@ impl Command for GenesCommand {
                     Some(dataset.sequences[member.sequence as usize].clone());
             }
             genes.retain(|gene| sequences[gene.record].is_some());
-            terminal.note(format!("The preparation keeps {} of them.", genes.len()));
+            terminal.note(format!(
+                "Your settings keep {}.",
+                otulab::plot::words::counted(genes.len(), "gene")
+            ));
         }
         if self.positions {
             return terminal.print(&genomes::table(&genes, collection));

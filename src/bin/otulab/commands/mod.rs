@@ -1,5 +1,5 @@
-//! The commands that stream their output, or that read or write further files. The others stand
-//! with their results.
+//! The commands that stream their output, or that read or write extra files. Start with [`subcommands`].
+//! Every other command is defined next to its result, in `otulab::results`.
 
 mod exports;
 mod genes;
@@ -11,7 +11,7 @@ mod versus;
 
 use otulab::engine::Visitor;
 
-/// Visits them in the order of the help.
+/// Visits these commands in the order of the help.
 pub fn subcommands(all: &mut impl Visitor) {
     all.visit::<versus::VersusCommand>("versus");
     all.visit::<nast::NastCommand>("nast");

@@ -9,10 +9,10 @@ use otulab::{
 
 use crate::files;
 
-/// Compare identities from a NAST template, as in mothur, with pairwise ones
+/// Compare identities from a NAST alignment, as mothur makes, with pairwise identities
 ///
-/// Columns: id1 id2 pairwise nast, over all columns, for the pairs of the 100 most abundant
-/// sequences that are at least 90% identical.
+/// Columns: id1 id2 pairwise nast. Identity counts all alignment columns. The table lists the pairs among the
+/// 100 most abundant sequences that are at least 90% identical.
 #[derive(clap::Args)]
 pub struct NastCommand {
     /// Aligned FASTA to use instead of the small bundled template
@@ -44,12 +44,12 @@ impl Command for NastCommand {
             let both = AlignBothWays { template, pair }.answer(&pipeline)?;
             return both
                 .iter()
-                .try_for_each(|it| it.write_fasta(terminal.out.out));
+                .try_for_each(|alignment| alignment.write_fasta(terminal.out.out));
         }
         let trial = TryNast { template }.answer(&pipeline)?;
         let ([lower, higher], all) = (trial.lower_and_higher(), trial.pairs.len());
         terminal.note(format!(
-            "Pairs: {all}. Lower by NAST: {lower}. Higher: {higher}."
+            "Of {all} pairs, NAST gives a lower identity for {lower} and a higher identity for {higher}."
         ));
         terminal.print(&trial.table())
     }

@@ -13,20 +13,22 @@ use crate::files::{self, check_new, create};
 
 #[derive(clap::Args)]
 struct Steps {
-    /// Write how many reads survive each step to this file, and not to standard error
+    /// Write the number of reads that pass each step to this file, instead of to standard error
     #[arg(long, value_name = "FILE")]
     steps: Option<PathBuf>,
 }
 
 impl Steps {
-    /// Picks OTUs, unless they are given, and says what became of the reads.
+    /// Picks OTUs unless they are given, and reports how many reads passed each step.
     fn run(&self, otus: Option<&[NamedSequence]>, terminal: &Terminal) -> io::Result<FeatureTable> {
         self.steps.as_deref().map_or(Ok(()), check_new)?;
-        let pipeline = terminal.pipeline.with(|it| it.treat_as = Treatment::Reads);
+        let pipeline = terminal
+            .pipeline
+            .with(|settings| settings.treat_as = Treatment::Reads);
         let intake = pipeline.importer.read(&pipeline, otus)?.with_records()?;
         (intake.collection.notes.iter()).for_each(|note| terminal.note(note));
         let features = intake.feature_table.ok_or_else(|| {
-            io::Error::other("These files hold no reads. Give FASTQ or FASTA files.")
+            io::Error::other("These files contain no reads. Give FASTQ or FASTA files.")
         })?;
         let stats = features.filter_stats();
         match &self.steps {
@@ -37,10 +39,10 @@ impl Steps {
     }
 }
 
-/// Turn raw reads into ZOTUs (ASVs), by UNOISE3 with chimera removal
+/// Denoise raw reads into ZOTUs (ASVs) with UNOISE3, and remove chimeras
 ///
-/// Pairs are merged, primers stripped and poor reads filtered out. Writes FASTA, in which a size is
-/// the ZOTU's reads in all samples.
+/// Read pairs are merged, primers are removed and poor reads are excluded. The output is FASTA, in which each
+/// size is the ZOTU's total number of reads over all samples.
 #[derive(clap::Args)]
 pub struct DenoiseCommand {
     #[command(flatten)]
@@ -64,10 +66,10 @@ impl Command for DenoiseCommand {
     }
 }
 
-/// Turn raw reads into 97% OTUs, by UPARSE
+/// Cluster raw reads into 97% OTUs with UPARSE
 ///
-/// Reads are treated as by `denoise`. Writes FASTA, in which a size is the OTU's reads in all
-/// samples.
+/// The reads are prepared as for `denoise`. The output is FASTA, in which each size is the OTU's total number
+/// of reads over all samples.
 #[derive(clap::Args)]
 pub struct UparseCommand {
     #[command(flatten)]
@@ -91,11 +93,11 @@ impl Command for UparseCommand {
 
 /// Count the raw reads of each sample in each ZOTU or OTU
 ///
-/// Each filtered read goes to the most identical one within 97%. Columns: otu, then one a sample.
-/// For sequences that already have counts, use `export --format table`.
+/// Each filtered read is assigned to the most similar ZOTU or OTU that is at least 97% identical. Columns:
+/// otu, then one column for each sample. For sequences that already have counts, use `export --format table`.
 #[derive(clap::Args)]
 pub struct TableCommand {
-    /// Take the rows from this FASTA file instead
+    /// Count reads against the sequences in this FASTA file, instead of picking new OTUs
     #[arg(long, value_name = "FILE", conflicts_with_all = ["pick", "min-size"])]
     otus: Option<PathBuf>,
     #[command(flatten)]
@@ -118,23 +120,28 @@ impl Command for TableCommand {
         let otus = otus
             .map(|files| terminal.pipeline.of(files).collection())
             .transpose()?;
-        let otus: Option<Vec<_>> =
-            otus.map(|it| it.records.iter().map(NamedSequence::by_id).collect());
+        let otus: Option<Vec<_>> = otus.map(|collection| {
+            collection
+                .records
+                .iter()
+                .map(NamedSequence::by_id)
+                .collect()
+        });
         let features = self.steps.run(otus.as_deref(), terminal)?;
         terminal.print(&features.table())
     }
 }
 
-/// Check OTUs, or those of raw reads, against the true sequences of a mock community
+/// Check OTUs or raw reads against the true sequences of a mock community
 ///
-/// Columns: otu class truth identity. An OTU is exact, near, chimeric or other. A row of the class
-/// `missed` follows for each true sequence that has no exact OTU.
+/// Columns: otu class truth identity. Each OTU's class is exact, near, chimeric or other. Each true sequence
+/// that has no exact OTU gets a row with the class `missed`.
 #[derive(clap::Args)]
 pub struct MockCommand {
     /// The true sequences, or a genome [default: the sequences that are given with raw reads]
     #[arg(long, value_name = "FILE")]
     truth: Option<PathBuf>,
-    /// The sample that is the mock community, or all [default: the one that fits the truth best]
+    /// The sample that is the mock community, or all [default: the one that best fits the true sequences]
     #[arg(long, value_name = "NAME")]
     sample: Option<String>,
 }

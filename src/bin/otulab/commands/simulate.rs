@@ -10,27 +10,27 @@ use otulab::{
 
 use crate::files::{check_new, create};
 
-/// Simulate paired V4 reads of built-in genomes, and compare three ways to make OTUs of them
+/// Simulate paired V4 reads from built-in genomes, and compare three ways to make OTUs from them
 ///
-/// Columns: method otus exact near chimeric other missed. With --out, it writes the reads instead.
+/// Columns: method otus exact near chimeric other missed. With --out, the reads are written instead.
 #[derive(clap::Args)]
 pub struct SimulateCommand {
-    /// Species of the `paralogs` example, with commas between them [default: twelve familiar ones]
+    /// Species from the `paralogs` example, separated by commas [default: twelve familiar species]
     #[arg(long, value_name = "NAMES", value_delimiter = ',')]
     species: Vec<String>,
-    /// Read pairs of a sample
+    /// The number of read pairs in each sample
     #[arg(long, value_name = "N", default_value_t = Recipe::default().depth, value_parser = value_parser!(u32).range(1..=1_000_000))]
     depth: u32,
-    /// The bases that are wrong
+    /// The percentage of bases that are sequencing errors
     #[arg(long, value_name = "PERCENT", default_value_t = Recipe::default().errors)]
     errors: Rate,
-    /// The molecules that are chimeras
+    /// The percentage of molecules that are chimeras
     #[arg(long, value_name = "PERCENT", default_value_t = Recipe::default().chimeras)]
     chimeras: Rate,
-    /// The bases of one read
+    /// The length of each read, in bases
     #[arg(long, value_name = "N", default_value_t = Recipe::default().length, value_parser = value_parser!(u16).range(140..=300))]
     length: u16,
-    /// The same seed gives the same reads
+    /// The random seed. The same seed gives the same reads
     #[arg(long, value_name = "N", default_value_t)]
     seed: u64,
     /// Write the reads to this folder, as simulated1_R1.fastq and so on
@@ -68,7 +68,7 @@ impl Command for SimulateCommand {
             io::Error::other(format!("{name}: The folder cannot be made: {error}."))
         })?;
         let truth = community.truth_file();
-        // All or none, or the folder would mix two simulations.
+        // Check every name before writing any file, so that the folder never mixes two simulations.
         let names = (1..=self.samples).flat_map(Community::file_names);
         (names.chain([truth.name.clone()])).try_for_each(|name| check_new(&folder.join(name)))?;
         let files = (1..=self.samples).flat_map(|sample| community.reads(&recipe, sample));

@@ -2,9 +2,10 @@
 
 use otulab::{Rank, reference::Terms, results::command::*, table::Cell};
 
-/// Write the model's terms for the pairs within each sample, which is what scripts/model fits
+/// Write the model's terms for the pairs within each sample, as input for scripts/model
 ///
-/// Columns: sample ids1 ids2, the order and family as taxa, and the terms. Records with one sequence have spaces between their ids.
+/// Columns: sample ids1 ids2 taxa, and then the terms. The column taxa gives the order and the family. If
+/// several records have the same sequence, their ids are separated by spaces.
 #[derive(clap::Args)]
 pub struct TermsCommand;
 
@@ -19,11 +20,18 @@ impl Command for TermsCommand {
             .out
             .header(&[&["sample", "ids1", "ids2", "taxa"], &Terms::names()[..]].concat())?;
         for (at, sample) in (0..).zip(&pipeline.dataset()?.samples) {
-            let estimator = all.part(&|member| member.counts.iter().any(|it| it.0 == at));
+            let estimator = all.part(&|member| member.counts.iter().any(|&(index, _)| index == at));
             let (analysis, floor) = (estimator.analysis(), pipeline.settings.floor);
             let dataset = analysis.dataset();
-            let ids =
-                |it| Vec::from_iter(dataset.members_of(it).iter().map(|it| &*it.id)).join(" ");
+            let ids = |sequence| {
+                Vec::from_iter(
+                    dataset
+                        .members_of(sequence)
+                        .iter()
+                        .map(|member| &*member.id),
+                )
+                .join(" ")
+            };
             let taxa = |sequence: u32| {
                 let taxonomy = &estimator.namings[sequence as usize].taxonomy;
                 [Rank::Order, Rank::Family]
@@ -42,7 +50,7 @@ impl Command for TermsCommand {
                     .context_or(pair, identity)
                     .terms()
                     .0
-                    .map(|it| Cell::score(Some(it)));
+                    .map(|term| Cell::score(Some(term)));
                 terminal.out.row(&[&start[..], &terms].concat())?;
             }
         }

@@ -4,7 +4,7 @@ use otulab::results::{Analyse, Query, Results, command::*};
 
 use crate::options;
 
-/// Compare two runs: the files and settings before --, and those after it
+/// Compare two runs. Give the first run's files and settings before --, and the second run's after it
 ///
 /// Columns: measure first second
 #[derive(clap::Args)]
