@@ -1,4 +1,4 @@
-//! Reads files by their plan. Nothing here guesses.
+//! The last step: reads the files as their plan says, without making any guess.
 
 use std::sync::Arc;
 
@@ -21,10 +21,10 @@ use crate::{
     words::listed,
 };
 
-/// The records of the files. There may be none, as when every Sanger read has failed.
+/// Reads the records of the files. There may be no records, as when every Sanger read has failed.
 ///
-/// Of the settings, only those of denoising and the cutoff of a matrix are used. Raw reads are counted
-/// against `otus`, if those are given.
+/// Only the denoising settings and the cutoff of a distance matrix are used. If `otus` are given, raw reads are
+/// counted against those OTUs instead of being denoised.
 pub fn apply(
     files: &[File],
     plan: &Plan,
@@ -35,18 +35,16 @@ pub fn apply(
     plan.check()?;
     let parts = PartsByFile::new(&plan.parts);
     let with_role = |role| {
-        Vec::from_iter(
-            files
-                .iter()
-                .filter(|file| parts.role(file.name) == Some(role)),
-        )
+        let has_role = |file: &&File| parts.role(file.name) == Some(role);
+        Vec::from_iter(files.iter().filter(has_role))
     };
     let (mut intake, mut reader) = (Intake::default(), Reader::new(&parts, tools.limits));
 
     let truth = with_role(Role::Truth);
     if !truth.is_empty() {
         reader.note(format!(
-            "Not raw reads, and so used only as the true sequences of a mock community: {}.",
+            "Only the raw reads are analysed. The sequences in {} are used as the true sequences of a \
+                mock community.",
             listed(truth.iter().map(|file| file.name))
         ));
         intake.truth = true_sequences(&truth, &parts, tools)?;
@@ -78,7 +76,7 @@ pub fn apply(
         for (file, records) in plate.records() {
             reader.add_records(&file, "Sanger reads", records, &[])?;
         }
-        plate.notes().into_iter().for_each(|note| reader.note(note));
+        reader.collection.notes.extend(plate.notes());
         intake.plate = Arc::new(plate);
     }
     tools.progress.begin(Stage::Reading, 0);
@@ -104,51 +102,32 @@ fn true_sequences(
             reader.add_entries(file.name, text)?;
         }
     }
-    Ok(reader
-        .finish(None)?
-        .records
-        .iter()
-        .map(NamedSequence::with_species)
-        .collect())
+    let records = reader.finish(None)?.records;
+    Ok(records.iter().map(NamedSequence::with_species).collect())
 }
 
 fn add_features(table: &FeatureTable, plan: &Plan, reader: &mut Reader) -> Result<()> {
-    let mut names = Vec::from_iter(
-        plan.libraries
-            .iter()
-            .flat_map(|library| &library.files)
-            .map(String::as_str),
-    );
+    let files = plan.libraries.iter().flat_map(|library| &library.files);
+    let mut names = Vec::from_iter(files.map(String::as_str));
     names.arrange();
     names.dedup();
     let samples = Vec::from_iter(table.samples.iter().map(|stats| stats.sample.clone()));
     let format = format!("raw reads, made into {}s", table.noun());
-    // The empty name keeps the plan of any one file's headers away from these records.
+    // The file name is left empty at first, so that no file's plan for its headers is applied to these records.
     reader.add_records("", &format, table.records(), &samples)?;
-    reader
-        .collection
-        .files
-        .last_mut()
-        .expect("it was just added")
-        .name = listed(names);
+    let report = reader.collection.files.last_mut();
+    report.expect("it was just added").name = listed(names);
     reader.note(table.summary());
-    table
-        .warnings
-        .iter()
-        .for_each(|warning| reader.note(warning.clone()));
+    reader.collection.notes.extend_from_slice(&table.warnings);
     Ok(())
 }
 
 fn search_genomes(files: &[Text], reader: &mut Reader, tools: Tools) -> Result<Vec<Genome>> {
-    let known = tools
-        .store
-        .sources(examples::find(genomes::KNOWN_GENES)?.id())?;
+    let example = examples::find(genomes::KNOWN_GENES)?;
+    let known = tools.store.sources(example.id())?;
     let assemblies = genomes::assemblies(files);
-    let bytes = assemblies
-        .iter()
-        .map(|(file, _)| file.text.len() as u64)
-        .sum();
-    tools.progress.begin(Stage::Searching, bytes);
+    let sizes = assemblies.iter().map(|(file, _)| file.text.len() as u64);
+    tools.progress.begin(Stage::Searching, sizes.sum());
     let mut genes = Vec::new();
     for file in unpack_all(&known, tools.limits)? {
         for entry in Entries::new(&file.name, &file.text()?) {
@@ -164,8 +143,6 @@ fn search_genomes(files: &[Text], reader: &mut Reader, tools: Tools) -> Result<V
         }
     }
     genomes.arrange_by(|a, b| a.assembly.cmp(&b.assembly));
-    genomes::notes(&genomes)
-        .into_iter()
-        .for_each(|note| reader.note(note));
+    reader.collection.notes.extend(genomes::notes(&genomes));
     Ok(genomes)
 }

@@ -1,14 +1,15 @@
-//! How far down a sparse distance matrix can be trusted. No such file states it.
+//! Infers the identity down to which a sparse distance matrix lists every pair. The file never says.
 
 use super::distances::Matrix;
 use crate::{Threshold, identity::Identity, input::Cutoff, sets::DisjointSets};
 
-/// In tenths: a matrix that ends here may be one of mothur's usual cutoff of 0.03.
+/// In tenths of a percent. A matrix whose lowest identity is in this range may have been cut at mothur's usual
+/// distance of 0.03.
 const USUAL: std::ops::Range<u16> = 970..975;
 
 impl Cutoff {
-    /// A program lists either all pairs down to a cutoff or, like the `dist` export, all pairs
-    /// inside the groups that are linked at one. Those reach far lower than the cutoff.
+    /// Most programs list all pairs down to a cutoff. Others, like the `dist` export, list all pairs inside the
+    /// groups that are linked at the cutoff, and some of those pairs are far below the cutoff.
     pub(super) fn new(matrix: &Matrix, stated: Option<Threshold>) -> Self {
         let exactly = |certain| Self {
             certain,
@@ -36,10 +37,10 @@ impl Cutoff {
     }
 }
 
-/// Whether a matrix was evidently cut before 0.03. Distances rise in steps, of 0.004 for a letter
-/// of V4, so one that was cut at 0.03 ends within a step of it.
+/// Whether a matrix was clearly cut at a distance below 0.03. Distances rise in steps (0.004 for one base of
+/// V4), so a matrix that was cut at 0.03 ends within one step of 0.03.
 fn stops_short(matrix: &Matrix) -> bool {
-    // In ten-thousandths. The steps that count are those that end past `NEAR`.
+    // Distances are in ten-thousandths. Only the steps that end above `NEAR` are measured.
     const NEAR: usize = 200;
     const END: usize = 300;
     let mut is_listed = [false; END + 1];
@@ -58,7 +59,7 @@ fn stops_short(matrix: &Matrix) -> bool {
     last + step < END
 }
 
-/// How many pairs lie inside the groups that identities of at least so many tenths link.
+/// Counts the pairs inside the single-linkage groups at a threshold, which is in tenths of a percent.
 fn linked(matrix: &Matrix, tenths: u16) -> u64 {
     let mut groups = DisjointSets::new(matrix.names.len());
     for pair in &matrix.pairs {

@@ -16,12 +16,12 @@ use crate::{
 
 /// Distances are rounded to seven decimals, which undoes the noise of mothur's 32-bit numbers.
 const PARTS: u32 = 10_000_000;
-/// By how many parts the two distances of one pair may differ.
+/// A pair may be listed twice. Its two distances may then differ by this many of the `PARTS`.
 const ROUNDING: u32 = 1_000;
 /// How many lines are looked at to tell the format.
 const SAMPLE: usize = 50;
 
-const REWRITE: &str = "The file may be truncated or edited: write the matrix again.";
+const REWRITE: &str = "The file may be truncated or edited. Export the matrix again.";
 
 /// How a matrix is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,7 +36,7 @@ fn lines(text: &str) -> impl Iterator<Item = (u64, impl Iterator<Item = &str> + 
     lines
         .filter(|(_, line)| !line.trim_start().starts_with('#'))
         .map(|(number, line)| {
-            // Where something else parts the fields, a comma is a decimal sign or part of an id.
+            // If spaces or semicolons separate the fields, a comma is a decimal sign or part of an id.
             let has_spaces = line.trim().contains(['\t', ' ']) && !line.contains(", ");
             let has_semicolons = !has_spaces && line.contains(';');
             let is_break = move |letter: char| match letter {
@@ -51,7 +51,8 @@ fn lines(text: &str) -> impl Iterator<Item = (u64, impl Iterator<Item = &str> + 
 }
 
 fn number(field: &str) -> Option<f64> {
-    (field.parse().or_else(|_| field.replace(',', ".").parse())).ok()
+    let with_comma = || field.replace(',', ".").parse().ok();
+    field.parse().ok().or_else(with_comma)
 }
 
 /// The three fields of a line of the column format.
@@ -61,7 +62,7 @@ fn triple<'a>(mut fields: impl Iterator<Item = &'a str>) -> Option<(&'a str, &'a
 }
 
 impl Layout {
-    /// The layout of a text that is a distance matrix, and how many lines of title it has.
+    /// If a text is a distance matrix, returns its layout and the number of title lines above it.
     pub fn of(name: &str, text: &str) -> Option<(Self, usize)> {
         let head: Vec<_> = lines(text).take(SAMPLE).map(|(_, line)| line).collect();
         let is_count = |at: usize| {
@@ -77,10 +78,11 @@ impl Layout {
         let is_label = |text| {
             Taxonomy::of_lineage(text).is_some() || Name::of(text, Place::Declared) != Name::Other
         };
-        // A table of three columns has each id once, and then a label or a count.
+        // An ordinary table with three columns is not a matrix: it has each id once, then a label or a count.
         let ids_recur = rows.iter().any(|row| firsts.contains(row.1));
-        let has_fractions =
-            (rows.iter()).any(|row| number(row.2).is_some_and(|distance| distance.fract() != 0.0));
+        let has_fractions = rows
+            .iter()
+            .any(|row| number(row.2).is_some_and(|distance| distance.fract() != 0.0));
         let is_matrix = if rows.iter().all(|row| number(row.1).is_some()) {
             has_fractions && rows.iter().all(|row| is_digits(row.0) && is_digits(row.1))
         } else {
@@ -99,13 +101,13 @@ impl Layout {
 #[derive(Debug)]
 pub(super) struct Matrix {
     pub layout: Layout,
-    /// Each name, and the line on which it first stands.
+    /// Each name, and the line on which it first occurs.
     pub names: Vec<(String, u64)>,
-    /// By index in `names`, each once.
+    /// Each pair once, as indices into `names`.
     pub pairs: Vec<Pair>,
 }
 
-/// A matrix as it is read.
+/// A matrix that is still being read.
 struct Draft<'a> {
     file: &'a str,
     limits: &'a Limits,
@@ -114,7 +116,7 @@ struct Draft<'a> {
 }
 
 impl Matrix {
-    /// Reads a text of which [`Layout::of`] gave `found`.
+    /// Reads a matrix. `found` is what [`Layout::of`] returned for this text.
     pub fn read(file: &str, text: &str, found: (Layout, usize), limits: &Limits) -> Result<Self> {
         let (layout, title) = found;
         let mut draft = Draft {
@@ -134,7 +136,7 @@ impl Matrix {
         draft.finish()
     }
 
-    /// Whether it has every pair of so many records.
+    /// Whether the matrix lists every pair among this number of records.
     pub fn is_complete(&self, records: usize) -> bool {
         self.pairs.len() as u64 == pairs_among(records as u64)
     }
@@ -144,7 +146,11 @@ impl<'a> Draft<'a> {
     fn column(&mut self, text: &'a str, title: usize) -> Result<()> {
         for (line, fields) in lines(text).skip(title) {
             let (a, b, distance) = triple(fields).ok_or_else(|| {
-                self.fault(line, "This line is not two ids and a distance.", REWRITE)
+                self.fault(
+                    line,
+                    "This line should hold two ids and a distance.",
+                    REWRITE,
+                )
             })?;
             let (a, b) = (self.index(a, line)?, self.index(b, line)?);
             self.add(a, b, distance, line)?;
@@ -154,7 +160,8 @@ impl<'a> Draft<'a> {
 
     /// A row may run over several lines, so the fields are counted.
     fn phylip(&mut self, text: &'a str, title: usize) -> Result<()> {
-        let mut fields = (lines(text).skip(title))
+        let mut fields = lines(text)
+            .skip(title)
             .flat_map(|(line, fields)| fields.map(move |field| (line, field)));
         let (start, count) = fields.next().unwrap_or_default();
         let count: u64 = count.parse().unwrap_or(u64::MAX);
@@ -167,14 +174,14 @@ impl<'a> Draft<'a> {
             _ if held == lower + count => Some(row + 1),
             _ => (held == count * (count + 1)).then_some(count as u32),
         };
-        let Some(_) = width(0) else {
+        if width(0).is_none() {
             let cause = format!(
-                "This line announces {}, but what follows is no lower or square matrix of that size.",
+                "This line announces {}, but the lines below are not a triangular or square matrix of that size.",
                 counted(count, "sequence")
             );
             let remedy = "Check that the file is complete, and that no name has a space.";
             return Err(self.fault(start, &cause, remedy));
-        };
+        }
         let mut row = 0;
         while let Some((line, name)) = fields.next() {
             if self.index(name, line)? != row {
@@ -204,10 +211,12 @@ impl<'a> Draft<'a> {
         let Some(distance) = number(field).filter(|distance| (0.0..=most).contains(distance))
         else {
             let cause = format!(
-                "“{}” is not a distance: those run from 0 to 1, and a sequence is at 0 from itself.",
+                "“{}” is not a distance. Distances run from 0 to 1, and the distance from a sequence to \
+                    itself is 0.",
                 shortened(field)
             );
-            let remedy = "Give distances, not identities or percentages: 0.03 for 97%.";
+            let remedy =
+                "Give distances instead of identities or percentages, such as 0.03 for 97%.";
             return Err(self.fault(line, &cause, remedy));
         };
         if a != b {
@@ -232,7 +241,7 @@ impl<'a> Draft<'a> {
         )))
     }
 
-    /// Keeps one distance of a pair that has two.
+    /// Sorts the pairs. A pair that is listed twice is kept once, provided that its two distances agree.
     fn finish(mut self) -> Result<Matrix> {
         let Matrix { names, pairs, .. } = &mut self.matrix;
         pairs.sort_unstable_by_key(|pair| (pair.b, pair.a, pair.identity.matches()));

@@ -1,26 +1,27 @@
-//! Names → records and samples.
+//! Finds the record or the sample that a name in a table refers to.
 
 use std::cmp::Reverse;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::input::{
-    Record, entries::id_of, labels::swarm_digest, names::is_digits, sequences::is_sequence,
+    NO_SAMPLE, Record, entries::id_of, labels::swarm_digest, names::is_digits,
+    sequences::is_sequence,
 };
 use crate::{Arrange, sequence::Sequence};
 
-/// The samples, numbered as they turn up.
+/// The samples, numbered in the order in which they are first seen.
 #[derive(Debug, Default)]
 pub(super) struct Samples(FxHashMap<String, u32>);
 
 impl Samples {
-    /// The number of a sample, which may be new.
+    /// Returns the number of a sample, and adds the sample if it is new.
     pub fn index(&mut self, name: &str) -> u32 {
-        let next = self.0.len() as u32;
-        (self.0.get(name).copied()).unwrap_or_else(|| *self.0.entry(name.into()).or_insert(next))
+        let (known, next) = (self.0.get(name).copied(), self.0.len() as u32);
+        known.unwrap_or_else(|| *self.0.entry(name.into()).or_insert(next))
     }
 
-    /// Counts each record that has no counts yet in the sample of its name, unless that is empty.
+    /// Puts each record that has no counts yet into the sample that `names` gives for it, if any.
     pub fn assign(&mut self, records: &mut [Record], names: &[String]) {
         for (record, name) in records.iter_mut().zip(names) {
             if record.counts.is_empty() && !name.is_empty() {
@@ -33,14 +34,12 @@ impl Samples {
         self.0.keys().cloned()
     }
 
-    /// Sorts the names, `S2` before `S10`, and numbers the records' counts by that order.
+    /// Sorts the sample names, with `S2` before `S10`, and renumbers the records' counts to match.
     pub fn sort(mut self, records: &mut [Record]) -> Vec<String> {
         for record in records.iter_mut() {
             record.counts.retain(|&(_, count)| count > 0);
             if record.counts.is_empty() && record.size > 0 && !self.0.is_empty() {
-                record
-                    .counts
-                    .push((self.index(crate::input::NO_SAMPLE), record.size));
+                record.counts.push((self.index(NO_SAMPLE), record.size));
             }
         }
         let mut names: Vec<(String, u32)> = self.0.into_iter().collect();
@@ -50,18 +49,23 @@ impl Samples {
             places[*index as usize] = place;
         }
         for Record { counts, .. } in records {
-            (counts.iter_mut()).for_each(|(sample, _)| *sample = places[*sample as usize]);
+            for (sample, _) in counts.iter_mut() {
+                *sample = places[*sample as usize];
+            }
             counts.arrange();
         }
         names.into_iter().map(|(name, _)| name).collect()
     }
 }
 
-/// A name in which all numbers have one width, so that they sort by value.
+/// Pads every number in a name with zeros, so that the numbers sort by value.
 fn padded(name: &str) -> Vec<u8> {
     const WIDTH: usize = 20;
     let mut padded = Vec::new();
-    for run in (name.as_bytes()).chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()) {
+    for run in name
+        .as_bytes()
+        .chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit())
+    {
         if run[0].is_ascii_digit() {
             padded.resize(padded.len() + WIDTH.saturating_sub(run.len()), b'0');
         }
@@ -70,10 +74,10 @@ fn padded(name: &str) -> Vec<u8> {
     padded
 }
 
-/// How closely a table's id is that of a record.
+/// How closely an id in a table matches a record.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Fit {
-    /// It is the record's genome or accession, or its id spelled another way.
+    /// The id is the record's genome or accession, or another spelling of the record's id.
     Loose,
     Exact,
 }
@@ -105,14 +109,19 @@ impl IdIndex {
         }
         let id = record.id.as_str();
         let names = [id, id_of(&record.header), &record.header].into_iter();
-        let names = (names.chain(swarm_digest(id))).chain(record.reads.iter().map(String::as_str));
+        let names = names
+            .chain(swarm_digest(id))
+            .chain(record.reads.iter().map(String::as_str));
         for name in names.chain(record.assembly.as_deref()).chain(id.split('|')) {
             for key in [name, unversioned(name)] {
                 enter(&mut self.loose, folded(key));
             }
         }
         if !record.sequence.is_empty() {
-            (self.sequences.entry(record.sequence.clone()).or_default()).push(index);
+            self.sequences
+                .entry(record.sequence.clone())
+                .or_default()
+                .push(index);
         }
     }
 
@@ -124,9 +133,12 @@ impl IdIndex {
     pub fn find(&self, cell: &str) -> Option<(Fit, &[u32])> {
         // `a;size=3;` is `a`, but `Isolate 2` is not `Isolate`.
         let id = cell.split(';').next().filter(|id| !id.is_empty())?;
-        let by_letters = || self.sequences.get(&cell.parse().ok()?);
-        let exact = (self.exact.get(cell).or_else(|| self.exact.get(id)))
-            .or_else(|| is_sequence(cell).then(by_letters)?);
+        let by_bases = || self.sequences.get(&cell.parse().ok()?);
+        let exact = self
+            .exact
+            .get(cell)
+            .or_else(|| self.exact.get(id))
+            .or_else(|| is_sequence(cell).then(by_bases)?);
         let loose = || Some((Fit::Loose, self.loose.get(&folded(id))?));
         let (fit, records) = exact.map(|records| (Fit::Exact, records)).or_else(loose)?;
         Some((fit, records))
@@ -135,24 +147,30 @@ impl IdIndex {
 
 /// An accession without its `.1`.
 fn unversioned(id: &str) -> &str {
-    (id.rsplit_once('.').filter(|(_, end)| is_digits(end))).map_or(id, |(stem, _)| stem)
+    id.rsplit_once('.')
+        .filter(|(_, end)| is_digits(end))
+        .map_or(id, |(stem, _)| stem)
 }
 
-/// An id without what people, spreadsheets and other programs change in it.
+/// Normalises an id by removing what people, spreadsheets and other programs tend to change in it.
 fn folded(id: &str) -> String {
     let mut id = id.trim_start_matches(['>', '\'']).to_lowercase();
     for ending in [".gz", ".xz", ".fna", ".fasta", ".fa", ".ab1", ".seq"] {
         id.truncate(id.strip_suffix(ending).unwrap_or(&id).len());
     }
     // mothur pads the numbers of OTUs to a width that differs from file to file.
-    let (stem, number) = id.split_at(id.trim_end_matches(|it: char| it.is_ascii_digit()).len());
+    let (stem, number) = id.split_at(
+        id.trim_end_matches(|last: char| last.is_ascii_digit())
+            .len(),
+    );
     if is_digits(number) && ["", "otu"].contains(&stem) {
         return format!("{stem}{:0>1}", number.trim_start_matches('0'));
     }
     id.replace([' ', ':', '-'], "_")
 }
 
-/// Makes all ids different, whatever the order of the records. Returns those that were repeated.
+/// Adds `_2`, `_3`… to repeated ids, in a way that does not depend on the order of the records. Returns the ids
+/// that were repeated.
 pub(super) fn tell_apart(records: &mut [Record]) -> Vec<String> {
     for record in records.iter_mut().filter(|record| record.id.is_empty()) {
         record.id = "unnamed".to_owned();
@@ -164,12 +182,15 @@ pub(super) fn tell_apart(records: &mut [Record]) -> Vec<String> {
     let mut taken: FxHashSet<String> = records.iter().map(|record| record.id.clone()).collect();
     let mut sorted: Vec<&mut Record> = records.iter_mut().collect();
     sorted.arrange_by(|a, b| {
-        (&a.id, &a.header, &a.sequence, &a.assembly).cmp(&(
-            &b.id,
-            &b.header,
-            &b.sequence,
-            &b.assembly,
-        ))
+        let [a, b] = [a, b].map(|record| {
+            (
+                &record.id,
+                &record.header,
+                &record.sequence,
+                &record.assembly,
+            )
+        });
+        a.cmp(&b)
     });
     let mut repeated = Vec::new();
     for run in sorted.chunk_by_mut(|a, b| a.id == b.id) {
@@ -186,9 +207,10 @@ pub(super) fn tell_apart(records: &mut [Record]) -> Vec<String> {
     repeated
 }
 
-/// Names the records whose id is their sequence `ASV1`, `ASV2`… by falling size.
+/// DADA2 uses the sequence itself as the id. Renames such records `ASV1`, `ASV2`…, the most abundant first.
 pub(super) fn number_sequences(records: &mut [Record]) {
-    let is_bare = |it: &&mut Record| it.id.len() == it.sequence.len() && is_sequence(&it.id);
+    let is_bare =
+        |record: &&mut Record| record.id.len() == record.sequence.len() && is_sequence(&record.id);
     let mut bare: Vec<&mut Record> = records.iter_mut().filter(is_bare).collect();
     bare.arrange_by(|a, b| (Reverse(a.size), &a.sequence).cmp(&(Reverse(b.size), &b.sequence)));
     for (number, record) in (1..).zip(bare) {

@@ -17,7 +17,8 @@ use crate::{
 };
 
 impl Collection {
-    /// Makes a record of each name of a matrix. Sequences beside it lend only their headers.
+    /// Makes a record for each name in a matrix. If a FASTA file came with the matrix, only its headers are
+    /// used.
     pub(super) fn take_names(
         &mut self,
         file: u32,
@@ -28,12 +29,13 @@ impl Collection {
         if !records.is_empty() {
             let name = &files[file as usize].name;
             notes.push(format!(
-                "The identities are those of {name}. Open the sequences without it to align them."
+                "The identities come from the distance matrix {name}. To align the sequences instead, \
+                    open them without the matrix."
             ));
         }
         let mut described: FxHashMap<String, Record> = FxHashMap::default();
         let mut order = Vec::new();
-        let listed: FxHashSet<&str> = matrix.names.iter().map(|it| id_of(&it.0)).collect();
+        let listed: FxHashSet<&str> = matrix.names.iter().map(|(name, _)| id_of(name)).collect();
         for mut record in records.drain(..) {
             // A matrix of mothur's representatives names them by their reads, not by their OTUs.
             if !listed.contains(record.id.as_str()) && listed.contains(id_of(&record.header)) {
@@ -42,14 +44,13 @@ impl Collection {
             record.sequence = Sequence::default();
             order.push(record.id.clone());
             if let Some(first) = described.insert(record.id.clone(), record) {
-                let cause = format!("“{}” names more than one sequence.", shortened(&first.id));
+                let cause = format!(
+                    "More than one sequence has the id “{}”.",
+                    shortened(&first.id)
+                );
+                let remedy = "Give each sequence its own id.";
                 let name = &files[first.file as usize].name;
-                return Err(fault(
-                    name,
-                    Some(first.line),
-                    &cause,
-                    "Give each sequence its own id.",
-                ));
+                return Err(fault(name, Some(first.line), &cause, remedy));
             }
         }
         for (name, line) in &matrix.names {
@@ -61,7 +62,7 @@ impl Collection {
                     let mut record = Record::named(id_of(name), file, *line);
                     record.header.clone_from(name);
                     record.size = header_fields::field(name, "size")
-                        .and_then(|it| count(it, '.'))
+                        .and_then(|size| count(size, '.'))
                         .unwrap_or(1);
                     record
                 }
@@ -74,7 +75,7 @@ impl Collection {
         Ok(())
     }
 
-    /// Takes the pairs of a matrix, whose names are the first records.
+    /// Stores the pairs of a matrix. The first records must be the matrix's names, in the same order.
     pub(super) fn take_pairs(
         &mut self,
         file: u32,
@@ -86,22 +87,19 @@ impl Collection {
         let ids = || listed(others.iter().map(|record| record.id.as_str()));
         if !others.is_empty() && matrix.layout == Layout::Phylip {
             let cause = format!("The matrix has no row for {}.", ids());
-            return Err(fault(
-                name,
-                None,
-                &cause,
-                "Open it with the files that it was made from.",
-            ));
+            let remedy = "Open the matrix with the files that it was made from.";
+            return Err(fault(name, None, &cause, remedy));
         } else if !others.is_empty() {
-            let count = counted(others.len(), "record");
+            let count = counted(others.len(), "sequence");
             notes.push(format!(
-                "{name} has no pair for {count}, taken to be close to no other: {}.",
+                "{name} has no distances for {count}: {}. A sequence without distances is treated as far \
+                    from all the others.",
                 ids()
             ));
         } else if !matrix.is_complete(records.len()) && files.len() == 1 {
             notes.push(format!(
-                "{name} cannot name sequences that are close to no other, so their OTUs are \
-                 missing. Open it with its count table or names file."
+                "{name} omits any sequence that is far from all the others, so the OTUs of such sequences \
+                    are missing. Open the matrix with its count table or names file."
             ));
         }
         if !matrix.is_complete(records.len()) {

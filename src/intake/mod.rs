@@ -1,8 +1,8 @@
 //! Turns a user's files into records, in three separate steps.
 //!
-//! 1. [`parse`] says what each file holds: entries, a trace, sheets or a matrix.
-//! 2. [`plan()`] makes every guess, and gives a [`Plan`](crate::input::Plan) that the user can edit.
-//! 3. [`apply()`] reads the files by that plan, and guesses nothing.
+//! 1. [`parse`] finds what each file holds: FASTA or FASTQ entries, a trace, tables or a distance matrix.
+//! 2. [`plan()`] makes every guess, and returns a [`Plan`](crate::input::Plan) that the user can edit.
+//! 3. [`apply()`] reads the files as that plan says, and guesses nothing.
 //!
 //! Start with `plan.rs` and `apply.rs`. Only the `engine` feature compiles this folder, so the page
 //! cannot read a file.
@@ -35,7 +35,7 @@ use crate::{
 /// What the steps need besides the files.
 #[derive(Clone, Copy)]
 pub struct Tools<'a> {
-    /// Gives the labelled example genes by which 16S copies are found in a genome.
+    /// Supplies the example genes that are used to find the 16S copies in a genome.
     pub store: &'a dyn Store,
     /// Holds the built-in reference, against which Sanger reads are checked.
     pub cache: &'a Cache,
@@ -49,18 +49,15 @@ impl Tools<'_> {
     }
 }
 
-/// Up to 25 items, spread evenly over all of them.
+/// Picks up to 25 evenly spaced items.
 fn spread<T>(items: &[T]) -> impl ExactSizeIterator<Item = &T> + Clone {
     items.iter().step_by(items.len().div_ceil(25).max(1))
 }
 
 /// Whether most of the items pass a test.
 fn is_most<T>(items: impl IntoIterator<Item = T>, test: impl Fn(T) -> bool) -> bool {
-    items
-        .into_iter()
-        .map(|item| if test(item) { 1 } else { -1 })
-        .sum::<i64>()
-        > 0
+    let vote = |item| if test(item) { 1 } else { -1 };
+    items.into_iter().map(vote).sum::<i64>() > 0
 }
 
 fn is_16s(sequence: &Sequence) -> bool {

@@ -1,4 +1,4 @@
-//! Says what each file holds, without deciding what it is for.
+//! The first step: finds what each file holds, without deciding what it is for.
 
 use std::{borrow::Cow, collections::BTreeMap, sync::OnceLock};
 
@@ -24,13 +24,17 @@ use crate::{
 
 const EXPORT: &str = "Export the sequences as FASTA.";
 
-/// Texts that are declined: how they start, what they are, and what to do.
+/// Text formats that cannot be read: how each starts, what it is called, and what the user should do.
 const DECLINED: &[(&str, &str, &str)] = &[
     ("LOCUS ", "a GenBank record", EXPORT),
     ("CLUSTAL", "a Clustal alignment", EXPORT),
     ("# STOCKHOLM", "a Stockholm alignment", EXPORT),
     ("#NEXUS", "a NEXUS file", EXPORT),
-    ("(", "a tree", "Open the sequences that it was made from."),
+    (
+        "(",
+        "a tree",
+        "Open the sequences that the tree was made from.",
+    ),
     (
         "<",
         "a web page or XML",
@@ -56,7 +60,7 @@ pub(super) enum Content<'a> {
     /// A BIOM table, with its lineages as a sheet.
     Biom(Biom, Option<Sheet>),
     Matrix(Matrix),
-    /// A file without content, which among raw reads is a sample without reads.
+    /// An empty file. Among raw reads it stands for a sample with no reads, and otherwise it gives this error.
     Empty(Error),
     Unreadable(Error),
 }
@@ -67,13 +71,13 @@ pub(super) struct EntryText<'a> {
     pub format: &'static str,
     /// The whole text or, of a long FASTQ file, its first entries.
     pub start: Cow<'a, str>,
-    /// Where all of a long FASTQ file is. Raw reads are streamed from there.
+    /// The source of a long FASTQ file, from which raw reads are streamed.
     body: Option<&'a Body<'a>>,
     whole: OnceLock<Result<String>>,
 }
 
 impl EntryText<'_> {
-    /// Every entry. Fails if there are more than the limits allow after `held` others.
+    /// Returns every entry. Fails if these and the `held` records of earlier files are over the limit.
     pub fn entries(&self, held: usize, limits: &Limits) -> Result<Vec<Entry<'_>>> {
         let room = (limits.records as usize).saturating_sub(held);
         let entries = sequences::entries(self.name, self.whole(limits)?, room)?;
@@ -87,15 +91,11 @@ impl EntryText<'_> {
             return Ok(&self.start);
         };
         let load = || {
-            Ok(Unpacker::new(limits)
-                .load(self.name, body)?
-                .text()?
-                .into_owned())
+            let file = Unpacker::new(limits).load(self.name, body)?;
+            Ok(file.text()?.into_owned())
         };
-        self.whole
-            .get_or_init(load)
-            .as_deref()
-            .map_err(Error::clone)
+        let whole = self.whole.get_or_init(load);
+        whole.as_deref().map_err(Error::clone)
     }
 }
 
@@ -146,7 +146,8 @@ pub fn unpack<'a>(sources: &'a [Source], limits: &Limits) -> Result<Vec<Unpacked
     Ok(files)
 }
 
-/// What each file holds. A file that cannot be read holds the reason.
+/// Parses each file. A file that cannot be read keeps its error, because the plan may decide to ignore that
+/// file.
 pub fn parse<'a>(files: &'a [Unpacked], limits: &Limits) -> Vec<File<'a>> {
     let parse_one = |file: &'a Unpacked| File {
         name: &file.name,
@@ -173,7 +174,7 @@ fn content<'a>(file: &'a Unpacked, limits: &Limits) -> Result<Content<'a>> {
     } else if file.is_workbook {
         let mut sheets = workbook::sheets(name, &file.bytes, limits)?;
         sheets.retain(|sheet| sheet.check().is_ok());
-        let remedy = "Give it a column of ids and a column of species.";
+        let remedy = "Add a sheet with a column of ids and a column of species.";
         return match sheets.is_empty() {
             true => Err(fault(name, None, "The workbook holds no table.", remedy)),
             false => Ok(Content::Sheets(sheets)),
@@ -182,11 +183,8 @@ fn content<'a>(file: &'a Unpacked, limits: &Limits) -> Result<Content<'a>> {
     let mut text = file.text()?;
     // A sequencing facility writes the bases of each read, with no header, to a file named after the read.
     if name_of(name) != names::split(name).1 && is_bare_sequence(&text) {
-        text = format!(
-            ">{}\n{text}",
-            name_of(name).replace(char::is_whitespace, "_")
-        )
-        .into();
+        let id = name_of(name).replace(char::is_whitespace, "_");
+        text = format!(">{id}\n{text}").into();
     }
     if let Some((_, what, remedy)) = DECLINED.iter().find(|kind| text.starts_with(kind.0)) {
         Err(file.decline(what, remedy))
@@ -213,9 +211,11 @@ fn content<'a>(file: &'a Unpacked, limits: &Limits) -> Result<Content<'a>> {
     }
 }
 
-/// Whether a text starts with letters that have no header, perhaps between numbers.
+/// Whether a text starts with bases that have no header. The lines may be numbered, as in GenBank.
 fn is_bare_sequence(text: &str) -> bool {
     let lines = text.lines().filter(|line| !line.trim().is_empty());
     let is_number = |letter: char| letter.is_ascii_digit() || letter == ' ';
-    (lines.take(2)).all(|line| is_sequence(line.trim_start_matches(is_number).trim_end()))
+    lines
+        .take(2)
+        .all(|line| is_sequence(line.trim_start_matches(is_number).trim_end()))
 }

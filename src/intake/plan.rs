@@ -1,4 +1,4 @@
-//! Makes the plan of a set of files. This is the only step that guesses.
+//! The second step: makes the plan for a set of files. This is the only step that guesses.
 
 use super::{
     Tools, header, is_16s, is_most,
@@ -19,7 +19,7 @@ use crate::{
     traces,
 };
 
-/// How to read the files. The same content and settings always give the same plan.
+/// Decides how to read the files. The same content and settings always give the same plan.
 ///
 /// Nothing is denoised, searched or joined to a table here, and a long file of raw reads is judged by its start.
 pub fn plan(files: &[File], settings: &Settings, tools: Tools) -> Plan {
@@ -28,7 +28,7 @@ pub fn plan(files: &[File], settings: &Settings, tools: Tools) -> Plan {
     plan.fault = fill(&mut plan, files, &choices, tools).err();
     let unused = choices.unused(&plan.parts);
     let notes = unused.map(|edit| {
-        format!("The choice “{edit}” has no effect: no part of that name can have that role.")
+        format!("Your choice “{edit}” has no effect, because no file, column or field of that name can have that role.")
     });
     plan.notes.extend(Vec::from_iter(notes));
     plan
@@ -44,11 +44,10 @@ fn fill(plan: &mut Plan, files: &[File], choices: &Choices, tools: Tools) -> Res
     let roles = PartsByFile::new(&roles);
     let with_role = |wanted: &'static [Role]| {
         let roles = &roles;
-        files.iter().filter(move |file| {
-            roles
-                .role(file.name)
-                .is_some_and(|role| wanted.contains(&role))
-        })
+        let is_wanted = move |role| wanted.contains(&role);
+        files
+            .iter()
+            .filter(move |file| roles.role(file.name).is_some_and(is_wanted))
     };
     let raw = Vec::from_iter(with_role(&[Role::Reads, Role::Sample]).filter_map(File::stream));
     reads::plan_libraries(&raw, plan)?;
@@ -60,17 +59,14 @@ fn fill(plan: &mut Plan, files: &[File], choices: &Choices, tools: Tools) -> Res
             held += entries.len();
             let is_gene = |entry: &Entry| entry.sequence().is_ok_and(|bases| is_16s(&bases));
             let headers = Vec::from_iter(entries.iter().map(|entry| entry.header));
-            (plan.parts).extend(header::plan(
-                file.name,
-                &headers,
-                is_most(spread(&entries), is_gene),
-                choices,
-            ));
+            let are_16s = is_most(spread(&entries), is_gene);
+            let fields = header::plan(file.name, &headers, are_16s, choices);
+            plan.parts.extend(fields);
         }
     }
 
-    // Tables are planned against the records' ids. Until genomes are searched and reads are joined,
-    // each contig and each isolate has a stand-in with its names.
+    // Planning a table needs the ids of the records. Genomes have not been searched yet, nor Sanger reads
+    // joined, so a placeholder record with the same names stands in for each contig and each isolate.
     let mut stand_ins: Vec<(String, Vec<Record>)> = Vec::new();
     let assemblies = Vec::from_iter(with_role(&[Role::Genome]).filter_map(File::stream));
     for (file, assembly) in genomes::assemblies(&assemblies) {
@@ -83,21 +79,15 @@ fn fill(plan: &mut Plan, files: &[File], choices: &Choices, tools: Tools) -> Res
         stand_ins.push((file.name.to_owned(), contigs.map(contig).collect()));
     }
     let mut reads = sanger::reads(files, &roles, tools.limits)?;
-    let isolates = pairings
-        .iter()
-        .flat_map(|sheet| sheet.rows.iter().cloned())
-        .collect();
+    let isolates = sanger::isolates_by_read(&pairings);
     traces::plan(&mut reads, &isolates, choices, &|| tools.reference(), plan)?;
     stand_ins.extend(traces::stand_ins(&reads));
     let is_gene = |record: &Record| record.sequence.is_empty() || is_16s(&record.sequence);
     for (name, records) in &stand_ins {
         let headers = Vec::from_iter(records.iter().map(|record| record.header.as_str()));
-        (plan.parts).extend(header::plan(
-            name,
-            &headers,
-            is_most(spread(records), is_gene),
-            choices,
-        ));
+        let are_16s = is_most(spread(records), is_gene);
+        let fields = header::plan(name, &headers, are_16s, choices);
+        plan.parts.extend(fields);
     }
     for file in with_role(&[Role::Distances]).filter(|_| held == 0) {
         if let Content::Matrix(matrix) = &file.content {
@@ -108,11 +98,9 @@ fn fill(plan: &mut Plan, files: &[File], choices: &Choices, tools: Tools) -> Res
     }
 
     let is_table = |file: &File| matches!(file.content, Content::Sheets(_) | Content::Biom(..));
-    if !files
-        .iter()
-        .any(|file| is_table(file) && roles.role(file.name) != Some(Role::Ignore))
-    {
-        let note = "The choice of a column has no effect without a table.";
+    let is_used = |file: &File| roles.role(file.name) != Some(Role::Ignore);
+    if !files.iter().any(|file| is_table(file) && is_used(file)) {
+        let note = "Your choice of a column has no effect without a table.";
         plan.notes
             .extend(choices.settings.column.as_ref().map(|_| note.to_owned()));
         return Ok(());
@@ -125,7 +113,7 @@ fn fill(plan: &mut Plan, files: &[File], choices: &Choices, tools: Tools) -> Res
     }
     reader.add_records("", "", Vec::new(), &reads::samples(&raw, &plan.libraries))?;
     reader.add_files(files)?;
-    let context = tables::Beside {
+    let context = tables::OtherFiles {
         has_raw_reads: !raw.is_empty(),
         has_genomes: !assemblies.is_empty(),
         pairings: &pairings,

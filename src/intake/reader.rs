@@ -21,8 +21,8 @@ use crate::{
     words::{self, counted, listed},
 };
 
-/// The records so far, and the tables that are still to be joined to them. A table or a matrix comes
-/// with its index in [`Collection::files`].
+/// The records so far, and the tables that are still to be joined to them. Each table or matrix is stored with
+/// its index in [`Collection::files`].
 pub(super) struct Reader<'a> {
     pub parts: &'a PartsByFile<'a>,
     pub limits: &'a Limits,
@@ -31,7 +31,7 @@ pub(super) struct Reader<'a> {
     pub sheets: Vec<(u32, &'a Sheet)>,
     pub bioms: Vec<(u32, &'a Biom)>,
     matrix: Option<(u32, &'a Matrix)>,
-    /// Whether each row of a table of names is a record, because a sparse matrix may lack some.
+    /// Whether each row of a taxonomy table adds a record. A sparse matrix may omit some records altogether.
     pub lists_records: bool,
 }
 
@@ -49,7 +49,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Takes the files that hold finished sequences, tables or a distance matrix.
+    /// Adds the files that hold finished sequences, tables or a distance matrix.
     pub fn add_files(&mut self, files: &'a [File]) -> Result<()> {
         for file in files {
             match (&file.content, self.parts.role(file.name)) {
@@ -87,7 +87,7 @@ impl<'a> Reader<'a> {
         self.add_records(name, text.format, sequences::records(&entries)?, &[])
     }
 
-    /// Takes records, and reads their headers. Their counts are by index in `samples`.
+    /// Adds records, and reads their headers. The records' counts refer to `samples` by index.
     pub fn add_records(
         &mut self,
         name: &str,
@@ -103,19 +103,22 @@ impl<'a> Reader<'a> {
         }
         let samples = header::apply(self.parts.of(name), &mut records);
         self.samples.assign(&mut records, &samples);
-        let named = (records.iter()).filter(|record| record.taxonomy.name(Rank::Species).is_some());
+        let named = records
+            .iter()
+            .filter(|record| record.taxonomy.name(Rank::Species).is_some());
         let gave = match (counted(records.len(), "sequence"), named.count()) {
             (all, 0) => all,
             (all, named) if named == records.len() => format!("{all}, each with a species"),
             (all, named) => format!("{all}, {} with a species", words::count(named as u64)),
         };
         let file = self.report(name, format, gave);
-        (self.collection.records)
+        self.collection
+            .records
             .extend(records.into_iter().map(|record| Record { file, ..record }));
         Ok(())
     }
 
-    /// Tells the user something, in a whole sentence.
+    /// Adds a note for the user, in whole sentences.
     pub fn note(&mut self, sentence: String) {
         self.collection.notes.push(sentence);
     }
@@ -133,20 +136,19 @@ impl<'a> Reader<'a> {
         !records.is_empty() && records.iter().all(|record| !record.reads.is_empty())
     }
 
-    /// Lists a file, and returns its index.
+    /// Adds a file to the list of what was read, and returns its index.
     fn report(&mut self, name: &str, format: &str, gave: String) -> u32 {
         let (name, format) = (name.to_owned(), format.to_owned());
-        self.collection
-            .files
-            .push(FileReport { name, format, gave });
-        self.collection.files.len() as u32 - 1
+        let files = &mut self.collection.files;
+        files.push(FileReport { name, format, gave });
+        files.len() as u32 - 1
     }
 
     fn add_matrix(&mut self, name: &str, matrix: &'a Matrix) -> Result<()> {
         if let Some((first, _)) = self.matrix {
             let first = &self.collection.files[first as usize].name;
             let cause = format!("This is a second distance matrix, after {first}.");
-            return Err(fault(name, None, &cause, "Open one at a time."));
+            return Err(fault(name, None, &cause, "Open one matrix at a time."));
         }
         let format = match matrix.layout {
             Layout::Column => "distances in columns",
@@ -158,16 +160,11 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    /// Keeps one of each record that two files share, if the files share nearly all their records, as the
-    /// same genes aligned and unaligned do. Files that share only a few are of different samples or genomes.
+    /// Removes duplicates if two files have nearly all their records in common, such as the same genes aligned
+    /// and unaligned. Files with only a few records in common are different samples or genomes, and stay whole.
     fn drop_duplicates(&mut self) {
-        let Collection {
-            records,
-            files,
-            notes,
-            ..
-        } = &mut self.collection;
-        if records.first().map(|it| it.file) == records.last().map(|it| it.file) {
+        let (records, files) = (&mut self.collection.records, &self.collection.files);
+        if records.first().map(|record| record.file) == records.last().map(|record| record.file) {
             return;
         }
         let (mut firsts, mut sizes) = (FxHashMap::default(), vec![0; files.len()]);
@@ -185,49 +182,39 @@ impl<'a> Reader<'a> {
             let (a, b) = (a as usize, b as usize);
             if duplicates.len() > 1 && 10 * duplicates.len() >= 9 * sizes[a].max(sizes[b]) {
                 duplicates.iter().for_each(|&index| is_repeat[index] = true);
-                let (a, b, count) = (
-                    &files[a].name,
-                    &files[b].name,
-                    counted(duplicates.len(), "record"),
-                );
-                notes.push(format!("{a} and {b} share {count}, which are read once."));
+                let (a, b) = (&files[a].name, &files[b].name);
+                let count = counted(duplicates.len(), "record");
+                let note = format!("{a} and {b} share {count}, which are read only once.");
+                self.collection.notes.push(note);
             }
         }
         let mut is_repeat = is_repeat.into_iter();
         records.retain(|_| is_repeat.next() == Some(false));
     }
 
-    /// Keeps one record of each ASV that the files of several runs share, so that tables can count it.
+    /// If the files of several runs have the same ASV, keeps one record of it, so that count tables can refer to
+    /// it.
     pub fn merge_runs(&mut self) {
         let records = &mut self.collection.records;
         let mut firsts = FxHashMap::default();
         let is_first = |record: &Record| {
-            *firsts
-                .entry((record.id.clone(), record.sequence.clone()))
-                .or_insert(record.file)
-                == record.file
+            let key = (record.id.clone(), record.sequence.clone());
+            *firsts.entry(key).or_insert(record.file) == record.file
         };
         if FxHashSet::from_iter(records.iter().map(|record| record.file)).len() > 1 {
             records.retain(is_first);
         }
     }
 
-    /// Joins the tables to the records by id. `cutoff` is what the user says of a sparse matrix.
+    /// Joins the tables to the records by id. `cutoff` is the user's cutoff for a sparse distance matrix.
     pub fn finish(mut self, cutoff: Option<Threshold>) -> Result<Collection> {
         tables::apply(&mut self)?;
         if self.collection.records.is_empty() {
-            let name = self
-                .collection
-                .files
-                .first()
-                .map_or("The input", |file| &file.name);
+            let first = self.collection.files.first();
+            let name = first.map_or("The input", |file| &file.name);
+            let cause = "There are no sequences to analyse.";
             let remedy = "Open a table together with its FASTA file or its distance matrix.";
-            return Err(fault(
-                name,
-                None,
-                "There are no sequences to analyse.",
-                remedy,
-            ));
+            return Err(fault(name, None, cause, remedy));
         }
         if let Some((file, matrix)) = self.matrix {
             self.collection.take_pairs(file, matrix, cutoff)?;
@@ -238,7 +225,7 @@ impl<'a> Reader<'a> {
         let repeated = id_index::tell_apart(records);
         if !repeated.is_empty() {
             notes.push(format!(
-                "Repeated ids get _2, _3 and so on, to tell their records apart: {}.",
+                "Some sequences have the same id: {}. The repeats were renamed with _2, _3 and so on.",
                 listed(repeated.iter().map(String::as_str))
             ));
         }
@@ -246,12 +233,8 @@ impl<'a> Reader<'a> {
         self.collection.samples = self.samples.sort(records);
         for &(file, sheet) in &self.sheets {
             if self.parts.role(&sheet.name) == Some(Role::Metadata) {
-                tables::metadata::apply(
-                    sheet,
-                    self.parts.of(&sheet.name),
-                    file,
-                    &mut self.collection,
-                )?;
+                let parts = self.parts.of(&sheet.name);
+                tables::metadata::apply(sheet, parts, file, &mut self.collection)?;
             }
         }
         Ok(self.collection)

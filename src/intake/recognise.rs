@@ -1,6 +1,7 @@
 //! Tells raw reads, Sanger reads and genomes from sequences that are ready to analyse.
 //!
-//! Denoising a database would lose most of it, so only positive evidence makes a file reads.
+//! Denoising a database would discard most of its sequences, so a file counts as raw reads only on positive
+//! evidence.
 
 use std::collections::BTreeSet;
 
@@ -18,10 +19,10 @@ use crate::{
     reads::names::{self, FileName, Side},
     settings::{Role, Treatment},
     traces::name_of,
-    words::listed,
+    words::{counted, listed},
 };
 
-/// What a FASTA or FASTQ file can be. A `Sample` is reads that pair and pool with no other file.
+/// The roles of a FASTA or FASTQ file. `Sample` means raw reads that are not paired or pooled with another file.
 const CHOICES: [Role; 7] = [
     Role::Sequences,
     Role::Reads,
@@ -32,13 +33,13 @@ const CHOICES: [Role; 7] = [
     Role::Ignore,
 ];
 
-const NOISY: &str = "These are noisy long reads, such as Nanopore's: by their qualities over 1% of \
-    the bases are errors, so OTUs of them would count errors, not organisms. Open consensus \
-    sequences made from them, as by NanoCLUST or NGSpeciesID.";
-const JOINED: &str = "Each read is two mates joined end to end, as fastq-dump writes them unless \
-    told to split them. Fetch the run again with fasterq-dump, and open both of its files.";
-const DOUBTFUL: &str = "The ids are samples' labels and most sequences are repeats, as in raw \
-    reads, but there are as few as in a clone library. Say which they are.";
+const NOISY: &str = "These look like noisy long reads, such as Nanopore reads. Their quality scores show that over 1% of the \
+    bases are wrong, so OTUs would count errors instead of organisms. Open consensus sequences instead, such \
+    as those from NanoCLUST or NGSpeciesID.";
+const JOINED: &str = "Each read is a forward and a reverse read joined end to end, as fastq-dump writes them by default. \
+    Download the run again with fasterq-dump, and open both of its files.";
+const DOUBTFUL: &str = "This file could hold raw reads or a clone library. The ids name samples and most sequences are repeated, \
+    but there are few sequences for a sequencing run. Choose how to read the file.";
 
 const EXPORT: &str = "it goes with the trace of its name";
 
@@ -46,16 +47,16 @@ const EXPORT: &str = "it goes with the trace of its name";
 struct File<'a> {
     parsed: &'a parse::File<'a>,
     signs: Signs<'a>,
-    /// What shows that it holds Sanger reads.
+    /// The evidence that the file holds Sanger reads, if there is any.
     sanger: Option<&'static str>,
     /// The user's role for it.
     given: Option<Role>,
-    /// Whether a trace has its name, so that it is a facility's export of that trace.
+    /// Whether a trace has the same name, which makes this file the sequencing facility's export of that trace.
     is_export: bool,
 }
 
-/// What the files that are not ignored say together.
-struct Together {
+/// What is known about all the files together, apart from those that the user ignores.
+struct AllFiles {
     treatment: Treatment,
     has_reads: bool,
     has_traces: bool,
@@ -86,47 +87,51 @@ impl File<'_> {
         ) && !(self.is_manifest() || self.is_export)
     }
 
-    /// Whether nothing in it speaks against raw reads.
+    /// Whether nothing in the file rules out raw reads.
     fn may_be_reads(&self) -> bool {
         !(self.signs.is_described || self.signs.is_sized || self.signs.is_genome)
     }
 
-    /// What shows it to be reads, whatever other sequences come with it.
+    /// The evidence that this file holds raw reads, whatever other sequence files come with it.
     fn evidence_of_reads(&self, has_table: bool) -> Option<String> {
-        let it = &self.signs;
-        match it.named_so {
-            _ if !self.may_be_reads() || it.is_empty || self.sanger.is_some() => None,
-            Some(sign) if it.is_fastq => Some(format!("FASTQ with {sign}")),
-            None if it.is_fastq && it.is_many => Some("FASTQ with many entries".to_owned()),
-            Some(sign) if it.has_repeats && !has_table => Some(format!("repeats, and {sign}")),
+        let signs = &self.signs;
+        match signs.naming_sign {
+            _ if !self.may_be_reads() || signs.is_empty || self.sanger.is_some() => None,
+            Some(sign) if signs.is_fastq => Some(format!("FASTQ with {sign}")),
+            None if signs.is_fastq && signs.is_many => Some("FASTQ with many entries".to_owned()),
+            Some(sign) if signs.has_repeats && !has_table => Some(format!("repeats, and {sign}")),
             _ => None,
         }
     }
 
-    /// Its role and the evidence, if it has entries or is an empty file of reads.
-    fn guess(&self, together: &Together) -> (Role, String) {
+    /// Guesses the role of a FASTA or FASTQ file, which may be empty, and returns the role with its evidence.
+    fn guess(&self, all: &AllFiles) -> (Role, String) {
         const CONTIGS: &str = "contigs too long for a gene";
-        let (it, treatment) = (&self.signs, together.treatment);
+        let (signs, treatment) = (&self.signs, all.treatment);
         let is_forced = treatment == Treatment::Reads;
-        let is_like_reads = match it.is_described {
-            true => is_forced && !together.has_fastq && !together.has_nameless,
-            false => it.named_so.is_some() || it.has_repeats || (is_forced && !together.has_fastq),
+        let is_like_reads = match signs.is_described {
+            true => is_forced && !all.has_fastq && !all.has_nameless,
+            false => {
+                signs.naming_sign.is_some() || signs.has_repeats || (is_forced && !all.has_fastq)
+            }
         };
-        let own = self.evidence_of_reads(together.has_table);
+        let own = self.evidence_of_reads(all.has_table);
         let (role, evidence) = match treatment {
             Treatment::Sequences => (Role::Sequences, CHOSEN),
             Treatment::Traces if !self.is_export => (Role::Traces, CHOSEN),
-            Treatment::Genomes if it.is_fasta => (Role::Genome, CHOSEN),
-            _ if !together.has_reads => match it {
-                _ if it.is_genome => (Role::Genome, CONTIGS),
+            Treatment::Genomes if signs.is_fasta => (Role::Genome, CHOSEN),
+            _ if !all.has_reads => match signs {
+                _ if signs.is_genome => (Role::Genome, CONTIGS),
                 _ if self.is_export => (Role::Ignore, EXPORT),
                 _ if let Some(sign) = self.sanger => (Role::Traces, sign),
-                _ if it.is_described => (Role::Sequences, "species or assemblies in the headers"),
-                _ if it.is_sized => (Role::Sequences, "sizes in the headers"),
-                _ if together.has_table => (Role::Sequences, "a table comes with it"),
+                _ if signs.is_described => {
+                    (Role::Sequences, "species or assemblies in the headers")
+                }
+                _ if signs.is_sized => (Role::Sequences, "sizes in the headers"),
+                _ if all.has_table => (Role::Sequences, "a table comes with it"),
                 _ => (Role::Sequences, "too little sign of raw reads"),
             },
-            _ if it.is_fasta && (it.is_genome || !is_like_reads) => {
+            _ if signs.is_fasta && (signs.is_genome || !is_like_reads) => {
                 (Role::Truth, "finished sequences beside raw reads")
             }
             _ if FileName::new(self.parsed.name).side == Some(Side::Index) => {
@@ -138,33 +143,34 @@ impl File<'_> {
         (role, evidence.to_owned())
     }
 
-    /// Its part of the plan, with a question if it cannot be read as it is guessed.
-    fn part(&self, together: &Together) -> Part {
-        let (it, (role, evidence)) = (&self.signs, self.guess(together));
+    /// Plans a FASTA or FASTQ file. The part asks a question if the guess is not safe to act on.
+    fn part(&self, all: &AllFiles) -> Part {
+        let (signs, (role, evidence)) = (&self.signs, self.guess(all));
         let part = |evidence| {
             Part::new(self.parsed.name, "", (role, evidence), &CHOICES)
-                .showing(it.headers.iter().copied())
+                .showing(signs.headers.iter().copied())
         };
         let plain = part(&evidence);
         let answer = |action: &str, role| (action.to_owned(), plain.edit(role));
-        let is_open = together.treatment == Treatment::Auto && role == Role::Sequences;
-        if together.treatment == Treatment::Sequences || matches!(role, Role::Ignore | Role::Traces)
-        {
+        let is_open = all.treatment == Treatment::Auto && role == Role::Sequences;
+        if all.treatment == Treatment::Sequences || matches!(role, Role::Ignore | Role::Traces) {
             plain
-        } else if it.is_noisy {
+        } else if signs.is_noisy {
             let as_reads = (role == Role::Reads).then(|| answer("Denoise it anyway", role));
             let mut part = part("noisy long reads, by their qualities").asking(NOISY, as_reads);
             if let Some(question) = part.question.as_mut().filter(|_| role != Role::Reads) {
-                let (action, value) = ("Take each read as it is", Treatment::Sequences.name());
-                (question.remedies).push(Remedy::new(action, "treat-as", Some(value)));
+                let (action, value) = ("Use the reads as they are", Treatment::Sequences.name());
+                question
+                    .remedies
+                    .push(Remedy::new(action, "treat-as", Some(value)));
             }
             part
-        } else if it.is_joined {
+        } else if signs.is_joined {
             part("the ends of a read are of opposite strands").asking(JOINED, [])
-        } else if it.is_doubtful && is_open && self.may_be_reads() && !together.has_table {
+        } else if signs.is_doubtful && is_open && self.may_be_reads() && !all.has_table {
             let answers = [
                 answer("Denoise them as raw reads", Role::Reads),
-                answer("Take them as finished sequences", Role::Sequences),
+                answer("Use them as finished sequences", Role::Sequences),
             ];
             part("samples' labels and repeats, but few entries").asking(DOUBTFUL, answers)
         } else {
@@ -172,28 +178,24 @@ impl File<'_> {
         }
     }
 
-    /// Its part of the plan. Sheets and traces get theirs later, and a file that cannot be read has none.
-    fn whole(&self, together: &Together, choices: &Choices) -> Result<Option<Part>> {
+    /// Plans a file of any kind. Returns `None` for sheets and traces, which are planned later.
+    fn whole(&self, all: &AllFiles, choices: &Choices) -> Result<Option<Part>> {
         let (name, content) = (self.parsed.name, &self.parsed.content);
         let part = |guess| {
-            Ok(Some(choices.settle(Part::new(
-                name,
-                "",
-                guess,
-                &[Role::Ignore],
-            ))))
+            let part = Part::new(name, "", guess, &[Role::Ignore]);
+            Ok(Some(choices.settle(part)))
         };
         // A sequencing facility sends reports along with the reads.
-        let is_spare = together.has_traces
-            || (self.parsed.is_member && (together.has_reads || self.parsed.is_picture));
+        let is_spare =
+            all.has_traces || (self.parsed.is_member && (all.has_reads || self.parsed.is_picture));
         match content {
             Content::Trace(_) => Ok(None),
-            _ if self.has_entries() || (self.signs.is_empty && together.has_reads) => {
-                Ok(Some(choices.settle(self.part(together))))
+            _ if self.has_entries() || (self.signs.is_empty && all.has_reads) => {
+                Ok(Some(choices.settle(self.part(all))))
             }
             _ if self.given == Some(Role::Ignore) => part((Role::Ignore, CHOSEN)),
             _ if self.is_export => part((Role::Ignore, EXPORT)),
-            _ if self.is_manifest() && together.has_reads => {
+            _ if self.is_manifest() && all.has_reads => {
                 part((Role::Ignore, "a list of the files of reads"))
             }
             Content::Empty(error) | Content::Unreadable(error) => match is_spare {
@@ -201,7 +203,7 @@ impl File<'_> {
                 false => Err(error.clone()),
             },
             Content::Biom(..) => part((Role::Table, Biom::FORMAT)),
-            Content::Matrix(_) if together.has_traces => {
+            Content::Matrix(_) if all.has_traces => {
                 part((Role::Ignore, "distances beside Sanger reads"))
             }
             Content::Matrix(_) => part((Role::Distances, "a matrix of distances")),
@@ -218,13 +220,12 @@ pub(super) fn plan(
     choices: &Choices,
     tools: Tools,
 ) -> Result<()> {
-    let traces = parsed
-        .iter()
-        .filter(|file| matches!(file.content, Content::Trace(_)));
+    let is_trace = |file: &parse::File| matches!(file.content, Content::Trace(_));
+    let traces = parsed.iter().filter(|file| is_trace(file));
     let traces = BTreeSet::from_iter(traces.map(|file| name_of(file.name)));
     let examine = |parsed| {
         let signs = parse::File::stream(parsed)
-            .map_or_else(Signs::default, |it| Signs::new(it.name, it.text));
+            .map_or_else(Signs::default, |file| Signs::new(file.name, file.text));
         let allowed: &[Role] = if signs.is_fasta || signs.is_fastq {
             &CHOICES
         } else {
@@ -235,8 +236,7 @@ pub(super) fn plan(
             signs,
             sanger: None,
             given: choices.role(parsed.name, &[""], allowed),
-            is_export: !matches!(parsed.content, Content::Trace(_))
-                && traces.contains(name_of(parsed.name)),
+            is_export: !is_trace(parsed) && traces.contains(name_of(parsed.name)),
         }
     };
     let mut files: Vec<File> = parsed.iter().par_map(examine);
@@ -262,7 +262,7 @@ pub(super) fn plan(
         let is_chosen = file.given == Some(Role::Traces) || treatment == Treatment::Traces;
         file.is_trace() || file.sanger.is_some() || (file.has_entries() && is_chosen)
     };
-    let together = Together {
+    let all = AllFiles {
         treatment,
         has_table,
         has_reads: used().any(is_reads),
@@ -273,7 +273,7 @@ pub(super) fn plan(
     };
     let (mut fault, mut spare) = (None, Vec::new());
     for file in &files {
-        match (file.whole(&together, choices), &file.parsed.content) {
+        match (file.whole(&all, choices), &file.parsed.content) {
             (Err(error), _) => _ = fault.get_or_insert(error),
             (Ok(Some(part)), Content::Unreadable(error))
                 if !part.is_chosen && !file.is_export && !file.is_manifest() =>
@@ -285,16 +285,17 @@ pub(super) fn plan(
         }
     }
     if let [(_, error), ..] = spare[..] {
-        // If nothing else holds sequences, the file that cannot be read was probably meant to.
+        // If no other file holds sequences, the unreadable file was probably meant to, so its error is shown.
         let has_sequences = |file: &File| {
             file.has_entries()
                 || file.is_trace()
                 || matches!(file.parsed.content, Content::Matrix(_))
         };
         fault = fault.or((!files.iter().any(has_sequences)).then(|| error.clone()));
-        let names = listed(spare.iter().map(|file| file.0));
+        let count = counted(spare.len(), "file");
+        let names = listed(spare.iter().map(|(name, _)| *name));
         plan.notes.push(format!(
-            "These files were left out, because they hold no sequences and no table: {names}."
+            "Ignored {count} with no sequences and no table: {names}."
         ));
     }
     fault.map_or(Ok(()), Err)

@@ -1,4 +1,4 @@
-//! Finds the Sanger reads among a set of files, and any sheet that says which isolate each read is of.
+//! Finds the Sanger reads among a set of files, and any sheet that says which isolate each read belongs to.
 
 use std::collections::BTreeMap;
 
@@ -20,7 +20,7 @@ use crate::{
 /// Twenty plates of Sanger reads.
 const MOST_READS: usize = 20 * 384;
 
-/// Headings of a column that names isolates, from the likeliest down.
+/// Headings for a column of isolates. The first list is tried before the second.
 const ISOLATES: [&str; 2] = [
     "contig isolate isolateid",
     "strain template sample samplename clone colony name",
@@ -54,24 +54,16 @@ pub(super) fn pairings(files: &[File], choices: &Choices) -> Vec<Pairing> {
         let chosen = table
             .columns()
             .find(|&column| given(column) == Some(Role::Isolate));
-        let column = chosen.or_else(|| {
-            ISOLATES
-                .iter()
-                .find_map(|list| table.columns().find(|&it| is_headed(list, it)))
-        })?;
+        let headed = |list: &&str| table.columns().find(|&column| is_headed(list, column));
+        let column = chosen.or_else(|| ISOLATES.iter().find_map(headed))?;
         let mut rows = Vec::new();
-        for row in table
-            .rows()
-            .take(MOST_READS)
-            .filter(|row| !row.get(column).is_empty())
-        {
-            let others = table.columns().filter(|&other| other != column).take(12);
-            rows.extend(others.map(|other| {
-                (
-                    name_of(row.get(other)).to_owned(),
-                    row.get(column).to_owned(),
-                )
-            }));
+        for row in table.rows().take(MOST_READS) {
+            let isolate = row.get(column);
+            if !isolate.is_empty() {
+                let others = table.columns().filter(|&other| other != column).take(12);
+                let reads = others.map(|other| name_of(row.get(other)).to_owned());
+                rows.extend(reads.map(|read| (read, isolate.to_owned())));
+            }
         }
         Some(Pairing {
             sheet: sheet.name.clone(),
@@ -80,17 +72,18 @@ pub(super) fn pairings(files: &[File], choices: &Choices) -> Vec<Pairing> {
         })
     };
     let is_used = |name: &str| choices.role(name, &[""], &[Role::Ignore]).is_none();
-    let sheets = files
-        .iter()
-        .filter(|file| is_used(file.name))
-        .flat_map(File::sheets);
-    sheets
-        .filter(|sheet| is_used(&sheet.name))
-        .filter_map(pairing)
-        .collect()
+    let used_files = files.iter().filter(|file| is_used(file.name));
+    let sheets = used_files.flat_map(File::sheets);
+    let used_sheets = sheets.filter(|sheet| is_used(&sheet.name));
+    used_sheets.filter_map(pairing).collect()
 }
 
-/// What shows that some FASTA or FASTQ files, taken together, hold raw Sanger reads.
+/// Maps the name of each read in the sheets to its isolate.
+pub(super) fn isolates_by_read(pairings: &[Pairing]) -> BTreeMap<String, String> {
+    BTreeMap::from_iter(pairings.iter().flat_map(|sheet| sheet.rows.iter().cloned()))
+}
+
+/// Returns the evidence, if any, that these FASTA or FASTQ files together hold raw Sanger reads.
 pub(super) fn evidence(
     files: &[&File],
     pairings: &[Pairing],
@@ -112,14 +105,9 @@ pub(super) fn evidence(
     } else if is_most(&some, |read| read.trace.has_unknown_bases_at_an_end()) {
         return Ok(Some("most have N at an end and not in their middle"));
     }
-    let reads: Vec<Read> = entries
-        .chunk_by(|a, b| a.file == b.file)
-        .flat_map(of_entries)
-        .flatten()
-        .collect();
-    let isolates =
-        BTreeMap::from_iter(pairings.iter().flat_map(|sheet| sheet.rows.iter().cloned()));
-    if traces::are_paired(&reads, &isolates) {
+    let by_file = entries.chunk_by(|a, b| a.file == b.file);
+    let reads: Vec<Read> = by_file.flat_map(of_entries).flatten().collect();
+    if traces::are_paired(&reads, &isolates_by_read(pairings)) {
         return Ok(Some("most pair with a read from the other direction"));
     }
     let is_noisy = traces::have_noisy_ends(&some, &|| tools.reference())?;
@@ -132,7 +120,7 @@ fn of_entries<'a>(entries: &'a [Entry]) -> impl Iterator<Item = Result<Read>> + 
         .map(|entry| Read::of_entry(entry, entries.len() == 1))
 }
 
-/// Each read of the traces, and of the files that the plan takes for Sanger reads, once.
+/// Collects the reads in the traces and in the files that the plan treats as Sanger reads, without duplicates.
 pub(super) fn reads(files: &[File], parts: &PartsByFile, limits: &Limits) -> Result<Vec<Read>> {
     let mut reads = Vec::new();
     for file in files {

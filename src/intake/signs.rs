@@ -1,4 +1,5 @@
-//! What the entries of a FASTA or FASTQ file show. Most of them must show it: no one record decides.
+//! Collects the signs that tell raw reads, Sanger reads, genomes and finished sequences apart. A sign counts
+//! only if most entries of the file show it, so that one odd record decides nothing.
 
 use rustc_hash::FxHashSet;
 
@@ -14,36 +15,37 @@ use crate::{
     sequence::kmers,
 };
 
-/// So many entries are more than a plate of Sanger reads.
-const MANY: usize = 100;
-/// Longer reads are Sanger's, unless there are very many.
+/// More entries than a 96-well plate of Sanger reads has.
+const MANY_ENTRIES: usize = 100;
+/// Reads longer than this are treated as Sanger reads, unless there are very many.
 const SHORT: usize = 650;
 /// A longer sequence is neither a gene nor a whole rRNA operon.
 const CONTIG: usize = 10_000;
-/// A sample has at least so many reads on average, and a genome far fewer copies of the gene.
+/// Samples have at least this many reads on average, while a genome has far fewer copies of the gene.
 const DEPTH: usize = 25;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Signs<'a> {
-    /// The first few.
+    /// The first few headers.
     pub headers: Vec<&'a str>,
     pub is_fasta: bool,
-    /// An empty file counts, if its name says so.
+    /// An empty file counts as FASTQ if its name says so.
     pub is_fastq: bool,
     pub is_empty: bool,
     /// Its headers give species or assemblies.
     pub is_described: bool,
     pub is_sized: bool,
-    /// What is as in reads, of its name and its headers.
-    pub named_so: Option<&'static str>,
-    /// It has samples' labels and many repeats, but is as small as a clone library.
+    /// How the file's name or headers resemble those of raw reads, if they do.
+    pub naming_sign: Option<&'static str>,
+    /// The ids name samples and many sequences are repeated, but the file is as small as a clone library.
     pub is_doubtful: bool,
     pub has_repeats: bool,
     pub is_many: bool,
     pub is_genome: bool,
     pub is_noisy: bool,
     pub is_joined: bool,
-    /// Whether its entries are as long as Sanger reads, and neither counted nor a sequencer's.
+    /// The entries are as long as Sanger reads, and have neither `size=` nor ids from a high-throughput
+    /// sequencer.
     pub fits_sanger: bool,
 }
 
@@ -57,28 +59,28 @@ impl<'a> Signs<'a> {
         let is_fastq = text.trim_start().starts_with('@')
             || (text.is_empty() && (ending.contains(".fastq") || ending.contains(".fq")));
 
-        let distinct: FxHashSet<&str> = entries.iter().map(|it| it.body.trim()).collect();
-        let has_repeats = entries.len() >= MANY && 10 * distinct.len() <= 9 * entries.len();
-        let is_short = most(&|it| it.body.len() <= SHORT);
-        let is_sequenced = most(&|it| names::is_sequenced(it.header));
-        let is_sized = most(&|it| has_key(it, &["size="]));
-        let is_described = most(&|it| has_key(it, &["species=", "tax=", "organism=", "assembly="]))
-            || (!(is_fastq && is_sequenced) && most(&|it| is_described(it.header)));
+        let distinct: FxHashSet<&str> = entries.iter().map(|entry| entry.body.trim()).collect();
+        let has_repeats = entries.len() >= MANY_ENTRIES && 10 * distinct.len() <= 9 * entries.len();
+        let is_short = most(&|entry| entry.body.len() <= SHORT);
+        let is_sequenced = most(&|entry| names::is_sequenced(entry.header));
+        let is_sized = most(&|entry| has_key(entry, &["size="]));
+        let is_described =
+            most(&|entry| has_key(entry, &["species=", "tax=", "organism=", "assembly="]))
+                || (!(is_fastq && is_sequenced) && most(&|entry| is_described(entry.header)));
         let is_labelled = has_repeats
             && !is_described
-            && (most(&|it| it.sample().is_some())
-                || (most(&|it| names::label(it.header).is_some()) && is_deep(all())));
-        let named_so = [
+            && (most(&|entry| entry.sample().is_some())
+                || (most(&|entry| names::label(entry.header).is_some()) && is_deep(all())));
+        let starts_with_read = |entry: &Entry| {
+            let start = entry.header.get(..4);
+            start.is_some_and(|start| start.eq_ignore_ascii_case("read"))
+        };
+        let has_mate_name = is_short && FileName::new(name).is_sure;
+        let naming_signs = [
             (is_sequenced, "a sequencer's ids"),
             (is_labelled && entries.len() == GLANCE, "samples' labels"),
-            (
-                is_short && FileName::new(name).is_sure,
-                "a mate's file name",
-            ),
-            (
-                most(&|it| (it.header.get(..4)).is_some_and(|it| it.eq_ignore_ascii_case("read"))),
-                "ids that start with “read”",
-            ),
+            (has_mate_name, "a mate's file name"),
+            (most(&starts_with_read), "ids that start with “read”"),
         ];
         Self {
             headers: entries.iter().take(5).map(|entry| entry.header).collect(),
@@ -87,17 +89,19 @@ impl<'a> Signs<'a> {
             is_empty: text.is_empty(),
             is_described,
             is_sized,
-            named_so: named_so.into_iter().find(|it| it.0).map(|it| it.1),
+            naming_sign: naming_signs
+                .into_iter()
+                .find_map(|(holds, sign)| holds.then_some(sign)),
             is_doubtful: is_labelled
                 && is_short
                 && 2 * distinct.len() <= entries.len()
                 && Labels::from_iter(&entries).name_samples(),
             has_repeats,
             fits_sanger: !(is_sequenced || is_sized)
-                && most(&|it| (350..2_500).contains(&it.body.len())),
-            is_many: entries.len() >= if is_short { MANY } else { GLANCE },
+                && most(&|entry| (350..2_500).contains(&entry.body.len())),
+            is_many: entries.len() >= if is_short { MANY_ENTRIES } else { GLANCE },
             is_genome: is_fasta && is_genome(&entries, all()),
-            // A lab's few failed Sanger reads are as poor as Nanopore's.
+            // A few failed Sanger reads can be as poor as Nanopore reads, so at least five entries are needed.
             is_noisy: (is_sequenced || entries.len() >= 5) && is_most(spread(&entries), is_noisy),
             is_joined: (is_fastq || is_sequenced) && is_most(spread(&entries), is_joined),
         }
@@ -109,18 +113,21 @@ fn has_key(entry: &Entry, keys: &[&str]) -> bool {
     keys.iter().any(|key| header.contains(key))
 }
 
-/// Whether a header has a RefSeq or assembly accession, or after its id words like a binomial.
+/// Whether a header has a RefSeq or assembly accession, or words after its id that look like a species name.
 fn is_described(header: &str) -> bool {
     let rest = header.split_once([' ', '\t', '|', ';']).unwrap_or_default();
     let words: Vec<&str> = rest.1.split([' ', '\t', '|', ';', '_']).collect();
-    let is_lower = |word: &str| word.len() > 1 && word.bytes().all(|it| it.is_ascii_lowercase());
+    let is_lower =
+        |word: &str| word.len() > 1 && word.bytes().all(|byte| byte.is_ascii_lowercase());
     let is_binomial = |pair: &[&str]| {
-        (pair[0].strip_prefix(char::is_uppercase)).is_some_and(is_lower)
+        pair[0]
+            .strip_prefix(char::is_uppercase)
+            .is_some_and(is_lower)
             && is_lower(pair[1].trim_end_matches('.'))
     };
     let is_accession = |prefix: &str| {
         let rest = header.split_once(prefix).unwrap_or_default().1;
-        let number = rest.trim_start_matches(|it: char| it.is_ascii_uppercase());
+        let number = rest.trim_start_matches(|letter: char| letter.is_ascii_uppercase());
         let digits = number.bytes().take_while(u8::is_ascii_digit).count();
         digits >= 6 && number[digits..].starts_with(['.', '_', ':'])
     };
@@ -128,25 +135,27 @@ fn is_described(header: &str) -> bool {
         || (["NC_", "NZ_", "NR_", "GCA_", "GCF_"].into_iter()).any(is_accession)
 }
 
-/// Whether the labels have as many entries each as samples have reads.
+/// Whether there are enough entries per label for the labels to be samples of raw reads.
 fn is_deep<'a>(all: impl Iterator<Item = Entry<'a>>) -> bool {
     let mut count = 0;
-    let labels = all.filter_map(|it| names::label(it.header));
+    let labels = all.filter_map(|entry| names::label(entry.header));
     let labels: FxHashSet<&str> = labels.inspect(|_| count += 1).collect();
     count >= DEPTH * labels.len()
 }
 
-/// Whether a read is long or Nanopore's, and 1% wrong even where a Sanger read is at its best.
+/// Whether a long read or a Nanopore read has over 1% errors even in the stretch where a Sanger read is best.
 fn is_noisy(entry: &Entry) -> bool {
     let scores: Vec<u8> = entry.qualities().into_iter().flatten().collect();
     let best = &scores[scores.len() / 5..scores.len() / 2];
-    let chances = best.iter().map(|&it| libm::exp10(f64::from(it) / -10.0));
+    let error_rates = best
+        .iter()
+        .map(|&score| libm::exp10(f64::from(score) / -10.0));
     (scores.len() > SHORT || names::is_uuid(entry.id()))
-        && 100.0 * chances.sum::<f64>() > best.len() as f64
+        && 100.0 * error_rates.sum::<f64>() > best.len() as f64
 }
 
-/// Whether the two ends of a read are of opposite strands: they lie so on the 16S gene, or, whatever
-/// the gene, one repeats the other's reverse complement.
+/// Whether the two ends of a read come from opposite strands. For 16S, each end is placed on the gene. For other
+/// genes, one half must share many k-mers with the reverse complement of the other half.
 fn is_joined(entry: &Entry) -> bool {
     const K: usize = 14;
     let Ok(read) = entry.sequence() else {
@@ -154,30 +163,36 @@ fn is_joined(entry: &Entry) -> bool {
     };
     let (bases, other) = (read.bases(), read.reverse_complement());
     let (end, half) = (2 * bases.len() / 5, bases.len() / 2);
-    let strand = |bases| Placement::of(bases).map(|it| it.reversed);
+    let strand = |bases| Placement::of(bases).map(|placement| placement.reversed);
     if let (Some(a), Some(b)) = (strand(&bases[..end]), strand(&bases[bases.len() - end..])) {
         return a != b;
     }
-    let words = |bases| kmers(bases, K).map(|it| it.1).collect::<FxHashSet<u32>>();
+    let words = |bases| {
+        kmers(bases, K)
+            .map(|(_, kmer)| kmer)
+            .collect::<FxHashSet<u32>>()
+    };
     let (first, second) = (words(&bases[..half]), words(&other.bases()[..half]));
     first.intersection(&second).count() >= 2 * K
 }
 
-/// Whether a fifth of the letters are in contigs too long for a gene, and most entries are not 16S.
+/// Whether a fifth of the bases are in contigs too long for a gene, and most entries are not 16S.
 fn is_genome<'a>(first: &[Entry], all: impl Iterator<Item = Entry<'a>>) -> bool {
-    // The gaps of an alignment are no letters. Only a long entry is worth counting.
-    let letters = |entry: &Entry| match entry.body.len() {
+    // The gaps of an alignment do not count as bases. Only a long entry is worth counting exactly.
+    let bases_in = |entry: &Entry| match entry.body.len() {
         short @ ..=CONTIG => short,
         _ => entry.body.bytes().filter(u8::is_ascii_alphabetic).count(),
     };
     let (mut long, mut total) = (0_u64, 0_u64);
-    for length in all.map(|entry| letters(&entry)) {
+    for length in all.map(|entry| bases_in(&entry)) {
         total += length as u64;
         long += if length > CONTIG { length as u64 } else { 0 };
     }
     let is_gene = |entry: &&Entry| {
-        letters(entry) <= CONTIG
-            && (entry.sequence()).is_ok_and(|it| Placement::of(it.bases()).is_some())
+        bases_in(entry) <= CONTIG
+            && entry
+                .sequence()
+                .is_ok_and(|sequence| Placement::of(sequence.bases()).is_some())
     };
     long > 0 && 5 * long >= total && 2 * first.iter().filter(is_gene).count() <= first.len()
 }

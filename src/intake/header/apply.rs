@@ -1,8 +1,8 @@
-//! Gives records what the fields of their headers hold, by their roles.
+//! Copies the fields of FASTA headers into the records, according to each field's role in the plan.
 
 use rustc_hash::FxHashMap;
 
-use super::{ACCESSION, Column, evident, name_in};
+use super::{ACCESSION, Column, marked_fields, name_in};
 use crate::{
     Rank,
     input::{Part, Record, Taxonomy, cell::count, lineage::Fields, plan::Place},
@@ -12,16 +12,13 @@ use crate::{
     },
 };
 
-/// Gives the records of one file what their headers say, by the `parts` of its plan. Returns the sample
-/// of each record, or nothing if the headers name none.
+/// Fills in the records of one file from their headers, following the `parts` of its plan. Returns each record's
+/// sample, or an empty list if the headers name no samples.
 pub(in crate::intake) fn apply(parts: &[&Part], records: &mut [Record]) -> Vec<String> {
-    let texts = Vec::from_iter(
-        records
-            .iter_mut()
-            .map(|record| std::mem::take(&mut record.header)),
-    );
+    let take_header = |record: &mut Record| std::mem::take(&mut record.header);
+    let texts = Vec::from_iter(records.iter_mut().map(take_header));
     let headers = Vec::from_iter(texts.iter().map(String::as_str));
-    let (mut keyed, open) = evident(&headers);
+    let (mut keyed, open) = marked_fields(&headers);
     let mut columns = Vec::new();
     for part in parts {
         let column = match part.place {
@@ -33,10 +30,8 @@ pub(in crate::intake) fn apply(parts: &[&Part], records: &mut [Record]) -> Vec<S
         };
         let Some(mut column) = column else { continue };
         (column.role, column.is_chosen) = (part.role, part.is_chosen);
-        if let Some(pattern) = column
-            .pattern
-            .filter(|_| part.role == Species && !part.is_chosen)
-        {
+        let is_guessed_species = part.role == Species && !part.is_chosen;
+        if let Some(pattern) = column.pattern.filter(|_| is_guessed_species) {
             let names = open.iter().map(|header| name_in(pattern, header));
             column.found = names
                 .map(|(name, text)| Taxonomy::of_name(name, text))
@@ -49,25 +44,25 @@ pub(in crate::intake) fn apply(parts: &[&Part], records: &mut [Record]) -> Vec<S
         record.taxonomy = taxonomy;
         record.taxonomy.predicted = kind.is_some_and(|part| part.role == Predicted);
     }
-    let samples = others(&columns, records);
-    (records.iter_mut().zip(texts)).for_each(|(record, header)| record.header = header);
+    let samples = apply_other_fields(&columns, records);
+    for (record, header) in records.iter_mut().zip(texts) {
+        record.header = header;
+    }
     samples
 }
 
-/// The names in each of so many headers.
+/// Builds the taxonomy of each header from the columns that hold names. `headers` is the number of headers.
 pub(super) fn names(columns: &[Column], headers: usize) -> Vec<Taxonomy> {
-    let columns = Vec::from_iter(columns.iter().filter(|it| it.has_names()));
-    // Many records share their names.
+    let columns = Vec::from_iter(columns.iter().filter(|column| column.has_names()));
+    // Many records have the same lineage, so each lineage is parsed only once.
     let mut known: FxHashMap<(&str, Fields), Taxonomy> = FxHashMap::default();
     let names_at = |at: usize| {
         let (mut lineage, mut ranks, mut found) = ("", Fields::default(), Taxonomy::default());
         for column in &columns {
             let text = column.values[at];
             let is_declared = column.is_chosen && column.pattern.is_some();
-            match (
-                column.found.get(at).filter(|_| !is_declared),
-                column.role.rank(),
-            ) {
+            let guessed = column.found.get(at).filter(|_| !is_declared);
+            match (guessed, column.role.rank()) {
                 (Some(names), _) if found.conflict(names).is_none() => {
                     found.complete(names.clone())
                 }
@@ -75,7 +70,9 @@ pub(super) fn names(columns: &[Column], headers: usize) -> Vec<Taxonomy> {
                 _ if text.is_empty() => {}
                 (_, Some(Rank::Species)) if Taxonomy::starts_lineage(text) => lineage = text,
                 (_, Some(Rank::Species)) if is_declared => {
-                    let pattern = column.pattern.filter(|it| *it == HeaderPattern::Id);
+                    let pattern = column
+                        .pattern
+                        .filter(|pattern| *pattern == HeaderPattern::Id);
                     let (name, named) = name_in(pattern.unwrap_or(FIRST), text);
                     ranks[Rank::Species as usize] =
                         Some(if name.has_genus() { named } else { text });
@@ -84,8 +81,8 @@ pub(super) fn names(columns: &[Column], headers: usize) -> Vec<Taxonomy> {
                 (_, None) => lineage = text,
             }
         }
-        let stated = (known.entry((lineage, ranks))).or_insert_with(|| stated(lineage, ranks));
-        let mut taxonomy = stated.clone();
+        let cached = known.entry((lineage, ranks));
+        let mut taxonomy = cached.or_insert_with(|| stated(lineage, ranks)).clone();
         taxonomy.complete(found);
         taxonomy
     };
@@ -95,7 +92,7 @@ pub(super) fn names(columns: &[Column], headers: usize) -> Vec<Taxonomy> {
 /// The first numbered field.
 const FIRST: HeaderPattern = HeaderPattern::Field(std::num::NonZeroU8::MIN);
 
-/// The names of a lineage, overruled by those that are given rank by rank.
+/// Parses a lineage. A name that has a field of its own, in `ranks`, overrides the lineage at that rank.
 fn stated(lineage: &str, mut ranks: Fields) -> Taxonomy {
     let organism = ranks[Rank::Species as usize].take();
     let mut taxonomy = Taxonomy::of_label(lineage);
@@ -107,19 +104,21 @@ fn stated(lineage: &str, mut ranks: Fields) -> Taxonomy {
 }
 
 /// Gives each record its id, size and assembly. Returns the samples, if a field names them.
-fn others(columns: &[Column], records: &mut [Record]) -> Vec<String> {
+fn apply_other_fields(columns: &[Column], records: &mut [Record]) -> Vec<String> {
     let mut samples = Vec::new();
     for column in columns {
         let mixed = mixed_accessions(column, records);
         let total = records.len();
-        let cells =
-            (records.iter_mut().zip(&column.values).enumerate()).filter(|it| !it.1.1.is_empty());
-        for (at, (record, &text)) in cells {
+        let cells = records.iter_mut().zip(&column.values).enumerate();
+        for (at, (record, &text)) in cells.filter(|(_, (_, text))| !text.is_empty()) {
             let word = text.split_whitespace().next().unwrap_or(text);
             match column.role {
                 Id if column.pattern != Some(HeaderPattern::Id) => word.clone_into(&mut record.id),
                 Size if column.pattern.is_some() => {
-                    let number = word.rsplit(['_', '=']).next().and_then(|it| count(it, '.'));
+                    let number = word
+                        .rsplit(['_', '='])
+                        .next()
+                        .and_then(|size| count(size, '.'));
                     record.size = number.unwrap_or(record.size);
                 }
                 Ignore if column.name == "size" => record.size = 1,
@@ -138,7 +137,7 @@ fn others(columns: &[Column], records: &mut [Record]) -> Vec<String> {
     samples
 }
 
-/// The species of each accession, or `None` if it has several and so is not the records' genome.
+/// Maps each accession to its species. An accession with several species cannot be a genome, and gets `None`.
 fn mixed_accessions<'a>(
     column: &Column<'a>,
     records: &[Record],
@@ -150,7 +149,7 @@ fn mixed_accessions<'a>(
                 let first = species
                     .entry(accession)
                     .or_insert_with(|| Some(name.to_owned()));
-                first.take_if(|it| it != name);
+                first.take_if(|first| first != name);
             }
         }
     }

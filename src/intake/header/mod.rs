@@ -1,4 +1,5 @@
-//! What the headers of a FASTA file say about its records.
+//! Reads species, sizes, samples and assemblies from FASTA headers. Start with `guess.rs`, which gives each
+//! field of the headers a role. `apply.rs` then copies the fields into the records.
 
 mod apply;
 mod guess;
@@ -22,7 +23,7 @@ use crate::{
     },
 };
 
-/// The roles of a field that has no key.
+/// The roles that the user may give to a field without a `key=`.
 const CHOICES: [Role; 13] = [
     Species, Lineage, Domain, Phylum, Class, Order, Family, Genus, Assembly, SampleName, Size, Id,
     Ignore,
@@ -34,11 +35,11 @@ const ACCESSION: &str = "accession";
 /// One field of all the headers of a file.
 struct Column<'a> {
     name: String,
-    /// Where it stands, unless it is told by its key or its form.
+    /// Its position in the header. `None` if the field is recognised by its key or its form.
     pattern: Option<HeaderPattern>,
     /// Its text in each header, which may be empty.
     values: Vec<&'a str>,
-    /// The names in each header, where they had to be read to find the field or its role.
+    /// The names in each header. Filled only if they had to be parsed to find the field or its role.
     found: Vec<Taxonomy>,
     role: Role,
     evidence: &'static str,
@@ -85,39 +86,42 @@ impl<'a> Column<'a> {
 /// The role of each of [`KEYS`].
 const MARKED: [Role; KEYS.len()] = [Lineage, Genus, Species, Size, SampleName, Assembly];
 
-/// The role of a field that is told by its key or its form.
-fn evident_role(name: &str) -> Role {
-    let key = KEYS.iter().position(|it| it[0] == name);
-    key.map_or(if name == ACCESSION { Assembly } else { Lineage }, |it| {
-        MARKED[it]
+/// The role of a field that is recognised by its key or its form.
+fn marked_role(name: &str) -> Role {
+    let key = KEYS.iter().position(|spellings| spellings[0] == name);
+    key.map_or(if name == ACCESSION { Assembly } else { Lineage }, |key| {
+        MARKED[key]
     })
 }
 
-/// The fields that are told by their key or their form, and the part of each header in which a
-/// species is still to be sought.
-fn evident<'a>(headers: &[&'a str]) -> (Vec<Column<'a>>, Vec<&'a str>) {
+/// Finds the fields that are recognised by their key (`size=`) or their form (a lineage, an accession). Also
+/// returns the part of each header that may still hold a species name.
+fn marked_fields<'a>(headers: &[&'a str]) -> (Vec<Column<'a>>, Vec<&'a str>) {
     let mut columns: Vec<Column> = Vec::new();
     let add = |columns: &mut Vec<Column<'a>>, name, values: Vec<&'a str>, evidence| {
         let is_there = values.iter().any(|value| !value.is_empty());
-        columns.extend(is_there.then(|| Column::new(name, values, evident_role(name), evidence)));
+        columns.extend(is_there.then(|| Column::new(name, values, marked_role(name), evidence)));
         is_there
     };
-    let marks = Vec::from_iter(headers.iter().map(|it| fields::marks(it)));
+    let marks = Vec::from_iter(headers.iter().map(|header| fields::marks(header)));
     for (key, names) in KEYS.iter().enumerate() {
-        let values = marks.iter().map(|it| it[key].unwrap_or_default()).collect();
+        let values = marks
+            .iter()
+            .map(|marks| marks[key].unwrap_or_default())
+            .collect();
         add(&mut columns, names[0], values, "its key");
     }
     let has = |role: Role, at: usize| {
-        (MARKED.iter().zip(marks[at])).any(|(it, value)| *it == role && value.is_some())
+        (MARKED.iter().zip(marks[at])).any(|(marked, value)| *marked == role && value.is_some())
     };
-    let (mut open, mut lineages, mut found) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut unnamed, mut lineages, mut found) = (Vec::new(), Vec::new(), Vec::new());
     for (at, &header) in headers.iter().enumerate() {
         let is_marked = has(Species, at) || has(Lineage, at);
         let lineage = (!is_marked).then(|| fields::lineage(header)).flatten();
         let rest = if is_marked { "" } else { header };
         let (before, text, taxonomy) = lineage.unwrap_or((rest, "", Taxonomy::default()));
-        let is_open = taxonomy.name(Rank::Species).is_none() && taxonomy.gap.is_none();
-        open.push(if is_open { before.trim() } else { "" });
+        let is_unnamed = taxonomy.name(Rank::Species).is_none() && taxonomy.gap.is_none();
+        unnamed.push(if is_unnamed { before.trim() } else { "" });
         lineages.push(text);
         found.push(taxonomy);
     }
@@ -131,17 +135,13 @@ fn evident<'a>(headers: &[&'a str]) -> (Vec<Column<'a>>, Vec<&'a str>) {
         accession.flatten().unwrap_or_default()
     };
     let accessions = headers.iter().enumerate().map(accession).collect();
-    add(
-        &mut columns,
-        ACCESSION,
-        accessions,
-        "the accession of an assembly",
-    );
-    (columns, open)
+    let evidence = "the accession of an assembly";
+    add(&mut columns, ACCESSION, accessions, evidence);
+    (columns, unnamed)
 }
 
-/// The name in a part of a header, and the text that starts with it. It may follow a comma, a
-/// bracket, a quote or an accession.
+/// Finds an organism's name in one field of a header, and returns it with the text from that name onwards. The
+/// name may follow a comma, a bracket, a quote or an accession.
 fn name_in(pattern: HeaderPattern, header: &str) -> (Name, &str) {
     let part = pattern.part(header);
     if pattern == HeaderPattern::Id {
@@ -156,10 +156,10 @@ fn name_in(pattern: HeaderPattern, header: &str) -> (Name, &str) {
         .map(|(at, _)| &part[at + 1..]);
     let later = [part].into_iter().chain(starts).flat_map(|text| {
         let split = text.trim_start().split_once(' ');
-        let rest = split.filter(|it| it.0.contains(|letter: char| letter.is_ascii_digit()));
-        [text].into_iter().chain(rest.map(|it| it.1))
+        let rest = split.filter(|(word, _)| word.contains(|letter: char| letter.is_ascii_digit()));
+        [text].into_iter().chain(rest.map(|(_, rest)| rest))
     });
-    match Name::first([part].into_iter(), |it| *it != Name::Other) {
+    match Name::first([part].into_iter(), |name| *name != Name::Other) {
         (Name::Other, _) => Name::first(later.skip(1), Name::has_genus),
         found => found,
     }

@@ -1,4 +1,4 @@
-//! BIOM tables: version 1, which is JSON, and version 2, which is HDF5 and fills QIIME 2's `table.qza`.
+//! Reads BIOM tables. Version 1 is JSON. Version 2 is HDF5, and is what QIIME 2's `table.qza` holds.
 
 use hdf5_reader::{Dataset, Hdf5File};
 use serde::Deserialize;
@@ -13,20 +13,20 @@ use crate::{
     words::shortened,
 };
 
-const CONVERT: &str = "If it is one, convert it with “biom convert -i feature-table.biom -o table.tsv \
-    --to-tsv” (for a .qza, first run “qiime tools export --input-path table.qza --output-path .”).";
+const CONVERT: &str = "If it is a BIOM table, convert it with “biom convert -i feature-table.biom -o table.tsv --to-tsv”. For a \
+    .qza file, first run “qiime tools export --input-path table.qza --output-path .”.";
 
 /// The counts of one id.
 #[derive(Debug)]
 pub(super) struct Feature {
     pub id: String,
-    /// Those above zero, by index in [`Biom::samples`].
+    /// The counts above zero, each with the index of its sample in [`Biom::samples`].
     pub counts: Vec<(usize, u64)>,
-    /// With `;` between its ranks; empty if the table has none.
+    /// With `;` between its ranks; empty if the table has no taxonomy.
     lineage: String,
 }
 
-/// Ids by samples.
+/// A table of counts, with a row for each feature and a column for each sample.
 #[derive(Debug)]
 pub(in crate::intake) struct Biom {
     pub(super) name: String,
@@ -55,7 +55,7 @@ impl Entry {
         match self.metadata.get("taxonomy").unwrap_or(&self.metadata) {
             Value::String(lineage) => lineage.clone(),
             Value::Array(ranks) => {
-                Vec::from_iter(ranks.iter().map(|it| it.as_str().unwrap_or_default())).join(";")
+                Vec::from_iter(ranks.iter().map(|rank| rank.as_str().unwrap_or_default())).join(";")
             }
             _ => String::new(),
         }
@@ -63,14 +63,13 @@ impl Entry {
 }
 
 impl Biom {
-    /// What to call such a file.
     pub const FORMAT: &str = "BIOM table";
 
     /// Reads version 1.
     pub fn of_json(name: &str, text: &str, limits: &Limits) -> Result<Self> {
         let json: Json = serde_json::from_str(text).map_err(|_| unreadable(name, "JSON"))?;
-        let features = json.rows.iter().map(|it| (it.id.clone(), it.lineage()));
-        let samples = json.columns.into_iter().map(|it| it.id).collect();
+        let features = json.rows.iter().map(|row| (row.id.clone(), row.lineage()));
+        let samples = json.columns.into_iter().map(|column| column.id).collect();
         let mut biom = Self::new(name, features.collect(), samples, limits)?;
         let is_index = |value: f64| value >= 0.0 && value.fract() == 0.0;
         for (at, values) in json.data.iter().enumerate() {
@@ -112,8 +111,9 @@ impl Biom {
             Err(_) => Vec::new(),
         };
         let mut lineages = ranks.chunks((ranks.len() / ids.len().max(1)).max(1));
-        let features =
-            (ids.into_iter()).map(|id| (id, lineages.next().unwrap_or_default().join(";")));
+        let features = ids
+            .into_iter()
+            .map(|id| (id, lineages.next().unwrap_or_default().join(";")));
         let mut biom = Self::new(name, features.collect(), texts("sample/ids")?, limits)?;
 
         let starts = indices("observation/matrix/indptr")?;
@@ -158,15 +158,18 @@ impl Biom {
 
     fn add(&mut self, row: usize, sample: usize, value: f64) -> Result<()> {
         let Some((feature, name)) = self.features.get_mut(row).zip(self.samples.get(sample)) else {
-            let cause = "It has counts outside its rows and columns.";
+            let cause = "The table has counts outside its rows and columns.";
             return Err(fault(&self.name, None, cause, REWRITE));
         };
         if value.fract() != 0.0 || !(0.0..=MAX_COUNT as f64).contains(&value) {
-            let [id, name] = [&feature.id, name].map(|it| shortened(it));
-            let cause = format!("“{id}” has {value} in “{name}”, which is not a count.");
+            let [id, name] = [&feature.id, name].map(|text| shortened(text));
+            let cause =
+                format!("“{id}” has the value {value} in sample “{name}”, which is not a count.");
             return Err(fault(&self.name, None, &cause, WHOLE));
         }
-        (feature.counts).extend((value > 0.0).then_some((sample, value as u64)));
+        feature
+            .counts
+            .extend((value > 0.0).then_some((sample, value as u64)));
         Ok(())
     }
 
@@ -174,8 +177,8 @@ impl Biom {
         for Feature { id, counts, .. } in &mut self.features {
             counts.arrange();
             if let Some([(sample, _), _]) = counts.array_windows().find(|[a, b]| a.0 == b.0) {
-                let [id, sample] = [&*id, &self.samples[*sample]].map(|it| shortened(it));
-                let cause = format!("“{id}” has two counts in “{sample}”.");
+                let [id, sample] = [&*id, &self.samples[*sample]].map(|text| shortened(text));
+                let cause = format!("“{id}” has two counts in sample “{sample}”.");
                 return Err(fault(&self.name, None, &cause, REWRITE));
             }
         }
@@ -193,19 +196,19 @@ impl Biom {
         let headings = text.len();
         for Feature { id, lineage, .. } in &self.features {
             if lineage.contains(char::is_alphanumeric) {
-                let [id, lineage] = [id, lineage].map(|it| Sheet::cell(it));
+                let [id, lineage] = [id, lineage].map(|text| Sheet::cell(text));
                 text.extend([&id, "\t", &lineage, "\n"]);
             }
         }
         let mut sheet = (text.len() > headings)
             .then(|| Sheet::of_cells(format!("{}/taxonomy", self.name), text))?;
-        // The table is of a survey, and nobody knows the species of such sequences.
+        // A BIOM table comes from a survey, so its lineages can only be a classifier's predictions.
         sheet.is_classified = true;
         Some(sheet)
     }
 }
 
 fn unreadable(name: &str, format: &str) -> Error {
-    let cause = format!("This file is {format}, but no BIOM table that can be read here.");
+    let cause = format!("This {format} file could not be read as a BIOM table.");
     fault(name, None, &cause, CONVERT)
 }

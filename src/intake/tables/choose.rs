@@ -12,7 +12,7 @@ use crate::{
     Result,
     input::{
         Choices, Part, Plan,
-        plan::{Place, SheetLayout, edit},
+        plan::{Place, SheetLayout},
         sequences::is_sequence,
     },
     intake::{id_index::IdIndex, reader::Reader, sanger::Pairing},
@@ -20,14 +20,14 @@ use crate::{
     words::{listed, shortened},
 };
 
-/// What else the files hold, besides the records that a [`Reader`] has.
-pub(in crate::intake) struct Beside<'a> {
+/// What the other files hold, apart from the records that a [`Reader`] has.
+pub(in crate::intake) struct OtherFiles<'a> {
     pub has_raw_reads: bool,
     pub has_genomes: bool,
     pub pairings: &'a [Pairing],
 }
 
-/// A sheet with its parts, of which the first is the whole sheet.
+/// A sheet and its parts. The first part stands for the whole sheet.
 struct Planned<'a> {
     /// Its index among the files that were read.
     file: u32,
@@ -48,7 +48,7 @@ impl<'a> Planned<'a> {
         })
     }
 
-    /// Gives the whole sheet another role than the one it was planned with.
+    /// Changes the role of the whole sheet, and discards the roles of its columns.
     fn overrule(&mut self, role: Role, evidence: &str) {
         self.parts.truncate(1);
         (self.parts[0].role, self.parts[0].evidence, self.table) =
@@ -56,35 +56,27 @@ impl<'a> Planned<'a> {
     }
 
     fn samples(&self) -> Option<FxHashSet<String>> {
-        Some(FxHashSet::from_iter(
-            self.table
-                .as_ref()
-                .filter(|table| table.has_counts())?
-                .samples(),
-        ))
+        let table = self.table.as_ref().filter(|table| table.has_counts())?;
+        Some(FxHashSet::from_iter(table.samples()))
     }
 }
 
 fn plan_each<'a>(
     reader: &Reader<'a>,
-    beside: &Beside,
+    others: &OtherFiles,
     choices: &Choices,
 ) -> Result<(Vec<Planned<'a>>, IdIndex)> {
-    let (records, index) = (
-        &reader.collection.records[..],
-        IdIndex::new(&reader.collection.records),
-    );
+    let records = &reader.collection.records[..];
+    let index = IdIndex::new(records);
     let context = Context {
         records,
         index: &index,
-        is_16s: beside.has_genomes || beside.has_raw_reads || reader.is_16s(),
+        is_16s: others.has_genomes || others.has_raw_reads || reader.is_16s(),
         are_isolates: reader.has_only_isolates(),
         choices,
     };
-    let sheets = reader
-        .sheets
-        .iter()
-        .map(|&sheet| Planned::new(sheet, context));
+    let plan_sheet = |&sheet: &(u32, &'a Sheet)| Planned::new(sheet, context);
+    let sheets = reader.sheets.iter().map(plan_sheet);
     Ok((sheets.collect::<Result<_>>()?, index))
 }
 
@@ -92,20 +84,17 @@ fn plan_each<'a>(
 pub(in crate::intake) fn plan(
     plan: &mut Plan,
     mut reader: Reader,
-    beside: Beside,
+    others: OtherFiles,
     choices: &Choices,
 ) -> Result<()> {
-    if reader.collection.records.is_empty() && !beside.has_raw_reads {
-        // Then the tables themselves may hold the sequences.
-        let (sheets, _) = plan_each(&reader, &beside, choices)?;
-        let tables = Vec::from_iter(
-            sheets
-                .into_iter()
-                .filter_map(|sheet| Some((sheet.file, sheet.table?))),
-        );
+    if reader.collection.records.is_empty() && !others.has_raw_reads {
+        // Without a sequence file, the tables themselves may hold the sequences, as DADA2's do.
+        let (sheets, _) = plan_each(&reader, &others, choices)?;
+        let table_of = |sheet: Planned| Some((sheet.file, sheet.table?));
+        let tables = Vec::from_iter(sheets.into_iter().filter_map(table_of));
         join::take_sequences(&mut reader, &tables)?;
     }
-    let (mut sheets, index) = plan_each(&reader, &beside, choices)?;
+    let (mut sheets, index) = plan_each(&reader, &others, choices)?;
     let mut samples = FxHashSet::from_iter(reader.samples.names());
     for (_, biom) in &reader.bioms {
         samples.extend(biom.samples.iter().cloned());
@@ -118,72 +107,50 @@ pub(in crate::intake) fn plan(
             })
         });
     }
-    if index.is_empty() && !beside.has_raw_reads {
-        plan.parts.extend(
-            sheets
-                .into_iter()
-                .map(|mut sheet| sheet.parts.swap_remove(0)),
-        );
+    if index.is_empty() && !others.has_raw_reads {
+        let whole = |mut sheet: Planned| sheet.parts.swap_remove(0);
+        plan.parts.extend(sheets.into_iter().map(whole));
         return Ok(());
     }
     let outcome = check_asked_column(&sheets, choices);
     choose_among_sheets(&mut sheets);
     let joins = |table: &TablePlan| {
-        let is_zotu = |id: &str| beside.has_raw_reads && crate::input::is_feature_id(id);
-        (table.rows()).any(|row| {
-            index.find(row.get(table.table.id)).is_some() || is_zotu(row.get(table.table.id))
-        })
+        let is_zotu = |id: &str| others.has_raw_reads && crate::input::is_feature_id(id);
+        let is_known = |id: &str| index.find(id).is_some() || is_zotu(id);
+        table.rows().any(|row| is_known(row.get(table.table.id)))
     };
     let is_useful = |sheet: &Planned| {
         let is_asking = sheet.parts.iter().any(|part| part.question.is_some());
-        sheet
-            .table
-            .as_ref()
-            .is_some_and(|table| (is_asking || table.gives_anything()) && joins(table))
+        let table = sheet.table.as_ref();
+        table.is_some_and(|table| (is_asking || table.gives_anything()) && joins(table))
     };
     let useful = Vec::from_iter(sheets.iter().filter(|sheet| is_useful(sheet)));
     samples.extend(useful.iter().filter_map(|sheet| sheet.samples()).flatten());
     let books = FxHashSet::from_iter(useful.iter().filter_map(|sheet| sheet.sheet.book.clone()));
     let samples = SampleIndex::new(&samples);
-    let first_id = reader
-        .collection
-        .records
-        .first()
-        .map_or("Zotu1", |record| &record.id);
+    let first_record = reader.collection.records.first();
+    let first_id = first_record.map_or("Zotu1", |record| &record.id);
+    let are_isolates = reader.has_only_isolates();
     for mut sheet in sheets {
-        let pairing = beside
-            .pairings
-            .iter()
-            .find(|it| reader.has_only_isolates() && it.sheet == sheet.sheet.name);
+        let mut pairings = others.pairings.iter();
+        let pairing = pairings.find(|pairing| are_isolates && pairing.sheet == sheet.sheet.name);
         let has_ids = sheet.table.as_ref().is_some_and(joins);
         let names_isolates =
             pairing.is_some_and(|pairing| mark_isolates(&mut sheet, pairing, &reader));
-        if let Some(table) = sheet
-            .table
-            .as_ref()
-            .filter(|_| !names_isolates && !is_useful(&sheet))
-        {
+        let is_unused = !names_isolates && !is_useful(&sheet);
+        if let Some(table) = sheet.table.as_ref().filter(|_| is_unused) {
+            let book = sheet.sheet.book.as_ref();
+            let is_in_useful_book = book.is_some_and(|book| books.contains(book));
             if samples.is_described_by(sheet.sheet) {
                 sheet.overrule(Role::Metadata, "its rows are the samples");
-            } else if (reader.has_only_isolates() && !table.describes_records())
-                || sheet
-                    .sheet
-                    .book
-                    .as_ref()
-                    .is_some_and(|book| books.contains(book))
-            {
-                sheet.overrule(
-                    Role::Ignore,
-                    "a sheet without counts or names of the sequences",
-                );
+            } else if (are_isolates && !table.describes_records()) || is_in_useful_book {
+                let evidence = "a sheet without counts or names of the sequences";
+                sheet.overrule(Role::Ignore, evidence);
             } else {
                 sheet.parts[0] = refused(&sheet.parts, table, has_ids, first_id);
             }
         }
-        if sheet.parts[0].role == Role::Metadata
-            && reader.has_only_isolates()
-            && !sheet.parts[0].is_chosen
-        {
+        if sheet.parts[0].role == Role::Metadata && are_isolates && !sheet.parts[0].is_chosen {
             sheet.overrule(Role::Ignore, "a sheet without names of the isolates");
         } else if sheet.parts[0].role == Role::Metadata {
             metadata::plan(sheet.sheet, &samples, choices, &mut sheet.parts);
@@ -199,30 +166,20 @@ pub(in crate::intake) fn plan(
     outcome
 }
 
-/// Gives its role to the column of isolates, if the reads were paired by this sheet.
+/// If the Sanger reads were paired by this sheet, marks its column of isolates and returns true.
 fn mark_isolates(sheet: &mut Planned, pairing: &Pairing, reader: &Reader) -> bool {
-    let reads = FxHashSet::from_iter(
-        reader
-            .collection
-            .records
-            .iter()
-            .flat_map(|record| &record.reads),
-    );
+    let records = reader.collection.records.iter();
+    let reads = FxHashSet::from_iter(records.flat_map(|record| &record.reads));
     let is_used = pairing.rows.iter().any(|(read, _)| reads.contains(read));
     let is_column = |part: &&mut Part| {
         is_used && part.place == Place::Column(pairing.column) && !part.is_chosen
     };
-    // As the column of ids, it joins the sheet's other columns to the isolates.
-    for part in sheet
-        .parts
-        .iter_mut()
-        .filter(is_column)
-        .filter(|part| part.role != Role::Id)
-    {
-        (part.role, part.evidence) = (
-            Role::Isolate,
-            "its heading, beside the names of reads".to_owned(),
-        );
+    // If the column already holds the ids, it keeps that role, because it joins the other columns to the
+    // isolates.
+    let columns = sheet.parts.iter_mut().filter(is_column);
+    for part in columns.filter(|part| part.role != Role::Id) {
+        part.role = Role::Isolate;
+        part.evidence = "its heading, beside the names of reads".to_owned();
     }
     if is_used && sheet.parts[0].role == Role::Metadata {
         sheet.overrule(Role::Isolate, "it gives the isolate of each read");
@@ -238,94 +195,78 @@ fn check_asked_column(sheets: &[Planned], choices: &Choices) -> Result<()> {
     if let (Some(column), Some(first)) = (&choices.settings.column, tables.clone().next())
         && tables.all(|table| asked_column(table, column).is_none())
     {
-        let cause = format!("There is no column of labels “{}”.", shortened(column));
-        let remedy = format!(
-            "The headings are {}.",
-            shortened(&first.headings.join(", "))
+        let cause = format!(
+            "There is no column of labels called “{}”.",
+            shortened(column)
         );
+        let headings = shortened(&first.headings.join(", "));
+        let remedy = format!("The headings are {headings}.");
         return Err(first.sheet.fault(first.header_line(), 0, &cause, &remedy));
     }
     Ok(())
 }
 
-/// The part of a table that gives the records nothing, with the question of what to do with it.
+/// Plans a table that adds nothing to the records, by asking the user what to do with it.
 fn refused(parts: &[Part], plan: &TablePlan, has_ids: bool, first_id: &str) -> Part {
     let (table, mut whole) = (&plan.table, parts[0].clone());
-    let (line, cause) = match has_ids {
-        true => (
-            table.header_line(),
-            "This table gives neither counts nor names.".to_owned(),
-        ),
-        false => (
-            table.head[0].line,
-            join::mismatch(table.head[0].get(table.id), first_id),
-        ),
+    let (line, cause) = if has_ids {
+        let cause = "This table has no read counts and no species names.";
+        (table.header_line(), cause.to_owned())
+    } else {
+        let first = &table.head[0];
+        (first.line, join::mismatch(first.get(table.id), first_id))
     };
-    let answer = |part: &Part| match part.role {
-        Role::Measure => Some((
-            format!("Take “{}” for reads", shortened(&part.name)),
-            part.edit(Role::Sample),
-        )),
-        Role::Ignore => Some((
-            format!("Take “{}” for the species", shortened(&part.name)),
-            part.edit(Role::Species),
-        )),
-        _ => None,
+    let answer = |part: &Part| {
+        let (meaning, role) = match part.role {
+            Role::Measure => ("read counts", Role::Sample),
+            Role::Ignore => ("the species", Role::Species),
+            _ => return None,
+        };
+        let action = format!("Use “{}” as {meaning}", shortened(&part.name));
+        Some((action, part.edit(role)))
     };
     let answers = parts.iter().filter(|_| has_ids).filter_map(answer).take(3);
-    let leave_out = ("Leave the table out".to_owned(), whole.edit(Role::Ignore));
+    let ignore = ("Ignore the table".to_owned(), whole.edit(Role::Ignore));
     if let Place::Sheet(layout) = &mut whole.place {
         layout.is_unrelated = !has_ids;
     }
-    let mut whole = whole.asking("", answers.chain([leave_out]));
+    let mut whole = whole.asking("", answers.chain([ignore]));
     if let Some(question) = &mut whole.question {
-        question.text = table
-            .sheet
-            .fault(line, 0, &cause, "")
-            .to_string()
-            .trim_end()
-            .to_owned();
+        let text = table.sheet.fault(line, 0, &cause, "").to_string();
+        question.text = text.trim_end().to_owned();
     }
     whole
 }
 
-/// Where sheets of one file count the same sample, such as raw and rarefied, only one is read: the
-/// one that the user has chosen.
+/// If several sheets of one file count the same sample, such as raw and rarefied counts, the user must choose
+/// which sheet to read.
 fn choose_among_sheets(sheets: &mut [Planned]) {
-    let counted = Vec::from_iter(
-        sheets
-            .iter()
-            .map(|it| Some((it.sheet.book.clone()?, it.samples()?, it.parts[0].clone()))),
-    );
+    let counts_of = |planned: &Planned| {
+        let book = planned.sheet.book.clone()?;
+        Some((book, planned.samples()?, planned.parts[0].clone()))
+    };
+    let counted = Vec::from_iter(sheets.iter().map(counts_of));
     for (sheet, own) in sheets.iter_mut().zip(&counted) {
         let Some((book, samples, whole)) = own else {
             continue;
         };
-        let is_rival = |other: &&(String, FxHashSet<String>, Part)| {
-            other.0 == *book && (other.1 == *samples || !other.1.is_disjoint(samples))
+        let overlaps = |(other_book, others, _): &&(String, FxHashSet<String>, Part)| {
+            other_book == book && (others == samples || !others.is_disjoint(samples))
         };
-        let rivals = Vec::from_iter(
-            counted
-                .iter()
-                .flatten()
-                .filter(is_rival)
-                .map(|rival| &rival.2),
-        );
-        if rivals.len() == 1 || whole.is_chosen {
+        let overlapping = counted.iter().flatten().filter(overlaps);
+        let overlapping = Vec::from_iter(overlapping.map(|(_, _, part)| part));
+        if overlapping.len() == 1 || whole.is_chosen {
             continue;
-        } else if rivals.iter().any(|rival| rival.is_chosen) {
+        } else if overlapping.iter().any(|other| other.is_chosen) {
             sheet.overrule(Role::Ignore, "another sheet has the same samples");
             continue;
         }
-        let answers = rivals.iter().map(|rival| {
-            (
-                format!("Read {}", rival.file),
-                edit(&rival.file, "", rival.role),
-            )
-        });
-        let names = listed(rivals.iter().map(|rival| rival.file.as_str()));
-        let text =
-            format!("The same samples are counted in several sheets or clusterings: {names}.");
+        let answer = |part: &&Part| (format!("Read {}", part.file), part.edit(part.role));
+        let answers = overlapping.iter().map(answer);
+        let names = listed(overlapping.iter().map(|other| other.file.as_str()));
+        let text = format!(
+            "Several sheets or clusterings count the same samples: {names}. Choose which to read."
+        );
         sheet.parts[0] = whole.clone().asking(&text, answers);
     }
 }

@@ -1,6 +1,6 @@
-//! Sheets that describe samples: QIIME 2's metadata, mothur's design file, or any with a column of their names.
+//! Reads sample metadata: QIIME 2's format, mothur's design file, or any sheet with a column of sample names.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
     plan::column_names,
@@ -17,9 +17,9 @@ use crate::{
     words::{counted, shortened},
 };
 
-/// What stands for a missing value in any column.
+/// Cells that mean a missing value in any column.
 const BLANKS: [&str; 4] = ["", "NA", "NaN", "#N/A"];
-/// What else does in a column that QIIME 2's `#q2:missing` line marks as `INSDC:missing`.
+/// Cells that also mean a missing value if QIIME 2's `#q2:missing` line marks their column as `INSDC:missing`.
 const INSDC: [&str; 5] = [
     "not applicable",
     "missing",
@@ -28,18 +28,17 @@ const INSDC: [&str; 5] = [
     "restricted access",
 ];
 
-/// Finds a sample by its name, or else by that in another case and with other separators, as R leaves it.
+/// Finds a sample by its name. Failing that, it ignores case and the changes that R makes to names.
 pub(super) struct SampleIndex<'a> {
     exact: FxHashMap<&'a str, usize>,
-    /// None where two samples share the spelling.
+    /// The value is `None` if two samples have the same normalised name.
     loose: FxHashMap<String, Option<usize>>,
 }
 
 fn folded(name: &str) -> String {
-    let name = name
-        .strip_prefix('X')
-        .filter(|it| it.starts_with(|it: char| it.is_ascii_digit()))
-        .unwrap_or(name);
+    // R puts an X before a name that starts with a digit.
+    let is_numbered = |rest: &&str| rest.starts_with(|first: char| first.is_ascii_digit());
+    let name = name.strip_prefix('X').filter(is_numbered).unwrap_or(name);
     name.to_lowercase().replace(['-', '.', ' '], "_")
 }
 
@@ -48,36 +47,31 @@ impl<'a> SampleIndex<'a> {
         let (mut exact, mut loose) = (FxHashMap::default(), FxHashMap::default());
         for (at, name) in samples.into_iter().enumerate() {
             exact.insert(name.as_str(), at);
-            loose
-                .entry(folded(name))
-                .and_modify(|it| *it = None)
-                .or_insert(Some(at));
+            let entry = loose.entry(folded(name));
+            entry.and_modify(|index| *index = None).or_insert(Some(at));
         }
         Self { exact, loose }
     }
 
     fn find(&self, cell: &str) -> Option<usize> {
-        self.exact
-            .get(cell)
-            .copied()
-            .or_else(|| *self.loose.get(&folded(cell))?)
+        let exact = self.exact.get(cell).copied();
+        exact.or_else(|| *self.loose.get(&folded(cell))?)
     }
 
-    /// The first of the columns that name most samples, and how many it names.
+    /// Finds the column that names the most samples, and returns it with that number. The first column wins a
+    /// tie.
     fn best_column(&self, rows: &[Row]) -> (usize, usize) {
-        let width = rows.iter().map(|it| it.cells.len()).max().unwrap_or(0);
+        let width = rows.iter().map(|row| row.cells.len()).max().unwrap_or(0);
         let named = |column| {
-            rustc_hash::FxHashSet::from_iter(rows.iter().filter_map(|it| self.find(it.get(column))))
-                .len()
+            let samples = rows.iter().filter_map(|row| self.find(row.get(column)));
+            (column, FxHashSet::from_iter(samples).len())
         };
-        (0..width)
-            .rev()
-            .map(|it| (it, named(it)))
-            .max_by_key(|it| it.1)
-            .unwrap_or_default()
+        let columns = (0..width).rev().map(named);
+        columns.max_by_key(|&(_, count)| count).unwrap_or_default()
     }
 
-    /// Whether a column of a sheet names half of the samples, or half of its rows are theirs.
+    /// Whether one column of the sheet names at least half of the samples, or names a sample in half of its
+    /// rows.
     pub fn is_described_by(&self, sheet: &Sheet) -> bool {
         let rows = Vec::from_iter(sheet.rows());
         let named = self.best_column(&rows).1;
@@ -108,15 +102,10 @@ impl Body {
 
     /// Whether a directive such as `#q2:types` has this value for a column.
     fn says(&self, directive: &str, column: usize, value: &str) -> bool {
-        let is_directive = |row: &&Row| {
-            row.cells
-                .iter()
-                .any(|cell| cell.eq_ignore_ascii_case(directive))
-        };
-        self.directives
-            .iter()
-            .find(is_directive)
-            .is_some_and(|row| row.get(column).eq_ignore_ascii_case(value))
+        let is_directive = |cell: &str| cell.eq_ignore_ascii_case(directive);
+        let mut rows = self.directives.iter();
+        let row = rows.find(|row| row.cells.iter().any(is_directive));
+        row.is_some_and(|row| row.get(column).eq_ignore_ascii_case(value))
     }
 
     fn value<'r>(&self, row: &'r Row, column: usize) -> Option<&'r str> {
@@ -140,10 +129,8 @@ impl Body {
 pub(super) fn plan(sheet: &Sheet, samples: &SampleIndex, choices: &Choices, parts: &mut Vec<Part>) {
     let (rows, file) = (Vec::from_iter(sheet.rows()), &sheet.name);
     let (guess, _) = samples.best_column(&rows);
-    let Some(first) = rows
-        .iter()
-        .position(|row| samples.find(row.get(guess)).is_some())
-    else {
+    let names_a_sample = |row: &Row| samples.find(row.get(guess)).is_some();
+    let Some(first) = rows.iter().position(names_a_sample) else {
         parts[0].place = Place::Sheet(SheetLayout {
             is_unrelated: true,
             ..SheetLayout::default()
@@ -151,7 +138,7 @@ pub(super) fn plan(sheet: &Sheet, samples: &SampleIndex, choices: &Choices, part
         return;
     };
     let width = rows[first].cells.len();
-    // A title is narrower than the headings. Those may lack one for the names, as R writes them.
+    // A title has fewer cells than the headings. R writes no heading above the sample names.
     let is_headings = |row: &&Row| {
         let is_wide = 2 * row.filled() > rows[first].filled();
         (is_wide
@@ -181,40 +168,23 @@ pub(super) fn plan(sheet: &Sheet, samples: &SampleIndex, choices: &Choices, part
             false if body.is_numeric(column) => (Role::Numeric, "a measurement of the samples"),
             false => (Role::Group, "it describes the samples"),
         };
-        let part = Part::new(
-            file,
-            name,
-            guess,
-            &[Role::SampleName, Role::Group, Role::Numeric, Role::Ignore],
-        );
-        parts.push(
-            choices.settle(
-                part.at(Place::Column(column))
-                    .showing(body.rows.iter().map(|row| row.get(column))),
-            ),
-        );
+        let allowed = [Role::SampleName, Role::Group, Role::Numeric, Role::Ignore];
+        let part = Part::new(file, name, guess, &allowed).at(Place::Column(column));
+        let cells = body.rows.iter().map(|row| row.get(column));
+        parts.push(choices.settle(part.showing(cells)));
     }
 }
 
-/// Gives a collection the columns of a sheet of metadata, and names the samples that either side lacks.
+/// Adds the columns of a metadata sheet to a collection, with notes on samples that lack a row or lack counts.
 pub(in crate::intake) fn apply(
     sheet: &Sheet,
     parts: &[&Part],
     file: u32,
     collection: &mut Collection,
 ) -> Result<()> {
-    let Collection {
-        samples,
-        factors,
-        notes,
-        files,
-        ..
-    } = collection;
-    let (name, index, report) = (
-        &sheet.name,
-        SampleIndex::new(&*samples),
-        &mut files[file as usize],
-    );
+    let (samples, notes) = (&collection.samples, &mut collection.notes);
+    let (name, index) = (&sheet.name, SampleIndex::new(samples));
+    let report = &mut collection.files[file as usize];
     let columns = |roles: &'static [Role]| {
         parts.iter().filter_map(move |part| match part.place {
             Place::Column(column) if roles.contains(&part.role) => Some((column, part)),
@@ -222,18 +192,16 @@ pub(in crate::intake) fn apply(
         })
     };
     let groups = || columns(&[Role::Group, Role::Numeric]);
-    (report.format, report.gave) = (
-        "sample metadata".to_owned(),
-        format!("{} to group by", counted(groups().count(), "column")),
-    );
+    report.format = "sample metadata".to_owned();
+    report.gave = format!("{} to group by", counted(groups().count(), "column"));
     let (Some((ids, _)), Some(layout)) = (columns(&[Role::SampleName]).next(), parts[0].layout())
     else {
         notes.push(match samples.first() {
             Some(first) => format!(
-                "{name} is not used: no sample in it matches those of the data, such as “{}”.",
+                "{name} is not used, because its sample names match none of your samples (such as “{}”).",
                 shortened(first)
             ),
-            None => format!("{name} is not used: the data has no counts by sample."),
+            None => format!("{name} is not used, because the data has no counts by sample."),
         });
         return Ok(());
     };
@@ -248,33 +216,23 @@ pub(in crate::intake) fn apply(
                 shortened(row.get(ids)),
                 earlier.line
             );
-            return Err(sheet.fault(row.line, ids, &cause, "Keep one of the two."));
+            return Err(sheet.fault(row.line, ids, &cause, "Keep one of the two rows."));
         }
     }
-    let lacking = samples
-        .iter()
-        .zip(&own)
-        .filter(|(_, row)| row.is_none())
-        .map(|(sample, _)| sample.as_str());
-    let spare = body
-        .rows
-        .iter()
-        .map(|row| row.get(ids))
-        .filter(|id| !id.is_empty() && index.find(id).is_none());
-    for (names, what) in [
-        (Vec::from_iter(lacking), "has no row for"),
-        (spare.collect(), "has rows without counts, for"),
+    let lacking = samples.iter().zip(&own).filter(|(_, row)| row.is_none());
+    let lacking = Vec::from_iter(lacking.map(|(sample, _)| sample.as_str()));
+    let listed = body.rows.iter().map(|row| row.get(ids));
+    let spare = Vec::from_iter(listed.filter(|id| !id.is_empty() && index.find(id).is_none()));
+    for (names, verb, ending) in [
+        (lacking, "has no row for", ""),
+        (spare, "lists", " with no counts"),
     ] {
-        let note = || {
-            format!(
-                "{name} {what} {}: {}.",
-                counted(names.len(), "sample"),
-                names.join(", ")
-            )
-        };
-        notes.extend((!names.is_empty()).then(note));
+        if !names.is_empty() {
+            let (count, names) = (counted(names.len(), "sample"), names.join(", "));
+            notes.push(format!("{name} {verb} {count}{ending}: {names}."));
+        }
     }
-    factors.extend(groups().map(|(column, part)| {
+    collection.factors.extend(groups().map(|(column, part)| {
         // “Soil” and “soil.” are one group, under the first spelling. Short codes such as “Aa” and “aa” differ.
         let mut spellings = FxHashMap::default();
         let mut group = |value: &str| {

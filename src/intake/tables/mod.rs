@@ -1,5 +1,7 @@
-//! Tables. A [`Sheet`] is neutral cells, [`plan()`] gives its columns and rows their roles, and
-//! [`apply()`] joins the sheet to the records by those roles.
+//! Reads count tables, taxonomy tables and sample metadata.
+//!
+//! A [`Sheet`] is only cells. [`plan()`] gives a role to each of its columns and rows, and [`apply()`] uses
+//! those roles to join the sheet to the records. Start with `plan.rs`, which plans one sheet.
 
 mod biom;
 mod choose;
@@ -14,7 +16,7 @@ mod sheet;
 pub(super) mod workbook;
 
 pub(super) use biom::Biom;
-pub(super) use choose::{Beside, plan};
+pub(super) use choose::{OtherFiles, plan};
 pub(super) use join::apply;
 pub(super) use layout::Table;
 pub(super) use sheet::Sheet;

@@ -18,7 +18,7 @@ use crate::{
 const NAMES: &str = "classification consensuslineage lineage organism organismname \
     scientificname speciesname taxon taxonomy";
 
-/// Parts of the headings that classifiers and searches write.
+/// Words in the headings of the scores that classifiers and searches write.
 const SCORES: [&str; 6] = [
     "confidence",
     "boot",
@@ -28,7 +28,7 @@ const SCORES: [&str; 6] = [
     "bitscore",
 ];
 
-/// Parts of the heading of names that are guessed.
+/// Words in a heading that show that its names are predicted.
 const GUESSED: [&str; 5] = ["predict", "blast", "besthit", "tophit", "classifier"];
 
 /// One way to read names: a column of names, the columns of a lineage, or a column for each rank.
@@ -41,9 +41,9 @@ pub(super) struct Naming {
 }
 
 impl Naming {
-    /// The way that these roles of all columns give.
+    /// Collects the columns that hold names, given the role of every column.
     pub fn of(roles: &[Role]) -> Self {
-        let is_name = |it: &(usize, Role)| it.1 == Role::Lineage || it.1.rank().is_some();
+        let is_name = |&(_, role): &(usize, Role)| role == Role::Lineage || role.rank().is_some();
         let columns = roles.iter().copied().enumerate().filter(is_name).collect();
         Self {
             columns,
@@ -53,9 +53,9 @@ impl Naming {
 
     /// The names of a row.
     pub fn taxonomy(&self, row: &Row) -> Taxonomy {
-        let lineage =
-            (self.columns.iter().filter(|it| it.1 == Role::Lineage)).map(|it| row.get(it.0));
-        let lineage = lineage.collect::<Vec<_>>().join(";");
+        let is_lineage = |(_, role): &&(usize, Role)| *role == Role::Lineage;
+        let columns = self.columns.iter().filter(is_lineage);
+        let lineage = Vec::from_iter(columns.map(|&(column, _)| row.get(column))).join(";");
         let mut fields = Fields::default();
         for &(column, role) in &self.columns {
             let cell = row.get(column);
@@ -67,7 +67,7 @@ impl Naming {
             role.rank()
                 .inspect(|&rank| fields[rank as usize] = Some(name));
         }
-        // An empty cell in a user's table leaves the genus to the species' name.
+        // If the genus cell is empty, the genus is taken from the species name.
         fields[Rank::Genus as usize].take_if(|genus| genus.is_empty());
         let mut taxonomy = match fields {
             [None, None, None, None, None, None, Some(name)] => Taxonomy::of_label(name),
@@ -79,22 +79,28 @@ impl Naming {
         taxonomy
     }
 
-    /// The column that stands for it: that of the lowest rank, or the first of a lineage.
+    /// The main column, which is the column of the lowest rank or the first column of a lineage.
     pub fn column(&self) -> usize {
-        let lowest = self.columns.iter().rev().max_by_key(|it| it.1.rank());
-        lowest.map_or(0, |it| it.0)
+        let lowest = self
+            .columns
+            .iter()
+            .rev()
+            .max_by_key(|(_, role)| role.rank());
+        lowest.map_or(0, |&(column, _)| column)
     }
 
-    /// Why its names are a classifier's, if the table shows that.
+    /// The evidence that the names are a classifier's predictions, if the table has any.
     pub fn sign_of_classifier(&self, table: &Table) -> Option<&'static str> {
-        let has = |column, parts: &[&str]| parts.iter().any(|it| table.key(column).contains(it));
-        let is_marked = |cell: &str| Taxonomy::of_lineage(cell).is_some_and(|it| it.predicted);
-        let marked = (table.head.iter())
+        let has =
+            |column, parts: &[&str]| parts.iter().any(|part| table.key(column).contains(part));
+        let is_marked =
+            |cell: &str| Taxonomy::of_lineage(cell).is_some_and(|names| names.predicted);
+        let marked = table
+            .head
+            .iter()
             .filter(|row| self.taxonomy(row).predicted || row.cells.iter().any(is_marked));
-        if table
-            .columns()
-            .any(|it| has(it, &SCORES) || table.key(it) == "consensus")
-        {
+        let is_score = |column| has(column, &SCORES) || table.key(column) == "consensus";
+        if table.columns().any(is_score) {
             Some("a column of scores")
         } else if has(self.column(), &GUESSED) {
             Some("the heading of the names")
@@ -108,17 +114,14 @@ impl Naming {
 pub(super) fn namings(table: &Table, texts: &[usize], is_16s: bool) -> Vec<Naming> {
     let rank_of = |column: usize| {
         let heading = table.key(column);
-        let rank: Rank = heading
-            .strip_prefix("tax")
-            .unwrap_or(&heading)
-            .parse()
-            .ok()?;
-        // Species may be numbered, but a class in numbers is a school's.
+        let word = heading.strip_prefix("tax").unwrap_or(&heading);
+        let rank: Rank = word.parse().ok()?;
+        // Species may be numbered, but a “Class” column of numbers is a school class.
         let is_numbered = || {
             let has_others = table
                 .columns()
-                .any(|it| it != table.id && it != column && !texts.contains(&it));
-            let is_sample = table.values(column).any(|it| it == "0") || table.has_feature_ids();
+                .any(|other| other != table.id && other != column && !texts.contains(&other));
+            let is_sample = table.values(column).any(|cell| cell == "0") || table.has_feature_ids();
             column != table.id && !(has_others && is_sample)
         };
         (texts.contains(&column) || (rank == Rank::Species && is_numbered()))
@@ -127,33 +130,28 @@ pub(super) fn namings(table: &Table, texts: &[usize], is_16s: bool) -> Vec<Namin
     let mut ranks: Vec<(Rank, usize)> = table.columns().filter_map(rank_of).collect();
     ranks.arrange();
     ranks.dedup_by_key(|(rank, _)| *rank);
-    // In a teacher's table, “Class” and “Order” alone are no ranks.
-    let has_ranks = ranks.last().is_some_and(|it| it.0 >= Rank::Genus) || ranks.len() > 2;
-    let has_domain = ranks.first().is_some_and(|it| it.0 <= Rank::Phylum);
-    ranks.retain(|it| has_ranks && (has_domain || it.0 >= Rank::Family));
+    // In a teacher's table, “Class” and “Order” alone are not taxonomic ranks.
+    let has_ranks = ranks.last().is_some_and(|&(rank, _)| rank >= Rank::Genus) || ranks.len() > 2;
+    let has_domain = ranks.first().is_some_and(|&(rank, _)| rank <= Rank::Phylum);
+    ranks.retain(|&(rank, _)| has_ranks && (has_domain || rank >= Rank::Family));
 
-    let mut all = Vec::from_iter(ranks.last().map(|lowest| {
-        Naming {
-            columns: ranks
-                .iter()
-                .map(|&(rank, column)| (column, Role::of_rank(rank)))
-                .collect(),
-            evidence: "its heading",
-            strength: if lowest.0 == Rank::Species { 3 } else { 1 },
-        }
+    let with_role = |&(rank, column): &(Rank, usize)| (column, Role::of_rank(rank));
+    let mut all = Vec::from_iter(ranks.last().map(|lowest| Naming {
+        columns: ranks.iter().map(with_role).collect(),
+        evidence: "its heading",
+        strength: if lowest.0 == Rank::Species { 3 } else { 1 },
     }));
     let mut spilled = 0;
-    for &column in texts
-        .iter()
-        .filter(|column| ranks.iter().all(|it| it.1 != **column))
-    {
+    let has_no_rank = |column: &&usize| ranks.iter().all(|(_, ranked)| ranked != *column);
+    for &column in texts.iter().filter(has_no_rank) {
         let heading = table.key(column);
-        // A lineage with the table's own separator in it runs on under no heading.
+        // A lineage that contains the table's own separator spills into further columns, which have no headings.
         let unnamed =
-            (column + 1..table.headings.len()).take_while(|&it| table.headings[it].is_empty());
+            (column + 1..table.headings.len()).take_while(|&next| table.headings[next].is_empty());
         let run = column..=unnamed.last().unwrap_or(column);
-        let joined = |row: &Row| Vec::from_iter(run.clone().map(|it| row.get(it))).join(";");
-        let has_lineages = table.holds(column, |it| Taxonomy::of_lineage(it).is_some());
+        let joined =
+            |row: &Row| Vec::from_iter(run.clone().map(|column| row.get(column))).join(";");
+        let has_lineages = table.holds(column, |cell| Taxonomy::of_lineage(cell).is_some());
         let lineages = table
             .head
             .iter()
@@ -166,10 +164,8 @@ pub(super) fn namings(table: &Table, texts: &[usize], is_16s: bool) -> Vec<Namin
             2 + u8::from(is_in(NAMES, &heading))
         } else if run.end() > run.start() && 2 * lineages.count() > table.head.len() {
             spilled = run.end() + 1;
-            (columns, evidence) = (
-                run.map(|it| (it, Role::Lineage)).collect(),
-                "part of a lineage",
-            );
+            columns = run.map(|column| (column, Role::Lineage)).collect();
+            evidence = "part of a lineage";
             2 + u8::from(is_in(NAMES, &heading))
         } else if is_in(NAMES, &heading) {
             3
@@ -190,26 +186,26 @@ pub(super) fn namings(table: &Table, texts: &[usize], is_16s: bool) -> Vec<Namin
     all
 }
 
-/// The surest way or, of several that disagree, all of those. Of those that agree it is the one that
-/// names most; and of a classifier's, the last, which it has cut at its level of confidence.
+/// Picks the surest way to read the names. If several are equally sure and agree, it picks the fullest. If they
+/// disagree, it returns them all, and the user must choose. For a classifier's table it picks the last, because
+/// that is the lineage that the classifier has cut at its confidence level.
 pub(super) fn surest(table: &Table, mut all: Vec<Naming>) -> Vec<Naming> {
-    let strongest = all.iter().map(|it| it.strength).max();
-    all.retain(|it| Some(it.strength) == strongest);
+    let strongest = all.iter().map(|naming| naming.strength).max();
+    all.retain(|naming| Some(naming.strength) == strongest);
     let read = |naming: &Naming| Vec::from_iter(table.head.iter().map(|row| naming.taxonomy(row)));
     let readings: Vec<Vec<Taxonomy>> = all.iter().map(read).collect();
-    let names = |at: &usize| {
-        readings[*at]
-            .iter()
-            .map(|it| it.lineage().count())
-            .sum::<usize>()
-    };
+    let ranks_named = |taxonomy: &Taxonomy| taxonomy.lineage().count();
+    let names = |at: &usize| readings[*at].iter().map(ranks_named).sum::<usize>();
     let Some(fullest) = (0..all.len()).rev().max_by_key(names) else {
         return all;
     };
     let agrees = |other: &Vec<Taxonomy>| {
-        (readings[fullest].iter().zip(other)).all(|(a, b)| a.conflict(b).is_none())
+        readings[fullest]
+            .iter()
+            .zip(other)
+            .all(|(a, b)| a.conflict(b).is_none())
     };
-    if 2 * readings[0].iter().filter(|it| it.predicted).count() > table.head.len() {
+    if 2 * readings[0].iter().filter(|names| names.predicted).count() > table.head.len() {
         all.split_off(all.len() - 1)
     } else if readings.iter().all(agrees) {
         vec![all.swap_remove(fullest)]
@@ -221,7 +217,16 @@ pub(super) fn surest(table: &Table, mut all: Vec<Naming>) -> Vec<Naming> {
 /// The column that the user has asked for, by its heading or by its number from 1.
 pub(super) fn asked_column(table: &Table, asked: &str) -> Option<usize> {
     let by_number = || asked.trim().parse::<usize>().ok()?.checked_sub(1);
-    let exact = table.columns().find(|&it| table.headings[it] == asked);
-    let alike = || table.columns().find(|&it| table.key(it) == key(asked));
-    (exact.or_else(alike).or_else(by_number)).filter(|it| table.columns().contains(it))
+    let exact = table
+        .columns()
+        .find(|&column| table.headings[column] == asked);
+    let alike = || {
+        table
+            .columns()
+            .find(|&column| table.key(column) == key(asked))
+    };
+    exact
+        .or_else(alike)
+        .or_else(by_number)
+        .filter(|column| table.columns().contains(column))
 }

@@ -1,4 +1,4 @@
-//! Tells counts of reads from sums, row numbers and measures, by the numbers before their headings.
+//! Tells read counts from totals, row numbers and measurements. The numbers count for more than the headings.
 
 use rustc_hash::FxHashMap;
 
@@ -13,12 +13,12 @@ use crate::{
 /// Headings of a record's reads in all samples.
 const TOTALS: &str = "abundance count counts frequency reads size";
 
-/// Headings that cast doubt on a column. They never settle its role without the numbers.
+/// Headings that suggest a measurement. A heading alone never decides a column's role.
 const MEASURES: &str = "age bitscore bp confidence consensus coverage date day depth evalue gapopen \
     gaps identity index len length mismatch month number percent pident plate prevalence qcovs row \
     score seqlength similarity taxid temp temperature year";
 
-/// Fewer rows than this may be alike, or run from 1 up, by chance.
+/// With fewer rows than this, values may be alike or run 1, 2, 3 by accident.
 const ENOUGH_ROWS: usize = 4;
 
 /// What the numbers of one column are like.
@@ -30,15 +30,15 @@ pub(super) struct Profile {
     zeros: usize,
     least: Option<u64>,
     most: u64,
-    /// The rows in which it is the row's number from 1, the same from 0, and the sequence's length.
+    /// How many values equal the row number counted from 1, the row number from 0, and the sequence's length.
     fitting: [usize; 3],
-    /// The sum of its counts, each times a number that only its row has. That of a sum of columns
-    /// is the sum of theirs.
+    /// The sum of the counts, each multiplied by a pseudo-random weight for its row. If a column is the total of
+    /// other columns, its fingerprint is the total of their fingerprints.
     fingerprint: u64,
 }
 
 impl Profile {
-    /// Takes the cell of the row with this index, whose sequence has this length.
+    /// Adds one cell. `row` counts from 0, and `length` is the length of that row's sequence.
     pub fn add(&mut self, cell: &str, decimal: char, row: u64, length: Option<u64>) {
         if is_blank(cell) {
             return self.zeros += 1;
@@ -49,13 +49,10 @@ impl Profile {
         };
         (self.numbers, self.whole) = (self.numbers + 1, self.whole + 1);
         self.zeros += usize::from(value == 0);
-        self.least = Some(self.least.map_or(value, |it| it.min(value)));
+        self.least = Some(self.least.map_or(value, |least| least.min(value)));
         self.most = self.most.max(value);
-        for (fitting, wanted) in self
-            .fitting
-            .iter_mut()
-            .zip([Some(row + 1), Some(row), length])
-        {
+        let expected = [Some(row + 1), Some(row), length];
+        for (fitting, wanted) in self.fitting.iter_mut().zip(expected) {
             *fitting += usize::from(wanted == Some(value));
         }
         let weight = (row + 1).wrapping_mul(0x9E37_79B9_7F4A_7C15);
@@ -75,7 +72,7 @@ impl Profile {
         2 * self.whole > self.filled || self.is_empty()
     }
 
-    /// Whether its values are all within a tenth of each other, as reads never are.
+    /// Whether the values are all within 10% of each other, which read counts never are.
     fn is_narrow(&self) -> bool {
         let least = self.least.filter(|_| self.zeros == 0 && self.whole >= 3);
         least.is_some_and(|least| least >= 20 && 10 * self.most <= 11 * least)
@@ -97,32 +94,37 @@ pub(super) struct Numbers<'a> {
 }
 
 impl Numbers<'_> {
-    /// The verdict on each of `columns`. Those that the user has `given` a role keep it.
+    /// Gives a verdict on each of `columns`. A column keeps any role that the user has `given` it.
     pub fn judge(&self, columns: &[usize], given: &[Option<Role>]) -> FxHashMap<usize, Verdict> {
         let mut verdicts = FxHashMap::default();
-        let mut open = Vec::new();
+        let mut undecided = Vec::new();
         for &column in columns {
             match (given[column], self.by_itself(column, columns)) {
-                (Some(Role::Sample), _) | (None, None) => open.push(column),
+                (Some(Role::Sample), _) | (None, None) => undecided.push(column),
                 (Some(role), _) => _ = verdicts.insert(column, (role, "", false)),
                 (_, Some((role, evidence))) => _ = verdicts.insert(column, (role, evidence, false)),
             }
         }
-        let (sums, summed) = self.sums(&open, given);
-        open.retain(|it| !sums.contains(it));
-        verdicts.extend(
-            sums.iter()
-                .map(|&it| (it, (Role::Sum, "the sum of other columns", false))),
-        );
+        let (sums, summed) = self.sums(&undecided, given);
+        undecided.retain(|column| !sums.contains(column));
+        for &column in &sums {
+            verdicts.insert(column, (Role::Sum, "the sum of other columns", false));
+        }
 
-        let zeros: usize = open.iter().map(|&it| self.profiles[it].zeros).sum();
-        let sparsity = zeros as f64 / (open.len() * self.rows).max(1) as f64;
-        let traits = (summed.is_empty()).then(|| self.as_traits(&open)).flatten();
-        for &column in &open {
+        let zeros: usize = undecided
+            .iter()
+            .map(|&column| self.profiles[column].zeros)
+            .sum();
+        let sparsity = zeros as f64 / (undecided.len() * self.rows).max(1) as f64;
+        let traits = summed
+            .is_empty()
+            .then(|| self.as_traits(&undecided))
+            .flatten();
+        for &column in &undecided {
             let verdict = match traits {
                 _ if summed.contains(&column) => (Role::Sample, "counts, part of a sum", false),
-                Some(verdict) if !self.is_size(column, &open) => verdict,
-                _ => self.among_counts(column, &open, &summed, sparsity),
+                Some(verdict) if !self.is_size(column, &undecided) => verdict,
+                _ => self.among_counts(column, &undecided, &summed, sparsity),
             };
             verdicts.insert(column, verdict);
         }
@@ -133,17 +135,17 @@ impl Numbers<'_> {
         is_in(list, &self.table.key(column))
     }
 
-    /// Whether a column is the only one of counts, and by its heading those of no sample. Beside an
-    /// isolate's species, “Size” or “Count” is as likely its length or its colonies.
-    fn is_size(&self, column: usize, open: &[usize]) -> bool {
+    /// Whether this is the only column of counts, and is headed as a total instead of a sample. Next to an
+    /// isolate's species, “Size” or “Count” may just as well be its length or its number of colonies.
+    fn is_size(&self, column: usize, undecided: &[usize]) -> bool {
         let key = self.table.key(column);
         let is_total =
             key.is_empty() || key.contains("total") || key == "sum" || is_in(TOTALS, &key);
         let is_clear = self.is_of_features || !self.has_names || is_in("abundance reads", &key);
-        open.len() == 1 && is_total && is_clear
+        undecided.len() == 1 && is_total && is_clear
     }
 
-    /// The role of a column that its own numbers show to be no counts.
+    /// Returns a role if the column's own numbers show that they are not read counts.
     fn by_itself(&self, column: usize, all: &[usize]) -> Option<(Role, &'static str)> {
         let profile = &self.profiles[column];
         let is_doubted = self.is_headed(column, MEASURES) || self.is_headed(column, "no n nr");
@@ -151,78 +153,70 @@ impl Numbers<'_> {
         let is_telling = self.rows >= ENOUGH_ROWS || ((is_doubted || is_unnamed) && self.rows > 1);
         let others = || {
             all.iter()
-                .filter(|&&it| it != column)
-                .map(|&it| &self.profiles[it])
+                .filter(|&&other| other != column)
+                .map(|&other| &self.profiles[other])
         };
-        // Where most columns have decimals, they are shares of reads, which must not vanish.
-        let are_shares = !is_doubted
-            && 2 * others().filter(|it| !it.is_whole()).count() >= others().count()
+        // If most columns have decimals, they are relative abundances. Those must be refused, not silently
+        // ignored.
+        let are_fractions = !is_doubted
+            && 2 * others().filter(|other| !other.is_whole()).count() >= others().count()
             && (!self.has_names || (self.is_of_features && all.len() > 1));
-        Some(
-            match profile.fitting.map(|it| it == self.rows && is_telling) {
-                [true, ..] | [_, true, _] => (Role::RowNumber, "it numbers the rows"),
-                [.., true] => (Role::Measure, "the lengths of the sequences"),
-                _ if !profile.is_whole() && !are_shares => (Role::Measure, "not whole numbers"),
-                _ if is_telling
-                    && profile.is_narrow()
-                    && (is_doubted || others().any(|it| it.is_whole() && !it.is_narrow())) =>
-                {
-                    (Role::Measure, "all within a tenth of each other")
-                }
-                _ => return None,
-            },
-        )
+        let fits = profile.fitting.map(|rows| rows == self.rows && is_telling);
+        let has_wide_column = || others().any(|other| other.is_whole() && !other.is_narrow());
+        Some(match fits {
+            [true, ..] | [_, true, _] => (Role::RowNumber, "it numbers the rows"),
+            [.., true] => (Role::Measure, "the lengths of the sequences"),
+            _ if !profile.is_whole() && !are_fractions => (Role::Measure, "not whole numbers"),
+            _ if is_telling && profile.is_narrow() && (is_doubted || has_wide_column()) => {
+                (Role::Measure, "all within a tenth of each other")
+            }
+            _ => return None,
+        })
     }
 
-    /// The columns that are the sum of all others, or of several that stand together, and the
-    /// columns that they sum.
-    fn sums(&self, open: &[usize], given: &[Option<Role>]) -> (Vec<usize>, Vec<usize>) {
-        let print = |column: usize| self.profiles[column].fingerprint;
+    /// Finds the columns that are the sum of all other columns, or of a run of adjacent columns. Returns those
+    /// sums, and the columns that they add up.
+    fn sums(&self, undecided: &[usize], given: &[Option<Role>]) -> (Vec<usize>, Vec<usize>) {
+        let fingerprint = |column: usize| self.profiles[column].fingerprint;
         let is_named_sum = |column: usize| {
-            ["total", "sum"]
-                .iter()
-                .any(|it| self.table.key(column).contains(it))
+            let key = self.table.key(column);
+            key.contains("total") || key.contains("sum")
         };
         let (mut sums, mut summed) = (Vec::new(), Vec::new());
-        // Smaller sums first, so that a grand total is sought among columns without subtotals.
-        let mut order: Vec<usize> = open
-            .iter()
-            .copied()
-            .filter(|&it| given[it].is_none() && print(it) != 0)
-            .collect();
-        order.arrange_by_key(|&it| (self.profiles[it].most, !is_named_sum(it)));
-        let total = open
-            .iter()
-            .fold(0, |sum: u64, &it| sum.wrapping_add(print(it)));
+        // Smaller sums are found first, so that subtotals are out of the way when the grand total is looked for.
+        let mut order = undecided.to_vec();
+        order.retain(|&column| given[column].is_none() && fingerprint(column) != 0);
+        order.arrange_by_key(|&column| (self.profiles[column].most, !is_named_sum(column)));
+        let fingerprints = undecided.iter().map(|&column| fingerprint(column));
+        let total = fingerprints.fold(0, u64::wrapping_add);
         for column in order {
-            // The search of runs takes a pass over the columns, which a wide table spares most.
-            if open.len() > 2_000 && !is_named_sum(column) && total != print(column).wrapping_mul(2)
+            // Each search takes a pass over all the columns, so in a very wide table only likely sums are
+            // searched.
+            if undecided.len() > 2_000
+                && !is_named_sum(column)
+                && total != fingerprint(column).wrapping_mul(2)
             {
                 continue;
             }
-            let others: Vec<usize> = (open.iter().copied())
-                .filter(|it| *it != column && !sums.contains(it))
-                .collect();
-            let plain: Vec<usize> = others
-                .iter()
-                .copied()
-                .filter(|&it| !self.is_headed(it, MEASURES))
-                .collect();
+            let mut others = undecided.to_vec();
+            others.retain(|other| *other != column && !sums.contains(other));
+            let mut plain = others.clone();
+            plain.retain(|&other| !self.is_headed(other, MEASURES));
             let run = [&others, &plain].into_iter().find_map(|columns| {
                 let (mut starts, mut sum) = (FxHashMap::default(), 0_u64);
                 let mut longest = None;
                 for (end, &other) in columns.iter().enumerate() {
                     starts.entry(sum).or_insert(end);
-                    sum = sum.wrapping_add(print(other));
+                    sum = sum.wrapping_add(fingerprint(other));
                     longest = starts
-                        .get(&sum.wrapping_sub(print(column)))
+                        .get(&sum.wrapping_sub(fingerprint(column)))
                         .map(|&start| &columns[start..=end])
                         .or(longest);
                 }
-                // A copy of one column is a sum only by its heading, and in few rows a sum of some
-                // columns is as likely chance.
+                // A copy of a single column counts as a sum only if its heading says so. With few rows, some of
+                // the columns may add up to another by accident.
                 longest.filter(|run| {
-                    let parts = run.iter().filter(|&&it| print(it) != 0).count();
+                    let parts = run.iter().filter(|&&part| fingerprint(part) != 0).count();
                     let filled = self.rows - self.profiles[column].zeros;
                     is_named_sum(column)
                         || (parts > 1
@@ -232,19 +226,21 @@ impl Numbers<'_> {
             });
             if let Some(run) = run {
                 // A column of zeros is part of any sum, so the sum shows nothing about it.
-                summed.extend(run.iter().filter(|&&part| print(part) != 0));
+                summed.extend(run.iter().filter(|&&part| fingerprint(part) != 0));
                 sums.push(column);
             }
         }
-        summed.retain(|it| !sums.contains(it));
+        summed.retain(|column| !sums.contains(column));
         (sums, summed)
     }
 
-    /// The verdict on all numbers of a sheet of isolates, unless they are plainly counts of reads.
-    fn as_traits(&self, open: &[usize]) -> Option<Verdict> {
-        let profiles = || open.iter().map(|&it| &self.profiles[it]);
-        let like_counts = profiles().filter(|it| it.zeros > 0 && it.most > 1).count();
-        let most = profiles().map(|it| it.most).max()?;
+    /// In a sheet of isolates, treats all columns of numbers as traits, unless they are clearly read counts.
+    fn as_traits(&self, undecided: &[usize]) -> Option<Verdict> {
+        let profiles = || undecided.iter().map(|&column| &self.profiles[column]);
+        let like_counts = profiles()
+            .filter(|profile| profile.zeros > 0 && profile.most > 1)
+            .count();
+        let most = profiles().map(|profile| profile.most).max()?;
         match like_counts {
             _ if self.is_of_features => None,
             _ if most == 1 && self.rows >= ENOUGH_ROWS => {
@@ -261,16 +257,16 @@ impl Numbers<'_> {
         }
     }
 
-    /// The verdict on a column of whole numbers that no sum vouches for.
+    /// Judges a column of whole numbers that is not part of any sum.
     fn among_counts(
         &self,
         column: usize,
-        open: &[usize],
+        undecided: &[usize],
         summed: &[usize],
         sparsity: f64,
     ) -> Verdict {
         let (profile, key) = (&self.profiles[column], self.table.key(column));
-        // A sample without any zero is under 1% likely, if zeros are as common as in the others.
+        // Given how common zeros are in the table, a real sample with no zero would have a probability under 1%.
         let is_dense = profile.zeros == 0 && (1.0 - sparsity).powi(self.rows as i32) < 0.01;
         let (first, last) = (summed.iter().min(), summed.iter().max());
         let gap = match (first, last) {
@@ -278,24 +274,26 @@ impl Numbers<'_> {
             (_, Some(&last)) => last..column,
             _ => 0..0,
         };
-        let is_apart = gap.into_iter().any(|it| {
-            it != self.table.id && !self.profiles[it].is_numeric() && !self.profiles[it].is_empty()
+        let is_apart = gap.into_iter().any(|between| {
+            between != self.table.id
+                && !self.profiles[between].is_numeric()
+                && !self.profiles[between].is_empty()
         });
         let is_greatest = || {
-            let others = open
+            let others = undecided
                 .iter()
-                .filter(|&&it| it != column && !self.is_headed(it, MEASURES));
+                .filter(|&&other| other != column && !self.is_headed(other, MEASURES));
             let value =
                 |row: &Row, at: usize| count(row.get(at), self.table.sheet.decimal()).unwrap_or(0);
-            (self.table.head.iter()).all(|row| {
+            self.table.head.iter().all(|row| {
                 others
                     .clone()
-                    .all(|&it| value(row, it) <= value(row, column))
+                    .all(|&other| value(row, other) <= value(row, column))
             })
         };
         let is_total = key.contains("total") || key == "sum" || is_in(TOTALS, &key);
         match () {
-            () if self.is_size(column, open) => (Role::Size, "the only counts", false),
+            () if self.is_size(column, undecided) => (Role::Size, "the only counts", false),
             () if is_apart && (profile.zeros == 0 || profile.most == 0) => {
                 (Role::Measure, "apart from the columns that add up", false)
             }
@@ -321,19 +319,18 @@ impl Numbers<'_> {
     }
 }
 
-/// The lines of the rows among `candidates` that are the sum, in `columns`, of all other rows or of
-/// those since the last such row.
+/// Finds the rows of totals among `candidates`, and returns their lines. In `columns`, such a row is the sum of
+/// all other rows, or of the rows since the previous subtotal.
 pub(super) fn sum_rows(table: &Table, columns: &[usize], candidates: &[u64]) -> Vec<u64> {
     let zeros = || vec![0_u64; columns.len()];
     let (mut all, mut run, mut rows) = (zeros(), zeros(), 0);
     let (mut sums, mut greatest) = (Vec::new(), (0, 0, zeros()));
     for row in table.rows() {
-        let values: Vec<u64> = (columns.iter())
-            .map(|&it| count(row.get(it), table.sheet.decimal()).unwrap_or(0))
-            .collect();
-        let total = values
+        let values: Vec<u64> = columns
             .iter()
-            .fold(0, |sum: u64, it| sum.saturating_add(*it));
+            .map(|&column| count(row.get(column), table.sheet.decimal()).unwrap_or(0))
+            .collect();
+        let total = values.iter().copied().fold(0, u64::saturating_add);
         if total > 0 && candidates.binary_search(&row.line).is_ok() {
             if rows > 0 && (values == all || values == run) {
                 sums.push(row.line);
@@ -344,11 +341,16 @@ pub(super) fn sum_rows(table: &Table, columns: &[usize], candidates: &[u64]) -> 
             }
         }
         for sums in [&mut all, &mut run] {
-            (sums.iter_mut().zip(&values)).for_each(|(sum, it)| *sum = sum.saturating_add(*it));
+            for (sum, &value) in sums.iter_mut().zip(&values) {
+                *sum = sum.saturating_add(value);
+            }
         }
         rows += 1;
     }
-    let is_half = all.iter().zip(&greatest.2).all(|(all, it)| *all == 2 * it);
+    let is_half = all
+        .iter()
+        .zip(&greatest.2)
+        .all(|(all, value)| *all == 2 * value);
     sums.extend((greatest.0 > 0 && is_half).then_some(greatest.1));
     sums
 }

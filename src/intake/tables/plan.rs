@@ -1,4 +1,4 @@
-//! The plan of one sheet: which way up it is, where its headings are, and the role of each column.
+//! Plans one sheet: whether it is transposed, where its headings are, and the role of each column.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -27,18 +27,17 @@ use crate::{
 /// Barcodes and primers are shorter than this, and amplicons are longer.
 const SHORTEST_AMPLICON: usize = 60;
 
-const OF_SHEETS: &[Role] = &[Role::Table, Transposed, Metadata, Ignore];
+const SHEET_ROLES: &[Role] = &[Role::Table, Transposed, Metadata, Ignore];
 
 /// A table with the roles that its plan gives.
 #[derive(Debug)]
 pub(super) struct TablePlan {
     pub table: Table,
-    /// For each column.
     pub roles: Vec<Role>,
-    /// The lines of the rows that are of no record.
+    /// The lines of the rows that are not records, such as totals.
     pub skipped: FxHashSet<u64>,
     pub is_predicted: bool,
-    /// The column that names the genome of each row, which may be that of the ids.
+    /// The column that names each row's genome. It may be the column of ids.
     pub assembly: Option<usize>,
 }
 
@@ -58,7 +57,7 @@ impl TablePlan {
     pub fn columns(&self, role: Role) -> impl Iterator<Item = usize> + Clone {
         self.table
             .columns()
-            .filter(move |&it| self.roles[it] == role)
+            .filter(move |&column| self.roles[column] == role)
     }
 
     pub fn column(&self, role: Role) -> Option<usize> {
@@ -68,21 +67,20 @@ impl TablePlan {
     pub fn has_counts(&self) -> bool {
         [Sample, Size, Members, SampleName]
             .iter()
-            .any(|it| self.roles.contains(it))
+            .any(|role| self.roles.contains(role))
     }
 
-    /// Every row that is of a record.
+    /// Every row that describes a record.
     pub fn rows(&self) -> impl Iterator<Item = Row> {
-        (self.table.rows())
+        self.table
+            .rows()
             .filter(|row| !self.skipped.contains(&row.line) && !row.get(self.table.id).is_empty())
     }
 
-    /// A sheet with the roles of its `parts`. It is `None` unless the sheet is a table of records.
+    /// Applies the roles in `parts` to a sheet. Returns `None` unless the sheet is a table of records.
     pub fn of(sheet: &Sheet, parts: &[&Part]) -> Result<Option<Self>> {
-        let Some((role, layout)) = parts
-            .iter()
-            .find_map(|part| Some((part.role, part.layout()?)))
-        else {
+        let whole = |part: &&Part| Some((part.role, part.layout()?));
+        let Some((role, layout)) = parts.iter().find_map(whole) else {
             return Ok(None);
         };
         let (sheet, line) = match role {
@@ -115,24 +113,19 @@ impl TablePlan {
     }
 }
 
-/// The parts of a sheet, of which the first is the sheet as a whole. Metadata gets its columns later.
+/// Plans a sheet. The first part stands for the whole sheet. The columns of a metadata sheet are added later.
 pub(super) fn parts(sheet: &Sheet, context: Context) -> Result<Vec<Part>> {
     let (name, index, choices) = (&sheet.name, context.index, context.choices);
     let is_headings = |row: &Row| {
-        choices
-            .role(name, &[&format!("line {}", row.line)], &[Headings])
-            .is_some()
+        let part = format!("line {}", row.line);
+        choices.role(name, &[&part], &[Headings]).is_some()
     };
     let line = sheet.rows().take(30).find(is_headings).map(|row| row.line);
     let is_names = is_names_file(sheet.rows().take(50), name);
     let across = ids_in_headings(sheet, index).filter(|_| !is_names);
     let Some(upright) = Table::new(sheet.clone(), index, line.or(is_names.then_some(0))) else {
-        return Ok(vec![Part::new(
-            name,
-            "",
-            (Ignore, "no rows under its headings"),
-            &[],
-        )]);
+        let guess = (Ignore, "no rows under its headings");
+        return Ok(vec![Part::new(name, "", guess, &[])]);
     };
     let guess = match across {
         None if describes_samples(&upright, index) => (Metadata, "its rows are samples"),
@@ -140,7 +133,7 @@ pub(super) fn parts(sheet: &Sheet, context: Context) -> Result<Vec<Part>> {
         None if upright.matches > 0 => (Role::Table, "a column matches the sequences"),
         None => (Role::Table, "none of its first ids matches a sequence"),
     };
-    let mut parts = vec![choices.settle(Part::new(name, "", guess, OF_SHEETS))];
+    let mut parts = vec![choices.settle(Part::new(name, "", guess, SHEET_ROLES))];
     let mut layout = SheetLayout::default();
     let table = match parts[0].role {
         Role::Table => Some(upright),
@@ -155,14 +148,14 @@ pub(super) fn parts(sheet: &Sheet, context: Context) -> Result<Vec<Part>> {
     let Some(mut table) = table else {
         return Ok(parts);
     };
-    if let Some(header) = table.header.clone().filter(|_| !table.sheet.is_turned()) {
+    if let Some(header) = table
+        .header
+        .clone()
+        .filter(|_| !table.sheet.is_transposed())
+    {
         let guess = (Headings, "the row above the ids");
-        let part = Part::new(
-            name,
-            &format!("line {}", header.line),
-            guess,
-            &[Role::Record],
-        );
+        let row_name = format!("line {}", header.line);
+        let part = Part::new(name, &row_name, guess, &[Role::Record]);
         parts.push(choices.settle(part.at(Place::Row(header.line)).showing(&header.cells)));
         if parts[1].role == Role::Record {
             table =
@@ -176,10 +169,8 @@ pub(super) fn parts(sheet: &Sheet, context: Context) -> Result<Vec<Part>> {
         choices.role(name, &[column, &format!("column {number}")], &allowed)
     };
     let given = Vec::from_iter(names.iter().zip(1..).map(given));
-    table.id = given
-        .iter()
-        .position(|role| *role == Some(Id))
-        .unwrap_or(table.id);
+    let chosen_ids = given.iter().position(|role| *role == Some(Id));
+    table.id = chosen_ids.unwrap_or(table.id);
     let mut draft = Draft::new(table, names, given, context);
     let profiles = draft.profiles();
     draft.judge(&profiles, is_names);
@@ -192,20 +183,20 @@ pub(super) fn parts(sheet: &Sheet, context: Context) -> Result<Vec<Part>> {
 /// What the plan calls each column: its heading, unless that is empty or ambiguous.
 pub(super) fn column_names(headings: &[String]) -> Vec<String> {
     let mut repeats = FxHashMap::<&str, usize>::default();
-    headings
-        .iter()
-        .for_each(|heading| *repeats.entry(heading).or_default() += 1);
-    let name = |(heading, number): (&String, usize)| match heading.is_empty()
-        || heading == "names"
-        || repeats[heading.as_str()] > 1
-    {
-        true => format!("column {number}"),
-        false => heading.clone(),
+    for heading in headings {
+        *repeats.entry(heading).or_default() += 1;
+    }
+    let name = |(heading, number): (&String, usize)| {
+        if heading.is_empty() || heading == "names" || repeats[heading.as_str()] > 1 {
+            format!("column {number}")
+        } else {
+            heading.clone()
+        }
     };
     headings.iter().zip(1..).map(name).collect()
 }
 
-/// Whether a table is sample metadata by its headings. Its barcodes and primers are no sequences to analyse.
+/// Whether the headings show a table to be sample metadata. Its barcodes and primers must not be analysed.
 fn describes_samples(table: &Table, index: &IdIndex) -> bool {
     let has = |test: &dyn Fn(&str) -> bool| table.columns().any(|column| test(&table.key(column)));
     let is_record = |cell: &str| {
@@ -224,12 +215,12 @@ fn describes_samples(table: &Table, index: &IdIndex) -> bool {
         && !table.values(table.id).any(is_record)
 }
 
-/// Whether rows are those of mothur's names file: an id, and the ids of its reads with it among them.
+/// Whether this is mothur's names file. Each of its rows has an id, and a list of reads that includes that id.
 fn is_names_file(mut rows: impl Iterator<Item = Row>, name: &str) -> bool {
     let lists_itself = |row: Row| {
         row.filled() == 2
             && number(row.get(0)).is_none()
-            && row.get(1).split(',').any(|it| it == row.get(0))
+            && row.get(1).split(',').any(|read| read == row.get(0))
     };
     name.ends_with(".names") || rows.all(lists_itself)
 }

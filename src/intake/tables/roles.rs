@@ -1,4 +1,4 @@
-//! Judges a table's columns, and the rows that match no sequence.
+//! Gives a role to each column of a table, and to each row that matches no sequence.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -25,13 +25,13 @@ use crate::{
     words::{self, shortened},
 };
 
-const OF_ROWS: &[Role] = &[Role::Record, Sum, Measure, Ignore];
+const ROW_ROLES: &[Role] = &[Role::Record, Sum, Measure, Ignore];
 
-const OF_NUMBERS: &[Role] = &[
+const NUMBER_ROLES: &[Role] = &[
     Sample, Size, Measure, Sum, RowNumber, Id, Species, SampleName, Ignore,
 ];
 
-const OF_TEXTS: &[Role] = &[
+const TEXT_ROLES: &[Role] = &[
     Id,
     Species,
     Lineage,
@@ -59,7 +59,7 @@ pub(super) struct Draft<'a> {
     context: Context<'a>,
     verdicts: FxHashMap<usize, Verdict>,
     /// The columns of names that disagree.
-    rivals: Vec<usize>,
+    conflicting: Vec<usize>,
     pub has_own_assemblies: bool,
 }
 
@@ -83,22 +83,21 @@ impl<'a> Draft<'a> {
             given,
             context,
             verdicts: FxHashMap::default(),
-            rivals: Vec::new(),
+            conflicting: Vec::new(),
             has_own_assemblies: false,
         }
     }
 
-    /// The profile of each column, over the rows that are surely of records, and their number.
+    /// Profiles each column over the rows that are certainly records. Also returns the number of those rows.
     pub fn profiles(&mut self) -> (Vec<Profile>, usize) {
         let (table, index) = (&mut self.plan.table, self.context.index);
         let mut head = std::mem::take(&mut table.head);
         let is_regular = |row: &Row| table.is_regular(row.get(table.id), index);
         let (mut profiles, mut rows) = (vec![Profile::default(); table.headings.len()], 0);
         for row in table.rows().filter(is_regular) {
-            let record = index
-                .find(row.get(table.id))
-                .map(|it| &self.context.records[it.1[0] as usize]);
-            let length = record.map(|it| it.sequence.len() as u64);
+            let found = index.find(row.get(table.id));
+            let record = found.map(|(_, found)| &self.context.records[found[0] as usize]);
+            let length = record.map(|record| record.sequence.len() as u64);
             for (column, profile) in profiles.iter_mut().enumerate() {
                 profile.add(row.get(column), table.sheet.decimal(), rows as u64, length);
             }
@@ -113,9 +112,9 @@ impl<'a> Draft<'a> {
 
     pub fn judge(&mut self, (profiles, rows): &(Vec<Profile>, usize), is_names: bool) {
         let (table, verdicts) = (&self.plan.table, &mut self.verdicts);
-        let others = || table.columns().filter(|&it| it != table.id);
+        let others = || table.columns().filter(|&column| column != table.id);
         let mut texts: Vec<usize> = others()
-            .filter(|&it| !profiles[it].is_numeric() && !profiles[it].is_empty())
+            .filter(|&column| !profiles[column].is_numeric() && !profiles[column].is_empty())
             .collect();
         let evidence = if table.matches > 0 {
             "they match the sequences"
@@ -124,26 +123,28 @@ impl<'a> Draft<'a> {
         };
         verdicts.insert(table.id, (Id, evidence, false));
         if is_names {
-            return verdicts
-                .extend(others().map(|it| (it, (Members, "each list has its own id", false))));
+            return verdicts.extend(
+                others().map(|column| (column, (Members, "each list has its own id", false))),
+            );
         }
         if table.is_count_table() {
             let role = |column| if column == 1 { Sum } else { Sample };
-            return verdicts
-                .extend(others().map(|it| (it, (role(it), "mothur's count table", false))));
+            return verdicts.extend(
+                others().map(|column| (column, (role(column), "mothur's count table", false))),
+            );
         }
-        if let Some(at) = texts.iter().position(|&it| table.holds(it, is_sequence)) {
+        if let Some(at) = texts
+            .iter()
+            .position(|&column| table.holds(column, is_sequence))
+        {
             verdicts.insert(texts.remove(at), (Sequence, "most are nucleotides", false));
         }
 
         let mut ways = namings(table, &texts, self.context.is_16s);
-        let asked = (self.context.choices)
-            .settings
-            .column
-            .as_deref()
-            .and_then(|it| asked_column(table, it))
-            .filter(|it| texts.contains(it));
-        let is_name = |it: &Option<Role>| matches!(it, Some(Species | Lineage));
+        let heading = self.context.choices.settings.column.as_deref();
+        let asked = heading.and_then(|heading| asked_column(table, heading));
+        let asked = asked.filter(|column| texts.contains(column));
+        let is_name = |role: &Option<Role>| matches!(role, Some(Species | Lineage));
         if let Some(column) = self.given.iter().position(is_name).or(asked) {
             ways.retain(|way| way.column() == column);
             verdicts.insert(column, (Species, CHOSEN, false));
@@ -151,76 +152,71 @@ impl<'a> Draft<'a> {
         ways.retain(|way| self.given[way.column()] != Some(Ignore));
         let ways = surest(table, ways);
         for way in &ways {
-            verdicts.extend(
-                way.columns
-                    .iter()
-                    .map(|&(it, role)| (it, (role, way.evidence, ways.len() > 1))),
-            );
+            for &(column, role) in &way.columns {
+                verdicts.insert(column, (role, way.evidence, ways.len() > 1));
+            }
         }
-        self.rivals = ways.iter().map(Naming::column).collect();
-        let has_names = !ways.is_empty() || verdicts.values().any(|it| it.0 == Species);
-        texts.retain(|it| !verdicts.contains_key(it));
+        self.conflicting = ways.iter().map(Naming::column).collect();
+        let has_names = !ways.is_empty() || verdicts.values().any(|&(role, ..)| role == Species);
+        texts.retain(|column| !verdicts.contains_key(column));
         if let Some((column, is_sound)) = assembly_column(table, &texts, ways.first()) {
             self.has_own_assemblies = !is_sound && self.given[column].is_none();
-            let verdict = match is_sound {
-                true => (Assembly, "each has one species", false),
+            let (role, evidence) = match is_sound {
+                true => (Assembly, "each has one species"),
                 false => (
                     Ignore,
                     "a value has several species, so each row is its own assembly",
-                    false,
                 ),
             };
-            verdicts.insert(column, verdict);
+            verdicts.insert(column, (role, evidence, false));
         }
 
-        let is_numbers = |it: &usize| {
-            profiles[*it].is_numeric()
-                || (profiles[*it].is_empty() && !table.headings[*it].is_empty() && !has_names)
+        let is_numbers = |column: &usize| {
+            profiles[*column].is_numeric()
+                || (profiles[*column].is_empty()
+                    && !table.headings[*column].is_empty()
+                    && !has_names)
         };
         let mut numbers: Vec<usize> = others()
-            .filter(|it| !verdicts.contains_key(it))
+            .filter(|column| !verdicts.contains_key(column))
             .filter(is_numbers)
             .collect();
         if self.context.are_isolates {
-            return verdicts.extend(
-                numbers
-                    .iter()
-                    .map(|&it| (it, (Measure, "isolates have no read counts", false))),
-            );
+            let verdict = (Measure, "isolates have no read counts", false);
+            return verdicts.extend(numbers.iter().map(|&column| (column, verdict)));
         }
         if let Some((sample, counts)) = long_format(table, &texts, &numbers) {
-            verdicts.insert(
-                sample,
-                (SampleName, "with the id, it tells the rows apart", false),
-            );
-            verdicts.extend(numbers.iter().filter(|&&it| it != sample).map(|&it| {
-                (
-                    it,
-                    match counts.contains(&it) {
-                        true => (
-                            Size,
-                            "counts that vary with both the id and the sample",
-                            counts.len() > 1 && self.given.iter().all(|it| *it != Some(Size)),
-                        ),
-                        false => (Measure, "not a count of both the id and the sample", false),
-                    },
-                )
-            }));
+            let evidence = "with the id, it tells the rows apart";
+            verdicts.insert(sample, (SampleName, evidence, false));
+            let is_uncertain = counts.len() > 1 && !self.given.contains(&Some(Size));
+            for column in numbers.into_iter().filter(|&column| column != sample) {
+                let (role, evidence) = match counts.contains(&column) {
+                    true => (Size, "counts that vary with both the id and the sample"),
+                    false => (Measure, "not a count of both the id and the sample"),
+                };
+                verdicts.insert(column, (role, evidence, role == Size && is_uncertain));
+            }
             return;
         }
         let has_lineages = ways
             .iter()
             .any(|way| table.head.iter().any(|row| way.taxonomy(row).is_lineage()));
         let is_of_features = is_in(FEATURE_IDS, &table.key(table.id)) || table.has_feature_ids();
-        let is_sparse = |&it: &usize| table.values(it).any(|cell| cell == "0" || cell == "0.0");
+        let is_sparse = |&column: &usize| {
+            table
+                .values(column)
+                .any(|cell| cell == "0" || cell == "0.0")
+        };
         // The bootstraps of DADA2's taxonomy are whole numbers, and some are zero.
-        for column in numbers.extract_if(.., |it| {
-            table.key(*it).starts_with("boot") && table.key(*it)[4..].parse::<crate::Rank>().is_ok()
-        }) {
+        let is_bootstrap = |column: &mut usize| {
+            let key = table.key(*column);
+            key.starts_with("boot") && key[4..].parse::<crate::Rank>().is_ok()
+        };
+        for column in numbers.extract_if(.., is_bootstrap) {
             verdicts.insert(column, (Measure, "a classifier's bootstraps", false));
         }
         let is_of_features = is_of_features
-            || (has_lineages && numbers.iter().filter(|it| is_sparse(it)).count() > 1);
+            || (has_lineages && numbers.iter().filter(|column| is_sparse(column)).count() > 1);
         let judge = Numbers {
             table,
             profiles,
@@ -231,60 +227,49 @@ impl<'a> Draft<'a> {
         verdicts.extend(judge.judge(&numbers, &self.given));
     }
 
-    /// A part for every column and every odd row, with the user's edits.
+    /// Makes a part for every column and every unmatched row, with the user's edits applied.
     pub fn parts(mut self, sheet: &Sheet, profiles: &[Profile]) -> Vec<Part> {
         let (table, file, mut parts) = (&self.plan.table, &sheet.name, Vec::new());
         for (column, name) in self.names.iter().enumerate() {
             let is_numeric = profiles[column].is_numeric() || profiles[column].is_empty();
-            let (role, evidence, is_open) = match (self.given[column], self.verdicts.get(&column)) {
-                (Some(role), _) => (role, CHOSEN, false),
-                (_, Some(&verdict)) => verdict,
-                _ if profiles[column].is_empty() && table.headings[column].is_empty() => continue,
-                _ => (
-                    Ignore,
-                    if profiles[column].is_empty() {
-                        "empty"
-                    } else {
-                        "other text"
-                    },
-                    false,
-                ),
-            };
-            let mut part = Part::new(
-                file,
-                name,
-                (role, evidence),
-                if is_numeric { OF_NUMBERS } else { OF_TEXTS },
-            )
-            .at(Place::Column(column))
-            .showing(table.head.iter().map(|row| row.get(column)));
-            if is_open && self.rivals.contains(&column) {
-                let names = self.rivals.iter().map(|&it| self.names[it].as_str());
+            let (role, evidence, is_uncertain) =
+                match (self.given[column], self.verdicts.get(&column)) {
+                    (Some(role), _) => (role, CHOSEN, false),
+                    (_, Some(&verdict)) => verdict,
+                    _ if profiles[column].is_empty() && table.headings[column].is_empty() => {
+                        continue;
+                    }
+                    _ if profiles[column].is_empty() => (Ignore, "empty", false),
+                    _ => (Ignore, "other text", false),
+                };
+            let allowed = if is_numeric { NUMBER_ROLES } else { TEXT_ROLES };
+            let mut part = Part::new(file, name, (role, evidence), allowed)
+                .at(Place::Column(column))
+                .showing(table.head.iter().map(|row| row.get(column)));
+            if is_uncertain && self.conflicting.contains(&column) {
+                let names = self.conflicting.iter().map(|&at| self.names[at].as_str());
                 let text = format!(
-                    "The columns {} name different species.",
+                    "The columns {} name different species. Choose which column to use.",
                     words::listed(names.clone())
                 );
-                part = part.asking(
-                    &text,
-                    names.map(|it| {
-                        (
-                            format!("Take the names of “{}”", shortened(it)),
-                            edit(file, it, Species),
-                        )
-                    }),
+                let answer = |name| {
+                    (
+                        format!("Use “{}”", shortened(name)),
+                        edit(file, name, Species),
+                    )
+                };
+                part = part.asking(&text, names.map(answer));
+            } else if is_uncertain && is_numeric {
+                let text = format!(
+                    "Does “{}” hold read counts? The table leaves this unclear ({evidence}).",
+                    shortened(name)
                 );
-            } else if is_open && is_numeric {
-                let text = format!("“{}” may or may not be reads: {evidence}.", shortened(name));
                 let (reads, other) = if role == Size {
                     (Size, Measure)
                 } else {
                     (Sample, role)
                 };
-                let answers = [
-                    ("It is reads".to_owned(), part.edit(reads)),
-                    ("Leave it out".to_owned(), part.edit(other)),
-                ];
-                part = part.asking(&text, answers);
+                part = ask_if_counts(part, &text, reads, other);
             }
             self.plan.roles[column] = role;
             parts.push(if self.given[column].is_some() {
@@ -294,12 +279,14 @@ impl<'a> Draft<'a> {
             });
         }
         if self.plan.has_counts() {
-            parts.extend(self.odd_rows(file));
+            parts.extend(self.unmatched_rows(file));
         }
         let (table, naming) = (&self.plan.table, Naming::of(&self.plan.roles));
         if !naming.columns.is_empty() {
             let is_of_features = table.has_feature_ids();
-            let sign = (sheet.is_classified.then_some("a classifier made the file"))
+            let sign = sheet
+                .is_classified
+                .then_some("a classifier made the file")
                 .or_else(|| naming.sign_of_classifier(table))
                 .or(is_of_features.then_some("nobody knows the species of an ASV"));
             parts.push(self.context.choices.names(file, sign));
@@ -308,28 +295,28 @@ impl<'a> Draft<'a> {
     }
 
     /// The parts of the rows whose ids are not like those of the sequences.
-    fn odd_rows(&self, file: &str) -> Vec<Part> {
+    fn unmatched_rows(&self, file: &str) -> Vec<Part> {
         let (table, index) = (&self.plan.table, self.context.index);
-        let columns: Vec<usize> = self
-            .plan
-            .columns(Sample)
-            .chain(self.plan.columns(Size))
+        let columns = Vec::from_iter(self.plan.columns(Sample).chain(self.plan.columns(Size)));
+        let is_unmatched = |row: &Row| !table.is_regular(row.get(table.id), index);
+        let unmatched: Vec<u64> = table
+            .rows()
+            .filter(is_unmatched)
+            .map(|row| row.line)
             .collect();
-        let is_odd = |row: &Row| !table.is_regular(row.get(table.id), index);
-        let odd: Vec<u64> = table.rows().filter(is_odd).map(|row| row.line).collect();
-        if odd.is_empty() || columns.is_empty() {
+        if unmatched.is_empty() || columns.is_empty() {
             return Vec::new();
         }
-        let (sums, mut parts) = (sum_rows(table, &columns, &odd), Vec::new());
-        for row in table.rows().filter(is_odd) {
-            let cells = || columns.iter().map(|&it| row.get(it));
+        let (sums, mut parts) = (sum_rows(table, &columns, &unmatched), Vec::new());
+        for row in table.rows().filter(is_unmatched) {
+            let cells = || columns.iter().map(|&column| row.get(column));
             let id = row.get(table.id);
             let guess = match () {
                 () if sums.contains(&row.line) => (Sum, "the sum of other rows"),
-                () if !cells().any(|it| number(it).is_some()) => (Ignore, "other text"),
-                () if table.sheet.is_turned() => (Measure, "it matches no sequence"),
+                () if !cells().any(|cell| number(cell).is_some()) => (Ignore, "other text"),
+                () if table.sheet.is_transposed() => (Measure, "it matches no sequence"),
                 () if !cells()
-                    .all(|it| is_blank(it) || count(it, table.sheet.decimal()).is_some()) =>
+                    .all(|cell| is_blank(cell) || count(cell, table.sheet.decimal()).is_some()) =>
                 {
                     (Measure, "it matches no sequence, and is not whole numbers")
                 }
@@ -340,19 +327,16 @@ impl<'a> Draft<'a> {
             } else {
                 id
             };
-            let mut part = Part::new(file, name, guess, OF_ROWS)
+            let mut part = Part::new(file, name, guess, ROW_ROLES)
                 .at(Place::Row(row.line))
                 .showing(cells());
             if guess.0 == Role::Record && (id.is_empty() || id.to_lowercase().contains("total")) {
                 let text = format!(
-                    "The row “{}” matches no sequence, but is not the sum of the others.",
+                    "Does the row “{}” hold read counts? It matches no sequence, but it is not the sum of \
+                        the other rows.",
                     shortened(name)
                 );
-                let answers = [
-                    ("It is reads".to_owned(), part.edit(Role::Record)),
-                    ("Leave it out".to_owned(), part.edit(Sum)),
-                ];
-                part = part.asking(&text, answers);
+                part = ask_if_counts(part, &text, Role::Record, Sum);
             }
             let part = self.context.choices.settle(part);
             parts.extend(
@@ -364,53 +348,58 @@ impl<'a> Draft<'a> {
     }
 }
 
-/// The column of genomes, by its accessions or its heading, and whether each value has one species.
+/// Asks whether a column or a row holds read counts. `yes` and `no` are the roles that the answers give it.
+fn ask_if_counts(part: Part, question: &str, yes: Role, no: Role) -> Part {
+    let answers = [("Use it as read counts", yes), ("Exclude it", no)];
+    let answers = answers.map(|(action, role)| (action.to_owned(), part.edit(role)));
+    part.asking(question, answers)
+}
+
+/// Finds the column of genomes, by its accessions or its heading. Also says whether each genome has one species.
 fn assembly_column(
     table: &Table,
     texts: &[usize],
     naming: Option<&Naming>,
 ) -> Option<(usize, bool)> {
-    let is_of_genomes = |&column: &usize| {
-        table.holds(column, |it| {
-            it.starts_with("GCA_") || it.starts_with("GCF_")
-        }) || is_in(
-            "assembly assemblyaccession genome genomeid",
-            &table.key(column),
-        )
-    };
+    const HEADINGS: &str = "assembly assemblyaccession genome genomeid";
+    let is_accession = |cell: &str| cell.starts_with("GCA_") || cell.starts_with("GCF_");
+    let is_of_genomes =
+        |&column: &usize| table.holds(column, is_accession) || is_in(HEADINGS, &table.key(column));
     let column = texts.iter().copied().find(is_of_genomes)?;
     let mut species = FxHashMap::default();
     let mut rows = table.head.iter().filter(|row| !is_blank(row.get(column)));
     let is_sound = rows.all(|row| {
-        let name = naming.and_then(|it| Some(it.taxonomy(row).lowest()?.to_owned()));
+        let name = naming.and_then(|naming| Some(naming.taxonomy(row).lowest()?.to_owned()));
         *species.entry(row.get(column)).or_insert(name.clone()) == name
     });
     Some((column, is_sound))
 }
 
-/// If a row is of one id in one sample, the column of samples, and those that could be its reads.
-/// mothur's group file has none of those: each of its rows is one read.
+/// Recognises a long-format table, where each row is one id in one sample. Returns the column of samples and the
+/// columns that could hold the counts. mothur's group file has no counts, because each row is one read.
 fn long_format(table: &Table, texts: &[usize], numbers: &[usize]) -> Option<(usize, Vec<usize>)> {
     let distinct = |columns: &[usize]| {
-        let cells = |row| Vec::from_iter(columns.iter().map(|&it| Row::get(row, it)));
+        let cells = |row| Vec::from_iter(columns.iter().map(|&column| Row::get(row, column)));
         FxHashSet::from_iter(table.head.iter().map(cells)).len()
     };
     let is_headed = |column: &usize| is_in(SAMPLE_IDS, &table.key(*column));
     if table.headings.len() == 2 && numbers.is_empty() {
         let is_groups = table.sheet.name.ends_with(".groups") || texts.iter().any(is_headed);
-        return texts
-            .first()
-            .filter(|_| is_groups)
-            .map(|&it| (it, Vec::new()));
+        return is_groups.then_some((*texts.first()?, Vec::new()));
     }
     let (id, rows) = (table.id, table.head.len());
-    let headed = texts.iter().chain(numbers).filter(|it| is_headed(it));
+    let headed = texts
+        .iter()
+        .chain(numbers)
+        .filter(|column| is_headed(column));
     // A table that is sorted by sample may show no id twice in its first rows.
-    let is_long =
-        distinct(&[id]) < rows || headed.clone().any(|&it| distinct(&[it]) == 1 && rows > 1);
+    let is_long = distinct(&[id]) < rows
+        || headed
+            .clone()
+            .any(|&column| distinct(&[column]) == 1 && rows > 1);
     let sample = *headed
         .chain(texts)
-        .find(|&&it| is_long && distinct(&[id, it]) == rows)?;
+        .find(|&&column| is_long && distinct(&[id, column]) == rows)?;
     let varies = |column: usize, with: usize| {
         distinct(&[with]) == rows || distinct(&[with, column]) > distinct(&[with])
     };
@@ -419,14 +408,12 @@ fn long_format(table: &Table, texts: &[usize], numbers: &[usize]) -> Option<(usi
             && varies(column, id)
             && varies(column, sample)
             && distinct(&[column]) > 1
-            && table.holds(column, |it| count(it, table.sheet.decimal()).is_some())
+            && table.holds(column, |cell| count(cell, table.sheet.decimal()).is_some())
             && !table.headings[column].is_empty()
     };
     let mut counts: Vec<usize> = numbers.iter().copied().filter(is_count).collect();
-    if let Some(&named) = counts
-        .iter()
-        .find(|&&it| is_in("abundance count counts reads", &table.key(it)))
-    {
+    let is_named = |column: &&usize| is_in("abundance count counts reads", &table.key(**column));
+    if let Some(&named) = counts.iter().find(is_named) {
         counts = vec![named];
     }
     (!counts.is_empty()).then_some((sample, counts))

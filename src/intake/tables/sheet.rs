@@ -1,4 +1,4 @@
-//! Delimited text → rows of cells.
+//! Splits delimited text, such as CSV or TSV, into rows of cells.
 
 use std::{collections::BTreeMap, sync::Arc};
 
@@ -41,7 +41,7 @@ impl Row {
 #[derive(Clone, Debug)]
 pub(in crate::intake) struct Sheet {
     pub name: String,
-    /// The file that it is one of several sheets of.
+    /// The name of its file, if that file can hold several sheets.
     pub book: Option<String>,
     /// Whether its archive says that a classifier made it.
     pub is_classified: bool,
@@ -49,7 +49,7 @@ pub(in crate::intake) struct Sheet {
     separator: u8,
     decimal: char,
     is_workbook: bool,
-    /// If it is another sheet transposed, the line there of each of its columns.
+    /// For a transposed sheet, the line in the user's file that each column came from.
     lines: Arc<[u64]>,
 }
 
@@ -57,19 +57,23 @@ impl Sheet {
     /// Finds the separator: a tab, a comma, a semicolon, a bar or spaces.
     pub fn new(name: &str, text: String) -> Self {
         let is_row = |line: &&str| !line.trim().is_empty() && !line.starts_with("# ");
-        // Of each line, what is outside quotes.
-        let lines: Vec<String> = (text.lines().filter(is_row).take(SAMPLE))
+        // Text inside quotes is ignored.
+        let lines: Vec<String> = text
+            .lines()
+            .filter(is_row)
+            .take(SAMPLE)
             .map(|line| line.trim().split('"').step_by(2).collect())
             .collect();
         let count = |test: &dyn Fn(&str) -> bool| lines.iter().filter(|line| test(line)).count();
-        // Ids hold neither sign, while lineages and decimals do, so the first is the separator.
+        // Lineages and decimals may hold commas or semicolons, but ids do not. So the first one in a line is the
+        // separator.
         let first = |sign| {
             count(&|line| {
                 let at = line.find([',', ';']).unwrap_or(0);
                 let is_lineage = line[..at].contains(' ')
                     && ["Bacteria", "Archaea"]
                         .iter()
-                        .any(|it| line[..at].ends_with(it));
+                        .any(|domain| line[..at].ends_with(domain));
                 line[at..].starts_with(sign) && !is_lineage
             })
         };
@@ -94,12 +98,12 @@ impl Sheet {
         }
     }
 
-    /// A value as a cell of [`of_cells`](Self::of_cells).
+    /// Removes the characters that would break a cell in [`of_cells`](Self::of_cells).
     pub(super) fn cell(value: &str) -> String {
         value.replace(['\t', '\n', '\r'], " ").replace('"', "")
     }
 
-    /// A sheet of a file that is no text, such as a workbook, written out with tabs.
+    /// Makes a sheet from a binary file, such as a workbook, whose cells were written out with tabs.
     pub(super) fn of_cells(name: String, text: String) -> Self {
         Self {
             name,
@@ -118,8 +122,9 @@ impl Sheet {
         self.decimal
     }
 
-    /// This sheet the other way up. `text` has its [cells](Self::cell), and `lines` are its rows'.
-    pub(super) fn turned(&self, text: String, lines: Vec<u64>) -> Self {
+    /// Makes the transposed sheet. `text` holds its [cells](Self::cell), and `lines` are the original rows'
+    /// lines.
+    pub(super) fn transposed(&self, text: String, lines: Vec<u64>) -> Self {
         let (lines, decimal) = (lines.into(), self.decimal);
         Self {
             lines,
@@ -128,22 +133,21 @@ impl Sheet {
         }
     }
 
-    pub(super) fn is_turned(&self) -> bool {
+    pub(super) fn is_transposed(&self) -> bool {
         !self.lines.is_empty()
     }
 
-    /// The line of the user's file on which a cell stands.
+    /// The line of the user's file that a cell came from.
     pub(super) fn line(&self, line: u64, column: usize) -> u64 {
         self.lines.get(column).copied().unwrap_or(line)
     }
 
-    /// The error of a cell.
     pub(super) fn fault(&self, line: u64, column: usize, cause: &str, remedy: &str) -> Error {
         fault(&self.name, Some(self.line(line, column)), cause, remedy)
     }
 
-    /// Refuses a row that ends before the `last` column of counts, or has slipped past its headings.
-    /// A workbook leaves out empty cells at the end.
+    /// Refuses a row that ends before the `last` column of counts, or has a number with no heading above it.
+    /// Short rows are allowed in a workbook, which omits empty cells at the end of a row.
     pub(super) fn check_width(
         &self,
         row: &Row,
@@ -151,13 +155,11 @@ impl Sheet {
         last: Option<usize>,
     ) -> Result<()> {
         let is_short = last >= Some(row.cells.len()) && !self.is_workbook;
-        let is_long = (row
-            .cells
-            .iter()
-            .enumerate()
-            .skip(last.map_or(0, |it| it + 1)))
-        .any(|(at, cell)| number(cell).is_some() && headings.get(at).is_none_or(String::is_empty));
-        let cause = "This row has not as many cells as there are headings.";
+        let has_no_heading = |column: usize| headings.get(column).is_none_or(String::is_empty);
+        let after_counts = last.map_or(0, |last| last + 1);
+        let mut rest = row.cells.iter().enumerate().skip(after_counts);
+        let is_long = rest.any(|(column, cell)| number(cell).is_some() && has_no_heading(column));
+        let cause = "The number of cells in this row does not match the number of headings.";
         if is_short || is_long {
             Err(self.fault(row.line, 0, cause, REWRITE))
         } else {
@@ -165,14 +167,13 @@ impl Sheet {
         }
     }
 
-    /// Fails unless it is a table.
+    /// Fails if the text is not a table.
     pub fn check(&self) -> Result<()> {
         if let Some(line) = self.open_quote() {
             let cause = "A quotation mark opens here and never closes.";
             return Err(self.fault(line, 0, cause, "Close it, or remove it."));
         }
-        let cause =
-            "This is neither sequences, nor a table with rows of ids, nor a distance matrix.";
+        let cause = "This file does not hold sequences, a table or a distance matrix.";
         let remedy = "A FASTA file starts with a line such as “>isolate1 Bacillus subtilis”.";
         let table = super::Table::new(self.clone(), &Default::default(), None);
         table
@@ -183,25 +184,21 @@ impl Sheet {
     /// The sheet itself or, if it is a table of mothur's with several clusterings, a sheet for each.
     pub fn by_label(self) -> Vec<Self> {
         let mut lines = self.text.lines().filter(|line| !line.trim().is_empty());
-        let header = lines.next().filter(|it| it.starts_with("label\t"));
+        let header = lines.next().filter(|line| line.starts_with("label\t"));
         let mut texts = BTreeMap::<&str, String>::new();
-        for (header, line) in header
-            .into_iter()
-            .flat_map(|it| lines.clone().map(move |line| (it, line)))
-        {
-            let label = line.split('\t').next().filter(|it| *it != "label");
+        let Some(header) = header else {
+            return vec![self.clone()];
+        };
+        for line in lines {
+            let label = line.split('\t').next().filter(|label| *label != "label");
             if let Some(label) =
-                label.filter(|it| number(it).is_some() || ["unique", "ASV"].contains(it))
+                label.filter(|label| number(label).is_some() || ["unique", "ASV"].contains(label))
             {
                 let text = texts.entry(label).or_insert_with(|| header.to_owned());
                 text.extend(["\n", line]);
             }
         }
-        let is_shared = header.is_some_and(|it| {
-            ["\tGroup\t", "\tsample\t"]
-                .iter()
-                .any(|heading| it.contains(heading))
-        });
+        let is_shared = header.contains("\tGroup\t") || header.contains("\tsample\t");
         let sheet = |(label, text)| Self {
             book: Some(self.name.clone()),
             ..Self::new(&format!("{}/{label}", self.name), text)
@@ -225,12 +222,10 @@ impl Sheet {
             .from_reader(self.text.as_bytes());
         // Text that is valid and in memory gives no errors.
         let rows = reader.into_records().flatten().map(move |cells| {
-            width = if cells.get(1) == Some("total") {
-                cells.len()
-            } else {
-                width
-            };
-            let (line, byte) = (cells.position()).map_or((1, 0), |at| (at.line(), at.byte()));
+            if cells.get(1) == Some("total") {
+                width = cells.len();
+            }
+            let (line, byte) = cells.position().map_or((1, 0), |at| (at.line(), at.byte()));
             let ahead = self.text.bytes().skip(byte as usize);
             Row {
                 line: line + ahead.take_while(|&letter| letter == b'\n').count() as u64,
@@ -246,15 +241,12 @@ impl Sheet {
         rows.filter(|row| row.filled() > 0)
     }
 
-    /// The line of a quote that is never closed, and so swallows the rest.
+    /// The line of a quotation mark that is never closed, which would put the rest of the file in one cell.
     fn open_quote(&self) -> Option<u64> {
         let is_odd = self.text.matches('"').count() % 2 == 1;
         let last = is_odd.then(|| self.rows().last())??;
-        last.cells
-            .iter()
-            .next_back()?
-            .contains('\n')
-            .then_some(last.line)
+        let last_cell = last.cells.iter().next_back()?;
+        last_cell.contains('\n').then_some(last.line)
     }
 }
 
@@ -271,7 +263,7 @@ fn unspaced(cells: &StringRecord) -> StringRecord {
     words.into()
 }
 
-/// A row of mothur's compressed count table, whose cells are `sample,count`, with a cell a sample.
+/// Expands a row of mothur's compressed count table, whose cells are `sample,count`, to one cell per sample.
 fn expanded(cells: &StringRecord, width: usize) -> Option<StringRecord> {
     let mut row = vec!["0"; width];
     (row[0], row[1]) = (cells.get(0)?, cells.get(1)?);

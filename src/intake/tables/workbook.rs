@@ -1,4 +1,4 @@
-//! Excel workbooks → sheets.
+//! Reads the sheets of an Excel workbook.
 
 use std::io::Cursor;
 
@@ -9,16 +9,16 @@ use crate::{Result, input::fault, limits::Limits};
 
 /// The last row and column that Excel has.
 const CORNER: (u32, u32) = (1 << 20, 1 << 14);
-/// The count of days at which its dates end, with the year 9999.
+/// Excel's dates end with the year 9999, after this many days.
 const LAST_DAY: f64 = 2_958_466.0;
 
 /// A cell as text. Excel keeps a date as a count of days; it is written as in ISO 8601.
 fn text_of(value: Data) -> String {
     let text = match value {
-        Data::DateTime(it) if it.is_datetime() && (0.0..LAST_DAY).contains(&it.as_f64()) => {
-            let (year, month, day, hour, minute, second, _) = it.to_ymd_hms_milli();
+        Data::DateTime(date) if date.is_datetime() && (0.0..LAST_DAY).contains(&date.as_f64()) => {
+            let (year, month, day, hour, minute, second, _) = date.to_ymd_hms_milli();
             let time = format!("{hour:02}:{minute:02}:{second:02}");
-            if it.as_f64() < 1.0 {
+            if date.as_f64() < 1.0 {
                 return time;
             }
             format!("{year:04}-{month:02}-{day:02}T{time}")
@@ -32,7 +32,7 @@ fn text_of(value: Data) -> String {
 /// The sheets that have any text, each as if it were saved as TSV.
 pub(in crate::intake) fn sheets(file: &str, bytes: &[u8], limits: &Limits) -> Result<Vec<Sheet>> {
     let damaged = |_: XlsxError| {
-        let remedy = "Open it in a spreadsheet, and save it again or as CSV.";
+        let remedy = "Open it in a spreadsheet program, and save it again as .xlsx or CSV.";
         fault(file, None, "The workbook cannot be read.", remedy)
     };
     let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(damaged)?;

@@ -1,4 +1,4 @@
-//! Gives records the counts of tables.
+//! Copies the counts in tables to the records.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -8,18 +8,19 @@ use super::Join;
 use crate::{
     Arrange, Result,
     input::cell::{MAX_COUNT, REWRITE, WHOLE, count},
-    input::{Collection, Record, fault, names::is_blank},
+    input::{Record, fault, names::is_blank},
     intake::id_index::Fit,
     intake::tables::{Biom, plan::TablePlan, sheet::Row},
     settings::Role,
     words::{counted, listed, shortened},
 };
 
-/// Is given an id, its line, and its counts by the index of their sample.
+/// A callback that receives a row's id, its line, and its counts with the index of each count's sample.
 type Visit<'a> = dyn FnMut(&str, u64, &[(usize, u64)]) -> Result<()> + 'a;
 
 impl TablePlan {
-    /// The names of the samples that it counts. Without any, each id has one count, its total.
+    /// The names of the table's samples. If there are no samples, each id has a single count, which is its
+    /// total.
     pub(in crate::intake::tables) fn samples(&self) -> Vec<String> {
         let Some(column) = self.column(Role::SampleName) else {
             let name = |column: usize| match &self.table.headings[column][..] {
@@ -34,11 +35,12 @@ impl TablePlan {
 
     fn count(&self, row: &Row, column: usize) -> Result<u64> {
         let (sheet, cell) = (&self.table.sheet, row.get(column));
-        (count(cell, sheet.decimal()).or_else(|| is_blank(cell).then_some(0))).ok_or_else(|| {
-            let heading = Some(&self.table.headings[column]).filter(|it| !it.is_empty());
-            let place = heading.map_or(String::new(), |it| {
-                format!(" It stands under “{}”.", shortened(it))
-            });
+        let value = count(cell, sheet.decimal()).or_else(|| is_blank(cell).then_some(0));
+        value.ok_or_else(|| {
+            let place = match &self.table.headings[column][..] {
+                "" => String::new(),
+                heading => format!(" It is under the heading “{}”.", shortened(heading)),
+            };
             let cause = format!("“{}” is not a count.{place}", shortened(cell));
             sheet.fault(row.line, column, &cause, WHOLE)
         })
@@ -52,15 +54,11 @@ impl TablePlan {
         let is_mothurs = table.is_count_table();
         for row in self.rows() {
             counts.clear();
-            if !samples.is_empty() {
-                table
-                    .sheet
-                    .check_width(&row, &table.headings, samples.last().copied())?;
+            if let Some(&last) = samples.last() {
+                table.sheet.check_width(&row, &table.headings, Some(last))?;
             }
-            for (sample, &column) in (if samples.is_empty() { &total } else { &samples })
-                .iter()
-                .enumerate()
-            {
+            let columns = if samples.is_empty() { &total } else { &samples };
+            for (sample, &column) in columns.iter().enumerate() {
                 counts.push((sample, self.count(&row, column)?));
             }
             if self.column(Role::Members).is_some() {
@@ -69,11 +67,11 @@ impl TablePlan {
             counts.retain(|&(_, count)| count > 0);
             let all = || {
                 (2..table.headings.len())
-                    .map(|it| self.count(&row, it).unwrap_or(0))
+                    .map(|column| self.count(&row, column).unwrap_or(0))
                     .sum::<u64>()
             };
             if is_mothurs && self.count(&row, 1)? != all() {
-                let cause = "The counts do not add up to their total.";
+                let cause = "The counts in this row do not add up to its total.";
                 return Err(table.sheet.fault(row.line, 0, cause, REWRITE));
             }
             visit(row.get(table.id), table.sheet.line(row.line, 0), &counts)?;
@@ -86,7 +84,7 @@ impl TablePlan {
         let lists = row.cells.iter().skip(self.table.id + 1);
         lists
             .flat_map(|cell| cell.split(','))
-            .filter(|it| !it.is_empty())
+            .filter(|read| !read.is_empty())
     }
 }
 
@@ -102,10 +100,10 @@ impl Join<'_> {
         let Some(column) = plan.column(Role::SampleName) else {
             let is_names = plan.column(Role::Members).is_some();
             for row in plan.rows().take_while(|_| is_names && has_groups) {
-                let reads = plan
-                    .members(&row)
-                    .map(|it| (it.to_owned(), row.get(table.id).to_owned()));
-                self.representatives.extend(reads);
+                for read in plan.members(&row) {
+                    let id = row.get(table.id).to_owned();
+                    self.representatives.insert(read.to_owned(), id);
+                }
             }
             let format = if is_names {
                 "mothur names"
@@ -114,7 +112,8 @@ impl Join<'_> {
             };
             return self.take_counts(file, format, samples, &|visit| plan.visit(visit));
         };
-        // A row is of one id in one sample: so many reads, or else that record or that read.
+        // In a long-format table, each row is one id in one sample. Without a column of counts, a row stands for
+        // all the reads of a record or, in mothur's group file, for one read.
         let mut rows = BTreeMap::<String, (u64, BTreeMap<usize, u64>)>::new();
         for row in plan.rows() {
             let id = row.get(table.id);
@@ -126,16 +125,14 @@ impl Join<'_> {
                 _ => 1,
             };
             let id = self.representatives.get(id).map_or(id, String::as_str);
-            let (_, counts) = rows
-                .entry(id.to_owned())
-                .or_insert((row.line, BTreeMap::new()));
-            let sum = counts
-                .entry(names.partition_point(|it| it.as_str() < row.get(column)))
-                .or_default();
+            let entry = rows.entry(id.to_owned());
+            let (_, counts) = entry.or_insert((row.line, BTreeMap::new()));
+            let sample = names.partition_point(|name| name.as_str() < row.get(column));
+            let sum = counts.entry(sample).or_default();
             *sum = sum.saturating_add(reads);
         }
         self.take_counts(file, "table of ids and samples", samples, &|visit| {
-            (rows.iter()).try_for_each(|(id, (line, counts))| {
+            rows.iter().try_for_each(|(id, (line, counts))| {
                 visit(id, *line, &Vec::from_iter(counts.clone()))
             })
         })
@@ -143,11 +140,13 @@ impl Join<'_> {
 
     pub(super) fn take_biom(&mut self, file: u32, biom: &Biom) -> Result<()> {
         self.take_counts(file, Biom::FORMAT, (&biom.samples, None), &|visit| {
-            (biom.rows()).try_for_each(|(number, row)| visit(&row.id, number, &row.counts))
+            biom.rows()
+                .try_for_each(|(number, row)| visit(&row.id, number, &row.counts))
         })
     }
 
-    /// Takes the counts that `walk` visits. The names of their samples come with their line.
+    /// Stores the counts that `walk` visits. `names` are the samples, and `names_line` is the line that lists
+    /// them.
     fn take_counts(
         &mut self,
         file: u32,
@@ -156,14 +155,14 @@ impl Join<'_> {
         walk: &dyn Fn(&mut Visit) -> Result<()>,
     ) -> Result<()> {
         let name = self.collection.files[file as usize].name.clone();
-        // In a file without lines, the number of a row is no line.
+        // A BIOM file has no lines, so its errors give no line number.
         let refuse = |line: Option<u64>, cause: &str, remedy: &str| {
             Err(fault(&name, names_line.and(line), cause, remedy))
         };
         let mut seen = FxHashSet::default();
         if let Some(name) = names.iter().find(|name| !seen.insert(*name)) {
-            let cause = format!("The sample “{}” is there twice.", shortened(name));
-            return refuse(names_line, &cause, "Give each its own name.");
+            let cause = format!("The sample “{}” appears twice.", shortened(name));
+            return refuse(names_line, &cause, "Give each sample its own name.");
         }
         for name in names {
             *self.tables_of_sample.entry(name.clone()).or_default() += 1;
@@ -175,7 +174,7 @@ impl Join<'_> {
             let record = match self.id_index.find(id) {
                 Some((fit, &[record])) if fit == Fit::Exact || !seen.contains(&record) => record,
                 Some((Fit::Exact, _)) => {
-                    let cause = format!("“{}” names more than one sequence.", shortened(id));
+                    let cause = format!("More than one sequence has the id “{}”.", shortened(id));
                     return refuse(Some(line), &cause, "Give each sequence its own id.");
                 }
                 _ => {
@@ -184,25 +183,24 @@ impl Join<'_> {
                 }
             };
             if !seen.insert(record) {
-                let cause = format!("“{}” has counts twice.", shortened(id));
-                return refuse(Some(line), &cause, "Sum them, or remove one.");
+                let cause = format!("The table has two sets of counts for “{}”.", shortened(id));
+                return refuse(Some(line), &cause, "Add the two together, or remove one.");
             }
             first.get_or_insert_with(|| (line, id.to_owned()));
-            reads = (counts.iter()).fold(reads, |sum, it| sum.saturating_add(it.1));
-            let counts = (counts.iter()).map(|&(at, count)| (samples.get(at).copied(), count));
+            for &(_, count) in counts {
+                reads = reads.saturating_add(count);
+            }
+            let counts = counts
+                .iter()
+                .map(|&(at, count)| (samples.get(at).copied(), count));
             self.counts.entry(record).or_default().extend(counts);
             Ok(())
         })?;
         if unmatched == seen.len() {
-            let ((line, id), remedy) = (
-                first.unzip(),
-                "Open the table with the sequences that it counts.",
-            );
-            return refuse(
-                line,
-                &super::mismatch(&id.unwrap_or_default(), &self.collection.records[0].id),
-                remedy,
-            );
+            let (line, id) = first.unzip();
+            let cause = super::mismatch(&id.unwrap_or_default(), &self.collection.records[0].id);
+            let remedy = "Open the table with the sequences that it counts.";
+            return refuse(line, &cause, remedy);
         }
 
         let samples = match samples.len() {
@@ -214,43 +212,33 @@ impl Join<'_> {
         Ok(())
     }
 
-    /// Counts take the place of what headers say. A sample that two tables count differently was
-    /// sequenced twice, and its counts are added. If the tables agree, the sample is counted once.
+    /// Replaces the sizes from the headers with the counts from the tables. If two tables disagree about a
+    /// sample, it was sequenced twice, so its counts are added. If the tables agree, the sample is counted once.
     pub(super) fn apply_counts(&mut self) -> Result<()> {
         if self.counts.is_empty() {
             return Ok(());
         }
-        let Collection {
-            records,
-            files,
-            notes,
-            ..
-        } = self.collection;
+        let (records, notes) = (&mut self.collection.records, &mut self.collection.notes);
         let mut rerun = FxHashSet::default();
         for counts in self.counts.values_mut() {
             counts.arrange();
-            rerun.extend(
-                counts
-                    .array_windows()
-                    .filter(|[a, b]| a.0 == b.0 && a.1 != b.1)
-                    .filter_map(|[a, _]| a.0),
-            );
+            let differing = counts
+                .array_windows()
+                .filter(|[a, b]| a.0 == b.0 && a.1 != b.1);
+            rerun.extend(differing.filter_map(|[(sample, _), _]| *sample));
         }
         self.tables_of_sample.retain(|_, tables| *tables > 1);
-        let (added, same): (Vec<&str>, _) = (self.tables_of_sample.keys().map(String::as_str))
-            .partition(|name| rerun.contains(&self.samples.index(name)));
+        let repeated = self.tables_of_sample.keys().map(String::as_str);
+        let (added, same): (Vec<&str>, _) =
+            repeated.partition(|name| rerun.contains(&self.samples.index(name)));
         for (names, outcome) in [
-            (added, "the counts were added together"),
-            (same, "no count differs, so each count was used once"),
+            (added, "The counts differ, so they were added together"),
+            (same, "The counts are the same, so they were used once"),
         ] {
-            let (samples, listed) = (
-                counted(names.len(), "sample"),
-                listed(names.iter().copied()),
-            );
-            notes.extend(
-                (!names.is_empty())
-                    .then(|| format!("Two tables count {samples} ({listed}), and {outcome}.")),
-            );
+            if !names.is_empty() {
+                let (samples, names) = (counted(names.len(), "sample"), listed(names));
+                notes.push(format!("Two tables count {samples} ({names}). {outcome}."));
+            }
         }
         let mut uncounted = Vec::new();
         for (index, record) in (0..).zip(records.iter_mut()) {
@@ -267,13 +255,14 @@ impl Join<'_> {
             });
             record.counts = counts
                 .iter()
-                .filter_map(|&(it, count)| Some((it?, count)))
+                .filter_map(|&(sample, count)| Some((sample?, count)))
                 .collect();
-            let total = counts.first().filter(|it| it.0.is_none()).map(|it| it.1);
-            let sum = record
-                .counts
-                .iter()
-                .fold(0, |sum: u64, it| sum.saturating_add(it.1));
+            let total = counts
+                .first()
+                .filter(|(sample, _)| sample.is_none())
+                .map(|&(_, total)| total);
+            let reads = record.counts.iter().map(|&(_, reads)| reads);
+            let sum = reads.fold(0, u64::saturating_add);
             record.size = total.unwrap_or(sum);
             let cause = match () {
                 () if record.size > MAX_COUNT => "too many reads",
@@ -282,18 +271,14 @@ impl Join<'_> {
                 () => continue,
             };
             let cause = format!("The tables give “{}” {cause}.", shortened(&record.id));
-            let file = &files[record.file as usize].name;
-            return Err(fault(
-                file,
-                Some(record.line),
-                &cause,
-                "Check them, or open only one.",
-            ));
+            let file = &self.collection.files[record.file as usize].name;
+            let remedy = "Check the tables, or open only one of them.";
+            return Err(fault(file, Some(record.line), &cause, remedy));
         }
         if !uncounted.is_empty() {
             uncounted.arrange();
             notes.push(format!(
-                "The table of counts has no row for {}: {}.",
+                "The count table has no row for {}: {}.",
                 counted(uncounted.len(), "sequence"),
                 listed(uncounted.iter().map(String::as_str))
             ));

@@ -1,4 +1,4 @@
-//! Gives records the labels of tables.
+//! Copies the names in taxonomy tables to the records.
 
 use rustc_hash::FxHashSet;
 
@@ -32,23 +32,27 @@ impl Join<'_> {
             taxonomy.predicted = plan.is_predicted;
             for &record in records {
                 named.insert(record);
-                if let Some(genome) = assembly.map(|it| row.get(it)).filter(|it| !it.is_empty()) {
+                if let Some(genome) = assembly
+                    .map(|column| row.get(column))
+                    .filter(|cell| !cell.is_empty())
+                {
                     self.collection.records[record as usize].assembly = Some(genome.to_owned());
                 }
-                let (best, known) = self
-                    .labels
-                    .entry(record)
-                    .or_insert((fit, Taxonomy::default()));
+                let entry = self.labels.entry(record);
+                let (best, known) = entry.or_insert((fit, Taxonomy::default()));
                 if fit > *best {
                     (*best, *known) = (fit, Taxonomy::default());
                 } else if fit < *best {
                     continue;
                 } else if let Some(rank) = known.conflict(&taxonomy) {
-                    let [a, b] = [&*known, &taxonomy].map(|it| it.name(rank).unwrap_or_default());
-                    let cause = format!("“{}” is {b} here, but {a} in another row.", shortened(id));
-                    return Err(table
-                        .sheet
-                        .fault(row.line, 0, &cause, "Give each id one label."));
+                    let [a, b] =
+                        [&*known, &taxonomy].map(|names| names.name(rank).unwrap_or_default());
+                    let cause = format!(
+                        "“{}” is labelled {b} here, but {a} in another row.",
+                        shortened(id)
+                    );
+                    let remedy = "Give each id one label.";
+                    return Err(table.sheet.fault(row.line, 0, &cause, remedy));
                 }
                 known.complete(taxonomy.clone());
             }
@@ -60,15 +64,12 @@ impl Join<'_> {
             (_, false) => "known names",
         };
         let (rows, records) = (counted(rows, "row"), counted(named.len(), "record"));
-        self.report(
-            file,
-            "taxonomy table",
-            &format!("{kind} for {records}, from {rows}"),
-        );
+        let gave = format!("{kind} for {records}, from {rows}");
+        self.report(file, "taxonomy table", &gave);
         Ok(())
     }
 
-    /// A table's labels take the place of those in headers.
+    /// Replaces the names from the headers with the names from the tables.
     pub(super) fn apply_labels(&mut self) {
         let mut changed = Vec::new();
         for (index, record) in (0..).zip(&mut self.collection.records) {
@@ -88,8 +89,8 @@ impl Join<'_> {
         if !changed.is_empty() {
             changed.arrange();
             self.collection.notes.push(format!(
-                "The table and the header name {} differently, and the table is followed: {}.",
-                counted(changed.len(), "record"),
+                "The table and the FASTA headers give different names to {}: {}. The names in the table are used.",
+                counted(changed.len(), "sequence"),
                 listed(changed.iter().map(String::as_str))
             ));
         }

@@ -1,4 +1,5 @@
-//! Gives the records what the tables say, by the plan.
+//! Joins the tables to the records, as the plan says. Start with [`apply`]. `counted.rs` handles read counts,
+//! and `labelled.rs` handles names.
 
 mod counted;
 mod labelled;
@@ -55,7 +56,7 @@ pub(in crate::intake) fn apply(reader: &mut Reader) -> Result<()> {
     Ok(())
 }
 
-/// Makes records of the sequences in tables. DADA2's have no ids, and get them once they are counted.
+/// Makes records from the sequences in tables. DADA2's sequences have no ids, and get ids once they are counted.
 pub(super) fn take_sequences(reader: &mut Reader, tables: &[(u32, TablePlan)]) -> Result<()> {
     let bioms = reader.bioms.clone();
     let mut join = Join::new(reader);
@@ -67,7 +68,7 @@ pub(super) fn take_sequences(reader: &mut Reader, tables: &[(u32, TablePlan)]) -
     for (file, plan) in tables {
         let (table, id) = (&plan.table, plan.table.id);
         let column = plan.column(Role::Sequence).unwrap_or(id);
-        // A row of sums has no sequence, and nor has a measure in a transposed table.
+        // A row of totals has no sequence, and neither has a measurement in a transposed table.
         for row in plan.rows() {
             if is_sequence(row.get(column)) || (column != id && !row.get(column).is_empty()) {
                 let record = Record::named(row.get(id), *file, table.sheet.line(row.line, 0));
@@ -102,11 +103,11 @@ struct Join<'a> {
     counts: BTreeMap<u32, Vec<(Option<u32>, u64)>>,
     /// How many tables count each sample, by its name.
     tables_of_sample: BTreeMap<String, usize>,
-    /// The id that stands for each read of mothur's names file, if a group file needs that.
+    /// Maps each read in mothur's names file to its representative. Filled only if a group file needs it.
     representatives: BTreeMap<String, String>,
     /// Whether a table was read for labels.
     has_labels: bool,
-    /// Whether the rows of a table of labels are records, as when a matrix leaves some out.
+    /// Whether each row of a taxonomy table adds a record, because a sparse matrix may omit some records.
     lists_records: bool,
 }
 
@@ -129,34 +130,34 @@ impl<'a> Join<'a> {
     fn add(&mut self, record: Record) -> Result<u32> {
         let Collection { records, files, .. } = self.collection;
         let index = records.len() as u32;
-        (self.limits).check_records(&files[record.file as usize].name, u64::from(index) + 1)?;
+        let file = &files[record.file as usize].name;
+        self.limits.check_records(file, u64::from(index) + 1)?;
         self.id_index.add(index, &record);
         records.push(record);
         Ok(index)
     }
 
-    /// Adds a record with these letters, unless another table has given it.
-    fn take_sequence(&mut self, record: Record, letters: &str) -> Result<()> {
+    /// Adds a record with these bases, unless another table has already added it.
+    fn take_sequence(&mut self, record: Record, bases: &str) -> Result<()> {
         let Collection { records, files, .. } = &*self.collection;
-        let sequence = letters.replace([' ', '-', '.'], "").parse::<Sequence>();
+        let sequence = bases.replace([' ', '-', '.'], "").parse::<Sequence>();
         let sequence = sequence.map_err(|error| {
-            let cause = format!("In “{}”, {error}.", shortened(letters));
-            let remedy = "Remove it, or write N for an unknown base.";
-            fault(
-                &files[record.file as usize].name,
-                Some(record.line),
-                &cause,
-                remedy,
-            )
+            let cause = format!("In “{}”, {error}.", shortened(bases));
+            let remedy = "Remove that character, or write N for an unknown base.";
+            let file = &files[record.file as usize].name;
+            fault(file, Some(record.line), &cause, remedy)
         })?;
-        let known = (self.id_index.find(&record.id)).map_or(&[][..], |(_, records)| records);
-        if (known.iter()).all(|&at| records[at as usize].sequence != sequence) {
+        let found = self.id_index.find(&record.id);
+        let known = found.map_or(&[][..], |(_, records)| records);
+        let is_same = |&at: &u32| records[at as usize].sequence == sequence;
+        if !known.iter().any(is_same) {
             self.add(Record { sequence, ..record })?;
         }
         Ok(())
     }
 
-    /// Adds to what a file gave. It is called after the first thing that it turns out to be.
+    /// Adds to the report of what a file gave. A plain “table” takes the first more specific format that is
+    /// found.
     fn report(&mut self, file: u32, format: &str, gave: &str) {
         let report = &mut self.collection.files[file as usize];
         if report.format == "table" {
