@@ -1,40 +1,37 @@
-//! The numbers in cells, as people and programs write them.
+//! Parses the numbers in table cells, in the many ways that people and programs write them.
 
 use crate::input::names::is_digits;
 
 /// The largest count. The sum over all records then fits 64 bits.
 pub(crate) const MAX_COUNT: u64 = 1_000_000_000_000;
 
-/// What to do about a number that is no count.
+/// What to do about a number that is not a count.
 pub(crate) const WHOLE: &str =
-    "Give whole numbers of reads, without decimals: no shares, and no normalised counts.";
+    "Give whole numbers of reads, not relative abundances or normalised counts.";
 
 /// What to do about a table that contradicts itself.
-pub(crate) const REWRITE: &str = "The file may be truncated or edited: write the table again.";
+pub(crate) const REWRITE: &str = "The file may be truncated or edited. Export the table again.";
 
-/// The signs that may stand between thousands.
+/// Thousands separators.
 const GROUPING: [char; 7] = [',', '.', ' ', '\'', '’', '\u{a0}', '\u{202f}'];
 
 /// The value of a cell that is a number of any kind.
 pub(crate) fn number(cell: &str) -> Option<f64> {
-    let digits = cell.starts_with(|it: char| it.is_ascii_digit() || "+-.".contains(it));
-    let plain = || cell.replace(|it| it == '%' || GROUPING.contains(&it), "");
+    let digits = cell.starts_with(|first: char| first.is_ascii_digit() || "+-.".contains(first));
+    let plain = || cell.replace(|sign| sign == '%' || GROUPING.contains(&sign), "");
     digits.then(|| cell.parse().or_else(|_| plain().parse()).ok())?
 }
 
-/// The value of a count, which may have signs between thousands, or be written `12.0` or `1e+05`.
-/// `1.000` could be one or a thousand where the point is the `decimal` sign, and is refused.
+/// Parses a count, which may have thousands separators or be written as `12.0` or `1e+05`. Where the point is
+/// the `decimal` sign, `1.000` could mean one or a thousand, so it is refused.
 pub(crate) fn count(cell: &str, decimal: char) -> Option<u64> {
     let value = cell.parse::<u64>().ok().or_else(|| {
         let mut groups = cell.split(GROUPING);
-        let is_grouped = (groups.next()).is_some_and(|it| it.len() <= 3 && !it.starts_with('0'))
-            && groups.all(|group| group.len() == 3 && is_digits(group));
-        if is_grouped {
-            return cell
-                .replace(GROUPING, "")
-                .parse()
-                .ok()
-                .filter(|_| !cell.contains(decimal));
+        let first = groups.next()?;
+        let starts_well = first.len() <= 3 && !first.starts_with('0');
+        if starts_well && groups.all(|group| group.len() == 3 && is_digits(group)) {
+            let value = cell.replace(GROUPING, "").parse().ok();
+            return value.filter(|_| !cell.contains(decimal));
         }
         let value: f64 = cell.replace(',', ".").parse().ok()?;
         (value >= 0.0 && value.fract() == 0.0).then_some(value as u64)

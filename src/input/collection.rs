@@ -1,4 +1,4 @@
-//! What a set of files holds.
+//! The records, samples and notes that were read from a set of files.
 
 use std::collections::BTreeSet;
 
@@ -12,7 +12,7 @@ use crate::{Rank, Threshold, identity::Pair, sequence::Sequence, words::counted}
 pub struct Record {
     /// The header up to its first space or `;`. A repeated id gets `_2`, `_3`… to tell it apart.
     pub id: String,
-    /// What the files call it, where that is not `id`: a repeated id, or a sequence used as one.
+    /// The id in the user's files, if it had to be changed because it was repeated or was the sequence itself.
     pub given_id: Option<String>,
     /// The header as written, without its `>` or `@`.
     pub header: String,
@@ -21,15 +21,16 @@ pub struct Record {
     /// How many reads or copies it stands for.
     pub size: u64,
     pub taxonomy: Taxonomy,
-    /// The genome that it is from. Without one, a record is its own assembly.
+    /// The genome that the record comes from. A record with no assembly counts as a genome of its own.
     pub assembly: Option<String>,
-    /// Its counts above zero, by rising index in [`Collection::samples`].
+    /// Its counts above zero, each with its sample's index in [`Collection::samples`], in the order of the
+    /// samples.
     pub counts: Vec<(u32, u64)>,
-    /// The names of the Sanger reads that it was joined from, if it is an isolate's.
+    /// For an isolate, the names of the Sanger reads that were joined to make it.
     pub reads: Vec<String>,
     /// Its file's index in [`Collection::files`].
     pub file: u32,
-    /// Where it starts in that file, from 1.
+    /// The line of that file on which it starts, from 1.
     pub line: u64,
 }
 
@@ -54,37 +55,38 @@ pub struct Collection {
     pub records: Vec<Record>,
     /// The names of the samples, sorted.
     pub samples: Vec<String>,
-    /// What metadata says of those.
+    /// The columns of the sample metadata.
     pub factors: Vec<Factor>,
     /// The files, with archives replaced by their members.
     pub files: Vec<FileReport>,
     /// The pairs of a distance matrix, by index in `records`.
     pub pairs: Option<Vec<Pair>>,
-    /// How far down those pairs are known, if the matrix leaves any out.
+    /// For a sparse matrix, the identity down to which every pair is listed.
     pub cutoff: Option<Cutoff>,
-    /// What the user should know of how the files were understood, in whole sentences.
+    /// Notes for the user on how the files were read, in whole sentences.
     pub notes: Vec<String>,
     pub plan: Plan,
 }
 
 impl Collection {
-    /// What was read, in one line that names every column of numbers that was not.
+    /// Sums up what was read in one line, which also names any file or column of numbers that was not used.
     pub fn line(&self) -> String {
         let records = || self.records.iter();
         let has_features =
-            2 * records().filter(|it| is_feature_id(&it.id)).count() > self.records.len();
-        let noun = match self.records.first().map(|it| it.id.to_lowercase()) {
+            2 * records().filter(|record| is_feature_id(&record.id)).count() > self.records.len();
+        let noun = match self.records.first().map(|record| record.id.to_lowercase()) {
             Some(id) if has_features && (id.starts_with("otu") || id.starts_with("denovo")) => {
                 "OTU"
             }
             Some(id) if has_features && id.starts_with("zotu") => "ZOTU",
             _ if has_features => "ASV",
-            _ if records().all(|it| !it.reads.is_empty()) => "isolate",
+            _ if records().all(|record| !record.reads.is_empty()) => "isolate",
             _ => "sequence",
         };
-        let species =
-            BTreeSet::from_iter(records().filter_map(|it| it.taxonomy.truth(Rank::Species).ok()));
-        let reads: u64 = records().map(|it| it.size).sum();
+        let species = BTreeSet::from_iter(
+            records().filter_map(|record| record.taxonomy.truth(Rank::Species).ok()),
+        );
+        let reads: u64 = records().map(|record| record.size).sum();
         let has_reads = reads != self.records.len() as u64 || !self.samples.is_empty();
         let counts = [
             (self.records.len() as u64, noun),
@@ -92,9 +94,8 @@ impl Collection {
             (self.samples.len() as u64, "sample"),
             (if has_reads { reads } else { 0 }, "read"),
         ];
-        let counts =
-            (counts.iter().filter(|it| it.0 > 0)).map(|&(count, noun)| counted(count, noun));
-        let line = counts.collect::<Vec<_>>().join(", ");
+        let counts = counts.into_iter().filter(|&(count, _)| count > 0);
+        let line = Vec::from_iter(counts.map(|(count, noun)| counted(count, noun))).join(", ");
         match self.plan.unused() {
             unused if unused.is_empty() => line,
             unused => format!("{line}; not used: {}", unused.join(", ")),
@@ -115,9 +116,9 @@ pub struct FileReport {
 /// The identity down to which a sparse distance matrix lists every pair.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Cutoff {
-    /// What the user says, or else what the listed pairs prove.
+    /// The cutoff that the user gave, or else the one that the listed pairs prove.
     pub certain: Threshold,
-    /// The same, but 97% for a matrix that ends just above that.
+    /// The same as `certain`, except that it is 97% for a matrix that ends just above 97%.
     pub likely: Threshold,
 }
 
@@ -127,6 +128,6 @@ pub struct Factor {
     pub name: String,
     /// For each sample of the data.
     pub values: Vec<Option<String>>,
-    /// Whether it is a measurement, by which samples are grouped only on request.
+    /// Whether it is a measurement. Samples are grouped by a measurement only if the user asks.
     pub is_numeric: bool,
 }

@@ -1,9 +1,10 @@
-//! Reads FASTA and FASTQ one entry at a time, without copying and whatever their length.
+//! Reads FASTA and FASTQ text one entry at a time, without copying it.
 
 use super::{fault, sequences};
 use crate::{
     Error, Result,
     sequence::{Sequence, mask},
+    words::counted,
 };
 
 /// One entry of a FASTA or FASTQ file.
@@ -23,10 +24,8 @@ pub struct Entry<'a> {
 
 /// A header up to its first space or `;`.
 pub fn id_of(header: &str) -> &str {
-    header
-        .split(|letter: char| letter == ';' || letter.is_whitespace())
-        .next()
-        .unwrap_or(header)
+    let ends_id = |letter: char| letter == ';' || letter.is_whitespace();
+    header.split(ends_id).next().unwrap_or(header)
 }
 
 impl<'a> Entry<'a> {
@@ -35,73 +34,62 @@ impl<'a> Entry<'a> {
         id_of(self.header)
     }
 
-    /// In FASTQ, the Phred score of each letter.
+    /// In FASTQ, the Phred score of each base.
     pub fn qualities(&self) -> Option<impl Iterator<Item = u8> + 'a> {
-        Some(
-            self.quality_lines?
-                .bytes()
-                .filter(u8::is_ascii_graphic)
-                .map(|score| score - b'!'),
-        )
+        let scores = self.quality_lines?.bytes().filter(u8::is_ascii_graphic);
+        Some(scores.map(|score| score - b'!'))
     }
 
-    /// The letters, without the gaps of an alignment or the spaces and numbers of pasted text.
+    /// The bases, without the gaps of an alignment or the spaces and numbers of pasted text.
     pub fn sequence(&self) -> Result<Sequence> {
         if let Ok(sequence) = self.body.trim_end().parse() {
             return Ok(sequence);
         }
-        let mut letters = Vec::with_capacity(self.body.len());
+        let mut bases = Vec::with_capacity(self.body.len());
         for (line, text) in (self.line + 1..).zip(self.body.lines()) {
             if text.starts_with([';', '#']) || text.trim() == "//" {
                 continue;
             }
             for letter in text.chars() {
                 match letter {
-                    _ if letter.is_ascii() && mask(letter as u8) != 0 => letters.push(letter as u8),
-                    '?' => letters.push(b'N'),
+                    _ if letter.is_ascii() && mask(letter as u8) != 0 => bases.push(letter as u8),
+                    '?' => bases.push(b'N'),
                     '-' | '.' | '~' | '0'..='9' | '\u{feff}' | '\u{200b}' => {}
                     _ if letter.is_whitespace() => {}
                     _ => return Err(self.not_dna(line, letter)),
                 }
             }
         }
-        Sequence::new(&letters).map_err(|error| Error::unsuitable(error.to_string()))
+        Sequence::new(&bases).map_err(|error| Error::unsuitable(error.to_string()))
     }
 
     fn not_dna(&self, line: u64, letter: char) -> Error {
-        let amino_acids = self
-            .body
-            .bytes()
-            .filter(|letter| b"EFILPQ".contains(&letter.to_ascii_uppercase()))
-            .count();
+        let is_amino_acid = |letter: &u8| b"EFILPQ".contains(&letter.to_ascii_uppercase());
+        let amino_acids = self.body.bytes().filter(is_amino_acid).count();
         let name = match self.id() {
             "" => "this sequence".to_owned(),
             id => format!("“{id}”"),
         };
-        let (cause, remedy) = if letter == '>' {
-            (
-                "A header starts in the middle of this line.".to_owned(),
-                "Start a new line before the “>”.",
-            )
+        let error = |cause: &str, remedy| fault(self.file, Some(line), cause, remedy);
+        if letter == '>' {
+            let cause = "A header starts in the middle of this line.";
+            error(cause, "Start a new line before the “>”.")
         } else if amino_acids * 8 > self.body.len() && amino_acids > 2 {
-            (
-                format!("“{letter}” is not a nucleotide: {name} looks like protein or plain text."),
-                "Open DNA or RNA sequences, such as 16S genes.",
-            )
+            let cause =
+                format!("“{letter}” is not a base, and {name} looks like protein or plain text.");
+            error(&cause, "Open DNA or RNA sequences, such as 16S genes.")
         } else {
-            (
-                format!(
-                    "“{}” in {name} is not a nucleotide or an IUPAC ambiguity code.",
-                    letter.escape_debug()
-                ),
-                "Remove it, or write N for an unknown base.",
+            let letter = letter.escape_debug();
+            let cause = format!("“{letter}” in {name} is not a base or an IUPAC ambiguity code.");
+            error(
+                &cause,
+                "Remove that character, or write N for an unknown base.",
             )
-        };
-        fault(self.file, Some(line), &cause, remedy)
+        }
     }
 }
 
-/// The entries of a text. It ends after its first error.
+/// Iterates over the entries of a text, and stops after the first error.
 ///
 /// ```
 /// use otulab::input::entries::Entries;
@@ -122,7 +110,7 @@ impl<'a> Entries<'a> {
         Self::at_line(file, text, 1)
     }
 
-    /// The same of a text that starts at this line of its file.
+    /// Reads a text that starts at this line of its file.
     pub(crate) fn at_line(file: &'a str, rest: &'a str, line: u64) -> Self {
         Self { file, rest, line }
     }
@@ -132,7 +120,7 @@ impl<'a> Entries<'a> {
         (self.rest.len(), self.line)
     }
 
-    /// As [`new`](Self::new), from the first header of a FASTA text that starts with a title.
+    /// Like [`new`](Self::new), but skips any title before the first FASTA header.
     pub fn past_title(file: &'a str, text: &'a str) -> Self {
         let mut entries = Self::new(file, text);
         let is_title = sequences::format(text) == Some("FASTA")
@@ -150,7 +138,8 @@ impl<'a> Entries<'a> {
         line
     }
 
-    /// Takes lines up to the end, or until `is_done` says so of the text ahead and the last line.
+    /// Takes lines until the text ends or `is_done` returns true. `is_done` gets the text ahead and the last
+    /// line.
     fn take_lines(&mut self, mut is_done: impl FnMut(&str, &str) -> bool) -> &'a str {
         let (start, mut last) = (self.rest, "");
         while !is_done(self.rest, last) && !self.rest.is_empty() {
@@ -175,40 +164,34 @@ impl<'a> Entries<'a> {
             quality_lines,
         };
         let broken = |cause: &str| {
-            fault(
-                file,
-                Some(line),
-                cause,
-                "The file may be truncated or edited: download or export it again.",
-            )
+            let remedy = "The file may be truncated or edited. Download or export it again.";
+            fault(file, Some(line), cause, remedy)
         };
         if let Some(header) = first.strip_prefix('>') {
-            return Ok(entry(
-                header,
-                self.take_lines(|ahead, _| starts_fasta(ahead)),
-                None,
-            ));
+            let body = self.take_lines(|ahead, _| starts_fasta(ahead));
+            return Ok(entry(header, body, None));
         }
         let header = first
             .strip_prefix('@')
-            .ok_or_else(|| broken("A header that starts with “>” or “@” should be here."))?;
+            .ok_or_else(|| broken("This line should be a header that starts with “>” or “@”."))?;
         let body = self.take_lines(|ahead, _| ahead.starts_with(['+', '@']));
         if !self.take_line().starts_with('+') {
             return Err(broken(&format!(
-                "The read “{}” has no “+” line and no qualities.",
+                "The read “{}” has no “+” line and no quality scores.",
                 id_of(header)
             )));
         }
         let count = |text: &str| text.bytes().filter(u8::is_ascii_graphic).count();
-        let (letters, mut scores) = (count(body), 0);
+        let (bases, mut scores) = (count(body), 0);
         let qualities = self.take_lines(|_, last| {
             scores += count(last);
-            scores >= letters
+            scores >= bases
         });
-        if scores != letters {
+        if scores != bases {
             return Err(broken(&format!(
-                "The read “{}” has {letters} letters, but not as many qualities.",
-                id_of(header)
+                "The read “{}” has {}, but a different number of quality scores.",
+                id_of(header),
+                counted(bases, "base")
             )));
         }
         Ok(entry(header, body, Some(qualities)))
@@ -220,9 +203,8 @@ impl<'a> Iterator for Entries<'a> {
 
     fn next(&mut self) -> Option<Self::Item> {
         self.take_lines(|ahead, _| {
-            !ahead
-                .trim_start_matches(is_blank)
-                .starts_with(['\n', '#', ';'])
+            let line = ahead.trim_start_matches(is_blank);
+            !line.starts_with(['\n', '#', ';'])
         });
         if self.rest.trim_start_matches(is_blank).is_empty() {
             return None;
@@ -231,7 +213,7 @@ impl<'a> Iterator for Entries<'a> {
     }
 }
 
-/// Whether a letter takes no part in a line. Joined files have byte-order marks in their middle.
+/// Whether a character is blank space within a line. Concatenated files have byte-order marks in the middle.
 fn is_blank(letter: char) -> bool {
     letter == '\u{feff}' || (letter != '\n' && letter.is_whitespace())
 }

@@ -57,9 +57,13 @@ pub fn with_id(id: FilesId) -> Option<&'static Example> {
 }
 
 impl Example {
-    /// The number of its files. The examples have the first numbers, and other files those after.
+    /// The id of its set of files. The examples take the first ids, and the user's files take the later ones.
     pub fn id(&self) -> FilesId {
-        FilesId(ALL.iter().take_while(|it| it.name != self.name).count() as u32)
+        FilesId(
+            ALL.iter()
+                .take_while(|other| other.name != self.name)
+                .count() as u32,
+        )
     }
 
     /// The bytes that the page must download.
@@ -70,9 +74,7 @@ impl Example {
     /// Its files, as if the user had given them.
     #[cfg(feature = "cli")]
     pub fn sources(&self) -> Vec<super::Source> {
-        self.files
-            .iter()
-            .map(|file| super::Source::new(file.name, file.bytes))
-            .collect()
+        let source = |file: &File| super::Source::new(file.name, file.bytes);
+        self.files.iter().map(source).collect()
     }
 }

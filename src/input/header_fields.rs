@@ -3,7 +3,7 @@
 use crate::input::{Taxonomy, entries::id_of, names::is_digits, ranks::is_domain};
 use crate::settings::HeaderPattern;
 
-/// What parts the numbered fields.
+/// The characters that separate numbered fields.
 const BREAKS: [char; 3] = ['|', ';', '\t'];
 
 /// The keys of the `key=value` fields that are read, each with any other spelling.
@@ -16,7 +16,7 @@ pub const KEYS: [&[&str]; 6] = [
     &["assembly"],
 ];
 
-/// How many of [`KEYS`] hold names. The others are USEARCH's, and count only at the start or after a `;`.
+/// The first keys hold names. The other keys are USEARCH's, and count only at the start or after a `;`.
 const NAMING_KEYS: usize = 3;
 
 /// The value of each of [`KEYS`], in any letter case.
@@ -24,9 +24,12 @@ pub fn marks(header: &str) -> [Option<&str>; KEYS.len()] {
     let mut values = [None; KEYS.len()];
     for (at, _) in header.match_indices('=') {
         let named = header[..at].trim_end();
-        let before = named.trim_end_matches(|it: char| it.is_ascii_alphabetic());
+        let before = named.trim_end_matches(|letter: char| letter.is_ascii_alphabetic());
         let is_key = |key: &&str| key.eq_ignore_ascii_case(&named[before.len()..]);
-        let Some(key) = KEYS.iter().position(|it| it.iter().any(is_key)) else {
+        let Some(key) = KEYS
+            .iter()
+            .position(|spellings| spellings.iter().any(is_key))
+        else {
             continue;
         };
         if before.is_empty()
@@ -42,10 +45,10 @@ pub fn marks(header: &str) -> [Option<&str>; KEYS.len()] {
 
 /// The value of `;key=value;`, for one of [`KEYS`].
 pub fn field<'a>(header: &'a str, key: &str) -> Option<&'a str> {
-    marks(header)[KEYS.iter().position(|it| it[0] == key)?]
+    marks(header)[KEYS.iter().position(|spellings| spellings[0] == key)?]
 }
 
-/// The text before a lineage, the lineage, and its names. It may start at any field or word.
+/// Finds a lineage at the start of any field or word. Returns the text before it, its own text, and its names.
 pub fn lineage(header: &str) -> Option<(&str, &str, Taxonomy)> {
     if let Some((before, lineage)) = header.split_once("Lineage=") {
         let organism = description(before).split(';').next().unwrap_or_default();
@@ -54,22 +57,28 @@ pub fn lineage(header: &str) -> Option<(&str, &str, Taxonomy)> {
         return None;
     }
     // GTDB adds `[location=…]` to its lineage.
-    let end = (header.match_indices(" [").map(|(at, _)| at)).find(|&at| header[at..].contains('='));
+    let mut brackets = header.match_indices(" [").map(|(at, _)| at);
+    let end = brackets.find(|&at| header[at..].contains('='));
     let header = &header[..end.unwrap_or(header.len())];
-    let starts = (header.match_indices([' ', '\t', '|', ';', '#'])).map(|(at, _)| at + 1);
+    let starts = header
+        .match_indices([' ', '\t', '|', ';', '#'])
+        .map(|(at, _)| at + 1);
     [0].into_iter().chain(starts).find_map(|start| {
         let text = header[start..].split('\t').next()?;
-        let word = text.split(|it: char| !it.is_alphabetic()).next()?;
+        let word = text.split(|letter: char| !letter.is_alphabetic()).next()?;
         let after = &text[word.len()..];
         let is_start = is_domain(word)
             || word.eq_ignore_ascii_case("root")
             || (word.len() <= 2 && after.starts_with(['_', ':']) && after.contains(['_', ',']));
         let taxonomy = Taxonomy::of_lineage(Some(text).filter(|_| is_start)?)?;
-        (taxonomy.lowest().is_some()).then_some((&header[..start], text, taxonomy))
+        taxonomy
+            .lowest()
+            .is_some()
+            .then_some((&header[..start], text, taxonomy))
     })
 }
 
-/// The accession of an assembly, wherever it stands. GTDB's has `RS_` or `GB_` in front.
+/// Finds an assembly accession anywhere in a header. GTDB puts `RS_` or `GB_` in front of it.
 pub fn accession(header: &str) -> Option<&str> {
     if let Some((genome, _)) = id_of(header).split_once('~')
         && (genome.starts_with("RS_") || genome.starts_with("GB_"))
@@ -91,14 +100,17 @@ fn description(header: &str) -> &str {
     rest.map_or("", |(_, rest)| rest.trim())
 }
 
-/// The id, the description and the numbered fields of headers like these.
+/// The patterns that apply to these headers: each numbered field, the description and the id.
 pub fn patterns<'a>(headers: impl Iterator<Item = &'a str>) -> Vec<HeaderPattern> {
-    let breaks = headers.map(|it| it.matches(BREAKS).count()).max();
-    let count = breaks.filter(|&it| it > 0).map_or(0, |it| it + 1);
+    let breaks = headers.map(|header| header.matches(BREAKS).count()).max();
+    let count = breaks
+        .filter(|&breaks| breaks > 0)
+        .map_or(0, |breaks| breaks + 1);
     let numbers = (1..=u8::MAX)
         .take(count)
-        .filter_map(|it| it.try_into().ok());
-    (numbers.map(HeaderPattern::Field))
+        .filter_map(|number| number.try_into().ok());
+    numbers
+        .map(HeaderPattern::Field)
         .chain([HeaderPattern::Description, HeaderPattern::Id])
         .collect()
 }
@@ -109,7 +121,8 @@ impl HeaderPattern {
         match self {
             Self::Description => description(header),
             Self::Id => id_of(header),
-            Self::Field(number) => (header.split(BREAKS))
+            Self::Field(number) => header
+                .split(BREAKS)
                 .nth(usize::from(number.get()) - 1)
                 .map_or("", str::trim),
             Self::Auto | Self::None => "",

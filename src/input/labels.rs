@@ -1,4 +1,4 @@
-//! What can be settled about labels only when all of them are known.
+//! Corrections to the labels that can be made only after all records have been read.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -9,18 +9,14 @@ use super::{
 };
 use crate::Rank;
 
-/// Whether an id is one that a survey's pipeline gives: `ASV_1`, `Zotu12` or a digest. Nobody
-/// knows the species of such a sequence, so its lineage is a classifier's.
+/// Whether an id comes from an amplicon pipeline: `ASV_1`, `Zotu12` or a digest. Nobody knows the species of
+/// such a sequence, so its lineage must be a classifier's prediction.
 pub(crate) fn is_feature_id(id: &str) -> bool {
     let stem = id.trim_end_matches(|letter: char| letter.is_ascii_digit());
     let is_numbered = is_digits(&id[stem.len()..]);
-    (is_numbered
-        && is_in(
-            "asv otu zotu sv esv denovo",
-            stem.trim_end_matches(['_', '-', '.']),
-        ))
-        || is_digest(id)
-        || swarm_digest(id).is_some()
+    let prefix = stem.trim_end_matches(['_', '-', '.']);
+    let is_serial = is_numbered && is_in("asv otu zotu sv esv denovo", prefix);
+    is_serial || is_digest(id) || swarm_digest(id).is_some()
 }
 
 /// Whether a text is an MD5 or SHA-1 digest.
@@ -34,16 +30,19 @@ pub(crate) fn swarm_digest(header: &str) -> Option<&str> {
     (is_digest(digest) && is_digits(size)).then_some(digest)
 }
 
-/// Unlabels the 16S genes of organelles, spells out `E. coli`, and takes informal labels for species
-/// where most labels are informal. Returns a note if any names are taken to be predicted.
+/// Removes the host's name from the 16S genes of organelles, and spells out names such as `E. coli`. If most
+/// labels are informal, accepts those labels as species. Returns a note if any names are treated as predicted.
 pub(crate) fn settle(records: &mut [Record], is_16s: bool) -> Option<String> {
     if is_16s {
-        records.iter_mut().for_each(|it| it.taxonomy.drop_host());
+        records
+            .iter_mut()
+            .for_each(|record| record.taxonomy.drop_host());
     }
     spell_out(records);
-    let taxonomies = || records.iter().map(|it| &it.taxonomy);
-    let informal = taxonomies().filter(|it| matches!(it.gap, Some(Unlabelled::Informal(_))));
-    let formal = taxonomies().filter_map(|it| it.name(Rank::Species));
+    let taxonomies = || records.iter().map(|record| &record.taxonomy);
+    let informal =
+        taxonomies().filter(|taxonomy| matches!(taxonomy.gap, Some(Unlabelled::Informal(_))));
+    let formal = taxonomies().filter_map(|taxonomy| taxonomy.name(Rank::Species));
     if informal.count() > formal.count() {
         for Record { taxonomy, .. } in records.iter_mut() {
             let is_informal = |gap: &mut Unlabelled| matches!(gap, Unlabelled::Informal(_));
@@ -52,15 +51,16 @@ pub(crate) fn settle(records: &mut [Record], is_16s: bool) -> Option<String> {
             }
         }
     }
-    let is_predicted = |it: &Record| it.taxonomy.predicted && it.taxonomy.lowest().is_some();
+    let is_predicted =
+        |record: &Record| record.taxonomy.predicted && record.taxonomy.lowest().is_some();
     records.iter().any(is_predicted).then(|| {
-        "The names look like a classifier's or Greengenes' predictions, so they name sequences but \
-         are not taken for the truth. If they are known, set the labels to “known”."
+        "The names look like predictions by a classifier or by Greengenes. They are shown, but they are \
+            not used to score OTUs. If the species are really known, set the labels to “known”."
             .to_owned()
     })
 }
 
-/// Gives a name with an initial the genus of the only full name that it fits.
+/// Expands `E. coli` to `Escherichia coli`, if exactly one full name in the data fits.
 fn spell_out(records: &mut [Record]) {
     let halves = |record: &Record| {
         let (genus, epithet) = record.taxonomy.name(Rank::Species)?.split_once(' ')?;
@@ -74,9 +74,14 @@ fn spell_out(records: &mut [Record]) {
         return;
     }
     let mut genera: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
-    for (genus, epithet) in records.iter().filter(|it| !is_short(it)).filter_map(halves) {
+    for (genus, epithet) in records
+        .iter()
+        .filter(|record| !is_short(record))
+        .filter_map(halves)
+    {
         let initial: String = genus.chars().take(1).collect();
-        (genera.entry(format!("{initial}. {epithet}")).or_default()).insert(genus);
+        let short = format!("{initial}. {epithet}");
+        genera.entry(short).or_default().insert(genus);
     }
     for Record { taxonomy, .. } in records {
         if let Some(short) = taxonomy.name(Rank::Species)

@@ -1,4 +1,4 @@
-//! Lineages and labels → taxonomies.
+//! Parses lineages and labels, in the styles of the common databases, into a [`Taxonomy`].
 
 use super::{
     Taxonomy, Unlabelled,
@@ -25,22 +25,22 @@ impl Taxonomy {
         text.contains([';', '|', ',', ':']) && Self::of_lineage(text).is_some()
     }
 
-    /// Reads a lineage in the manner of any of the common databases, if the text is one.
+    /// Reads a lineage in the style of any common database. Returns `None` if the text is not a lineage.
     pub(crate) fn of_lineage(text: &str) -> Option<Self> {
         let text = text.trim();
         let has_commas = text.as_bytes().get(1) == Some(&b':')
             || (text.split(',').next().is_some_and(is_domain) && text.matches(',').count() > 2);
         let is_break = |letter| letter == ';' || letter == '|' || (has_commas && letter == ',');
         let mut parts: Vec<&str> = text.split(is_break).map(str::trim).collect();
-        // One number in brackets is as likely to end the name of a strain.
-        let scored = parts
-            .iter()
-            .filter(|it| without_bootstrap(it) != **it)
-            .count();
-        let has_bootstraps = 2 * scored > parts.iter().filter(|it| !it.is_empty()).count();
+        // Most ranks must have a bootstrap value, because a single number in brackets may be part of a strain's
+        // name.
+        let is_scored = |part: &&&str| without_bootstrap(part) != **part;
+        let scored = parts.iter().filter(is_scored).count();
+        let has_bootstraps = 2 * scored > parts.iter().filter(|part| !part.is_empty()).count();
         let mut is_classified = has_bootstraps || text.contains("_unclassified");
-        let first = parts[0];
-        let has_taxids = (prefixed(first).map_or(first, |it| it.1).rsplit_once('_'))
+        let first = prefixed(parts[0]).map_or(parts[0], |(_, name)| name);
+        let has_taxids = first
+            .rsplit_once('_')
             .is_some_and(|(name, id)| names::is_digits(id) && (is_domain(name) || name == "root"));
         for part in &mut parts {
             let name = without_bootstrap(part).trim_matches('"');
@@ -56,7 +56,7 @@ impl Taxonomy {
             is_classified |= !has_taxids && is_greengenes(parts);
             let mut fields = Fields::default();
             for (rank, name) in parts.iter().filter_map(|part| prefixed(part)) {
-                // Of a domain and a kingdom, the domain comes first.
+                // If a lineage has both a domain and a kingdom, the domain comes first and is kept.
                 fields[rank as usize].get_or_insert(name);
             }
             Self::of_fields(fields)
@@ -79,7 +79,7 @@ impl Taxonomy {
             }
         }
         let mut taxonomy = Self::of_fields(fields);
-        // RDP files a sequence under the genus that it resembles, which its name need not share.
+        // RDP files a sequence under the genus that it resembles, which may not be the genus in its name.
         match Name::of(organism, Place::Free) {
             Name::Other => {}
             _ if taxonomy.gap.is_some() => {}
@@ -93,7 +93,7 @@ impl Taxonomy {
         taxonomy
     }
 
-    /// Reads a text for each rank. A species must fit the genus, where that has a field.
+    /// Reads a separate text for each rank. If there is a genus field, the species must belong to that genus.
     pub(crate) fn of_fields(fields: Fields) -> Self {
         let mut taxonomy = Self::default();
         let fields = fields.map(|field| Some(field?.trim().trim_matches('"')));
@@ -136,7 +136,8 @@ impl Taxonomy {
         }
         self.is_of_organelle = names::mentions_organelle(text);
         let own = self.name(Rank::Genus);
-        let mut name = (own.and_then(|genus| Name::within(genus, text)))
+        let mut name = own
+            .and_then(|genus| Name::within(genus, text))
             .unwrap_or_else(|| Name::of(text, Place::Declared));
         if let Name::Species { genus, .. } = &mut name {
             if let Some(own) = own.filter(|own| is_short_for(genus, own)) {
@@ -170,7 +171,7 @@ impl Taxonomy {
             }
             Name::Placeholder { genus } => {
                 self.gap = Some(Unlabelled::Placeholder(shortened(text)));
-                genus.filter(|it| above_genus(it).is_none())
+                genus.filter(|genus| above_genus(genus).is_none())
             }
             Name::Other => return self.gap = Some(Unlabelled::Informal(text.replace('_', " "))),
         };
@@ -181,7 +182,9 @@ impl Taxonomy {
 
     /// Whether it names a rank above the genus.
     pub(crate) fn is_lineage(&self) -> bool {
-        (self.lineage().next()).is_some_and(|(rank, _)| rank < Rank::Genus)
+        self.lineage()
+            .next()
+            .is_some_and(|(rank, _)| rank < Rank::Genus)
     }
 }
 
@@ -190,33 +193,34 @@ fn is_short_for(initial: &str, genus: &str) -> bool {
     names::is_initial(initial) && genus.starts_with(&initial[..1])
 }
 
-/// Whether the genus of a species' name is that of its lineage, which may join several, as in
-/// `Escherichia-Shigella`. A genus in brackets is known to be misplaced.
+/// Whether the genus in a species name matches the genus in its lineage. The lineage may combine several genera,
+/// as in `Escherichia-Shigella`. A genus in square brackets is known to be misplaced, so it always matches.
 fn fits(genus: &str, lineage_genus: &str) -> bool {
     let mut parts = lineage_genus.split(|letter: char| !letter.is_alphanumeric());
     genus == lineage_genus || genus.starts_with('[') || parts.any(|part| part == genus)
 }
 
-/// `Bacillus` of `Bacillus(98)`.
+/// Turns `Bacillus(98)` into `Bacillus`.
 fn without_bootstrap(part: &str) -> &str {
-    (part.strip_suffix(')').and_then(|it| it.rsplit_once('(')))
+    part.strip_suffix(')')
+        .and_then(|rest| rest.rsplit_once('('))
         .filter(|(name, value)| {
             !name.ends_with([' ', '_']) && value.parse::<f32>().is_ok_and(|value| value <= 100.0)
         })
         .map_or(part, |(name, _)| name)
 }
 
-/// `Aus bus` of MIDORI's `Aus bus_123` or `species_Aus bus_123`.
+/// Turns MIDORI's `Aus bus_123` or `species_Aus bus_123` into `Aus bus`.
 fn without_taxid(part: &str) -> &str {
-    let name = part.rsplit_once('_').filter(|it| names::is_digits(it.1));
-    let name = name.map_or(part, |it| it.0);
+    let name = part.rsplit_once('_').filter(|(_, id)| names::is_digits(id));
+    let name = name.map_or(part, |(name, _)| name);
     let is_ranked = |(rank, _): &(&str, &str)| {
         rank.len() > 2 && rank.bytes().all(|letter| letter.is_ascii_lowercase())
     };
     let ranked = name.split_once('_').filter(is_ranked);
     ranked
-        .filter(|it| it.0 != "cellular")
-        .map_or(name, |it| it.1)
+        .filter(|&(rank, _)| rank != "cellular")
+        .map_or(name, |(_, name)| name)
 }
 
 /// Whether a label is a number, alone or as in `sp2`.
@@ -230,7 +234,9 @@ fn prefixed(part: &str) -> Option<(Rank, &str)> {
         [b'D', b'_', digit @ b'0'..=b'6', b'_', b'_', ..] => (usize::from(digit - b'0'), 5),
         [b's', b'k', b'_', b'_', ..] => (0, 4),
         [letter, rest @ ..] if rest.starts_with(b"__") || rest.starts_with(b":") => {
-            let place = (b"dkpcofgs".iter()).position(|it| it.eq_ignore_ascii_case(letter))?;
+            let place = b"dkpcofgs"
+                .iter()
+                .position(|prefix| prefix.eq_ignore_ascii_case(letter))?;
             (place.saturating_sub(1), if rest[0] == b':' { 2 } else { 3 })
         }
         _ => return None,
@@ -247,14 +253,14 @@ fn is_greengenes(parts: &[&str]) -> bool {
     is_in("k__Bacteria k__Archaea", parts[0]) || parts.iter().any(is_numbered)
 }
 
-/// The ranks of a lineage that does not mark them. A name that shows its rank has that rank, and
-/// any other has the next. SILVA ends a lineage with the organism at any depth.
+/// Assigns ranks in a lineage that does not mark them. A name such as `Bacillaceae` shows its own rank, and any
+/// other name takes the next rank down. SILVA ends a lineage with the organism, at any depth.
 fn by_names<'a>(parts: &[&'a str]) -> Fields<'a> {
     const GENUS: usize = Rank::Genus as usize;
     let mut parts = parts.to_vec();
     let is_prokaryote = is_in("bacteria archaea", parts[0]);
     let is_closed = parts.last() == Some(&"");
-    while parts.len() > 1 && parts.last().is_some_and(|it| is_trailer(it)) {
+    while parts.len() > 1 && parts.last().is_some_and(|part| is_trailer(part)) {
         parts.pop();
     }
     // NCBI has kingdoms, such as Bacillati, and groups between the domain and the phylum.
@@ -274,7 +280,9 @@ fn by_names<'a>(parts: &[&'a str]) -> Fields<'a> {
     let follows_genus = parts.len() > GENUS + 1
         && above_genus(parts[parts.len() - 2]).is_none()
         && (last.contains([' ', '_']) || (is_prokaryote && !is_known_genus(last)));
-    let is_binomial = (genus.as_ref()).is_some_and(|it| parts.contains(&it.as_str()));
+    let is_binomial = genus
+        .as_ref()
+        .is_some_and(|genus| parts.contains(&genus.as_str()));
     let has_organism = parts.len() > 1
         && (follows_genus
             || is_binomial
@@ -302,7 +310,7 @@ fn by_names<'a>(parts: &[&'a str]) -> Fields<'a> {
     for (depth, &part) in higher.iter().enumerate() {
         // Among bacteria, -idae ends the name of a subclass.
         let shown = above_genus(part)
-            .filter(|&it| it != Rank::Domain && !(is_prokaryote && part.ends_with("idae")));
+            .filter(|&rank| rank != Rank::Domain && !(is_prokaryote && part.ends_with("idae")));
         let is_last = depth + 1 == higher.len();
         let rank = match shown {
             Some(rank) => rank as usize,
@@ -316,7 +324,7 @@ fn by_names<'a>(parts: &[&'a str]) -> Fields<'a> {
     fields
 }
 
-/// Whether a part at the end of a lineage is no name: BOLD's `None`, or RiboGrove's `category:1`.
+/// Whether a part at the end of a lineage is not a name, such as BOLD's `None` or RiboGrove's `category:1`.
 fn is_trailer(part: &str) -> bool {
     part.is_empty() || part == "None" || (part.contains([':', '=']) && !part.contains(' '))
 }

@@ -1,5 +1,7 @@
-//! What users' files hold: their bytes, entries and names, the records that they give, and the
-//! [`Plan`] by which they are read. The readers themselves are in `intake`.
+//! The types that describe users' files, and the low-level parsers for archives, FASTA, FASTQ and names.
+//!
+//! Start with [`Record`] and [`Collection`], which are the result of reading, and then [`Plan`], which says how
+//! to read. The code that makes a plan and follows it is in `intake`.
 
 pub(crate) mod cell;
 mod collection;
@@ -33,7 +35,7 @@ use crate::{InputError, Result, limits::Limits};
 pub struct Source {
     pub name: String,
     pub bytes: Vec<u8>,
-    /// In place of `bytes`, a large file that stays on disk until it is read.
+    /// The path of a large file that stays on disk until it is read. `bytes` is then empty.
     pub path: Option<PathBuf>,
 }
 
@@ -41,7 +43,6 @@ impl Source {
     /// The name of text that was pasted into the page.
     pub const PASTED: &str = "pasted text";
 
-    /// A file of this name and content.
     pub fn new(name: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
         Self {
             name: name.into(),
@@ -52,16 +53,17 @@ impl Source {
 
     /// Where its bytes are.
     pub fn body(&self) -> feed::Body<'_> {
-        (self.path.clone()).map_or(feed::Body::Bytes((&self.bytes).into()), feed::Body::Path)
+        let in_memory = feed::Body::Bytes((&self.bytes).into());
+        self.path.clone().map_or(in_memory, feed::Body::Path)
     }
 }
 
-/// The error of a file that the system will not give.
+/// The error for a file that the operating system cannot open or read.
 pub fn unreadable(name: &str, error: &io::Error) -> crate::Error {
     crate::Error::unsuitable(format!("{name}: The file cannot be read: {error}."))
 }
 
-/// The error of a file. `cause` and `remedy` are sentences.
+/// Makes the error for a faulty file. `cause` and `remedy` are whole sentences.
 pub(crate) fn fault(file: &str, line: Option<u64>, cause: &str, remedy: &str) -> crate::Error {
     InputError {
         file: file.to_owned(),
@@ -77,7 +79,7 @@ pub fn unpack_all<'a>(sources: &'a [Source], limits: &Limits) -> Result<Vec<unpa
     unpack::Unpacker::new(limits).unpack(sources)
 }
 
-/// The number of a set of files that are read together. The same number is always the same files.
+/// Identifies a set of files that are read together. The same id always means the same files.
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
 )]
@@ -89,5 +91,5 @@ pub trait Store: Sync {
     fn sources(&self, id: FilesId) -> Result<Arc<[Source]>>;
 }
 
-/// The sample of the records that name none, where other records do.
+/// The sample for records that name no sample, when other records do name one.
 pub const NO_SAMPLE: &str = "no_sample";

@@ -2,12 +2,12 @@
 
 use super::ranks::{above_genus, is_known_genus};
 
-/// Words that stand in for a name at any rank.
+/// Words that are written instead of a name, at any rank.
 const UNKNOWN: &str = "ambiguous environmental failed incertae metagenome na nan nd no none not \
     null synthetic unassigned unclassified uncultivated uncultured undetermined unidentified \
     unknown unnamed";
 
-/// Words that stand in for an epithet, or for a whole name.
+/// Words that are written instead of an epithet, or instead of a whole name.
 const NO_EPITHET: &str = "aff archaeon bacteria bacterium cf clade clone cluster complex \
     cyanobacterium endophyte endosymbiont eubacterium eukaryote fungus gen genomosp genomospecies \
     group isolate microorganism organism phytoplasma prokaryote proteobacterium sensu sp species \
@@ -16,7 +16,7 @@ const NO_EPITHET: &str = "aff archaeon bacteria bacterium cf clade clone cluster
 /// What authors write, often with a number, for a new species that has no name yet.
 const NEW_SPECIES: &str = "nsp n.sp nov spn spnov";
 
-/// Everyday words of headers, which would otherwise pass for a genus or an epithet.
+/// Everyday words in headers that would otherwise be mistaken for a genus or an epithet.
 const ENGLISH: &str = "alpha amplicon and beta blank candidate chromosome colony complete \
     consensus construct contig control culture data delta forward from gamma gene \
     genome gut human lake length marine mock mouse name negative one oral other partial plasmid \
@@ -26,7 +26,7 @@ const ENGLISH: &str = "alpha amplicon and beta blank candidate chromosome colony
 
 const ORGANELLES: &str = "chloroplast mitochondria mitochondrial mitochondrion plastid";
 
-/// How nearly all epithets end. It decides only where the genus cannot be looked up.
+/// The endings of nearly all epithets. They are used only where the genus cannot be looked up.
 const LATIN: [&str; 15] = [
     "a", "e", "i", "o", "x", "um", "is", "us", "ns", "es", "as", "ps", "er", "or", "on",
 ];
@@ -38,16 +38,16 @@ pub(crate) enum Name {
     Species { genus: String, epithet: String },
     /// It says that the species is not known, though the genus may be.
     Placeholder { genus: Option<String> },
-    /// It has not the form of a name.
+    /// The text does not look like a name.
     Other,
 }
 
-/// Where a text stands.
+/// Where a text was found, which decides how strictly it is parsed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Place {
-    /// Where only a name can: any letter case will do.
+    /// In a field that is meant to hold a name, so any letter case is accepted.
     Declared,
-    /// In free text, where a name is told by its form.
+    /// In free text, where a name is recognised by its form.
     Free,
 }
 
@@ -65,10 +65,12 @@ impl Word<'_> {
 
     /// Whether it is the `_A` by which GTDB tells apart taxa of one name.
     fn is_letter_suffix(self) -> bool {
-        self.is_tied && self.text.len() <= 2 && self.text.bytes().all(|it| it.is_ascii_uppercase())
+        self.is_tied
+            && self.text.len() <= 2
+            && self.text.bytes().all(|byte| byte.is_ascii_uppercase())
     }
 
-    /// Whether it is the number by which Greengenes2 does the same.
+    /// Whether it is the number that Greengenes2 adds for the same purpose.
     fn is_number_suffix(self) -> bool {
         self.is_tied && self.text.len() >= 3 && is_digits(self.text)
     }
@@ -76,7 +78,8 @@ impl Word<'_> {
 
 /// Whether a word, in any letter case, is in a list with spaces between its words.
 pub(crate) fn is_in(list: &str, word: &str) -> bool {
-    (list.as_bytes().split(|&letter| letter == b' '))
+    list.as_bytes()
+        .split(|&letter| letter == b' ')
         .any(|listed| listed.eq_ignore_ascii_case(word.as_bytes()))
 }
 
@@ -114,7 +117,10 @@ pub(crate) fn is_blank(text: &str) -> bool {
 /// Whether a name at a rank above the species only says that the taxon is not known.
 pub(crate) fn is_unknown(text: &str) -> bool {
     let is_padding = |word: &Word| word.is_tied && is_in("ph cl or fa ge", word.text);
-    is_blank(text) || (words(text).iter()).any(|word| word.is_in(UNKNOWN) || is_padding(word))
+    is_blank(text)
+        || words(text)
+            .iter()
+            .any(|word| word.is_in(UNKNOWN) || is_padding(word))
 }
 
 /// Whether a text names a chloroplast or a mitochondrion.
@@ -122,10 +128,10 @@ pub(crate) fn is_organelle(text: &str) -> bool {
     is_in(ORGANELLES, text)
 }
 
-/// Whether any word of a text does.
+/// Whether any word of a text names a chloroplast or a mitochondrion.
 pub(crate) fn mentions_organelle(text: &str) -> bool {
-    text.split(|it: char| !it.is_alphabetic())
-        .any(|it| it.len() > 6 && is_organelle(it))
+    text.split(|letter: char| !letter.is_alphabetic())
+        .any(|word| word.len() > 6 && is_organelle(word))
 }
 
 /// Whether a genus is only an initial.
@@ -133,7 +139,7 @@ pub(crate) fn is_initial(genus: &str) -> bool {
     matches!(genus.as_bytes(), [b'A'..=b'Z', b'.'])
 }
 
-/// A word that is all in one letter case, with only its first letter as a capital.
+/// Turns `bacillus` or `BACILLUS` into `Bacillus`. A short word, or a word in mixed case, is not changed.
 pub(crate) fn capitalised(word: &str) -> String {
     let is_all = |case: fn(&u8) -> bool| word.as_bytes().iter().all(case);
     if word.len() > 3 && (is_all(u8::is_ascii_lowercase) || is_all(u8::is_ascii_uppercase)) {
@@ -144,7 +150,7 @@ pub(crate) fn capitalised(word: &str) -> String {
 }
 
 impl Name {
-    /// Reads the name that a text starts with. Strains and subspecies are left out.
+    /// Reads the name at the start of a text, without any strain or subspecies.
     pub fn of(text: &str, place: Place) -> Self {
         let words = words(text);
         let Some(&first) = words.first() else {
@@ -176,13 +182,13 @@ impl Name {
             };
         }
         // In `Bacillus subtilis ATCC` capitals are a strain, unless all is in capitals.
-        let is_shouted = |word: &Word| !word.text.bytes().any(|it| it.is_ascii_lowercase());
-        let rest = if rest.first().is_some_and(is_shouted) && !is_shouted(&first) {
+        let is_upper_case = |word: &Word| !word.text.bytes().any(|byte| byte.is_ascii_lowercase());
+        let rest = if rest.first().is_some_and(is_upper_case) && !is_upper_case(&first) {
             &[]
         } else {
             rest
         };
-        let place = if is_shouted(&first) && is_known_genus(first.text) {
+        let place = if is_upper_case(&first) && is_known_genus(first.text) {
             Place::Declared
         } else {
             place
@@ -212,13 +218,15 @@ impl Name {
         }
     }
 
-    /// The first of some free texts that starts with a name that passes a test, and that name.
+    /// Finds the first text that starts with a name that passes `test`. Returns the name and that text.
     pub fn first<'a>(
         texts: impl Iterator<Item = &'a str>,
         test: fn(&Self) -> bool,
     ) -> (Self, &'a str) {
         let mut names = texts.map(|text| (Self::of(text, Place::Free), text));
-        names.find(|it| test(&it.0)).unwrap_or((Self::Other, ""))
+        names
+            .find(|(name, _)| test(name))
+            .unwrap_or((Self::Other, ""))
     }
 
     /// Whether it is a species, or a placeholder within a genus.
@@ -244,10 +252,8 @@ fn stem(epithet: &str) -> &str {
 /// The first word with the suffixes that belong to it, and the words after them.
 fn with_suffixes<'a>(words: &'a [Word<'a>], numbers: bool) -> (String, &'a [Word<'a>]) {
     let (mut text, mut rest) = (words[0].text.to_owned(), &words[1..]);
-    for is_suffix in [Word::is_letter_suffix, Word::is_number_suffix]
-        .into_iter()
-        .take(1 + usize::from(numbers))
-    {
+    let suffixes = [Word::is_letter_suffix, Word::is_number_suffix];
+    for is_suffix in &suffixes[..1 + usize::from(numbers)] {
         if let [suffix, after @ ..] = rest
             && is_suffix(*suffix)
             && !suffix.is_in("sp")
@@ -261,7 +267,8 @@ fn with_suffixes<'a>(words: &'a [Word<'a>], numbers: bool) -> (String, &'a [Word
 
 /// Whether it is one of GTDB's names for a species without a Latin one: `sp900000001`.
 fn is_gtdb_epithet(word: &str) -> bool {
-    (word.strip_prefix("sp")).is_some_and(|number| number.len() >= 6 && is_digits(number))
+    word.strip_prefix("sp")
+        .is_some_and(|number| number.len() >= 6 && is_digits(number))
 }
 
 /// Whether the words after a genus say that the species is not known.
@@ -269,15 +276,11 @@ fn is_placeholder(words: &[Word]) -> bool {
     let [first, rest @ ..] = words else {
         return false;
     };
+    let is_numbering = |letter: char| letter.is_ascii_digit() || letter == '.';
     let is_vague = first.is_in(NO_EPITHET)
         || first.is_in(UNKNOWN)
         || first.text.starts_with("sp.")
-        || is_in(
-            NEW_SPECIES,
-            first
-                .text
-                .trim_end_matches(|it: char| it.is_ascii_digit() || it == '.'),
-        )
+        || is_in(NEW_SPECIES, first.text.trim_end_matches(is_numbering))
         || first.text.contains(['/', '?']);
     is_vague
         || match rest {
@@ -302,7 +305,10 @@ fn genus(word: Word, place: Place) -> Option<String> {
         Place::Free if word.is_in(ENGLISH) => return None,
         Place::Free => word.text.to_owned(),
     };
-    let bare = (text.strip_prefix('[').and_then(|it| it.strip_suffix(']'))).unwrap_or(&text);
+    let inside = text
+        .strip_prefix('[')
+        .and_then(|rest| rest.strip_suffix(']'));
+    let bare = inside.unwrap_or(&text);
     let mut letters = bare.chars();
     let is_genus = bare.len() >= 3
         && letters.next().is_some_and(char::is_uppercase)
@@ -331,7 +337,12 @@ fn epithet(words: &[Word], place: Place) -> Option<String> {
         let is_long = words[1..].iter().take(2).any(|word| word.text.len() >= 6);
         with_suffixes(words, is_spaced && is_long).0
     });
-    Some(stem.to_owned() + suffixed.as_ref().map_or("", |it| &it[first.text.len()..]))
+    Some(
+        stem.to_owned()
+            + suffixed
+                .as_ref()
+                .map_or("", |whole| &whole[first.text.len()..]),
+    )
 }
 
 /// Whether a text is only the name of a genus or of a rank above it.
@@ -340,8 +351,8 @@ pub(crate) fn is_higher_taxon(text: &str) -> bool {
     !text.contains('_') && (is_genus || above_genus(text).is_some())
 }
 
-/// Whether names that were found in these texts are organisms' and not chance pairs of words. On
-/// the 16S gene most must have a known genus, and on other markers a Latin epithet.
+/// Whether the names found in these texts are real species, and not just pairs of words. For 16S, most names
+/// must have a known genus. For other markers, most must have a Latin epithet.
 pub(crate) fn are_credible(names: &[(Name, &str)], is_16s: bool) -> bool {
     let vote = |(name, text): &(Name, &str)| match name {
         Name::Species { .. } if is_16s && mentions_organelle(text) => None,
@@ -353,13 +364,22 @@ pub(crate) fn are_credible(names: &[(Name, &str)], is_16s: bool) -> bool {
         _ => None,
     };
     let votes = Vec::from_iter(names.iter().filter_map(vote));
-    votes.is_empty() || 2 * votes.iter().filter(|it| **it).count() > votes.len()
+    votes.is_empty() || 2 * votes.iter().filter(|vote| **vote).count() > votes.len()
 }
 
-/// Whether most of some texts are names of species, or stand in for them.
+/// Whether most of the texts are species names or placeholders such as `Bacillus sp.`.
 pub(crate) fn are_names(texts: &[&str], is_16s: bool) -> bool {
-    let names = Vec::from_iter(texts.iter().map(|&it| (Name::of(it, Place::Free), it)));
-    let named = names.iter().filter(|it| it.0 != Name::Other).count();
-    let has_species = names.iter().any(|it| matches!(it.0, Name::Species { .. }));
+    let names = Vec::from_iter(
+        texts
+            .iter()
+            .map(|&text| (Name::of(text, Place::Free), text)),
+    );
+    let named = names
+        .iter()
+        .filter(|(name, _)| *name != Name::Other)
+        .count();
+    let has_species = names
+        .iter()
+        .any(|(name, _)| matches!(name, Name::Species { .. }));
     has_species && 2 * named > texts.len() && are_credible(&names, is_16s)
 }

@@ -1,4 +1,4 @@
-//! The rank that a name shows by itself.
+//! Tells a name's rank from the name alone.
 
 use std::sync::LazyLock;
 
@@ -27,7 +27,7 @@ static GENERA: LazyLock<FxHashSet<String>> = LazyLock::new(|| {
 /// GTDB's suffix.
 pub(crate) fn is_known_genus(word: &str) -> bool {
     let bare = word.trim_start_matches('[').split([']', '_']).next();
-    !word.contains(' ') && bare.is_some_and(|it| GENERA.contains(&it.to_ascii_lowercase()))
+    !word.contains(' ') && bare.is_some_and(|genus| GENERA.contains(&genus.to_ascii_lowercase()))
 }
 
 /// Whether a word can start a lineage.
@@ -41,6 +41,8 @@ pub(crate) fn above_genus(word: &str) -> Option<Rank> {
         return Some(Rank::Domain);
     }
     let is_name = word.starts_with(char::is_uppercase) && !word.contains([' ', '_']);
-    let ending = ENDINGS.iter().find(|it| is_name && word.ends_with(it.0));
-    ending.map(|it| it.1)
+    let ending = ENDINGS
+        .iter()
+        .find(|(ending, _)| is_name && word.ends_with(ending));
+    ending.map(|&(_, rank)| rank)
 }

@@ -1,4 +1,4 @@
-//! FASTA and FASTQ → records.
+//! Turns FASTA and FASTQ entries into records.
 
 use super::{
     Record,
@@ -19,9 +19,8 @@ const MAX_TITLE_LINES: usize = 30;
 
 /// Whether a text is nucleotides alone, and too long to be a word.
 pub(crate) fn is_sequence(text: &str) -> bool {
-    let is_letter = |letter: &u8| mask(*letter) != 0;
     let mut letters = text.bytes().filter(|letter| !b" -.".contains(letter));
-    letters.clone().count() >= 16 && letters.all(|letter| is_letter(&letter))
+    letters.clone().count() >= 16 && letters.all(|letter| mask(letter) != 0)
 }
 
 /// “FASTA” or “FASTQ”, if the text is either.
@@ -38,7 +37,7 @@ pub(crate) fn format(text: &str) -> Option<&'static str> {
     (!is_table).then_some("FASTA")
 }
 
-/// The entries of a text that has a [`format`], up to `room` and one more.
+/// Reads a FASTA or FASTQ text. Stops after `room + 1` entries, which shows the caller that there are too many.
 pub(crate) fn entries<'a>(file: &'a str, text: &'a str, room: usize) -> Result<Vec<Entry<'a>>> {
     let mut entries = Entries::new(file, text);
     if format(text) == Some("FASTA")
@@ -49,14 +48,10 @@ pub(crate) fn entries<'a>(file: &'a str, text: &'a str, room: usize) -> Result<V
     entries.take(room.saturating_add(1)).collect()
 }
 
-/// The error of letters that no header comes before.
+/// The error for a sequence with no header above it.
 pub(crate) fn no_header(file: &str, line: u64) -> crate::Error {
-    fault(
-        file,
-        Some(line),
-        "This sequence has no header.",
-        "Put a line such as “>isolate1 Bacillus subtilis” above each sequence.",
-    )
+    let remedy = "Put a line such as “>isolate1 Bacillus subtilis” above each sequence.";
+    fault(file, Some(line), "This sequence has no header.", remedy)
 }
 
 impl<'a> Entry<'a> {
@@ -83,7 +78,7 @@ impl<'a> Entry<'a> {
     }
 }
 
-/// A record for each entry. What its header says, beyond an id and a size, is left to the plan.
+/// Makes a record of each entry. Only the id and the size are read from the header, and the plan does the rest.
 pub(crate) fn records(entries: &[Entry]) -> Result<Vec<Record>> {
     let record = |entry: &Entry| {
         Ok(Record {
@@ -98,10 +93,11 @@ pub(crate) fn records(entries: &[Entry]) -> Result<Vec<Record>> {
     entries.try_par_map(record)
 }
 
-/// A sequence without the N with which alignments and base callers fill its ends.
+/// Removes the runs of N with which alignments and base callers pad the ends of a sequence.
 fn unpadded(sequence: Sequence) -> Sequence {
     let (bases, is_called) = (sequence.bases(), |base: &u8| *base != b'N');
-    match (bases.iter().position(is_called)).zip(bases.iter().rposition(is_called)) {
+    let first = bases.iter().position(is_called);
+    match first.zip(bases.iter().rposition(is_called)) {
         Some((first, last)) if last + 1 - first < bases.len() => sequence.slice(first..last + 1),
         _ => sequence,
     }

@@ -12,17 +12,17 @@ use crate::Rank;
 pub enum Unlabelled {
     /// The files give no name at this rank.
     Unnamed(Rank),
-    /// This text stands where a species would, but is none: “uncultured bacterium”.
+    /// This text is in the place of a species, but is not a species, such as “uncultured bacterium”.
     Placeholder(String),
-    /// This label has not the form `Genus epithet`, as others in the data do.
+    /// This label is not of the form `Genus epithet`, although most labels in the data are.
     Informal(String),
-    /// This name does not fit its lineage, as a host's does not.
+    /// This name does not fit its lineage, as when it is the name of the host.
     Contradiction(String),
     /// A chloroplast or a mitochondrion.
     Organelle,
     /// The taxonomy table has no row for it.
     NotInTable,
-    /// A classifier guessed the name.
+    /// A classifier predicted the name.
     Predicted,
 }
 
@@ -40,15 +40,15 @@ impl fmt::Display for Unlabelled {
     }
 }
 
-/// A record's names. Placeholders are left out, and a species is written `Genus epithet`.
+/// A record's names, without any placeholders. A species is written `Genus epithet`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Taxonomy {
     names: [Option<Arc<str>>; 7],
-    /// Whether the names are a classifier's guess.
+    /// Whether the names are a classifier's predictions.
     pub predicted: bool,
-    /// Why there is no species, if there is more to say than that none is given.
+    /// Why there is no species. `None` if there is a species, or if the files simply give no name.
     pub(crate) gap: Option<Unlabelled>,
-    /// Whether the text of its name speaks of a chloroplast or a mitochondrion.
+    /// Whether the organism's name mentions a chloroplast or a mitochondrion.
     pub(crate) is_of_organelle: bool,
 }
 
@@ -58,7 +58,6 @@ impl Taxonomy {
         self.names[rank as usize].as_deref()
     }
 
-    /// Names a rank.
     pub fn set(&mut self, rank: Rank, name: &str) {
         self.names[rank as usize] = Some(name.into());
     }
@@ -75,7 +74,7 @@ impl Taxonomy {
         self.lineage().next_back().map(|(_, name)| name)
     }
 
-    /// Whether it neither names a rank nor tells why not.
+    /// Whether it has no names, and no reason for their absence.
     pub(crate) fn is_empty(&self) -> bool {
         self.lowest().is_none() && self.gap.is_none()
     }
@@ -86,7 +85,7 @@ impl Taxonomy {
         self.lineage().find_map(differs)
     }
 
-    /// Takes from another account of the same record what this one leaves open.
+    /// Fills in the missing ranks from another taxonomy of the same record.
     pub(crate) fn complete(&mut self, other: Self) {
         for (own, other) in self.names.iter_mut().zip(other.names) {
             *own = own.take().or(other);
@@ -97,7 +96,7 @@ impl Taxonomy {
         self.gap = self.gap.take().max(other.gap).filter(|_| is_open);
     }
 
-    /// Forgets the species of an organelle's 16S gene, which is that of its host.
+    /// Removes the species from an organelle's 16S gene, because that species is the host.
     pub(crate) fn drop_host(&mut self) {
         if self.is_of_organelle {
             self.names[Rank::Species as usize] = None;
@@ -115,17 +114,17 @@ impl Taxonomy {
         taxonomy
     }
 
-    /// Whether it is of the 16S gene of a chloroplast or a mitochondrion.
+    /// Whether the record is the 16S gene of a chloroplast or a mitochondrion.
     pub fn is_organelle(&self) -> bool {
         self.gap == Some(Unlabelled::Organelle)
     }
 
-    /// Whether something was written where a species would be, and was not taken for one.
+    /// Whether the files give a species label that was not accepted as a species.
     pub fn is_doubted(&self) -> bool {
         self.gap.is_some() && !self.predicted
     }
 
-    /// The name at a rank if it counts as the truth, or why there is none.
+    /// The known name at a rank, or the reason why there is no known name.
     pub fn truth(&self, rank: Rank) -> Result<&str, Unlabelled> {
         match (self.name(rank), &self.gap) {
             (Some(_), _) if self.predicted => Err(Unlabelled::Predicted),

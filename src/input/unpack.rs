@@ -17,7 +17,7 @@ use crate::{Arrange, Error, Result, limits::Limits};
 /// How many archives may lie inside one another: a zip of `.qza` files of gzipped reads has three.
 const MAX_DEPTH: usize = 4;
 
-/// A compressed file that unpacks to more is measured before it is held.
+/// A compressed file that unpacks to more than this is measured before any memory is allocated for it.
 const TRUSTED_BYTES: u64 = 64 << 20;
 
 pub(crate) const GZIP: &[u8] = b"\x1f\x8b";
@@ -26,10 +26,9 @@ const XZ: &[u8] = b"\xFD7zXZ";
 /// The memory that unpacking an xz file may take, in KB. The strongest preset of `xz` needs half as much.
 const XZ_MEMORY: u32 = 128 << 10;
 
-/// How many lines with letters beyond ASCII tell the encoding.
+/// How many lines with non-ASCII characters are used to detect the encoding.
 const TELLING_LINES: usize = 10_000;
 
-const SPREADSHEET: &str = "Save it as .xlsx or CSV.";
 const RECOMPRESS: &str = "Unpack it first, or compress it with gzip or zip.";
 const SAVE_AS_TEXT: &str = "Save the sequences as plain text in FASTA format.";
 const USABLE: &str = "Open sequences (FASTA or FASTQ), a table or a distance matrix.";
@@ -63,15 +62,14 @@ const DECLINED: &[Declined] = &[
     ),
 ];
 
-/// A file that is no archive.
+/// A single file, taken out of any archive.
 #[derive(Clone, Debug)]
 pub struct Unpacked<'a> {
     /// Its name; for a member of an archive, `archive/member`.
     pub name: String,
     pub bytes: Cow<'a, [u8]>,
-    /// All of a long FASTQ file, if `bytes` are only its first entries.
+    /// The source of a long FASTQ file, if `bytes` holds only its first entries.
     pub body: Option<Body<'a>>,
-    /// Whether it is an Excel workbook, and so no text.
     pub is_workbook: bool,
     /// Whether it is from a QIIME 2 artifact that a classifier made.
     pub is_classified: bool,
@@ -109,11 +107,11 @@ impl<'a> Unpacked<'a> {
             .any(|kind| self.bytes.starts_with(kind.0))
     }
 
-    /// The error of a file that is `what`.
+    /// The error for a kind of file that cannot be read. `what` is a phrase such as “a PDF”.
     pub(crate) fn decline(&self, what: &str, remedy: &str) -> Error {
         let cause = format!("This file is {what}, which cannot be read here.");
         let otherwise = match self.is_member {
-            true => " If it is not needed, unpack the archive and open the other files.",
+            true => " If you do not need this file, unpack the archive and open the other files.",
             false => "",
         };
         fault(&self.name, None, &cause, &[remedy, otherwise].concat())
@@ -125,10 +123,8 @@ impl<'a> Unpacked<'a> {
         {
             return Err(self.decline(what, remedy));
         } else if self.bytes.get(257..262) == Some(b"ustar") {
-            return Err(self.decline(
-                "a tar archive",
-                "Unpack it first, or pack its files with zip.",
-            ));
+            let remedy = "Unpack it first, or pack its files with zip.";
+            return Err(self.decline("a tar archive", remedy));
         }
         let text = plain_text(&self.bytes);
         if text.trim_start().is_empty() {
@@ -155,8 +151,8 @@ pub(crate) fn plain_text(bytes: &[u8]) -> Cow<'_, str> {
 fn decode(bytes: &[u8]) -> Cow<'_, str> {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     // The detector is slow, and lines of ASCII tell it nothing.
-    let lines = (!bytes.is_ascii()).then(|| bytes.split_inclusive(|it| b"\r\n".contains(it)));
-    let telling = lines.into_iter().flatten().filter(|it| !it.is_ascii());
+    let lines = (!bytes.is_ascii()).then(|| bytes.split_inclusive(|byte| b"\r\n".contains(byte)));
+    let telling = lines.into_iter().flatten().filter(|line| !line.is_ascii());
     for line in telling.take(TELLING_LINES) {
         detector.feed(line, false);
     }
@@ -164,8 +160,8 @@ fn decode(bytes: &[u8]) -> Cow<'_, str> {
     detector.guess(None, Utf8Detection::Allow).decode(bytes).0
 }
 
-/// A text with each accent joined to its letter. macOS writes them apart, and `é` must be `é` in
-/// every file.
+/// Joins each accent to its letter (Unicode NFC). macOS stores the two apart, so the same name could otherwise
+/// differ between files.
 pub(crate) fn composed(text: Cow<str>) -> Cow<str> {
     match text.is_ascii() || is_nfc(&text) {
         true => text,
@@ -173,17 +169,16 @@ pub(crate) fn composed(text: Cow<str>) -> Cow<str> {
     }
 }
 
-/// Unpacks files, and holds all of them together to the limit on bytes.
+/// Unpacks files, and checks that all of them together stay within the limit on bytes.
 #[derive(Debug)]
 pub struct Unpacker<'l> {
     limits: &'l Limits,
     left: u64,
-    /// Whether a long FASTQ file stays where it is, and so does not count.
+    /// Whether long FASTQ files are streamed instead of loaded, so that they do not count towards the limit.
     pub streams: bool,
 }
 
 impl<'l> Unpacker<'l> {
-    /// One that has unpacked nothing yet.
     pub fn new(limits: &'l Limits) -> Self {
         Self {
             limits,
@@ -192,7 +187,7 @@ impl<'l> Unpacker<'l> {
         }
     }
 
-    /// The files in `sources`: each itself, or the members of its archive by name.
+    /// Returns the files in `sources`. An archive is replaced by its members, sorted by name.
     pub fn unpack<'a>(mut self, sources: &'a [Source]) -> Result<Vec<Unpacked<'a>>> {
         let mut files = Vec::new();
         for source in sources {
@@ -201,15 +196,13 @@ impl<'l> Unpacker<'l> {
         Ok(files)
     }
 
-    /// All of a FASTQ file that was left where it is.
+    /// Loads the whole of a FASTQ file that would otherwise be streamed.
     pub fn load<'a>(mut self, name: &str, body: &'a Body) -> Result<Unpacked<'a>> {
-        let (mut files, body) = (
-            Vec::new(),
-            match body {
-                Body::Bytes(bytes) => Body::Bytes(Cow::Borrowed(bytes)),
-                Body::Path(path) => Body::Path(path.clone()),
-            },
-        );
+        let mut files = Vec::new();
+        let body = match body {
+            Body::Bytes(bytes) => Body::Bytes(Cow::Borrowed(bytes)),
+            Body::Path(path) => Body::Path(path.clone()),
+        };
         self.open(name.to_owned(), body, 0, &mut files)?;
         Ok(files.remove(0))
     }
@@ -245,17 +238,13 @@ impl<'l> Unpacker<'l> {
         let is_compressed = bytes.starts_with(GZIP) || bytes.starts_with(XZ);
         let is_zip = bytes.starts_with(b"PK\x03\x04");
         if (is_compressed || is_zip) && depth == MAX_DEPTH {
-            return Err(fault(
-                &name,
-                None,
-                "It holds too many archives inside one another.",
-                "Unpack it first.",
-            ));
+            let cause = "The file holds too many archives inside one another.";
+            return Err(fault(&name, None, cause, "Unpack it first."));
         }
         let mut is_workbook = false;
         if is_compressed {
             let inner = match self.decompress(&name, &bytes) {
-                // One damaged trace is a failed read, and no reason to refuse its plate.
+                // A damaged trace becomes a failed read, so that the rest of its plate can still be read.
                 Err(Error::Input(_)) if has_trace_name(&name) => b"ABIF".to_vec(),
                 inner => inner?,
             };
@@ -263,10 +252,8 @@ impl<'l> Unpacker<'l> {
             return self.open(name, Body::Bytes(inner.into()), depth + 1, files);
         } else if is_zip {
             let mut archive = ZipArchive::new(Cursor::new(&*bytes)).map_err(|_| damaged(&name))?;
-            let size = archive
-                .decompressed_size()
-                .map_or(0, |it| it.min(u64::MAX.into()) as u64);
-            self.check(&name, size)?;
+            let size = archive.decompressed_size().unwrap_or(0);
+            self.check(&name, size.try_into().unwrap_or(u64::MAX))?;
             is_workbook = archive.index_for_name("xl/workbook.xml").is_some();
             if !is_workbook {
                 return self.open_zip(&name, &mut archive, depth, files);
@@ -296,19 +283,11 @@ impl<'l> Unpacker<'l> {
         paths.arrange();
         let has = |path: &str| paths.iter().any(|other| other == path);
         if has("word/document.xml") {
-            return Err(fault(
-                name,
-                None,
-                "This file is a Word document.",
-                SAVE_AS_TEXT,
-            ));
+            let cause = "This file is a Word document.";
+            return Err(fault(name, None, cause, SAVE_AS_TEXT));
         } else if has("content.xml") && has("mimetype") {
-            return Err(fault(
-                name,
-                None,
-                "This file is an OpenDocument file.",
-                SPREADSHEET,
-            ));
+            let cause = "This file is in OpenDocument format.";
+            return Err(fault(name, None, cause, "Save it as .xlsx or CSV."));
         }
         let artifact = paths
             .iter()
@@ -325,12 +304,9 @@ impl<'l> Unpacker<'l> {
             }
             let name = format!("{name}/{}", member.unwrap_or(path));
             let packed = archive.by_name(path).map_err(|_| {
-                fault(
-                    &name,
-                    None,
-                    "The archive is damaged, has a password or is packed in an unusual way.",
-                    "Unpack it first.",
-                )
+                let cause =
+                    "The archive is damaged, has a password or is packed in an unusual way.";
+                fault(&name, None, cause, "Unpack it first.")
             })?;
             let size = packed.size();
             self.check(&name, size)?;
@@ -365,7 +341,7 @@ impl<'l> Unpacker<'l> {
         inflate(name, open(), self.measure(name, open())?)?.ok_or_else(|| damaged(name))
     }
 
-    /// How many bytes it gives. None of them is kept.
+    /// Counts the unpacked bytes without keeping them.
     fn measure(&self, name: &str, packed: impl Read) -> Result<u64> {
         let mut packed = packed.take(self.left.saturating_add(1));
         let size = io::copy(&mut packed, &mut io::sink()).map_err(|_| damaged(name))?;
@@ -383,16 +359,14 @@ impl<'l> Unpacker<'l> {
     }
 }
 
-/// The bytes, unless there are more than `most`.
+/// Unpacks the bytes. Returns `None` if there are more than `most`.
 fn inflate(name: &str, packed: impl Read, most: u64) -> Result<Option<Vec<u8>>> {
-    let mut bytes = Vec::with_capacity(if most > TRUSTED_BYTES {
-        most as usize
-    } else {
-        0
-    });
-    (packed.take(most + 1).read_to_end(&mut bytes)).map_err(|error| match error.kind() {
+    let capacity = if most > TRUSTED_BYTES { most } else { 0 };
+    let mut bytes = Vec::with_capacity(capacity as usize);
+    let read = packed.take(most + 1).read_to_end(&mut bytes);
+    read.map_err(|error| match error.kind() {
         io::ErrorKind::OutOfMemory => {
-            Error::TooLarge(format!("{name}: Memory ran out while it was unpacked."))
+            Error::TooLarge(format!("{name}: There is not enough memory to unpack it."))
         }
         _ => damaged(name),
     })?;
@@ -401,33 +375,26 @@ fn inflate(name: &str, packed: impl Read, most: u64) -> Result<Option<Vec<u8>>> 
 
 fn has_trace_name(name: &str) -> bool {
     let name = name.to_ascii_lowercase();
-    [".ab1", ".abi"]
-        .iter()
-        .any(|it| name.trim_end_matches(".gz").ends_with(it))
+    let name = name.trim_end_matches(".gz");
+    name.ends_with(".ab1") || name.ends_with(".abi")
 }
 
 /// Whether a member of an archive is neither a folder, nor hidden, nor a description of the rest.
 fn is_data(path: &str) -> bool {
     let name = path.rsplit('/').next().unwrap_or(path).to_ascii_lowercase();
-    !(name.is_empty()
-        || path.starts_with("__MACOSX")
-        || name.starts_with('.')
-        || name.starts_with("readme")
-        || [
-            "manifest",
-            "metadata.yml",
-            "thumbs.db",
-            "desktop.ini",
-            "md5sum.txt",
-        ]
-        .contains(&name.as_str()))
+    const NOT_DATA: [&str; 5] = [
+        "manifest",
+        "metadata.yml",
+        "thumbs.db",
+        "desktop.ini",
+        "md5sum.txt",
+    ];
+    let is_hidden = path.starts_with("__MACOSX") || name.starts_with('.');
+    let is_description = name.starts_with("readme") || NOT_DATA.contains(&name.as_str());
+    !(name.is_empty() || is_hidden || is_description)
 }
 
 pub(crate) fn damaged(name: &str) -> Error {
-    fault(
-        name,
-        None,
-        "The compressed file is truncated or damaged.",
-        "Download or copy it again.",
-    )
+    let cause = "The compressed file is truncated or damaged.";
+    fault(name, None, cause, "Download or copy it again.")
 }

@@ -7,7 +7,8 @@ use crate::settings::{Edit, HeaderPattern, Labels, Role, Settings};
 #[derive(Debug)]
 pub struct Choices<'a> {
     pub settings: &'a Settings,
-    /// The edits of the settings, after those that the options `labels` and `header` stand for.
+    /// The edits that the settings `labels` and `header` imply, followed by the explicit edits. A later edit
+    /// wins.
     edits: Vec<Edit>,
 }
 
@@ -18,12 +19,10 @@ impl<'a> Choices<'a> {
             Labels::Known => Some(("names".to_owned(), Role::Known)),
             Labels::Predicted => Some(("names".to_owned(), Role::Predicted)),
         };
-        let header = Some(settings.header).filter(|it| *it != HeaderPattern::Auto);
+        let header = Some(settings.header).filter(|pattern| *pattern != HeaderPattern::Auto);
         let header = header.map(|pattern| (format!("header {pattern}"), Role::Species));
-        let shorthands = labels
-            .into_iter()
-            .chain(header)
-            .map(|(part, role)| Edit { part, role });
+        let shorthands = labels.into_iter().chain(header);
+        let shorthands = shorthands.map(|(part, role)| Edit { part, role });
         let edits = shorthands.chain(settings.edits.iter().cloned()).collect();
         Self { settings, edits }
     }
@@ -37,7 +36,7 @@ impl<'a> Choices<'a> {
         Some(self.edits.iter().rfind(applies)?.role)
     }
 
-    /// The part with the user's role for it, if the user gave one.
+    /// Applies the user's role to a part, if the user gave it one.
     pub fn settle(&self, part: Part) -> Part {
         match self.role(&part.file, &[&part.name], &part.choices) {
             Some(role) => part.chosen(role),
@@ -50,9 +49,8 @@ impl<'a> Choices<'a> {
         let guess = sign.map_or((Role::Known, "no sign of a classifier"), |sign| {
             (Role::Predicted, sign)
         });
-        self.settle(
-            Part::new(file, "names", guess, &[Role::Known, Role::Predicted]).at(Place::Names),
-        )
+        let part = Part::new(file, "names", guess, &[Role::Known, Role::Predicted]);
+        self.settle(part.at(Place::Names))
     }
 
     /// The edits that name none of the parts, or give a role that the part cannot have.
@@ -64,15 +62,18 @@ impl<'a> Choices<'a> {
                 && (edit.is_of(&part.file, &part.name)
                     || matches!(part.place, Place::Column(column) if is_by_number(column)))
         };
-        (self.settings.edits.iter()).filter(move |edit| !parts.iter().any(|part| takes(part, edit)))
+        self.settings
+            .edits
+            .iter()
+            .filter(move |edit| !parts.iter().any(|part| takes(part, edit)))
     }
 }
 
 impl Edit {
-    /// Whether it is about a part of a file. The user may leave out the file's folder, or the file.
+    /// Whether this edit applies to a part of a file. The user may omit the folder, or the whole file name.
     fn is_of(&self, file: &str, part: &str) -> bool {
         let is_file = |text: &str| {
-            (file.strip_suffix(text))
+            file.strip_suffix(text)
                 .is_some_and(|folder| folder.is_empty() || folder.ends_with(['/', '\\']))
         };
         match self.part.strip_suffix(part) {

@@ -1,7 +1,7 @@
 //! The reading plan: a role for each file, sheet, column, header field and Sanger read.
 //!
-//! A plan holds every guess about a set of files, with its evidence, and the user's [`Choices`] overrule
-//! any of them. `intake` makes a plan, and then reads the files by it.
+//! A plan holds every guess about a set of files, with its evidence, and the user's [`Choices`] override any
+//! guess. `intake` makes a plan, and then follows it to read the files. Start with [`Plan`] and [`Part`].
 
 mod choices;
 mod reads;
@@ -22,7 +22,7 @@ use crate::{
 /// How many values of a part are kept to show.
 const SHOWN: usize = 5;
 
-/// What kind of thing a part is, and where it stands in its file.
+/// What kind of thing a part is, and where it is in its file.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Place {
     File,
@@ -52,7 +52,7 @@ pub struct SheetLayout {
     pub is_unrelated: bool,
 }
 
-/// One thing that has a role.
+/// One thing that has a role: a file, a sheet, a row, a column, a header field or a Sanger read.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Part {
     /// A file, or `FILE/SHEET`.
@@ -69,14 +69,14 @@ pub struct Part {
     pub choices: Vec<Role>,
     /// Its first values, in the order of the file.
     pub cells: Vec<String>,
-    /// What the user must answer before the files can be read, if the evidence settles nothing.
+    /// If the evidence is unclear, the question that the user must answer before the files can be read.
     pub question: Option<Message>,
 }
 
 impl Part {
-    /// `choices` need not hold `role`.
+    /// Makes a part with a guessed role. That role is added to `choices` if it is missing.
     pub fn new(file: &str, name: &str, (role, evidence): (Role, &str), choices: &[Role]) -> Self {
-        let guessed = Some(role).filter(|it| !choices.contains(it));
+        let guessed = Some(role).filter(|role| !choices.contains(role));
         Self {
             file: file.to_owned(),
             name: name.to_owned(),
@@ -120,14 +120,14 @@ impl Part {
         }
     }
 
-    /// With the first of its values.
+    /// Adds the part's first values, to show to the user.
     pub fn showing<'a>(mut self, cells: impl IntoIterator<Item = &'a str>) -> Self {
         self.cells = cells.into_iter().take(SHOWN).map(shortened).collect();
         self
     }
 
-    /// With a question that stops the reading unless the user gives it a role. Each answer is what
-    /// to call it, and an edit.
+    /// Adds a question, which stops the reading until the user gives the part a role. Each answer is a label for
+    /// a button and the edit that it makes.
     pub fn asking(mut self, text: &str, answers: impl IntoIterator<Item = (String, Edit)>) -> Self {
         let remedy =
             |(action, edit): (String, Edit)| Remedy::new(action, "as", Some(&edit.to_string()));
@@ -144,7 +144,7 @@ impl Part {
     }
 }
 
-/// The edit that gives a role to a part of a file, or with no name to the file.
+/// The edit that gives a role to a part of a file. An empty name means the file itself.
 pub fn edit(file: &str, name: &str, role: Role) -> Edit {
     let part = match name {
         "" => file.to_owned(),
@@ -159,7 +159,7 @@ pub struct Plan {
     pub parts: Vec<Part>,
     /// How the files of raw reads pair, and which samples they hold.
     pub libraries: Vec<LibraryPlan>,
-    /// What the user should know about the plan, in whole sentences.
+    /// Notes for the user, in whole sentences.
     pub notes: Vec<String>,
     /// Why the plan could not be finished, if it could not.
     pub fault: Option<Error>,
@@ -191,7 +191,8 @@ impl Plan {
     /// Fails with the plan's fault, or with the first question that is still open.
     pub fn check(&self) -> Result<()> {
         let question = self.parts.iter().find_map(|part| part.question.clone());
-        (self.fault.clone().or(question.map(Error::Unsuitable))).map_or(Ok(()), Err)
+        let error = self.fault.clone().or(question.map(Error::Unsuitable));
+        error.map_or(Ok(()), Err)
     }
 
     /// The columns and rows of numbers that are not read as counts, and the files that are not read.
@@ -210,18 +211,14 @@ impl Plan {
         names
     }
 
-    /// `file part role evidence`. The role is `NA` while a question is open.
+    /// The table that `inspect --plan` prints. A part's role is `NA` while its question is unanswered.
     pub fn table(&self) -> Table {
         let rows = self.parts.iter().map(|part| {
-            let name = Some(part.name.as_str()).filter(|it| !it.is_empty());
+            let name = Some(part.name.as_str()).filter(|name| !name.is_empty());
+            let name = name.unwrap_or("file");
             let role = part.question.is_none().then_some(part.role.name());
             let (file, evidence) = (part.file.as_str(), part.evidence.as_str());
-            [
-                file.into(),
-                name.unwrap_or("file").into(),
-                role.into(),
-                evidence.into(),
-            ]
+            [file.into(), name.into(), role.into(), evidence.into()]
         });
         Table::new(["file", "part", "role", "evidence"], rows)
     }

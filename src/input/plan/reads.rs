@@ -7,25 +7,25 @@ use serde::{Deserialize, Serialize};
 /// A Sanger read with fewer good bases than this has failed.
 pub const SHORTEST: usize = 200;
 
-/// Which calls of a Sanger read are used, and which isolate the read belongs to.
+/// Which base calls of a Sanger read are used, and which isolate the read belongs to.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ReadPlan {
     /// The calls that trimming keeps, counted from 0.
     pub kept: Range<usize>,
-    /// The kept calls, without any end that is of good quality but of another PCR product.
+    /// The kept calls, minus any end that has good quality but comes from another PCR product.
     pub used: Range<usize>,
-    /// Poor calls that are dropped, because the nearest type strain has no base there.
+    /// Poor calls that are removed, because the nearest type strain has no base at their position.
     pub dropped: Vec<usize>,
     pub is_trimmed_by_user: bool,
     pub is_reversed: bool,
     pub failure: Option<Failure>,
-    /// The nearest gene of the reference, if the read is of 16S.
+    /// The index of the nearest gene in the reference database, if the read is 16S.
     pub gene: Option<u32>,
     /// Where the used calls start on the 16S gene. An isolate's reads are joined in this order.
     pub start: Option<u16>,
-    /// The name of its isolate. A failed read has none.
+    /// The name of its isolate. A failed read has no isolate.
     pub isolate: Option<String>,
-    /// The name that it shares with reads that it disagrees with.
+    /// If its name pairs it with reads whose sequences disagree with it, the name that they share.
     pub disputed: Option<String>,
 }
 
@@ -46,7 +46,7 @@ pub struct LibraryPlan {
 pub enum Failure {
     Short,
     Mixed,
-    /// It is longer than a sequencer reads, and than can be aligned.
+    /// The read is too long to be a Sanger read, and too long to align.
     Long,
     Damaged,
     NoCalls,
