@@ -1,4 +1,4 @@
-//! Cuts a region out of a sequence.
+//! Cuts a region out of a sequence, by its position on the 16S gene or by a pair of primers.
 
 use super::{Placement, place::locate, strand::Oriented};
 use crate::{
@@ -9,10 +9,9 @@ use crate::{
 
 /// How far short of a region's end a sequence may stop.
 pub(super) const SLACK: i32 = 30;
-/// The shortest piece of a primer that is recognised without help from the place on the gene.
+/// The shortest piece of a primer that is recognised without knowing its position on the gene.
 const SURE_PIECE: usize = 8;
 
-/// How to cut.
 #[derive(Debug)]
 pub(super) enum Cutter {
     Range(Span),
@@ -38,26 +37,21 @@ impl Cutter {
     }
 }
 
-/// The best site of any primer of a mix, with up to two mismatches, and which primer has it.
+/// Finds the best site of any primer in a mix, with up to two mismatches. Also returns that primer's index.
 pub(super) fn best_site(mix: &[Matcher], bases: &[u8]) -> Option<(usize, Site)> {
     let best = |search: fn(&Matcher, &[u8]) -> Option<Site>| {
-        let sites = mix
-            .iter()
-            .enumerate()
-            .filter_map(|(at, it)| Some((at, search(it, bases)?)));
-        sites.min_by_key(|it| it.1.mismatches)
+        let primers = mix.iter().enumerate();
+        let sites = primers.filter_map(|(at, primer)| Some((at, search(primer, bases)?)));
+        sites.min_by_key(|(_, site)| site.mismatches)
     };
     // Most sites are exact, and looking for those alone is three times as fast.
     best(Matcher::best::<0>).or_else(|| best(Matcher::best::<2>))
 }
 
-/// Drops bases from both ends. What is left is placed anew, unless its `span` is known.
+/// Removes bases from both ends. The rest is placed on the gene again, unless its `span` is given.
 fn trim(whole: &Oriented, before: usize, after: usize, span: Option<Span>) -> Option<Oriented> {
-    let end = whole
-        .sequence
-        .len()
-        .checked_sub(after)
-        .filter(|&end| before < end)?;
+    let end = whole.sequence.len().checked_sub(after);
+    let end = end.filter(|&end| before < end)?;
     let sequence = whole.sequence.slice(before..end);
     let place = || Some(Placement::of(sequence.bases())?.span());
     let span = whole.span.and_then(|_| span.or_else(place));
@@ -76,13 +70,13 @@ pub(super) struct PrimerPair {
     inward: [Vec<u8>; 2],
     /// What lies between them, if they are 16S primers.
     between: Option<Span>,
-    /// Whether the data was sequenced with these primers, and so loses no record for lack of them.
+    /// Whether the data was sequenced with these primers. A record then need not contain the primers' sites.
     is_amplicon: bool,
 }
 
 impl PrimerPair {
-    /// Prepares to cut data that typically covers `typical`. Primers of 16S may come in either
-    /// order and on either strand.
+    /// `typical` is the part of the gene that the data usually covers. 16S primers may be given in either order
+    /// and on either strand.
     pub fn new(forward: &Mix, reverse: &Mix, typical: Option<Span>) -> Self {
         let (mut left, mut right, mut between) =
             (forward.clone(), reverse.reverse_complement(), None);
@@ -94,7 +88,7 @@ impl PrimerPair {
         let is_amplicon = between.zip(typical).is_some_and(|(between, typical)| {
             let before = i32::from(between.start) - i32::from(typical.start);
             let after = i32::from(typical.end) - i32::from(between.end);
-            // Single reads of V4 stop well short of the reverse primer, and are V4 all the same.
+            // Unpaired V4 reads stop well short of the reverse primer, but still count as V4.
             before.max(after) <= SLACK / 3
                 && (before.min(after) >= -SLACK || Coverage::from(between) == Coverage::V4)
         });
@@ -111,7 +105,8 @@ impl PrimerPair {
 
     fn cut(&self, whole: &Oriented) -> Option<Oriented> {
         let bases = whole.sequence.bases();
-        let site = |side: usize, bases| best_site(&self.matchers[side], bases).map(|it| it.1);
+        let site =
+            |side: usize, bases| best_site(&self.matchers[side], bases).map(|(_, site)| site);
         let before = site(0, bases).map(|site| site.end);
         let rest = &bases[before.unwrap_or(0)..];
         let after = site(1, rest).map(|site| rest.len() - site.start);
@@ -121,24 +116,18 @@ impl PrimerPair {
         let margins = self
             .between
             .and_then(|between| Some(Placement::exactly(bases)?.margins(between)));
-        if self.is_amplicon
-            && whole
-                .span
-                .zip(self.between)
-                .is_some_and(|(own, between)| own.shared(between) == 0)
-        {
+        let spans = whole.span.zip(self.between);
+        if self.is_amplicon && spans.is_some_and(|(own, between)| own.shared(between) == 0) {
             return None;
         }
-        let before = before
-            .or_else(|| self.ragged_end(0, &mut bases.iter(), margins.map(|margins| margins.0)))?;
-        let after = after.or_else(|| {
-            self.ragged_end(1, &mut bases.iter().rev(), margins.map(|margins| margins.1))
-        })?;
+        let (left, right) = margins.unzip();
+        let before = before.or_else(|| self.ragged_end(0, &mut bases.iter(), left))?;
+        let after = after.or_else(|| self.ragged_end(1, &mut bases.iter().rev(), right))?;
         trim(whole, before, after, None)
     }
 
-    /// How many bases to drop from an end without a whole primer site, if the end lies in the
-    /// site or just inside it. `margin` is how far the sequence seems to run past the region.
+    /// For an end with no whole primer site, returns how many bases to remove. The sequence must end within the
+    /// site, or just inside the region. `margin` is how far the sequence seems to run past the region.
     fn ragged_end(
         &self,
         side: usize,

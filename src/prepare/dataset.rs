@@ -20,9 +20,9 @@ use crate::{
 pub struct Member {
     /// Its index in [`Collection::records`] and in [`Dataset::statuses`].
     pub record: u32,
-    /// No other member has it.
+    /// Unique within the dataset.
     pub id: String,
-    /// What the user's files call it, where that is not `id`.
+    /// The id in the user's files, if it had to be changed.
     pub given_id: Option<String>,
     /// Its index in [`Dataset::sequences`].
     pub sequence: u32,
@@ -33,27 +33,27 @@ pub struct Member {
     pub assembly: Option<String>,
     /// Whether it is an isolate that was joined from Sanger reads.
     pub is_traced: bool,
-    /// Its counts above zero, by rising index in [`Dataset::samples`].
+    /// Its counts above zero, each with its sample's index in [`Dataset::samples`], in the order of the samples.
     pub counts: Vec<(u32, u64)>,
 }
 
 impl Member {
-    /// What to show for it: its lowest name, known or predicted, or else its id.
+    /// The name to show: its lowest name, known or predicted, or else its id.
     pub fn name(&self) -> &str {
         self.taxonomy.lowest().unwrap_or(&self.id)
     }
 }
 
-/// Prepared records. Only `statuses` and [`Member::record`] follow the order of the input.
+/// The records that are analysed. Only `statuses` and [`Member::record`] depend on the order of the input.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Dataset {
-    /// The distinct sequences by falling abundance, then by bases. With `pairs`, all are empty.
+    /// The distinct sequences, the most abundant first, then alphabetically. All are empty if `pairs` is given.
     pub sequences: Vec<Sequence>,
     /// For each distinct sequence, the sum of its members' sizes.
     pub abundances: Vec<u64>,
     /// For each distinct sequence, the index of its first member, which names it.
     pub representatives: Vec<u32>,
-    /// The kept records by sequence, then by falling size, then by id.
+    /// The kept records, sorted by sequence, then largest first, then by id.
     pub members: Vec<Member>,
     /// The rank that counts as the truth.
     pub rank: Rank,
@@ -63,23 +63,24 @@ pub struct Dataset {
     pub samples: Vec<String>,
     /// What became of each record of the collection.
     pub statuses: Vec<Status>,
-    /// The known species that were set aside whole, other than by the filter by taxon; sorted.
+    /// The known species whose records were all excluded, other than by the taxon filter. Sorted.
     pub lost_species: Vec<String>,
     /// The names in the filter by taxon that no record has.
     pub unknown_taxa: Vec<String>,
-    /// Whether the source has kept each sequence of its genomes once.
+    /// Whether the source database seems to list each distinct sequence only once, across all its genomes.
     pub is_dereplicated: bool,
     pub coverage: Coverage,
     /// The typical start and end on the 16S gene.
     pub span: Option<Span>,
     /// The pairs of a distance matrix, for [`from_pairs`](crate::align::Identities::from_pairs).
     pub pairs: Option<Vec<Pair>>,
-    /// How far down those are known, if the matrix leaves any out.
+    /// For a sparse matrix, the identity down to which every pair is listed.
     pub cutoff: Option<Cutoff>,
 }
 
 impl Dataset {
-    /// Gathers the records that are not set aside. `sequences` has each record's prepared bases.
+    /// Builds the dataset from the records that are not excluded. `sequences` holds each record's prepared
+    /// bases.
     pub(super) fn gather(
         collection: &Collection,
         sequences: &[Sequence],
@@ -90,10 +91,12 @@ impl Dataset {
         let mut seen = FxHashMap::default();
         let records = collection.records.iter().enumerate();
         for (index, record) in records.filter(|&(index, _)| statuses[index].set_aside.is_none()) {
-            let apart = collection.pairs.is_some().then_some(index);
-            let group = *seen
-                .entry((&sequences[index], apart))
-                .or_insert(groups.len());
+            // The records of a distance matrix have no bases, so each record is a sequence of its own.
+            let key = (
+                &sequences[index],
+                collection.pairs.is_some().then_some(index),
+            );
+            let group = *seen.entry(key).or_insert(groups.len());
             if group == groups.len() {
                 groups.push((&sequences[index], Vec::with_capacity(1)));
             }
@@ -136,8 +139,8 @@ impl Dataset {
         dataset
     }
 
-    /// The dataset of some of the members, which are given in their order here, and the index here
-    /// of each of its sequences. It has no statuses and no pairs.
+    /// Makes a dataset of some members, which must be in this dataset's order. Also returns the index that each
+    /// of its sequences has in this dataset. The new dataset has no statuses and no pairs.
     pub(crate) fn part(&self, members: &[&Member]) -> (Self, Vec<u32>) {
         let runs: Vec<_> = members.chunk_by(|a, b| a.sequence == b.sequence).collect();
         let groups = runs.iter().map(|run| {
@@ -167,7 +170,7 @@ impl Dataset {
         order.arrange_by_key(|&at| (Reverse(abundances[at]), groups[at].0, &groups[at].1[0].id));
         let members = groups.iter().flat_map(|(_, members)| members);
         let labels: BTreeSet<&str> = members
-            .filter_map(|it| it.taxonomy.truth(rank).ok())
+            .filter_map(|member| member.taxonomy.truth(rank).ok())
             .collect();
         let mut dataset = Self {
             rank,
@@ -179,7 +182,11 @@ impl Dataset {
             dataset.abundances.push(abundances[at]);
             dataset.representatives.push(dataset.members.len() as u32);
             for member in std::mem::take(&mut groups[at].1) {
-                let place = |name| dataset.labels.partition_point(|it| it.as_str() < name) as u32;
+                let place = |name| {
+                    dataset
+                        .labels
+                        .partition_point(|label| label.as_str() < name) as u32
+                };
                 let label = member.taxonomy.truth(rank).ok().map(place);
                 dataset.members.push(Member {
                     sequence,
@@ -203,10 +210,10 @@ impl Dataset {
         &self.members[start..next.map_or(self.members.len(), |&next| next as usize)]
     }
 
-    /// The members that are not comparable with the typical one.
+    /// The members that overlap too little with the typical sequence to be compared with it.
     pub fn apart(&self) -> impl Iterator<Item = &Member> {
-        self.members.iter().filter(|it| {
-            let own = self.statuses[it.record as usize].span;
+        self.members.iter().filter(|member| {
+            let own = self.statuses[member.record as usize].span;
             own.zip(self.span).is_some_and(|(a, b)| !a.is_comparable(b))
         })
     }
@@ -215,44 +222,35 @@ impl Dataset {
     pub fn why_no_optimum(&self) -> Option<String> {
         let (rank, ranks) = (self.rank, self.rank.plural());
         let any = |reason| {
-            self.statuses
-                .iter()
-                .any(|status| status.unlabelled.as_ref() == Some(&reason))
+            let mut reasons = self.statuses.iter().flat_map(|status| &status.unlabelled);
+            reasons.any(|other| *other == reason)
         };
-        let labelled = self
-            .members
-            .iter()
-            .filter(|member| member.label.is_some())
-            .count();
+        let labelled = self.members.iter().filter_map(|member| member.label);
         Some(match self.labels.as_slice() {
             [] if any(Unlabelled::Predicted) => format!(
-                "The names are a classifier's predictions, not known {ranks}. Scoring OTUs against them would only find the classifier's own threshold."
+                "The names are a classifier's predictions, not known {ranks}. Scoring OTUs against them would only find \
+    the classifier's own threshold."
             ),
-            [] if any(Unlabelled::NotInTable) => {
-                format!(
-                    "No record has a known {rank}: ids of the sequences are missing from the taxonomy table."
-                )
-            }
+            [] if any(Unlabelled::NotInTable) => format!(
+                "No sequence has a known {rank}, because the ids of the sequences are missing from the taxonomy table."
+            ),
             [] => format!(
-                "No record has a known {rank}, so there is nothing to score the OTUs against."
+                "No sequence has a known {rank}, so there is nothing to score the OTUs against."
             ),
             [only] => format!(
-                "All labelled records are {only}. Choosing a threshold takes at least two {ranks}."
+                "All labelled sequences are {only}. Finding the best threshold needs at least two {ranks}."
             ),
-            labels if labels.len() == labelled => {
-                format!(
-                    "No {rank} has two records, so nothing shows how much the members of one {rank} differ."
-                )
-            }
+            labels if labels.len() == labelled.count() => format!(
+                "Each {rank} has only one sequence, so the data cannot show how much sequences differ within a {rank}."
+            ),
             _ => return None,
         })
     }
 
-    /// Fails, with the [`why_no_optimum`](Self::obstacle), if no threshold can be called best.
+    /// Fails with the message of [`why_no_optimum`](Self::why_no_optimum), if there is one.
     pub fn check_optimum(&self) -> Result<()> {
-        self.why_no_optimum().map_or(Ok(()), |why_no_optimum| {
-            Err(Error::unsuitable(why_no_optimum))
-        })
+        let error = self.why_no_optimum().map(Error::unsuitable);
+        error.map_or(Ok(()), Err)
     }
 
     /// Fails if no record has a known name at the rank. `purpose` is what they are needed for.
@@ -260,7 +258,7 @@ impl Dataset {
         if self.labels.is_empty() {
             let (rank, ranks) = (self.rank, self.rank.plural());
             return Err(Error::unsuitable(format!(
-                "No record has a known {rank}, so there are no {ranks} to {purpose}."
+                "No sequence has a known {rank}, so there are no {ranks} to {purpose}."
             )));
         }
         Ok(())
@@ -270,7 +268,7 @@ impl Dataset {
     pub fn check_sequences(&self) -> Result<()> {
         match self.pairs {
             Some(_) => Err(Error::unsuitable(
-                "A distance matrix has no letters to align. Open the sequences instead.".to_owned(),
+                "A distance matrix has no bases to align. Open the sequences instead.",
             )),
             None => Ok(()),
         }
@@ -280,18 +278,16 @@ impl Dataset {
     /// the same key have the same identities.
     pub fn key(&self) -> [u8; 32] {
         let of_some = |sequences: &[Sequence]| {
-            let add =
-                |digest: Sha256, it: &Sequence| digest.chain_update(it.bases()).chain_update(b"\n");
+            let add = |digest: Sha256, sequence: &Sequence| {
+                digest.chain_update(sequence.bases()).chain_update(b"\n")
+            };
             sequences.iter().fold(Sha256::new(), add).finalize().into()
         };
         let parts: Vec<[u8; 32]> = self.sequences.chunks(256).par_map(of_some);
         let mut digest = Sha256::new_with_prefix(parts.as_flattened());
         for Pair { a, b, identity } in self.pairs.iter().flatten() {
-            digest.update(
-                [*a, *b, identity.matches(), identity.columns()]
-                    .map(u32::to_le_bytes)
-                    .as_flattened(),
-            );
+            let numbers = [*a, *b, identity.matches(), identity.columns()];
+            digest.update(numbers.map(u32::to_le_bytes).as_flattened());
         }
         if let Some(Cutoff { certain, likely }) = self.cutoff {
             digest.update(format!("{certain} {likely}"));

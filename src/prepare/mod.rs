@@ -1,4 +1,7 @@
-//! Records → dataset.
+//! Turns the records that were read into the dataset that is aligned and clustered.
+//!
+//! Start with [`prepare`]. It puts the sequences on one strand (`strand.rs`), places them on the 16S gene
+//! (`place.rs`), excludes unsuitable records (`select.rs`) and cuts out the chosen region (`cut.rs`).
 
 mod cut;
 mod dataset;
@@ -36,7 +39,7 @@ use crate::{
     words::{counted, shortened},
 };
 
-/// Orients, filters, draws and cuts the records, and gathers their distinct sequences.
+/// Orients, filters, subsamples and cuts the records, and gathers their distinct sequences.
 pub fn prepare(
     collection: &Collection,
     settings: &Settings,
@@ -52,7 +55,8 @@ pub fn prepare(
         has_sequences && record.sequence.is_empty()
     });
     selection.set_aside(SetAside::NoReads, &|record, _| record.size == 0);
-    let unknown_taxa = (settings.taxon.as_ref()).map(|names| selection.keep_taxa(names));
+    let taxa = settings.taxon.as_ref();
+    let unknown_taxa = taxa.map(|names| selection.keep_taxa(names));
     if settings.high_quality {
         selection.keep_high_quality();
         selection.keep_one_copy();
@@ -129,23 +133,20 @@ fn orient(collection: &Collection) -> Selection<'_> {
 }
 
 fn cutter(region: &Region, selection: &Selection, has_sequences: bool) -> Result<Option<Cutter>> {
-    let unsuitable = |text: &str| Error::unsuitable(text.to_owned());
     if *region == Region::Whole {
         return Ok(None);
     } else if !has_sequences {
-        return Err(unsuitable(
-            "A distance matrix cannot be cut to a region. Open the sequences instead.",
-        ));
+        let text = "A distance matrix cannot be cut to a region. Open the sequences instead.";
+        return Err(Error::unsuitable(text));
     }
     let cutter = match (region, region.primers()) {
-        (_, Some((forward, reverse))) => Cutter::Primers(Box::new(PrimerPair::new(
-            &forward,
-            &reverse,
-            Span::typical(selection.spans()),
-        ))),
+        (_, Some((forward, reverse))) => {
+            let typical = Span::typical(selection.spans());
+            Cutter::Primers(Box::new(PrimerPair::new(&forward, &reverse, typical)))
+        }
         (Region::Range(span), _) => Cutter::Range(*span),
         _ => Cutter::Range(Span::common(&selection.spans()).ok_or_else(|| {
-            unsuitable(
+            Error::unsuitable(
                 "Only 16S sequences can be cut to their common region. Give two primers instead.",
             )
         })?),
@@ -162,31 +163,25 @@ fn cut(selection: &mut Selection, cutter: &Cutter) {
         is_needed && cutter.cut(form).map(|region| *form = region).is_some()
     };
     let has_region: Vec<bool> = selection.forms.iter_mut().zip(is_needed).par_map(cut_one);
-    for candidate in selection
-        .candidates
-        .iter_mut()
-        .filter(|candidate| !has_region[candidate.distinct])
-    {
-        candidate.set_aside.get_or_insert(SetAside::LacksRegion);
+    for candidate in &mut selection.candidates {
+        if !has_region[candidate.distinct] {
+            candidate.set_aside.get_or_insert(SetAside::LacksRegion);
+        }
     }
 }
 
 fn check_lengths(collection: &Collection, selection: &Selection) -> Result<()> {
-    let Some((record, form)) = selection
-        .kept()
-        .find(|(_, form)| form.sequence.len() > MAX_LENGTH)
-    else {
+    let mut kept = selection.kept();
+    let Some((record, form)) = kept.find(|(_, form)| form.sequence.len() > MAX_LENGTH) else {
         return Ok(());
     };
-    let file = collection
-        .files
-        .get(record.file as usize)
-        .map_or("", |file| &file.name);
+    let file = collection.files.get(record.file as usize);
+    let file = file.map_or("", |file| &file.name);
     let cause = format!(
         "“{}” has {}, and the limit is {}.",
         shortened(&record.id),
-        counted(form.sequence.len(), "letter"),
-        counted(MAX_LENGTH, "letter"),
+        counted(form.sequence.len(), "base"),
+        counted(MAX_LENGTH, "base"),
     );
     let remedy = "Open genes rather than genomes, or choose a region to cut out.";
     Err(Error::unsuitable(format!(
@@ -197,17 +192,16 @@ fn check_lengths(collection: &Collection, selection: &Selection) -> Result<()> {
 
 fn nothing_left(selection: &Selection, settings: &Settings) -> Error {
     let reset = |action, setting| Some(Remedy::new(action, setting, Some("")));
-    let last = (selection.candidates.iter())
-        .filter_map(|candidate| candidate.set_aside)
-        .max();
+    let candidates = selection.candidates.iter();
+    let last = candidates.filter_map(|candidate| candidate.set_aside).max();
     let (cause, remedy) = match (last, &settings.taxon) {
         (Some(SetAside::OtherTaxon), Some(names)) => (
-            format!("none belongs to “{names}”. Check the spelling"),
+            format!("no sequence belongs to “{names}”. Check the spelling"),
             reset("Keep all taxa", "taxon"),
         ),
         (Some(SetAside::LacksRegion), _) => (
             format!(
-                "none has the region {}. Check the region or the primers",
+                "no sequence covers the region {}. Check the region or the primers",
                 settings.region
             ),
             reset("Use the whole sequences", "region"),
@@ -217,37 +211,35 @@ fn nothing_left(selection: &Selection, settings: &Settings) -> Error {
             reset("Turn the high-quality filter off", "high-quality"),
         ),
         (Some(SetAside::NoReads), _) => (
-            "all have a count of zero. Check the counts".to_owned(),
+            "every count is zero. Check the count table".to_owned(),
             None,
         ),
         (Some(SetAside::Empty) | None, _) => (
-            "none has a sequence. Check that the file is complete".to_owned(),
+            "the records have no bases. Check that the file is complete".to_owned(),
             None,
         ),
         _ => (
-            "all are fragments or have over 2% ambiguity codes. Trim them".to_owned(),
-            Some(Remedy::new("Keep all records", "keep-all", Some("1"))),
+            "every sequence is a fragment or has over 2% ambiguous bases. Trim the sequences"
+                .to_owned(),
+            Some(Remedy::new("Keep all sequences", "keep-all", Some("1"))),
         ),
     };
     Error::Unsuitable(Message {
-        text: format!("No record is left: {cause}."),
+        text: format!("Nothing is left to analyse, because {cause}."),
         remedies: remedy.into_iter().collect(),
     })
 }
 
 fn lost_species(selection: &Selection) -> Vec<String> {
     let species = |is_counted: fn(Option<SetAside>) -> bool| -> BTreeSet<&str> {
-        let candidates = selection
-            .candidates
-            .iter()
-            .filter(|candidate| is_counted(candidate.set_aside));
+        let candidates = selection.candidates.iter();
         candidates
+            .filter(|candidate| is_counted(candidate.set_aside))
             .filter_map(|candidate| candidate.record.taxonomy.truth(Rank::Species).ok())
             .collect()
     };
-    let dropped = species(|reason| reason.is_some_and(|reason| reason != SetAside::OtherTaxon));
-    dropped
-        .difference(&species(|reason| reason.is_none()))
-        .map(|&name| name.to_owned())
-        .collect()
+    let excluded = species(|reason| reason.is_some_and(|reason| reason != SetAside::OtherTaxon));
+    let kept = species(|reason| reason.is_none());
+    let lost = excluded.difference(&kept);
+    lost.map(|&name| name.to_owned()).collect()
 }

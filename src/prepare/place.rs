@@ -34,7 +34,7 @@ fn landmarks() -> impl Iterator<Item = (Vec<u8>, Vec<u16>)> {
         })
 }
 
-/// For each k-mer, where it starts in the first reference gene that has it; else 0.
+/// For each k-mer, its *E. coli* position in the first reference gene that has it, or 0 if no gene has it.
 static POSITIONS: LazyLock<Vec<u16>> = LazyLock::new(|| {
     let mut table = vec![0; 1 << (2 * K)];
     for (bases, positions) in landmarks() {
@@ -74,7 +74,7 @@ struct Anchor {
     position: i32,
 }
 
-/// An anchor as the end of a chain.
+/// The best chain of anchors that ends at one anchor.
 struct Link {
     anchor: Anchor,
     score: i32,
@@ -83,7 +83,7 @@ struct Link {
     best: i32,
 }
 
-/// How a sequence lies on the 16S gene.
+/// Where a sequence lies on the 16S gene, and on which strand.
 ///
 /// ```
 /// use otulab::{prepare::Placement, span::Span};
@@ -92,7 +92,7 @@ struct Link {
 /// ```
 #[derive(Clone, Debug)]
 pub struct Placement {
-    /// Whether the sequence is of the minus strand. Offsets are then those of its other strand.
+    /// Whether the sequence is on the minus strand. Offsets then refer to its reverse complement.
     pub reversed: bool,
     length: i32,
     /// Never empty, and rising in both offset and position.
@@ -100,7 +100,7 @@ pub struct Placement {
 }
 
 impl Placement {
-    /// Places a sequence, by a sample of its k-mers where that settles it. `None` if it is not 16S.
+    /// Places a sequence, using only a sample of its k-mers if that is enough. Returns `None` if it is not 16S.
     pub fn of(bases: &[u8]) -> Option<Self> {
         let step = bases.len() / SAMPLES;
         let sampled = |reversed| {
@@ -119,9 +119,10 @@ impl Placement {
         Span { start, end }
     }
 
-    /// Places a sequence by all its k-mers, as cutting it needs.
+    /// Places a sequence using all its k-mers, which is precise enough for cutting.
     pub fn exactly(bases: &[u8]) -> Option<Self> {
-        // The 18S gene and the flanks of ITS share universal k-mers with 16S, but under a sixth.
+        // The 18S gene and the flanks of ITS share some k-mers with 16S, but those cover under a sixth of the
+        // bases.
         let enough = (bases.len().min(Span::GENE.end.into()) / 6).max(3 * K) as i32;
         [false, true].into_iter().find_map(|reversed| {
             let (placement, score) = Self::chain(bases, reversed, 1);
@@ -129,17 +130,15 @@ impl Placement {
         })
     }
 
-    /// The best chain of every `step`th k-mer, and its score: the bases covered, less for shifts.
+    /// Finds the best chain among every `step`th k-mer. Its score is the bases covered, minus a cost for indels.
     fn chain(bases: &[u8], reversed: bool, step: usize) -> (Self, i32) {
         let table = &**POSITIONS;
         let starts = (bases.len() + 1).saturating_sub(K);
         let mut links: Vec<Link> = Vec::with_capacity((starts / step + 1).min(2048));
         let mut best = 0;
         for offset in (0..starts).step_by(step) {
-            let Some(position) = kmer_at(bases, offset, reversed)
-                .map(|kmer| table[kmer])
-                .filter(|&position| position > 0)
-            else {
+            let position = kmer_at(bases, offset, reversed).map(|kmer| table[kmer]);
+            let Some(position @ 1..) = position else {
                 continue;
             };
             let anchor = Anchor {
@@ -178,14 +177,12 @@ impl Placement {
         let mut anchors = Vec::with_capacity(links.len());
         anchors.extend(chain.map(|index| links[index].anchor));
         anchors.reverse();
-        (
-            Self {
-                reversed,
-                length: bases.len() as i32,
-                anchors,
-            },
-            best,
-        )
+        let placement = Self {
+            reversed,
+            length: bases.len() as i32,
+            anchors,
+        };
+        (placement, best)
     }
 
     /// The part of the gene that the sequence covers.
@@ -202,16 +199,11 @@ impl Placement {
     /// Each is measured from the nearest k-mer inside, so that what lies outside is ignored.
     pub fn margins(&self, span: Span) -> (i32, i32) {
         let (start, end) = (i32::from(span.start), i32::from(span.end));
-        let first = self
-            .anchors
-            .partition_point(|anchor| anchor.position < start);
-        let last = self
-            .anchors
-            .partition_point(|anchor| anchor.position + K as i32 - 1 <= end);
-        let (first, last) = (
-            self.anchors[first.min(self.anchors.len() - 1)],
-            self.anchors[last.saturating_sub(1)],
-        );
+        let anchors = &self.anchors;
+        let first = anchors.partition_point(|anchor| anchor.position < start);
+        let last = anchors.partition_point(|anchor| anchor.position + K as i32 - 1 <= end);
+        let first = anchors[first.min(anchors.len() - 1)];
+        let last = anchors[last.saturating_sub(1)];
         (
             first.offset - (first.position - start),
             self.length - 1 - (last.offset + end - last.position),
@@ -225,7 +217,8 @@ fn kmer_at(bases: &[u8], offset: usize, reversed: bool) -> Option<usize> {
         |(kmer, seen): (usize, u8), code: u8| (kmer << 2 | usize::from(code & 3), seen | code);
     let (kmer, seen) = if reversed {
         let bases = bases[..bases.len() - offset].last_chunk::<K>()?;
-        (bases.iter().rev().map(|&base| code(base) ^ 3)).fold((0, 0), add)
+        let complements = bases.iter().rev().map(|&base| code(base) ^ 3);
+        complements.fold((0, 0), add)
     } else {
         let bases = bases[offset..].first_chunk::<K>()?;
         bases.iter().map(|&base| code(base)).fold((0, 0), add)

@@ -10,7 +10,7 @@ use crate::{
 /// How many bases of barcode or spacer may lie outside a primer.
 const SPACER: usize = 24;
 
-/// Common 16S primers, in their most degenerate forms. The first that fits is taken.
+/// Common 16S primers, in their most degenerate forms. The first primer that matches is used.
 const USUAL: [(&str, &str); 12] = [
     ("515F", "GTGYCAGCMGCCGCGGTAA"),
     ("806R", "GGACTACNVGGGTWTCTAAT"),
@@ -26,14 +26,14 @@ const USUAL: [(&str, &str); 12] = [
     ("1492R", "RGYTACCTTGTTACGACTT"),
 ];
 
-/// 805R binds where 806R does and reaches two bases further. It goes with 341F.
+/// Indices into [`USUAL`]. 805R binds where 806R does, but is two bases longer. It is the usual partner of 341F.
 const F341: usize = 2;
 const R806: usize = 1;
 const R805: usize = 3;
 
 /// The primers that are looked for.
 pub(crate) struct Primers {
-    /// Each one's name, and how it reads at the start and at the end of a read.
+    /// Each primer's name, with its matchers for the start and for the end of a read.
     known: Vec<(String, [Matcher; 2])>,
 }
 
@@ -46,7 +46,7 @@ impl Primers {
         let usual = |(name, bases): (&str, &str)| Some(entry(name.into(), &bases.parse().ok()?));
         let known = match own {
             Some(PrimerPair(forward, reverse)) => [forward, reverse]
-                .map(|it| entry(it.to_string(), it))
+                .map(|primer| entry(primer.to_string(), primer))
                 .into(),
             None => USUAL.into_iter().filter_map(usual).collect(),
         };
@@ -58,7 +58,7 @@ impl Primers {
         self.known.iter().map(|(name, _)| name.as_str())
     }
 
-    /// What lies inside the primers of a read of either strand, and the primer at each end.
+    /// Returns the range between the primers of a read on either strand, and the primer found at each end.
     pub fn strip(&self, bases: &[u8]) -> (Range<usize>, [Option<usize>; 2]) {
         let any = |end| (0..self.known.len()).find_map(|primer| self.find(bases, primer, end));
         let mut found = [0, 1].map(any);
@@ -70,10 +70,10 @@ impl Primers {
         }
         let start = found[0].map_or(0, |(_, edge)| edge);
         let end = found[1].map_or(bases.len(), |(_, edge)| edge);
-        (start..end.max(start), found.map(|it| Some(it?.0)))
+        (start..end.max(start), found.map(|site| Some(site?.0)))
     }
 
-    /// The primer and its inner edge, if it lies at this end: 0 or 1.
+    /// Looks for a primer at the start (`end` = 0) or the end (1) of a read. Returns it with its inner edge.
     fn find(&self, bases: &[u8], primer: usize, end: usize) -> Option<(usize, usize)> {
         let matcher = &self.known[primer].1[end];
         let reach = bases.len().min(SPACER + matcher.length());
@@ -91,8 +91,8 @@ mod tests {
     fn inside(primers: &Primers, before: &str, after: &str) -> [bool; 2] {
         let gene = Sequence::new(&random(200, 5)).unwrap();
         let read: Sequence = format!("{before}{gene}{after}").parse().unwrap();
-        let is_reversed = (read.reverse_complement(), gene.reverse_complement());
-        [(read, gene), is_reversed]
+        let reversed = (read.reverse_complement(), gene.reverse_complement());
+        [(read, gene), reversed]
             .map(|(read, gene)| read.slice(primers.strip(read.bases()).0) == gene)
     }
 

@@ -1,4 +1,4 @@
-//! The rules that set records aside.
+//! The rules that exclude records from the dataset.
 
 use std::{collections::BTreeMap, num::NonZeroU32};
 
@@ -26,25 +26,21 @@ pub(super) struct Selection<'a> {
     pub forms: Vec<Oriented>,
 }
 
-/// A record's assembly; without one, it is its own.
+/// A key for a record's assembly. A record with no assembly counts as a genome of its own.
 fn assembly(record: &Record) -> (bool, &str) {
-    (
-        record.assembly.is_some(),
-        record.assembly.as_deref().unwrap_or(&record.id),
-    )
+    let assembly = record.assembly.as_deref();
+    (assembly.is_some(), assembly.unwrap_or(&record.id))
 }
 
 impl<'a> Selection<'a> {
-    /// The records that are still in, each with its sequence.
+    /// The records that have not been excluded, each with its sequence.
     pub fn kept(&self) -> impl Iterator<Item = (&'a Record, &Oriented)> {
-        let kept = self
-            .candidates
-            .iter()
-            .filter(|candidate| candidate.set_aside.is_none());
+        let candidates = self.candidates.iter();
+        let kept = candidates.filter(|candidate| candidate.set_aside.is_none());
         kept.map(|candidate| (candidate.record, &self.forms[candidate.distinct]))
     }
 
-    /// Where the kept records lie on the gene; nowhere, unless most are 16S.
+    /// Where the kept records lie on the gene. The list is empty unless at least half of them are 16S.
     pub fn spans(&self) -> Vec<Span> {
         let spans: Vec<Span> = self.kept().filter_map(|(_, form)| form.span).collect();
         if 2 * spans.len() >= self.kept().count() {
@@ -54,8 +50,8 @@ impl<'a> Selection<'a> {
         }
     }
 
-    /// Whether the input lists the copies of genomes, and has no sequence twice although ten species
-    /// have several genomes. Real strains often share a copy.
+    /// Whether the source seems to have removed duplicate sequences. Real strains often share a copy of the
+    /// gene, so it is suspicious if no sequence occurs twice although ten species have several genomes.
     pub fn is_dereplicated(&self) -> bool {
         if self.forms.len() < self.candidates.len() {
             return false;
@@ -68,41 +64,37 @@ impl<'a> Selection<'a> {
                 has_copies |= !genomes.entry(species).or_default().insert(genome);
             }
         }
-        has_copies && genomes.values().filter(|it| it.len() > 1).count() >= 10
+        has_copies && genomes.values().filter(|genomes| genomes.len() > 1).count() >= 10
     }
 
-    /// Sets aside the kept records that `is_unfit` says so of.
+    /// Excludes each kept record for which `is_unfit` returns true.
     pub fn set_aside(&mut self, reason: SetAside, is_unfit: &dyn Fn(&Record, &Oriented) -> bool) {
-        for candidate in self
-            .candidates
-            .iter_mut()
-            .filter(|candidate| candidate.set_aside.is_none())
-        {
-            candidate.set_aside =
-                is_unfit(candidate.record, &self.forms[candidate.distinct]).then_some(reason);
+        for candidate in &mut self.candidates {
+            let form = &self.forms[candidate.distinct];
+            if candidate.set_aside.is_none() && is_unfit(candidate.record, form) {
+                candidate.set_aside = Some(reason);
+            }
         }
     }
 
-    /// Keeps the records that have one of these names, at any rank. Gives the names that none has.
+    /// Keeps the records that have one of these names, at any rank. Returns the names that no record has.
     pub fn keep_taxa(&mut self, names: &str) -> Vec<String> {
         let names = names.split([',', ';']).map(str::trim);
         let wanted = Vec::from_iter(names.filter(|name| !name.is_empty()).map(all_names));
         let has = |record: &Record, wanted: &[&str]| {
-            (record.taxonomy.lineage()).any(|(_, name)| wanted.iter().any(|it| same_name(name, it)))
+            let mut lineage = record.taxonomy.lineage();
+            lineage.any(|(_, name)| wanted.iter().any(|other| same_name(name, other)))
         };
         self.set_aside(SetAside::OtherTaxon, &|record, _| {
             !wanted.is_empty() && !wanted.iter().any(|names| has(record, names))
         });
         let is_unknown =
-            |names: &Vec<&str>| !self.candidates.iter().any(|it| has(it.record, names));
-        (wanted
-            .into_iter()
-            .filter(is_unknown)
-            .map(|names| names[0].to_owned()))
-        .collect()
+            |names: &Vec<&str>| !self.candidates.iter().any(|other| has(other.record, names));
+        let unknown = wanted.into_iter().filter(is_unknown);
+        unknown.map(|names| names[0].to_owned()).collect()
     }
 
-    /// Drops every assembly that has an ambiguity code in any copy.
+    /// Excludes every assembly that has an ambiguity code in any copy of the gene.
     pub fn keep_high_quality(&mut self) {
         let flawed = self
             .kept()
@@ -113,7 +105,7 @@ impl<'a> Selection<'a> {
         });
     }
 
-    /// Of identical copies in an assembly, keeps the one with the first id.
+    /// Where an assembly has identical copies of the gene, keeps only the copy whose id sorts first.
     pub fn keep_one_copy(&mut self) {
         let mut firsts = FxHashMap::default();
         for (record, form) in self.kept().filter(|(_, form)| !form.sequence.is_empty()) {
@@ -128,8 +120,8 @@ impl<'a> Selection<'a> {
         });
     }
 
-    /// Keeps `count` assemblies of each known species: those with the lowest digest of seed,
-    /// species and assembly. So a larger draw holds the smaller, and no other species has a say.
+    /// Draws `count` assemblies of each known species at random, by taking the lowest hashes of seed, species
+    /// and assembly. A larger draw therefore includes a smaller one, and does not depend on the other species.
     pub fn draw(&mut self, count: NonZeroU32, seed: u64) {
         let mut lots: BTreeMap<&str, BTreeMap<[u8; 32], (bool, &str)>> = BTreeMap::new();
         for (record, _) in self.kept() {
@@ -149,58 +141,48 @@ impl<'a> Selection<'a> {
             })
             .collect();
         self.set_aside(SetAside::NotDrawn, &|record, _| {
-            record
-                .taxonomy
-                .truth(Rank::Species)
-                .is_ok_and(|species| !drawn.contains(&(species, assembly(record))))
+            let species = record.taxonomy.truth(Rank::Species);
+            species.is_ok_and(|species| !drawn.contains(&(species, assembly(record))))
         });
     }
 
-    /// The ids of the short records that are pieces of longer ones. Other markers than 16S may be short
-    /// by nature, so it takes a longer record of the same species, or without species of the same bases.
+    /// Finds the short records that are fragments of longer records. Markers other than 16S may be naturally
+    /// short, so a fragment needs a longer record of its species. With no species, it needs one that contains
+    /// its k-mers.
     fn pieces(&self, is_short: &dyn Fn(&Oriented) -> bool) -> FxHashSet<&'a str> {
         const K: usize = 16;
         let species = |record: &'a Record| record.taxonomy.truth(Rank::Species).ok();
         let words =
-            |form: &Oriented| Vec::from_iter(kmers(form.sequence.bases(), K).map(|it| it.1));
-        let (short, long): (Vec<_>, Vec<_>) = self.kept().partition(|it| is_short(it.1));
+            |form: &Oriented| Vec::from_iter(kmers(form.sequence.bases(), K).map(|(_, kmer)| kmer));
+        let (short, long): (Vec<_>, Vec<_>) = self.kept().partition(|(_, form)| is_short(form));
         let mut longest = FxHashMap::<_, usize>::default();
         for (record, form) in self.kept() {
             let length = longest.entry(species(record)).or_default();
             *length = form.sequence.len().max(*length);
         }
-        let mut own = FxHashSet::from_iter(
-            short
-                .iter()
-                .filter(|it| species(it.0).is_none())
-                .flat_map(|it| words(it.1)),
-        );
-        for (_, form) in long
-            .iter()
-            .take(if own.is_empty() { 0 } else { usize::MAX })
-        {
-            words(form).iter().for_each(|it| _ = own.remove(it));
+        // The k-mers of the short records with no species, minus those that a long record has.
+        let unnamed = short.iter().filter(|(record, _)| species(record).is_none());
+        let mut own = FxHashSet::from_iter(unnamed.flat_map(|(_, form)| words(form)));
+        if !own.is_empty() {
+            for kmer in long.iter().flat_map(|(_, form)| words(form)) {
+                own.remove(&kmer);
+            }
         }
         let is_piece = |(record, form): &(&'a Record, &Oriented)| match species(record) {
             None => {
-                10 * words(form).iter().filter(|it| own.contains(it)).count() < form.sequence.len()
+                10 * words(form).iter().filter(|kmer| own.contains(kmer)).count()
+                    < form.sequence.len()
             }
             known => 4 * form.sequence.len() < 3 * longest[&known],
         };
-        short
-            .into_iter()
-            .filter(is_piece)
-            .map(|it| it.0.id.as_str())
-            .collect()
+        let pieces = short.into_iter().filter(is_piece);
+        pieces.map(|(record, _)| record.id.as_str()).collect()
     }
 
-    /// Sets aside fragments, ambiguous records, and those from another part of the gene than most.
-    /// An isolate is all that is known of its strain, so it stays, whichever of its reads have failed.
+    /// Excludes fragments, ambiguous records, and records from a different part of the gene than most. A Sanger
+    /// isolate is always kept, because it is the only sequence of its strain.
     pub fn keep_comparable(&mut self) {
-        let mut lengths: Vec<u64> = self
-            .kept()
-            .map(|(_, form)| form.sequence.len() as u64)
-            .collect();
+        let mut lengths = Vec::from_iter(self.kept().map(|(_, form)| form.sequence.len() as u64));
         lengths.arrange();
         let (total, mut sum) = (lengths.iter().sum::<u64>(), 0);
         let n50 = lengths.into_iter().rev().find(|length| {
@@ -211,11 +193,11 @@ impl<'a> Selection<'a> {
         let is_short = |form: &Oriented| 4 * (form.sequence.len() as u64) < 3 * n50;
         let pieces = (!is_16s).then(|| self.pieces(&is_short));
         self.set_aside(SetAside::Fragment, &|record, form| {
-            // Fewer bases match other records by chance.
+            // So few bases would match other records by accident.
             let is_scrap = form.sequence.len() < 20;
             record.reads.is_empty()
                 && is_short(form)
-                && (is_scrap || pieces.as_ref().is_none_or(|it| it.contains(&*record.id)))
+                && (is_scrap || pieces.as_ref().is_none_or(|ids| ids.contains(&*record.id)))
         });
         self.set_aside(SetAside::Ambiguous, &|record, form| {
             let spacer = form.sequence.spacer().map_or(0, |spacer| spacer.len());

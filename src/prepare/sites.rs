@@ -1,4 +1,4 @@
-//! Where the ends of a region lie in a sequence, whether or not its primers would bind there.
+//! Finds where the ends of a region lie in a sequence, even if the primers would not bind there.
 
 use std::{cell::LazyCell, ops::Range};
 
@@ -13,16 +13,16 @@ use crate::{
     span::Span,
 };
 
-/// How far from where a sample of k-mers puts it a site is looked for.
+/// How many bases from its expected position a site is looked for, after placing by a sample of k-mers.
 const ROUGH: i32 = 60;
-/// The same, where all k-mers put it.
+/// The same distance, after placing by all k-mers.
 const FINE: i32 = 4;
 
-/// What the primers at one end make of a sequence.
+/// How well the primers at one end bind to a sequence.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Binding {
     Exact,
-    /// The site as the best primer reads it, with `.` where they match. It fits with up to two mismatches.
+    /// The site in the direction of the best primer, with `.` for each base that matches.
     Mismatched(Box<str>),
     /// The sequence ends before the site, or has unknown bases in it.
     Unknown,
@@ -31,7 +31,7 @@ pub enum Binding {
 /// One end of a region: a primer's site, or a bare position.
 #[derive(Clone, Debug)]
 pub struct End {
-    /// As they read on the plus strand. None for a bare position.
+    /// The primers, as they read on the plus strand. `None` for a bare position.
     mix: Option<Mix>,
     matchers: Vec<Matcher>,
     /// Whether the primers were given on the minus strand.
@@ -43,23 +43,19 @@ pub struct End {
 /// An [`End`] in one sequence.
 #[derive(Clone, Debug)]
 pub struct Found {
-    /// The bases of its site, which may lie beyond the sequence's. None if nothing tells.
+    /// The offsets of the site, which may lie outside the sequence. `None` if the site could not be placed.
     place: Option<Range<i32>>,
     pub binding: Binding,
 }
 
 impl End {
-    /// The site of some primers. Those that are not known on 16S are looked for on both strands.
+    /// The site of some primers. Primers that cannot be placed on 16S are looked for on both strands.
     pub fn of(given: &Mix, is_16s: bool) -> Self {
         let (site, mix) = is_16s.then(|| locate(given)).flatten().unzip();
         let mix = mix.unwrap_or_else(|| given.clone());
         let other = site.is_none().then(|| mix.reverse_complement());
-        let matchers = [&mix]
-            .into_iter()
-            .chain(&other)
-            .flat_map(Mix::all)
-            .map(Primer::matcher)
-            .collect();
+        let strands = [&mix].into_iter().chain(&other);
+        let matchers = strands.flat_map(Mix::all).map(Primer::matcher).collect();
         Self {
             is_reverse: mix != *given,
             mix: Some(mix),
@@ -81,24 +77,20 @@ impl End {
     /// Finds each of `ends` in a sequence of the plus strand.
     pub fn find_all(ends: &[Self], bases: &[u8]) -> Vec<Found> {
         // Placing by all k-mers takes longer than all the rest, and few sequences need it.
-        let (rough, fine) = (
-            Placement::of(bases),
-            LazyCell::new(|| Placement::exactly(bases)),
-        );
+        let fine = LazyCell::new(|| Placement::exactly(bases));
+        let rough = Placement::of(bases);
         let length = bases.len() as i32;
         let start = |placement: &Option<Placement>, site| Some(placement.as_ref()?.margins(site).0);
         let find = |end: &Self| {
-            let near = match end.site.and_then(|it| start(&rough, it)) {
+            let near = match end.site.and_then(|site| start(&rough, site)) {
                 Some(at) => (at - ROUGH).clamp(0, length)..(at + 2 * ROUGH).clamp(0, length),
                 None => 0..length,
             };
-            if let Some((primer, site)) = best_site(
-                &end.matchers,
-                &bases[near.start as usize..near.end as usize],
-            ) {
+            let window = &bases[near.start as usize..near.end as usize];
+            if let Some((primer, site)) = best_site(&end.matchers, window) {
                 return end.at(bases, near.start + site.start as i32, primer);
             }
-            match end.site.and_then(|it| start(&fine, it)) {
+            match end.site.and_then(|site| start(&fine, site)) {
                 Some(expected) => end.near(bases, expected),
                 None => Found {
                     place: None,
@@ -109,7 +101,7 @@ impl End {
         ends.iter().map(find).collect()
     }
 
-    /// At the best place near `expected`, where no primer fits.
+    /// Finds the best position near `expected`, for a sequence that no primer matches.
     fn near(&self, bases: &[u8], expected: i32) -> Found {
         let Some(mix) = &self.mix else {
             return Found {
@@ -120,11 +112,10 @@ impl End {
         let matches = |&(primer, shift): &(usize, i32)| {
             let places = (expected + shift..).zip(mix.all()[primer].bases());
             let fits = places.filter(|&(at, &own)| {
-                bases
-                    .get(at as usize)
-                    .is_some_and(|&it| mask(it) & mask(own) != 0)
+                let base = bases.get(at as usize);
+                base.is_some_and(|&base| mask(base) & mask(own) != 0)
             });
-            // Of equals, the nearest and the first.
+            // A tie goes to the nearest position, and then to the first primer.
             (fits.count(), -shift.abs(), usize::MAX - primer)
         };
         let all = (0..mix.all().len())
@@ -133,29 +124,27 @@ impl End {
             expected >= 0 && expected as usize + mix.first().bases().len() <= bases.len();
         let best = all
             .max_by_key(matches)
-            .filter(|it| is_inside || matches(it).0 >= 8);
+            .filter(|best| is_inside || matches(best).0 >= 8);
         let (primer, shift) = best.unwrap_or((0, 0));
         self.at(bases, expected + shift, primer)
     }
 
-    /// With the site of one of its matchers at `start`.
+    /// Describes the site of one matcher, which begins at `start`.
     fn at(&self, bases: &[u8], start: i32, matcher: usize) -> Found {
         let all = self.mix.as_ref().map_or(&[][..], Mix::all);
-        let (primer, is_turned) = (&all[matcher % all.len()], matcher >= all.len());
-        let primer = if is_turned {
+        let (primer, is_other_strand) = (&all[matcher % all.len()], matcher >= all.len());
+        let primer = if is_other_strand {
             primer.reverse_complement()
         } else {
             primer.clone()
         };
-        let (place, is_reverse) = (
-            start..start + primer.bases().len() as i32,
-            self.is_reverse != is_turned,
-        );
+        let place = start..start + primer.bases().len() as i32;
+        let is_reverse = self.is_reverse != is_other_strand;
         let site = bases
             .get(place.start as usize..place.end as usize)
-            .filter(|it| !it.contains(&b'N'));
+            .filter(|site| !site.contains(&b'N'));
         let fits = |(&base, &own): (&u8, &u8)| mask(base) & mask(own) != 0;
-        let binding = match site.map(|it| it.iter().zip(primer.bases())) {
+        let binding = match site.map(|site| site.iter().zip(primer.bases())) {
             None => Binding::Unknown,
             Some(pairs) if pairs.clone().all(fits) => Binding::Exact,
             Some(pairs) => {

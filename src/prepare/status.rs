@@ -52,24 +52,25 @@ pub struct Status {
     pub set_aside: Option<SetAside>,
     /// Whether it was reverse-complemented.
     pub is_reversed: bool,
-    /// Why it has no label, if it is in the dataset and has none.
+    /// Why it has no label, if it is in the dataset and unlabelled.
     pub unlabelled: Option<Unlabelled>,
-    /// Its length, once cut to the region if it could be.
+    /// Its length, after any cut to the region.
     pub length: u32,
     /// Where it lay on the 16S gene before any cut.
     pub span: Option<Span>,
 }
 
+/// Gives the value of the `status` column, which scripts rely on. `{:#}` gives plainer words, for the page.
 impl fmt::Display for Status {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (excluded, reversed) = match formatter.alternate() {
+            true => ("excluded", "kept, reverse-complemented"),
+            false => ("set aside", "kept, turned"),
+        };
         if let Some(reason) = self.set_aside {
-            return write!(formatter, "set aside: {reason}");
+            return write!(formatter, "{excluded}: {reason}");
         }
-        formatter.write_str(if self.is_reversed {
-            "kept, turned"
-        } else {
-            "kept"
-        })?;
+        formatter.write_str(if self.is_reversed { reversed } else { "kept" })?;
         match &self.unlabelled {
             Some(reason) => write!(formatter, ", unlabelled: {reason}"),
             None => Ok(()),

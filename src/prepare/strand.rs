@@ -1,4 +1,5 @@
-//! Puts sequences on one strand: 16S by its place on the gene, other genes by shared k-mers.
+//! Puts all sequences on one strand. 16S is oriented by its position on the gene, and other genes by the k-mers
+//! that they share with each other.
 
 use std::cmp::Reverse;
 
@@ -12,7 +13,7 @@ use crate::{
 };
 
 const K: usize = 14;
-/// How many k-mers are remembered at most, so that chance hits stay rare.
+/// How many k-mers are remembered at most, so that accidental matches stay rare.
 const MAX_KMERS: usize = 1 << 20;
 /// How many shared k-mers make two sequences relatives.
 const MIN_SHARED: usize = 12;
@@ -28,7 +29,6 @@ pub(crate) struct Oriented {
 }
 
 impl Oriented {
-    /// The same on the other strand.
     pub fn reverse_complement(&self) -> Self {
         Self {
             sequence: self.sequence.reverse_complement(),
@@ -60,8 +60,8 @@ pub(crate) fn orient(distinct: &[(&Sequence, u64)]) -> Vec<Oriented> {
     oriented
 }
 
-/// From the longest down, each unplaced sequence joins the family whose k-mers it shares, on that
-/// family's strand, or founds one. A family then takes the strand that most of it came on.
+/// Orients the sequences that are not 16S, longest first. Each joins the family whose k-mers it shares and takes
+/// that family's strand, or starts a new family. Each family then takes the strand that most of it came on.
 fn follow_relatives(oriented: &mut [Oriented], distinct: &[(&Sequence, u64)]) {
     const PLACED: usize = 0;
     let mut order: Vec<usize> = (0..oriented.len()).collect();

@@ -1,4 +1,4 @@
-//! What was understood of the data, for the data view and for `inspect`.
+//! Sums up what was read and what was excluded, for the data view and for `inspect`.
 
 use std::collections::BTreeMap;
 
@@ -16,7 +16,7 @@ use crate::{
 /// The most bars in the histogram of lengths.
 const MAX_BINS: u32 = 40;
 
-/// Cutting every record short is worth offering if it brings back one for so many that are kept.
+/// Cutting to a common region is offered only if it regains at least one record for every this many kept.
 const WORTH_A_CUT: usize = 50;
 
 /// All that the data view shows.
@@ -40,9 +40,9 @@ pub struct Summary {
     /// Whether any names are predicted.
     pub predicted: bool,
     pub samples: usize,
-    /// Whether it is a distance matrix that leaves pairs out.
+    /// Whether the data is a distance matrix that omits some pairs.
     pub is_sparse: bool,
-    /// How many records were set aside for each reason.
+    /// How many records were excluded for each reason.
     pub set_aside: Vec<(SetAside, usize)>,
     pub lost_species: Vec<String>,
     /// The histogram of lengths, in bins of one width without gaps; empty for a distance matrix.
@@ -50,15 +50,15 @@ pub struct Summary {
     pub coverage: Coverage,
     /// The typical start and end of the kept records, after any cut.
     pub span: Option<Span>,
-    /// For each *E. coli* position from 1, how many kept and how many set-aside records covered
-    /// it before any cut. Empty if no record is 16S.
+    /// For each *E. coli* position from 1, how many kept and how many excluded records covered it before any
+    /// cut. Empty if no record is 16S.
     pub depth: Vec<(u32, u32)>,
     /// What [`Region::Common`](super::Region::Common) would give, if it would bring enough back.
     pub common: Option<CommonRegion>,
     pub files: Vec<FileReport>,
-    /// Every record that was set aside, reverse-complemented, or unlabelled in labelled data.
+    /// Every record that was excluded, reverse-complemented, or unlabelled in labelled data.
     pub remarks: Vec<Remark>,
-    /// What the user should know, in whole sentences: the collection's notes, then the dataset's.
+    /// Notes for the user, in whole sentences. The notes on reading the files come first.
     pub notes: Vec<String>,
     /// Why no threshold can be called best, if none can.
     pub why_no_optimum: Option<String>,
@@ -80,11 +80,11 @@ pub struct LengthBin {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct CommonRegion {
     pub span: Span,
-    /// How many records that are now set aside cover it.
+    /// How many of the excluded records cover it.
     pub regained: usize,
 }
 
-/// A record that did not go into the analysis as it came.
+/// A record that was excluded, reverse-complemented or left without a label.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Remark {
     pub id: String,
@@ -108,26 +108,18 @@ impl Summary {
             }
         }
         set_aside.values_mut().for_each(|ids| ids.arrange());
+        let members = || dataset.members.iter();
+        let kept = statuses.iter().filter(|status| status.set_aside.is_none());
         let mut summary = Self {
             records: statuses.len(),
             kept: dataset.members.len(),
-            labelled: dataset
-                .members
-                .iter()
-                .filter(|member| member.label.is_some())
-                .count(),
-            reversed: statuses
-                .iter()
-                .filter(|status| status.is_reversed && status.set_aside.is_none())
-                .count(),
+            labelled: members().filter(|member| member.label.is_some()).count(),
+            reversed: kept.filter(|status| status.is_reversed).count(),
             distinct: dataset.sequences.len(),
             reads: dataset.abundances.iter().sum(),
             rank: dataset.rank,
             labels: dataset.labels.len(),
-            predicted: dataset
-                .members
-                .iter()
-                .any(|member| member.taxonomy.predicted),
+            predicted: members().any(|member| member.taxonomy.predicted),
             samples: dataset.samples.len(),
             is_sparse: dataset.cutoff.is_some(),
             set_aside: set_aside
@@ -169,71 +161,72 @@ impl Summary {
 
     /// Which file gave what.
     pub fn file_table(&self) -> Table {
-        let rows = (self.files.iter())
-            .map(|it| [&it.name, &it.format, &it.gave].map(|it| it.as_str().into()));
-        Table::new(["File", "Read as", "Gave"], rows)
+        let row = |file: &FileReport| {
+            [&file.name, &file.format, &file.gave].map(|text| text.as_str().into())
+        };
+        Table::new(["File", "Read as", "Content"], self.files.iter().map(row))
     }
 
     fn add_notes(&mut self, dataset: &Dataset, set_aside: &BTreeMap<SetAside, Vec<&str>>) {
-        let records = |count: usize| counted(count, "record");
+        let sequences = |count: usize| counted(count, "sequence");
         let notes = &mut self.notes;
         for (reason, ids) in set_aside {
-            notes.push(format!(
-                "Set aside {} ({reason}): {}.",
-                records(ids.len()),
-                listed(ids.iter().copied())
-            ));
+            let (count, ids) = (sequences(ids.len()), listed(ids.iter().copied()));
+            notes.push(format!("Excluded {count} ({reason}): {ids}."));
         }
         if !dataset.unknown_taxa.is_empty() {
             let names = listed(dataset.unknown_taxa.iter().map(String::as_str));
-            notes.push(format!("No record belongs to {names}. Check the spelling."));
+            notes.push(format!(
+                "No sequence belongs to {names}. Check the spelling."
+            ));
         }
         if !self.lost_species.is_empty() {
             let names = listed(self.lost_species.iter().map(String::as_str));
-            notes.push(format!(
-                "That leaves no record of {}: {names}.",
-                counted(self.lost_species.len(), "species")
-            ));
+            let species = counted(self.lost_species.len(), "species");
+            notes.push(format!("No sequence is left for {species}: {names}."));
         }
         if let Some(CommonRegion { span, regained }) = self.common {
             notes.push(format!(
-                "Cutting all to their common region, positions {span}, would bring back {}.",
-                records(regained)
+                "Cutting all sequences to their common region (positions {span}) would bring back {}.",
+                counted(regained, "excluded sequence")
             ));
         }
-        if let apart @ [_, ..] = &Vec::from_iter(dataset.apart().filter(|it| it.is_traced))[..] {
+        if let apart @ [_, ..] =
+            &Vec::from_iter(dataset.apart().filter(|member| member.is_traced))[..]
+        {
             notes.push(format!(
-                "Too little of the gene is shared with most to compare {}, which may so stand apart from their own species: {}.",
+                "The overlap with most other sequences is too short to compare {}: {}. Such an isolate \
+                    may not cluster with its own species.",
                 counted(apart.len(), "isolate"),
-                listed(apart.iter().map(|it| it.id.as_str()))
+                listed(apart.iter().map(|member| member.id.as_str()))
             ));
         }
         if self.reversed > 0 {
-            notes.push(format!(
-                "Turned {} to the other strand.",
-                records(self.reversed)
-            ));
+            let count = sequences(self.reversed);
+            notes.push(format!("Reverse-complemented {count}."));
         }
         if (1..self.kept).contains(&self.labelled) {
+            let (unlabelled, rank) = (self.kept - self.labelled, self.rank);
+            let verb = if unlabelled == 1 { "is" } else { "are" };
             notes.push(format!(
-                "Clustered but not scored: {} without a known {}.",
-                records(self.kept - self.labelled),
-                self.rank
+                "{} with no known {rank} {verb} clustered but not scored.",
+                sequences(unlabelled)
             ));
         }
         if self.coverage == Coverage::Not16S {
-            notes.push("These sequences do not look like 16S, so what is known of 16S thresholds may not hold for them.".to_owned());
+            notes.push("These sequences do not look like 16S, so the usual 16S thresholds may not apply to them.".to_owned());
         }
         if let Some(cutoff) = dataset.cutoff {
             notes.push(format!(
-                "The distance matrix leaves pairs out. They are taken to be under {}% identity.",
+                "The distance matrix does not list every pair. The missing pairs are assumed to be under \
+                    {}% identity.",
                 cutoff.likely
             ));
         }
     }
 }
 
-/// Says what share of each sample's reads is in records that were set aside, from the largest share down.
+/// A note on the percentage of each sample's reads that was excluded, with the worst sample first.
 fn excluded_reads(collection: &Collection, statuses: &[Status]) -> Option<String> {
     let mut reads = vec![[0_u64; 2]; collection.samples.len()];
     for (record, status) in collection.records.iter().zip(statuses) {
@@ -241,63 +234,45 @@ fn excluded_reads(collection: &Collection, statuses: &[Status]) -> Option<String
             reads[sample as usize][usize::from(status.set_aside.is_some())] += count;
         }
     }
-    let share = |[kept, excluded]: [u64; 2]| excluded as f64 / (kept + excluded) as f64;
-    let mut shares = Vec::from_iter(
-        collection
-            .samples
-            .iter()
-            .zip(reads)
-            .filter(|it| it.1[1] > 0)
-            .map(|it| (it.0, share(it.1))),
-    );
-    shares.arrange_by(|a, b| b.1.total_cmp(&a.1));
-    let each = Vec::from_iter(
-        shares
-            .iter()
-            .map(|(sample, share)| format!("{sample} ({})", percent(*share))),
-    );
-    (!each.is_empty()).then(|| {
-        format!(
-            "The records that were set aside hold this share of each sample's reads: {}.",
-            each.join(", ")
-        )
+    let mut losses = Vec::new();
+    for (sample, [kept, excluded]) in collection.samples.iter().zip(reads) {
+        if excluded > 0 {
+            losses.push((sample, excluded as f64 / (kept + excluded) as f64));
+        }
+    }
+    losses.arrange_by(|a, b| b.1.total_cmp(&a.1));
+    let describe = |&(sample, lost): &(&String, f64)| format!("{sample} ({})", percent(lost));
+    let samples = Vec::from_iter(losses.iter().map(describe)).join(", ");
+    (!losses.is_empty()).then(|| {
+        format!("Excluding sequences removed this percentage of each sample's reads: {samples}.")
     })
 }
 
 /// Warns if most ASVs start or end with a PCR primer.
 fn primers_left_on(dataset: &Dataset) -> Option<String> {
-    let some = Vec::from_iter(
-        dataset
-            .members
-            .iter()
-            .step_by(dataset.members.len().div_ceil(25).max(1)),
-    );
+    let step = dataset.members.len().div_ceil(25).max(1);
+    let checked = dataset.members.iter().step_by(step);
     let (primers, mut found) = (Primers::new(None), BTreeMap::<usize, usize>::new());
-    for member in some
-        .iter()
-        .filter(|member| is_feature_id(&member.id) || !member.counts.is_empty())
-    {
-        for primer in primers
-            .strip(dataset.sequences[member.sequence as usize].bases())
-            .1
-            .into_iter()
-            .flatten()
-        {
-            *found.entry(primer).or_default() += 1;
+    for member in checked.clone() {
+        if is_feature_id(&member.id) || !member.counts.is_empty() {
+            let (_, ends) = primers.strip(dataset.sequences[member.sequence as usize].bases());
+            for primer in ends.into_iter().flatten() {
+                *found.entry(primer).or_default() += 1;
+            }
         }
     }
-    let is_common = |at: usize| found.get(&at).is_some_and(|count| 2 * count > some.len());
-    let names = Vec::from_iter(
-        primers
-            .names()
-            .enumerate()
-            .filter(|it| is_common(it.0))
-            .map(|it| it.1),
-    );
+    let is_common = |at: usize| {
+        found
+            .get(&at)
+            .is_some_and(|count| 2 * count > checked.len())
+    };
+    let common = primers.names().enumerate().filter(|&(at, _)| is_common(at));
+    let names = Vec::from_iter(common.map(|(_, name)| name));
     (!names.is_empty()).then(|| {
         format!(
-            "Most sequences still carry a PCR primer ({}). A primer's bases come from the primer and not from the organism, so they \
-             distort identities and can split one ASV into several. Remove the primers, or choose the region between them.",
+            "Most sequences still carry a PCR primer ({}). Primer bases do not come from the organism, so \
+                they distort identities and can split one ASV into several. Remove the primers, or choose \
+                the region between them.",
             names.join(" and ")
         )
     })
@@ -322,11 +297,10 @@ fn lengths(statuses: &[Status]) -> Vec<LengthBin> {
         .collect();
     for status in statuses {
         let bin = &mut bins[(status.length / width - shortest / width) as usize];
-        *(if status.set_aside.is_none() {
-            &mut bin.kept
-        } else {
-            &mut bin.set_aside
-        }) += 1;
+        match status.set_aside {
+            None => bin.kept += 1,
+            Some(_) => bin.set_aside += 1,
+        }
     }
     bins
 }
@@ -353,34 +327,41 @@ fn depth(statuses: &[Status]) -> Vec<(u32, u32)> {
 }
 
 fn common(statuses: &[Status]) -> Option<CommonRegion> {
-    let reached_the_cut = statuses.iter().filter(|status| {
+    let reached_cut = |status: &&Status| {
         status
             .set_aside
             .is_none_or(|reason| reason >= SetAside::LacksRegion)
-    });
-    let span = Span::common(
-        &reached_the_cut
-            .filter_map(|status| status.span)
-            .collect::<Vec<_>>(),
-    )?;
-    let is_optional =
-        |it: &&Status| matches!(it.set_aside, Some(SetAside::Fragment | SetAside::OtherPart));
-    let regained = statuses.iter().filter(is_optional).filter_map(|it| it.span);
+    };
+    let spans = statuses
+        .iter()
+        .filter(reached_cut)
+        .filter_map(|status| status.span);
+    let span = Span::common(&Vec::from_iter(spans))?;
+    let is_optional = |status: &&Status| {
+        matches!(
+            status.set_aside,
+            Some(SetAside::Fragment | SetAside::OtherPart)
+        )
+    };
+    let regained = statuses
+        .iter()
+        .filter(is_optional)
+        .filter_map(|status| status.span);
     let regained = Vec::from_iter(regained.filter(|own| own.shared(span) == span.length()));
-    let kept = statuses.iter().filter(|it| it.set_aside.is_none());
-    let kept = Vec::from_iter(kept.filter_map(|it| it.span));
+    let kept = statuses.iter().filter(|status| status.set_aside.is_none());
+    let kept = Vec::from_iter(kept.filter_map(|status| status.span));
     let is_worth = WORTH_A_CUT * regained.len() >= kept.len();
     let common = CommonRegion {
         span,
         regained: regained.len(),
     };
-    // Where many reads come from each end of the gene, they share only their noisy tails and should be
-    // joined instead. A few stray reads are worth a cut that leaves as much as V4.
-    let are_strays = 4 * regained.len() <= kept.len() && span.length() >= Span::V4.length();
+    // If many reads come from each end of the gene, they share only their noisy tails, and should be joined
+    // instead of cut. A few such reads are worth a cut if the common region is at least as long as V4.
+    let are_few = 4 * regained.len() <= kept.len() && span.length() >= Span::V4.length();
     let shorter = Span::typical(regained)?
         .length()
         .min(Span::typical(kept)?.length());
-    (is_worth && (are_strays || 2 * span.length() >= shorter)).then_some(common)
+    (is_worth && (are_few || 2 * span.length() >= shorter)).then_some(common)
 }
 
 #[cfg(test)]
