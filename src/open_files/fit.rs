@@ -1,4 +1,4 @@
-//! What a reading plan says about how some files fit together.
+//! Uses a reading plan to decide whether newly added files belong with the files that are already open.
 
 use super::Trial;
 use crate::{
@@ -22,10 +22,11 @@ pub struct Fit {
 
 /// Whether a name in a plan is that of `file`, or of a sheet or a member of it.
 pub fn is_within(name: &str, file: &str) -> bool {
-    (name.strip_prefix(file)).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+    name.strip_prefix(file)
+        .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }
 
-/// Whether a sheet gives metadata, counts and names, in that order.
+/// Whether a sheet supplies each of three things: sample metadata, counts and names.
 fn jobs(whole: &Part, parts: &[&Part]) -> [bool; 3] {
     let has = |roles: &[Role]| parts.iter().any(|part| roles.contains(&part.role));
     let is_biom = parts.len() == 1 && whole.role == Role::Table;
@@ -60,44 +61,39 @@ impl Fit {
         };
         let is_unrelated = |file: &&String| {
             let sheets = sheets_of(file);
-            !sheets.is_empty()
-                && sheets
-                    .iter()
-                    .all(|sheet| sheet.layout().is_some_and(|layout| layout.is_unrelated))
+            let mut layouts = sheets
+                .iter()
+                .map(|sheet| sheet.layout().unwrap_or_default());
+            !sheets.is_empty() && layouts.all(|layout| layout.is_unrelated)
         };
-        let (added, earlier): (Vec<&Part>, Vec<&Part>) = sheets
-            .iter()
-            .partition(|sheet| new.iter().any(|file| is_within(&sheet.file, &file.0)));
-        let is_rival = |old: &&&Part| {
-            let own = jobs(old, by_file.of(&old.file));
-            added.iter().any(|new| {
-                jobs(new, by_file.of(&new.file))
+        let is_new = |part: &Part| new.iter().any(|(name, _)| is_within(&part.file, name));
+        let (added, earlier): (Vec<&Part>, Vec<&Part>) =
+            sheets.iter().partition(|sheet| is_new(sheet));
+        let jobs_of = |sheet: &Part| jobs(sheet, by_file.of(&sheet.file));
+        let is_rival = |old: &&Part| {
+            let shares_job = |new: &&Part| {
+                jobs_of(new)
                     .into_iter()
-                    .zip(own)
+                    .zip(jobs_of(old))
                     .any(|(a, b)| a && b)
-            })
+            };
+            added.iter().any(shares_job)
         };
-        let has_new_records = plan.parts.iter().any(|part| {
-            gives_records(part)
-                && part.role != Sequence
-                && new.iter().any(|file| is_within(&part.file, &file.0))
-        });
+        let has_new_records = plan
+            .parts
+            .iter()
+            .any(|part| gives_records(part) && part.role != Sequence && is_new(part));
+        let rivals = earlier
+            .into_iter()
+            .filter(|_| !has_new_records)
+            .filter(is_rival);
+        let names = files.iter().map(|(name, _)| name);
         Self {
             lacks_sequences: plan.fault.is_none()
                 && !plan.parts.iter().any(gives_records)
-                && files.iter().all(|file| !sheets_of(&file.0).is_empty()),
-            unrelated: files
-                .iter()
-                .map(|file| &file.0)
-                .filter(is_unrelated)
-                .cloned()
-                .collect(),
-            rivals: earlier
-                .iter()
-                .filter(|_| !has_new_records)
-                .filter(is_rival)
-                .map(|sheet| sheet.file.clone())
-                .collect(),
+                && names.clone().all(|name| !sheets_of(name).is_empty()),
+            unrelated: names.filter(is_unrelated).cloned().collect(),
+            rivals: rivals.map(|sheet| sheet.file.clone()).collect(),
         }
     }
 }

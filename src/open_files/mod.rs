@@ -1,4 +1,4 @@
-//! The files that a user has opened in the page, as a state machine.
+//! Keeps track of the files that a user has opened in the page, as a state machine. Start with [`OpenFiles`].
 //!
 //! Files that were read together are a *set*, and each change to a set adds a version that Undo takes back.
 //! A change is first a *trial*, and becomes a version only if the files can be analysed, so a refused file
@@ -34,7 +34,7 @@ pub struct Version {
     pub settings: Settings,
 }
 
-/// How a trial stands.
+/// The state of a trial.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Status {
     /// The page is finding out how the added files fit the others.
@@ -61,9 +61,9 @@ pub struct Trial {
     pub status: Status,
     /// The set that it changes, or `None` for new data.
     pub set: Option<u32>,
-    /// The files that it brings, under their own names.
+    /// The files that it adds, under their original names.
     pub added: Vec<OpenFile>,
-    /// The sheets that the added files take the place of.
+    /// The sheets that the added files replace.
     pub replaced: Vec<String>,
     was_dropped: bool,
 }
@@ -73,52 +73,43 @@ pub struct Trial {
 pub struct OpenFiles {
     /// The versions of each set, from the first. A set has the id of its first version.
     sets: Vec<Vec<Version>>,
-    /// The set that the address names.
+    /// The set that is named in the page's address.
     shown: Option<u32>,
     pub trial: Option<Trial>,
     pub waiting: Vec<OpenFile>,
     last_id: u32,
 }
 
-/// What outlasts a reload. Settings are kept by name, so that a newer build of the site can read them.
+/// What is saved across a reload. Settings are saved by name, so that a newer build of the site can read them.
 type Saved = (
     Vec<Vec<(u32, Vec<OpenFile>, Vec<(String, String)>)>>,
     Vec<OpenFile>,
     u32,
 );
 
-/// Adds files to others. A file whose name is taken gets a number in front, which leaves its ending
-/// and its mark of a mate as they are.
+/// Appends files to a list. If a name is taken, a number is put in front of it, so that the file's extension and
+/// its `_R1` or `_R2` stay intact.
 fn joined(files: &[OpenFile], more: &[OpenFile]) -> Vec<OpenFile> {
     let mut taken = std::collections::BTreeSet::from_iter(files.iter().map(|file| file.0.clone()));
     let renamed = more.iter().map(|(given, key)| {
         let numbered = (2..).map(|number| format!("({number}) {given}"));
         let mut names = [given.clone()].into_iter().chain(numbered);
-        (
-            names
-                .find(|name| taken.insert(name.clone()))
-                .expect("there is no last number"),
-            *key,
-        )
+        let name = names.find(|name| taken.insert(name.clone()));
+        (name.expect("the numbers never run out"), *key)
     });
     files.iter().cloned().chain(renamed).collect()
 }
 
 impl Version {
-    /// Takes a file out, with the roles that were given in it and the edits of its `reads`.
+    /// Removes a file, the roles that the user gave within it, and the edits of its Sanger `reads`.
     fn remove(&mut self, name: &str, reads: &[String]) {
         self.files.retain(|file| file.0 != name);
-        let Settings {
-            edits,
-            trims,
-            isolates,
-            ..
-        } = &mut self.settings;
-        edits.retain(|edit| {
+        let settings = &mut self.settings;
+        settings.edits.retain(|edit| {
             !is_within(&edit.part, name) && !edit.part.starts_with(&format!("{name}:"))
         });
-        trims.retain(|edit| !reads.contains(&edit.read));
-        isolates.retain(|edit| !reads.contains(&edit.read));
+        settings.trims.retain(|edit| !reads.contains(&edit.read));
+        settings.isolates.retain(|edit| !reads.contains(&edit.read));
     }
 }
 
@@ -132,28 +123,26 @@ impl OpenFiles {
 
     /// The present version of a set.
     pub fn current(&self, set: u32) -> Option<&Version> {
-        Some(self.sets().find(|it| it.0 == set)?.1)
+        Some(self.sets().find(|&(id, _)| id == set)?.1)
     }
 
-    /// Every version, also that of the trial, each with its set if it has one.
+    /// Every version, including the trial's, each with the id of its set if it has one.
     pub fn versions(&self) -> impl Iterator<Item = (Option<u32>, &Version)> {
-        let accepted = self
-            .sets
-            .iter()
-            .flat_map(|versions| versions.iter().map(|it| (Some(versions[0].id), it)));
+        let accepted = self.sets.iter().flat_map(|versions| {
+            let set = Some(versions[0].id);
+            versions.iter().map(move |version| (set, version))
+        });
         accepted.chain(self.trial.iter().map(|trial| (trial.set, &trial.version)))
     }
 
-    /// The files that must outlast a reload.
+    /// The files that must survive a reload.
     pub fn kept(&self) -> impl Iterator<Item = &OpenFile> {
-        self.sets
-            .iter()
-            .flatten()
-            .flat_map(|version| &version.files)
-            .chain(&self.waiting)
+        let versions = self.sets.iter().flatten();
+        let files = versions.flat_map(|version| &version.files);
+        files.chain(&self.waiting)
     }
 
-    /// Follows the address to a set, or with `None` to an example. Other data ends the trial.
+    /// Shows the set that the address names, or an example if `set` is `None`. This cancels any trial.
     pub fn show(&mut self, set: Option<u32>) {
         // A link may name a set of another tab, and no set of this tab may get that id.
         self.last_id = self.last_id.max(set.unwrap_or(0).min(u32::MAX / 2));
@@ -192,7 +181,7 @@ impl OpenFiles {
         }
     }
 
-    /// Takes a file away, with the edits of the Sanger `reads` in it. Returns false if no file would be left.
+    /// Removes a file, and the edits of the Sanger `reads` in it. Returns false if no file would be left.
     pub fn remove(&mut self, name: &str, reads: &[String]) -> bool {
         let id = self.next_id();
         let is_left = self.change().is_some_and(|trial| {
@@ -201,7 +190,7 @@ impl OpenFiles {
             !trial.version.files.is_empty()
         });
         self.trial.take_if(|_| !is_left);
-        // Taking a refused file away again leaves the very files of the set, which keep their id.
+        // Removing a refused file leaves exactly the files of the shown set, so they keep their id.
         let shown = self.shown.and_then(|set| self.current(set)).cloned();
         if let Some((trial, shown)) = self.trial.as_mut().zip(shown)
             && trial.version.files == shown.files
@@ -218,13 +207,11 @@ impl OpenFiles {
         }
     }
 
-    /// The trial that a further change applies to, which runs again.
+    /// Returns the trial that the next change applies to, and marks it as running. A running or refused trial is
+    /// continued, and otherwise a new trial starts from the shown set.
     fn change(&mut self) -> Option<&mut Trial> {
-        let trial = self
-            .trial
-            .take()
-            .filter(|trial| matches!(trial.status, Status::Running | Status::Refused));
-        let (set, version) = match trial {
+        let is_open = |trial: &Trial| matches!(trial.status, Status::Running | Status::Refused);
+        let (set, version) = match self.trial.take().filter(is_open) {
             Some(trial) => (trial.set, trial.version),
             None => (self.shown, self.current(self.shown?)?.clone()),
         };
@@ -239,17 +226,16 @@ impl OpenFiles {
         }))
     }
 
-    /// Goes on with a trial that was being checked.
+    /// Continues a trial once it is known how its files fit together.
     pub fn checked(&mut self, fit: Fit) {
         let Some(trial) = &mut self.trial else { return };
         let new = &trial.version.files[trial.version.files.len() - trial.added.len()..];
         if trial.was_dropped && new.iter().any(|file| fit.unrelated.contains(&file.0)) {
             self.answer(Answer::Wait);
         } else {
-            trial.status = if fit.rivals.is_empty() {
-                Status::Running
-            } else {
-                Status::Asking(fit.rivals)
+            trial.status = match fit.rivals.is_empty() {
+                true => Status::Running,
+                false => Status::Asking(fit.rivals),
             };
         }
     }
@@ -266,19 +252,15 @@ impl OpenFiles {
         }
         if let (Status::Asking(rivals), Answer::Replace) = (trial.status, answer) {
             let version = &mut trial.version;
-            version
-                .files
-                .truncate(version.files.len() - trial.added.len());
+            let earlier = version.files.len() - trial.added.len();
+            version.files.truncate(earlier);
             for rival in &rivals {
                 let is_inside_a_file = version.files.iter().all(|file| file.0 != *rival);
                 version.remove(rival, &[]);
-                version
-                    .settings
-                    .edits
-                    .extend(is_inside_a_file.then(|| Edit {
-                        part: rival.clone(),
-                        role: Role::Ignore,
-                    }));
+                if is_inside_a_file {
+                    let (part, role) = (rival.clone(), Role::Ignore);
+                    version.settings.edits.extend([Edit { part, role }]);
+                }
             }
             (version.id, version.files) = (id, joined(&version.files, &trial.added));
             trial.replaced = rivals;
@@ -302,7 +284,8 @@ impl OpenFiles {
         self.shown
     }
 
-    /// Goes on with a trial whose files could not be analysed. Dropped tables get another try.
+    /// Continues a trial whose files could not be analysed. Tables that were dropped alone are tried with the
+    /// shown set, or else wait for their sequences.
     pub fn refuse(&mut self, fit: &Fit) {
         let Some(trial) = self.trial.as_mut() else {
             return;
@@ -312,6 +295,7 @@ impl OpenFiles {
             return;
         }
         let added = trial.added.clone();
+        let is_unrelated = |(name, _): &OpenFile| fit.unrelated.contains(name);
         if fit.lacks_sequences && self.shown.and_then(|set| self.current(set)).is_some() {
             self.trial = None;
             self.add(added);
@@ -320,11 +304,7 @@ impl OpenFiles {
                 .for_each(|trial| trial.was_dropped = true);
         } else if fit.lacks_sequences {
             self.answer(Answer::Wait);
-        } else if self
-            .waiting
-            .iter()
-            .any(|table| fit.unrelated.contains(&table.0))
-        {
+        } else if self.waiting.iter().any(is_unrelated) {
             // The tables go on waiting for their own sequences.
             let id = self.next_id();
             for trial in self.trial.iter_mut() {
@@ -335,7 +315,7 @@ impl OpenFiles {
         }
     }
 
-    /// Notes the settings with which the shown set has been analysed. New edits make a new version.
+    /// Records the settings with which the shown set was analysed. New edits make a new version.
     pub fn adopt(&mut self, settings: &Settings) {
         if let Some(versions) = self.shown_versions() {
             let version = Version {
@@ -358,9 +338,8 @@ impl OpenFiles {
     }
 
     pub fn can_undo(&self) -> bool {
-        self.sets
-            .iter()
-            .any(|versions| Some(versions[0].id) == self.shown && versions.len() > 1)
+        let mut changed = self.sets.iter().filter(|versions| versions.len() > 1);
+        changed.any(|versions| Some(versions[0].id) == self.shown)
     }
 
     /// Takes back the last change to the files or the edits of the shown set.
@@ -384,12 +363,10 @@ impl OpenFiles {
 
     /// The sets and the waiting tables as bytes, without the files' content.
     pub fn save(&self) -> Vec<u8> {
-        let version = |it: &Version| {
-            let changes = it
-                .settings
-                .changes()
-                .map(|(setting, value)| (setting.name.to_owned(), value));
-            (it.id, it.files.clone(), changes.collect())
+        let version = |version: &Version| {
+            let changes = version.settings.changes();
+            let changes = changes.map(|(setting, value)| (setting.name.to_owned(), value));
+            (version.id, version.files.clone(), changes.collect())
         };
         let sets = self
             .sets
@@ -399,33 +376,26 @@ impl OpenFiles {
         crate::cache::encode(&saved)
     }
 
-    /// What was [saved](Self::save), without any set whose files are no longer all at hand.
-    pub fn load(bytes: &[u8], is_at_hand: impl Fn(u32) -> bool) -> Self {
+    /// Restores what was [saved](Self::save), except for any set whose files are no longer all available.
+    pub fn load(bytes: &[u8], is_available: impl Fn(u32) -> bool) -> Self {
         let (sets, mut waiting, last_id): Saved = postcard::from_bytes(bytes).unwrap_or_default();
         let version = |(id, files, changes): (u32, Vec<OpenFile>, Vec<(String, String)>)| {
-            let settings = Settings::of(
-                changes
-                    .iter()
-                    .map(|(name, value)| (name.as_str(), value.clone())),
-            );
+            let changes = changes.iter();
+            let settings =
+                Settings::of(changes.map(|(name, value)| (name.as_str(), value.clone())));
             Version {
                 id,
                 files,
                 settings,
             }
         };
-        let mut sets = Vec::from_iter(
-            sets.into_iter()
-                .map(|versions| Vec::from_iter(versions.into_iter().map(version))),
-        );
+        let set = |versions: Vec<_>| Vec::from_iter(versions.into_iter().map(version));
+        let mut sets = Vec::from_iter(sets.into_iter().map(set));
         sets.retain(|versions| {
-            !versions.is_empty()
-                && versions
-                    .iter()
-                    .flat_map(|it| &it.files)
-                    .all(|file| is_at_hand(file.1))
+            let mut files = versions.iter().flat_map(|version| &version.files);
+            !versions.is_empty() && files.all(|&(_, key)| is_available(key))
         });
-        waiting.retain(|file| is_at_hand(file.1));
+        waiting.retain(|&(_, key)| is_available(key));
         Self {
             sets,
             waiting,

@@ -49,7 +49,7 @@ fn content(file: &OpenFile) -> (&str, &str) {
     file.0.rsplit(' ').next().unwrap().split_once('.').unwrap()
 }
 
-/// Plays the worker, until the trial has ended or needs the user.
+/// Acts as the worker, until the trial has ended or needs the user.
 fn settle(open: &mut OpenFiles) {
     for _ in 0..5 {
         let Some(trial) = open.trial.clone() else {
@@ -141,10 +141,11 @@ proptest! {
                 undone.undo();
                 prop_assert_eq!(&undone.sets, &before.sets);
             }
-            // A new file is never lost without a word, and a waiting table leaves only for a set or for its namesake.
-            let is_held = |file: &OpenFile| open.kept().chain(open.trial.iter().flat_map(|it| &it.version.files)).any(|it| it.1 == file.1);
+            // A new file is never lost silently. A waiting table either joins a set or is replaced by a file of
+            // its name.
+            let is_held = |file: &OpenFile| open.kept().chain(open.trial.iter().flat_map(|trial| &trial.version.files)).any(|held| held.1 == file.1);
             prop_assert!(new.iter().all(is_held));
-            prop_assert!(before.waiting.iter().all(|table| is_held(table) || open.kept().any(|it| it.0 == table.0)));
+            prop_assert!(before.waiting.iter().all(|table| is_held(table) || open.kept().any(|kept| kept.0 == table.0)));
             // A good file opens whatever came before it, and without the edits of other files.
             if let Action::Drop(names) = &action && let ["a.fasta" | "b.fasta"] = names[..] {
                 let version = shown(&open).unwrap();
