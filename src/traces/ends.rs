@@ -1,7 +1,7 @@
-//! Finds the ends of a read that differ from its nearest type strain as its middle does not.
+//! Finds the ends of a read that differ from the nearest type strain much more than the middle of the read does.
 //!
-//! Each base is evidence for "noise" against "like the middle", as the logarithm of a likelihood ratio.
-//! What lies outside the stretch with the lowest sum is cut, if its own sum is high enough.
+//! Each base gets a log-likelihood ratio for "this is noise" against "this is like the middle". The stretch with
+//! the lowest sum is the core of the read. An end outside the core is cut off if its own sum is high enough.
 
 use std::ops::Range;
 
@@ -16,40 +16,44 @@ use crate::{
 /// What an end that does not belong looks like.
 #[derive(Clone, Copy)]
 pub(super) struct Noise {
-    /// The share of its bases that differ.
+    /// The fraction of its bases that differ from the type strain.
     rate: f64,
-    /// The least evidence for a cut.
+    /// The log-likelihood ratio that an end must exceed to be cut off.
     evidence: f64,
-    /// Whether a base that cannot be checked speaks for noise.
-    is_wary: bool,
+    /// Whether a base that cannot be checked counts as a difference.
+    counts_unknown: bool,
 }
 
 impl Noise {
-    /// Poor calls, in a read that has no qualities to tell them by. Little is lost by a needless cut.
+    /// Poor base calls, in a read with no quality scores. Little evidence is needed, because a needless cut is
+    /// cheap.
     pub const ERRORS: Self = Self {
         rate: 0.15,
         evidence: 2.0,
-        is_wary: true,
+        counts_unknown: true,
     };
-    /// Good calls of something else, such as a second PCR product. The most variable region of a new
-    /// genus gives about half this evidence.
+    /// Good base calls from another molecule, such as a second PCR product. The most variable region of a new
+    /// genus reaches only about half of this evidence.
     pub const FOREIGN: Self = Self {
         rate: 0.5,
         evidence: 80.0,
-        is_wary: false,
+        counts_unknown: false,
     };
 }
 
-/// How many more bases go with a noisy end, whose last errors lie too far apart to show.
+/// How many extra bases are cut with a noisy end, because its innermost errors are too sparse to detect.
 const MARGIN: usize = 20;
 
-/// For each base of a read, which is the first sequence of `alignment`: whether it differs, if that can be told.
+/// Says whether each base of a read differs, or `None` if that is unknown. The read is the first sequence of
+/// `alignment`.
 pub(super) fn differences(alignment: &Alignment, noise: Noise) -> Vec<Option<bool>> {
     let (mut differs, mut follows_gap) = (Vec::new(), false);
     for (column, ..) in alignment.columns() {
         match column {
             Column::OverhangB | Column::OnlyB => {}
-            Column::Ambiguous | Column::OverhangA => differs.push(noise.is_wary.then_some(true)),
+            Column::Ambiguous | Column::OverhangA => {
+                differs.push(noise.counts_unknown.then_some(true))
+            }
             _ => differs.push(Some(follows_gap || column != Column::Match)),
         }
         follows_gap = column == Column::OnlyB;
@@ -57,26 +61,27 @@ pub(super) fn differences(alignment: &Alignment, noise: Noise) -> Vec<Option<boo
     differs
 }
 
-/// The bases to keep of such a read.
+/// The fraction of these bases that are known to differ.
+pub(super) fn difference_rate(differs: &[Option<bool>]) -> f64 {
+    let count = differs.iter().filter(|&&base| base == Some(true)).count();
+    count as f64 / differs.len() as f64
+}
+
+/// The bases of a read that are left once its noisy ends are cut off.
 pub(super) fn like_the_middle(alignment: &Alignment, noise: Noise) -> Range<usize> {
     let differs = differences(alignment, noise);
-    let share = |part: &[Option<bool>]| {
-        part.iter().filter(|it| **it == Some(true)).count() as f64 / part.len() as f64
-    };
-    let mut fifths = Vec::from_iter(differs.chunks(differs.len().div_ceil(5).max(1)).map(share));
+    let fifth = differs.len().div_ceil(5).max(1);
+    let mut fifths = Vec::from_iter(differs.chunks(fifth).map(difference_rate));
     fifths.arrange_by(f64::total_cmp);
-    let middle = fifths.get(2).map_or(1.0, |it| it.max(0.005));
+    let middle = fifths.get(2).map_or(1.0, |rate| rate.max(0.005));
     if middle > 0.25 {
         return 0..differs.len();
     }
     let rate = noise.rate.max(3.0 * middle);
     let weights = [log((1.0 - rate) / (1.0 - middle)), log(rate / middle)];
-    let weights = Vec::from_iter(
-        differs
-            .iter()
-            .map(|it| it.map_or(0.0, |it| weights[usize::from(it)])),
-    );
-    let core = highest_sum(weights.iter().map(|it| -it));
+    let weight = |base: &Option<bool>| base.map_or(0.0, |differs| weights[usize::from(differs)]);
+    let weights = Vec::from_iter(differs.iter().map(weight));
+    let core = highest_sum(weights.iter().map(|weight| -weight));
     let is_noise = |end: Range<usize>| weights[end].iter().sum::<f64>() > noise.evidence;
     let start = if is_noise(0..core.start) {
         core.start + MARGIN

@@ -12,35 +12,35 @@ use crate::{
 
 /// Two reads overlap if they share a k-mer of this length.
 const K: usize = 16;
-/// Reads that share none, though they lie together for so many bases, are of different templates.
+/// Reads that should overlap by this many bases, but share no k-mer, come from different templates.
 const SURE_OVERLAP: isize = 60;
 
 /// A base of a contig.
 #[derive(Clone, Debug)]
 pub(super) struct Base {
     pub letter: u8,
-    /// The higher, the better the call.
-    pub merit: usize,
-    /// Whether a difference from another read counts. Without qualities, the late calls of a read do not.
+    /// How reliable the call is. Higher is better.
+    pub reliability: usize,
+    /// Whether a mismatch with another read counts. It does not count late in a read with no quality scores.
     pub is_good: bool,
-    /// Each read that has this place, with its call there.
+    /// The reads that cover this position, each as its index and the index of its call.
     pub calls: Vec<(u32, u32)>,
 }
 
-/// One read, or several that were joined. If it is of 16S, it is on the plus strand.
+/// One read, or several that were joined. A 16S contig is on the plus strand.
 #[derive(Clone, Debug)]
 pub(super) struct Contig {
     pub bases: Vec<Base>,
-    /// The nearest gene of the reference, if it is of 16S.
+    /// The nearest gene in the reference database, if the contig is 16S.
     pub guide: Option<Sequence>,
 }
 
-/// How two contigs lie to each other.
+/// How two contigs meet.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Joint {
-    /// Of the columns where both are good, so many differ.
+    /// The columns where both contigs have good calls, and how many of those columns differ.
     Overlap { columns: u32, differences: u32 },
-    /// So many unknown bases lie between them.
+    /// The number of unknown bases between the contigs.
     Gap(usize),
 }
 
@@ -53,47 +53,41 @@ pub(super) struct Joined {
 }
 
 impl Contig {
-    /// The used calls of a read, which has this index among the reads.
+    /// Makes a contig from the used calls of one read. `index` is that read's position in the plate.
     pub fn of(read: &Read, index: usize, reference: Option<&Reference>) -> Self {
         let (plan, qualities) = (&read.plan, read.trace.qualities.as_ref());
-        let (mut letters, mut calls) = (
-            read.trace.masked(plan.used.clone()),
-            Vec::from_iter(plan.used.clone()),
-        );
+        let mut letters = read.trace.masked(plan.used.clone());
+        let mut calls = Vec::from_iter(plan.used.clone());
         if plan.is_reversed {
             letters = letters.reverse_complement();
             calls.reverse();
         }
         let base = |(&letter, call): (&u8, usize)| Base {
             letter,
-            // Without qualities, a call is the better the further it is from an end.
-            merit: qualities.map_or(
+            // With no quality scores, calls further from the ends are assumed to be better.
+            reliability: qualities.map_or(
                 (call - plan.used.start).min(plan.used.end - 1 - call),
-                |it| it[call].into(),
+                |scores| scores[call].into(),
             ),
             is_good: qualities.is_some() || call < GOOD_CALLS,
             calls: vec![(index as u32, call as u32)],
         };
-        let bases = letters
-            .bases()
-            .iter()
-            .zip(calls)
-            .filter(|(_, call)| !plan.dropped.contains(call));
+        let bases = letters.bases().iter().zip(calls);
+        let kept = bases.filter(|(_, call)| !plan.dropped.contains(call));
+        let nearest = plan.gene.zip(reference);
         Self {
-            bases: bases.map(base).collect(),
-            guide: plan
-                .gene
-                .zip(reference)
-                .map(|(gene, reference)| reference.strain(gene).1.clone()),
+            bases: kept.map(base).collect(),
+            guide: nearest.map(|(gene, reference)| reference.strain(gene).1.clone()),
         }
     }
 
     pub fn sequence(&self) -> Sequence {
-        let letters = Vec::from_iter(self.bases.iter().map(|it| it.letter));
+        let letters = Vec::from_iter(self.bases.iter().map(|base| base.letter));
         Sequence::new(&letters).expect("calls are nucleotides")
     }
 
-    /// With `next`, which starts no earlier on the gene. `None` if nothing places one against the other.
+    /// Joins this contig to `next`, which must not start earlier on the gene. Returns `None` if the two cannot
+    /// be positioned relative to each other.
     pub fn join(&self, next: &Self) -> Option<Joined> {
         let (a, b) = (self.sequence(), next.sequence());
         let joined = self
@@ -111,20 +105,18 @@ impl Contig {
         let mut diagonals = Vec::from_iter(shared.iter().map(diagonal));
         diagonals.sort_unstable();
         let middle = *diagonals.get(diagonals.len() / 2)?;
-        shared.retain(|it| diagonal(it).abs_diff(middle) <= 30);
-        // The aligner would rather pair all of two reads badly than their ends well, so it gets only those.
+        shared.retain(|anchor| diagonal(anchor).abs_diff(middle) <= 30);
+        // Only the overlap is aligned. Given whole reads, the aligner would prefer a poor alignment of their
+        // full length.
         let (&(i, j), &(k, l)) = (shared.first()?, shared.last()?);
         let (before, after) = (i.min(j), (a.len() - k).min(b.len() - l));
         let (in_a, in_b) = (i - before..(k + after).max(i), j - before..l + after);
         let alignment = align(&a.slice(in_a.clone()), &b.slice(in_b.clone()));
+        let (own, other) = (&self.bases[in_a.clone()], &next.bases[in_b.clone()]);
         let bases = [
             &self.bases[..in_a.start],
             &next.bases[..in_b.start],
-            &consensus(
-                &alignment,
-                &self.bases[in_a.clone()],
-                &next.bases[in_b.clone()],
-            ),
+            &consensus(&alignment, own, other),
             &self.bases[in_a.end..],
             &next.bases[in_b.end..],
         ]
@@ -133,23 +125,20 @@ impl Contig {
         for (column, i, j) in alignment.columns() {
             are_good[0] = i.map_or(are_good[0], |at| self.bases[in_a.start + at].is_good);
             are_good[1] = j.map_or(are_good[1], |at| next.bases[in_b.start + at].is_good);
-            if are_good == [true; 2]
-                && !matches!(
-                    column,
-                    Column::Ambiguous | Column::OverhangA | Column::OverhangB
-                )
-            {
-                (columns, differences) = (
-                    columns + 1,
-                    differences + u32::from(column != Column::Match),
-                );
+            let is_unknown = matches!(
+                column,
+                Column::Ambiguous | Column::OverhangA | Column::OverhangB
+            );
+            if are_good == [true; 2] && !is_unknown {
+                columns += 1;
+                differences += u32::from(column != Column::Match);
             }
         }
-        // The copies of the gene in one cell differ by about 1%, and a short overlap may be of a part that
-        // all bacteria share. Even the poor ends of two reads are over 85% alike.
+        // The copies of the gene in one cell differ by about 1%, and even the poor ends of two reads are over
+        // 85% identical. A short overlap proves little, because it may lie in a region that all bacteria share.
         let agrees = 50 * differences <= columns + 100
             && alignment.tally().identity(Default::default()).percent() > 85.0
-            && (columns >= 150 || self.is_akin(next, a, b));
+            && (columns >= 150 || self.is_related(next, a, b));
         Some(Joined {
             contig: Self {
                 bases,
@@ -163,43 +152,43 @@ impl Contig {
         })
     }
 
-    /// With as many unknown bases between the two as the nearest gene has there.
+    /// Joins contigs that do not overlap, with as many Ns between them as the nearest gene has bases there.
     fn bridged(&self, next: &Self, a: &Sequence, b: &Sequence) -> Option<Joined> {
         let guide = next.guide.as_ref().and(self.guide.as_ref())?;
         let pairs = |own| {
+            let alignment = align(own, guide);
+            let columns = alignment.columns();
             Vec::from_iter(
-                align(own, guide)
-                    .columns()
-                    .filter_map(|(_, own, gene)| Some((own? as isize, gene? as isize))),
+                columns.filter_map(|(_, own, gene)| Some((own? as isize, gene? as isize))),
             )
         };
         let (last, first) = (*pairs(a).last()?, *pairs(b).first()?);
         let gap = (first.1 - first.0) - (last.1 + a.len() as isize - last.0);
         let unknown = Base {
             letter: b'N',
-            merit: 0,
+            reliability: 0,
             is_good: false,
             calls: Vec::new(),
         };
-        let (gap, twice) = (gap.max(0).unsigned_abs(), gap.min(0));
-        let rest = next.bases.get(twice.unsigned_abs()..).unwrap_or_default();
+        let (gap, excess) = (gap.max(0).unsigned_abs(), gap.min(0));
+        let rest = next.bases.get(excess.unsigned_abs()..).unwrap_or_default();
         Some(Joined {
             contig: Self {
                 bases: [&self.bases, &vec![unknown; gap], rest].concat(),
                 guide: Some(guide.clone()),
             },
             joint: Joint::Gap(gap),
-            agrees: -twice < SURE_OVERLAP && self.is_akin(next, a, b),
+            agrees: -excess < SURE_OVERLAP && self.is_related(next, a, b),
         })
     }
 
-    /// Whether either is nearly as like the other's nearest gene as it is like its own.
-    fn is_akin(&self, next: &Self, a: &Sequence, b: &Sequence) -> bool {
+    /// Whether either contig is nearly as close to the other's nearest gene as to its own nearest gene.
+    fn is_related(&self, next: &Self, a: &Sequence, b: &Sequence) -> bool {
         let Some((of_a, of_b)) = self.guide.as_ref().zip(next.guide.as_ref()) else {
             return true;
         };
-        let distance = |it: Tally| {
-            f64::from(it.mismatches() + it.gap_columns) / f64::from(it.compared().max(1))
+        let distance = |tally: Tally| {
+            f64::from(tally.mismatches() + tally.gap_columns) / f64::from(tally.compared().max(1))
         };
         [(a, of_a, of_b), (b, of_b, of_a)]
             .into_iter()
@@ -210,28 +199,26 @@ impl Contig {
     }
 }
 
-/// The better call of each column. A base against a gap must be as good as the call before that gap.
+/// Takes the better call in each column. A base opposite a gap competes with the last call before that gap.
 fn consensus(alignment: &Alignment, a: &[Base], b: &[Base]) -> Vec<Base> {
-    let merit = |base: &Base| {
+    let reliability = |base: &Base| {
         if code(base.letter) == AMBIGUOUS {
             0
         } else {
-            1 + base.merit
+            1 + base.reliability
         }
     };
     let (mut bases, mut last) = (Vec::new(), [0, 0]);
     for (_, i, j) in alignment.columns() {
         let column = [i.map(|at| &a[at]), j.map(|at| &b[at])];
         for (side, base) in column.into_iter().enumerate() {
-            last[side] = base.map_or(last[side], merit);
+            last[side] = base.map_or(last[side], reliability);
         }
-        let calls = column
-            .into_iter()
-            .flatten()
-            .flat_map(|it| it.calls.iter().copied());
-        bases.extend(column[usize::from(last[1] > last[0])].map(|it| Base {
+        let present = column.into_iter().flatten();
+        let calls = present.flat_map(|base| base.calls.iter().copied());
+        bases.extend(column[usize::from(last[1] > last[0])].map(|base| Base {
             calls: calls.collect(),
-            ..*it
+            ..*base
         }));
     }
     bases

@@ -1,5 +1,7 @@
-//! Turns Sanger reads into isolates. [`plan()`] trims each read and decides which reads are of one
-//! isolate, and [`Plate::new`] joins the reads by that plan.
+//! Turns Sanger reads into one sequence for each isolate.
+//!
+//! Start with `pairing.rs`. There, [`plan()`] trims each read and decides which reads belong to one isolate, and
+//! [`Plate::new`] joins the reads as that plan says.
 
 mod abif;
 mod ends;
@@ -22,30 +24,26 @@ pub use trimming::have_noisy_ends;
 pub use crate::input::plan::{Failure, SHORTEST};
 use crate::{
     Arrange, Result,
-    input::{entries::Entry, plan::ReadPlan},
+    input::{entries::Entry, names::is_in, plan::ReadPlan},
     reads::names::split,
     reference::Reference,
 };
 
-/// Gives the built-in reference, which is loaded only if a read is of 16S.
+/// Loads the built-in reference database. It is called only if a read is 16S.
 pub type LazyReference<'a> = &'a dyn Fn() -> Result<Arc<Reference>>;
 
-/// The name of the read in a file: the file's, without its folder and its ending.
+/// The name of the read in a file, which is the file's name without its folder and its extension.
 pub(crate) fn name_of(file: &str) -> &str {
     let name = split(file).1;
-    let has_ending = |(_, ending): &(&str, &str)| {
-        ["ab1", "abi", "hid", "seq", "scf", "phd", "qual"]
-            .iter()
-            .any(|it| it.eq_ignore_ascii_case(ending))
-    };
+    let has_ending = |(_, ending): &(&str, &str)| is_in("ab1 abi hid seq scf phd qual", ending);
     let name = name.strip_suffix(".phd.1").unwrap_or(name);
     name.rsplit_once('.')
         .filter(has_ending)
-        .map_or(name, |it| it.0)
+        .map_or(name, |(stem, _)| stem)
 }
 
 impl Read {
-    /// The read of an ABIF file. One that cannot be read has failed.
+    /// Reads an ABIF file. An unreadable file gives a failed read instead of an error.
     pub fn of_abif(file: &str, bytes: &[u8]) -> Self {
         let trace = abif::read(bytes);
         Self {
@@ -60,14 +58,12 @@ impl Read {
         }
     }
 
-    /// The read of a FASTA or FASTQ entry. One that `is_alone` in its file is named after that, unless
-    /// its own id tells more.
+    /// Reads a FASTA or FASTQ entry. An entry that `is_alone` in its file takes the file's name, if that name
+    /// includes a primer and the entry's id does not.
     pub fn of_entry(entry: &Entry, is_alone: bool) -> Result<Self> {
         let calls = entry.sequence()?;
-        let qualities = entry
-            .qualities()
-            .map(Vec::from_iter)
-            .filter(|it| it.len() == calls.len());
+        let qualities = entry.qualities().map(Vec::from_iter);
+        let qualities = qualities.filter(|scores| scores.len() == calls.len());
         let stem = name_of(entry.file);
         let is_nameless = entry.id().is_empty()
             || (is_alone && !names::has_primer(entry.id()) && names::has_primer(stem));
@@ -91,10 +87,10 @@ impl Read {
     }
 }
 
-/// Drops the reads that came twice, as a facility's FASTA beside its traces does, and numbers any
-/// others that have one name.
+/// Removes duplicate reads, such as a facility's FASTA export of its own traces. Different reads with the same
+/// name get a number.
 pub fn each_once(mut reads: Vec<Read>) -> Vec<Read> {
-    reads.arrange_by_key(|it| it.line.is_some());
+    reads.arrange_by_key(|read| read.line.is_some());
     let mut by_name = BTreeMap::<String, Vec<Read>>::new();
     reads.retain_mut(|read| {
         let earlier = by_name.entry(name_of(&read.name).to_owned()).or_default();

@@ -1,4 +1,4 @@
-//! Finds which reads are of one isolate from the names of a whole plate, without any list of primers.
+//! Finds which reads belong to one isolate from the names of a whole plate, without any list of primers.
 //!
 //! A name is split into words. Words at its start and its end, such as a serial number, a primer, a well or
 //! a time, say nothing about the isolate, and the words between them do. The plate's naming scheme is the
@@ -15,7 +15,7 @@ const MOST_CUT: usize = 7;
 /// How many of a scheme's pairs are checked for agreement.
 const CHECKED: usize = 12;
 
-/// What the sequence of a read shows of its primer.
+/// What a read's sequence shows about its primer.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Primer {
     pub is_reversed: bool,
@@ -33,39 +33,37 @@ impl Primer {
     }
 }
 
-/// A read's name, with where each of its words stands.
+/// A read's name, and the position of each of its words.
 struct Name<'a> {
     text: &'a str,
     words: Vec<Range<usize>>,
 }
 
 impl<'a> Name<'a> {
-    /// A sign that parts no two words belongs to the word before it, so `K12+` and `K12-` stay different.
-    /// With `splits_letter`, a last F or R is a word of its own, as in `iso8F`.
+    /// Splits a name into words. Punctuation that does not separate two words stays with the word before it, so
+    /// `K12+` and `K12-` remain different. With `splits_letter`, a final F or R is a separate word, as in
+    /// `iso8F`.
     fn new(text: &'a str, splits_letter: bool) -> Self {
         let (mut words, mut start) = (Vec::new(), 0);
         let mut add = |word: Range<usize>| {
             let last = word.end.saturating_sub(1);
-            match text[word.clone()].strip_suffix(['F', 'R', 'f', 'r']) {
+            let letters = &text[word.clone()];
+            match letters.strip_suffix(['F', 'R', 'f', 'r']) {
                 Some(rest) if splits_letter && !rest.is_empty() => {
                     words.extend([word.start..last, last..word.end])
                 }
-                _ => words.extend(
-                    text[word.clone()]
-                        .contains(char::is_alphanumeric)
-                        .then_some(word),
-                ),
+                _ => words.extend(letters.contains(char::is_alphanumeric).then_some(word)),
             }
         };
         for (at, sign) in text.char_indices() {
-            let (end, opens) = (at + sign.len_utf8(), |it: char| "([{".contains(it));
-            let parts_words = !sign.is_alphanumeric()
+            let (end, opens) = (at + sign.len_utf8(), |sign: char| "([{".contains(sign));
+            let separates = !sign.is_alphanumeric()
                 && !")]}".contains(sign)
-                && text[end..].starts_with(|it: char| it.is_alphanumeric() || opens(it));
+                && text[end..].starts_with(|next: char| next.is_alphanumeric() || opens(next));
             if opens(sign) {
                 add(start..at);
                 start = at;
-            } else if sign == '_' || sign.is_whitespace() || parts_words {
+            } else if sign == '_' || sign.is_whitespace() || separates {
                 add(start..at);
                 start = end;
             }
@@ -75,7 +73,7 @@ impl<'a> Name<'a> {
     }
 
     fn word(&self, at: usize) -> &'a str {
-        self.text[self.words[at].clone()].trim_matches(|it| "()[]{}".contains(it))
+        self.text[self.words[at].clone()].trim_matches(|sign| "()[]{}".contains(sign))
     }
 
     /// The words that a cut leaves, if it leaves any.
@@ -95,15 +93,11 @@ impl<'a> Name<'a> {
             .map(|at| self.word(at).to_lowercase())
     }
 
-    /// The name without the words that `is_noise` holds for.
+    /// The name without the words for which `is_noise` returns true.
     fn without(&self, is_noise: impl Fn(&str) -> bool) -> String {
         let mut kept = String::new();
-        for (at, word) in self
-            .words
-            .iter()
-            .enumerate()
-            .filter(|(at, _)| !is_noise(self.word(*at)))
-        {
+        let words = self.words.iter().enumerate();
+        for (at, word) in words.filter(|(at, _)| !is_noise(self.word(*at))) {
             let start = if kept.is_empty() {
                 word.start
             } else {
@@ -120,18 +114,18 @@ type Cut = (usize, usize);
 
 /// Whether a word has the form of a well as sequencers write it, from `A01` to `P24`.
 fn is_well(word: &str) -> bool {
-    let number = word.strip_prefix(|it: char| ('A'..='P').contains(&it.to_ascii_uppercase()));
-    number.is_some_and(|it| it.len() == 2 && is_digits(it) && matches!(it.parse(), Ok(1..=24)))
+    let number = word.strip_prefix(|row: char| ('A'..='P').contains(&row.to_ascii_uppercase()));
+    number.is_some_and(|well| {
+        well.len() == 2 && is_digits(well) && matches!(well.parse(), Ok(1..=24))
+    })
 }
 
-/// Whether a word has the form of a primer's name: `F`, `27F` or `R1492`. This only tidies names, and pairs no reads.
+/// Whether a word looks like a primer: `F`, `27F` or `R1492`. This is used to tidy names, not to pair reads.
 fn is_primer(word: &str) -> bool {
     let letters = ['F', 'R', 'f', 'r'];
-    word.strip_suffix(letters)
-        .is_some_and(|number| number.is_empty() || is_digits(number))
-        || word
-            .strip_prefix(letters)
-            .is_some_and(|number| number.len() > 2 && is_digits(number))
+    let (before, after) = (word.strip_suffix(letters), word.strip_prefix(letters));
+    before.is_some_and(|number| number.is_empty() || is_digits(number))
+        || after.is_some_and(|number| number.len() > 2 && is_digits(number))
 }
 
 pub(super) fn has_primer(name: &str) -> bool {
@@ -139,7 +133,7 @@ pub(super) fn has_primer(name: &str) -> bool {
     (1..name.words.len()).any(|at| is_primer(name.word(at)))
 }
 
-/// The sets of two or more reads that share a key and in which no two reads are from one primer.
+/// Groups the reads by key. Keeps the groups of two or more reads in which every read has a different primer.
 pub(super) fn clean_groups<K: std::hash::Hash + Eq>(
     keys: impl Iterator<Item = Option<K>>,
     primers: &[Primer],
@@ -151,9 +145,8 @@ pub(super) fn clean_groups<K: std::hash::Hash + Eq>(
     }
     let is_clean = |group: &Vec<usize>| {
         let is_new = |(at, &read): (usize, &usize)| {
-            group[..at]
-                .iter()
-                .all(|&other| !primers[other].is_like(primers[read]))
+            let is_repeat = |&other: &usize| primers[other].is_like(primers[read]);
+            !group[..at].iter().any(is_repeat)
         };
         group.len() > 1 && group.iter().enumerate().all(is_new)
     };
@@ -166,7 +159,7 @@ pub(super) fn clean_groups<K: std::hash::Hash + Eq>(
 struct Scheme<'a> {
     names: &'a [Name<'a>],
     primers: &'a [Primer],
-    /// For forward reads and for reverse reads, whose primers may have different numbers of words.
+    /// The cuts for forward and for reverse reads, whose primers may have different numbers of words.
     cuts: [Cut; 2],
     groups: Vec<Vec<usize>>,
 }
@@ -180,7 +173,8 @@ impl<'a> Scheme<'a> {
         self.names[read].key(self.cut(read))
     }
 
-    /// How strongly it speaks for itself. Two plates have the same wells, so a well alone counts for half.
+    /// Scores the scheme by its groups. Every plate has the same wells, so a key that is only a well counts
+    /// half.
     fn weight(&self) -> usize {
         let weight = |group: &Vec<usize>| 1 + usize::from(!self.key(group[0]).is_some_and(is_well));
         self.groups.iter().map(weight).sum()
@@ -199,28 +193,20 @@ impl<'a> Scheme<'a> {
             let cuts = (0..most.min(MOST_CUT)).flat_map(|before| {
                 (0..(most - before).min(MOST_CUT)).map(move |after| (before, after))
             });
-            let lower = Vec::from_iter(cuts.map(|cut| {
-                (
-                    cut,
-                    Vec::from_iter(
-                        names
-                            .iter()
-                            .map(|name| name.key(cut).map(str::to_lowercase)),
-                    ),
+            let keys = |cut| {
+                Vec::from_iter(
+                    names
+                        .iter()
+                        .map(|name| name.key(cut).map(str::to_lowercase)),
                 )
-            }));
-            for (forward, forward_keys) in &lower {
-                for (reverse, reverse_keys) in lower
-                    .iter()
-                    .filter(|(cut, _)| cut.0 == forward.0 || cut.1 == forward.1)
-                {
-                    let key = |read: usize| {
-                        if primers[read].is_reversed {
-                            &reverse_keys[read]
-                        } else {
-                            &forward_keys[read]
-                        }
-                        .as_deref()
+            };
+            let keys_by_cut = Vec::from_iter(cuts.map(|cut| (cut, keys(cut))));
+            for (forward, forward_keys) in &keys_by_cut {
+                let is_similar = |(cut, _): &&(Cut, _)| cut.0 == forward.0 || cut.1 == forward.1;
+                for (reverse, reverse_keys) in keys_by_cut.iter().filter(is_similar) {
+                    let key = |read: usize| match primers[read].is_reversed {
+                        true => reverse_keys[read].as_deref(),
+                        false => forward_keys[read].as_deref(),
                     };
                     let mut groups = clean_groups((0..names.len()).map(key), primers);
                     groups.retain(|group| group.iter().all(|&read| open[read]));
@@ -234,14 +220,10 @@ impl<'a> Scheme<'a> {
                 }
             }
         }
-        // Of schemes that pair as many reads, the one that keeps most of their names is safest.
+        // If schemes pair equally many reads, the scheme that keeps the most of their names is the safest.
         let kept = |scheme: &Self| {
-            scheme
-                .groups
-                .iter()
-                .filter_map(|group| scheme.key(group[0]))
-                .map(str::len)
-                .sum::<usize>()
+            let keys = scheme.groups.iter().map(|group| scheme.key(group[0]));
+            keys.flatten().map(str::len).sum::<usize>()
         };
         schemes.sort_by_cached_key(|scheme| {
             Reverse((
@@ -257,14 +239,10 @@ impl<'a> Scheme<'a> {
             if scheme.weight() as f64 <= best_score {
                 break;
             }
-            let checked = scheme
-                .groups
-                .iter()
-                .step_by(scheme.groups.len().div_ceil(CHECKED));
-            let agreeing = checked
-                .clone()
-                .filter(|group| agree(group[0], group[1]))
-                .count();
+            let step = scheme.groups.len().div_ceil(CHECKED);
+            let checked = scheme.groups.iter().step_by(step);
+            let agrees = |group: &&Vec<usize>| agree(group[0], group[1]);
+            let agreeing = checked.clone().filter(agrees).count();
             let score = (scheme.weight() * (agreeing + 1)) as f64 / (checked.len() + 1) as f64;
             if score > best_score {
                 (best, best_score) = (Some(scheme), score);
@@ -276,10 +254,7 @@ impl<'a> Scheme<'a> {
 
 fn split_both_ways<'a>(names: &[&'a str]) -> [Vec<Name<'a>>; 2] {
     [false, true].map(|splits_letter| {
-        names
-            .iter()
-            .map(|name| Name::new(name, splits_letter))
-            .collect()
+        Vec::from_iter(names.iter().map(|name| Name::new(name, splits_letter)))
     })
 }
 
@@ -298,18 +273,15 @@ pub(super) fn show_primers(names: &[&str], primers: &[Primer]) -> bool {
             directions.entry(word).or_default()[usize::from(primers[read].is_reversed)] += 1
         });
     }
-    // One pair cannot show that a word goes with a direction, so the word must then look as if it did.
+    // A single pair cannot show that a word marks a direction, so such a word must also look like a primer.
     let is_telling = |word: String| match directions[&word] {
         [0, 1] | [1, 0] => {
             word.contains(['f', 'r']) && (is_primer(&word) || scheme.groups.len() == 1)
         }
         [forward, reverse] => 10 * forward.min(reverse) <= forward.max(reverse),
     };
-    2 * paired
-        .iter()
-        .filter(|&&read| words(read).any(is_telling))
-        .count()
-        > names.len()
+    let marked = paired.iter().filter(|&&read| words(read).any(is_telling));
+    2 * marked.count() > names.len()
 }
 
 /// The isolate that each read's name suggests. `agree` says whether two reads could be of one organism.
@@ -340,19 +312,18 @@ pub(super) fn isolates(
             |read: &usize| open[*read] && cut_words(*read).any(|word| noise.contains(&word));
         let mut followers = FxHashMap::<_, Vec<usize>>::default();
         for read in (0..names.len()).filter(follows) {
-            followers
-                .entry(scheme.key(read).map(str::to_lowercase))
-                .or_default()
-                .push(read);
+            let key = scheme.key(read).map(str::to_lowercase);
+            followers.entry(key).or_default().push(read);
         }
         for group in followers.values() {
-            let has_two_primers = group
-                .iter()
-                .any(|&read| !primers[read].is_like(primers[group[0]]));
+            let first = primers[group[0]];
+            let has_two_primers = group.iter().any(|&read| !primers[read].is_like(first));
             let is_isolate = has_two_primers && group.len() <= 4;
-            for &read in group.iter().filter(|_| {
-                is_isolate || group.len() == 1 || group.iter().any(|it| paired.contains(it))
-            }) {
+            let has_pair = group.iter().any(|read| paired.contains(read));
+            for &read in group
+                .iter()
+                .filter(|_| is_isolate || group.len() == 1 || has_pair)
+            {
                 (keys[read], open[read]) = (scheme.key(read), group.len() == 1);
             }
         }
@@ -360,16 +331,14 @@ pub(super) fn isolates(
 
     // Each isolate takes the shortest form of its name that no other isolate has.
     let identity = |read: usize| {
-        keys[read]
-            .filter(|_| !open[read])
-            .unwrap_or(names[read])
-            .to_lowercase()
+        let key = keys[read].filter(|_| !open[read]);
+        key.unwrap_or(names[read]).to_lowercase()
     };
     let forms = |read: usize| {
         let name = Name::new(keys[read].unwrap_or(names[read]), false);
         let is_tidied = keys[read].is_none() && (is_trace(read) || has_primer(names[read]));
         let is_spare = |word: &str| is_tidied && is_primer(word) && word != name.word(0);
-        let has_no_well = name.without(|word| {
+        let without_well = name.without(|word| {
             is_spare(word) || (is_well(word) && (is_tidied || keys[read].is_some()))
         });
         let plain = if is_tidied {
@@ -377,27 +346,19 @@ pub(super) fn isolates(
         } else {
             name.text.to_owned()
         };
-        let forms = [
-            if has_no_well == name.without(is_spare) {
-                plain.clone()
-            } else {
-                has_no_well
-            },
-            plain,
-        ];
-        forms
-            .into_iter()
-            .chain([if open[read] { names[read] } else { name.text }.to_owned()])
-            .filter(|form| !form.is_empty())
+        let shortest = match without_well == name.without(is_spare) {
+            true => plain.clone(),
+            false => without_well,
+        };
+        let longest = if open[read] { names[read] } else { name.text };
+        let forms = [shortest, plain, longest.to_owned()];
+        forms.into_iter().filter(|form| !form.is_empty())
     };
     let mut owners = FxHashMap::<String, FxHashSet<String>>::default();
     for read in 0..names.len() {
-        forms(read).for_each(|form| {
-            _ = owners
-                .entry(form.to_lowercase())
-                .or_default()
-                .insert(identity(read))
-        });
+        for form in forms(read).map(|form| form.to_lowercase()) {
+            owners.entry(form).or_default().insert(identity(read));
+        }
     }
     let name = |read: usize| {
         forms(read)

@@ -1,4 +1,4 @@
-//! Decides which reads are of one isolate, and joins them by that plan.
+//! Decides which reads belong to one isolate, and joins them as that plan says.
 
 use std::{cell::RefCell, collections::BTreeMap};
 
@@ -82,8 +82,12 @@ pub fn plan(
     let primers = Vec::from_iter(good.iter().map(|&at| reads[at].primer()));
     let known = RefCell::new(BTreeMap::new());
     let agree = |a: usize, b: usize| {
-        *(known.borrow_mut().entry((a, b)))
-            .or_insert_with(|| contigs[a].join(&contigs[b]).is_some_and(|it| it.agrees))
+        let check = || {
+            contigs[a]
+                .join(&contigs[b])
+                .is_some_and(|joined| joined.agrees)
+        };
+        *known.borrow_mut().entry((a, b)).or_insert_with(check)
     };
     let is_trace = |read: usize| reads[good[read]].line.is_none();
     let guesses = names::isolates(&given, &primers, &is_trace, &agree);
@@ -91,12 +95,10 @@ pub fn plan(
     for (read, guess) in guesses.iter().enumerate() {
         let name = chosen(&reads[good[read]])
             .unwrap_or(guess)
-            .replace(|it| !fits_header(it), "_");
-        groups
-            .entry(name.to_lowercase())
-            .or_insert((name, Vec::new()))
-            .1
-            .push(read);
+            .replace(|letter| !fits_header(letter), "_");
+        let entry = groups.entry(name.to_lowercase());
+        let (_, members) = entry.or_insert((name, Vec::new()));
+        members.push(read);
     }
     let is_chosen = Vec::from_iter(good.iter().map(|&at| chosen(&reads[at]).is_some()));
     let split = |(name, group): (String, Vec<usize>)| {
@@ -112,12 +114,11 @@ pub fn plan(
             members, joints, ..
         } in &drafts
         {
-            let own_name = || {
-                reads[good[members[0]]]
-                    .name
-                    .replace(|it| !fits_header(it), "_")
+            let first = &reads[good[members[0]]].name;
+            let id = match disputed {
+                Some(_) => first.replace(|letter| !fits_header(letter), "_"),
+                None => name.clone(),
             };
-            let id = disputed.map_or(name.clone(), |_| own_name());
             for &member in members {
                 let at = good[member];
                 evidence[at] = match members.len() {
@@ -136,23 +137,17 @@ pub fn plan(
             }
         }
     }
-    plan.parts.extend(
-        reads
-            .iter()
-            .zip(evidence)
-            .map(|(read, evidence)| part(read, evidence)),
-    );
+    for (read, evidence) in reads.iter().zip(evidence) {
+        plan.parts.push(part(read, evidence));
+    }
     let trims = settings.trims.iter().map(|edit| ("trim of", &edit.read));
-    for (edit, name) in trims.chain(
-        settings
-            .isolates
-            .iter()
-            .map(|edit| ("isolate for", &edit.read)),
-    ) {
-        let note =
-            || format!("Your {edit} {name} was ignored, because there is no read of that name.");
-        plan.notes
-            .extend(reads.iter().all(|read| read.name != *name).then(note));
+    let isolates = settings.isolates.iter().map(|edit| &edit.read);
+    for (edit, name) in trims.chain(isolates.map(|read| ("choice of isolate for", read))) {
+        if reads.iter().all(|read| read.name != *name) {
+            let note =
+                format!("Your {edit} {name} was ignored, because there is no read of that name.");
+            plan.notes.push(note);
+        }
     }
     Ok(())
 }
@@ -164,12 +159,8 @@ fn part(read: &Read, evidence: String) -> Part {
     });
     // A read that has too few bases cannot be used, whatever the user chooses.
     let can_be_used = matches!(failure, None | Some(Failure::Mixed | Failure::Ignored));
-    let part = Part::new(
-        &read.file,
-        read.part(),
-        (role, &evidence),
-        &CHOICES[usize::from(!can_be_used)..],
-    );
+    let allowed = &CHOICES[usize::from(!can_be_used)..];
+    let part = Part::new(&read.file, read.part(), (role, &evidence), allowed);
     part.at(Place::Read(read.name.clone(), Box::new(read.plan.clone())))
 }
 
@@ -181,25 +172,21 @@ fn in_order(reads: &[Read]) -> Vec<usize> {
 }
 
 fn contigs(reads: &[Read], good: &[usize], reference: LazyReference) -> Result<Vec<Contig>> {
-    let reference = reads
-        .iter()
-        .any(|read| read.plan.gene.is_some())
-        .then(reference)
-        .transpose()?;
-    Ok(good
-        .iter()
-        .par_map(|&at| Contig::of(&reads[at], at, reference.as_deref())))
+    let has_16s = reads.iter().any(|read| read.plan.gene.is_some());
+    let reference = has_16s.then(reference).transpose()?;
+    let contig = |&at: &usize| Contig::of(&reads[at], at, reference.as_deref());
+    Ok(good.iter().par_map(contig))
 }
 
 /// Some reads that have been joined.
 struct Draft {
     contig: Contig,
     members: Vec<usize>,
-    /// How each read meets those before it, to follow “they”.
+    /// How each read meets the reads before it, as a phrase that can follow “they”.
     joints: Vec<String>,
 }
 
-/// Splits the reads that go by one name into sets that agree. The user's pairings stand even if they do not agree.
+/// Splits the reads of one name into sets whose sequences agree. The user's own pairings are always joined.
 fn agreeing(
     group: &[usize],
     contigs: &[Contig],
@@ -212,10 +199,8 @@ fn agreeing(
             let Some(joined) = draft.contig.join(&contigs[read]) else {
                 continue;
             };
-            let is_repeat = draft
-                .members
-                .iter()
-                .any(|&other| primers[other].is_like(primers[read]));
+            let members = || draft.members.iter().copied();
+            let is_repeat = members().any(|other| primers[other].is_like(primers[read]));
             let (joint, agrees) = match joined.joint {
                 Joint::Overlap {
                     columns,
@@ -233,13 +218,7 @@ fn agreeing(
                     joined.agrees,
                 ),
             };
-            if agrees
-                || draft
-                    .members
-                    .iter()
-                    .chain([&read])
-                    .any(|&member| is_chosen[member])
-            {
+            if agrees || is_chosen[read] || members().any(|member| is_chosen[member]) {
                 draft.contig = joined.contig;
                 draft.members.push(read);
                 draft.joints.push(joint);
@@ -255,21 +234,19 @@ fn agreeing(
     drafts
 }
 
-/// The reads of each planned isolate along the gene. The isolates are in the order of their first reads.
+/// The reads of each planned isolate, in their order along the gene. Isolates are sorted by their first read.
 fn by_isolate(reads: &[Read]) -> Vec<Vec<usize>> {
     let mut isolates = BTreeMap::<_, Vec<usize>>::new();
     for at in in_order(reads) {
-        isolates
-            .entry(&reads[at].plan.isolate)
-            .or_default()
-            .push(at);
+        let isolate = &reads[at].plan.isolate;
+        isolates.entry(isolate).or_default().push(at);
     }
     let mut isolates = Vec::from_iter(isolates.into_values());
     isolates.arrange_by_key(|members| members[0]);
     isolates
 }
 
-/// The records that the planned isolates will be, each with the calls of its first read for a sequence.
+/// Placeholder records for the planned isolates. Each has the sequence of its first read only.
 pub fn stand_ins(reads: &[Read]) -> Vec<(String, Vec<Record>)> {
     let isolate = |members: Vec<usize>| Isolate {
         id: reads[members[0]].plan.isolate.clone().unwrap_or_default(),
@@ -287,19 +264,14 @@ pub fn stand_ins(reads: &[Read]) -> Vec<(String, Vec<Record>)> {
 impl Plate {
     /// Joins reads into isolates, as the plan says.
     pub fn new(mut reads: Vec<Read>, plan: &Plan, reference: LazyReference) -> Result<Self> {
-        for (read, (_, planned)) in reads
-            .iter_mut()
-            .zip(plan.parts.iter().filter_map(Part::read))
-        {
+        let planned = plan.parts.iter().filter_map(Part::read);
+        for (read, (_, planned)) in reads.iter_mut().zip(planned) {
             read.plan = planned.clone();
         }
         let members = by_isolate(&reads);
         let mut contigs = contigs(&reads, &members.concat(), reference)?.into_iter();
-        let contigs = Vec::from_iter(
-            members
-                .iter()
-                .map(|members| Vec::from_iter(contigs.by_ref().take(members.len()))),
-        );
+        let take = |members: &Vec<usize>| Vec::from_iter(contigs.by_ref().take(members.len()));
+        let contigs = Vec::from_iter(members.iter().map(take));
         let join = |(members, contigs)| Isolate::new(&reads, members, contigs);
         let isolates = members.into_iter().zip(contigs).par_map(join);
         Ok(Self { reads, isolates })
@@ -314,29 +286,19 @@ impl Isolate {
             all_agree &= joined.as_ref().is_some_and(|joined| joined.agrees);
             joined.map_or(contig, |joined| joined.contig)
         };
-        let mut contig = contigs
-            .into_iter()
-            .reduce(join)
-            .expect("an isolate has a read");
+        let contig = contigs.into_iter().reduce(join);
+        let mut contig = contig.expect("an isolate has a read");
         let bases = &mut contig.bases;
-        bases.truncate(
-            bases
-                .iter()
-                .rposition(|base| base.letter != b'N')
-                .map_or(0, |last| last + 1),
-        );
+        let last = bases.iter().rposition(|base| base.letter != b'N');
+        bases.truncate(last.map_or(0, |last| last + 1));
         bases.drain(..bases.iter().take_while(|base| base.letter == b'N').count());
         let mut remarks = Vec::from_iter(members.iter().filter_map(|&at| reads[at].foreign_ends()));
-        remarks.extend(
-            (!all_agree)
-                .then(|| "Its reads do not agree, and are joined by your choice.".to_owned()),
-        );
-        let disputed = |name| {
-            format!(
-                "The reads of {name} do not agree, so they are not joined. A label may be wrong."
-            )
-        };
-        remarks.extend(plan.disputed.as_ref().map(disputed));
+        if !all_agree {
+            remarks.push("The reads do not agree, but were joined because you paired them.".into());
+        }
+        if let Some(name) = &plan.disputed {
+            remarks.push(format!("The reads of {name} do not agree, so they were not joined. A read may be mislabelled."));
+        }
         Self {
             id: plan.isolate.clone().unwrap_or_default(),
             sequence: contig.sequence(),

@@ -1,4 +1,4 @@
-//! What became of some Sanger reads, as records, sentences and tables.
+//! The reads and isolates of a Sanger plate, and the records, notes and tables that are made from them.
 
 use std::{collections::BTreeMap, io, sync::Arc};
 
@@ -19,7 +19,7 @@ pub struct Read {
     pub file: String,
     /// Where it starts, if that file is FASTA or FASTQ.
     pub line: Option<u64>,
-    /// No other read has it.
+    /// Unique within the plate.
     pub name: String,
     /// What follows the id in its header.
     pub description: String,
@@ -27,29 +27,29 @@ pub struct Read {
     #[serde(skip)]
     pub trace: Arc<Trace>,
     pub plan: ReadPlan,
-    /// Where its given name ends, if a number was added because another read has that name.
+    /// The length of its original name, if a number was added because another read has that name.
     pub(super) repeat: Option<usize>,
 }
 
 impl Read {
-    /// `kept`, or why not.
+    /// `kept`, or the reason why the read failed.
     pub fn status(&self) -> String {
         self.plan
             .failure
-            .map_or("kept".to_owned(), |it| it.to_string())
+            .map_or("kept".to_owned(), |failure| failure.to_string())
     }
 
-    /// Says which of its good calls are left out, if any are.
+    /// A note on any good calls that were removed because they come from another molecule.
     pub fn foreign_ends(&self) -> Option<String> {
         let ends = [
             self.plan.kept.start..self.plan.used.start,
             self.plan.used.end..self.plan.kept.end,
         ];
-        let ends = ends.iter().filter(|it| !it.is_empty());
-        let ends = Vec::from_iter(ends.map(|it| format!("{}–{}", it.start + 1, it.end)));
+        let ends = ends.iter().filter(|end| !end.is_empty());
+        let ends = Vec::from_iter(ends.map(|end| format!("{}–{}", end.start + 1, end.end)));
         (!ends.is_empty()).then(|| {
             format!(
-                "Calls {} of {} look like a second PCR product or a chimera, so they were removed.",
+                "Bases {} of {} look like a second PCR product or a chimera, so they were removed.",
                 ends.join(" and "),
                 self.name
             )
@@ -62,11 +62,11 @@ impl Read {
 pub struct Isolate {
     pub id: String,
     pub sequence: Sequence,
-    /// By index in [`Plate::reads`], along the gene.
+    /// Indices into [`Plate::reads`], in their order along the gene.
     pub reads: Vec<usize>,
-    /// What may make one doubt it, in whole sentences.
+    /// Warnings about this isolate, in whole sentences.
     pub remarks: Vec<String>,
-    /// For each base, the reads that have its place, each with its call there.
+    /// For each base, the reads that cover it, each as its index and the index of its call.
     #[serde(skip)]
     pub calls: Vec<Vec<(u32, u32)>>,
 }
@@ -85,13 +85,15 @@ impl Plate {
         for isolate in &self.isolates {
             let reads = || isolate.reads.iter().map(|&at| &self.reads[at]);
             let first = &self.reads[isolate.reads[0]];
-            let description = reads().map(|it| &it.description).max_by_key(|it| it.len());
+            let description = reads()
+                .map(|read| &read.description)
+                .max_by_key(|text| text.len());
             let record = Record {
                 id: isolate.id.clone(),
                 header: isolate.id.clone() + description.unwrap_or(&first.description),
                 sequence: isolate.sequence.clone(),
                 size: 1,
-                reads: reads().map(|it| it.name.clone()).collect(),
+                reads: reads().map(|read| read.name.clone()).collect(),
                 line: first.line.unwrap_or(1),
                 ..Record::default()
             };
@@ -106,16 +108,14 @@ impl Plate {
 
     /// How many reads are not used.
     pub fn failed(&self) -> usize {
-        self.reads
-            .iter()
-            .filter(|it| it.plan.failure.is_some())
-            .count()
+        let failures = self.reads.iter().filter_map(|read| read.plan.failure);
+        failures.count()
     }
 
-    /// What the user should know, in whole sentences. The first sums up.
+    /// Notes for the user, in whole sentences. The first note is a summary.
     pub fn notes(&self) -> Vec<String> {
         let mut notes = vec![format!(
-            "Kept {} of {}, for {}.",
+            "Kept {} of {}, from {}.",
             count((self.reads.len() - self.failed()) as u64),
             counted(self.reads.len(), "Sanger read"),
             counted(self.isolates.len(), "isolate")
@@ -126,74 +126,77 @@ impl Plate {
                 failed.entry(failure).or_default().push(&read.name);
             }
         }
-        notes.extend(
-            (failed.iter()).map(|(why, names)| format!("Not used ({why}): {}.", names.join(", "))),
-        );
-        let is_cut = |it: &&Read| {
-            it.plan.failure.is_none()
-                && it.trace.qualities.is_none()
-                && !it.plan.is_trimmed_by_user
-                && it.plan.kept.len() < it.trace.calls.len()
+        for (why, names) in failed {
+            let (count, names) = (counted(names.len(), "read"), names.join(", "));
+            notes.push(format!("Excluded {count} ({why}): {names}."));
+        }
+        let is_cut = |read: &&Read| {
+            read.plan.failure.is_none()
+                && read.trace.qualities.is_none()
+                && !read.plan.is_trimmed_by_user
+                && read.plan.kept.len() < read.trace.calls.len()
         };
         if let cut @ 1.. = self.reads.iter().filter(is_cut).count() {
             notes.push(format!(
-                "Trimmed the noisy ends of {} without qualities, by their differences from the nearest type strain.",
+                "Trimmed the noisy ends of {}. With no quality scores, the ends were found by comparison \
+                    with the nearest type strain.",
                 counted(cut, "read")
             ));
         }
-        for remark in self.isolates.iter().flat_map(|it| &it.remarks) {
+        for remark in self.isolates.iter().flat_map(|isolate| &isolate.remarks) {
             notes.extend((!notes.contains(remark)).then(|| remark.clone()));
         }
         notes
     }
 
-    /// `trace isolate calls first last status`.
+    /// A table with a row for each read.
     pub fn summary(&self) -> Table {
         let rows = self.reads.iter().map(|read| {
-            let kept = Some(&read.plan.kept).filter(|it| !it.is_empty());
+            let kept = Some(&read.plan.kept).filter(|range| !range.is_empty());
             [
                 read.name.as_str().into(),
                 read.plan.isolate.as_deref().into(),
                 read.trace.calls.len().into(),
-                kept.map(|it| it.start + 1).into(),
-                kept.map(|it| it.end).into(),
+                kept.map(|kept| kept.start + 1).into(),
+                kept.map(|kept| kept.end).into(),
                 read.status().into(),
             ]
         });
-        Table::new(
-            ["trace", "isolate", "calls", "first", "last", "status"],
-            rows,
-        )
+        let columns = ["trace", "isolate", "calls", "first", "last", "status"];
+        Table::new(columns, rows)
     }
 
     /// Writes each isolate as FASTA.
     pub fn write_isolates(&self, out: &mut dyn io::Write) -> io::Result<()> {
-        (self.isolates.iter()).try_for_each(|it| fasta::write(out, &it.id, &[], &it.sequence))
+        self.isolates
+            .iter()
+            .try_for_each(|isolate| fasta::write(out, &isolate.id, &[], &isolate.sequence))
     }
 
     /// Writes each read that is used as FASTA: trimmed, and on the strand that it was read from.
     pub fn write_trimmed(&self, out: &mut dyn io::Write) -> io::Result<()> {
-        let mut good = self.reads.iter().filter(|it| it.plan.failure.is_none());
-        good.try_for_each(|it| {
-            fasta::write(out, &it.name, &[], &it.trace.masked(it.plan.used.clone()))
+        let mut good = self.reads.iter().filter(|read| read.plan.failure.is_none());
+        good.try_for_each(|read| {
+            fasta::write(
+                out,
+                &read.name,
+                &[],
+                &read.trace.masked(read.plan.used.clone()),
+            )
         })
     }
 
     /// Writes all calls of each read as FASTQ. A missing quality is 0.
     pub fn write_calls(&self, out: &mut dyn io::Write) -> io::Result<()> {
-        for Read { name, trace, .. } in self.reads.iter().filter(|it| !it.trace.calls.is_empty()) {
-            let quality = |at| {
-                char::from(
-                    b'!' + trace
-                        .qualities
-                        .as_ref()
-                        .map_or(0, |it: &Vec<u8>| u8::min(it[at], 93)),
-                )
-            };
-            let (name, qualities) = (
-                name.replace(|it| !fasta::fits_header(it), "_"),
-                String::from_iter((0..trace.calls.len()).map(quality)),
-            );
+        for Read { name, trace, .. } in self
+            .reads
+            .iter()
+            .filter(|read| !read.trace.calls.is_empty())
+        {
+            let score = |at: usize| trace.qualities.as_ref().map_or(0, |all| all[at].min(93));
+            let symbols = (0..trace.calls.len()).map(|at| char::from(b'!' + score(at)));
+            let qualities = String::from_iter(symbols);
+            let name = name.replace(|letter| !fasta::fits_header(letter), "_");
             writeln!(out, "@{name}\n{}\n+\n{qualities}", trace.calls)?;
         }
         Ok(())

@@ -23,9 +23,10 @@ static GENES: LazyLock<Vec<(String, Sequence)>> = LazyLock::new(|| {
     let files = unpack_all(&sources, &Limits::PAGE).unwrap();
     let (text, mut seen) = (files[0].text().unwrap(), BTreeSet::new());
     let entries = Entries::new("", &text).map(Result::unwrap);
-    let genes = entries.map(|it| {
+    let genes = entries.map(|entry| {
         (
-            it.header
+            entry
+                .header
                 .split("species=")
                 .nth(1)
                 .unwrap()
@@ -33,16 +34,21 @@ static GENES: LazyLock<Vec<(String, Sequence)>> = LazyLock::new(|| {
                 .next()
                 .unwrap()
                 .to_owned(),
-            it.sequence().unwrap(),
+            entry.sequence().unwrap(),
         )
     });
     genes
-        .filter(|it| it.1.len() >= 1450 && seen.insert(it.0.clone()))
+        .filter(|(species, gene)| gene.len() >= 1450 && seen.insert(species.clone()))
         .collect()
 });
 
 fn gene(name: &str) -> Sequence {
-    GENES.iter().find(|it| it.0 == name).unwrap().1.clone()
+    GENES
+        .iter()
+        .find(|(species, _)| species == name)
+        .unwrap()
+        .1
+        .clone()
 }
 
 /// A run in a session that all tests share, so that the reference is read once.
@@ -107,7 +113,12 @@ fn trace(calls: &[u8], qualities: &[u8], second: &[u8]) -> Vec<u8> {
             channels[usize::from(code(base) & 3)][4 * at + 2] = height;
         }
     }
-    let bytes = |values: &[i16]| values.iter().flat_map(|it| it.to_be_bytes()).collect();
+    let bytes = |values: &[i16]| {
+        values
+            .iter()
+            .flat_map(|value| value.to_be_bytes())
+            .collect()
+    };
     let peaks = Vec::from_iter((0..calls.len() as i16).map(|at| 4 * at + 2));
     let mut arrays = vec![
         (b"PBAS", 2, calls.to_vec()),
@@ -138,7 +149,7 @@ fn ends(gene: &Sequence, length: usize) -> [Sequence; 2] {
 }
 
 fn statuses(plate: &Plate) -> Vec<Option<Failure>> {
-    plate.reads.iter().map(|it| it.plan.failure).collect()
+    plate.reads.iter().map(|read| read.plan.failure).collect()
 }
 
 #[test]
@@ -169,13 +180,13 @@ fn two_traces_are_trimmed_and_joined_and_the_better_call_wins() {
         Some("b_1492R_B01\tb\t910\t31\t830\tkept")
     );
 
-    // Both reads stand behind a base of the overlap, also once the record is cut to a region.
-    let cut = run.with(|it| it.region = "v4".parse().unwrap());
+    // A base in the overlap leads back to both reads, even after the record is cut to a region.
+    let cut = run.with(|settings| settings.region = "v4".parse().unwrap());
     let base = cut.dataset().unwrap().sequences[0].bases()[200];
     let peaks = FindPeaks(vec![(200, "b".to_owned())]).answer(&cut).unwrap();
     let calls = peaks
         .iter()
-        .map(|it| (it.trace.calls.bases()[it.call], it.is_turned));
+        .map(|peak| (peak.trace.calls.bases()[peak.call], peak.is_turned));
     assert_eq!(
         Vec::from_iter(calls),
         [(base, false), (crate::sequence::complement(base), true)]
@@ -202,7 +213,7 @@ fn reads_that_do_not_meet_leave_a_gap_that_does_not_count() {
         (4, Sampling::Isolates)
     );
     let pair = |a: &str, b: &str| {
-        Compare::Records([a, b].map(|it| Some(it.to_owned())))
+        Compare::Records([a, b].map(|id| Some(id.to_owned())))
             .answer(&run)
             .unwrap()
     };
@@ -210,7 +221,7 @@ fn reads_that_do_not_meet_leave_a_gap_that_does_not_count() {
     assert_eq!((identity.matches(), identity.columns()), (900, 900));
     assert!(pair("back", "whole").is_comparable && !pair("back", "front").is_comparable);
     let rows = ListIsolates.answer(&run).unwrap().0;
-    assert!(rows.iter().all(|it| it.naming.is_named()));
+    assert!(rows.iter().all(|row| row.naming.is_named()));
     assert!(rows[2].remarks[0].starts_with("Not comparable with 1 isolate"));
 }
 
@@ -222,7 +233,7 @@ fn reads_of_two_organisms_stay_apart_unless_the_user_joins_them() {
         let files = [good("x_F", &forward), good("x_R", &reverse)];
         let plate = open(&files, &[]).plate().unwrap();
         assert_eq!(
-            Vec::from_iter(plate.isolates.iter().map(|it| &*it.id)),
+            Vec::from_iter(plate.isolates.iter().map(|isolate| &*isolate.id)),
             ["x_F", "x_R"]
         );
         assert!(plate.notes()[1].contains("do not agree"));
@@ -269,9 +280,9 @@ fn each_failed_read_is_named_with_its_cause_and_the_rest_are_used() {
     let collection = run.collection().unwrap();
     assert_eq!(collection.line(), "1 isolate; not used: fine.seq");
     assert!(
-        collection
-            .notes
-            .contains(&"Not used (mixed culture: second peaks stay high): mixed.".to_owned())
+        collection.notes.contains(
+            &"Excluded 1 read (mixed culture: second peaks stay high): mixed.".to_owned()
+        )
     );
 
     let overruled = open(
@@ -313,7 +324,7 @@ fn good_calls_of_another_product_do_not_make_a_new_species() {
 fn no_end_of_a_really_new_species_is_taken_for_foreign() {
     let sources = examples::find("isolates").unwrap().sources();
     let text = String::from_utf8(sources[0].bytes.clone()).unwrap();
-    let genes = Entries::new("", &text).map(|it| it.unwrap().sequence().unwrap());
+    let genes = Entries::new("", &text).map(|entry| entry.unwrap().sequence().unwrap());
     let reads = genes.enumerate().flat_map(|(at, gene)| {
         let (half, all) = (gene.len() / 2 + 40, gene.len());
         [
@@ -385,8 +396,8 @@ fn noisy_fasta_reads_of_twenty_species_give_twenty_groups() {
             );
         }
         assert!(run.collection().unwrap().notes[1].starts_with("Trimmed the noisy ends of 4"));
-        // Taken as they are, the reads share only their tails, which is no region to offer.
-        let raw = run.with(|it| it.treat_as = "sequences".parse().unwrap());
+        // Unjoined, the reads share only their tails, so no common region is offered.
+        let raw = run.with(|settings| settings.treat_as = "sequences".parse().unwrap());
         assert_eq!(crate::results::Describe.answer(&raw).unwrap().common, None);
     }
 }
@@ -473,7 +484,7 @@ proptest! {
         }
         bytes.truncate(if is_cut { length.index(bytes.len()) } else { usize::MAX });
         if let Ok(trace) = abif::read(&bytes) {
-            let signal = trace.signal.iter().flat_map(|it| it.channels.iter().map(Vec::len).chain([it.peaks.len()]));
+            let signal = trace.signal.iter().flat_map(|signal| signal.channels.iter().map(Vec::len).chain([signal.peaks.len()]));
             let size = trace.calls.len() + trace.qualities.as_ref().map_or(0, Vec::len) + 2 * signal.sum::<usize>();
             prop_assert!(size <= bytes.len());
             prop_assert!(!trace.is_mixed(trace.best_stretch()));
@@ -482,9 +493,9 @@ proptest! {
 
     #[test]
     fn motts_stretch_has_the_highest_sum_of_any(qualities in prop::collection::vec(0..45_u8, 0..40)) {
-        let sum = |part: &[u8]| part.iter().map(|&it| 0.01 - 10_f64.powf(f64::from(it) / -10.0)).sum::<f64>();
+        let sum = |part: &[u8]| part.iter().map(|&score| 0.01 - 10_f64.powf(f64::from(score) / -10.0)).sum::<f64>();
         let all = (0..=qualities.len()).flat_map(|end| (0..=end).map(move |start| start..end));
-        let best = all.map(|it| sum(&qualities[it])).fold(0.0, f64::max);
+        let best = all.map(|stretch| sum(&qualities[stretch])).fold(0.0, f64::max);
         let stretch = Trace { qualities: Some(qualities.clone()), ..Trace::default() }.best_stretch();
         prop_assert!((sum(&qualities[stretch]) - best).abs() < 1e-9);
     }

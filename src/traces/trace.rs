@@ -1,4 +1,4 @@
-//! One Sanger read as its file has it, and what its own qualities and peaks say of it.
+//! One Sanger read as it is stored in its file, and the checks that use only its own quality scores and peaks.
 
 use std::ops::Range;
 
@@ -6,13 +6,14 @@ use serde::{Deserialize, Serialize};
 
 use crate::{input::plan::SHORTEST, sequence::Sequence};
 
-/// A call of a lower quality is taken for unknown. It is also the limit of Mott's rule, an error of 1%.
+/// A call below this Phred score (an error rate of 1%) is treated as N. Mott's trimming rule uses the same
+/// limit.
 pub const TRUSTED: u8 = 20;
 
 /// A sequencer calls about this many bases well. It matters only for reads without qualities.
 pub(super) const GOOD_CALLS: usize = 650;
 
-/// The calls of a read, with all that stands behind them.
+/// The base calls of a read, with the quality scores and the signal that they came from.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Trace {
     pub calls: Sequence,
@@ -33,10 +34,12 @@ pub struct Signal {
 impl Signal {
     /// The heights of A, C, G and T in a scan.
     pub fn at(&self, scan: usize) -> [i32; 4] {
-        (self.channels.each_ref()).map(|it| it.get(scan).map_or(0, |&it| it.max(0).into()))
+        self.channels
+            .each_ref()
+            .map(|channel| channel.get(scan).map_or(0, |&height| height.max(0).into()))
     }
 
-    /// Whether two peaks stand at a call, well above the other two. In mere noise all four are alike.
+    /// Whether a call has two peaks that are well above the other two. In pure noise, all four are alike.
     fn is_double(&self, call: usize) -> bool {
         let mut heights = self.at(self.peaks[call].into());
         heights.sort_unstable();
@@ -46,16 +49,16 @@ impl Signal {
 }
 
 impl Trace {
-    /// The stretch with the highest sum of 0.01 − P(error), which is Mott's rule. Without qualities it is
-    /// all from the first base to the last.
+    /// The stretch with the highest sum of 0.01 − P(error), which is Mott's rule. With no quality scores, only
+    /// the Ns at the ends are trimmed.
     pub fn best_stretch(&self) -> Range<usize> {
         let Some(qualities) = &self.qualities else {
             let (calls, is_base) = (self.calls.bases(), |call: &u8| *call != b'N');
             return calls.iter().position(is_base).unwrap_or(0)
-                ..calls.iter().rposition(is_base).map_or(0, |it| it + 1);
+                ..calls.iter().rposition(is_base).map_or(0, |last| last + 1);
         };
         let error = |quality: u8| libm::exp10(f64::from(quality) / -10.0);
-        highest_sum(qualities.iter().map(|&it| error(TRUSTED) - error(it)))
+        highest_sum(qualities.iter().map(|&score| error(TRUSTED) - error(score)))
     }
 
     /// Whether it is long, and its qualities are high in the middle and low at an end.
@@ -73,7 +76,9 @@ impl Trace {
     /// Whether it covers no more of the gene than one Sanger read can.
     pub fn is_part_of_a_gene(&self) -> bool {
         let placed = crate::prepare::Placement::of(self.calls.bases());
-        placed.map_or(self.calls.len(), |it| it.anchored().length().into()) < 1_300
+        placed.map_or(self.calls.len(), |placement| {
+            placement.anchored().length().into()
+        }) < 1_300
     }
 
     /// Whether N is scattered among the calls at an end, and rare in the middle. Padding with N does not count.
@@ -88,8 +93,9 @@ impl Trace {
         }
     }
 
-    /// Whether two in five of its calls have a second peak: of the `kept` ones, or of its middle if
-    /// those are too few. Two templates that are out of step differ at three calls in four.
+    /// Whether the read is a mixture, which means that 40% of its calls have a second peak. Two templates that
+    /// are out of step differ at 75% of calls. The `kept` calls are checked, or the middle of the read if too
+    /// few are kept.
     pub(super) fn is_mixed(&self, kept: Range<usize>) -> bool {
         let (Some(signal), all) = (&self.signal, self.calls.len()) else {
             return false;
@@ -100,19 +106,18 @@ impl Trace {
             kept
         };
         all >= SHORTEST
-            && 5 * calls.clone().filter(|&it| signal.is_double(it)).count() >= 2 * calls.len()
+            && 5 * calls.clone().filter(|&call| signal.is_double(call)).count() >= 2 * calls.len()
     }
 
     /// Some of the calls, with N for each that is not trusted.
     pub(super) fn masked(&self, calls: Range<usize>) -> Sequence {
-        let is_poor = |at: usize| self.qualities.as_ref().is_some_and(|it| it[at] < TRUSTED);
-        let bases = calls.map(|at| {
-            if is_poor(at) {
-                b'N'
-            } else {
-                self.calls.bases()[at]
-            }
-        });
+        let is_poor = |at: usize| {
+            self.qualities
+                .as_ref()
+                .is_some_and(|scores| scores[at] < TRUSTED)
+        };
+        let all = self.calls.bases();
+        let bases = calls.map(|at| if is_poor(at) { b'N' } else { all[at] });
         Sequence::new(&Vec::from_iter(bases)).expect("calls are nucleotides")
     }
 }

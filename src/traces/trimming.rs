@@ -2,7 +2,7 @@
 
 use super::{
     Failure, LazyReference, Read, SHORTEST,
-    ends::{Noise, differences, like_the_middle},
+    ends::{Noise, difference_rate, differences, like_the_middle},
 };
 use crate::{
     Result,
@@ -16,12 +16,12 @@ use crate::{
 };
 
 impl Read {
-    /// Trims it by its qualities. The user's `calls` and `role` overrule what those say.
+    /// Trims the read by its quality scores. The user's `calls` and `role` override the result.
     pub(super) fn trim(&mut self, calls: Option<Calls>, role: Option<Role>) {
         let all = self.trace.calls.len();
         let kept = calls.map_or_else(
             || self.trace.best_stretch(),
-            |it| all.min(it.first - 1)..all.min(it.last),
+            |calls| all.min(calls.first - 1)..all.min(calls.last),
         );
         (self.plan.kept, self.plan.used) = (kept.clone(), kept.clone());
         self.plan.is_trimmed_by_user = calls.is_some();
@@ -33,16 +33,17 @@ impl Read {
         } else if !is_wanted && self.trace.is_mixed(kept) {
             Some(Failure::Mixed)
         } else {
-            self.shortage()
+            self.check_length()
         };
     }
 
-    fn shortage(&self) -> Option<Failure> {
+    fn check_length(&self) -> Option<Failure> {
         let bases = self.trace.masked(self.plan.used.clone());
         (bases.len() < SHORTEST || 2 * bases.ambiguities() > bases.len()).then_some(Failure::Short)
     }
 
-    /// Cuts off the ends that are unlike the nearest gene, to which `form` has this alignment.
+    /// Cuts off the ends that are unlike the nearest reference gene. `nearest` is that gene's alignment with
+    /// `form`.
     fn compare(&mut self, form: &Oriented, nearest: Option<(u32, Alignment)>) {
         let (plan, has_qualities) = (&mut self.plan, self.trace.qualities.is_some());
         let noise = if has_qualities {
@@ -63,24 +64,20 @@ impl Read {
         if !has_qualities {
             plan.kept = plan.used.clone();
         }
-        // A poor call for which the gene has no place would count as a difference, though it is an N.
+        // An N that is inserted relative to the reference gene would count as a difference, so it is removed.
         let columns = nearest
             .iter()
             .flat_map(|(_, alignment)| alignment.columns());
         let extra = columns.filter_map(|(column, at, _)| {
             at.filter(|&at| column == Column::OnlyA && bases[at] == b'N')
         });
-        plan.dropped = extra
-            .map(|at| {
-                if form.is_reversed {
-                    kept.end - 1 - at
-                } else {
-                    kept.start + at
-                }
-            })
-            .collect();
+        let call = |at: usize| match form.is_reversed {
+            true => kept.end - 1 - at,
+            false => kept.start + at,
+        };
+        plan.dropped = extra.map(call).collect();
         plan.gene = nearest.map(|(gene, _)| gene);
-        self.plan.failure = self.shortage();
+        self.plan.failure = self.check_length();
     }
 }
 
@@ -93,27 +90,20 @@ pub(super) fn oriented<'a>(reads: impl Iterator<Item = &'a Read>) -> Vec<Oriente
     orient(&Vec::from_iter(bases.iter().map(|sequence| (sequence, 1))))
 }
 
-/// For each read that is of 16S, the gene of the reference that it aligns with best.
+/// For each 16S read, the reference gene that it aligns with best.
 fn nearest_genes(
     forms: &[Oriented],
     reference: LazyReference,
 ) -> Result<Vec<Option<(u32, Alignment)>>> {
-    let placed = Vec::from_iter(
-        forms
-            .iter()
-            .filter(|form| form.span.is_some())
-            .map(|form| &form.sequence),
-    );
+    let placed = forms.iter().filter(|form| form.span.is_some());
+    let placed = Vec::from_iter(placed.map(|form| &form.sequence));
     if placed.is_empty() {
         return Ok(vec![None; forms.len()]);
     }
     let reference = reference()?;
     let best = |(sequence, likely): (&&Sequence, Vec<u32>)| {
-        let genes = Vec::from_iter(
-            likely
-                .iter()
-                .map(|&gene| Reference::strain(&reference, gene).1),
-        );
+        let bases_of = |&gene: &u32| Reference::strain(&reference, gene).1;
+        let genes = Vec::from_iter(likely.iter().map(bases_of));
         let alignments = Aligner::lend(|aligner| aligner.alignments(sequence, &genes));
         likely
             .into_iter()
@@ -122,21 +112,16 @@ fn nearest_genes(
     };
     let found: Vec<_> = placed.iter().zip(reference.likely(&placed)).par_map(best);
     let mut found = found.into_iter();
-    Ok(forms
-        .iter()
-        .map(|form| form.span.and_then(|_| found.next()?))
-        .collect())
+    let nearest = |form: &Oriented| form.span.and_then(|_| found.next()?);
+    Ok(forms.iter().map(nearest).collect())
 }
 
 /// Finds the direction of each read that has not failed, and trims it against the nearest type strain.
 pub(super) fn check_ends(reads: &mut [Read], reference: LazyReference) -> Result<()> {
     let mut good = Vec::from_iter(reads.iter_mut().filter(|read| read.plan.failure.is_none()));
     let forms = oriented(good.iter().map(|read| &**read));
-    for ((read, form), nearest) in good
-        .iter_mut()
-        .zip(&forms)
-        .zip(nearest_genes(&forms, reference)?)
-    {
+    let nearest = nearest_genes(&forms, reference)?;
+    for ((read, form), nearest) in good.iter_mut().zip(&forms).zip(nearest) {
         read.compare(form, nearest);
     }
     Ok(())
@@ -149,23 +134,18 @@ pub fn have_noisy_ends(reads: &[Read], reference: LazyReference) -> Result<bool>
     let long = reads
         .iter()
         .filter(|read| read.trace.calls.len() > super::trace::GOOD_CALLS);
-    let is_noisy = |(_, alignment): &(u32, Alignment)| {
+    let is_noisy = |(_, alignment): &&(u32, Alignment)| {
+        if alignment.tally().shorter() <= 4 * END as u32 {
+            return false;
+        }
         let differs = differences(alignment, Noise::FOREIGN);
-        let share = |part: &[Option<bool>]| {
-            part.iter().filter(|it| **it == Some(true)).count() as f64 / part.len() as f64
-        };
+        let rate = |from: usize, to: usize| difference_rate(&differs[from..to]);
         let (all, quarter) = (differs.len(), differs.len() / 4);
-        let at_an_end = share(&differs[..END]).max(share(&differs[all - END..]));
-        // A long tail of noise reaches into one half of the middle.
-        let middle =
-            share(&differs[quarter..2 * quarter]).min(share(&differs[2 * quarter..3 * quarter]));
+        let at_an_end = rate(0, END).max(rate(all - END, all));
+        // A long noisy tail may reach into one half of the middle, so the better half is used.
+        let middle = rate(quarter, 2 * quarter).min(rate(2 * quarter, 3 * quarter));
         at_an_end >= 0.15 + 10.0 * middle
     };
     let nearest = nearest_genes(&oriented(long), reference)?;
-    Ok(2 * nearest
-        .iter()
-        .flatten()
-        .filter(|it| it.1.tally().shorter() > 4 * END as u32 && is_noisy(it))
-        .count()
-        > reads.len())
+    Ok(2 * nearest.iter().flatten().filter(is_noisy).count() > reads.len())
 }
