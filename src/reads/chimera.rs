@@ -1,8 +1,8 @@
-//! Explains a sequence as pieces of others.
+//! Detects chimeras, which are sequences made of pieces of other sequences.
 //!
-//! Both tests use a sequence's alignment with each possible parent. A k-mer of the sequence that
-//! a parent lacks must hold a difference, so counting such k-mers tells, without loss, when no
-//! alignment is needed.
+//! The tests of UNOISE3 and UPARSE both align a sequence with each possible parent. If a parent lacks one of the
+//! sequence's k-mers, the two must differ there. Counting such k-mers rules out most parents with no alignment,
+//! and never changes the result.
 
 use std::collections::BTreeMap;
 
@@ -13,10 +13,10 @@ use crate::{
     sequence::{KmerSet, Sequence, kmers},
 };
 
-/// The bases by which a sequence may outreach a parent at no cost. Reads of one length end at
-/// different places of the gene.
+/// How many bases a sequence may overhang a parent at no cost. Reads of the same length can end at slightly
+/// different positions on the gene.
 const SLACK: usize = 4;
-/// The least that a parent gives to an exact chimera.
+/// The fewest bases that a parent must contribute to an exact chimera.
 const MIN_PIECE: usize = 4;
 /// What a change of parent costs, in differences.
 const SWITCH: u32 = 3;
@@ -24,7 +24,7 @@ const K: usize = 7;
 /// The parents that one thread aligns at a time.
 const BATCH: usize = 64;
 
-/// The cheapest way to spell a sequence from its parents.
+/// The cheapest way to build a sequence from pieces of its parents.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Path {
     cost: u32,
@@ -48,7 +48,7 @@ impl Path {
     }
 }
 
-/// The differences that a chimera of two parents may have: one, or as many as leave it at 97%.
+/// How many differences a chimera of two parents may have. It must stay within 97%, but one is always allowed.
 fn allowed(length: usize) -> usize {
     let is_close = |differences: &u32| {
         Identity::new(length as u32 - differences, length as u32).is_close(Threshold::CONVENTIONAL)
@@ -73,7 +73,7 @@ fn costs(alignment: &Alignment, length: usize) -> Vec<u16> {
     costs
 }
 
-/// Viterbi's algorithm. Of equal costs it takes the fewest switches.
+/// Finds the cheapest path with the Viterbi algorithm. A tie goes to the path with the fewest switches.
 fn cheapest(costs: &BTreeMap<usize, Vec<u16>>) -> Option<Path> {
     let start = |parent| Path {
         cost: 0,
@@ -101,15 +101,15 @@ struct ParentKmers(KmerSet<K>);
 
 impl ParentKmers {
     fn new(sequence: &Sequence) -> Self {
-        // An ambiguity code is no difference, so such a parent may have any k-mer.
+        // An ambiguity code does not count as a difference, so such a parent could match any k-mer.
         Self(match sequence.ambiguities() {
             0 => KmerSet::of([sequence.bases()]),
             _ => KmerSet::all(),
         })
     }
 
-    /// Raises each `reach[d]` to a number of bases past which a stretch from the start of `kmers`
-    /// has over `d` differences. `kmers` come with their distance from that start.
+    /// Raises each `reach[d]` to an upper bound on how far this parent can match with at most `d` differences.
+    /// The match begins at the first of `kmers`, and distances are measured as in [`Kmers`].
     fn extend(&self, kmers: &[(usize, u32)], length: usize, reach: &mut [usize]) {
         let (mut free, mut reach) = (0, reach.iter_mut());
         for &(start, kmer) in kmers {
@@ -129,16 +129,16 @@ impl ParentKmers {
 type Kmers = Vec<(usize, u32)>;
 
 fn from(kmers: &Kmers, start: usize) -> &[(usize, u32)] {
-    &kmers[kmers.partition_point(|it| it.0 < start)..]
+    &kmers[kmers.partition_point(|&(at, _)| at < start)..]
 }
 
-/// The k-mers of a sequence that lie clear of its slack, from its start and from its end.
+/// The k-mers of a sequence, without the [`SLACK`] at each end. They are listed from the start and from the end.
 fn inner_kmers(sequence: &Sequence) -> [Kmers; 2] {
     let length = sequence.len();
     let is_inner = |&(at, _): &(usize, u32)| at >= SLACK && at + K + SLACK <= length;
     let forward: Vec<_> = kmers(sequence.bases(), K).filter(is_inner).collect();
-    let backward = (forward.iter().rev()).map(|&(at, kmer)| (length - K - at, kmer));
-    let backward = backward.collect();
+    let from_end = |&(at, kmer): &(usize, u32)| (length - K - at, kmer);
+    let backward = forward.iter().rev().map(from_end).collect();
     [forward, backward]
 }
 
@@ -155,8 +155,8 @@ impl<'a> Parents<'a> {
         self.parent_kmers.push(ParentKmers::new(sequence));
     }
 
-    /// UNOISE3's test: two of the first `count` parents, an exact start of one and an exact end of
-    /// the other, that cover `query` where no single parent does.
+    /// UNOISE3's test. Looks among the first `count` parents for two that cover `query` exactly, one from each
+    /// end, although no single parent covers it.
     pub fn exact_pair(&self, query: &Sequence, count: usize) -> Option<[usize; 2]> {
         let (length, kmers) = (query.len(), inner_kmers(query));
         let reach = |parent: &ParentKmers| {
@@ -167,20 +167,21 @@ impl<'a> Parents<'a> {
             })
         };
         let reaches: Vec<[usize; 2]> = self.parent_kmers[..count].iter().map(reach).collect();
-        let most = [0, 1].map(|end| reaches.iter().map(|it| it[end]).max().unwrap_or(0));
+        let most = [0, 1].map(|end| reaches.iter().map(|reach| reach[end]).max().unwrap_or(0));
         let may_help = |&at: &usize| (0..2).any(|end| reaches[at][end] + most[1 - end] >= length);
         self.exact_pair_among(query, &(0..count).filter(may_help).collect::<Vec<_>>())
     }
 
-    /// The same, by aligning each of these parents.
+    /// UNOISE3's test, by aligning each of these parents.
     pub fn exact_pair_among(&self, query: &Sequence, parents: &[usize]) -> Option<[usize; 2]> {
         let costs = self.costs(query, parents);
         let longest = |exact: &dyn Fn(&[u16]) -> usize| {
             let pieces = costs.iter().map(|costs| exact(costs)).zip(parents);
             pieces.rev().max_by_key(|&(length, _)| length)
         };
-        let (start, &first) = longest(&|it| it.iter().take_while(|&&it| it == 0).count())?;
-        let (end, &last) = longest(&|it| it.iter().rev().take_while(|&&it| it == 0).count())?;
+        let is_match = |cost: &&u16| **cost == 0;
+        let (start, &first) = longest(&|costs| costs.iter().take_while(is_match).count())?;
+        let (end, &last) = longest(&|costs| costs.iter().rev().take_while(is_match).count())?;
         (start < query.len() && start.min(end) >= MIN_PIECE && start + end >= query.len())
             .then_some([first, last])
     }
@@ -188,8 +189,9 @@ impl<'a> Parents<'a> {
     /// UPARSE's test: the cheapest path through all parents, if that makes `query` a chimera.
     pub fn chimeric_path(&self, query: &Sequence) -> Option<Path> {
         let (length, kmers) = (query.len(), inner_kmers(query));
-        let most = self.dearest_chimera(&kmers, length)?;
-        // Once a path is as cheap as any that the other parents could lie on, they need no alignment.
+        let most = self.max_chimera_cost(&kmers, length)?;
+        // Parents are aligned in order of their lower bounds. Once a path beats every remaining bound, the
+        // search stops.
         let (mut costs, mut least) = (BTreeMap::new(), Vec::new());
         for cost in 0..=most {
             // Most chimeras have at most one difference, which is quicker to bound.
@@ -200,31 +202,37 @@ impl<'a> Parents<'a> {
             }
             let new = Vec::from_iter((0..least.len()).filter(|&at| least[at] == cost));
             costs.extend(new.iter().copied().zip(self.costs(query, &new)));
-            if let Some(path) = cheapest(&costs).filter(|it| it.cost as usize <= cost) {
+            if let Some(path) = cheapest(&costs).filter(|path| path.cost as usize <= cost) {
                 return path.is_chimeric(length).then_some(path);
             }
         }
         None
     }
 
-    /// The same, by aligning every parent.
+    /// UPARSE's test, by aligning every parent.
     #[cfg(test)]
     pub fn chimeric_path_by_aligning(&self, query: &Sequence) -> Option<Path> {
         let all = Vec::from_iter(0..self.sequences.len());
         cheapest(&(0..).zip(self.costs(query, &all)).collect())
-            .filter(|it| it.is_chimeric(query.len()))
+            .filter(|path| path.is_chimeric(query.len()))
     }
 
-    /// The most that a chimeric path can cost, unless k-mers show that there is none.
-    fn dearest_chimera(&self, kmers: &[Kmers; 2], length: usize) -> Option<usize> {
+    /// The most that a chimeric path can cost. Returns `None` if the k-mers show that there is no such path.
+    fn max_chimera_cost(&self, kmers: &[Kmers; 2], length: usize) -> Option<usize> {
         let reach = |kmers: &[(usize, u32)], differences: usize| {
             let mut reach = vec![0; differences + 1];
-            (self.parent_kmers.iter()).for_each(|it| it.extend(kmers, length, &mut reach));
+            for parent in &self.parent_kmers {
+                parent.extend(kmers, length, &mut reach);
+            }
             reach
         };
-        let [starts, ends] = kmers.each_ref().map(|it| reach(it, allowed(length)));
+        let [starts, ends] = kmers.each_ref().map(|kmers| reach(kmers, allowed(length)));
         let of_three = 2 * SWITCH as usize + 1;
-        match (starts.iter().zip(ends.iter().rev())).any(|(a, b)| a + b >= length) {
+        match starts
+            .iter()
+            .zip(ends.iter().rev())
+            .any(|(a, b)| a + b >= length)
+        {
             true => Some(of_three.max(SWITCH as usize + allowed(length))),
             false => {
                 (reach(from(&kmers[0], starts[1]), 1)[1] + ends[1] >= length).then_some(of_three)
@@ -232,21 +240,21 @@ impl<'a> Parents<'a> {
         }
     }
 
-    /// For each parent, the least that a path through it can cost, or a number over `most`.
+    /// For each parent, a lower bound on the cost of a path through it, or some number over `most`.
     fn least_costs(&self, kmers: &[Kmers; 2], length: usize, most: usize) -> Vec<usize> {
         let mut least = vec![usize::MAX; self.parent_kmers.len()];
         let exits = self.entries(&kmers[1], length, most, |_, _, _| ());
         self.entries(&kmers[0], length, most, |parent, cost, reach| {
             if reach + exits[most - cost] >= length {
-                let rest = exits.partition_point(|it| reach + it < length);
+                let rest = exits.partition_point(|exit| reach + exit < length);
                 least[parent] = least[parent].min(cost + rest);
             }
         });
         least
     }
 
-    /// For each cost up to `most`, how far into `kmers` a piece can begin at that cost. `visit` is given each
-    /// parent, a cost and how far a path of that cost can get that ends in the parent.
+    /// For each cost up to `most`, finds how far into `kmers` a new piece can begin at that cost. `visit`
+    /// receives each parent, a cost, and how far a path of that cost can reach if it ends in that parent.
     fn entries(
         &self,
         kmers: &Kmers,
@@ -276,12 +284,9 @@ impl<'a> Parents<'a> {
     fn costs(&self, query: &Sequence, parents: &[usize]) -> Vec<Vec<u16>> {
         let of_batch = |batch: &[usize]| {
             let targets = Vec::from_iter(batch.iter().map(|&at| self.sequences[at]));
-            let alignments = Aligner::lend(|it| it.alignments(query, &targets));
-            Vec::from_iter(
-                alignments
-                    .iter()
-                    .map(|alignment| costs(alignment, query.len())),
-            )
+            let alignments = Aligner::lend(|aligner| aligner.alignments(query, &targets));
+            let costs_of = |alignment: &Alignment| costs(alignment, query.len());
+            Vec::from_iter(alignments.iter().map(costs_of))
         };
         parents.chunks(BATCH).par_map(of_batch).concat()
     }

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     Result, Threshold,
-    align::{Wanted, search},
+    align::{Hit, Wanted, search},
     fasta,
     input::Record,
     prepare::strand::orient,
@@ -17,7 +17,7 @@ use crate::{
     sequence::Sequence,
     settings::{Picker, Settings},
     table::{Cell, Table},
-    words::{count, counted},
+    words::counted,
 };
 
 /// A ZOTU or an OTU: a row of the table.
@@ -25,7 +25,8 @@ use crate::{
 pub struct Feature {
     pub id: String,
     pub sequence: Sequence,
-    /// Its reads, by rising index in [`FeatureTable::samples`], where it has any.
+    /// Its counts above zero, each with its sample's index in [`FeatureTable::samples`], in the order of the
+    /// samples.
     pub counts: Vec<(u32, u64)>,
 }
 
@@ -36,22 +37,22 @@ impl Feature {
     }
 }
 
-/// All that is made of raw reads.
+/// The result of processing raw reads.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct FeatureTable {
     pub options: Settings,
-    /// By name, empty ones included.
+    /// Sorted by name, and including any empty samples.
     pub samples: Vec<FilterStats>,
-    /// By falling number of exact reads, or as they were given.
+    /// The feature with the most exact reads comes first. Features that the user supplied keep their order.
     pub features: Vec<Feature>,
-    /// `None` if the features were given.
+    /// `None` if the user supplied the features.
     pub picking: Option<Picking>,
     pub is_paired: bool,
     /// Whether the reads have qualities.
     pub is_scored: bool,
     /// The primers that were stripped, the most frequent first.
     pub primers: Vec<String>,
-    /// What the user should know, in whole sentences.
+    /// Warnings for the user, in whole sentences.
     pub warnings: Vec<String>,
 }
 
@@ -64,7 +65,7 @@ impl Pool {
     ) -> Result<FeatureTable> {
         let common = self.at_least(options.min_size());
         if common.is_empty() {
-            return Err(self.shortage(options));
+            return Err(self.no_otus_error(options));
         }
         let (otus, chimeras) = pick(options.pick, common, progress)?;
         let prefix = ["Zotu", "Otu"][options.pick as usize];
@@ -84,32 +85,28 @@ impl Pool {
     /// Counts the reads of OTUs that were picked elsewhere, and may be of either strand.
     pub fn count(
         &self,
-        otus: Vec<NamedSequence>,
+        mut otus: Vec<NamedSequence>,
         options: &Settings,
         progress: &dyn Progress,
     ) -> Result<FeatureTable> {
         if self.uniques.is_empty() {
-            return Err(self.shortage(options));
+            return Err(self.no_otus_error(options));
         }
         NamedSequence::check(&otus)?;
         // The reads weigh more than the OTUs, so the OTUs are oriented to the strand of the reads.
-        let reads = self.uniques.iter().map(|it| (&it.sequence, 1 << 20));
-        let all: Vec<_> = otus
+        let reads = self
+            .uniques
             .iter()
-            .map(|it| (&it.sequence, 1))
-            .chain(reads)
-            .collect();
-        let is_reversed = otus
-            .iter()
-            .zip(orient(&all))
-            .map(|(otu, oriented)| NamedSequence {
-                name: otu.name.clone(),
-                sequence: oriented.sequence,
-            });
-        self.assign(is_reversed.collect(), options, progress)
+            .map(|unique| (&unique.sequence, 1 << 20));
+        let weighted = otus.iter().map(|otu| (&otu.sequence, 1));
+        let oriented = orient(&Vec::from_iter(weighted.chain(reads)));
+        for (otu, oriented) in otus.iter_mut().zip(oriented) {
+            otu.sequence = oriented.sequence;
+        }
+        self.assign(otus, options, progress)
     }
 
-    /// Gives each read to the most identical OTU within 97%, and of those to the first.
+    /// Assigns each read to the most similar OTU within 97%. A tie goes to the first OTU.
     pub(super) fn assign(
         &self,
         otus: Vec<NamedSequence>,
@@ -117,17 +114,11 @@ impl Pool {
         progress: &dyn Progress,
     ) -> Result<FeatureTable> {
         progress.begin(Stage::Mapping, self.uniques.len() as u64);
-        let reads: Vec<_> = self.uniques.iter().map(|it| &it.sequence).collect();
-        let targets: Vec<_> = otus.iter().map(|it| &it.sequence).collect();
+        let reads: Vec<_> = self.uniques.iter().map(|unique| &unique.sequence).collect();
+        let targets: Vec<_> = otus.iter().map(|otu| &otu.sequence).collect();
         let closeness = within(Threshold::CONVENTIONAL);
-        let best = search(
-            &reads,
-            &targets,
-            closeness,
-            Wanted::Best,
-            progress,
-            |hits| hits.first().copied(),
-        )?;
+        let first = |hits: Vec<Hit>| hits.first().copied();
+        let best = search(&reads, &targets, closeness, Wanted::Best, progress, first)?;
 
         let mut samples = self.samples.clone();
         let mut rows = vec![BTreeMap::<u32, u64>::new(); otus.len()];
@@ -169,35 +160,33 @@ impl FeatureTable {
         let total = FilterStats::total(&self.samples);
         let primers = match &self.primers[..] {
             [] => String::new(),
-            names => format!(" Primers were stripped: {}.", names.join(", ")),
+            names => format!(" Primers were removed: {}.", names.join(", ")),
+        };
+        let unit = if self.is_paired {
+            "read pair"
+        } else {
+            "raw read"
         };
         format!(
-            "{} of {} {} {}, which hold {} of them.{primers}",
-            counted(
-                total.raw,
-                if self.is_paired {
-                    "read pair"
-                } else {
-                    "raw read"
-                }
-            ),
+            "{} from {} {} {}. The table holds {}.{primers}",
+            counted(total.raw, unit),
             counted(self.samples.len(), "sample"),
             self.picking.map_or("were counted against", |_| "gave"),
             counted(self.features.len(), self.noun()),
-            count(total.assigned),
+            counted(total.assigned, unit),
         )
     }
 
-    /// `sample reads merged with_primers filtered assigned`.
+    /// A table of how many reads each sample has left after each step.
     pub fn filter_stats(&self) -> Table {
-        let row = |it: &FilterStats| {
+        let row = |stats: &FilterStats| {
             [
-                it.sample.as_str().into(),
-                it.raw.into(),
-                self.is_paired.then_some(it.merged).into(),
-                it.stripped.into(),
-                it.filtered.into(),
-                it.assigned.into(),
+                stats.sample.as_str().into(),
+                stats.raw.into(),
+                self.is_paired.then_some(stats.merged).into(),
+                stats.stripped.into(),
+                stats.filtered.into(),
+                stats.assigned.into(),
             ]
         };
         let columns = [
@@ -211,7 +200,7 @@ impl FeatureTable {
         Table::new(columns, self.samples.iter().map(row))
     }
 
-    /// A row an OTU and a column a sample.
+    /// The OTU table, with a row for each OTU and a column for each sample.
     pub fn table(&self) -> Table {
         let row = |feature: &Feature| {
             let mut row = vec![Cell::Count(0); 1 + self.samples.len()];
@@ -221,7 +210,7 @@ impl FeatureTable {
             }
             row
         };
-        let samples = self.samples.iter().map(|it| it.sample.clone());
+        let samples = self.samples.iter().map(|stats| stats.sample.clone());
         Table {
             columns: ["otu".to_owned()].into_iter().chain(samples).collect(),
             rows: self.features.iter().map(row).collect(),
@@ -230,9 +219,14 @@ impl FeatureTable {
 
     /// Writes the OTUs as FASTA, each with its reads as its size.
     pub fn write_fasta(&self, out: &mut dyn std::io::Write) -> std::io::Result<()> {
-        self.features.iter().try_for_each(|it| {
-            let size = it.size().to_string();
-            fasta::write(out, &it.id, &[("size", Some(&size))], &it.sequence)
+        self.features.iter().try_for_each(|feature| {
+            let size = feature.size().to_string();
+            fasta::write(
+                out,
+                &feature.id,
+                &[("size", Some(&size))],
+                &feature.sequence,
+            )
         })
     }
 

@@ -1,4 +1,4 @@
-//! The walk that UNOISE3, UPARSE and plain greedy clustering share.
+//! The greedy pass over the sequences that UNOISE3, UPARSE and plain greedy clustering all use.
 
 use super::pool::Unique;
 use crate::{
@@ -17,8 +17,9 @@ pub(super) fn within(floor: Threshold) -> Closeness {
     }
 }
 
-/// Visits `uniques` in order. One that no centroid `absorbs` (given the centroid, itself and their
-/// identity, which is at least `floor`) becomes a centroid, if `admits` says so.
+/// Visits `uniques` in order, and returns the centroids. `absorbs` says whether a centroid takes in a sequence,
+/// given their identity, which is at least `floor`. A sequence that is not absorbed becomes a centroid if
+/// `admits` returns true.
 pub(super) fn centroids<'a>(
     uniques: &'a [Unique],
     floor: Threshold,
@@ -27,12 +28,13 @@ pub(super) fn centroids<'a>(
     progress: &dyn Progress,
 ) -> Result<Vec<&'a Unique>> {
     let walk = Walk {
-        sequences: &Vec::from_iter(uniques.iter().map(|it| &it.sequence)),
+        sequences: &Vec::from_iter(uniques.iter().map(|unique| &unique.sequence)),
         closeness: within(floor),
         absorbs: &|centroid, at, identity| absorbs(&uniques[centroid], &uniques[at], identity),
         wanted: Wanted::All,
     };
     let fates = walk.run(&mut |at| admits(&uniques[at]), progress)?;
-    let own = (uniques.iter().zip(0..).zip(fates)).filter(|((_, at), fate)| *fate == Some(*at));
-    Ok(own.map(|it| it.0.0).collect())
+    let is_centroid = |&at: &usize| fates[at] == Some(at as u32);
+    let centroids = (0..uniques.len()).filter(is_centroid);
+    Ok(centroids.map(|at| &uniques[at]).collect())
 }

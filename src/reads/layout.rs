@@ -22,35 +22,35 @@ use crate::{
     settings::Role,
 };
 
-/// How many reads tell whether two files overlap, and which side they are.
-const SOME: usize = 50;
+/// How many reads are checked to see whether two files overlap, and which of them is R1.
+const CHECKED_READS: usize = 50;
 
 /// A FASTA or FASTQ file, which may be empty.
 #[derive(Clone, Copy, Debug)]
 pub struct Text<'a> {
     pub name: &'a str,
     pub text: &'a str,
-    /// All of the file, if `text` is only its first entries.
+    /// The source of the whole file, if `text` holds only its first entries.
     pub body: Option<&'a Body<'a>>,
 }
 
 impl<'a> Text<'a> {
     /// Its entries, from the first.
     pub(super) fn feed(&self) -> Result<Feed<'a>> {
-        (self.body).map_or_else(
-            || Ok(Feed::new(self.name, self.text)),
-            |it| Feed::of(self.name, it),
-        )
+        match self.body {
+            Some(body) => Feed::of(self.name, body),
+            None => Ok(Feed::new(self.name, self.text)),
+        }
     }
 }
 
 /// The reads of one file.
 pub(super) struct Reads<'a> {
     pub name: &'a str,
-    /// What that says. It is asked of every two files.
+    /// The parsed name. It is stored because every pair of files is compared.
     file: FileName<'a>,
     pub text: Text<'a>,
-    /// The first of them.
+    /// The first entries of the file.
     pub entries: Vec<Entry<'a>>,
     /// The samples that the ids of its reads name, if they name any.
     labels: Vec<String>,
@@ -80,16 +80,14 @@ impl<'a> Reads<'a> {
         let reads = Self::open(file)?;
         // Samples may follow one another, so only the whole file shows them.
         let mut labels = Labels::default();
-        if reads
-            .entries
-            .iter()
-            .any(|entry| label(entry.header).is_some())
-        {
+        let has_label = |entry: &Entry| label(entry.header).is_some();
+        if reads.entries.iter().any(has_label) {
             file.feed()?.each(|entry| labels.add(entry))?;
         }
         // Under Phred+33 these characters would be scores of 31 to 73, and some above 50.
         let scores = || reads.entries.iter().filter_map(Entry::qualities).flatten();
-        let is_old = scores().all(|it| (31..=73).contains(&it)) && scores().any(|it| it > 50);
+        let is_old =
+            scores().all(|score| (31..=73).contains(&score)) && scores().any(|score| score > 50);
         Ok(Self {
             shift: 31 * u8::from(is_old),
             labels: labels.samples(),
@@ -101,13 +99,11 @@ impl<'a> Reads<'a> {
         Some(self.entries.first()?.header)
     }
 
-    /// Whether its reads say that they are first mates, but for an odd one.
+    /// Whether over 80% of the headers mark their reads as first mates.
     fn states_first(&self) -> bool {
-        let some = self.entries.iter().take(SOME);
-        let firsts = some
-            .clone()
-            .filter(|it| side_of(it.header) == Some(Side::First));
-        10 * firsts.count() > 8 * some.len()
+        let some = self.entries.iter().take(CHECKED_READS);
+        let is_first = |entry: &&Entry| side_of(entry.header) == Some(Side::First);
+        10 * some.clone().filter(is_first).count() > 8 * some.len()
     }
 
     /// Whether, whatever its name, this file holds the mates of `first`.
@@ -124,7 +120,7 @@ impl<'a> Reads<'a> {
 
     fn overlaps(&self, first: &Self) -> bool {
         let (mut x, mut y, mut overlapper) = <(Read, Read, Overlapper)>::default();
-        let pairs = first.entries.iter().zip(&self.entries).take(SOME);
+        let pairs = first.entries.iter().zip(&self.entries).take(CHECKED_READS);
         let overlapping = pairs.clone().filter(|(a, b)| {
             x.load(a, 0).and(y.load(b, 0)).is_ok() && {
                 y.reverse_complement();
@@ -134,8 +130,8 @@ impl<'a> Reads<'a> {
         4 * overlapping.count() >= pairs.len()
     }
 
-    /// Takes out every second read, if mates alternate in this file.
-    fn unweave(&mut self) -> Option<Self> {
+    /// If mates alternate in this file, moves every second read into a separate set of reads.
+    fn deinterleave(&mut self) -> Option<Self> {
         let [a, b, ..] = &self.entries[..] else {
             return None;
         };
@@ -167,10 +163,8 @@ impl<'a> Library<'a> {
     /// The files that a plan puts together.
     pub fn of(plan: &LibraryPlan, files: &[Text<'a>]) -> Result<Self> {
         let open = |at: usize| {
-            let file = files
-                .iter()
-                .find(|file| file.name == plan.files[at])
-                .expect("the plan is of these files");
+            let file = files.iter().find(|file| file.name == plan.files[at]);
+            let file = file.expect("the plan was made from these files");
             Ok::<_, crate::Error>(Reads {
                 shift: 31 * u8::from(plan.are_phred64[at]),
                 ..Reads::open(file)?
@@ -234,51 +228,53 @@ pub fn samples(files: &[Text], libraries: &[LibraryPlan]) -> Vec<String> {
         .collect()
 }
 
-/// Adds a library's sample and sides to the evidence of its files.
+/// Adds to each file's evidence which sample it holds, and whether it is R1 or R2.
 fn describe(library: &Library, plan: &mut Plan) {
     let sample = match library.first.entries.first().and_then(Entry::sample) {
         None if !library.has_labels => format!("sample {}", library.sample),
         _ => "the samples in its headers".to_owned(),
     };
     let first = library.first.name;
-    let sides = match library.second.as_ref().map(|it| it.name) {
+    let sides = match library.second.as_ref().map(|second| second.name) {
         None => vec![(first, "single reads")],
         Some(second) if second == first => vec![(first, "interleaved mates")],
         Some(second) => vec![(first, "first mates"), (second, "second mates")],
     };
     for (file, side) in sides {
         let mut parts = plan.parts.iter_mut();
-        if let Some(part) = parts.find(|it| it.file == file && it.name.is_empty()) {
+        if let Some(part) = parts.find(|part| part.file == file && part.name.is_empty()) {
             part.evidence += &format!("; {side} of {sample}");
         }
     }
 }
 
-/// Takes `R1` and `R2` as part of a sample's name where they number replicates: the user says so, or
-/// an `R2` or `R3` holds first mates that no other file has.
+/// Treats `R1` and `R2` as part of the sample's name where they number replicates instead of mates. That is so
+/// if the user says so, or if an `R2` or `R3` file holds first mates that no other file has.
 fn unmark_replicates(files: &mut [Reads]) {
-    let is_second = |it: &Reads| it.file.is_sure && it.file.side == Some(Side::Second);
-    let is_replicate = |it: &Reads| {
-        let shares_reads = |other: &Reads| other.name != it.name && other.header() == it.header();
-        (is_second(it) || is_later_replicate(it.name))
-            && it.states_first()
+    let is_replicate = |reads: &Reads| {
+        let is_second = reads.file.is_sure && reads.file.side == Some(Side::Second);
+        let shares_reads =
+            |other: &Reads| other.name != reads.name && other.header() == reads.header();
+        (is_second || is_later_replicate(reads.name))
+            && reads.states_first()
             && !files.iter().any(shares_reads)
     };
-    let is_throughout = files.iter().any(is_replicate)
-        && (files.iter()).all(|it| it.entries.is_empty() || it.states_first());
-    let stems: BTreeSet<_> = (files.iter().filter(|it| it.is_apart || is_replicate(it)))
-        .map(|it| (it.file.folder, it.file.parts))
-        .collect();
-    for it in files {
-        // Illumina's own `_R1_001` is always a side.
-        let is_numbered = is_throughout && !it.file.parts.1.starts_with("_00");
-        if is_numbered || stems.contains(&(it.file.folder, it.file.parts)) {
-            it.file = FileName::unmarked(it.name);
+    let has_no_seconds = |reads: &Reads| reads.entries.is_empty() || reads.states_first();
+    let is_throughout = files.iter().any(is_replicate) && files.iter().all(has_no_seconds);
+    let replicates = files
+        .iter()
+        .filter(|reads| reads.is_apart || is_replicate(reads));
+    let stems = BTreeSet::from_iter(replicates.map(|reads| (reads.file.folder, reads.file.parts)));
+    for reads in files {
+        // Illumina's own `_R1_001` always marks a mate.
+        let is_numbered = is_throughout && !reads.file.parts.1.starts_with("_00");
+        if is_numbered || stems.contains(&(reads.file.folder, reads.file.parts)) {
+            reads.file = FileName::unmarked(reads.name);
         }
     }
 }
 
-/// Pairs files by their names, and those that are left by their reads.
+/// Pairs files by their names, and then pairs the remaining files by their reads.
 fn pair<'a>(files: Vec<Reads<'a>>) -> Vec<Library<'a>> {
     let by_name = |first: &Reads, second: &Reads| {
         let [a, b] = [first.file, second.file];
@@ -311,42 +307,46 @@ fn pair<'a>(files: Vec<Reads<'a>>) -> Vec<Library<'a>> {
             let Some(first) = left[at].take() else {
                 continue;
             };
-            match (left.iter_mut()).find_map(|other| other.take_if(|other| fits(&first, other))) {
+            let mut others = left.iter_mut();
+            match others.find_map(|other| other.take_if(|other| fits(&first, other))) {
                 None => left[at] = Some(first),
                 second => add(first, second),
             }
         }
     }
     for mut first in left.into_iter().flatten() {
-        let second = first.unweave();
+        let second = first.deinterleave();
         add(first, second);
     }
     libraries
 }
 
-/// Fails if one side of a pair stands alone, unless all files are of that side.
+/// Fails if an R1 or R2 file has no partner, unless the files are all R1 or all R2.
 fn check_partners(libraries: &[Library]) -> Result<()> {
     let side = |library: &Library| {
         let name = library.first.file;
         let stated = library.first.header().and_then(side_of);
-        (name
-            .side
-            .filter(|&side| name.is_sure || stated == Some(side)))
-        .filter(|_| library.second.is_none())
+        let is_sure = name.is_sure || stated == name.side;
+        name.side.filter(|_| is_sure && library.second.is_none())
     };
-    let lone = |wanted| libraries.iter().find(|it| side(it) == Some(wanted));
-    let has_pairs = libraries.iter().any(|it| it.second.is_some());
+    let lone = |wanted| {
+        libraries
+            .iter()
+            .find(|library| side(library) == Some(wanted))
+    };
+    let has_pairs = libraries.iter().any(|library| library.second.is_some());
     let (library, cause) = match (lone(Side::First), lone(Side::Second)) {
         (Some(first), Some(second)) => (
             second,
             format!(
-                "The paired files do not match: these second reads (R2) are not the mates of the first reads (R1) in {}.",
+                "The paired files do not match. These R2 reads are not the mates of the R1 reads in {}.",
                 first.first.name
             ),
         ),
         (Some(lone), None) | (None, Some(lone)) if has_pairs => (
             lone,
-            "The other file of its pair is missing, though other samples have both.".to_owned(),
+            "The other file of this pair is missing, although other samples have both files."
+                .to_owned(),
         ),
         _ => return Ok(()),
     };
@@ -358,17 +358,16 @@ fn check_partners(libraries: &[Library]) -> Result<()> {
 fn name_samples(libraries: &mut [Library]) {
     let candidates = |library: &Library| {
         let name = library.first.file;
-        let is_marked = name.is_sure
-            || library
-                .second
-                .as_ref()
-                .is_some_and(|it| it.name != library.first.name);
+        let second = library.second.as_ref();
+        let is_marked =
+            name.is_sure || second.is_some_and(|second| second.name != library.first.name);
         let whole = split(library.first.name).1;
         let (stem, rest) = if is_marked { name.parts } else { (whole, "") };
         let [short, long, placed] = sample_names(name.folder, stem);
         // Illumina numbers the parts of one sample; any other ending tells samples apart.
-        let rest =
-            (rest.strip_prefix("_00")).map_or(rest, |it| it.trim_start_matches(char::is_numeric));
+        let rest = rest
+            .strip_prefix("_00")
+            .map_or(rest, |part| part.trim_start_matches(char::is_numeric));
         if library.first.is_apart {
             return [whole, whole, library.first.name].map(str::to_owned);
         }

@@ -1,7 +1,7 @@
 //! Merges a pair of reads, with the posterior error probabilities of Edgar and Flyvbjerg (2015).
 //!
-//! Every offset is tried. Bases are held as bit planes, so that one step compares 64 of them,
-//! and a wrong offset is over the limit of differences after its first step.
+//! Every offset is tried. Bases are stored as bit planes, so that one step compares 64 bases. A wrong offset
+//! nearly always exceeds the limit on differences in its first step.
 
 use std::sync::LazyLock;
 
@@ -15,51 +15,52 @@ use crate::{
 pub(super) const MIN_OVERLAP: usize = 16;
 /// The most bases in which they may differ there.
 pub(super) const MAX_DIFFERENCES: u32 = 10;
-/// The least score of an overlap, at 1 a match and −2 a difference. Without it, ten differences in
-/// sixteen bases would join any two reads.
+/// The lowest score of an overlap, where a match scores 1 and a difference −2. Without this limit, ten
+/// differences in sixteen bases would be allowed, and any two reads would merge.
 const MIN_SCORE: i32 = 12;
 
-/// One for each printable character.
+/// The number of quality scores, one for each printable character.
 const SCORES: usize = 94;
 
-/// The chance that a base is wrong. A guess is wrong three times in four.
-fn chance(score: usize) -> f64 {
+/// The probability that a base is wrong. Even a random guess is wrong only three times in four.
+fn error_rate(score: usize) -> f64 {
     libm::pow(10.0, score as f64 / -10.0).min(0.75)
 }
 
-/// Chances of error in millionths, by quality: whole numbers, whose sum has no rounding.
-struct Chances {
+/// Error probabilities in millionths, by quality score. They are whole numbers so that their sums are exact.
+struct ErrorRates {
     alone: [u32; SCORES],
-    /// Of the base with the first quality, where the other read agrees and where it differs.
+    /// For each pair of scores, the first base's error probability if the other read agrees, and if it differs.
     paired: Vec<[u32; 2]>,
 }
 
-static CHANCES: LazyLock<Chances> = LazyLock::new(|| {
-    let millionths = |chance: f64| libm::round(chance * 1e6) as u32;
-    let chances: [f64; SCORES] = std::array::from_fn(chance);
+static ERROR_RATES: LazyLock<ErrorRates> = LazyLock::new(|| {
+    let millionths = |error_rate: f64| libm::round(error_rate * 1e6) as u32;
+    let rates: [f64; SCORES] = std::array::from_fn(error_rate);
     let posterior = |x: f64, y: f64| {
         let agreeing = x * y / 3.0 / (1.0 - x - y + 4.0 * x * y / 3.0);
         let differing = x * (1.0 - y / 3.0) / (x + y - 4.0 * x * y / 3.0);
         [agreeing, differing].map(millionths)
     };
-    Chances {
-        alone: chances.map(millionths),
-        paired: (chances.iter())
-            .flat_map(|&x| chances.map(|y| posterior(x, y)))
+    ErrorRates {
+        alone: rates.map(millionths),
+        paired: rates
+            .iter()
+            .flat_map(|&x| rates.map(|y| posterior(x, y)))
             .collect(),
     }
 });
 
-/// A read as the sequencer gave it. Its memory is used again for the next.
+/// A read as the sequencer gave it. Its buffers are reused for the next read.
 #[derive(Debug, Default)]
 pub(super) struct Read {
     pub bases: Vec<u8>,
-    /// Phred scores. A FASTA read has the highest throughout.
+    /// Phred scores. A FASTA read gets the highest score at every base.
     pub scores: Vec<u8>,
 }
 
 impl Read {
-    /// Takes an entry whose scores are written `shift` too high.
+    /// Loads an entry. `shift` is subtracted from each score, to convert Phred+64.
     pub fn load(&mut self, entry: &Entry, shift: u8) -> Result<()> {
         let body = entry.body.trim_end().as_bytes();
         self.bases.clear();
@@ -71,7 +72,7 @@ impl Read {
         self.scores.clear();
         if let Some(scores) = entry.qualities() {
             self.scores
-                .extend(scores.map(|it| it.saturating_sub(shift)));
+                .extend(scores.map(|score| score.saturating_sub(shift)));
         }
         self.scores.resize(self.bases.len(), SCORES as u8 - 1);
         Ok(())
@@ -81,11 +82,13 @@ impl Read {
     pub fn reverse_complement(&mut self) {
         self.bases.reverse();
         self.scores.reverse();
-        (self.bases.iter_mut()).for_each(|base| *base = complement(*base));
+        for base in &mut self.bases {
+            *base = complement(*base);
+        }
     }
 }
 
-/// A merged pair or a single read, with the chance in millionths that each base is wrong.
+/// A merged pair or a single read, with each base's error probability in millionths.
 #[derive(Debug, Default)]
 pub(super) struct Merged {
     pub bases: Vec<u8>,
@@ -93,31 +96,31 @@ pub(super) struct Merged {
 }
 
 impl Merged {
-    /// Becomes a read that has no mate.
+    /// Loads a read that has no mate.
     pub fn single(&mut self, read: &Read) {
         self.clear();
         self.append(&read.bases, &read.scores);
     }
 
-    /// Becomes the stretch from the start of `first` to the end of `second`, which starts at
-    /// `offset` on it. What lies beyond is adapter.
+    /// Merges two mates, from the start of `first` to the end of `second`. `second` starts at `offset` on
+    /// `first`. Any bases outside that stretch are adapter, and are discarded.
     pub fn pair(&mut self, first: &Read, second: &Read, offset: isize) {
         let (i, j, length) = span(first.bases.len(), second.bases.len(), offset);
         self.clear();
         self.append(&first.bases[..i], &first.scores[..i]);
-        let chances = &*CHANCES;
+        let rates = &*ERROR_RATES;
         for (i, j) in (i..i + length).zip(j..) {
             let x = (first.bases[i], usize::from(first.scores[i]));
             let y = (second.bases[j], usize::from(second.scores[j]));
             let (base, error) = if code(y.0) == AMBIGUOUS {
-                (x.0, chances.alone[x.1])
+                (x.0, rates.alone[x.1])
             } else if code(x.0) == AMBIGUOUS {
-                (y.0, chances.alone[y.1])
+                (y.0, rates.alone[y.1])
             } else {
                 // Between equal scores, the base that was read in the earlier cycle wins.
                 let is_first = x.1 > y.1 || (x.1 == y.1 && i < second.bases.len() - j);
                 let (kept, other) = if is_first { (x, y) } else { (y, x) };
-                let both = chances.paired[kept.1 * SCORES + other.1];
+                let both = rates.paired[kept.1 * SCORES + other.1];
                 (kept.0, both[usize::from(x.0 != y.0)])
             };
             self.bases.push(base);
@@ -132,9 +135,10 @@ impl Merged {
     }
 
     fn append(&mut self, bases: &[u8], scores: &[u8]) {
-        let alone = &CHANCES.alone;
+        let alone = &ERROR_RATES.alone;
         self.bases.extend_from_slice(bases);
-        (self.errors).extend(scores.iter().map(|&score| alone[usize::from(score)]));
+        self.errors
+            .extend(scores.iter().map(|&score| alone[usize::from(score)]));
     }
 }
 
@@ -154,8 +158,10 @@ impl Planes {
             let (mut low, mut high, mut known) = (0, 0, 0);
             // Eight bases at a time: the product gathers the lowest bit of each byte.
             for (at, eight) in bases.chunks(8).enumerate() {
-                let codes = (eight.iter().rev())
-                    .fold(0, |all, &it| all << 8 | u64::from(code(it) ^ AMBIGUOUS));
+                let codes = eight
+                    .iter()
+                    .rev()
+                    .fold(0, |all, &base| all << 8 | u64::from(code(base) ^ AMBIGUOUS));
                 let gather = |bits: u64| {
                     (bits & 0x0101_0101_0101_0101).wrapping_mul(0x0102_0408_1020_4080) >> 56
                         << (8 * at)
@@ -192,8 +198,8 @@ fn compare(x: [u64; 3], y: [u64; 3]) -> (u64, u64) {
 pub(super) struct Overlapper([Planes; 2]);
 
 impl Overlapper {
-    /// Where `second`, reverse-complemented, starts on `first`: the best-scoring offset, and of
-    /// those the highest.
+    /// Finds where `second`, which is already reverse-complemented, starts on `first`. The offset with the best
+    /// score wins, and a tie goes to the highest offset.
     pub fn offset(&mut self, first: &[u8], second: &[u8]) -> Option<isize> {
         let last = first.len().checked_sub(MIN_OVERLAP)?;
         let lowest = second.len().checked_sub(MIN_OVERLAP)?;
@@ -219,7 +225,8 @@ impl Overlapper {
         let may_fit = |x, y| compare(x, y).0.count_ones() <= MAX_DIFFERENCES;
         let ahead = (0..last + 1).filter(|&at| may_fit(a.window(at), start_b));
         let behind = (1..lowest + 1).filter(|&at| may_fit(start_a, b.window(at)));
-        let offsets = (ahead.map(|at| at as isize)).chain(behind.map(|at| -(at as isize)));
+        let behind = behind.map(|at| -(at as isize));
+        let offsets = ahead.map(|at| at as isize).chain(behind);
         let (_, offset) = offsets.filter_map(score).max()?;
         Some(offset)
     }
@@ -258,7 +265,7 @@ mod tests {
             edits in prop::collection::vec((0..250_usize, 0..5_usize), 0..25),
         ) {
             let gene = random(period, seed).repeat(400 / period + 1);
-            let [first, mut second] = [0, 1].map(|it| gene[starts[it]..][..lengths[it]].to_vec());
+            let [first, mut second] = [0, 1].map(|side| gene[starts[side]..][..lengths[side]].to_vec());
             for (at, base) in edits.into_iter().filter(|edit| edit.0 < lengths[1]) {
                 second[at] = b"ACGTN"[base];
             }
@@ -268,7 +275,7 @@ mod tests {
     }
 
     #[test]
-    fn agreement_lowers_the_chance_of_error_and_the_better_base_wins() {
+    fn agreement_lowers_the_error_probability_and_the_better_base_wins() {
         let read = |bases: &str, scores: [u8; 4]| Read {
             bases: bases.into(),
             scores: scores.into(),

@@ -1,4 +1,4 @@
-//! Holds OTUs against the true sequences of a mock community.
+//! Checks OTUs against the true sequences of a mock community.
 
 use std::cmp::Reverse;
 
@@ -17,17 +17,17 @@ use crate::{
     words::{count, counted, listed, shortened},
 };
 
-/// The most true sequences. A mock community has some dozens.
+/// The limit on true sequences. A mock community has a few dozen.
 const MAX_TRUTH: usize = 2_000;
 
 /// How an OTU relates to the truth.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Class {
-    /// A piece of a true sequence.
+    /// Identical to all or part of a true sequence.
     Exact,
-    /// Within 97% of one.
+    /// Within 97% of a true sequence.
     Near,
-    /// Pieces of several.
+    /// Made of pieces of several true sequences.
     Chimeric,
     /// A contaminant, or a read with many errors.
     Other,
@@ -42,14 +42,14 @@ string_enum!(
     Other = "other"
 );
 
-/// What one OTU is.
+/// The classification of one OTU.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Verdict {
     pub otu: String,
     pub class: Class,
-    /// The true sequences that it is most identical to, or a chimera's first and last parent.
+    /// The true sequences that are most similar to it, or a chimera's first and last parent.
     pub sources: Vec<String>,
-    /// With the nearest true sequence, if that is at least 70%.
+    /// Its identity with the nearest true sequence, if that is at least 70%.
     pub identity: Option<Identity>,
 }
 
@@ -62,9 +62,11 @@ pub struct Found {
 }
 
 impl Found {
-    /// Whether no OTU is a piece of it.
+    /// Whether no OTU matches it exactly.
     pub fn is_missed(&self) -> bool {
-        (self.nearest.as_ref()).is_none_or(|(_, identity)| *identity < Identity::FULL)
+        self.nearest
+            .as_ref()
+            .is_none_or(|(_, identity)| *identity < Identity::FULL)
     }
 }
 
@@ -73,61 +75,55 @@ impl Found {
 pub struct Mock {
     /// In the order of the OTUs.
     pub verdicts: Vec<Verdict>,
-    /// By name.
+    /// Sorted by name.
     pub truth: Vec<Found>,
-    /// The one sample whose OTUs these are, if it is one of several.
+    /// The sample that was checked, if the data has several.
     pub sample: Option<String>,
-    /// All of those.
+    /// All the samples of the data.
     pub samples: Vec<String>,
 }
 
 impl Mock {
-    /// What stands for all samples together.
+    /// The sample name that means all samples together.
     pub const POOLED: &str = "all";
 
-    /// Classes each record of one sample, the most abundant first. Unless a `sample` is named, it is the one
-    /// with most exact OTUs, weighed by the share of its reads that they have.
+    /// Classifies each record of one sample, the most abundant first. If no `sample` is named, it picks the
+    /// likeliest mock: the sample with the highest product of exact OTUs and the fraction of reads in those
+    /// OTUs.
     pub fn of(
         otus: &Collection,
         sample: Option<&str>,
         truth: &[NamedSequence],
         progress: &dyn Progress,
     ) -> Result<Self> {
-        let reads = |record: &Record, sample: Option<usize>| match sample {
-            Some(sample) => record
-                .counts
-                .iter()
-                .find(|it| it.0 as usize == sample)
-                .map_or(0, |it| it.1),
-            None => record.size,
+        let reads = |record: &Record, sample: Option<usize>| {
+            let Some(sample) = sample else {
+                return record.size;
+            };
+            let found = record.counts.iter().find(|(at, _)| *at as usize == sample);
+            found.map_or(0, |&(_, reads)| reads)
         };
-        let present = |sample| {
-            let mut records = Vec::from_iter(
-                otus.records
-                    .iter()
-                    .filter(|it| Option::is_none(&sample) || reads(it, sample) > 0),
-            );
-            records.arrange_by_key(|it| (Reverse(reads(it, sample)), &it.id));
+        let present = |sample: Option<usize>| {
+            let mut records = Vec::from_iter(&otus.records);
+            records.retain(|record| sample.is_none() || reads(record, sample) > 0);
+            records.arrange_by_key(|record| (Reverse(reads(record, sample)), &record.id));
             records
         };
         let check = |sample| {
-            Self::new(
-                &Vec::from_iter(present(sample).into_iter().map(NamedSequence::by_id)),
-                truth,
-                progress,
-            )
+            let named = present(sample).into_iter().map(NamedSequence::by_id);
+            Self::new(&Vec::from_iter(named), truth, progress)
         };
-        let chosen = match sample.map(|name| (name, otus.samples.iter().position(|it| it == name)))
-        {
+        let index_of = |name: &str| otus.samples.iter().position(|other| other == name);
+        let chosen = match sample.map(|name| (name, index_of(name))) {
             Some((Self::POOLED, None)) => None,
             Some((name, None)) => {
-                let known = Some(listed(otus.samples.iter().map(String::as_str)))
-                    .filter(|it| !it.is_empty());
-                return Err(Error::unsuitable(format!(
-                    "There is no sample “{}”. The data has {}.",
-                    shortened(name),
-                    known.as_deref().unwrap_or("none")
-                )));
+                let known = match otus.samples.is_empty() {
+                    true => "no samples".to_owned(),
+                    false => listed(otus.samples.iter().map(String::as_str)),
+                };
+                let name = shortened(name);
+                let text = format!("There is no sample “{name}”. The data has {known}.");
+                return Err(Error::unsuitable(text));
             }
             Some((_, place)) => place,
             None if otus.samples.len() < 2 => None,
@@ -158,7 +154,7 @@ impl Mock {
         })
     }
 
-    /// Classes each OTU. The true sequences may be longer than the OTUs, and of either strand.
+    /// Classifies each OTU. The true sequences may be longer than the OTUs, and on either strand.
     pub fn new(
         otus: &[NamedSequence],
         truth: &[NamedSequence],
@@ -167,16 +163,16 @@ impl Mock {
         NamedSequence::check(otus).and(NamedSequence::check(truth))?;
         if truth.len() > MAX_TRUTH {
             return Err(Error::unsuitable(format!(
-                "There are {}, and the limit is {}. Give only those of the mock community.",
+                "There are {}, and the limit is {}. Give only the sequences of the mock community.",
                 counted(truth.len(), "true sequence"),
                 count(MAX_TRUTH as u64)
             )));
         }
         let mut truth: Vec<&NamedSequence> = truth.iter().collect();
-        truth.arrange_by_key(|it| (&it.name, &it.sequence));
+        truth.arrange_by_key(|gene| (&gene.name, &gene.sequence));
         let all = otus.iter().chain(truth.iter().copied());
-        let oriented = orient(&all.map(|it| (&it.sequence, 1)).collect::<Vec<_>>());
-        let oriented: Vec<&Sequence> = oriented.iter().map(|it| &it.sequence).collect();
+        let oriented = orient(&all.map(|named| (&named.sequence, 1)).collect::<Vec<_>>());
+        let oriented: Vec<&Sequence> = oriented.iter().map(|form| &form.sequence).collect();
         let (queries, targets) = oriented.split_at(otus.len());
         let mut parents = Parents::default();
         targets.iter().for_each(|target| parents.push(target));
@@ -185,7 +181,8 @@ impl Mock {
         let floor = within(Threshold::MIN);
         let hits = search(queries, targets, floor, Wanted::Best, progress, |hits| hits)?;
         let first = |hits: Vec<Hit>| {
-            (hits.first()).map(|it| (otus[it.reference as usize].name.clone(), it.identity))
+            hits.first()
+                .map(|hit| (otus[hit.reference as usize].name.clone(), hit.identity))
         };
         let found = search(targets, queries, floor, Wanted::Best, progress, first)?;
         let mut verdicts = Vec::new();
@@ -199,8 +196,8 @@ impl Mock {
             });
             progress.advance(1)?;
         }
-        let truth = truth.iter().zip(found).map(|(it, nearest)| Found {
-            name: it.name.clone(),
+        let truth = truth.iter().zip(found).map(|(gene, nearest)| Found {
+            name: gene.name.clone(),
             nearest,
         });
         let truth = truth.collect();
@@ -214,13 +211,16 @@ impl Mock {
 
     /// How many OTUs are of a class.
     pub fn count(&self, class: Class) -> u64 {
-        self.verdicts.iter().filter(|it| it.class == class).count() as u64
+        self.verdicts
+            .iter()
+            .filter(|verdict| verdict.class == class)
+            .count() as u64
     }
 
-    /// The names of the true sequences that no OTU is a piece of.
+    /// The names of the true sequences that no OTU matches exactly.
     pub fn missed(&self) -> Vec<&str> {
-        let missed = self.truth.iter().filter(|it| it.is_missed());
-        missed.map(|it| it.name.as_str()).collect()
+        let missed = self.truth.iter().filter(|gene| gene.is_missed());
+        missed.map(|gene| gene.name.as_str()).collect()
     }
 
     /// The counts, in two sentences.
@@ -228,37 +228,39 @@ impl Mock {
         let classes = Class::ALL.map(|class| format!("{} {class}", count(self.count(class))));
         let all = counted(self.truth.len(), "true sequence");
         let missed = match self.missed() {
-            names if names.is_empty() => format!("None of the {all} is missed"),
-            names => format!("Missed, {} of {all}: {}", names.len(), listed(names)),
+            names if names.is_empty() => format!("Missed none of the {all}"),
+            names => format!("Missed {} of {all}: {}", names.len(), listed(names)),
         };
         let otus = counted(self.verdicts.len(), "OTU");
-        let place = self
-            .sample
-            .as_ref()
-            .map(|it| format!(" in the sample {it}"))
-            .unwrap_or_default();
+        let sample = self.sample.as_ref();
+        let place = sample.map_or(String::new(), |name| format!(" in the sample {name}"));
         format!("{otus}{place}: {}. {missed}.", classes.join(", "))
     }
 
-    /// `otu class truth identity`: a row an OTU, and then one for each true sequence that is
-    /// `missed`, with its nearest OTU's identity.
+    /// A table with a row for each OTU, and then a row for each missed true sequence with its nearest OTU's
+    /// identity.
     pub fn table(&self) -> Table {
-        let otus = self.verdicts.iter().map(|it| {
-            let joint = if it.class == Class::Chimeric {
+        let otus = self.verdicts.iter().map(|verdict| {
+            let joint = if verdict.class == Class::Chimeric {
                 " + "
             } else {
                 ", "
             };
-            let sources = Some(it.sources.join(joint)).filter(|names| !names.is_empty());
-            let otu = Some(it.otu.as_str());
-            (otu, it.class.name(), sources, it.identity)
+            let sources = Some(verdict.sources.join(joint)).filter(|names| !names.is_empty());
+            let otu = Some(verdict.otu.as_str());
+            (otu, verdict.class.name(), sources, verdict.identity)
         });
-        let missed = self.truth.iter().filter(|it| it.is_missed()).map(|it| {
-            let identity = it.nearest.as_ref().map(|nearest| nearest.1);
-            (None, "missed", Some(it.name.clone()), identity)
+        let missed = self
+            .truth
+            .iter()
+            .filter(|gene| gene.is_missed())
+            .map(|gene| {
+                let identity = gene.nearest.as_ref().map(|nearest| nearest.1);
+                (None, "missed", Some(gene.name.clone()), identity)
+            });
+        let rows = otus.chain(missed).map(|(otu, class, truth, identity)| {
+            [otu.into(), class.into(), truth.into(), identity.into()]
         });
-        let rows =
-            (otus.chain(missed)).map(|it| [it.0.into(), it.1.into(), it.2.into(), it.3.into()]);
         Table::new(["otu", "class", "truth", "identity"], rows)
     }
 }
@@ -270,7 +272,9 @@ fn classify(otu: &Sequence, hits: &[Hit], parents: &Parents, count: usize) -> (C
     };
     // A single difference counts as an error, not a chimera, even if another gene has that base.
     let chimera = (best.differences() > 1).then(|| {
-        (parents.exact_pair(otu, count)).or_else(|| Some(parents.chimeric_path(otu)?.ends))
+        parents
+            .exact_pair(otu, count)
+            .or_else(|| Some(parents.chimeric_path(otu)?.ends))
     });
     let class = match chimera.flatten() {
         Some(ends) => return (Class::Chimeric, ends.into()),

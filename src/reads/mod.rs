@@ -1,8 +1,8 @@
-//! Raw amplicon reads → ZOTUs or 97% OTUs, with their table.
+//! Turns raw amplicon reads into ZOTUs or 97% OTUs, and their count table.
 //!
-//! Files are sorted into samples and mates. Each pair is merged, stripped of its primers and
-//! filtered; the survivors of all samples are pooled. UNOISE3 or UPARSE picks the OTUs from the
-//! pool, and every read in it then goes to its most identical OTU.
+//! Start with `pool.rs`, which merges each read pair, removes its primers, filters it, and pools the reads of
+//! all samples. `pick.rs` then picks the OTUs with UNOISE3 or UPARSE, and `feature_table.rs` assigns every read
+//! to its most similar OTU. `layout.rs` decides beforehand which files are pairs, and which samples they hold.
 
 mod chimera;
 mod feature_table;

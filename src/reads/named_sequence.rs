@@ -18,7 +18,7 @@ pub struct NamedSequence {
 }
 
 impl NamedSequence {
-    /// A record under its id.
+    /// Names a record by its id.
     pub fn by_id(record: &Record) -> Self {
         Self {
             name: record.id.clone(),
@@ -26,7 +26,7 @@ impl NamedSequence {
         }
     }
 
-    /// A record under its id, and its species unless the id tells that.
+    /// Names a record by its id, and adds its species unless the id already includes it.
     pub fn with_species(record: &Record) -> Self {
         let mut named = Self::by_id(record);
         if let Some(species) = record.taxonomy.name(Rank::Species)
@@ -39,12 +39,12 @@ impl NamedSequence {
 
     /// Fails if one of `all` cannot be aligned.
     pub(super) fn check(all: &[Self]) -> Result<()> {
-        let is_unfit = |it: &&Self| !(1..=MAX_LENGTH).contains(&it.sequence.len());
-        all.iter().find(is_unfit).map_or(Ok(()), |it| {
+        let is_unfit = |named: &&Self| !(1..=MAX_LENGTH).contains(&named.sequence.len());
+        all.iter().find(is_unfit).map_or(Ok(()), |named| {
             Err(Error::unsuitable(format!(
-                "“{}” has {}, and only sequences of 1 to {} can be aligned. Give genes or amplicons.",
-                shortened(&it.name),
-                counted(it.sequence.len(), "letter"),
+                "“{}” has {}, but only sequences of 1 to {} bases can be aligned. Give genes or amplicons.",
+                shortened(&named.name),
+                counted(named.sequence.len(), "base"),
                 count(MAX_LENGTH as u64)
             )))
         })

@@ -1,4 +1,4 @@
-//! What the names of files and of reads tell.
+//! Reads the sample, and whether reads are R1 or R2, from file names and read headers.
 
 use std::collections::BTreeSet;
 
@@ -12,7 +12,7 @@ use crate::input::{
 pub(crate) enum Side {
     First,
     Second,
-    /// Barcodes, which are no part of the gene.
+    /// Barcodes, which are not part of the gene.
     Index,
 }
 
@@ -25,7 +25,10 @@ const SEPARATORS: [char; 4] = ['_', '.', '-', ' '];
 pub(crate) fn without_endings(mut path: &str) -> &str {
     for ending in ENDINGS {
         let start = path.len().saturating_sub(ending.len());
-        if (path.get(start..)).is_some_and(|end| end.eq_ignore_ascii_case(ending)) {
+        if path
+            .get(start..)
+            .is_some_and(|end| end.eq_ignore_ascii_case(ending))
+        {
             path = &path[..start];
         }
     }
@@ -42,10 +45,10 @@ pub(crate) fn split(path: &str) -> (&str, &str) {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct FileName<'a> {
     pub folder: &'a str,
-    /// The name before the mark of its side, and after it.
+    /// The text before and after the mark of the side, such as `R1`.
     pub parts: (&'a str, &'a str),
     pub side: Option<Side>,
-    /// Whether the mark can mean nothing else. `soil_2` may be a second sample.
+    /// Whether the mark can only mean a side. The `2` in `soil_2` may instead number a second sample.
     pub is_sure: bool,
 }
 
@@ -94,13 +97,14 @@ impl<'a> FileName<'a> {
 /// The flow cell and the barcode, either of which may be empty, in the name of a numbered chunk:
 /// MinKNOW's `FAZ1_pass_barcode01_1a2b3c4d_5e6f7a8b_0`, or Guppy's `fastq_runid_1a2b…_0_0`.
 fn chunk(stem: &str) -> Option<(&str, &str)> {
-    let is_hash = |word: &str| word.len() >= 8 && word.bytes().all(|it| it.is_ascii_hexdigit());
-    let (mut rest, _) = stem.rsplit_once('_').filter(|it| is_digits(it.1))?;
+    let is_hash = |word: &str| word.len() >= 8 && word.bytes().all(|byte| byte.is_ascii_hexdigit());
+    let (mut rest, _) = stem.rsplit_once('_').filter(|(_, last)| is_digits(last))?;
     if rest.starts_with("fastq_runid_") {
         return Some(("", ""));
     }
-    rest = rest.rsplit_once('_').filter(|it| is_hash(it.1))?.0;
-    rest = (rest.rsplit_once('_').filter(|it| is_hash(it.1))).map_or(rest, |it| it.0);
+    rest = rest.rsplit_once('_').filter(|(_, last)| is_hash(last))?.0;
+    let second_hash = rest.rsplit_once('_').filter(|(_, last)| is_hash(last));
+    rest = second_hash.map_or(rest, |(before, _)| before);
     let (cell, barcode) = rest.split_once("_pass").or(rest.split_once("_fail"))?;
     Some((cell, barcode.trim_start_matches('_')))
 }
@@ -112,21 +116,21 @@ pub(super) fn is_later_replicate(path: &str) -> bool {
     matches!(number, Some(Ok(3..)))
 }
 
-/// Names for the sample of a file, from the shortest to one that only its lanes share. `stem` is
-/// its name before the mark of its side.
+/// Three possible names for a file's sample, from the shortest to one that only the lanes of that sample share.
+/// `stem` is the file's name before its `R1` or `R2`.
 pub(super) fn sample_names(folder: &str, stem: &str) -> [String; 3] {
-    fn less<'a>(stem: &'a str, mark: &dyn Fn(&str) -> bool) -> Option<&'a str> {
+    fn without_last<'a>(stem: &'a str, mark: &dyn Fn(&str) -> bool) -> Option<&'a str> {
         let (rest, last) = stem.rsplit_once('_')?;
         mark(last).then_some(rest)
     }
     let numbered = |mark: &str, base| mark.strip_prefix(base).is_some_and(is_digits);
-    let laneless = less(stem, &|mark| mark.len() == 4 && numbered(mark, 'L'));
+    let laneless = without_last(stem, &|mark| mark.len() == 4 && numbered(mark, 'L'));
     let whole = laneless.unwrap_or(stem);
     let is_barcode = |mark: &str| {
-        let is_bases = mark.len() >= 6 && mark.chars().all(|it| "ACGT-".contains(it));
+        let is_bases = mark.len() >= 6 && mark.chars().all(|letter| "ACGT-".contains(letter));
         numbered(mark, 'S') || (laneless.is_some() && (is_digits(mark) || is_bases))
     };
-    let short = less(whole, &is_barcode).unwrap_or(whole);
+    let short = without_last(whole, &is_barcode).unwrap_or(whole);
     let (short, whole) = match chunk(stem) {
         Some((cell, "")) => (cell, cell.to_owned()),
         Some((cell, barcode)) => (barcode, format!("{cell}_{barcode}")),
@@ -142,16 +146,16 @@ pub(super) fn sample_names(folder: &str, stem: &str) -> [String; 3] {
     })
 }
 
-/// Whether two headers are of one pair. Mates may end in `/1` and `/2`, or, from the Sequence Read
+/// Whether two headers belong to one read pair. Mates may end in `/1` and `/2`, or, from the Sequence Read
 /// Archive, in `.1` and `.2`.
 pub(super) fn are_mates(first: &str, second: &str) -> bool {
     let (first, second) = (id_of(first), id_of(second));
-    first == second
-        || (first.strip_suffix('1'))
-            .filter(|&shared| Some(shared) == second.strip_suffix('2'))
-            .is_some_and(|shared| {
-                shared.ends_with(['/', 'R']) || (shared.ends_with('.') && is_sequenced(shared))
-            })
+    let stem = first
+        .strip_suffix('1')
+        .filter(|&stem| Some(stem) == second.strip_suffix('2'));
+    let is_marked =
+        |stem: &str| stem.ends_with(['/', 'R']) || (stem.ends_with('.') && is_sequenced(stem));
+    first == second || stem.is_some_and(is_marked)
 }
 
 /// The side that a header states: `id 2:N:0:1` or `id/2`.
@@ -168,18 +172,17 @@ pub(crate) fn is_uuid(id: &str) -> bool {
     id.split('-').map(str::len).eq([8, 4, 4, 4, 12])
 }
 
-/// Whether a sequencer or a read archive gave this header: it has the place of a cluster on an
-/// Illumina flow cell (with mothur's underscores too), a run's accession, a PacBio well, or a UUID
-/// with MinKNOW's or Dorado's fields.
+/// Whether a header comes from a sequencer or a read archive. It then has Illumina flow-cell coordinates (also
+/// with mothur's underscores), a run accession, a PacBio well, or a UUID with MinKNOW's or Dorado's fields.
 pub(crate) fn is_sequenced(header: &str) -> bool {
     let id = id_of(header);
     let place = id.split(['#', '/']).next().unwrap_or(id);
-    let numbers = place.rsplit([':', '_']).take_while(|it| is_digits(it));
+    let numbers = place.rsplit([':', '_']).take_while(|word| is_digits(word));
     let in_archive = |(run, spot): (&str, &str)| {
         let number = ["SRR", "ERR", "DRR"]
             .iter()
-            .find_map(|it| run.strip_prefix(it));
-        number.is_some_and(is_digits) && spot.starts_with(|it: char| it.is_ascii_digit())
+            .find_map(|prefix| run.strip_prefix(prefix));
+        number.is_some_and(is_digits) && spot.starts_with(|first: char| first.is_ascii_digit())
     };
     numbers.count() >= 4
         || id.split_once('.').is_some_and(in_archive)
@@ -187,8 +190,8 @@ pub(crate) fn is_sequenced(header: &str) -> bool {
         || (is_uuid(id) && (header.contains("runid=") || header.contains(":Z:")))
 }
 
-/// The sample in a label: QIIME 1's `sample_123` or USEARCH's `sample.123`. A sample may be named
-/// after its run in an archive, whose own headers go on after the id.
+/// The sample in a read label: QIIME 1's `sample_123` or USEARCH's `sample.123`. A sample may be named after a
+/// run accession, as in `SRR12.1`. The archive's own headers differ from that by having more text after the id.
 pub(crate) fn label(header: &str) -> Option<&str> {
     let id = id_of(header);
     let (sample, number) = id.rsplit_once(['_', '.'])?;
@@ -225,7 +228,7 @@ impl Labels {
         }
     }
 
-    /// Whether they sort nearly all reads into several samples.
+    /// Whether the labels sort nearly all reads into several samples.
     pub fn name_samples(&self) -> bool {
         10 * self.labelled >= 9 * self.reads && (2..=self.reads / 4).contains(&self.distinct.len())
     }
@@ -234,7 +237,7 @@ impl Labels {
 impl<'a> FromIterator<&'a Entry<'a>> for Labels {
     fn from_iter<I: IntoIterator<Item = &'a Entry<'a>>>(entries: I) -> Self {
         let mut labels = Self::default();
-        entries.into_iter().for_each(|it| labels.add(it));
+        entries.into_iter().for_each(|entry| labels.add(entry));
         labels
     }
 }

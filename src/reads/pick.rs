@@ -18,9 +18,9 @@ const PARENT_SKEW: u64 = 16;
 /// What became of the distinct sequences.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Picking {
-    /// Those that occur too seldom to be considered.
+    /// The sequences that are too rare to be considered.
     pub rare: u64,
-    /// Those that were taken for errors of a more abundant one, or lie within 97% of it.
+    /// The sequences that were treated as errors of a more abundant sequence, or lie within 97% of it.
     pub absorbed: u64,
     pub chimeras: u64,
 }
@@ -43,16 +43,17 @@ pub(super) fn pick<'a>(
 pub fn chimeras(asvs: &[Sequence], sizes: &[u64]) -> Vec<Option<[usize; 2]>> {
     let abundant = |size: u64| sizes.partition_point(|parent| parent / PARENT_SKEW >= size.max(1));
     let mut parents = Parents::default();
-    asvs[..abundant(sizes.last().copied().unwrap_or(0))]
-        .iter()
-        .for_each(|asv| parents.push(asv));
+    let smallest = sizes.last().copied().unwrap_or(0);
+    for asv in &asvs[..abundant(smallest)] {
+        parents.push(asv);
+    }
     let test =
         |(asv, &size)| parents.exact_pair(asv, Some(abundant(size)).filter(|count| *count > 1)?);
     asvs.iter().zip(sizes).par_map(test)
 }
 
-/// The most differences at which a sequence of size `rare` is an error of one of size `common`:
-/// their ratio must be at least 2^(αd + 1), with α = 2.
+/// The most differences at which a sequence of size `rare` counts as an error of a sequence of size `common`.
+/// For d differences, the ratio of their sizes must be at least 2^(αd + 1), with α = 2.
 fn reach(common: u64, rare: u64) -> u32 {
     (common / rare).max(1).ilog2().saturating_sub(1) / 2
 }
@@ -62,16 +63,10 @@ fn unoise<'a>(uniques: &'a [Unique], progress: &dyn Progress) -> Result<(Vec<&'a
         return Ok((Vec::new(), 0));
     };
     // The lowest identity at which any of these sequences could absorb another.
-    let shortest = uniques
-        .iter()
-        .map(|it| it.sequence.len())
-        .min()
-        .unwrap_or(0);
-    let columns = shortest as u32 * MIN_OVERLAP_PERCENT / 100;
-    let lowest = Identity::new(
-        columns.saturating_sub(reach(first.size, last.size)),
-        columns,
-    );
+    let lengths = uniques.iter().map(|unique| unique.sequence.len());
+    let columns = lengths.min().unwrap_or(0) as u32 * MIN_OVERLAP_PERCENT / 100;
+    let matches = columns.saturating_sub(reach(first.size, last.size));
+    let lowest = Identity::new(matches, columns);
     let floor = Threshold::from_tenths(lowest.tenths()).unwrap_or(Threshold::MIN);
     let absorbs = |centroid: &Unique, unique: &Unique, identity: Identity| {
         identity.differences() <= reach(centroid.size, unique.size)
@@ -79,7 +74,7 @@ fn unoise<'a>(uniques: &'a [Unique], progress: &dyn Progress) -> Result<(Vec<&'a
 
     let (mut parents, mut zotus) = (Parents::default(), Vec::<&Unique>::new());
     let mut admits = |unique: &'a Unique| {
-        let abundant = zotus.partition_point(|it| it.size / PARENT_SKEW >= unique.size);
+        let abundant = zotus.partition_point(|zotu| zotu.size / PARENT_SKEW >= unique.size);
         if parents.exact_pair(&unique.sequence, abundant).is_none() {
             parents.push(&unique.sequence);
             zotus.push(unique);

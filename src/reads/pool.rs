@@ -1,6 +1,10 @@
 //! Merges, strips and filters the reads of all samples, and counts each distinct sequence.
 
-use std::{cmp::Reverse, collections::BTreeMap, ops::Range};
+use std::{
+    cmp::Reverse,
+    collections::{BTreeMap, BTreeSet},
+    ops::Range,
+};
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
@@ -21,13 +25,14 @@ use crate::{
     progress::{Progress, Stage},
     sequence::{Sequence, are_bases},
     settings::Settings,
+    words::listed,
 };
 
 /// Shorter reads are primer dimers.
 pub(super) const MIN_LENGTH: usize = 32;
 /// The reads that one thread takes at a time.
 const BATCH: usize = 256;
-/// About what a distinct sequence takes besides its bases.
+/// Roughly how much memory a distinct sequence takes, apart from its bases.
 const UNIQUE_BYTES: usize = 150;
 
 /// How many reads of a sample are left after each step. A pair counts as one read.
@@ -35,9 +40,9 @@ const UNIQUE_BYTES: usize = 150;
 pub struct FilterStats {
     pub sample: String,
     pub raw: u64,
-    /// A read without a mate passes.
+    /// An unpaired read counts as merged.
     pub merged: u64,
-    /// Those of the merged that lost a primer. The others go on too.
+    /// The merged reads that had a primer removed. Reads with no primer are kept too.
     pub stripped: u64,
     pub filtered: u64,
     /// Within 97% of an OTU, and so in the table.
@@ -53,7 +58,7 @@ impl FilterStats {
         self.assigned += other.assigned;
     }
 
-    /// That of all `samples` together.
+    /// The totals over all `samples`.
     pub fn total(samples: &[Self]) -> Self {
         let mut total = Self::default();
         samples.iter().for_each(|sample| total.add(sample));
@@ -75,7 +80,7 @@ pub(super) struct Unique {
 pub struct Pool {
     /// On one strand, in canonical order.
     pub(super) uniques: Vec<Unique>,
-    /// By name.
+    /// Sorted by name.
     pub(super) samples: Vec<FilterStats>,
     pub(super) is_paired: bool,
     /// Whether the reads have qualities.
@@ -109,7 +114,7 @@ impl Pool {
         Self::planned(files, &plan.libraries, options, limits, progress)
     }
 
-    /// The same, with the pairs and samples that a plan gives.
+    /// Reads the files, with the pairs and samples that a plan gives.
     pub fn planned(
         files: &[Text],
         plans: &[LibraryPlan],
@@ -121,21 +126,21 @@ impl Pool {
             .iter()
             .map(|plan| Library::of(plan, files))
             .collect::<Result<Vec<_>>>()?;
-        let old = plans
+        let encodings = plans
             .iter()
-            .flat_map(|plan| plan.files.iter().zip(&plan.are_phred64))
-            .filter(|file| *file.1);
-        let old = std::collections::BTreeSet::from_iter(old.map(|file| file.0.as_str()));
-        let note = || {
-            format!(
-                "Qualities are read as Phred+64 in {}.",
-                crate::words::listed(old.iter().copied())
-            )
-        };
-        let notes = Vec::from_iter((!old.is_empty()).then(note));
+            .flat_map(|plan| plan.files.iter().zip(&plan.are_phred64));
+        let phred64 = encodings.filter(|(_, is_phred64)| **is_phred64);
+        let phred64 = BTreeSet::from_iter(phred64.map(|(name, _)| name.as_str()));
+        let mut notes = Vec::new();
+        if !phred64.is_empty() {
+            let files = listed(phred64);
+            notes.push(format!(
+                "The quality scores in {files} were read as Phred+64."
+            ));
+        }
         let primers = Primers::new(options.strip.as_ref());
         progress.begin(Stage::Merging, libraries.len() as u64);
-        // Each sample's number, by the order in which they came.
+        // The samples are numbered in the order in which they are first seen, and renumbered by name at the end.
         let mut samples: BTreeMap<String, (u32, FilterStats)> = BTreeMap::new();
         let (mut counter, mut found) = (Counter::default(), vec![0; primers.names().count()]);
         for library in &libraries {
@@ -149,16 +154,15 @@ impl Pool {
                     let batch = batch?;
                     for (&sample, stats) in &batch.samples {
                         let next = (samples.len() as u32, FilterStats::default());
-                        samples
-                            .entry(sample.to_owned())
-                            .or_insert(next)
-                            .1
-                            .add(stats);
+                        let (_, total) = samples.entry(sample.to_owned()).or_insert(next);
+                        total.add(stats);
                     }
                     for (place, sample, size) in batch.kept {
                         counter.add(&batch.bases[place], samples[sample].0, size);
                     }
-                    (found.iter_mut().zip(batch.primers)).for_each(|(all, some)| *all += some);
+                    for (total, count) in found.iter_mut().zip(batch.primers) {
+                        *total += count;
+                    }
                 }
                 counter.check(library.first.name, limits)?;
                 progress.advance(0)
@@ -166,15 +170,19 @@ impl Pool {
             progress.advance(1)?;
         }
         let mut by_name = vec![0; samples.len()];
-        (samples.values().zip(0..)).for_each(|(it, place)| by_name[it.0 as usize] = place);
+        for (&(number, _), place) in samples.values().zip(0..) {
+            by_name[number as usize] = place;
+        }
         let mut uniques = counter.uniques();
-        let counts = uniques.iter_mut().flat_map(|it| &mut it.counts);
-        counts.for_each(|it| it.0 = by_name[it.0 as usize]);
+        let counts = uniques.iter_mut().flat_map(|unique| &mut unique.counts);
+        counts.for_each(|(sample, _)| *sample = by_name[*sample as usize]);
         let uniques = on_one_strand(uniques);
 
-        // A primer counts as used if over 1% of the reads have it. Fewer may be chance matches.
-        let merged: u64 = samples.values().map(|it| it.1.merged).sum();
-        let mut used: Vec<_> = (primers.names().enumerate())
+        // A primer counts as used if over 1% of the reads have it. Fewer matches may be accidental.
+        let merged: u64 = samples.values().map(|(_, stats)| stats.merged).sum();
+        let mut used: Vec<_> = primers
+            .names()
+            .enumerate()
             .map(|(at, name)| (Reverse(found[at]), name.to_owned()))
             .filter(|(Reverse(found), _)| 100 * found > merged)
             .collect();
@@ -183,11 +191,13 @@ impl Pool {
             sample,
             ..filter_stats
         };
-        let mut firsts = libraries.iter().filter_map(|it| it.first.entries.first());
+        let mut firsts = libraries
+            .iter()
+            .filter_map(|library| library.first.entries.first());
         Ok(Self {
             uniques,
             samples: samples.into_iter().map(named).collect(),
-            is_paired: libraries.iter().any(|it| it.second.is_some()),
+            is_paired: libraries.iter().any(|library| library.second.is_some()),
             is_scored: firsts.any(|entry| entry.qualities().is_some()),
             primers: used.into_iter().map(|(_, name)| name).collect(),
             notes,
@@ -196,7 +206,7 @@ impl Pool {
 
     /// The distinct sequences that occur at least `size` times.
     pub(super) fn at_least(&self, size: u64) -> &[Unique] {
-        &self.uniques[..self.uniques.partition_point(|it| it.size >= size)]
+        &self.uniques[..self.uniques.partition_point(|unique| unique.size >= size)]
     }
 }
 
@@ -233,7 +243,9 @@ impl<'a> Batch<'a> {
             filter_stats.merged += size;
             let (inside, found) = primers.strip(&merged.bases);
             filter_stats.stripped += size * u64::from(found != [None; 2]);
-            (found.into_iter().flatten()).for_each(|primer| batch.primers[primer] += size);
+            for primer in found.into_iter().flatten() {
+                batch.primers[primer] += size;
+            }
             if let Some(bases) = filter(&merged, inside, options).filter(|_| size > 0) {
                 filter_stats.filtered += size;
                 let from = batch.bases.len();
@@ -247,13 +259,15 @@ impl<'a> Batch<'a> {
 
 /// The bases of a read `inside` its primers, if it is good enough.
 fn filter<'a>(read: &'a Merged, inside: Range<usize>, options: &Settings) -> Option<&'a [u8]> {
-    let length = (options.truncate).map_or(inside.len(), |length| length.get() as usize);
+    let length = options
+        .truncate
+        .map_or(inside.len(), |length| length.get() as usize);
     let bases = read.bases[inside.clone()].get(..length)?;
     let errors = read.errors[inside].iter().take(length);
-    ((MIN_LENGTH..=MAX_LENGTH).contains(&length)
-        && errors.map(|&it| u64::from(it)).sum::<u64>() <= options.max_errors.millionths()
-        && are_bases(bases))
-    .then_some(bases)
+    let expected_errors: u64 = errors.map(|&error| u64::from(error)).sum();
+    let is_accurate = expected_errors <= options.max_errors.millionths();
+    let fits = (MIN_LENGTH..=MAX_LENGTH).contains(&length);
+    (fits && is_accurate && are_bases(bases)).then_some(bases)
 }
 
 /// The reads of each distinct sequence, by sample.
@@ -266,7 +280,7 @@ struct Counter {
 impl Counter {
     fn add(&mut self, bases: &[u8], sample: u32, size: u64) {
         match self.counts.get_mut(bases) {
-            Some(counts) => match counts.iter_mut().rfind(|it| it.0 == sample) {
+            Some(counts) => match counts.iter_mut().rfind(|(own, _)| *own == sample) {
                 Some((_, total)) => *total += size,
                 None => counts.push((sample, size)),
             },
@@ -282,7 +296,7 @@ impl Counter {
             return Ok(());
         }
         Err(Error::TooLarge(format!(
-            "{file}: The distinct reads take over {} MB, which is the limit.",
+            "{file}: The distinct reads need over {} MB of memory, which is the limit.",
             limits.bytes >> 20
         )))
     }
@@ -300,11 +314,14 @@ impl Counter {
     }
 }
 
-/// Libraries that are made by ligation read half of their molecules from the other end.
+/// Puts all sequences on one strand, because libraries made by ligation read half of their molecules in reverse.
 fn on_one_strand(uniques: Vec<Unique>) -> Vec<Unique> {
-    let distinct: Vec<_> = uniques.iter().map(|it| (&it.sequence, it.size)).collect();
+    let distinct: Vec<_> = uniques
+        .iter()
+        .map(|unique| (&unique.sequence, unique.size))
+        .collect();
     let oriented = orient(&distinct);
-    if oriented.iter().all(|it| !it.is_reversed) {
+    if oriented.iter().all(|form| !form.is_reversed) {
         return uniques;
     }
     let mut counter = Counter::default();

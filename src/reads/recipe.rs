@@ -1,4 +1,4 @@
-//! What the user can say about simulated reads.
+//! The settings of the read simulator.
 
 use std::{fmt, str::FromStr};
 
@@ -11,7 +11,7 @@ use crate::words::{scaled_percent, write_hundredths};
 pub struct Rate(u32);
 
 impl Rate {
-    pub(super) fn share(self) -> f64 {
+    pub(super) fn fraction(self) -> f64 {
         f64::from(self.0) / 10_000.0
     }
 }
@@ -27,7 +27,9 @@ impl FromStr for Rate {
 
     fn from_str(text: &str) -> Result<Self, String> {
         let number = scaled_percent(text, 2);
-        (number.filter(|&number| number <= 10_000).map(Self))
+        number
+            .filter(|&number| number <= 10_000)
+            .map(Self)
             .ok_or_else(|| format!("“{text}” is not a percentage from 0 to 100, such as 0.5"))
     }
 }
@@ -35,15 +37,15 @@ impl FromStr for Rate {
 /// All that decides the simulated reads.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Recipe {
-    /// Those of [`Recipe::SPECIES`], if it is empty.
+    /// If this is empty, [`Recipe::SPECIES`] is used.
     pub species: Vec<String>,
-    /// Read pairs of a sample.
+    /// The number of read pairs in each sample.
     pub depth: u32,
-    /// Of bases.
+    /// The percentage of bases that are wrong.
     pub errors: Rate,
-    /// Of molecules.
+    /// The percentage of molecules that are chimeras.
     pub chimeras: Rate,
-    /// Of one read.
+    /// The length of each read.
     pub length: u16,
     pub seed: u64,
 }

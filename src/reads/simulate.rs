@@ -1,8 +1,8 @@
-//! Simulates paired V4 reads of a community in which every species has as many cells.
+//! Simulates paired V4 reads from a community in which every species has the same number of cells.
 //!
-//! Each copy of the gene is as likely to be read. PCR joins two molecules into a chimera, and makes
-//! a tenth of the errors, which both reads then show at high quality. The sequencer makes the rest,
-//! more of them late in a read and in poor clusters, and its qualities are honest.
+//! Every copy of the gene is equally likely to be read. PCR makes the chimeras and a tenth of the errors, which
+//! appear in both reads with high quality scores. The sequencer makes the other errors, mostly late in a read
+//! and in poor clusters, and its quality scores reflect them accurately.
 
 use std::{collections::BTreeMap, io::Write};
 
@@ -19,7 +19,7 @@ use crate::{
     words::{same_name, shortened},
 };
 
-const PCR_SHARE: f64 = 0.1;
+const PCR_FRACTION: f64 = 0.1;
 /// The qualities of doubtful bases. All others have `SURE`, and are read correctly.
 const DOUBTFUL: [u8; 4] = [5, 8, 11, 14];
 const SURE: u8 = 40;
@@ -31,13 +31,12 @@ const JOINT: usize = 8;
 pub struct Community(pub(super) BTreeMap<String, Vec<Sequence>>);
 
 impl Community {
-    /// Every species among some genes, by its genome with the most copies of V4.
+    /// Makes a community of every species among these genes. Each species uses its genome with the most V4
+    /// copies.
     pub fn new(genes: &Collection) -> Self {
         let (forward, reverse) = Region::V4.primers().expect("V4 has primers");
-        let (forward, reverse) = (
-            forward.first().matcher(),
-            reverse.first().reverse_complement().matcher(),
-        );
+        let forward = forward.first().matcher();
+        let reverse = reverse.first().reverse_complement().matcher();
         let mut genomes: BTreeMap<_, Vec<Sequence>> = BTreeMap::new();
         for record in &genes.records {
             let bases = record.sequence.bases();
@@ -65,11 +64,11 @@ impl Community {
         self.0.keys().cloned().collect()
     }
 
-    /// Only the species of a recipe, which may be in either case and have underscores.
+    /// Keeps only the species of a recipe. Their names may be in any letter case, and may have underscores.
     pub fn choose(&self, recipe: &Recipe) -> Result<Self> {
         let find = |name: &str| {
-            let found = (all_names(name).into_iter())
-                .find_map(|name| self.0.iter().find(|it| same_name(it.0, name)));
+            let genome_of = |name: &str| self.0.iter().find(|(known, _)| same_name(known, name));
+            let found = all_names(name).into_iter().find_map(genome_of);
             let (name, copies) = found.ok_or_else(|| {
                 Error::unsuitable(format!(
                     "There is no built-in genome of “{}”. Choose a species of the “{}” example.",
@@ -91,10 +90,8 @@ impl Community {
         let mut names: BTreeMap<&Sequence, Vec<String>> = BTreeMap::new();
         for (species, copies) in &self.0 {
             for (number, same) in (1..).zip(copies.chunk_by(|a, b| a == b)) {
-                names
-                    .entry(&same[0])
-                    .or_default()
-                    .push(format!("{species} {number}"));
+                let name = format!("{species} {number}");
+                names.entry(&same[0]).or_default().push(name);
             }
         }
         let named = names.into_iter().map(|(sequence, names)| NamedSequence {
@@ -123,14 +120,14 @@ impl Community {
         self.sequence(recipe, sample).0
     }
 
-    /// The same, and how many reads each copy of each species gave.
+    /// Returns the R1 and R2 files of one sample, and how many reads came from each copy of each species.
     pub(super) fn sequence(&self, recipe: &Recipe, sample: u32) -> ([Source; 2], Vec<u64>) {
         let copies: Vec<&[u8]> = self.0.values().flatten().map(Sequence::bases).collect();
         let mut reads = vec![0; copies.len()];
         let mut random = Pcg64::seed_from_u64(recipe.seed ^ u64::from(sample) << 40);
-        let chances = DOUBTFUL.map(|score| libm::pow(10.0, f64::from(score) / -10.0));
-        let doubt = (1.0 - PCR_SHARE) * recipe.errors.share() * DOUBTFUL.len() as f64
-            / chances.iter().sum::<f64>();
+        let error_rates = DOUBTFUL.map(|score| libm::pow(10.0, f64::from(score) / -10.0));
+        let doubt = (1.0 - PCR_FRACTION) * recipe.errors.fraction() * DOUBTFUL.len() as f64
+            / error_rates.iter().sum::<f64>();
         let mut files = Self::file_names(sample).map(|name| Source::new(name, Vec::new()));
         let (mut molecule, mut scores) = (Vec::new(), Vec::new());
         for number in 1..=recipe.depth {
@@ -149,37 +146,39 @@ impl Community {
                     if random.random::<f64>() < doubt * poorness * lateness {
                         let kind = below(DOUBTFUL.len(), &mut random);
                         score = DOUBTFUL[kind];
-                        base = miscopy(base, chances[kind], &mut random);
+                        base = miscopy(base, error_rates[kind], &mut random);
                     }
                     bytes.push(base);
                     scores.push(b'!' + score);
                 }
-                [b"\n+\n", &scores[..], b"\n"]
-                    .iter()
-                    .for_each(|part| bytes.extend(*part));
+                for part in [b"\n+\n", &scores[..], b"\n"] {
+                    bytes.extend(part);
+                }
                 molecule.reverse();
-                molecule.iter_mut().for_each(|it| *it = complement(*it));
+                molecule
+                    .iter_mut()
+                    .for_each(|base| *base = complement(*base));
             }
         }
         (files, reads)
     }
 }
 
-/// The same on 32 and on 64 bits.
+/// A random number below `count`. It is drawn as a `u32`, so that 32-bit and 64-bit machines agree.
 fn below(count: usize, random: &mut Pcg64) -> usize {
     random.random_range(0..count as u32) as usize
 }
 
-/// The base, or by `chance` another.
-fn miscopy(base: u8, chance: f64, random: &mut Pcg64) -> u8 {
-    if random.random::<f64>() < chance {
+/// Returns a different base with this probability, and otherwise the same base.
+fn miscopy(base: u8, probability: f64, random: &mut Pcg64) -> u8 {
+    if random.random::<f64>() < probability {
         b"ACGT"[(usize::from(code(base)) + 1 + below(3, random)) % 4]
     } else {
         base
     }
 }
 
-/// Makes `molecule` a product of PCR.
+/// Fills `molecule` with a PCR copy of `template`, which may be a chimera and may have errors.
 fn amplify(
     template: &[u8],
     copies: &[&[u8]],
@@ -189,7 +188,7 @@ fn amplify(
 ) {
     molecule.clear();
     molecule.extend(template);
-    if random.random::<f64>() < recipe.chimeras.share() {
+    if random.random::<f64>() < recipe.chimeras.fraction() {
         // An unfinished copy primes another gene, at the last place where the two agree.
         let other = copies[below(copies.len(), random)];
         let stop = JOINT + below(template.len() - JOINT, random);
@@ -204,6 +203,6 @@ fn amplify(
         molecule.extend(&other[start..]);
     }
     for base in molecule {
-        *base = miscopy(*base, PCR_SHARE * recipe.errors.share(), random);
+        *base = miscopy(*base, PCR_FRACTION * recipe.errors.fraction(), random);
     }
 }

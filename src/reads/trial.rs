@@ -1,4 +1,4 @@
-//! Three ways to make OTUs, tried on simulated reads whose truth is known.
+//! Compares three ways to make OTUs, on simulated reads whose true sequences are known.
 
 use serde::{Deserialize, Serialize};
 
@@ -15,7 +15,7 @@ use crate::{
     words::counted,
 };
 
-/// A species' part in the community.
+/// One species of the simulated community.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Share {
     pub species: String,
@@ -28,7 +28,7 @@ pub struct Share {
 /// What each method makes of the same reads.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Trial {
-    /// By name.
+    /// Sorted by species.
     pub shares: Vec<Share>,
     pub reads: u64,
     /// The OTUs of each of [`Trial::METHODS`].
@@ -49,17 +49,17 @@ impl Trial {
         let (sources, reads) = community.sequence(recipe, 1);
         let texts = sources
             .each_ref()
-            .map(|it| String::from_utf8_lossy(&it.bytes));
+            .map(|source| String::from_utf8_lossy(&source.bytes));
         let files = [0, 1].map(|side| Text {
             name: &sources[side].name,
             text: &texts[side],
             body: None,
         });
-        let careless = Settings {
+        let unfiltered = Settings {
             max_errors: ExpectedErrors::ANY,
             ..Settings::default()
         };
-        let all = Pool::new(&files, &careless, limits, progress)?.uniques;
+        let all = Pool::new(&files, &unfiltered, limits, progress)?.uniques;
         let pool = Pool::new(&files, &Settings::default(), limits, progress)?;
 
         let truth = community.truth();
@@ -107,17 +107,18 @@ impl Trial {
     /// What was simulated, in a sentence.
     pub fn summary(&self) -> String {
         format!(
-            "Simulated: {}, from {} with {}.",
+            "Simulated {} from {} with {}.",
             counted(self.reads, "read pair"),
             counted(self.shares.len(), "species"),
             counted(self.sequences(), "true V4 sequence")
         )
     }
 
-    /// `method otus exact near chimeric other missed`.
+    /// A table with a row for each method.
     pub fn table(&self) -> Table {
         let row = |(method, mock): (&str, &Mock)| {
-            let [exact, near, chimeric, other] = Class::ALL.map(|it| Cell::from(mock.count(it)));
+            let [exact, near, chimeric, other] =
+                Class::ALL.map(|class| Cell::from(mock.count(class)));
             let (otus, missed) = (mock.verdicts.len().into(), mock.missed().len().into());
             [method.into(), otus, exact, near, chimeric, other, missed]
         };

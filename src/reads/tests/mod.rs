@@ -32,7 +32,7 @@ fn sample(number: u32, depth: u32) -> [String; 2] {
         depth,
         ..Recipe::default()
     };
-    (COMMUNITY.reads(&recipe, number)).map(|it| String::from_utf8(it.bytes).unwrap())
+    (COMMUNITY.reads(&recipe, number)).map(|file| String::from_utf8(file.bytes).unwrap())
 }
 
 fn read_with(settings: &Settings, files: &[(&str, &str)]) -> Result<Intake> {
@@ -71,7 +71,7 @@ fn samples(feature_table: &FeatureTable) -> Vec<(&str, u64)> {
     feature_table
         .samples
         .iter()
-        .map(|it| (&*it.sample, it.raw))
+        .map(|stats| (&*stats.sample, stats.raw))
         .collect()
 }
 
@@ -89,11 +89,11 @@ fn gene(index: usize) -> String {
     COMMUNITY.0.values().nth(index).unwrap()[0].to_string()
 }
 
-/// FASTA reads: so many of each sequence.
+/// FASTA reads, with the given number of copies of each sequence.
 fn fasta(reads: &[(&str, usize)]) -> String {
     let all = reads.iter().flat_map(|&(bases, count)| vec![bases; count]);
     all.enumerate()
-        .map(|(at, it)| format!(">read{at}\n{it}\n"))
+        .map(|(at, bases)| format!(">read{at}\n{bases}\n"))
         .collect()
 }
 
@@ -102,24 +102,32 @@ fn mates_are_one_sample_however_they_are_named() {
     let [a, b] = sample(1, 600);
     let clean = feature_table(&[("gut_R1.fastq", &a), ("gut_R2.fastq", &b)]);
     assert_eq!(samples(&clean), [("gut", 600)]);
-    let bare = |text| rewrite(text, |at, it| format!("@x{at}\n{}\n", it[1..].join("\n")));
+    let bare = |text| {
+        rewrite(text, |at, read| {
+            format!("@x{at}\n{}\n", read[1..].join("\n"))
+        })
+    };
     let second: Vec<_> = b.lines().collect();
-    let woven = rewrite(&a, |at, it| {
-        [it, &second[4 * at..][..4]].concat().join("\n") + "\n"
+    let woven = rewrite(&a, |at, read| {
+        [read, &second[4 * at..][..4]].concat().join("\n") + "\n"
     });
     let old = |text| {
-        let shifted = |it: &str| it.bytes().map(|it| char::from(it + 31)).collect::<String>();
-        rewrite(text, |_, it| {
-            format!("{}\n{}\n+\n{}\n", it[0], it[1], shifted(it[3]))
+        let shifted = |line: &str| {
+            line.bytes()
+                .map(|score| char::from(score + 31))
+                .collect::<String>()
+        };
+        rewrite(text, |_, read| {
+            format!("{}\n{}\n+\n{}\n", read[0], read[1], shifted(read[3]))
         })
     };
     let typed = |text| {
-        rewrite(text, |_, it| {
+        rewrite(text, |_, read| {
             format!(
                 "{}\r\n{}\r\n+\r\n{}\r\n\r\n",
-                it[0],
-                it[1].to_lowercase(),
-                it[3]
+                read[0],
+                read[1].to_lowercase(),
+                read[3]
             )
         })
     };
@@ -169,8 +177,8 @@ fn lanes_are_pooled_and_numbered_and_empty_samples_kept_apart() {
     assert_eq!(samples(&lanes), [("blank", 0), ("x", 700)]);
     assert_eq!(lanes.table().columns, ["otu", "blank", "x"]);
     let numbered = |text| {
-        rewrite(text, |at, it| {
-            format!("@read{at}\n{}\n", it[1..].join("\n"))
+        rewrite(text, |at, read| {
+            format!("@read{at}\n{}\n", read[1..].join("\n"))
         })
     };
     let two = feature_table(&[
@@ -193,8 +201,8 @@ fn labels_sort_the_reads_of_one_file_into_samples() {
         |sample, at| format!("r{at};sample={sample};"),
     ] as [fn(&str, usize) -> String; 2]
     {
-        let text = rewrite(&a, |at, it| {
-            format!(">{}\n{}\n", label(["a", "a", "b"][at % 3], at), it[1])
+        let text = rewrite(&a, |at, read| {
+            format!(">{}\n{}\n", label(["a", "a", "b"][at % 3], at), read[1])
         });
         assert_eq!(
             samples(&feature_table(&[("seqs.fna", &text)])),
@@ -214,15 +222,23 @@ fn every_read_is_accounted_for_in_the_dataset() {
     ])
     .unwrap();
     assert_eq!(intake.collection.samples, ["a", "b"]);
-    for (index, it) in (0..).zip(intake.feature_table.unwrap().samples) {
-        assert!(it.raw >= it.merged && it.merged > it.filtered && it.filtered >= it.assigned);
-        let counts = intake.collection.records.iter().flat_map(|it| &it.counts);
+    for (index, stats) in (0..).zip(intake.feature_table.unwrap().samples) {
+        assert!(
+            stats.raw >= stats.merged
+                && stats.merged > stats.filtered
+                && stats.filtered >= stats.assigned
+        );
+        let counts = intake
+            .collection
+            .records
+            .iter()
+            .flat_map(|record| &record.counts);
         assert_eq!(
             counts
-                .filter(|it| it.0 == index)
-                .map(|it| it.1)
+                .filter(|(sample, _)| *sample == index)
+                .map(|(_, reads)| reads)
                 .sum::<u64>(),
-            it.assigned
+            stats.assigned
         );
     }
 }
@@ -230,9 +246,9 @@ fn every_read_is_accounted_for_in_the_dataset() {
 #[test]
 fn faults_of_pairs_are_named() {
     let ([a, b], [c, d]) = (sample(1, 200), sample(2, 200));
-    let short = rewrite(&b, |at, it| {
+    let short = rewrite(&b, |at, read| {
         if at < 150 {
-            it.join("\n") + "\n"
+            read.join("\n") + "\n"
         } else {
             String::new()
         }
@@ -244,7 +260,7 @@ fn faults_of_pairs_are_named() {
         ),
         (
             &[("a_R1.fq", &a), ("b_R2.fq", &d)],
-            "are not the mates of the first reads (R1) in a_R1.fq",
+            "are not the mates of the R1 reads in a_R1.fq",
         ),
         (
             &[("a_R1.fq", &a), ("a_R2.fq", &short)],
@@ -257,11 +273,11 @@ fn faults_of_pairs_are_named() {
         ),
         (
             &[("a_R1.fq", &a), ("a_R2.fq", &b), ("b_R1.fq", &c)],
-            "b_R1.fq: The other file of its pair is missing",
+            "b_R1.fq: The other file of this pair is missing",
         ),
         (
             &[("a_R1.fq", &a), ("a_R2.fq", &a)],
-            "No pair could be merged",
+            "No read pair could be merged",
         ),
     ] {
         let message = refusal(files);
@@ -282,14 +298,14 @@ fn too_few_reads_are_named_as_the_cause() {
 #[test]
 fn primers_and_strands_do_not_split_a_zotu() {
     let primed = format!("GTGCCAGCAGCCGCGGTAA{}ATTAGATACCCTGGTAGTCC", gene(0));
-    let is_reversed = primed
+    let reversed = primed
         .parse::<Sequence>()
         .unwrap()
         .reverse_complement()
         .to_string();
     let found = feature_table(&[(
         "a.fa",
-        &fasta(&[(&primed, 50), (&is_reversed, 70), (&gene(0), 5)]),
+        &fasta(&[(&primed, 50), (&reversed, 70), (&gene(0), 5)]),
     )]);
     assert_eq!(found.features.len(), 1);
     assert_eq!(

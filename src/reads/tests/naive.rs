@@ -16,7 +16,7 @@ use crate::{
     testing::{config, random},
 };
 
-/// Relatives of one gene, their erroneous reads and their chimeras, with sizes over five orders.
+/// Relatives of one gene, their erroneous reads and their chimeras. Sizes span five orders of magnitude.
 fn uniques(seed: u64, count: usize) -> Vec<Unique> {
     let mut dice = Pcg64::seed_from_u64(seed);
     let mut all = vec![random(dice.random_range(60..140), seed)];
@@ -52,7 +52,7 @@ fn uniques(seed: u64, count: usize) -> Vec<Unique> {
         }
     };
     let mut uniques: Vec<_> = all.into_iter().enumerate().map(unique).collect();
-    uniques.sort_by_key(|it| (Reverse(it.size), it.sequence.clone()));
+    uniques.sort_by_key(|unique| (Reverse(unique.size), unique.sequence.clone()));
     uniques
 }
 
@@ -96,7 +96,7 @@ fn uparse_plainly(uniques: &[Unique]) -> (Vec<&Unique>, usize) {
     for unique in uniques {
         if targets
             .iter()
-            .any(|it| identity(it, unique).is_close(Threshold::CONVENTIONAL))
+            .any(|target| identity(target, unique).is_close(Threshold::CONVENTIONAL))
         {
             continue;
         }
@@ -140,7 +140,7 @@ proptest! {
     #[test]
     fn counting_kmers_loses_no_chimera(seed: u64) {
         let (uniques, mut parents) = (uniques(seed, 60), Parents::default());
-        uniques[..15].iter().for_each(|it| parents.push(&it.sequence));
+        uniques[..15].iter().for_each(|unique| parents.push(&unique.sequence));
         let all: Vec<_> = (0..15).collect();
         for Unique { sequence, .. } in &uniques {
             prop_assert_eq!(parents.exact_pair(sequence, 15), parents.exact_pair_among(sequence, &all));
@@ -156,7 +156,7 @@ proptest! {
             let (Reverse(best), at) = (0..20).map(|at| (Reverse(identity(&uniques[at], unique)), at)).min().unwrap();
             expected[at] += unique.size * u64::from(best.is_close(Threshold::CONVENTIONAL));
         }
-        let named = |it: &Unique| NamedSequence { name: String::new(), sequence: it.sequence.clone() };
+        let named = |unique: &Unique| NamedSequence { name: String::new(), sequence: unique.sequence.clone() };
         let otus = uniques[..20].iter().map(named).collect();
         let samples = vec![FilterStats::default()];
         let pool = Pool { uniques, samples, is_paired: false, is_scored: false, primers: vec![], notes: vec![] };

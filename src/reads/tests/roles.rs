@@ -1,4 +1,4 @@
-//! What files are taken for, and which are refused.
+//! Which role each kind of file gets, and which files are refused.
 
 use super::*;
 use crate::{settings::Role, testing::random};
@@ -12,10 +12,13 @@ fn edited(edit: &str) -> Settings {
 
 fn roles(intake: &Intake) -> Vec<Role> {
     let parts = intake.collection.plan.parts.iter();
-    (parts.filter(|it| it.name.is_empty()).map(|it| it.role)).collect()
+    parts
+        .filter(|part| part.name.is_empty())
+        .map(|part| part.role)
+        .collect()
 }
 
-/// So many copies of one sequence.
+/// A FASTA text with `count` copies of one sequence.
 fn copies(count: usize, header: impl Fn(usize) -> String) -> String {
     let bases = gene(0);
     (0..count)
@@ -119,7 +122,12 @@ fn windows_1252_and_unicode_give_the_same_ids() {
         text.clone().into_bytes(),
     ] {
         let intake = import(&Settings::default(), &[Source::new("a.fa", bytes)]).unwrap();
-        let ids: Vec<_> = intake.collection.records.iter().map(|it| &it.id).collect();
+        let ids: Vec<_> = intake
+            .collection
+            .records
+            .iter()
+            .map(|record| &record.id)
+            .collect();
         assert_eq!(ids, ["Müller", "Möller_Peña"]);
     }
 }

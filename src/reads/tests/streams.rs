@@ -1,4 +1,4 @@
-//! Long files are read some entries at a time, and give what short ones would.
+//! Long files are streamed in batches, and must give the same result as reading them whole.
 
 use std::io::Write;
 

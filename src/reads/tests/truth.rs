@@ -18,7 +18,10 @@ fn the_right_count_for_the_wrong_reasons_is_caught() {
     ];
     let mock = Mock::new(&otus, &truth, &Unwatched).unwrap();
     assert_eq!(
-        mock.verdicts.iter().map(|it| it.class).collect::<Vec<_>>(),
+        mock.verdicts
+            .iter()
+            .map(|verdict| verdict.class)
+            .collect::<Vec<_>>(),
         Class::ALL
     );
     assert_eq!(mock.verdicts[2].sources, ["t2", "t3"]);
@@ -40,7 +43,7 @@ fn errors_make_spurious_otus_and_copies_make_reads() {
         trial
             .mocks
             .each_ref()
-            .map(|it| it.verdicts.len() as u64 - it.count(Class::Exact))
+            .map(|mock| mock.verdicts.len() as u64 - mock.count(Class::Exact))
     };
     let (clean, noisy) = (trial("0", "0"), trial("1", "5"));
     assert_eq!(spurious(&clean), [0; 3]);
@@ -49,7 +52,7 @@ fn errors_make_spurious_otus_and_copies_make_reads() {
         naive > 100 && uparse <= 1 && zotus == 0,
         "{naive} {uparse} {zotus}"
     );
-    let copies: u64 = clean.shares.iter().map(|it| it.copies).sum();
+    let copies: u64 = clean.shares.iter().map(|species| species.copies).sum();
     for share in clean.shares {
         let expected = (5_000 * share.copies / copies) as f64;
         assert!(
@@ -72,7 +75,7 @@ fn the_simulator_makes_errors_at_the_rate_asked_for() {
         .lines()
         .skip(1)
         .step_by(4)
-        .flat_map(|it| it.bytes().zip(truth.bytes()));
+        .flat_map(|line| line.bytes().zip(truth.bytes()));
     let rate = bases.filter(|(a, b)| a != b).count() as f64 / (5_000.0 * 150.0);
     assert!((0.018..0.022).contains(&rate), "{rate}");
 }
