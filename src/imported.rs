@@ -1,4 +1,4 @@
-//! What reading a set of files gives.
+//! The result of reading a set of files.
 
 use std::sync::Arc;
 
@@ -10,15 +10,15 @@ use crate::{
     traces::Plate,
 };
 
-/// The records of some files, and how those of raw data came about.
+/// The records of some files, with the details of how any raw data was turned into records.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Intake {
     pub collection: Arc<Collection>,
     /// What became of the raw reads, if there were any.
     pub feature_table: Option<FeatureTable>,
-    /// The sequences that came with raw reads.
+    /// The sequences that came with raw reads, which are treated as the true sequences of a mock community.
     pub truth: Vec<NamedSequence>,
-    /// By assembly.
+    /// Sorted by assembly.
     pub genomes: Vec<Genome>,
     /// What became of the Sanger reads.
     pub plate: Arc<Plate>,
@@ -32,7 +32,7 @@ impl Intake {
         }
         let mut notes = self.collection.notes.clone();
         notes.extend((!self.genomes.is_empty()).then(|| {
-            "Sequences that are too long to be genes are searched as genomes.".to_owned()
+            "The sequences are too long to be genes, so they were searched as genomes.".to_owned()
         }));
         Err(Error::unsuitable(notes.join(" ")))
     }

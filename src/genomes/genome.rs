@@ -1,4 +1,4 @@
-//! The 16S genes of one assembly, contig by contig.
+//! Finds the 16S genes of one assembly, contig by contig.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -27,13 +27,13 @@ pub struct Gene {
     /// The id of its contig.
     pub contig: String,
     pub contig_length: u64,
-    /// Its first and last base on the plus strand, from 1. Across the origin, `end < start`.
+    /// Its first and last base on the plus strand, from 1. `end < start` if the gene crosses the origin.
     pub start: u64,
     pub end: u64,
     pub is_reversed: bool,
-    /// As the gene reads.
+    /// The sequence, in the direction of the gene.
     pub sequence: Sequence,
-    /// Its contig's header, and the line of that.
+    /// Its contig's header, and that header's line number.
     header: (String, u64),
 }
 
@@ -43,13 +43,13 @@ impl Gene {
         format!("{}:{}-{}", self.contig, self.start, self.end)
     }
 
-    /// `plus` or `minus`. A spreadsheet would take a sign for a formula.
+    /// `plus` or `minus`. A spreadsheet would mistake `+` or `-` for a formula.
     pub fn strand(&self) -> &'static str {
         if self.is_reversed { "minus" } else { "plus" }
     }
 }
 
-/// What one file holds.
+/// The result of searching one assembly.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Genome {
     /// The name of the file, or the accession that it starts with.
@@ -58,12 +58,12 @@ pub struct Genome {
     pub length: u64,
     /// By contig id, then by position.
     pub genes: Vec<Gene>,
-    /// The stretches that are like 16S but hold no whole gene, as at the ends of a draft's contigs.
+    /// How many stretches look like 16S but hold no whole gene, as at the ends of a draft genome's contigs.
     pub fragments: u64,
 }
 
 impl Genome {
-    /// Searches every contig of a FASTA file. It advances `progress` a step a byte.
+    /// Searches every contig of a FASTA file. `progress` advances by one step for each byte.
     pub fn new(
         file: &Text,
         assembly: &str,
@@ -74,12 +74,8 @@ impl Genome {
             Entries::past_title(file.name, file.text).collect::<Result<_>>()?;
         let search = |entry: &Entry| {
             let contig = entry.sequence()?;
-            let found = search_contig(
-                entry,
-                &contig,
-                is_circular(entry.header, entries.len()),
-                finder,
-            );
+            let is_circular = is_circular(entry.header, entries.len());
+            let found = search_contig(entry, &contig, is_circular, finder);
             progress.advance(entry.body.len() as u64)?;
             Ok((contig.len() as u64, found))
         };
@@ -97,7 +93,8 @@ impl Genome {
             genome.genes.extend(genes);
             genome.fragments += fragments;
         }
-        (genome.genes).arrange_by(|a, b| (&a.contig, a.start).cmp(&(&b.contig, b.start)));
+        let genes = &mut genome.genes;
+        genes.arrange_by(|a, b| (&a.contig, a.start).cmp(&(&b.contig, b.start)));
         Ok(genome)
     }
 
@@ -118,17 +115,17 @@ impl Genome {
 
 /// What was found in some genomes, in whole sentences.
 pub fn notes(genomes: &[Genome]) -> Vec<String> {
-    let copies: usize = genomes.iter().map(|it| it.genes.len()).sum();
-    let fragments: u64 = genomes.iter().map(|it| it.fragments).sum();
-    let bare = genomes.iter().filter(|it| it.genes.is_empty());
-    let bare = listed(bare.map(|it| it.assembly.as_str()));
+    let copies: usize = genomes.iter().map(|genome| genome.genes.len()).sum();
+    let fragments: u64 = genomes.iter().map(|genome| genome.fragments).sum();
+    let bare = genomes.iter().filter(|genome| genome.genes.is_empty());
+    let bare = listed(bare.map(|genome| genome.assembly.as_str()));
     let (genes, all) = (counted(copies, "copy"), counted(genomes.len(), "genome"));
     let notes = [
         (copies > 0).then(|| format!("Found {genes} of the 16S gene in {all}.")),
         (!bare.is_empty()).then(|| format!("No whole 16S gene was found in {bare}.")),
         (fragments > 0).then(|| {
             format!(
-                "Left out: {} of 16S without both ends of the gene, as where a draft’s contig ends.",
+                "Excluded {} of the 16S gene. A gene is often cut short at the end of a contig in a draft genome.",
                 counted(fragments, "fragment")
             )
         }),
@@ -142,19 +139,16 @@ pub fn assemblies<'a>(files: &[Text<'a>]) -> Vec<(Text<'a>, String)> {
     let (mut files, mut seen) = (files.to_vec(), BTreeSet::new());
     files.retain(|file| seen.insert((names::split(file.name), file.text)));
     // Assemblers call every result `contigs.fasta`, and then only the path tells two genomes apart.
-    let mut namesakes = BTreeMap::<&str, usize>::new();
+    let mut files_by_name = BTreeMap::<&str, usize>::new();
     for file in &files {
-        *namesakes.entry(assembly(file.name)).or_default() += 1;
+        *files_by_name.entry(assembly(file.name)).or_default() += 1;
     }
     let name = |path| {
         Some(assembly(path))
-            .filter(|name| namesakes[name] == 1)
+            .filter(|name| files_by_name[name] == 1)
             .unwrap_or(path)
     };
-    files
-        .iter()
-        .map(|file| (*file, name(file.name).to_owned()))
-        .collect()
+    Vec::from_iter(files.iter().map(|file| (*file, name(file.name).to_owned())))
 }
 
 /// A file's name without its endings. NCBI's names start with the accession, `GCF_000013305.1`.
@@ -165,7 +159,7 @@ fn assembly(path: &str) -> &str {
     second.map_or(stem, |(end, _)| &stem[..end])
 }
 
-/// Whether the ends of a contig meet. Drafts break at the copies of this very gene, so joining the
+/// Whether a contig is circular. Draft assemblies tend to break at the copies of the 16S gene, so joining the
 /// ends of their contigs would make chimeras.
 fn is_circular(header: &str, contigs: usize) -> bool {
     let header = header.to_ascii_lowercase();
@@ -182,8 +176,9 @@ fn search_contig(
     finder: &Finder,
 ) -> (Vec<Gene>, u64) {
     let length = contig.len();
-    // With a lap of each end before the other, a gene across the origin is whole, and is kept once.
-    let lap = if is_circular && length >= 2 * LONGEST {
+    // A circular contig is extended at each end with bases from the other end, so that a gene across the origin
+    // is found whole. Only genes that start in the contig itself are kept, so no gene is counted twice.
+    let overlap = if is_circular && length >= 2 * LONGEST {
         2 * LONGEST
     } else {
         0
@@ -195,11 +190,11 @@ fn search_contig(
             contig.clone()
         };
         let own = strand.bases();
-        let bases = [&own[length - lap..], own, &own[..lap]].concat();
+        let bases = [&own[length - overlap..], own, &own[..overlap]].concat();
         let (genes, fragments) = finder.search(&bases);
-        let is_own = |at: usize| (lap..lap + length).contains(&at);
+        let is_own = |at: usize| (overlap..overlap + length).contains(&at);
         let gene = |place: Range<usize>| {
-            let (first, last) = (place.start - lap, (place.end - 1 - lap) % length);
+            let (first, last) = (place.start - overlap, (place.end - 1 - overlap) % length);
             let (start, end) = if is_reversed {
                 (length - last, length - first)
             } else {
@@ -215,14 +210,11 @@ fn search_contig(
                 header: (entry.header.to_owned(), entry.line),
             }
         };
-        let genes: Vec<Gene> = genes
-            .into_iter()
-            .filter(|it| is_own(it.start))
-            .map(gene)
-            .collect();
+        let own_genes = genes.into_iter().filter(|place| is_own(place.start));
+        let genes = Vec::from_iter(own_genes.map(gene));
         let fragments = fragments
             .iter()
-            .filter(|it| is_own(it.start.midpoint(it.end)));
+            .filter(|place| is_own(place.start.midpoint(place.end)));
         (genes, fragments.count() as u64)
     };
     let (plus, minus) = both(|| on_strand(false), || on_strand(true));

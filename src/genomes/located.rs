@@ -1,4 +1,4 @@
-//! Genes beside the records that they were read into, which know their species.
+//! Links each gene to its record, which holds its species.
 
 use std::collections::BTreeMap;
 
@@ -29,7 +29,7 @@ pub fn located<'a>(genomes: &'a [Genome], collection: &Collection) -> Vec<Locate
     located
 }
 
-/// `id assembly species contig start end strand length`.
+/// A table with a row for each gene.
 pub fn table(genes: &[Located], collection: &Collection) -> Table {
     let row = |&Located { gene, record }: &Located| {
         let record = &collection.records[record];

@@ -17,12 +17,11 @@ const MARGIN: usize = 500;
 const START: &str = "GNTTGATCNTGNC";
 const END: &str = "AGTCNNAACAAGGTANCNNTA";
 const MISMATCHES: usize = 4;
-/// A start motif is charged two mismatches unless 10 k-mers in the 50 bases after it are known.
-/// Chlamydiae have two in theirs, which one flank in six matches by chance.
+/// A start motif costs two extra mismatches unless 10 k-mers in the next 50 bases are known. The true motif of
+/// Chlamydiae has two mismatches, and one flanking region in six holds an equally good match by accident.
 const SUPPORT: (usize, usize) = (10, 50);
 const UNSUPPORTED: usize = 2;
 const SHORTEST: usize = 1_200;
-/// The longest gene.
 pub(super) const LONGEST: usize = 2_000;
 
 /// Finds 16S genes.
@@ -33,7 +32,7 @@ pub struct Finder {
 }
 
 impl Finder {
-    /// Indexes the k-mers of these genes, which are of the plus strand.
+    /// Indexes the k-mers of these genes, which must be on the plus strand.
     pub fn new<'a>(genes: impl IntoIterator<Item = &'a [u8]>) -> Self {
         let matcher = |motif: &str| motif.parse::<Primer>().expect("a motif").matcher();
         Self {
@@ -45,7 +44,7 @@ impl Finder {
     /// The genes on one strand, and the stretches that are like 16S but hold no whole gene.
     pub(super) fn search(&self, bases: &[u8]) -> (Vec<Range<usize>>, Vec<Range<usize>>) {
         let is_known = |&(_, kmer): &(usize, u32)| self.known.has(kmer);
-        let hits: Vec<usize> = kmers(bases, K).filter(is_known).map(|it| it.0).collect();
+        let hits: Vec<usize> = kmers(bases, K).filter(is_known).map(|(at, _)| at).collect();
         let (mut genes, mut fragments) = (Vec::new(), Vec::new());
         for stretch in stretches(&hits, bases.len()) {
             let before = genes.len();
@@ -64,7 +63,8 @@ impl Finder {
         (genes, fragments)
     }
 
-    /// The pair of motifs with the fewest mismatches, then the longest gene, then the first.
+    /// Finds the pair of motifs with the fewest mismatches. A tie goes to the longest gene, and then to the
+    /// first.
     fn best_gene(&self, bases: &[u8], hits: &[usize], part: Range<usize>) -> Option<Range<usize>> {
         let [starts, ends] = self.motifs.each_ref().map(|motif| -> Vec<Site> {
             motif.sites::<MISMATCHES>(&bases[part.clone()]).collect()
@@ -78,11 +78,8 @@ impl Finder {
                 .iter()
                 .take_while(|end| end.end <= start.start + LONGEST);
             fitting.map(move |end| {
-                (
-                    cost + end.mismatches,
-                    Reverse(end.end - start.start),
-                    start.start,
-                )
+                let length = end.end - start.start;
+                (cost + end.mismatches, Reverse(length), start.start)
             })
         });
         let (_, Reverse(length), start) = pairs.min()?;
@@ -139,7 +136,7 @@ mod tests {
                 }
             }
             let mut found = vec![false; length];
-            stretches(&hits, length).into_iter().for_each(|it| found[it].fill(true));
+            stretches(&hits, length).into_iter().for_each(|stretch| found[stretch].fill(true));
             prop_assert!(found == expected);
         }
     }
