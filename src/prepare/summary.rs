@@ -164,7 +164,7 @@ impl Summary {
         let row = |file: &FileReport| {
             [&file.name, &file.format, &file.gave].map(|text| text.as_str().into())
         };
-        Table::new(["File", "Read as", "Content"], self.files.iter().map(row))
+        Table::new(["File", "Read as", "Gave"], self.files.iter().map(row))
     }
 
     fn add_notes(&mut self, dataset: &Dataset, set_aside: &BTreeMap<SetAside, Vec<&str>>) {
