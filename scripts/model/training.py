@@ -26,7 +26,7 @@ CLONES = Path(__file__).with_name("clone-libraries.fasta.gz")
 ANCHOR = "GCCGCGGTA"
 TRANSITION = dict(zip("ACGT", "GTAC", strict=True))
 REGIONS = {"v4": 253, "whole": 1500}
-# What the reference lacks, and how many communities of each kind are drawn for that.
+# Which taxa are hidden from the reference, and how many communities of each kind are drawn in that case.
 HIDDEN = {"nothing": 8, "species": 2, "genera": 2}
 SIZES = [100, 100, 40, 200]
 # Isolates come from collections of this many times as many species. In a large collection, more of
@@ -64,7 +64,7 @@ class Pairs:
 
 
 def grafted(gene: str, donor: list[str]) -> list[str]:
-    """A gene with further copies, which differ from it where and as the donor's differ."""
+    """Adds copies of a gene that have the same differences as the donor's copies."""
     shift, copies = gene.find(ANCHOR) - donor[0].find(ANCHOR), [gene]
     for other in donor[1:]:
         cigar = edlib.align(other, donor[0], task="path")["cigar"]
@@ -81,8 +81,8 @@ def grafted(gene: str, donor: list[str]) -> list[str]:
 
 
 def pools(lot: random.Random) -> dict[str, Genomes]:
-    """`genomes` has one copy a genome. Each borrows its others from a genome of `paralogs`: of its
-    own genus if there is one."""
+    """`genomes` has only one gene copy for each genome. The other copies are modelled on a genome
+    of `paralogs`, from the same genus if there is one."""
     strains = genomes(EXAMPLES / "genomes.fasta.gz")
     strains = {name: lot.sample(all, min(5, len(all))) for name, all in strains.items()}
     paralogs = genomes(EXAMPLES / "paralogs.fasta.gz")

@@ -11,7 +11,7 @@ pub type Result<T> = std::result::Result<T, Error>;
 /// the page shows it as a button.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Remedy {
-    /// What the change does, such as “Keep all records”.
+    /// What the change does, such as “Keep all sequences”.
     pub action: String,
     /// The name of the setting.
     pub setting: String,

@@ -25,7 +25,7 @@ const COMMANDS = {
 };
 
 /**
- * Reads of a community with a long tail, 50 a member. A third have errors, and one in 20 is a chimera.
+ * Reads of a community with a long tail, 50 for each member. A third have errors, and one in 20 is a chimera.
  *
  * @type {(bench: Bench, members: Entry[]) => string}
  */
