@@ -1,4 +1,4 @@
-//! A dataset with its identities, from which every result follows without aligning again.
+//! A dataset with its pairwise identities. Every result is computed from these, without aligning again.
 
 use std::sync::{Arc, OnceLock};
 
@@ -17,7 +17,7 @@ use crate::{
     settings::Definition,
 };
 
-/// Answers questions about one dataset. Keep it: it remembers its trees.
+/// One dataset, ready to be clustered and scored. Reuse an analysis, because it caches its dendrograms.
 #[derive(Clone, Debug)]
 pub struct Analysis {
     dataset: Arc<Dataset>,
@@ -30,8 +30,8 @@ pub struct Analysis {
 impl Analysis {
     /// `identities` must be those of `dataset`.
     pub fn new(dataset: Arc<Dataset>, identities: Arc<Identities>, seed: u64) -> Self {
-        let labelled =
-            (dataset.members.iter()).filter_map(|member| Some((member.sequence, member.label?)));
+        let members = dataset.members.iter();
+        let labelled = members.filter_map(|member| Some((member.sequence, member.label?)));
         Self {
             truth: Truth::new(dataset.sequences.len(), labelled),
             clusterer: Clusterer::new(identities, dataset.abundances.clone()),
@@ -41,13 +41,13 @@ impl Analysis {
         }
     }
 
-    /// The analysis of the records that `keep` holds for. Nothing is aligned again.
+    /// The analysis of the records for which `keep` is true. Nothing is aligned again.
     pub fn filtered(&self, keep: &dyn Fn(&Member) -> bool) -> Self {
         let members = self.dataset.members.iter();
         self.part(&members.filter(|member| keep(member)).collect::<Vec<_>>())
     }
 
-    /// The same of these members, which are in the dataset's order.
+    /// The analysis of `members` alone, which must be in the dataset's order.
     pub(crate) fn part(&self, members: &[&Member]) -> Self {
         let (dataset, kept) = self.dataset.part(members);
         let identities = self.identities().part(&kept);
@@ -62,50 +62,45 @@ impl Analysis {
         part.with_species(Clustering::from_labels(labels.collect()))
     }
 
-    /// The same analysis, which also has these OTUs for [`Method::Conspecific`].
+    /// A copy of this analysis that uses `otus` as the result of [`Method::Conspecific`].
     pub(crate) fn with_species(&self, otus: Clustering) -> Self {
         let mut other = self.clone();
         other.clusterer.species = Some(otus);
         other
     }
 
-    /// The records and their distinct sequences.
     pub fn dataset(&self) -> &Arc<Dataset> {
         &self.dataset
     }
 
-    /// The identities of the distinct sequences.
     pub fn identities(&self) -> &Arc<Identities> {
         self.clusterer.identities()
     }
 
-    /// The network of close pairs, and the trees.
     pub fn clusterer(&self) -> &Clusterer {
         &self.clusterer
     }
 
-    /// The seed of every random choice.
     pub fn seed(&self) -> u64 {
         self.seed
     }
 
-    /// The known species.
     pub fn truth(&self) -> &Truth {
         &self.truth
     }
 
-    /// Why the data cannot tell which threshold matches species, if it cannot.
+    /// The reason why this data has no best threshold, or `None` if it has one.
     pub fn why_no_optimum(&self) -> Option<String> {
         self.dataset.why_no_optimum()
     }
 
-    /// The scores of `methods` at every threshold.
     pub fn sweep(&self, methods: &[Method], progress: &dyn Progress) -> Result<Sweep> {
         self.begin(Stage::Clustering, methods.len(), progress);
         Sweep::new(&self.clusterer, &self.truth, methods, self.seed, progress)
     }
 
-    /// The best thresholds of the paper's methods. Fails if the data has an obstacle.
+    /// The best thresholds of the paper's five algorithms. Fails if the data [has no best
+    /// threshold](Self::why_no_optimum).
     pub fn optima(&self, progress: &dyn Progress) -> Result<&Optima> {
         self.dataset.check_optimum()?;
         if let Some(optima) = self.optima.get() {
@@ -115,17 +110,21 @@ impl Analysis {
         Ok(self.optima.get_or_init(|| Optima::new(&sweep)))
     }
 
-    /// The conspecific probabilities, unless there is an obstacle.
+    /// The conspecific probability of each bin of identity, or `None` if the data has too few known species.
     pub fn conspecific(&self) -> Option<Conspecific> {
-        let mut conspecific = (self.why_no_optimum().is_none())
-            .then(|| Conspecific::new(self.clusterer.graph(), &self.truth))?;
+        self.dataset.check_optimum().ok()?;
+        let mut conspecific = Conspecific::new(self.clusterer.graph(), &self.truth);
         conspecific.bins.last_mut()?.is_withheld = self.dataset.is_dereplicated;
         Some(conspecific)
     }
 
-    /// The pairs of all records, labelled or not, by identity.
+    /// The number of pairs of records in each bin of identity. Unlabelled records count too.
     pub fn pairs(&self) -> Vec<(Span, u64)> {
-        let records = (self.dataset.members.iter()).map(|member| (member.sequence, 0));
+        let records = self
+            .dataset
+            .members
+            .iter()
+            .map(|member| (member.sequence, 0));
         let as_one = Truth::new(self.dataset.sequences.len(), records);
         let bins = Conspecific::new(self.clusterer.graph(), &as_one).bins;
         bins.into_iter().map(|bin| (bin.span, bin.pairs)).collect()
@@ -138,30 +137,32 @@ impl Analysis {
         threshold: Threshold,
         progress: &dyn Progress,
     ) -> Result<Clustering> {
-        (self.clusterer).cluster(method, threshold, self.seed, progress)
+        self.clusterer
+            .cluster(method, threshold, self.seed, progress)
     }
 
-    /// The identity of a record with each of `others`. A pair that is not stored is aligned, and
-    /// counted by `definition`; it is unknown only if a sparse distance matrix leaves it out.
+    /// The identity of `member` with each of `others`. Pairs that are not stored are aligned now. An identity
+    /// is `None` only if a sparse distance matrix lacks the pair.
     pub(crate) fn identities_with(
         &self,
         member: &Member,
         others: &[&Member],
         definition: Definition,
     ) -> Vec<Option<Identity>> {
-        let letters = |member: &Member| &self.dataset.sequences[member.sequence as usize];
+        let bases = |member: &Member| &self.dataset.sequences[member.sequence as usize];
         let stored = |other: &Member| self.stored_identity(member, other);
-        let missing: Vec<_> = (others.iter().copied())
-            .filter(|&other| self.dataset.pairs.is_none() && stored(other).is_none())
-            .map(letters)
-            .collect();
-        let mut aligned = Aligner::lend(|it| it.tallies(letters(member), &missing)).into_iter();
-        (others.iter())
-            .map(|other| stored(other).or_else(|| Some(aligned.next()?.identity(definition))))
+        let is_missing = |other: &&Member| self.dataset.pairs.is_none() && stored(other).is_none();
+        let missing = Vec::from_iter(others.iter().copied().filter(is_missing).map(bases));
+        let mut aligned =
+            Aligner::lend(|aligner| aligner.tallies(bases(member), &missing)).into_iter();
+        let mut next_aligned = || Some(aligned.next()?.identity(definition));
+        others
+            .iter()
+            .map(|other| stored(other).or_else(&mut next_aligned))
             .collect()
     }
 
-    /// The identity of two records, if they have one sequence or their pair is stored.
+    /// The identity of two records, if they have the same sequence or their pair is stored.
     pub(crate) fn stored_identity(&self, a: &Member, b: &Member) -> Option<Identity> {
         if a.sequence != b.sequence {
             return self.identities().stored(a.sequence, b.sequence);
@@ -170,14 +171,14 @@ impl Analysis {
         Some(Identity::new(length, length))
     }
 
-    /// Begins a stage that visits every threshold so many times.
+    /// Starts a stage of the progress bar, for work that makes `passes` passes over the thresholds.
     pub(crate) fn begin(&self, stage: Stage, passes: usize, progress: &dyn Progress) {
         let thresholds = self.identities().floor().and_above().len();
         progress.begin(stage, (passes * thresholds) as u64);
     }
 
-    /// What `judge` makes of the clusterings of `methods` at each threshold from the floor up. A
-    /// method has none where a sparse distance matrix leaves it in doubt.
+    /// Clusters with `methods` at each threshold from the floor up, and calls `judge` on the clusterings. A
+    /// clustering is `None` if it needs distances that a sparse distance matrix lacks.
     pub(crate) fn at_each_threshold<T: Send>(
         &self,
         methods: &[Method],
@@ -187,7 +188,7 @@ impl Analysis {
     ) -> Result<Vec<(Threshold, T)>> {
         let thresholds: Vec<_> = self.identities().floor().and_above().collect();
         progress.begin(stage, thresholds.len() as u64);
-        // Built first, so that no two threads build one tree.
+        // Build the dendrograms first, so that two threads never build the same one.
         for linkage in methods.iter().filter_map(|method| method.linkage()) {
             self.clusterer().dendrogram(linkage, progress)?;
         }

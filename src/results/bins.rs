@@ -1,4 +1,4 @@
-//! Pairs of records, counted in bins of identity, and the share of each bin that is conspecific (paper §2.5).
+//! Counts pairs of records in bins of identity, and the fraction of each bin that is conspecific (paper §2.5).
 
 use std::fmt;
 
@@ -7,8 +7,8 @@ use crate::{cluster::Graph, metrics::Truth, results::prelude::*, sets::pairs_amo
 /// The width of a bin, in tenths of a percent.
 const WIDTH: u16 = 5;
 
-/// A span of identities in tenths of a percent, closed below and open above. The span of 100%
-/// has both ends there. It displays as `97.0–97.5%`, `100%` or `below 96.0%`.
+/// A range of identities in tenths of a percent, which includes `from` and excludes `to`. The span for exactly
+/// 100% has `from == to`. A span displays as `97.0–97.5%`, `100%` or `below 96.0%`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Span {
     pub from: u16,
@@ -16,7 +16,7 @@ pub struct Span {
 }
 
 impl Span {
-    /// The spans of a floor, rising: the one under it, the bins, and 100%.
+    /// All spans in ascending order: one for everything below `floor`, then the bins, then 100%.
     pub fn all(floor: Threshold) -> Vec<Self> {
         let (floor, full) = (floor.tenths(), Threshold::MAX.tenths());
         let mut spans = vec![Self { from: 0, to: floor }];
@@ -30,19 +30,24 @@ impl Span {
         spans
     }
 
-    /// Whether it holds an identity of so many whole tenths.
+    /// Whether the span contains an identity, given in tenths of a percent.
     pub fn holds(self, tenths: u16) -> bool {
         tenths == self.from || (self.from..self.to).contains(&tenths)
     }
 
-    /// Whether it is the span of all that is under the floor.
     pub fn is_below_floor(self) -> bool {
         self.from == 0
     }
 
-    /// Its two ends as percentages.
+    /// The two ends of the span as percentages.
     pub fn percent(self) -> [f64; 2] {
         [self.from, self.to].map(|tenths| f64::from(tenths) / 10.0)
+    }
+
+    /// The midpoint as a percentage, which is where charts draw the span.
+    pub(crate) fn middle(self) -> f64 {
+        let [from, to] = self.percent();
+        (from + to) / 2.0
     }
 
     pub(crate) fn cells(self) -> [Cell; 2] {
@@ -67,29 +72,28 @@ pub struct Bin {
     pub span: Span,
     pub pairs: u64,
     pub conspecific: u64,
-    /// Whether most of its pairs were removed at the source, so that it has no probability.
+    /// Whether the source of the data removed most of these pairs, so that a probability would be biased.
     pub is_withheld: bool,
 }
 
 impl Bin {
-    /// Why a bin is withheld.
-    pub const WITHHELD: &str = "There is no probability at 100%: no two of these genomes share a \
-        sequence, so the source has kept each once, and most identical pairs are missing.";
+    pub const WITHHELD: &str = "No probability is given at 100%. No two of these genomes share a \
+        sequence, which means that the source removed duplicates, so most identical pairs are missing.";
 
-    /// The share of its pairs that are conspecific, if that can be told.
+    /// The fraction of the pairs that are conspecific. It is `None` if the bin is empty or withheld.
     pub fn probability(&self) -> Option<f64> {
         (self.pairs > 0 && !self.is_withheld).then(|| self.conspecific as f64 / self.pairs as f64)
     }
 
     pub(crate) fn cells(&self) -> [Cell; 5] {
         let [from, to] = self.span.cells();
-        let (pairs, conspecific) = (self.pairs.into(), self.conspecific.into());
+        let probability = Cell::score(self.probability());
         [
             from,
             to,
-            pairs,
-            conspecific,
-            Cell::score(self.probability()),
+            self.pairs.into(),
+            self.conspecific.into(),
+            probability,
         ]
     }
 }
@@ -97,17 +101,18 @@ impl Bin {
 /// The paper's Fig. 1 for one dataset.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Conspecific {
-    /// Rising. The first holds all pairs under the floor, and the last those at 100%.
+    /// In ascending order. The first bin holds all pairs below the floor, and the last holds the pairs at
+    /// 100%.
     pub bins: Vec<Bin>,
 }
 
 impl Conspecific {
     const COLUMNS: [&str; 5] = ["from", "to", "pairs", "conspecific", "probability"];
 
-    /// Counts the unordered pairs of labelled records, those with one sequence included.
+    /// Counts the unordered pairs of labelled records, including pairs that have the same sequence.
     pub fn new(graph: &Graph, truth: &Truth) -> Self {
         let floor = graph.floor();
-        // Pairs and conspecific pairs at each level, in tenths.
+        // The number of pairs and of conspecific pairs at each identity, indexed by tenths of a percent.
         let mut levels = vec![(0, 0); usize::from(Threshold::MAX.tenths()) + 1];
         let mut in_species = vec![0; truth.species_bound()];
         for a in (0..graph.sequences()).filter(|&a| truth.records_of(a) > 0) {
@@ -151,24 +156,25 @@ impl Conspecific {
         }
     }
 
-    /// The bin of an identity or a threshold of so many whole tenths of a percent.
+    /// The bin that contains an identity, given in tenths of a percent.
     pub fn bin(&self, tenths: u16) -> Option<&Bin> {
         self.bins.iter().find(|bin| bin.span.holds(tenths))
     }
 
-    /// `from to pairs conspecific probability`.
     pub fn table(&self) -> Table {
         Table::new(Self::COLUMNS, self.bins.iter().map(Bin::cells))
     }
 
-    /// Those columns, and then the two ends of a range.
+    /// A table with the usual columns, and two more for the ends of an interval.
     pub(crate) fn table_with(
         ends: [&str; 2],
         rows: impl Iterator<Item = ([Cell; 5], [Cell; 2])>,
     ) -> Table {
+        let columns = Self::COLUMNS.into_iter().chain(ends);
+        let rows = rows.map(|(bin, ends)| bin.into_iter().chain(ends).collect());
         Table {
-            columns: (Self::COLUMNS.into_iter().chain(ends).map(str::to_owned)).collect(),
-            rows: (rows.map(|(bin, ends)| bin.into_iter().chain(ends).collect())).collect(),
+            columns: columns.map(str::to_owned).collect(),
+            rows: rows.collect(),
         }
     }
 }

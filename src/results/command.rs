@@ -1,4 +1,4 @@
-//! What a result needs to be a subcommand.
+//! The traits and helpers that turn a result into a subcommand.
 
 pub use std::io;
 use std::sync::Arc;
@@ -8,20 +8,26 @@ use clap::builder::PossibleValue;
 use super::Pipeline;
 pub use crate::settings::Step;
 use crate::{
-    Message, Rank, Result, Threshold, cluster::Method, imported::Intake, input::examples::Example,
-    prepare::Summary, table::Table, tsv::Tsv,
+    Message, Rank, Result, Threshold,
+    cluster::Method,
+    imported::Intake,
+    input::examples::Example,
+    prepare::{Member, Summary},
+    table::Table,
+    tsv::Tsv,
 };
 
-/// A subcommand's own options. Its doc comment is its help.
+/// The options of one subcommand. The struct's doc comment is the subcommand's `--help`.
 pub trait Command: clap::Args {
-    /// Command lines for the end of the help. Without any, the command is not listed.
+    /// Example command lines for the end of the help. A command without examples is hidden from the list of
+    /// commands.
     const EXAMPLES: &[&str];
 
-    /// The last step that it takes, or none if it reads no files. The settings of later steps are
-    /// named as having no effect.
+    /// The last step of the pipeline that the command runs, or `None` if it reads no files. The user is told
+    /// if they change a setting of a later step, because that has no effect.
     const LAST_STEP: Option<Step> = Some(Step::Aligning);
 
-    /// Whether it has an option for a setting.
+    /// Whether the command has an option for this setting.
     fn takes(_: &crate::settings::Setting) -> bool {
         Self::LAST_STEP.is_some()
     }
@@ -29,13 +35,13 @@ pub trait Command: clap::Args {
     fn run(self, terminal: &mut Terminal) -> io::Result<()>;
 }
 
-/// Which OTUs.
+/// The options that choose one clustering.
 #[derive(Clone, Copy, clap::Args)]
 pub struct Cut {
     /// The clustering algorithm
     #[arg(long, default_value_t, ignore_case = true, value_enum)]
     pub method: Method,
-    /// The identity at which a pair is close
+    /// The identity threshold
     #[arg(long, value_name = "PERCENT", default_value_t = Threshold::CONVENTIONAL)]
     pub threshold: Threshold,
 }
@@ -50,18 +56,17 @@ impl clap::ValueEnum for Method {
     }
 }
 
-/// The run that a command line names, and the way to its user.
+/// The run that a command line describes, with the streams for its output and its notes.
 pub struct Terminal<'a> {
     pub pipeline: Pipeline<'a>,
     pub example: Option<&'static Example>,
-    /// Whether the floor was chosen, and so must stay as it is.
+    /// Whether the user gave `--floor`. If so, the floor must not be changed.
     pub has_floor: bool,
-    /// Standard output.
     pub out: Tsv<'a>,
 }
 
 impl<'a> Terminal<'a> {
-    /// Tells the user something.
+    /// Writes a note to standard error.
     pub fn note(&self, message: impl Into<Message>) {
         self.pipeline.progress.note(&message.into());
     }
@@ -70,7 +75,7 @@ impl<'a> Terminal<'a> {
         self.out.table(table)
     }
 
-    /// Names each changed setting that `is_unused`. `when` ends the sentence.
+    /// Warns of each changed setting for which `is_unused` is true. `when` ends the warning's sentence.
     pub fn note_unused(&self, when: &str, is_unused: impl Fn(&str, Step) -> bool) {
         for (setting, _) in self.pipeline.settings.changes() {
             if is_unused(setting.name, setting.step) {
@@ -79,8 +84,8 @@ impl<'a> Terminal<'a> {
         }
     }
 
-    /// The same for those of `names` in a cut. A threshold under the default floor lowers that
-    /// floor, so it always has an effect.
+    /// Warns that `--method` or `--threshold` is unused, if the option was given and is in `names`. A
+    /// threshold below the default floor lowers the floor, so it always has an effect.
     pub fn note_unused_cut(&self, when: &str, cut: Cut, names: &[&str]) {
         let has_threshold =
             cut.threshold != Threshold::CONVENTIONAL && cut.threshold >= Threshold::DEFAULT_FLOOR;
@@ -94,7 +99,7 @@ impl<'a> Terminal<'a> {
         }
     }
 
-    /// Reads the files, and names the settings that they give no use for.
+    /// Reads the files, and warns of settings that do not apply to them.
     pub fn read(&self) -> Result<Arc<Intake>> {
         let intake = self.pipeline.intake()?;
         if intake.feature_table.is_none() {
@@ -104,13 +109,16 @@ impl<'a> Terminal<'a> {
             Some(_) => self.note_unused("on a distance matrix", |name, _| name == "identity"),
             None => self.note_unused("without a distance matrix", |name, _| name == "cutoff"),
         }
-        if self.example.is_none_or(|it| it.id() != self.pipeline.files) {
+        if self
+            .example
+            .is_none_or(|example| example.id() != self.pipeline.files)
+        {
             self.note(format!("Read {}.", intake.collection.line()));
         }
         Ok(intake)
     }
 
-    /// Prepares the files for an analysis. Unless the floor was chosen, it is the one that the page would use.
+    /// Prepares the files for an analysis. Without `--floor`, it chooses the floor as the page does.
     pub fn load(&mut self) -> Result<Pipeline<'a>> {
         self.prepare()?;
         if !self.has_floor {
@@ -121,17 +129,20 @@ impl<'a> Terminal<'a> {
         Ok(self.pipeline.clone())
     }
 
-    /// Reads and prepares the files, and says what was understood.
+    /// Reads and prepares the files, and prints the notes about them.
     pub fn prepare(&self) -> Result<Pipeline<'a>> {
         let (intake, dataset) = (self.read()?, self.pipeline.dataset()?);
-        (Summary::new(&intake.collection, &dataset).notes.iter()).for_each(|note| self.note(note));
-        if (dataset.members.iter()).all(|it| it.taxonomy.truth(Rank::Species).is_err()) {
+        for note in &Summary::new(&intake.collection, &dataset).notes {
+            self.note(note);
+        }
+        let is_unlabelled = |member: &Member| member.taxonomy.truth(Rank::Species).is_err();
+        if dataset.members.iter().all(is_unlabelled) {
             self.note_unused("without known species", |name, _| name == "per-species");
         }
         Ok(self.pipeline.clone())
     }
 
-    /// Loads with the default floor lowered to `threshold`.
+    /// Like [`load`](Self::load), but first lowers the default floor to `threshold`.
     pub fn load_down_to(&mut self, threshold: Threshold) -> Result<Pipeline<'a>> {
         if !self.has_floor {
             self.pipeline.settings.floor = threshold.min(Threshold::DEFAULT_FLOOR);
@@ -139,7 +150,7 @@ impl<'a> Terminal<'a> {
         self.load()
     }
 
-    /// Fails, before any work is done, if `threshold` is below a floor that was chosen.
+    /// Fails if `threshold` is below the user's `--floor`. Call this before any work is done.
     pub fn check(&self, threshold: Threshold) -> Result<()> {
         threshold.check(if self.has_floor {
             self.pipeline.settings.floor
@@ -148,8 +159,9 @@ impl<'a> Terminal<'a> {
         })
     }
 
-    /// Loads for the OTUs at `threshold` alone. They are the same from any floor, and a high one
-    /// spares most alignments. A distance matrix needs none, and tells more from a low floor.
+    /// Loads the data for clustering at `threshold` only. The OTUs are the same from any floor, so the floor
+    /// is raised to `threshold`, which avoids most alignments. A distance matrix needs no alignments, and
+    /// keeps the low floor because that gives more information.
     pub fn load_at(&mut self, threshold: Threshold) -> Result<Pipeline<'a>> {
         self.check(threshold)?;
         if !self.has_floor {

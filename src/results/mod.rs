@@ -1,4 +1,10 @@
-//! Every result, by subject. Its query, its computation, its table and its figure lie together.
+//! Computes every result that the page, the report and the command line show.
+//!
+//! There is a folder for each subject, which holds that subject's queries, tables, figures and subcommands.
+//! Start with [`Query`] below and with `pipeline.rs`, and then read `species/genera` as a small example.
+//!
+//! A folder may import only the folders before it in this order, which `tests/all/layers.rs` checks: `data`,
+//! `threshold`, `isolates`, `names`, `pairs`, `otus`, `species`, `samples`, `overview`, `paper`.
 
 mod analysis;
 mod bins;
@@ -87,17 +93,18 @@ pub use threshold::{
 #[cfg(feature = "cli")]
 pub use threshold::{OptimumCommand, ResampleCommand, SweepCommand};
 
-/// The parameters of a result, and how it follows from a run. The engine's registry lists them all.
+/// The parameters of a result, with the code that computes it. `engine/registry.rs` lists every query.
 pub trait Query: Serialize + DeserializeOwned {
     type Answer: Serialize + DeserializeOwned;
 
-    /// In the page, a long query waits for the quick ones, and is stopped once nobody wants it.
+    /// In the page, a long query waits for the quick ones, and is cancelled when no view needs it any more.
     const LONG: bool = false;
 
-    /// Whether the worker keeps the answer for the next time that it is asked.
+    /// Whether the worker caches the answer.
     const CACHED: bool = Self::LONG;
 
-    /// The page never calls this, so it links none of the analysis. Check the dataset before asking
-    /// for the analysis, so that a refusal comes before any pair is aligned.
+    /// Computes the result. Only the worker and the command line call this, so the page's download contains no
+    /// analysis code. Check the dataset before asking for the analysis, so that unsuitable data is refused
+    /// before any pair is aligned.
     fn answer(&self, pipeline: &Pipeline) -> Result<Self::Answer>;
 }

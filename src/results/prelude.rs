@@ -1,4 +1,4 @@
-//! What nearly every result uses.
+//! The imports that nearly every result needs.
 
 pub use serde::{Deserialize, Serialize};
 

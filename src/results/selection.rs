@@ -1,4 +1,4 @@
-//! What a user has selected, by an id or a name, and the search that finds it.
+//! Finds records and taxa by id or name, for the search box and for options such as `--around`.
 
 use std::collections::BTreeMap;
 
@@ -11,19 +11,18 @@ use crate::{
 /// A record or a taxon.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Selected {
-    /// The taxon, or the lowest name of the record, or else its id.
+    /// The name of the taxon. For a record, this is its lowest name, or its id if it has no name.
     pub name: String,
-    /// The record itself, or the first of the taxon.
+    /// The id of the record, or of the taxon's first record.
     pub record: String,
     /// The genus of that record.
     pub genus: Option<String>,
-    /// The known species that it has records of, sorted.
+    /// The known species of the selected records, sorted.
     pub species: Vec<String>,
-    /// The distinct sequences of its records, sorted.
+    /// The distinct sequences of the selected records, sorted.
     pub sequences: Vec<u32>,
 }
 
-/// Something that a search offers.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Found {
     Taxon {
@@ -31,14 +30,15 @@ pub enum Found {
         records: u32,
         is_predicted: bool,
     },
-    /// With its [marked](Member::marked) name.
+    /// A record, with its [marked name](Member::marked_name).
     Record { id: String, name: Option<String> },
 }
 
 impl Member {
-    /// One of its names, with a question mark if they are predicted.
-    pub fn marked(&self, name: &str) -> String {
-        format!("{name}{}", if self.taxonomy.predicted { "?" } else { "" })
+    /// The record's lowest name, followed by a question mark if the name is predicted.
+    pub fn marked_name(&self) -> Option<String> {
+        let mark = if self.taxonomy.predicted { "?" } else { "" };
+        Some(format!("{}{mark}", self.taxonomy.lowest()?))
     }
 }
 
@@ -47,14 +47,15 @@ fn name_like<'a>(member: &'a Member, text: &str) -> Option<&'a str> {
     names.rfind(|name| same_name(name, text))
 }
 
-/// How well a name fits a search, the best first.
+/// How well a name matches a search, from best to worst.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Fit {
-    /// Its words begin with those of the search, in their order, and the last of those is whole.
+    /// Each search word starts the corresponding word of the name, and the last search word is complete: `E.
+    /// coli`.
     Abbreviated,
-    /// The same, with the last word unfinished.
+    /// The same, but the last word is incomplete: `E. col`.
     Begun,
-    /// It has each word somewhere.
+    /// Each search word occurs somewhere in the name.
     Within,
 }
 
@@ -64,8 +65,8 @@ fn words_of(text: &[u8]) -> Vec<&[u8]> {
     words.filter(|word| !word.is_empty()).collect()
 }
 
-/// How `name` fits the folded words that are `wanted`. Beside other words, a lone letter is an
-/// initial: it must begin a word before the last, or be a word itself.
+/// How well `name` matches the search words `wanted`, which must be [`folded`]. In a search of several words,
+/// a single letter is an initial. It must start any word but the last, or be a whole word.
 fn fit(name: &str, wanted: &[&[u8]]) -> Option<Fit> {
     let name: Vec<u8> = folded(name).collect();
     let words = words_of(&name);
@@ -74,15 +75,11 @@ fn fit(name: &str, wanted: &[&[u8]]) -> Option<Fit> {
             let mut before_last = words.iter().rev().skip(1);
             before_last.any(|word| word[0] == *initial) || words.iter().any(|word| word == part)
         }
-        _ => name.windows(part.len()).any(|it| it == *part),
+        _ => name.windows(part.len()).any(|window| window == *part),
     };
+    let begins = |(word, part): (&&[u8], &&[u8])| word.starts_with(part);
     match words.get(..wanted.len()) {
-        Some(first)
-            if first
-                .iter()
-                .zip(wanted)
-                .all(|(word, part)| word.starts_with(part)) =>
-        {
+        Some(first) if first.iter().zip(wanted).all(begins) => {
             Some(if first.last() == wanted.last() {
                 Fit::Abbreviated
             } else {
@@ -94,50 +91,57 @@ fn fit(name: &str, wanted: &[&[u8]]) -> Option<Fit> {
 }
 
 impl Dataset {
-    /// Whether any record has a predicted name.
     pub fn has_predicted_names(&self) -> bool {
-        (self.members.iter()).any(|it| it.taxonomy.predicted && it.taxonomy.lowest().is_some())
+        self.members
+            .iter()
+            .any(|member| member.taxonomy.predicted && member.taxonomy.lowest().is_some())
     }
 
-    /// What this data calls the taxon `text`: that, or else an older or newer name of the species.
+    /// The name that this data uses for the taxon `text`, which may be an older or newer synonym.
     fn own_name<'a>(&self, text: &'a str) -> &'a str {
-        let is_used = |name: &&str| self.members.iter().any(|it| name_like(it, name).is_some());
+        let is_used = |name: &&str| {
+            self.members
+                .iter()
+                .any(|member| name_like(member, name).is_some())
+        };
         all_names(text).into_iter().find(is_used).unwrap_or(text)
     }
 
-    /// The record with this id, or else the records of this taxon, in canonical order. Never none.
+    /// The record with this id, or else the records of this taxon, in canonical order. The list is never
+    /// empty.
     pub fn select(&self, text: &str) -> Result<Vec<&Member>> {
         if let Some(member) = self.members.iter().find(|member| member.id == text.trim()) {
             return Ok(vec![member]);
         }
         let name = self.own_name(text);
-        let named: Vec<_> = (self.members.iter())
-            .filter(|member| name_like(member, name).is_some())
-            .collect();
+        let has_name = |member: &&Member| name_like(member, name).is_some();
+        let named = Vec::from_iter(self.members.iter().filter(has_name));
         if named.is_empty() {
             return Err(Error::unsuitable(format!(
-                "This data has no record or taxon “{}”. Check the spelling, and whether it was \
-                 set aside.",
+                "This data has no sequence or taxon “{}”. Check the spelling, and whether the sequence \
+                 was excluded.",
                 shortened(text)
             )));
         }
         Ok(named)
     }
 
-    /// Two records, each named by its id or by a taxon. A taxon stands for its first record that is
-    /// not the other of the two. No record is paired with itself.
+    /// Two different records, each given by an id or a taxon. A taxon stands for its first record, or for its
+    /// next one if the first is already in the pair.
     pub fn select_pair(&self, [a, b]: [&str; 2]) -> Result<[&Member; 2]> {
         let (these, those) = (self.select(a)?, self.select(b)?);
-        let mut pairs = (these.iter()).flat_map(|&a| those.iter().map(move |&b| [a, b]));
+        let mut pairs = these
+            .iter()
+            .flat_map(|&a| those.iter().map(move |&b| [a, b]));
         pairs.find(|[a, b]| a.id != b.id).ok_or_else(|| {
             Error::unsuitable(format!(
-                "Both stand for the one record “{}”. Choose another for one of them.",
+                "Both names refer to the same sequence, “{}”. Choose two different sequences.",
                 shortened(&these[0].id)
             ))
         })
     }
 
-    /// As [`select`](Self::select), but a record stands for all that share its lowest name.
+    /// Like [`select`](Self::select), but an id selects all records with the same lowest name.
     pub fn select_group(&self, text: &str) -> Result<Vec<&Member>> {
         match self.select(text)?[..] {
             [only] if only.id == text.trim() && only.taxonomy.lowest().is_some() => Ok(self
@@ -161,25 +165,28 @@ impl Dataset {
                 .unwrap_or(first.name())
                 .to_owned(),
             record: first.id.clone(),
-            sequences: (members.chunk_by(|a, b| a.sequence == b.sequence))
+            sequences: members
+                .chunk_by(|a, b| a.sequence == b.sequence)
                 .map(|run| run[0].sequence)
                 .collect(),
             genus: first.taxonomy.name(Rank::Genus).map(str::to_owned),
-            species: (labels.into_iter())
+            species: labels
+                .into_iter()
                 .map(|label| self.labels[label as usize].clone())
                 .collect(),
         })
     }
 }
 
-/// At most `most` taxa and records that have every word of `text`. An exact match comes first,
-/// then taxa, and then records, each by how well they fit, and taxa then by falling size. A species
-/// is found by its older and newer names too.
+/// Searches for taxa and records whose names contain every word of `text`, and returns at most `most`.
+///
+/// An exact match comes first, then taxa, then records. Within each kind, better matches come first, and then
+/// larger taxa. Older and newer names of a species also match.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Find {
     pub text: String,
     pub most: usize,
-    /// The OTUs on screen. A search for the name of one finds its first record.
+    /// The clustering on screen. A search such as `Otu3` finds the first record of that OTU.
     pub otus: (Method, Threshold),
 }
 
@@ -188,11 +195,11 @@ impl Query for Find {
 
     fn answer(&self, pipeline: &Pipeline) -> Result<Vec<Found>> {
         let (dataset, text) = (pipeline.dataset()?, &self.text);
-        let number = text
-            .trim()
-            .to_lowercase()
+        let lowercase = text.trim().to_lowercase();
+        let digits = lowercase
             .strip_prefix("otu")
-            .and_then(|rest| rest.trim_start_matches([' ', '_']).parse::<u32>().ok());
+            .map(|rest| rest.trim_start_matches([' ', '_']));
+        let number = digits.and_then(|digits| digits.parse::<u32>().ok());
         if let Some(otu) = number
             .and_then(|number| number.checked_sub(1))
             .filter(|_| dataset.select(text).is_err())
@@ -255,21 +262,17 @@ impl Query for Find {
                 fits.into_iter().flatten().min()?,
                 0,
             );
-            let (id, name) = (member.id.clone(), member.taxonomy.lowest());
-            let name = name.map(|it| member.marked(it));
+            let (id, name) = (member.id.clone(), member.marked_name());
             Some((rank, Found::Record { id, name }))
         });
         let mut found: Vec<_> = taxa.chain(records).collect();
         found.arrange_by_key(|(rank, _)| *rank);
-        Ok(found
-            .into_iter()
-            .take(self.most)
-            .map(|(_, it)| it)
-            .collect())
+        found.truncate(self.most);
+        Ok(found.into_iter().map(|(_, found)| found).collect())
     }
 }
 
-/// The record or taxon of an id or a name.
+/// Looks up one record or taxon by its id or name.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Resolve {
     pub text: String,

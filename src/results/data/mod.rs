@@ -1,4 +1,7 @@
-//! What went in.
+//! Results that describe the input itself, before any clustering.
+//!
+//! Start with `summary`, which says what was read from the files. `raw` covers raw reads, genomes and the
+//! simulator, and `submissions.rs` reads a class's answers.
 
 mod raw;
 mod submissions;

@@ -13,7 +13,8 @@ impl Query for ReadSubmissions {
         let mut submissions = Vec::new();
         for source in pipeline.sources()?.iter() {
             match Unpacker::new(pipeline.limits).unpack(std::slice::from_ref(source)) {
-                // Whatever is not text is refused as any other foreign file is.
+                // A binary file is parsed as empty text, so it is refused like any other file that has no
+                // answers.
                 Ok(files) => submissions.extend(
                     files
                         .iter()

@@ -1,4 +1,4 @@
-//! A Sanger read as a whole, and its peaks around a call.
+//! Draws the peaks around one base call of a Sanger read, and an overview of the whole read's quality.
 
 use std::ops::Range;
 
@@ -9,11 +9,11 @@ use crate::{
     traces::TRUSTED,
 };
 
-/// The room for a call.
+/// The width of one base call, in pixels.
 const PITCH: f64 = 17.0;
 /// The quality at the top of a bar.
 const BEST: f64 = 60.0;
-/// The room at each side of the overview, which is that of half a handle of the page.
+/// The margin on each side of the overview. It is half the width of the page's trimming handles.
 const SIDE: f64 = 12.0;
 /// The channels of A, C, G and T, in the colours that trace viewers give them. Dashes tell them apart too.
 const CHANNELS: [(Ink, &str); 4] = [
@@ -36,7 +36,7 @@ impl Excerpt {
         Some(self.trace.qualities.as_ref()?[call])
     }
 
-    fn letter(&self, call: usize) -> u8 {
+    fn base(&self, call: usize) -> u8 {
         let base = self.trace.calls.bases()[call];
         if self.is_turned {
             complement(base)
@@ -58,47 +58,42 @@ impl Excerpt {
         Some((*self.trace.signal.as_ref()?.peaks.get(call)?).into())
     }
 
-    /// The calls within `reach` of its own.
+    /// The calls at most `reach` positions from the excerpt's central call.
     fn around(&self, reach: usize) -> Range<usize> {
         self.call.saturating_sub(reach)..self.trace.calls.len().min(self.call + reach + 1)
     }
 
     fn describe(&self, call: usize) -> String {
-        let quality = self.quality(call).map(|it| format!(", quality {it}"));
+        let quality = self
+            .quality(call)
+            .map(|quality| format!(", quality {quality}"));
         format!(
             "call {}: {}{}",
             call + 1,
-            char::from(self.letter(call)),
+            char::from(self.base(call)),
             quality.unwrap_or_default()
         )
     }
 
-    /// Draws it under `top`, with its call in the middle, and returns where it ends. The scans are
-    /// stretched to put the calls at even steps, so that several reads line up.
+    /// Draws the excerpt below `top`, centred on its call, and returns its bottom edge. The scans are
+    /// stretched to space the calls evenly, so that several reads line up.
     fn draw(&self, canvas: &mut Canvas, top: f64) -> f64 {
-        let turned = if self.is_turned {
-            " (other strand)"
+        let strand = if self.is_turned {
+            " (reverse complement)"
         } else {
             ""
         };
-        let title = format!("{}{turned}, {}", self.read.name, self.describe(self.call));
+        let title = format!("{}{strand}, {}", self.read.name, self.describe(self.call));
         let top = canvas.paragraph((0.0, top), &title, Font::LABEL) + 4.0;
-        let (letters, bottom) = (
-            top + 34.0,
-            top + if self.trace.signal.is_some() {
-                150.0
-            } else {
-                46.0
-            },
-        );
-        let (middle, step) = (
-            canvas.width() / 2.0,
-            if self.is_turned { -PITCH } else { PITCH },
-        );
+        let has_signal = self.trace.signal.is_some();
+        let baseline = top + 34.0;
+        let bottom = top + if has_signal { 150.0 } else { 46.0 };
+        let middle = canvas.width() / 2.0;
+        let step = if self.is_turned { -PITCH } else { PITCH };
         let x = |call: f64| middle + step * (call - self.call as f64);
         let calls = self.around((middle / PITCH - 0.5) as usize);
         for call in calls.clone() {
-            let [left, centre, right] = [-0.5, 0.0, 0.5].map(|it| x(call as f64 + it));
+            let [left, centre, right] = [-0.5, 0.0, 0.5].map(|offset| x(call as f64 + offset));
             let is_used = self.read.plan.used.contains(&call);
             if call == self.call {
                 canvas.rectangle((left, top), (right, bottom), Ink::Accent, 0.16);
@@ -119,18 +114,18 @@ impl Excerpt {
                     0.6,
                 );
             }
-            let mut letter = char::from(self.letter(call));
-            let ink = if code(letter as u8) == AMBIGUOUS {
+            let mut base = char::from(self.base(call));
+            let ink = if code(base as u8) == AMBIGUOUS {
                 Ink::Muted
             } else {
-                CHANNELS[usize::from(code(letter as u8))].0
+                CHANNELS[usize::from(code(base as u8))].0
             };
-            if !is_used || self.quality(call).is_some_and(|it| it < TRUSTED) {
-                letter.make_ascii_lowercase();
+            if !is_used || self.quality(call).is_some_and(|quality| quality < TRUSTED) {
+                base.make_ascii_lowercase();
             }
             canvas.text(
-                (centre, letters),
-                &letter.to_string(),
+                (centre, baseline),
+                &base.to_string(),
                 Font::LABEL.ink(ink).bold().centred(),
             );
         }
@@ -142,25 +137,32 @@ impl Excerpt {
             };
             for scan in (from..to).step_by(to.saturating_sub(from) / 24 + 1) {
                 let share = (scan - from) as f64 / (to - from) as f64;
-                points.extend(self.heights(scan).map(|it| (x(call as f64 + share), it)));
+                points.extend(
+                    self.heights(scan)
+                        .map(|heights| (x(call as f64 + share), heights)),
+                );
             }
         }
-        // One blob of dye must not flatten all the peaks.
-        let tops = Vec::from_iter(points.iter().map(|it| it.1.into_iter().fold(1, i32::max)));
+        // Scale to the 90th percentile of the heights, so that one dye blob does not flatten all the peaks.
+        let tops = Vec::from_iter(
+            points
+                .iter()
+                .map(|point| point.1.into_iter().fold(1, i32::max)),
+        );
         let highest = sorted(&tops, i32::unsigned_abs)
             .get(tops.len() * 9 / 10)
-            .map_or(1, |it| it * 3 / 2);
+            .map_or(1, |top| top * 3 / 2);
         for channel in (0..4).filter(|_| !points.is_empty()) {
             let y = |heights: [i32; 4]| {
                 bottom - 104.0 * f64::from(heights[channel].min(highest)) / f64::from(highest)
             };
             canvas.line(
-                &Vec::from_iter(points.iter().map(|it| (it.0, y(it.1)))),
+                &Vec::from_iter(points.iter().map(|point| (point.0, y(point.1)))),
                 stroke(channel),
             );
         }
         for call in calls {
-            let heights = self.peak(call).and_then(|it| self.heights(it));
+            let heights = self.peak(call).and_then(|scan| self.heights(scan));
             let heights =
                 heights.map(|[a, c, g, t]| format!("\nPeaks: A {a}, C {c}, G {g}, T {t}"));
             let hint =
@@ -177,17 +179,15 @@ impl Excerpt {
 
 /// The calls, qualities and peaks of each excerpt, one under another.
 pub fn peaks(title: &str, excerpts: Vec<Excerpt>) -> Figure {
-    let rows = excerpts.iter().flat_map(|it| {
-        it.around(40).map(move |call| {
-            let heights = it.peak(call).and_then(|scan| it.heights(scan));
+    let rows = excerpts.iter().flat_map(|excerpt| {
+        excerpt.around(40).map(move |call| {
+            let heights = excerpt.peak(call).and_then(|scan| excerpt.heights(scan));
             let [a, c, g, t] =
-                [0, 1, 2, 3].map(|at| heights.map(|it| it[at].unsigned_abs()).into());
-            let (base, quality) = (
-                char::from(it.letter(call)).to_string(),
-                it.quality(call).map(u32::from),
-            );
+                [0, 1, 2, 3].map(|at| heights.map(|heights| heights[at].unsigned_abs()).into());
+            let base = char::from(excerpt.base(call)).to_string();
+            let quality = excerpt.quality(call).map(u32::from);
             [
-                it.read.name.as_str().into(),
+                excerpt.read.name.as_str().into(),
                 (call + 1).into(),
                 base.into(),
                 quality.into(),
@@ -202,14 +202,19 @@ pub fn peaks(title: &str, excerpts: Vec<Excerpt>) -> Figure {
         ["trace", "call", "base", "quality", "A", "C", "G", "T"],
         rows,
     );
-    let told = Vec::from_iter(
+    let summaries = Vec::from_iter(
         excerpts
             .iter()
-            .map(|it| format!("{}, {}.", it.read.name, it.describe(it.call))),
+            .map(|excerpt| format!("{}, {}.", excerpt.read.name, excerpt.describe(excerpt.call))),
     );
     let drawing = move |canvas: &mut Canvas| {
-        let top = excerpts.iter().fold(0.0, |top, it| it.draw(canvas, top));
-        if excerpts.iter().all(|it| it.trace.signal.is_none()) {
+        let top = excerpts
+            .iter()
+            .fold(0.0, |top, excerpt| excerpt.draw(canvas, top));
+        if excerpts
+            .iter()
+            .all(|excerpt| excerpt.trace.signal.is_none())
+        {
             return top;
         }
         for (channel, name) in ["A", "C", "G", "T"].into_iter().enumerate() {
@@ -221,22 +226,22 @@ pub fn peaks(title: &str, excerpts: Vec<Excerpt>) -> Figure {
     };
     Figure {
         title: title.to_owned(),
-        description: format!("Chromatogram. {}", told.join(" ")),
+        description: format!("Chromatogram. {}", summaries.join(" ")),
         table,
         drawing: Box::new(drawing),
     }
 }
 
-/// The quality of all calls of a read, with those that are used. A click chooses a call.
+/// The quality of every call in a read, with the part that is kept highlighted. A click selects a call.
 pub fn qualities(excerpt: Excerpt) -> Figure {
     let (all, used) = (excerpt.trace.calls.len(), excerpt.read.plan.used.clone());
     let description = format!(
-        "The quality of {}, of which {} to {} are kept.",
+        "Chart of the quality of {}. Calls {} to {} are kept.",
         words::counted(all, "call"),
         used.start + 1,
         used.end
     );
-    let title = format!("All of {}", excerpt.read.name);
+    let title = format!("Quality along the read {}", excerpt.read.name);
     let drawing = move |canvas: &mut Canvas| {
         let axis = Axis::linear("Call", 0.0, all.max(1) as f64).whole();
         let (x, bottom) = (axis.scale(SIDE, canvas.width() - SIDE), 72.0);

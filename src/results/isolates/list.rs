@@ -1,4 +1,5 @@
-//! A row for each isolate: what it is, which others are of its species, and whether it may be new.
+//! Makes a row for each isolate, with its name, the other isolates of its species, and whether it may be a new
+//! species.
 
 use std::{cmp::Reverse, sync::Arc};
 
@@ -10,36 +11,36 @@ use crate::{
     words::identity,
 };
 
-/// How many isolates of its species are listed with one.
+/// A row names at most this many other isolates of the same species.
 const LISTED: usize = 8;
 
-/// All that is known of one isolate.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct IsolateRow {
     pub id: String,
-    /// Its Sanger reads, if it came as such.
+    /// The names of its Sanger reads, if it was assembled from any.
     pub reads: Vec<String>,
-    /// Those that are known.
+    /// The number of unambiguous bases.
     pub bases: usize,
     pub naming: Arc<Naming>,
-    /// The first few others that are more likely than not of its species, the likeliest first.
+    /// The first few other isolates that are probably the same species, with the most probable first.
     pub conspecifics: Vec<(String, f64)>,
-    /// How many more there are.
+    /// The number of such isolates that are not listed.
     pub more: usize,
-    /// What may make one doubt the row, in whole sentences.
+    /// Warnings about this isolate, in full sentences.
     pub remarks: Vec<String>,
 }
 
+fn read_names(isolate: &Isolate, plate: &Plate) -> Vec<String> {
+    let name = |&at: &usize| plate.reads[at].name.clone();
+    isolate.reads.iter().map(name).collect()
+}
+
 impl IsolateRow {
-    /// The row of an isolate of another gene than 16S, of which the reference knows nothing.
+    /// The row for an isolate of a gene other than 16S, which the reference cannot name.
     fn unnamed(isolate: &Isolate, plate: &Plate) -> Self {
         Self {
             id: isolate.id.clone(),
-            reads: isolate
-                .reads
-                .iter()
-                .map(|&at| plate.reads[at].name.clone())
-                .collect(),
+            reads: read_names(isolate, plate),
             bases: isolate.sequence.len() - isolate.sequence.ambiguities(),
             naming: Arc::default(),
             conspecifics: Vec::new(),
@@ -48,15 +49,16 @@ impl IsolateRow {
         }
     }
 
-    /// Whether no named species is close enough to be its own.
+    /// Whether the isolate is too far from every named species to belong to one.
     pub fn may_be_new(&self) -> bool {
         self.naming.verdict == Verdict::Unnamed
     }
 
-    /// `iso2 (92%), iso7 (71%)`.
+    /// The conspecific isolates as text, such as `iso2 (92%), iso7 (71%)`.
     pub fn conspecifics_text(&self, separator: &str) -> String {
-        let listed = (self.conspecifics.iter())
-            .map(|(id, it)| format!("{id} ({})", Probability::percent(*it)));
+        let describe =
+            |(id, value): &(String, f64)| format!("{id} ({})", Probability::percent(*value));
+        let listed = self.conspecifics.iter().map(describe);
         let more = (self.more > 0).then(|| format!("{} more", self.more));
         Vec::from_iter(listed.chain(more)).join(separator)
     }
@@ -67,10 +69,11 @@ impl IsolateRow {
 pub struct Isolates(pub Vec<IsolateRow>);
 
 impl Isolates {
-    /// The same for a reader, without the remarks.
+    /// A shorter version of [`table`](Self::table) for the page, without the remarks.
     pub fn overview(&self) -> Table {
-        let rows = self.0.iter().map(|it| {
-            let (naming, taxon) = (&it.naming, it.naming.taxonomy.lowest().unwrap_or("Unknown"));
+        let rows = self.0.iter().map(|row| {
+            let naming = &row.naming;
+            let taxon = row.naming.taxonomy.lowest().unwrap_or("Unknown");
             let what = match naming.verdict {
                 Verdict::One => taxon.to_owned(),
                 Verdict::Several => format!(
@@ -86,13 +89,15 @@ impl Isolates {
             } else {
                 ""
             };
-            let value = naming.identity.map(|it| format!("{about}{}", identity(it)));
+            let value = naming
+                .identity
+                .map(|value| format!("{about}{}", identity(value)));
             [
-                it.id.clone(),
+                row.id.clone(),
                 what,
                 naming.group(),
                 value.unwrap_or_default(),
-                it.conspecifics_text(", "),
+                row.conspecifics_text(", "),
             ]
             .map(Cell::from)
         });
@@ -108,29 +113,28 @@ impl Isolates {
         )
     }
 
-    /// `Isolate Remarks`, for those that have any.
+    /// A table of the isolates that have remarks.
     pub fn remarks(&self) -> Table {
-        let doubted = self.0.iter().filter(|it| !it.remarks.is_empty());
+        let remarked = self.0.iter().filter(|row| !row.remarks.is_empty());
         Table::new(
             ["Isolate", "Remarks"],
-            doubted.map(|it| [it.id.as_str().into(), it.remarks.join(" ").into()]),
+            remarked.map(|row| [row.id.as_str().into(), row.remarks.join(" ").into()]),
         )
     }
 
-    /// `id reads bases identity nearest verdict taxon same_species remarks`.
     pub fn table(&self) -> Table {
-        let text = |text: String| Cell::from(Some(text).filter(|it| !it.is_empty()));
-        let rows = self.0.iter().map(|it| {
+        let text = |text: String| Cell::from(Some(text).filter(|text| !text.is_empty()));
+        let rows = self.0.iter().map(|row| {
             [
-                it.id.as_str().into(),
-                text(it.reads.join("; ")),
-                it.bases.into(),
-                it.naming.identity.into(),
-                text(it.naming.nearest().join("; ")),
-                it.naming.verdict.name().into(),
-                it.naming.taxonomy.lowest().into(),
-                text(it.conspecifics_text("; ")),
-                text(it.remarks.join(" ")),
+                row.id.as_str().into(),
+                text(row.reads.join("; ")),
+                row.bases.into(),
+                row.naming.identity.into(),
+                text(row.naming.nearest().join("; ")),
+                row.naming.verdict.name().into(),
+                row.naming.taxonomy.lowest().into(),
+                text(row.conspecifics_text("; ")),
+                text(row.remarks.join(" ")),
             ]
         });
         Table::new(
@@ -150,10 +154,11 @@ impl Isolates {
     }
 }
 
-/// Give a row for each isolate: its name, and the others that are probably of its species
+/// Name each isolate, and list the other isolates that are probably the same species
 ///
-/// Columns: id reads bases identity nearest verdict taxon same_species remarks. An isolate whose
-/// verdict is `unnamed` may be of a new species.
+/// Columns: id reads bases identity nearest verdict taxon same_species remarks.
+///
+/// An isolate with the verdict `unnamed` may be a new species.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::Args))]
 pub struct ListIsolates;
@@ -165,56 +170,48 @@ impl Query for ListIsolates {
     fn answer(&self, pipeline: &Pipeline) -> Result<Isolates> {
         let plate = pipeline.plate()?;
         if !pipeline.dataset()?.coverage.is_16s() && !plate.isolates.is_empty() {
-            return Ok(Isolates(
-                plate
-                    .isolates
-                    .iter()
-                    .map(|isolate| IsolateRow::unnamed(isolate, &plate))
-                    .collect(),
-            ));
+            let row = |isolate| IsolateRow::unnamed(isolate, &plate);
+            return Ok(Isolates(plate.isolates.iter().map(row).collect()));
         }
         let estimator = pipeline.estimator()?;
-        let (dataset, graph) = (
-            estimator.analysis().dataset(),
-            estimator.analysis().clusterer().graph(),
-        );
+        let analysis = estimator.analysis();
+        let (dataset, graph) = (analysis.dataset(), analysis.clusterer().graph());
         let span = |member: &Member| dataset.statuses[member.record as usize].span;
-        let traced = Vec::from_iter(dataset.members.iter().filter(|it| it.is_traced));
+        let traced = Vec::from_iter(dataset.members.iter().filter(|member| member.is_traced));
         let mut rows = Vec::new();
         for sequence in 0..graph.sequences() {
-            let partners = graph
-                .partners(sequence, graph.floor())
-                .iter()
-                .map(|it| it.sequence());
-            let odds = |other| {
-                Some((
-                    other,
-                    estimator.context([sequence, other])?.probability().value,
-                ))
+            let partners = graph.partners(sequence, graph.floor());
+            let partners = partners.iter().map(|partner| partner.sequence());
+            let with_probability = |other| {
+                let context = estimator.context([sequence, other])?;
+                Some((other, context.probability().value))
             };
-            let mut likely = Vec::from_iter(
-                partners
-                    .chain([sequence])
-                    .filter_map(odds)
-                    .filter(|it| it.1 >= 0.5),
-            );
-            likely.arrange_by_key(|it| (Reverse(it.1.to_bits()), it.0));
-            let all: usize = likely.iter().map(|it| dataset.members_of(it.0).len()).sum();
-            let others = all - usize::from(likely.iter().any(|it| it.0 == sequence));
+            let mut likely =
+                Vec::from_iter(partners.chain([sequence]).filter_map(with_probability));
+            likely.retain(|&(_, probability)| probability >= 0.5);
+            likely.arrange_by_key(|&(other, probability)| (Reverse(probability.to_bits()), other));
+            let size = |&(other, _): &(u32, f64)| dataset.members_of(other).len();
+            let all: usize = likely.iter().map(size).sum();
+            let others = all - usize::from(likely.iter().any(|&(other, _)| other == sequence));
             for member in dataset.members_of(sequence) {
-                let records = |&(other, odds): &(u32, f64)| {
-                    dataset.members_of(other).iter().map(move |it| (it, odds))
+                let records = |&(other, probability): &(u32, f64)| {
+                    dataset
+                        .members_of(other)
+                        .iter()
+                        .map(move |record| (record, probability))
                 };
                 let listed = likely
                     .iter()
                     .flat_map(records)
-                    .filter(|it| it.0.id != member.id)
+                    .filter(|(record, _)| record.id != member.id)
                     .take(LISTED);
                 let isolate = plate
                     .isolates
                     .iter()
-                    .find(|it| member.is_traced && it.id == member.id);
-                let mut remarks = isolate.map(|it| it.remarks.clone()).unwrap_or_default();
+                    .find(|isolate| member.is_traced && isolate.id == member.id);
+                let mut remarks = isolate
+                    .map(|isolate| isolate.remarks.clone())
+                    .unwrap_or_default();
                 let is_apart = |other: &&&Member| {
                     span(member)
                         .zip(span(other))
@@ -229,20 +226,20 @@ impl Query for ListIsolates {
                 let bases = &dataset.sequences[sequence as usize];
                 let row = IsolateRow {
                     id: member.id.clone(),
-                    reads: (isolate.iter().flat_map(|it| &it.reads))
-                        .map(|&at| plate.reads[at].name.clone())
-                        .collect(),
+                    reads: isolate.map_or_else(Vec::new, |isolate| read_names(isolate, &plate)),
                     bases: bases.len() - bases.ambiguities(),
                     naming: estimator.namings[sequence as usize].clone(),
-                    conspecifics: listed.map(|(it, odds)| (it.id.clone(), odds)).collect(),
+                    conspecifics: listed
+                        .map(|(record, probability)| (record.id.clone(), probability))
+                        .collect(),
                     more: others.saturating_sub(LISTED),
                     remarks,
                 };
                 rows.push((member.record, row));
             }
         }
-        rows.arrange_by_key(|it| it.0);
-        Ok(Isolates(rows.into_iter().map(|it| it.1).collect()))
+        rows.arrange_by_key(|(record, _)| *record);
+        Ok(Isolates(rows.into_iter().map(|(_, row)| row).collect()))
     }
 }
 

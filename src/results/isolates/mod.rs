@@ -1,4 +1,7 @@
-//! Isolates: what each is, and the Sanger reads behind it.
+//! Identifies cultured isolates, and shows the Sanger reads that they were assembled from.
+//!
+//! Start with `list.rs`, which makes a row for each isolate. `traces.rs` finds the reads and peaks behind a
+//! base, and `chromatogram.rs` draws them.
 
 mod chromatogram;
 mod figure;

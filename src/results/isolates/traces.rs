@@ -1,4 +1,4 @@
-//! The Sanger reads of a run, and the peaks behind a base.
+//! Queries for the Sanger reads of a run, and for the peaks that a base was called from.
 
 use std::{fmt, str::FromStr, sync::Arc};
 
@@ -9,7 +9,7 @@ use crate::{
 };
 
 impl Pipeline<'_> {
-    /// What became of the Sanger reads, even if all of them have failed.
+    /// The processed Sanger reads. This succeeds even if every read failed, so that the user can see why.
     pub fn plate(&self) -> Result<Arc<Plate>> {
         match self.intake() {
             Err(Error::Unsuitable(_)) => self.cache.get_or_make(&self.key(Step::Reading), || {
@@ -34,7 +34,6 @@ impl Query for ListReads {
     }
 }
 
-/// A file of the Sanger reads.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum WriteReads {
     /// FASTA of the isolates.
@@ -60,14 +59,14 @@ impl Query for WriteReads {
     }
 }
 
-/// A read, to be seen around one call.
+/// A read, with the base call to centre its chromatogram on.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Excerpt {
     pub read: Read,
     pub trace: Arc<Trace>,
-    /// From 0.
+    /// The index of the call, from 0.
     pub call: usize,
-    /// Whether it is shown on its other strand.
+    /// Whether the read is shown as its reverse complement.
     pub is_turned: bool,
 }
 
@@ -82,7 +81,7 @@ impl Excerpt {
     }
 }
 
-/// The trace of a read by its name, or else of the first.
+/// The trace of the read with this name. The default is the first usable read.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ShowTrace(pub Option<String>);
 
@@ -91,22 +90,27 @@ impl Query for ShowTrace {
 
     fn answer(&self, pipeline: &Pipeline) -> Result<Self::Answer> {
         let reads = &pipeline.plate()?.reads;
-        let read = reads.iter().find(|it| Some(&it.name) == self.0.as_ref());
+        let read = reads
+            .iter()
+            .find(|read| Some(&read.name) == self.0.as_ref());
         let read = read
-            .or(reads.iter().find(|it| it.plan.failure.is_none()))
+            .or(reads.iter().find(|read| read.plan.failure.is_none()))
             .or(reads.first());
-        Ok(read.map(|it| Excerpt::new(it, (it.plan.used.start + it.plan.used.end) / 2, false)))
+        Ok(read
+            .map(|read| Excerpt::new(read, (read.plan.used.start + read.plan.used.end) / 2, false)))
     }
 }
 
-/// The reads behind one base, from 0, of each of some records. As text it has a line for each: the
-/// base, a space and the id.
+/// Finds the reads that cover one base of each of several records. Each entry is a base's index, from 0, and a
+/// record's id. As text, each entry is a line with a space between the two.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct FindPeaks(pub Vec<(usize, String)>);
 
 impl fmt::Display for FindPeaks {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        (self.0.iter()).try_for_each(|(base, id)| writeln!(formatter, "{base} {id}"))
+        self.0
+            .iter()
+            .try_for_each(|(base, id)| writeln!(formatter, "{base} {id}"))
     }
 }
 
@@ -131,16 +135,16 @@ impl Query for FindPeaks {
     fn answer(&self, pipeline: &Pipeline) -> Result<Vec<Excerpt>> {
         let (plate, dataset) = (pipeline.plate()?, pipeline.named(false).dataset()?);
         let behind = |(base, id): &(usize, String)| {
-            let member = dataset.members.iter().find(|it| it.id == *id)?;
-            let isolate = plate.isolates.iter().find(|it| it.id == *id)?;
-            // The record may have been cut to a region, or turned.
+            let member = dataset.members.iter().find(|member| member.id == *id)?;
+            let isolate = plate.isolates.iter().find(|isolate| isolate.id == *id)?;
+            // The record may have been cut to a region, or reverse-complemented.
             let own = &dataset.sequences[member.sequence as usize];
             let find = |part: &[u8]| {
                 isolate
                     .sequence
                     .bases()
                     .windows(part.len())
-                    .position(|it| it == part)
+                    .position(|window| window == part)
             };
             let (at, is_turned) = match find(own.bases()) {
                 Some(start) => (start.checked_add(*base)?, false),
@@ -159,17 +163,17 @@ impl Query for FindPeaks {
     }
 }
 
-/// Trim Sanger reads, and join those of each isolate
+/// Trim Sanger reads, and join the reads of each isolate
 ///
-/// Takes .ab1 traces, or reads in FASTQ or FASTA. Writes FASTA of the isolates, in which N is a base
-/// that is poorly called or that no read reaches. Every other command takes the same files.
+/// Reads .ab1 traces, FASTQ or FASTA, and writes the isolates as FASTA. An N marks a base that is poorly
+/// called or that no read covers. Every other command accepts the same files.
 #[cfg(feature = "cli")]
 #[derive(clap::Args)]
 pub struct TracesCommand {
-    /// Print a row a read instead: trace isolate calls first last status
+    /// Print one row per read instead: trace isolate calls first last status
     #[arg(long, group = "output")]
     summary: bool,
-    /// Write the trimmed reads instead, not joined
+    /// Write the trimmed reads instead, without joining them
     #[arg(long, group = "output")]
     trimmed: bool,
     /// Write all calls and qualities of each read instead, as FASTQ
@@ -188,7 +192,7 @@ impl Command for TracesCommand {
     fn run(self, terminal: &mut Terminal) -> io::Result<()> {
         let pipeline = terminal
             .pipeline
-            .with(|it| it.treat_as = crate::settings::Treatment::Traces);
+            .with(|settings| settings.treat_as = crate::settings::Treatment::Traces);
         let plate = pipeline.plate()?;
         if plate.reads.is_empty() {
             return Err(io::Error::other(
@@ -202,7 +206,9 @@ impl Command for TracesCommand {
         match self {
             Self { summary: true, .. } => terminal.print(&plate.summary()),
             Self { calls: true, .. } => plate.write_calls(terminal.out.out),
-            _ if plate.isolates.is_empty() => Err(io::Error::other("Every read has failed.")),
+            _ if plate.isolates.is_empty() => Err(io::Error::other(
+                "Every read has failed. Add --summary to see why.",
+            )),
             Self { trimmed: true, .. } => plate.write_trimmed(terminal.out.out),
             _ => plate.write_isolates(terminal.out.out),
         }

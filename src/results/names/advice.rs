@@ -1,4 +1,4 @@
-//! The number of species to expect in data without labels, and the threshold that comes closest to them.
+//! Estimates the number of species in unlabelled data, and recommends the threshold that matches them best.
 
 use super::SpeciesOtus;
 use crate::{
@@ -8,24 +8,25 @@ use crate::{
 };
 
 /// A threshold does about as well as the best if its agreement is at most this much lower.
-const ABOUT: f64 = 0.03;
-/// The recommended threshold makes within this share of the expected number of species, if any threshold does.
-const MISCOUNT: f64 = 0.2;
+const TOLERANCE: f64 = 0.03;
+/// The recommended threshold must give the expected number of species to within this fraction, if any
+/// threshold does.
+const COUNT_TOLERANCE: f64 = 0.2;
 /// Amplicons with fewer bases are shorter than any that the model was fitted on.
 const SHORTEST: u16 = 200;
 
-/// Why the model should not choose a threshold for some data.
+/// A reason why the model cannot be trusted to choose a threshold for some data.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Unfamiliar {
     /// The sequences are 97% OTUs already.
     Clustered,
-    /// They do not cover most of V4.
+    /// The sequences do not cover most of V4.
     Region,
-    /// Most are organelles, or are far from every named species.
+    /// Most sequences are from organelles, or are far from every named species.
     Lineages,
 }
 
-/// What to do with data that has no species.
+/// The recommended threshold for data without known species, and the number of species to expect.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Advice {
     /// The recommended threshold for average neighbour.
@@ -36,7 +37,7 @@ pub struct Advice {
     pub highest: Threshold,
     /// How many OTUs the recommended threshold makes.
     pub otus: u32,
-    /// The number of species-level OTUs that are no chimeras. Species that share a sequence count as one.
+    /// The number of species-level OTUs, without chimeras. Species that share a sequence count as one.
     pub species: u32,
     pub species_range: [u32; 2],
     /// The paper's threshold for whole genes or for V4, whichever is nearer in length.
@@ -68,11 +69,7 @@ impl Advice {
         };
         let judged =
             analysis.at_each_threshold(&[Method::Average], Stage::Clustering, progress, &judge)?;
-        let agreement = Vec::from_iter(
-            judged
-                .iter()
-                .map(|&(threshold, (agreement, _))| (threshold, agreement)),
-        );
+        let agreement = Vec::from_iter(judged.iter().map(|&(at, (value, _))| (at, value)));
         let dataset = analysis.dataset();
         let is_long = dataset.coverage == Coverage::FullLength
             || dataset.span.is_some_and(|span| span.length() > 800);
@@ -81,11 +78,12 @@ impl Advice {
         } else {
             Threshold::MAX
         };
-        // Of thresholds that tie, the highest wins: a split can be merged later, but a lump cannot be undone.
+        // If thresholds tie, the highest wins, because split OTUs can be merged later but lumped OTUs cannot
+        // be separated.
         let miscount = |step: usize| {
             (f64::from(judged[step].1.1) / f64::from(species.species().max(1)) - 1.0)
                 .abs()
-                .max(MISCOUNT)
+                .max(COUNT_TOLERANCE)
         };
         let order = |&a: &usize, &b: &usize| {
             miscount(b)
@@ -93,7 +91,7 @@ impl Advice {
                 .then(agreement[a].1.total_cmp(&agreement[b].1))
         };
         let best = (0..agreement.len()).max_by(order).unwrap_or(0);
-        let is_near = |step: &&(Threshold, f64)| step.1 >= agreement[best].1 - ABOUT;
+        let is_near = |step: &&(Threshold, f64)| step.1 >= agreement[best].1 - TOLERANCE;
         let end = |last: Option<&(Threshold, f64)>| last.unwrap_or(&agreement[best]).0;
         let [threshold, lowest, highest] = match unfamiliar {
             Some(_) => [paper.max(analysis.identities().floor()); 3],
@@ -140,36 +138,30 @@ impl Advice {
         );
         let reason = match self.unfamiliar {
             Some(Unfamiliar::Clustered) => {
-                return "These OTUs were made at 97%, and each may hide several species. To come closer to species, denoise the reads instead.".to_owned();
+                return "These OTUs were made at 97%, so each may contain several species. \
+                    Denoised reads come closer to species."
+                    .to_owned();
             }
-            Some(Unfamiliar::Region) => "The estimates were not fitted on this part of the gene",
+            Some(Unfamiliar::Region) => "the model was not trained on this part of the gene",
             Some(Unfamiliar::Lineages) => {
-                "Most of these sequences are unlike any that the estimates were fitted on"
+                "most of these sequences are unlike those that the model was trained on"
             }
             None => {
-                let (threshold, otus) = (
-                    words::threshold(self.threshold),
-                    words::counted(self.otus, "OTU"),
-                );
+                let threshold = words::threshold(self.threshold);
+                let otus = words::counted(self.otus, "OTU");
                 return format!(
                     "The recommended threshold is {threshold}, which gives {otus}. The {paper}."
                 );
             }
         };
-        format!("{reason}, so they are rough and cannot choose a threshold. The {paper}.")
+        format!("The estimate is too rough to choose a threshold, because {reason}. The {paper}.")
     }
 
-    /// `threshold lowest highest species species_low species_high otus paper`.
     pub fn table(&self) -> Table {
         let [threshold, lowest, highest, paper] =
             [self.threshold, self.lowest, self.highest, self.paper].map(Cell::from);
-        let [species, low, high, otus] = [
-            self.species,
-            self.species_range[0],
-            self.species_range[1],
-            self.otus,
-        ]
-        .map(Cell::from);
+        let [species, otus] = [self.species, self.otus].map(Cell::from);
+        let [low, high] = self.species_range.map(Cell::from);
         let columns = [
             "threshold",
             "lowest",
@@ -187,8 +179,9 @@ impl Advice {
     }
 }
 
-/// How well some OTUs agree with the species-level OTUs, from 0 to 1: the number of OTUs that both have, over
-/// the mean of their two counts. Also gives the number of the OTUs. Chimeras are left out.
+/// Measures how well `otus` agree with the species-level OTUs, from 0 to 1. The agreement is the number of
+/// OTUs that are the same in both clusterings, divided by the mean of their two OTU counts. The second value
+/// is the number of `otus`. Chimeras are excluded from both values.
 fn agreement(otus: &Clustering, species: &SpeciesOtus) -> (f64, u32) {
     let (mut count, mut same) = (0, 0);
     for mut group in otus.groups() {
@@ -197,25 +190,21 @@ fn agreement(otus: &Clustering, species: &SpeciesOtus) -> (f64, u32) {
             continue;
         };
         let is_whole = species.otus.sizes()[own as usize] as usize == group.len();
-        same += u32::from(
-            is_whole
-                && group
-                    .iter()
-                    .all(|&sequence| species.otus.otu(sequence) == own),
-        );
+        let is_own = |&sequence: &u32| species.otus.otu(sequence) == own;
+        same += u32::from(is_whole && group.iter().all(is_own));
         count += 1;
     }
-    (
-        f64::from(2 * same) / f64::from((count + species.species()).max(1)),
-        count,
-    )
+    let total = (count + species.species()).max(1);
+    (f64::from(2 * same) / f64::from(total), count)
 }
 
-/// Estimate the number of species in data without labels, and recommend a threshold
+/// Estimate the number of species in unlabelled data, and recommend a threshold
 ///
-/// Columns: threshold lowest highest species species_low species_high otus paper, in one row. `species` is the
-/// number of OTUs of `--method conspecific`. The threshold is the one at which average neighbour agrees best
-/// with those OTUs, and the thresholds from `lowest` to `highest` do about as well. `paper` is the paper's figure.
+/// Columns: threshold lowest highest species species_low species_high otus paper.
+///
+/// `species` is the number of OTUs from `--method conspecific`. `threshold` is where average neighbour agrees
+/// best with those OTUs. The thresholds from `lowest` to `highest` do about as well. `paper` is the threshold
+/// that the paper recommends.
 #[cfg(feature = "cli")]
 #[derive(clap::Args)]
 pub struct AdviseCommand;
@@ -231,8 +220,10 @@ impl Command for AdviseCommand {
     fn run(self, terminal: &mut Terminal) -> io::Result<()> {
         let pipeline = terminal.load()?;
         if pipeline.dataset()?.why_no_optimum().is_none() {
-            terminal
-                .note("The known species are not used here. `otulab optimum` scores against them.");
+            terminal.note(
+                "This command ignores the known species. To score thresholds against them, run \
+                 `otulab optimum`.",
+            );
         }
         let estimate = super::EstimateSpecies.answer(&pipeline)?;
         terminal.tell(&estimate);

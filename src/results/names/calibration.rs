@@ -1,53 +1,53 @@
-//! How well the odds hold on labelled data, whose labels the model does not see.
+//! Tests the predicted probabilities on labelled data. The model does not see the labels.
 
 use crate::{results::prelude::*, sets::pairs_among, settings::Sampling};
 
-/// The pairs that were given about one probability.
+/// The pairs whose predicted probability falls in one tenth of the range from 0 to 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Tenth {
+pub struct ProbabilityBin {
     pub pairs: u64,
     pub conspecific: u64,
     /// The sum of their probabilities.
     pub expected: f64,
 }
 
-/// Predicted against observed, over the labelled pairs at 97% or more.
+/// The predicted and observed fractions of conspecific pairs, over all labelled pairs that are at least 97%
+/// identical.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Calibration {
     pub sampling: Sampling,
-    /// By rising probability.
-    pub tenths: [Tenth; 10],
-    /// The mean squared error: 0 is perfect, and saying 50% throughout gives 0.25.
+    /// In order of ascending probability.
+    pub tenths: [ProbabilityBin; 10],
+    /// The mean squared error. A perfect prediction scores 0, and predicting 50% for every pair scores 0.25.
     pub brier: f64,
 }
 
+impl ProbabilityBin {
+    /// The predicted and the observed fraction of conspecific pairs, or `None` if the bin is empty.
+    pub(super) fn fractions(self) -> Option<[f64; 2]> {
+        let sums = [self.expected, self.conspecific as f64];
+        (self.pairs > 0).then(|| sums.map(|sum| sum / self.pairs as f64))
+    }
+}
+
 impl Calibration {
-    /// `from to pairs conspecific predicted observed`.
     pub fn table(&self) -> Table {
-        let rows = (0..).zip(self.tenths).map(
-            |(
-                at,
-                Tenth {
-                    pairs,
-                    conspecific,
-                    expected,
-                },
-            )| {
-                let [from, to] = [at, at + 1].map(|it| Cell::Number {
-                    value: f64::from(it) / 10.0,
-                    decimals: 1,
-                });
-                let share = |sum: f64| Cell::score((pairs > 0).then(|| sum / pairs as f64));
-                [
-                    from,
-                    to,
-                    pairs.into(),
-                    conspecific.into(),
-                    share(expected),
-                    share(conspecific as f64),
-                ]
-            },
-        );
+        let rows = (0..).zip(self.tenths).map(|(at, bin)| {
+            let [from, to] = [at, at + 1].map(|edge| Cell::Number {
+                value: f64::from(edge) / 10.0,
+                decimals: 1,
+            });
+            let [predicted, observed] =
+                [0, 1].map(|side| Cell::score(bin.fractions().map(|both| both[side])));
+            [
+                from,
+                to,
+                bin.pairs.into(),
+                bin.conspecific.into(),
+                predicted,
+                observed,
+            ]
+        });
         Table::new(
             [
                 "from",
@@ -62,8 +62,9 @@ impl Calibration {
     }
 }
 
-/// Sets the odds of a dataset's pairs against its known species. Isolates count by pairs of records. A
-/// community counts by distinct sequences, which are conspecific if some species has both.
+/// Compares the predicted probabilities of a dataset's pairs with its known species. For isolates, every pair
+/// of records counts. For a community, every pair of distinct sequences counts once, and is conspecific if
+/// some species has both sequences.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Calibrate;
 
@@ -72,14 +73,14 @@ impl Query for Calibrate {
     const LONG: bool = true;
 
     fn answer(&self, pipeline: &Pipeline) -> Result<Calibration> {
-        let pipeline = pipeline.with(|it| it.rank = Rank::Species);
+        let pipeline = pipeline.with(|settings| settings.rank = Rank::Species);
         pipeline
             .named(false)
             .dataset()?
             .check_labels("test the probabilities on")?;
         let estimator = pipeline.estimator()?;
         let (analysis, mut tenths, mut errors) =
-            (estimator.analysis(), [Tenth::default(); 10], 0.0);
+            (estimator.analysis(), [ProbabilityBin::default(); 10], 0.0);
         let (truth, sampling) = (analysis.truth(), estimator.sampling);
         for b in 0..analysis.dataset().sequences.len() as u32 {
             pipeline.progress.advance(0)?;
@@ -103,20 +104,20 @@ impl Query for Calibrate {
                 ];
                 let [pairs, conspecific] = match sampling {
                     Sampling::Isolates => all,
-                    Sampling::Community => all.map(|it| u64::from(a != b && it > 0)),
+                    Sampling::Community => all.map(|count| u64::from(a != b && count > 0)),
                 };
                 let probability = estimator.context_or([a, b], identity).probability().value;
-                let tenth = &mut tenths[((10.0 * probability) as usize).min(9)];
-                tenth.pairs += pairs;
-                tenth.conspecific += conspecific;
-                tenth.expected += probability * pairs as f64;
+                let bin = &mut tenths[((10.0 * probability) as usize).min(9)];
+                bin.pairs += pairs;
+                bin.conspecific += conspecific;
+                bin.expected += probability * pairs as f64;
                 errors += conspecific as f64 * (1.0 - probability).powi(2)
                     + (pairs - conspecific) as f64 * probability.powi(2);
             }
         }
-        match tenths.iter().map(|it| it.pairs).sum::<u64>() {
+        match tenths.iter().map(|bin| bin.pairs).sum::<u64>() {
             0 => Err(Error::unsuitable(
-                "No two labelled sequences are 97% identical, so there is nothing to test.",
+                "The probabilities cannot be tested, because no two labelled sequences are at least 97% identical.",
             )),
             pairs => Ok(Calibration {
                 sampling,

@@ -1,8 +1,8 @@
-//! Whether some files can be the reference.
+//! Checks that the user's files can serve as the reference.
 
 use crate::results::prelude::*;
 
-/// How many genes the run's reference has. It fails if that cannot be used.
+/// Counts the genes in the run's reference. Fails if the reference cannot be used.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct CheckReference;
 

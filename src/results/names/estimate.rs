@@ -1,9 +1,10 @@
-//! What the reference says of a whole dataset: the mean probability of its pairs by identity, and the advice.
+//! Summarises the model's estimates for a whole dataset: the mean probability in each bin of identity, and the
+//! recommended threshold.
 
 use crate::{
     metrics::Scores,
     plot::words,
-    reference::{Assumption, Naming, Probability, Verdict},
+    reference::{Assumption, Probability, Verdict},
     results::{
         bins::{Conspecific, Span},
         names::advice::{Advice, Unfamiliar},
@@ -12,7 +13,7 @@ use crate::{
     sets::pairs_among,
 };
 
-/// The model has hardly seen sequences that are less identical than this to every named species.
+/// The model was trained on few sequences whose nearest named species is less identical than this percentage.
 const FAMILIAR: f64 = 80.0;
 
 /// The pairs of records in one span of identities.
@@ -20,44 +21,46 @@ const FAMILIAR: f64 = 80.0;
 pub struct EstimatedBin {
     pub span: Span,
     pub pairs: u64,
-    /// Their mean probability, if there are any above the floor.
+    /// The mean probability of the pairs. It is `None` if the bin is empty or below the floor.
     pub probability: Option<Probability>,
-    /// The share of them that their [whole genes](super::WholeGenes) confirm, if the data has those.
+    /// The fraction of the pairs that their [whole genes](super::WholeGenes) confirm, if the data has whole
+    /// genes.
     pub confirmed: Option<f64>,
 }
 
-/// All that the reference says of a dataset as a whole.
+/// The model's estimates for a dataset as a whole.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Estimate {
     pub assumption: Assumption,
-    /// Rising, from the one under the floor.
+    /// In ascending order, starting with the bin below the floor.
     pub bins: Vec<EstimatedBin>,
     pub advice: Advice,
-    /// The number of distinct sequences, and of those that are within 97% of a named species.
+    /// The number of distinct sequences.
     pub sequences: u32,
+    /// The number of distinct sequences that are at least 97% identical to a named species.
     pub within: u32,
-    /// The records that no named species is close enough to.
+    /// The number of records that are too far from every named species to be named.
     pub unnamed: u32,
-    /// Those that share too little of the gene with most others to be compared with them.
+    /// The number of records that overlap most others too little to be compared with them.
     pub apart: u32,
-    /// The distinct sequences that are chimeras.
+    /// The number of distinct sequences that are chimeras.
     pub chimeras: u32,
     /// How the species-level OTUs score against any known species.
     pub scores: Scores,
     /// Whether the model was fitted on this data, so that a good result on it proves little.
     pub is_fitted: bool,
-    /// A few of its trees, to show what merging does.
+    /// A few small dendrograms from the data, which the first screen uses to show how sequences merge.
     pub merges: Vec<super::Branch>,
 }
 
 impl Estimate {
-    /// The examples whose genes are in the model's fit.
+    /// The examples whose genes were used to fit the model.
     const FITTED: [&str; 5] = ["familiar", "genomes", "grassland", "paralogs", "twelve"];
 
-    pub const FITTED_NOTE: &str =
-        "The probabilities were fitted on this example, so they do better here than on new data.";
+    pub const FITTED_NOTE: &str = "The model was trained on this example, so its probabilities are more \
+        accurate here than on new data.";
 
-    /// The bin of an identity or a threshold of so many whole tenths of a percent.
+    /// The bin that contains an identity, given in tenths of a percent.
     pub fn bin(&self, tenths: u16) -> Option<&EstimatedBin> {
         self.bins.iter().find(|bin| bin.span.holds(tenths))
     }
@@ -69,28 +72,26 @@ impl Estimate {
 
     /// The warnings that apply to this data, in full sentences. There may be none.
     pub fn caveats(&self) -> String {
-        let rough = (2 * self.within < self.sequences).then(|| match self.within {
-            0 => "This is a rough estimate, because none of the sequences is close to a named species.".to_owned(),
-            1 => "This is a rough estimate, because only one of the sequences is close to a named species.".to_owned(),
-            some => format!("This is a rough estimate, because only {} of the sequences are close to a named species.", words::count(some.into())),
+        let rough = (2 * self.within < self.sequences).then(|| {
+            let close = match self.within {
+                0 => "none of the sequences is".to_owned(),
+                1 => "only one of the sequences is".to_owned(),
+                some => format!("only {} of the sequences are", words::count(some.into())),
+            };
+            format!("This is a rough estimate, because {close} close to a named species.")
         });
-        let chimeras = match self.chimeras {
-            0 => None,
-            1 => Some(
-                "One sequence is a chimera of two more abundant ones, and counts as no species."
-                    .to_owned(),
-            ),
-            some => Some(format!(
-                "{} sequences are chimeras of more abundant ones, and count as no species.",
-                words::count(some.into())
-            )),
-        };
+        let chimeras = (self.chimeras > 0).then(|| {
+            let verb = if self.chimeras == 1 { "is" } else { "are" };
+            let chimeras = words::counted(self.chimeras, "chimeric sequence");
+            format!("{chimeras} {verb} excluded from the count of species.")
+        });
         let fitted = self.is_fitted.then(|| Self::FITTED_NOTE.to_owned());
         Vec::from_iter([rough, chimeras, fitted].into_iter().flatten()).join(" ")
     }
 
-    /// The columns of [`Conspecific::table`], of which `conspecific` is unknown, and then the range as
-    /// `reference_low reference_high`, and `confirmed` if there are whole genes. Without an estimate only the `pairs` are known.
+    /// A table with the columns of [`Conspecific::table`], then `reference_low` and `reference_high`, and
+    /// `confirmed` if the data has whole genes. `conspecific` is always missing. Without an estimate, only
+    /// `pairs` is filled in.
     pub fn table(estimate: Option<&Self>, pairs: &[(Span, u64)]) -> Table {
         let bin = |span: Span| estimate.and_then(|estimate| estimate.bin(span.from));
         let rows = pairs.iter().map(|&(span, pairs)| {
@@ -111,17 +112,15 @@ impl Estimate {
         let confirmed = Vec::from_iter(pairs.iter().map(|pairs| bin(pairs.0)?.confirmed));
         if confirmed.iter().any(Option::is_some) {
             table.columns.push("confirmed".to_owned());
-            table
-                .rows
-                .iter_mut()
-                .zip(confirmed)
-                .for_each(|(row, share)| row.push(Cell::score(share)));
+            for (row, fraction) in table.rows.iter_mut().zip(confirmed) {
+                row.push(Cell::score(fraction));
+            }
         }
         table
     }
 }
 
-/// Estimates the probabilities and the advice, without looking at any labels.
+/// Estimates the probabilities and recommends a threshold, without using any labels.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct EstimateSpecies;
 
@@ -133,39 +132,28 @@ impl Query for EstimateSpecies {
         let (estimator, species) = (pipeline.estimator()?, pipeline.species_otus()?);
         let analysis = pipeline.named(false).analysis()?;
         let (dataset, graph) = (analysis.dataset(), analysis.clusterer().graph());
-        let count = |test: &dyn Fn(f64) -> bool| {
-            let bacterial = estimator
-                .namings
-                .iter()
-                .filter(|naming| naming.verdict != Verdict::Organelle);
-            bacterial
-                .filter(|naming| {
-                    naming
-                        .identity
-                        .is_some_and(|identity| test(identity.percent()))
-                })
-                .count() as u32
+        // The number of sequences, apart from organelles, that are this identical to a named species.
+        let count_within = |percent: f64| {
+            let namings = estimator.namings.iter();
+            let bacterial = namings.filter(|naming| naming.verdict != Verdict::Organelle);
+            let identities = bacterial.filter_map(|naming| naming.identity);
+            identities.filter(|best| best.percent() >= percent).count() as u32
         };
         let unfamiliar = match pipeline.is_clustered()? {
             true => Some(Unfamiliar::Clustered),
-            false if 2 * count(&|percent| percent >= FAMILIAR) < graph.sequences() => {
-                Some(Unfamiliar::Lineages)
-            }
+            false if 2 * count_within(FAMILIAR) < graph.sequences() => Some(Unfamiliar::Lineages),
             false => Unfamiliar::of_region(dataset.span),
         };
-        let naming = |member: &Member| -> &Naming { &estimator.namings[member.sequence as usize] };
+        let verdict = |member: &Member| estimator.namings[member.sequence as usize].verdict;
+        let verdicts = dataset.members.iter().map(verdict);
         let example = crate::input::examples::with_id(pipeline.files);
         Ok(Estimate {
             assumption: pipeline.sampling()?,
             bins: bins(pipeline, &estimator, &species)?,
             advice: Advice::new(&analysis, &species, unfamiliar, pipeline.progress)?,
             sequences: graph.sequences(),
-            within: count(&|percent| percent >= Threshold::CONVENTIONAL.percent()),
-            unnamed: dataset
-                .members
-                .iter()
-                .filter(|member| naming(member).verdict == Verdict::Unnamed)
-                .count() as u32,
+            within: count_within(Threshold::CONVENTIONAL.percent()),
+            unnamed: verdicts.filter(|&other| other == Verdict::Unnamed).count() as u32,
             apart: dataset.apart().count() as u32,
             chimeras: species.chimera_count(),
             scores: Scores::new(&species.otus, analysis.truth(), graph, Threshold::MAX),
@@ -185,14 +173,12 @@ fn bins(
     let (dataset, counts) = (analysis.dataset(), analysis.pairs());
     let records = |sequence| dataset.members_of(sequence).len() as u64;
     let checked = pipeline.whole_genes()?.map(|genes| genes.confirmed());
-    // For each bin: its pairs, their three probabilities, and those that are confirmed.
+    // For each bin, the sums of: pairs, probability, its lower bound, its upper bound, and confirmed pairs.
     let mut sums = vec![[0.0; 5]; counts.len()];
     let mut add = |tenths: u16, pairs: u64, [value, low, high]: [f64; 3], is_confirmed: bool| {
         let bin = counts.partition_point(|count| count.0.from <= tenths) - 1;
-        for (sum, part) in sums[bin]
-            .iter_mut()
-            .zip([1.0, value, low, high, is_confirmed.into()])
-        {
+        let parts = [1.0, value, low, high, is_confirmed.into()];
+        for (sum, part) in sums[bin].iter_mut().zip(parts) {
             *sum += pairs as f64 * part;
         }
     };
@@ -239,23 +225,23 @@ fn bins(
 
 #[cfg(feature = "cli")]
 impl Terminal<'_> {
-    /// Says how the data is taken to be sampled, unless the user has.
+    /// Tells the user which kind of sampling is assumed, unless they gave `--sampling`.
     pub fn tell_sampling(&self, sampling: crate::settings::Sampling) {
         if self.pipeline.settings.sampling.is_none() {
             let other = Some(sampling.other().name());
-            let message =
-                crate::Message::from(format!("The sequences are taken as {}.", sampling.label()));
-            self.note(message.offering(crate::Remedy::new("If they are not", "sampling", other)));
+            let message = crate::Message::from(format!(
+                "The sequences are assumed to come from {}.",
+                sampling.label()
+            ));
+            self.note(message.offering(crate::Remedy::new("If that is wrong", "sampling", other)));
         }
     }
 
-    /// Says what an estimate advises, and how far to trust it.
+    /// Prints the estimated number of species, the recommended threshold and any caveats.
     pub fn tell(&self, estimate: &Estimate) {
         self.tell_sampling(estimate.assumption.sampling);
-        let (advice, sequences) = (
-            &estimate.advice,
-            words::counted(estimate.sequences, "distinct sequence"),
-        );
+        let advice = &estimate.advice;
+        let sequences = words::counted(estimate.sequences, "distinct sequence");
         let text = format!(
             "This data has {sequences}, from {}. {} {}",
             advice.expected(),
@@ -265,7 +251,7 @@ impl Terminal<'_> {
         self.note(text.trim_end().to_owned());
     }
 
-    /// The estimate, if the data has no probabilities of its own and can have one.
+    /// Computes and prints the estimate. Returns `None` if the data has known species, or is not 16S.
     pub fn estimate(&self) -> Result<Option<Estimate>> {
         let dataset = self.pipeline.dataset()?;
         if dataset.why_no_optimum().is_none() {
@@ -276,7 +262,7 @@ impl Terminal<'_> {
         }
         EstimateSpecies
             .answer(&self.pipeline)
-            .inspect(|it| self.tell(it))
+            .inspect(|estimate| self.tell(estimate))
             .map(Some)
     }
 }

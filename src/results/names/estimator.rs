@@ -1,4 +1,4 @@
-//! Gives the probability that any pair of a dataset is of one species.
+//! Estimates the probability that a pair of sequences in a dataset is conspecific.
 
 use std::sync::Arc;
 
@@ -9,9 +9,9 @@ use crate::{
     settings::{Definition, Sampling},
 };
 
-/// A dataset with what the reference says of its sequences. It never looks at their labels.
+/// A dataset with the nearest named species of each sequence. The estimator never uses the data's own labels.
 pub struct Estimator {
-    /// Counted as the model's pairs were, whatever the user's floor and definition.
+    /// The result of [`Pipeline::model_analysis`], which may differ from the user's analysis.
     analysis: Arc<Analysis>,
     pub namings: Vec<Arc<Naming>>,
     profiles: Vec<Profile>,
@@ -19,7 +19,8 @@ pub struct Estimator {
 }
 
 impl Pipeline<'_> {
-    /// How the data was sampled: as the user says, or else as it looks.
+    /// Whether the data is a community or isolates. The user's setting wins, and otherwise it is guessed from
+    /// the data.
     pub fn sampling(&self) -> Result<Assumption> {
         let assumed = || Ok(Assumption::of(&*self.named(false).dataset()?));
         self.settings
@@ -28,19 +29,23 @@ impl Pipeline<'_> {
             .map_or_else(assumed, Ok)
     }
 
-    /// The analysis that the model sees: down to 97% at least, and with identity counted as in its fit.
+    /// The analysis that the model needs. Its floor is at most 97%, and identity is defined as it was when the
+    /// model was fitted.
     pub(in crate::results) fn model_analysis(&self) -> Result<Arc<Analysis>> {
         let plain = Self {
             by_probability: false,
             ..self.named(false)
         };
-        let counted = plain.with(|it| {
-            (it.floor, it.identity) = (it.floor.min(Threshold::CONVENTIONAL), Definition::Overlap);
+        let counted = plain.with(|settings| {
+            (settings.floor, settings.identity) = (
+                settings.floor.min(Threshold::CONVENTIONAL),
+                Definition::Overlap,
+            );
         });
         counted.analysis()
     }
 
-    /// Fails unless the data is of 16S.
+    /// Fails unless the data is 16S.
     pub fn estimator(&self) -> Result<Estimator> {
         let dataset = self.named(false).dataset()?;
         dataset.coverage.check_16s()?;
@@ -52,7 +57,8 @@ impl Pipeline<'_> {
         ))
     }
 
-    /// The same, if the run clusters by probability, or is named and has no known species to count by.
+    /// The estimator, if this run needs one. A run does if it clusters by probability, or if it predicts names
+    /// and has no known species.
     pub fn wanted_estimator(&self) -> Result<Option<Estimator>> {
         let dataset = self.named(false).dataset()?;
         let is_wanted =
@@ -77,13 +83,13 @@ impl Estimator {
         }
     }
 
-    /// That of some of the records, as if they were all.
+    /// The estimator for the records for which `keep` is true, as if the data had no others.
     pub fn part(&self, keep: &dyn Fn(&Member) -> bool) -> Self {
         let (all, analysis) = (self.analysis.dataset(), self.analysis.filtered(keep));
         let mut places = vec![0; all.statuses.len()];
-        all.members
-            .iter()
-            .for_each(|it| places[it.record as usize] = it.sequence as usize);
+        for member in &all.members {
+            places[member.record as usize] = member.sequence as usize;
+        }
         let dataset = analysis.dataset();
         let naming = |at| self.namings[places[dataset.representative(at).record as usize]].clone();
         let namings = (0..dataset.sequences.len() as u32).map(naming).collect();
@@ -98,22 +104,18 @@ impl Estimator {
                 .iter()
                 .all(|other| taxonomy(other).name(rank) == Some(name))
         };
-        Some(
-            taxonomy(sequences.first()?)
-                .lineage()
-                .rfind(is_shared)?
-                .1
-                .to_owned(),
-        )
+        let (_, name) = taxonomy(sequences.first()?).lineage().rfind(is_shared)?;
+        Some(name.to_owned())
     }
 
     pub fn analysis(&self) -> &Analysis {
         &self.analysis
     }
 
-    /// All that bears on two distinct sequences, or on two records of one, unless they are far apart.
+    /// The model's inputs for two distinct sequences, or for two records with the same sequence. It is `None`
+    /// if the sequences are too far apart for their identity to be known.
     pub fn context(&self, pair: [u32; 2]) -> Option<Context<'_>> {
-        let [a, b] = pair.map(|it| self.analysis.dataset().representative(it));
+        let [a, b] = pair.map(|sequence| self.analysis.dataset().representative(sequence));
         let aligned = || self.analysis.identities().get(pair[0], pair[1]);
         Some(self.context_at(pair, self.analysis.stored_identity(a, b).or_else(aligned)?))
     }
@@ -121,13 +123,13 @@ impl Estimator {
     pub(in crate::results) fn context_at(&self, pair: [u32; 2], identity: Identity) -> Context<'_> {
         Context {
             identity,
-            namings: pair.map(|it| &*self.namings[it as usize]),
+            namings: pair.map(|sequence| &*self.namings[sequence as usize]),
             sampling: self.sampling,
             profiles: pair.map(|sequence| &self.profiles[sequence as usize]),
         }
     }
 
-    /// The same of a pair that may be far apart, and then has `identity`.
+    /// Like [`context`](Self::context), but uses `identity` for a pair that is far apart.
     pub fn context_or(&self, pair: [u32; 2], identity: Identity) -> Context<'_> {
         self.context(pair)
             .unwrap_or_else(|| self.context_at(pair, identity))
@@ -140,8 +142,8 @@ impl Estimator {
 }
 
 impl Analysis {
-    /// The earlier sequences that are close to `b` at `threshold`, and then `b` itself if several
-    /// records have it; each with their identity.
+    /// The pairs of `b` with each earlier sequence that is close to it at `threshold`, with their identities.
+    /// If several records have the sequence `b`, the pair `[b, b]` comes last.
     pub fn pairs_of(
         &self,
         b: u32,
@@ -149,9 +151,11 @@ impl Analysis {
     ) -> impl Iterator<Item = ([u32; 2], Identity)> {
         let partners = self.clusterer().graph().partners(b, threshold).iter();
         let itself = (self.dataset().members_of(b).len() > 1).then_some(b);
-        let earlier = partners.map(|it| it.sequence()).filter(move |&a| a < b);
+        let earlier = partners
+            .map(|partner| partner.sequence())
+            .filter(move |&a| a < b);
         earlier.chain(itself).filter_map(move |a| {
-            let [x, y] = [a, b].map(|it| self.dataset().representative(it));
+            let [x, y] = [a, b].map(|sequence| self.dataset().representative(sequence));
             Some(([a, b], self.stored_identity(x, y)?))
         })
     }

@@ -1,37 +1,34 @@
-//! How far the estimates can be trusted: their calibration, and the thresholds around the advised one.
+//! Figures that show how reliable the estimates are: their calibration, and the thresholds near the
+//! recommended one.
 
 use crate::{
     plot::*,
     results::{
         names::advice::Advice,
-        names::calibration::{Calibration, Tenth},
+        names::calibration::{Calibration, ProbabilityBin},
         prelude::*,
     },
 };
 
-/// A share of fewer pairs than this is mostly chance, and gets a small point.
+/// A fraction of fewer pairs than this is mostly noise, so it is drawn as a small point.
 const FEW: u64 = 30;
 
-impl Tenth {
-    /// The predicted and the observed share, if there are pairs.
-    fn shares(self) -> Option<[f64; 2]> {
-        let sums = [self.expected, self.conspecific as f64];
-        (self.pairs > 0).then(|| sums.map(|sum| sum / self.pairs as f64))
-    }
-}
-
 impl Calibration {
-    /// How it came out, in [prose](crate::plot::prose).
+    /// The outcome of the calibration, in [prose](crate::plot::prose).
     pub fn verdict(&self) -> String {
-        let all = self.tenths.iter().fold(Tenth::default(), |a, b| Tenth {
-            pairs: a.pairs + b.pairs,
-            conspecific: a.conspecific + b.conspecific,
-            expected: a.expected + b.expected,
-        });
-        let [predicted, observed] = all.shares().unwrap_or_default();
+        let all = self
+            .tenths
+            .iter()
+            .fold(ProbabilityBin::default(), |a, b| ProbabilityBin {
+                pairs: a.pairs + b.pairs,
+                conspecific: a.conspecific + b.conspecific,
+                expected: a.expected + b.expected,
+            });
+        let [predicted, observed] = all.fractions().unwrap_or_default();
         format!(
-            "Of the {} at 97% or more, **{}** were predicted to be of one species, and **{}** are. The \
-             [[Brier score]] is {:.3}; saying {} of every pair would score {:.3}.",
+            "Of the {} at 97% or more, the model predicts that **{}** are the same species. In fact \
+             **{}** are. The [[Brier score]] is {:.3}, where lower is better. Guessing {} for every pair \
+             would score {:.3}.",
             words::counted(all.pairs, "pair"),
             words::percent(predicted),
             words::percent(observed),
@@ -42,28 +39,29 @@ impl Calibration {
     }
 }
 
-/// Predicted against observed, over a panel of the pairs behind each point.
+/// The predicted against the observed probability, above a panel that shows the number of pairs behind each
+/// point.
 pub fn calibration(calibration: &Calibration) -> Figure {
     let x = Axis::percent("Predicted probability", 0.0, 100.0);
-    let mut chart = Chart::new(x.clone(), Axis::percent("Pairs of one species", 0.0, 100.0));
-    let most = calibration.tenths.iter().map(|it| it.pairs).max();
+    let mut chart = Chart::new(x.clone(), Axis::percent("Same-species pairs", 0.0, 100.0));
+    let most = calibration.tenths.iter().map(|bin| bin.pairs).max();
     let mut below = Chart::new(x, Axis::logarithmic("Pairs", most.unwrap_or(0) as f64));
-    let (mut points, mut bars, mut said) = ([Vec::new(), Vec::new()], Vec::new(), Vec::new());
-    for tenth in calibration.tenths {
-        let Some([predicted, observed]) = tenth.shares() else {
+    let (mut points, mut bars, mut summaries) = ([Vec::new(), Vec::new()], Vec::new(), Vec::new());
+    for bin in calibration.tenths {
+        let Some([predicted, observed]) = bin.fractions() else {
             continue;
         };
         let (x, y) = (100.0 * predicted, 100.0 * observed);
         let [predicted, observed] = [predicted, observed].map(words::percent);
-        points[usize::from(tenth.pairs < FEW)].push(((x, y), None));
-        bars.push(Bar::upright(x, 2.5, tenth.pairs as f64));
+        points[usize::from(bin.pairs < FEW)].push(((x, y), None));
+        bars.push(Bar::upright(x, 2.5, bin.pairs as f64));
         let text = format!(
             "Predicted: {predicted}\nObserved: {observed} ({} of {})",
-            words::count(tenth.conspecific),
-            words::counted(tenth.pairs, "pair")
+            words::count(bin.conspecific),
+            words::counted(bin.pairs, "pair")
         );
         chart.columns.push((x, Hint::new(text)));
-        said.push(format!("{predicted} against {observed}"));
+        summaries.push(format!("{predicted} against {observed}"));
     }
     let [many, few] = points;
     let small = Style {
@@ -90,12 +88,13 @@ pub fn calibration(calibration: &Calibration) -> Figure {
     below.columns = chart.columns.clone();
     Figure {
         title: format!(
-            "Predicted against observed, as {}",
+            "Predicted and observed, treating the data as {}",
             calibration.sampling.noun()
         ),
         description: format!(
-            "Scatter chart of the predicted against the observed share of pairs that are of one species: {}.",
-            said.join(", ")
+            "Scatter chart of the predicted against the observed percentage of pairs that are the same \
+             species: {}.",
+            summaries.join(", ")
         ),
         table: calibration.table(),
         drawing: chart.over(below),
@@ -110,17 +109,18 @@ impl Advice {
     }
 }
 
-/// How well each threshold agrees with the species-level OTUs, with those that do about as well.
+/// How well each threshold agrees with the species-level OTUs. A band marks the thresholds that do about as
+/// well as the best.
 pub fn advice(advice: &Advice, marks: &Marks) -> Figure {
-    let shares = advice.agreement.iter().map(|it| Some(100.0 * it.1));
+    let shares = advice.agreement.iter().map(|step| Some(100.0 * step.1));
     let line = Line {
         strong: true,
         ..marks.line_of(Method::Average, shares.collect())
     };
     let y = Axis::percent("Agreement", 0.0, 100.0);
-    let mut chart = marks.lines(y, &[line], &|it| words::percent(it / 100.0));
+    let mut chart = marks.lines(y, &[line], &|percent| words::percent(percent / 100.0));
     if advice.range().is_some() {
-        let band = [advice.lowest, advice.highest].map(|it| (it.percent(), Some((0.0, 100.0))));
+        let band = [advice.lowest, advice.highest].map(|end| (end.percent(), Some((0.0, 100.0))));
         let style = Style {
             ink: Ink::Gold,
             marker: Marker::Square,
@@ -131,8 +131,8 @@ pub fn advice(advice: &Advice, marks: &Marks) -> Figure {
     }
     let others = advice
         .range()
-        .map(|it| format!(", and {it} is about as good"));
-    let rows = (advice.agreement.iter()).map(|&(at, share)| [at.into(), Cell::score(Some(share))]);
+        .map(|range| format!(", and {range} is about as good"));
+    let row = |&(at, agreement): &(Threshold, f64)| [at.into(), Cell::score(Some(agreement))];
     Figure {
         title: "How well each threshold agrees with the species-level OTUs".to_owned(),
         description: format!(
@@ -140,7 +140,7 @@ pub fn advice(advice: &Advice, marks: &Marks) -> Figure {
             words::threshold(advice.threshold),
             others.unwrap_or_default()
         ),
-        table: Table::new(["threshold", "agreement"], rows),
+        table: Table::new(["threshold", "agreement"], advice.agreement.iter().map(row)),
         drawing: Box::new(chart),
     }
 }

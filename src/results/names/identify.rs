@@ -7,38 +7,39 @@ use crate::{
     results::prelude::*,
 };
 
-/// What the reference calls each record.
+/// The predicted name of each record.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Identified {
-    /// In the order of the input: the id, and the index in `namings`.
+    /// Each record's id and its index in `namings`, in the order of the input.
     pub records: Vec<(String, u32)>,
     /// For each distinct sequence.
     pub namings: Vec<Arc<Naming>>,
 }
 
 impl Identified {
-    /// Each record's id and naming.
     pub fn rows(&self) -> impl Iterator<Item = (&str, &Naming)> {
-        (self.records.iter()).map(|(id, at)| (id.as_str(), &*self.namings[*at as usize]))
+        self.records
+            .iter()
+            .map(|(id, at)| (id.as_str(), &*self.namings[*at as usize]))
     }
 
-    /// How many records have a verdict.
     pub fn count(&self, verdict: Verdict) -> usize {
-        self.rows().filter(|it| it.1.verdict == verdict).count()
+        self.rows()
+            .filter(|(_, naming)| naming.verdict == verdict)
+            .count()
     }
 
-    /// `id identity compared nearest candidates verdict taxon`.
     pub fn table(&self) -> Table {
         let list = |names: String| (!names.is_empty()).then_some(names).into();
-        let rows = self.rows().map(|(id, it)| {
+        let rows = self.rows().map(|(id, naming)| {
             [
                 id.into(),
-                it.identity.into(),
-                it.identity.map(Identity::columns).into(),
-                list(it.nearest().join("; ")),
-                list(it.candidates.join("; ")),
-                it.verdict.name().into(),
-                it.taxonomy.lowest().into(),
+                naming.identity.into(),
+                naming.identity.map(Identity::columns).into(),
+                list(naming.nearest().join("; ")),
+                list(naming.candidates.join("; ")),
+                naming.verdict.name().into(),
+                naming.taxonomy.lowest().into(),
             ]
         });
         Table::new(
@@ -56,21 +57,24 @@ impl Identified {
     }
 }
 
-/// Name each sequence by the nearest type strains
+/// Name each sequence by its nearest type strains
 ///
-/// Columns: id identity compared nearest candidates verdict taxon. `nearest` has all species that tie,
-/// and `candidates` those within 0.5 points, the most often sequenced first. The verdict is one or several (at 98.65% or more),
-/// unnamed, organelle or none. Under 94.5% the identity is approximate.
+/// Columns: id identity compared nearest candidates verdict taxon.
+///
+/// `nearest` lists all species that tie for the highest identity. `candidates` lists the species within 0.5
+/// percentage points of that, with the most often sequenced first. `verdict` is `one` or `several` if species
+/// match at 98.65% or more, and otherwise `unnamed`, `organelle` or `none`. Identities below 94.5% are
+/// approximate.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::Args))]
 pub struct Identify;
 
 impl Identify {
-    /// The records that are named. A fragment is no less worth a name than a whole gene.
+    /// The records to name. Fragments are kept, because they can be named too.
     pub(crate) fn dataset(pipeline: &Pipeline) -> Result<Arc<Dataset>> {
         let dataset = pipeline
             .named(false)
-            .with(|it| it.keep_all = true)
+            .with(|settings| settings.keep_all = true)
             .dataset()?;
         dataset.check_sequences().map(|()| dataset)
     }
@@ -83,11 +87,11 @@ impl Query for Identify {
     fn answer(&self, pipeline: &Pipeline) -> Result<Identified> {
         let dataset = Self::dataset(pipeline)?;
         let mut members = Vec::from_iter(&dataset.members);
-        members.arrange_by_key(|it| it.record);
+        members.arrange_by_key(|member| member.record);
         Ok(Identified {
             records: members
                 .iter()
-                .map(|it| (it.id.clone(), it.sequence))
+                .map(|member| (member.id.clone(), member.sequence))
                 .collect(),
             namings: match dataset.coverage.is_16s() || pipeline.reference.is_some() {
                 true => pipeline.name(&dataset.sequences)?,

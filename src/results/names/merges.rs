@@ -1,4 +1,5 @@
-//! Sequences that merge into OTUs as the threshold falls, with the probability of each merge.
+//! Draws how a few sequences merge into OTUs as the threshold falls, with the probability that each merge
+//! joins one species.
 
 use crate::{
     cluster::Linkage,
@@ -6,23 +7,22 @@ use crate::{
     results::{names::estimator::Estimator, prelude::*},
 };
 
-/// The most sequences that are shown, and the most of one tree.
+/// The limits on the number of sequences in the figure, and in one tree.
 const MOST_LEAVES: usize = 17;
 const LARGEST_TREE: usize = 7;
-/// The height of a sequence's row.
 const ROW: f64 = 16.0;
 
 /// A sequence, or a merge of two clusters under average linkage.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Branch {
-    /// Its most abundant record.
+    /// The id of the branch's most abundant record.
     pub id: String,
-    /// The predicted names that all of it shares, from the domain down.
+    /// The predicted names that all its sequences share, from the domain down.
     pub lineage: Vec<String>,
     pub sequences: Vec<u32>,
-    /// The highest threshold at which it is one OTU, in tenths of a percent.
+    /// The highest threshold at which the branch is one OTU, in tenths of a percent.
     pub tenths: u16,
-    /// The mean probability of one species, over the pairs between its two parts.
+    /// The mean conspecific probability of the pairs that link the branch's two parts.
     pub probability: Option<f64>,
     pub parts: Vec<Branch>,
 }
@@ -46,8 +46,10 @@ impl Estimator {
             room -= group.len();
             let leaf = |&sequence: &u32| Branch {
                 id: analysis.dataset().representative(sequence).id.clone(),
-                lineage: (self.namings[sequence as usize].taxonomy.lineage())
-                    .map(|it| it.1.to_owned())
+                lineage: self.namings[sequence as usize]
+                    .taxonomy
+                    .lineage()
+                    .map(|(_, name)| name.to_owned())
                     .collect(),
                 sequences: vec![sequence],
                 tenths: Threshold::MAX.tenths(),
@@ -56,10 +58,12 @@ impl Estimator {
             };
             let mut branches = Vec::from_iter(group.iter().map(leaf));
             let merges = dendrogram.trees().iter().flatten();
-            for merge in merges.filter(|it| group.contains(&it.a) && group.contains(&it.b)) {
-                let is_part = |it: &mut Branch| [merge.a, merge.b].contains(&it.sequences[0]);
+            for merge in merges.filter(|merge| group.contains(&merge.a) && group.contains(&merge.b))
+            {
+                let is_part =
+                    |branch: &mut Branch| [merge.a, merge.b].contains(&branch.sequences[0]);
                 let mut parts = Vec::from_iter(branches.extract_if(.., is_part));
-                parts.arrange_by_key(|it| it.sequences[0]);
+                parts.arrange_by_key(|part| part.sequences[0]);
                 branches.push(self.join(parts, merge.tenths));
             }
             trees.extend(branches);
@@ -69,17 +73,14 @@ impl Estimator {
 
     fn join(&self, parts: Vec<Branch>, tenths: u16) -> Branch {
         let (a, b) = (&parts[0], &parts[1]);
-        let pairs = a
-            .sequences
-            .iter()
-            .flat_map(|&x| b.sequences.iter().map(move |&y| [x, y]));
-        let sum: f64 = pairs
-            .filter_map(|it| Some(self.context(it)?.probability().value))
-            .sum();
+        let with_b = |&x: &u32| b.sequences.iter().map(move |&y| [x, y]);
+        let probability = |pair| Some(self.context(pair)?.probability().value);
+        let pairs = a.sequences.iter().flat_map(with_b);
+        let sum: f64 = pairs.filter_map(probability).sum();
         let shared = a.lineage.iter().zip(&b.lineage).take_while(|(x, y)| x == y);
         Branch {
             id: a.id.clone(),
-            lineage: shared.map(|it| it.0.clone()).collect(),
+            lineage: shared.map(|(name, _)| name.clone()).collect(),
             sequences: [&a.sequences[..], &b.sequences].concat(),
             tenths,
             probability: Some(sum / (a.sequences.len() * b.sequences.len()) as f64),
@@ -90,10 +91,12 @@ impl Estimator {
 
 impl Branch {
     fn name(&self) -> String {
-        (self.lineage.last()).map_or("Unnamed".to_owned(), |it| format!("{it}?"))
+        self.lineage
+            .last()
+            .map_or("Unnamed".to_owned(), |name| format!("{name}?"))
     }
 
-    /// Itself and all merges inside it.
+    /// This merge and all merges inside it. A single sequence has no merges.
     fn merges(&self) -> Vec<&Self> {
         let own = (!self.parts.is_empty()).then_some(self);
         own.into_iter()
@@ -102,14 +105,15 @@ impl Branch {
     }
 
     fn is_likely(&self) -> bool {
-        self.probability.is_some_and(|it| it >= 0.5)
+        self.probability
+            .is_some_and(|probability| probability >= 0.5)
     }
 
     fn hint(&self) -> Hint {
         let text = match self.probability {
             None => format!("{}\n{}", self.id, self.name()),
             Some(probability) => format!(
-                "{} of {} merge at {}%\nProbability of one species: {}",
+                "{} of {} merge at {}%\nProbability of the same species: {}",
                 words::counted(self.sequences.len(), "sequence"),
                 self.name(),
                 f64::from(self.tenths) / 10.0,
@@ -121,25 +125,21 @@ impl Branch {
 }
 
 /// Where the trees are drawn.
-struct Sheet {
+struct Layout {
     scale: Scale,
     threshold: Threshold,
     /// Where the names start.
     right: f64,
 }
 
-impl Sheet {
-    /// Draws a branch in the rows from `top`, and gives the point at which it is joined.
+impl Layout {
+    /// Draws a branch in the rows from `top` down, and returns the point where it joins its parent.
     fn draw(&self, canvas: &mut Canvas, branch: &Branch, top: f64, is_inside: bool) -> Point {
-        let (is_made, count) = (
-            branch.tenths >= self.threshold.tenths(),
-            branch.sequences.len(),
-        );
-        let (x, bottom) = (
-            self.scale.at(f64::from(branch.tenths) / 10.0),
-            top + ROW * count as f64,
-        );
-        if is_made && !is_inside {
+        let is_merged = branch.tenths >= self.threshold.tenths();
+        let count = branch.sequences.len();
+        let x = self.scale.at(f64::from(branch.tenths) / 10.0);
+        let bottom = top + ROW * count as f64;
+        if is_merged && !is_inside {
             let (mut name, mut font) = (branch.name(), Font::SMALL);
             if count > 1 {
                 canvas.rectangle(
@@ -150,62 +150,62 @@ impl Sheet {
                 );
                 (name, font) = (format!("{count} × {name}"), font.ink(Ink::Text));
             }
-            let (odds, bold) = (
-                branch.probability.map(words::percent).unwrap_or_default(),
-                font.bold().ending(),
-            );
+            let probability = branch.probability.map(words::percent).unwrap_or_default();
+            let bold = font.bold().ending();
             let (end, middle) = (canvas.width() - 3.0, (top + bottom) / 2.0);
-            let name = font.fit(&name, end - self.right - bold.width(&odds) - 4.0);
+            let name = font.fit(&name, end - self.right - bold.width(&probability) - 4.0);
             canvas.text((self.right, middle), &name, font);
             if count > 1 {
-                canvas.text((end, middle), &odds, bold);
+                canvas.text((end, middle), &probability, bold);
             }
         }
         let [a, b] = &branch.parts[..] else {
             let centre = (x, top + ROW / 2.0);
-            canvas.mark(&branch.hint(), |it| {
-                it.marker(centre, Ink::Text.into(), 2.5)
+            canvas.mark(&branch.hint(), |canvas| {
+                canvas.marker(centre, Ink::Text.into(), 2.5)
             });
             return centre;
         };
-        let upper = self.draw(canvas, a, top, is_made);
-        let lower = self.draw(canvas, b, top + ROW * a.sequences.len() as f64, is_made);
-        let (centre, style) = (
-            (x, (upper.1 + lower.1) / 2.0),
-            Style::nth((!branch.is_likely()).into()),
-        );
-        let stroke = if is_made {
+        let upper = self.draw(canvas, a, top, is_merged);
+        let lower = self.draw(canvas, b, top + ROW * a.sequences.len() as f64, is_merged);
+        let centre = (x, (upper.1 + lower.1) / 2.0);
+        let style = Style::nth((!branch.is_likely()).into());
+        let stroke = if is_merged {
             Stroke::solid(style.ink, 2.0)
         } else {
             Stroke::dotted(Ink::Muted)
         };
         canvas.line(&[upper, (x, upper.1), (x, lower.1), lower], stroke);
-        if is_made {
-            canvas.mark(&branch.hint(), |it| it.marker(centre, style, 4.0));
+        if is_merged {
+            canvas.mark(&branch.hint(), |canvas| canvas.marker(centre, style, 4.0));
         }
         centre
     }
 }
 
-/// The trees, with the merges that `marks`' threshold has made.
+/// Draws the trees, and highlights the merges that have happened at the threshold in `marks`.
 pub fn merging(trees: &[Branch], marks: &Marks) -> Figure {
     let (threshold, floor) = (marks.threshold, marks.floor.percent());
     let merges = Vec::from_iter(trees.iter().flat_map(Branch::merges));
-    let made = Vec::from_iter(merges.iter().filter(|it| it.tenths >= threshold.tenths()));
+    let made = Vec::from_iter(
+        merges
+            .iter()
+            .filter(|merge| merge.tenths >= threshold.tenths()),
+    );
     let description = format!(
-        "Trees of {}. At {} there are {} among them, of which {} probably joined one species.",
+        "Trees of {}. A threshold of {} makes {}, of which {} probably joined sequences of the same species.",
         words::counted(merges.len() + trees.len(), "sequence"),
         words::threshold(threshold),
         words::counted(made.len(), "merge"),
-        made.iter().filter(|it| it.is_likely()).count()
+        made.iter().filter(|merge| merge.is_likely()).count()
     );
-    let rows = merges.iter().map(|it| {
+    let rows = merges.iter().map(|merge| {
         [
-            it.parts[0].id.as_str().into(),
-            it.parts[1].id.as_str().into(),
-            Threshold::from_tenths(it.tenths).into(),
-            it.lineage.last().map(String::as_str).into(),
-            Cell::score(it.probability),
+            merge.parts[0].id.as_str().into(),
+            merge.parts[1].id.as_str().into(),
+            Threshold::from_tenths(merge.tenths).into(),
+            merge.lineage.last().map(String::as_str).into(),
+            Cell::score(merge.probability),
         ]
     });
     let table = Table::new(["id1", "id2", "threshold", "name", "probability"], rows);
@@ -218,26 +218,24 @@ pub fn merging(trees: &[Branch], marks: &Marks) -> Figure {
         let rules = [Rule::new(threshold.percent(), words::threshold(threshold))
             .stroked(Stroke::solid(Ink::Accent, 1.5))];
         let start = canvas.legend(0.0, &entries) + canvas.rule_labels_height(&rules);
-        let (axis, end) = (
-            Axis::percent("Threshold", floor, 100.0),
-            (0.6 * canvas.width())
-                .min(canvas.width() - 195.0)
-                .max(100.0),
-        );
-        let sheet = Sheet {
+        let axis = Axis::percent("Threshold", floor, 100.0);
+        let end = (0.6 * canvas.width())
+            .min(canvas.width() - 195.0)
+            .max(100.0);
+        let layout = Layout {
             scale: axis.scale(16.0, end),
             threshold,
             right: end + 10.0,
         };
         let height = |tree: &Branch| ROW * tree.sequences.len() as f64 + 3.0;
         let bottom = start + trees.iter().map(height).sum::<f64>();
-        canvas.rules(&rules, sheet.scale, start, bottom);
+        canvas.rules(&rules, layout.scale, start, bottom);
         let mut top = start;
         for tree in &trees {
-            sheet.draw(canvas, tree, top, false);
+            layout.draw(canvas, tree, top, false);
             top += height(tree);
         }
-        canvas.x_axis(&axis, sheet.scale, bottom)
+        canvas.x_axis(&axis, layout.scale, bottom)
     };
     Figure {
         title: "Sequences merge into OTUs as the threshold falls".to_owned(),

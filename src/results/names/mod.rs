@@ -1,4 +1,8 @@
-//! What the reference says of a dataset: names, the probability of each pair, species-level OTUs and advice.
+//! Compares a dataset with the reference database of named species. This gives predicted names, the
+//! probability that each pair is conspecific, the species-level OTUs and a recommended threshold.
+//!
+//! Start with `estimator.rs`, which scores pairs. `species_otus.rs` clusters on those scores, and
+//! `estimate.rs` summarises the outcome.
 
 mod advice;
 mod calibration;
@@ -32,7 +36,7 @@ use crate::{
 };
 
 impl Pipeline<'_> {
-    /// The same run, with or without names and probabilities for data that has no species.
+    /// The same run, with predicted names and probabilities switched on or off.
     pub fn named(&self, is_named: bool) -> Self {
         Self {
             is_named,
@@ -40,13 +44,15 @@ impl Pipeline<'_> {
         }
     }
 
-    /// The named species that sequences are compared with.
+    /// The reference database: the user's own, or else the built-in one.
     pub fn reference(&self) -> Result<Arc<Reference>> {
         let Some(own) = self.reference else {
             return Reference::built_in(self.store, self.cache, self.limits, self.progress);
         };
         self.cache.get_or_make(&own, || {
-            let reference = (self.of(own).with(|it| it.keep_all = true).dataset())
+            let genes = self.of(own).with(|settings| settings.keep_all = true);
+            let reference = genes
+                .dataset()
                 .and_then(|dataset| Reference::of(&dataset))
                 .map_err(|error| match error {
                     Error::Cancelled => error,
@@ -57,21 +63,19 @@ impl Pipeline<'_> {
         })
     }
 
-    /// What the reference calls each sequence.
+    /// Searches the reference for each sequence's nearest named species.
     pub fn name(&self, sequences: &[Sequence]) -> Result<Vec<Arc<Naming>>> {
         self.reference()?.name(sequences, self.progress)
     }
 
-    /// Whether the data has no names at all, and the reference may have some for it.
+    /// Whether the data should get predicted names: it has no names of its own, and the reference covers its
+    /// gene.
     pub(super) fn takes_names(&self) -> Result<bool> {
         let dataset = self.named(false).dataset()?;
-        let is_fit =
+        let is_covered =
             dataset.coverage.is_16s() || (self.reference.is_some() && dataset.pairs.is_none());
-        Ok(is_fit
-            && dataset
-                .members
-                .iter()
-                .all(|it| it.taxonomy.lowest().is_none()))
+        let is_unnamed = |member: &Member| member.taxonomy.lowest().is_none();
+        Ok(is_covered && dataset.members.iter().all(is_unnamed))
     }
 
     /// The dataset, with the predicted names of its sequences.

@@ -1,4 +1,4 @@
-//! Species-level OTUs, which are clustered on the probabilities of pairs and need no threshold.
+//! Makes species-level OTUs by clustering on the conspecific probabilities of pairs. This needs no threshold.
 
 use std::sync::Arc;
 
@@ -16,7 +16,7 @@ pub(super) struct ScoredPair {
     pub sequences: [u32; 2],
     /// Their identity in tenths of a percent.
     pub tenths: u16,
-    /// The probability of one species, and then the two ends of its range.
+    /// The conspecific probability, its lower bound and its upper bound.
     pub probability: [f32; 3],
 }
 
@@ -24,26 +24,20 @@ pub(super) struct ScoredPair {
 #[derive(Debug)]
 pub struct SpeciesOtus {
     pub otus: Clustering,
-    /// The two parents of each sequence that is a chimera. A chimera is alone in its OTU, and is no species.
+    /// For each chimera, its two parents. A chimera is alone in its OTU, and is not counted as a species.
     pub chimeras: Vec<Option<[usize; 2]>>,
     pub(super) pairs: Vec<ScoredPair>,
 }
 
 impl SpeciesOtus {
-    /// Clusters on one of the three probabilities of each pair.
+    /// Clusters on the probability (`which` is 0), on its lower bound (1) or on its upper bound (2).
     fn cluster(&self, which: usize, progress: &dyn Progress) -> Result<Clustering> {
-        let real = self.pairs.iter().filter(|pair| {
-            pair.sequences
-                .iter()
-                .all(|&sequence| !self.is_chimera(sequence))
-        });
-        // Sequences that differ only in their ends stay together, as records with one sequence do.
-        let probability = |pair: &ScoredPair| {
-            if pair.tenths == 1000 {
-                1.0
-            } else {
-                pair.probability[which]
-            }
+        let has_chimera = |pair: &ScoredPair| pair.sequences.iter().any(|&at| self.is_chimera(at));
+        let real = self.pairs.iter().filter(|pair| !has_chimera(pair));
+        // Sequences that differ only in where they end stay together, just as identical records do.
+        let probability = |pair: &ScoredPair| match pair.tenths {
+            1000 => 1.0,
+            _ => pair.probability[which],
         };
         by_probability(
             self.chimeras.len(),
@@ -77,7 +71,7 @@ impl SpeciesOtus {
 }
 
 impl Pipeline<'_> {
-    /// The species-level OTUs. They never depend on any labels. Fails unless the data is of 16S.
+    /// The species-level OTUs, which never depend on the data's labels. Fails unless the data is 16S.
     pub fn species_otus(&self) -> Result<Arc<SpeciesOtus>> {
         self.cache.get_or_make(
             &(self.named(false).key(Step::Naming), self.reference),
@@ -102,12 +96,11 @@ impl Pipeline<'_> {
                     self.progress.advance(1).map(|()| row)
                 };
                 let rows: Vec<_> = (0..dataset.sequences.len() as u32).try_par_map(row)?;
-                // Only sizes that count reads can show a chimera. The number of genomes with a gene cannot.
+                // Detecting chimeras needs abundances that count reads. In genomes, an abundance counts
+                // assemblies instead.
+                let mut members = dataset.members.iter();
                 let is_counted = estimator.sampling == Sampling::Community
-                    && dataset
-                        .members
-                        .iter()
-                        .all(|member| member.assembly.is_none());
+                    && members.all(|member| member.assembly.is_none());
                 let chimeras = match is_counted {
                     true => reads::chimeras(&dataset.sequences, &dataset.abundances),
                     false => vec![None; dataset.sequences.len()],

@@ -10,12 +10,12 @@ use crate::{plot::KIM, results::prelude::*, settings::Region, span::Coverage};
 pub struct WholeGenes {
     cut: Arc<Dataset>,
     whole: Arc<Analysis>,
-    /// For each record, its place among the members of `whole`, if it is there.
+    /// For each record, its index among the members of `whole`, if it is one of them.
     places: Vec<Option<usize>>,
 }
 
 impl Pipeline<'_> {
-    /// The whole genes behind this run, if it cuts whole genes without known species to a region.
+    /// The whole genes, if this run cuts unlabelled whole genes to a region.
     pub fn whole_genes(&self) -> Result<Option<WholeGenes>> {
         let cut = self.named(false).dataset()?;
         if self.settings.region == Region::Whole
@@ -39,9 +39,9 @@ impl Pipeline<'_> {
 }
 
 impl WholeGenes {
-    /// What "confirmed" means, for a caption.
-    pub const MEANING: &str = "A pair is confirmed if the whole genes behind it are at least 98.65% identical. That is a \
-        ceiling and not the truth, because many species are more alike than that.";
+    pub const MEANING: &str = "A pair is confirmed if its whole genes are at least 98.65% identical. \
+        This overestimates the pairs that are the same species, because many different species are more \
+        similar than that.";
 
     fn gene(&self, member: &Member) -> Option<&Member> {
         Some(&self.whole.dataset().members[self.places[member.record as usize]?])
@@ -55,8 +55,9 @@ impl WholeGenes {
         self.whole.identities_with(a?, &[b?], Default::default())[0]
     }
 
-    /// The pairs of distinct cut sequences that are confirmed: some whole gene behind one is close to some
-    /// whole gene behind the other. Also gives how many pairs of records with one cut sequence are confirmed.
+    /// Returns the confirmed pairs of distinct cut sequences. A pair is confirmed if any whole gene of one
+    /// sequence is close to any whole gene of the other. The second value counts the confirmed pairs of
+    /// records whose cut sequences are identical.
     pub(super) fn confirmed(&self) -> (FxHashSet<[u32; 2]>, u64) {
         let genes = self.whole.dataset();
         let mut regions = vec![Vec::new(); genes.sequences.len()];

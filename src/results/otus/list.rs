@@ -11,7 +11,6 @@ use crate::{
     },
 };
 
-/// A record in an OTU.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct OtuMember {
     pub id: String,
@@ -22,22 +21,21 @@ pub struct OtuMember {
     pub taxon: Option<u32>,
 }
 
-/// The two distinct sequences of an OTU that differ most. When clustering by probability, it is the two
-/// that are least likely to be of one species.
+/// The two distinct sequences of an OTU that differ most. For species-level OTUs, they are the two with the
+/// lowest conspecific probability.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct LeastSimilar {
     pub sequences: [u32; 2],
     pub ids: [String; 2],
-    /// None if a sparse distance matrix leaves it out, which puts it below the floor.
+    /// `None` if a sparse distance matrix lacks the pair, which means that it is below the floor.
     pub identity: Option<Identity>,
-    /// That they are one species, in a named run of data without species.
+    /// The conspecific probability with its reason, if the run predicts names for unlabelled data.
     pub explained: Option<Explained>,
 }
 
-/// One OTU.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Otu {
-    /// From 0, by first sequence in canonical order.
+    /// OTUs are numbered from 0, in the canonical order of their first sequences.
     pub number: u32,
     /// The sum of its members' sizes.
     pub size: u64,
@@ -45,19 +43,19 @@ pub struct Otu {
     pub sequences: u32,
     /// In canonical order. The first represents the OTU.
     pub members: Vec<OtuMember>,
-    /// Each known species, or predicted name, with its number of records; the commonest first.
+    /// Each known species or predicted name with its number of records, the most common first.
     pub taxa: Vec<(String, u32)>,
-    /// None if it has one distinct sequence.
+    /// `None` if the OTU has only one distinct sequence.
     pub least_similar: Option<LeastSimilar>,
     /// The deepest predicted name that all its sequences share, if they were compared with the reference.
     pub predicted: Option<String>,
-    /// The ids of its parents, if it is a chimera and so no species.
+    /// The ids of its two parents, if the OTU is a chimera.
     pub chimera_of: Option<[String; 2]>,
 }
 
 impl Otu {
-    fn new(
-        analysis: &Analysis,
+    fn new<'a>(
+        analysis: &'a Analysis,
         estimator: Option<&Estimator>,
         species: Option<&SpeciesOtus>,
         number: u32,
@@ -65,63 +63,57 @@ impl Otu {
         progress: &dyn Progress,
     ) -> Result<Self> {
         let dataset = analysis.dataset();
-        let members = || (sequences.iter()).flat_map(|&sequence| dataset.members_of(sequence));
+        let members = || sequences.iter().flat_map(|&at| dataset.members_of(at));
         let taxon = |member| taxon(analysis, member);
         let mut names: Vec<&str> = members().filter_map(taxon).collect();
         names.arrange();
         let mut taxa: Vec<_> = names.chunk_by(|x, y| x == y).collect();
         taxa.arrange_by_key(|same| (Reverse(same.len()), same[0]));
-        let mut places: Vec<_> = (taxa.iter().map(|same| same[0]).zip(0..)).collect();
+        let mut places: Vec<_> = taxa.iter().map(|same| same[0]).zip(0..).collect();
         places.arrange();
         let place = |name| places[places.partition_point(|place| place.0 < name)].1;
 
         // The bits of a positive number are in the same order as the number.
-        let certainty = |pair, identity: Option<Identity>| {
-            Some(
-                species
-                    .and(estimator)?
-                    .context_or(pair, identity?)
-                    .probability()
-                    .value
-                    .to_bits(),
-            )
+        let probability_bits = |pair, identity: Option<Identity>| {
+            let context = species.and(estimator)?.context_or(pair, identity?);
+            Some(context.probability().value.to_bits())
         };
         let mut least = None;
-        // A loose OTU has many pairs under the floor, which are aligned only now.
+        // A wide OTU has many pairs below the floor. They are not stored, so `row` aligns them now.
         for (at, &b) in sequences.iter().enumerate().skip(1) {
             let row = analysis.identities().row(b, &sequences[..at]).into_iter();
             let pairs = row.zip(sequences.iter().map(|&a| [a, b]));
             least = pairs
-                .map(|(identity, pair)| (certainty(pair, identity), identity, pair))
+                .map(|(identity, pair)| (probability_bits(pair, identity), identity, pair))
                 .chain(least)
                 .min();
             progress.advance(0)?;
         }
+        let id = |sequence| dataset.representative(sequence).id.clone();
+        let parents = species.and_then(|species| species.chimeras[sequences[0] as usize]);
+        let member = |member: &'a Member| OtuMember {
+            id: member.id.clone(),
+            sequence: member.sequence,
+            size: member.size,
+            taxon: taxon(member).map(place),
+        };
         Ok(Self {
             number,
             size: members().map(|member| member.size).sum(),
             sequences: sequences.len() as u32,
-            members: (members().map(|member| OtuMember {
-                id: member.id.clone(),
-                sequence: member.sequence,
-                size: member.size,
-                taxon: taxon(member).map(place),
-            }))
-            .collect(),
-            taxa: (taxa
+            members: members().map(member).collect(),
+            taxa: taxa
                 .iter()
-                .map(|same| (same[0].to_owned(), same.len() as u32)))
-            .collect(),
+                .map(|same| (same[0].to_owned(), same.len() as u32))
+                .collect(),
             least_similar: least.map(|(_, identity, sequences)| LeastSimilar {
                 sequences,
-                ids: sequences.map(|sequence| dataset.representative(sequence).id.clone()),
+                ids: sequences.map(id),
                 identity,
                 explained: estimator.and_then(|estimator| estimator.explained(sequences, identity)),
             }),
             predicted: estimator.and_then(|estimator| estimator.shared_name(sequences)),
-            chimera_of: (species.and_then(|species| species.chimeras[sequences[0] as usize])).map(
-                |parents| parents.map(|parent| dataset.representative(parent as u32).id.clone()),
-            ),
+            chimera_of: parents.map(|both| both.map(|parent| id(parent as u32))),
         })
     }
 
@@ -139,25 +131,24 @@ fn taxon<'a>(analysis: &'a Analysis, member: &'a Member) -> Option<&'a str> {
     }
 }
 
-/// Every OTU of a clustering.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Otus {
     pub method: Method,
     pub threshold: Threshold,
-    /// Whether the names in [`Otu::taxa`] are known species rather than mere names.
+    /// Whether the names in [`Otu::taxa`] are known species, which OTUs can be scored against.
     pub known: bool,
-    /// Whether those mere names are predicted.
+    /// Whether those names are predicted.
     pub is_predicted: bool,
     pub otus: Vec<Otu>,
 }
 
 impl Otus {
-    /// A row an OTU. `probability` and its range are those of its least similar pair.
+    /// A row for each OTU. `probability` and its range belong to the OTU's least similar pair.
     pub fn summary(&self) -> Table {
         let rows = self.otus.iter().map(|otu| {
             let least = otu.least_similar.as_ref();
             let taxa: Vec<_> = otu.taxa.iter().map(|taxon| taxon.0.as_str()).collect();
-            let odds = least.and_then(|pair| Some(pair.explained.as_ref()?.probability));
+            let estimate = least.and_then(|pair| Some(pair.explained.as_ref()?.probability));
             [
                 otu.name().into(),
                 otu.members[0].id.as_str().into(),
@@ -168,9 +159,9 @@ impl Otus {
                 least.map(|least| least.ids[0].as_str()).into(),
                 least.map(|least| least.ids[1].as_str()).into(),
                 least.and_then(|least| least.identity).into(),
-                Cell::score(odds.map(|it| it.range[0])),
-                Cell::score(odds.map(|it| it.range[1])),
-                Cell::score(odds.map(|it| it.value)),
+                Cell::score(estimate.map(|probability| probability.range[0])),
+                Cell::score(estimate.map(|probability| probability.range[1])),
+                Cell::score(estimate.map(|probability| probability.value)),
                 otu.predicted.as_deref().into(),
                 otu.chimera_of
                     .as_ref()
@@ -209,27 +200,33 @@ impl Query for OtusAt {
     type Answer = Otus;
 
     fn answer(&self, pipeline: &Pipeline) -> Result<Otus> {
-        let (analysis, odds) = (pipeline.analysis()?, pipeline.wanted_estimator()?);
+        let (analysis, estimator) = (pipeline.analysis()?, pipeline.wanted_estimator()?);
         let clustering = analysis.cluster(self.method, self.threshold, pipeline.progress)?;
         let species = (self.method == Method::Conspecific)
             .then(|| pipeline.species_otus())
             .transpose()?;
         let known = !analysis.dataset().labels.is_empty();
+        let groups = clustering.groups();
+        let otus = groups
+            .iter()
+            .enumerate()
+            .try_par_map(|(number, sequences)| {
+                let (estimator, species) = (estimator.as_ref(), species.as_deref());
+                Otu::new(
+                    &analysis,
+                    estimator,
+                    species,
+                    number as u32,
+                    sequences,
+                    pipeline.progress,
+                )
+            })?;
         Ok(Otus {
             method: self.method,
             threshold: self.threshold,
             known,
             is_predicted: !known && analysis.dataset().has_predicted_names(),
-            otus: (clustering.groups().iter().enumerate()).try_par_map(|(number, sequences)| {
-                Otu::new(
-                    &analysis,
-                    odds.as_ref(),
-                    species.as_deref(),
-                    number as u32,
-                    sequences,
-                    pipeline.progress,
-                )
-            })?,
+            otus,
         })
     }
 }
@@ -240,7 +237,7 @@ impl Query for OtusAt {
 #[cfg(feature = "cli")]
 #[derive(clap::Args)]
 pub struct ClusterCommand {
-    /// Print a row an OTU instead: its size, its species and its least similar pair
+    /// Print one row per OTU instead, with its size, its species and its least similar pair
     #[arg(long)]
     summary: bool,
     #[command(flatten)]
@@ -261,16 +258,16 @@ impl Command for ClusterCommand {
         if self.summary {
             pipeline
                 .wanted_estimator()?
-                .inspect(|it| terminal.tell_sampling(it.sampling));
+                .inspect(|estimator| terminal.tell_sampling(estimator.sampling));
             return terminal.print(&OtusAt { method, threshold }.answer(&pipeline)?.summary());
         }
-        let (dataset, groups) = (
-            pipeline.dataset()?,
-            pipeline.cluster(method, threshold)?.groups(),
-        );
+        let dataset = pipeline.dataset()?;
+        let groups = pipeline.cluster(method, threshold)?.groups();
         let rows = groups.iter().zip(0..).flat_map(|(sequences, otu)| {
-            let members = sequences.iter().flat_map(|&it| dataset.members_of(it));
-            members.map(move |it| [it.id.as_str().into(), Clustering::name(otu).into()])
+            let members = sequences
+                .iter()
+                .flat_map(|&sequence| dataset.members_of(sequence));
+            members.map(move |member| [member.id.as_str().into(), Clustering::name(otu).into()])
         });
         terminal.print(&Table::new(["id", "otu"], rows))
     }

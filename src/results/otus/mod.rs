@@ -1,4 +1,7 @@
-//! The OTUs themselves, and how the methods arrive at them.
+//! Describes the OTUs of a dataset, and shows how each algorithm makes them.
+//!
+//! Start with `list.rs`, which lists the OTUs. `subset` picks a few sequences, which `tree` draws as a
+//! dendrogram and `methods` clusters step by step.
 
 mod diversity;
 mod list;

@@ -1,4 +1,4 @@
-//! One record among the genes of the reference that are nearest to it.
+//! Aligns one record with its nearest relatives in the reference, and builds their tree.
 
 use std::{cmp::Reverse, sync::Arc};
 
@@ -16,28 +16,30 @@ use crate::{
     settings::Definition,
 };
 
-/// How many species stand beside a record.
+/// The number of related species to show.
 const SPECIES: usize = 12;
 
-/// A record, what it is called, and the evidence for that.
+/// A record with its predicted name, and the alignments that support the name.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Relatives {
     pub id: String,
-    /// The lowest name that the data itself gives it, [marked](Member::marked).
+    /// The record's [marked name](Member::marked_name) in the data itself.
     pub label: Option<String>,
     pub naming: Arc<Naming>,
-    /// Its alignment with one gene of each near species, the nearest first. None if it has no match.
+    /// The record's alignment with one gene of each related species, nearest first. It is empty if nothing
+    /// matches.
     pub comparisons: Vec<Comparison>,
-    /// Of the record, which is the first leaf, and the part of each of those genes that it covers.
+    /// The tree of the record, which is the first leaf, and the part of each related gene that the record
+    /// covers.
     pub tree: Option<Tree>,
 }
 
 impl Relatives {
-    /// Where to cut the tree: the first threshold that is no lower than the cut-off for a species.
+    /// The threshold at which the tree is cut. It is the lowest threshold that reaches the species cut-off of
+    /// 98.65%.
     pub const LINE: Threshold = Threshold::from_tenths(987).unwrap();
 }
 
-/// The relatives of a record, by its id.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct FindRelatives {
     pub id: String,
@@ -59,16 +61,13 @@ impl Query for FindRelatives {
             let reference = pipeline.reference()?;
             let compare = |at| {
                 let (strain, sequence) = reference.strain(at);
+                let remark = if strain.is_type() {
+                    ""
+                } else {
+                    " (not a type strain)"
+                };
                 let other = Side {
-                    id: format!(
-                        "{}{}",
-                        strain.id(),
-                        if strain.is_type() {
-                            ""
-                        } else {
-                            " (not a type strain)"
-                        }
-                    ),
+                    id: format!("{}{remark}", strain.id()),
                     name: Some(strain.name().to_owned()),
                     sequence: sequence.clone(),
                     is_predicted: false,
@@ -79,12 +78,12 @@ impl Query for FindRelatives {
             };
             let genes = reference.relatives(&own.sequence, &naming, SPECIES);
             comparisons.extend(genes.into_iter().map(compare));
-            comparisons.retain(|it| it.tally().is_comparable());
-            comparisons.arrange_by_key(|it| Reverse(overlap(&it.alignment)));
+            comparisons.retain(|pair| pair.tally().is_comparable());
+            comparisons.arrange_by_key(|pair| Reverse(overlap(&pair.alignment)));
         }
         Ok(Relatives {
             id: member.id.clone(),
-            label: member.taxonomy.lowest().map(|it| member.marked(it)),
+            label: member.marked_name(),
             naming,
             tree: (!comparisons.is_empty())
                 .then(|| tree(&own, &comparisons))
@@ -98,10 +97,10 @@ fn overlap(alignment: &Alignment) -> Identity {
     alignment.tally().identity(Definition::Overlap)
 }
 
-/// The part of the second sequence that the first covers. Whole genes would be told apart by bases
-/// that a short record does not have.
+/// The part of the second sequence that the first covers. A tree of whole genes would separate the relatives
+/// by bases that a short record does not have.
 fn covered(pair: &Comparison) -> Sequence {
-    let mut paired = (pair.alignment.columns()).filter_map(|(_, a, b)| a.and(b));
+    let mut paired = pair.alignment.columns().filter_map(|(_, a, b)| a.and(b));
     let from = paired.next().unwrap_or(0);
     pair.sides[1]
         .sequence
@@ -113,9 +112,13 @@ fn tree(own: &Side, comparisons: &[Comparison]) -> Result<Tree> {
     let mut identities = Vec::new();
     for (at, pair) in comparisons.iter().enumerate() {
         identities.push(overlap(&pair.alignment));
-        identities.extend(parts[..at].iter().map(|it| overlap(&align(it, &parts[at]))));
+        identities.extend(
+            parts[..at]
+                .iter()
+                .map(|part| overlap(&align(part, &parts[at]))),
+        );
     }
-    let lowest = identities.iter().map(|it| it.tenths());
+    let lowest = identities.iter().map(|identity| identity.tenths());
     let floor = Threshold::from_tenths(lowest.fold(Relatives::LINE.tenths(), u16::min))
         .unwrap_or(Threshold::MIN);
     let leaf = |(sequence, side): (u32, &Side)| Leaf {
@@ -127,7 +130,7 @@ fn tree(own: &Side, comparisons: &[Comparison]) -> Result<Tree> {
     };
     let sides = [own]
         .into_iter()
-        .chain(comparisons.iter().map(|it| &it.sides[1]));
+        .chain(comparisons.iter().map(|pair| &pair.sides[1]));
     let subset = Subset {
         title: format!("{} and its nearest named relatives", own.id),
         leaves: (0..).zip(sides).map(leaf).collect(),

@@ -3,7 +3,13 @@
 use crate::{
     metrics::Scores,
     plot::*,
-    results::{names::Estimate, otus::Triplets, overview::Results, prelude::*, threshold::Sweep},
+    results::{
+        names::Estimate,
+        otus::Triplets,
+        overview::Results,
+        prelude::*,
+        threshold::{Sweep, line_table},
+    },
 };
 
 /// Each algorithm's number of OTUs, against the number of species.
@@ -26,7 +32,7 @@ pub fn otu_counts(results: &Results, rank: Rank, marks: &Marks) -> Figure {
             .map(|scores| words::counted(scores.otus, "OTU"));
         format!(
             "{} at {}",
-            otus.as_deref().unwrap_or("no answer"),
+            otus.as_deref().unwrap_or("no result"),
             words::threshold(threshold)
         )
     };
@@ -39,15 +45,15 @@ pub fn otu_counts(results: &Results, rank: Rank, marks: &Marks) -> Figure {
             at(Threshold::MAX)
         ),
         title: "How many OTUs each threshold makes".to_owned(),
-        table: table(marks, &lines, &|count| {
-            (count.map(|count| count as u64)).into()
+        table: line_table("Threshold", marks, &lines, &|count| {
+            count.map(|count| count as u64).into()
         }),
         drawing: Box::new(chart),
     }
 }
 
-/// Each algorithm's score by one metric. A large marker shows where the chosen one peaks. With an
-/// `estimate`, a level line shows the score of the species-level OTUs.
+/// Each algorithm's score by one metric. A large marker shows the peak of the chosen algorithm. With an
+/// `estimate`, a horizontal line shows the score of the species-level OTUs.
 pub fn scores(
     results: &Results,
     metric: Metric,
@@ -64,26 +70,22 @@ pub fn scores(
             vec![score; marks.floor.and_above().len()],
         )
     }));
-    // Whole tenths that hold every value: on an axis from 0, the algorithms could not be told apart.
+    // Fit the axis to the values, in whole tenths. On an axis from 0 the algorithms' lines would overlap.
     let low = (10.0 * Line::defined(&lines).fold(0.9, f64::min)).floor() / 10.0;
     let high = (10.0 * Line::defined(&lines).fold(low + 0.1, f64::max) - 1e-9).ceil() / 10.0;
     let mut chart = marks.lines(Axis::linear(metric.symbol(), low, high), &lines, &|value| {
         words::score(Some(value))
     });
-    let peak = results
-        .optima
-        .as_ref()
-        .and_then(|optima| optima.get(marks.method, metric));
+    let optima = results.optima.as_ref();
+    let peak = optima.and_then(|optima| optima.get(marks.method, metric));
     if let Some(peak) = peak {
         let point = (peak.threshold.percent(), peak.value);
         chart
             .layers
             .push(Layer::new("", marks.method, Shape::Scatter(vec![(point, None)])).strong(true));
     }
-    let now = results
-        .sweep
-        .get(marks.method, marks.threshold)
-        .and_then(|scores| scores.get(metric));
+    let scores = results.sweep.get(marks.method, marks.threshold);
+    let now = scores.and_then(|scores| scores.get(metric));
     Figure {
         title: format!("{} ({})", metric.label(), metric.symbol()),
         description: format!(
@@ -95,18 +97,14 @@ pub fn scores(
             peak.map(|peak| format!(" and peaks at {peak} with {:.3}", peak.value))
                 .unwrap_or_default()
         ),
-        table: table(marks, &lines, &Cell::score),
+        table: line_table("Threshold", marks, &lines, &Cell::score),
         drawing: Box::new(chart),
     }
 }
 
-/// The number of adverse triplets.
 pub fn triplet_counts(triplets: &Triplets, marks: &Marks) -> Figure {
-    let values = triplets
-        .counts
-        .iter()
-        .map(|count| Some(count.triplets as f64))
-        .collect();
+    let counts = triplets.counts.iter();
+    let values = counts.map(|count| Some(count.triplets as f64)).collect();
     let lines = [Line {
         name: "Adverse triplets".to_owned(),
         style: Ink::Text.into(),
@@ -122,7 +120,7 @@ pub fn triplet_counts(triplets: &Triplets, marks: &Marks) -> Figure {
     Figure {
         title: "Adverse triplets at each threshold".to_owned(),
         description: format!(
-            "Line chart of adverse triplets by threshold: {} at {}, and at most {}.",
+            "Line chart of adverse triplets by threshold. The count at {1} is {0}, and the highest count is {2}.",
             words::count(now),
             words::threshold(marks.threshold),
             words::count(most as u64)
@@ -133,33 +131,12 @@ pub fn triplet_counts(triplets: &Triplets, marks: &Marks) -> Figure {
 }
 
 fn lines(sweep: &Sweep, marks: &Marks, value: &dyn Fn(&Scores) -> Option<f64>) -> Vec<Line> {
-    let values = |scores: &[Option<Scores>]| {
-        scores
-            .iter()
-            .map(|scores| value(scores.as_ref()?))
-            .collect()
-    };
+    let at_step = |scores: &Option<Scores>| value(scores.as_ref()?);
+    let values = |all: &[Option<Scores>]| all.iter().map(at_step).collect();
     sweep
         .series
         .iter()
         .filter(|series| !marks.alone || series.method == marks.method)
         .map(|series| marks.line_of(series.method, values(&series.scores)))
         .collect()
-}
-
-/// A row a threshold and a column a line.
-pub(crate) fn table(marks: &Marks, lines: &[Line], cell: &dyn Fn(Option<f64>) -> Cell) -> Table {
-    let row = |(step, threshold): (usize, Threshold)| {
-        [threshold.into()]
-            .into_iter()
-            .chain(lines.iter().map(|line| cell(line.values[step])))
-            .collect()
-    };
-    Table {
-        columns: ["Threshold".to_owned()]
-            .into_iter()
-            .chain(lines.iter().map(|line| line.name.clone()))
-            .collect(),
-        rows: marks.floor.and_above().enumerate().map(row).collect(),
-    }
 }

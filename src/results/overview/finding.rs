@@ -1,170 +1,169 @@
-//! What the results say, in sentences of [prose](super::prose).
+//! Writes the headline of the first screen, as [prose](crate::plot::prose).
 
 use crate::{
     plot::*,
     results::{names::Estimate, overview::Results, prelude::*},
 };
 
-/// The best threshold of fewer species than this says little of any others.
+/// With fewer species than this, the best threshold says little about other data.
 const FEW: u32 = 10;
 
-/// The answer to the main question in a sentence or two. It does not depend on the slider. If
-/// `linked`, its numbers lead to the views behind them.
+/// Answers the app's main question in a few sentences, which do not depend on the slider. If `linked` is true,
+/// the numbers link to the views that explain them.
 pub fn finding(
     results: &Results,
     estimate: Option<&Estimate>,
     marks: &Marks,
     linked: bool,
 ) -> String {
-    if let Some(isolates) = results.isolates {
-        if results.is_other_marker() {
-            return format!(
-                "This data has **{}**. The reads are not of the 16S gene, so the isolates cannot be named.",
-                words::counted(isolates, "isolate")
-            );
-        }
-        return of_isolates(isolates, estimate);
-    }
-    let rank = results.rank;
-    let link = |text: String, view: &str, at: Threshold| {
-        let select = Select::view(view).with("threshold", at);
-        if linked { select.link(&text) } else { text }
+    let link = |text: &str, select: Select| match linked {
+        true => select.link(text),
+        false => text.to_owned(),
     };
-    let at = |threshold| results.sweep.get(marks.method, threshold);
-    match marks.best {
-        Some(best) if !best.is_advised => {
-            let species = results.triplets.species;
-            let (these, range) = (
-                words::ranked(species, rank),
-                link(best.range(), "optima", best.threshold),
-            );
-            let place = format!("at **{range}** [[identity]]");
-            let answer = match species < FEW {
-                true => format!(
-                    "Too few to choose a threshold for others by: these {these} match their [[OTU|OTUs]] best {place}"
-                ),
-                false => format!(
-                    "Groups of similar sequences, or [[OTU|OTUs]], match these {these} best {place}"
-                ),
-            };
-            let Some(scores) = at(Threshold::CONVENTIONAL) else {
-                return answer + ".";
-            };
-            format!(
-                "{answer}; the customary 97% {} them into **{}**.",
-                if scores.otus < species {
-                    "lumps"
-                } else {
-                    "groups"
-                },
-                link(
-                    words::counted(scores.otus, "OTU"),
-                    "otus",
-                    Threshold::CONVENTIONAL
-                )
-            )
-        }
-        _ => {
-            let customary = Threshold::CONVENTIONAL.max(marks.floor);
-            let sequences = words::counted(results.triplets.sequences, "distinct sequence");
-            let cost = match at(customary) {
-                Some(scores) => format!(
-                    "{} turns the {sequences} into **{}** [[OTU|{}]]",
-                    words::threshold(customary),
-                    link(words::count(scores.otus.into()), "otus", customary),
-                    if scores.otus == 1 { "OTU" } else { "OTUs" }
-                ),
-                None => format!("this data has {sequences}"),
-            };
-            if results.is_estimated() && results.triplets.sequences < 3 {
-                let (view, remedy) = match results.triplets.sequences {
-                    2 => ("compare", "ask whether the two are one species"),
-                    _ => ("names", "see which named species is nearest"),
-                };
-                return format!(
-                    "{}. That is too little to choose a threshold by, but you can {}.",
-                    words::capital(cost),
-                    link(remedy.to_owned(), view, customary)
-                );
-            }
-            let Some(estimate) = estimate else {
-                return match results.is_estimated() {
-                    true => words::capital(cost) + ".",
-                    false => format!(
-                        "This data cannot tell which threshold matches {}; {cost}.",
-                        rank.plural()
-                    ),
-                };
-            };
-            let advice = &estimate.advice;
-            if estimate.is_clustered() {
-                let remedy = if linked {
-                    Select::key("pick", "").link("Denoise them now") + "."
-                } else {
-                    String::new()
-                };
-                return format!("{} {remedy}", advice.recommendation());
-            }
-            let species = match linked {
-                true => Select::view("otus")
-                    .with("method", Method::Conspecific)
-                    .link(&advice.expected()),
-                false => advice.expected(),
-            };
-            let otus = results.sweep.get(Method::Average, customary).map(|scores| {
-                let otus = link(words::counted(scores.otus, "OTU"), "otus", customary);
-                format!(" At {} they form **{otus}**.", words::threshold(customary))
-            });
-            format!(
-                "These {sequences} come from **{species}**.{} {}",
-                otus.unwrap_or_default(),
-                advice.recommendation()
-            )
-        }
+    match (results.isolates, marks.best) {
+        (Some(count), _) if results.is_other_marker() => format!(
+            "This data has **{}**. The reads are not from the 16S gene, so no species can be named.",
+            words::counted(count, "isolate")
+        ),
+        (Some(count), _) => of_isolates(count, estimate),
+        (_, Some(best)) if !best.is_advised => of_known_species(results, best, marks.method, &link),
+        _ => of_unknown_species(results, estimate, marks, &link, linked),
     }
 }
 
-fn of_isolates(count: u32, estimate: Option<&Estimate>) -> String {
-    let these = format!("**{}**", words::counted(count, "isolate"));
+/// Turns a text into a link, or leaves it plain in a report.
+type Link<'a> = &'a dyn Fn(&str, Select) -> String;
+
+fn view_at(view: &str, threshold: Threshold) -> Select {
+    Select::view(view).with("threshold", threshold)
+}
+
+fn of_known_species(results: &Results, best: Best, method: Method, link: Link) -> String {
+    let species = results.triplets.species;
+    let mut text = format!(
+        "Groups of similar sequences, or [[OTU|OTUs]], match these {} best at **{}** [[identity]].",
+        words::ranked(species, results.rank),
+        link(&best.range(), view_at("optima", best.threshold))
+    );
+    if let Some(scores) = results.sweep.get(method, Threshold::CONVENTIONAL) {
+        let verb = if scores.otus < species {
+            "lumps them into"
+        } else {
+            "gives"
+        };
+        let otus = words::counted(scores.otus, "OTU");
+        let otus = link(&otus, view_at("otus", Threshold::CONVENTIONAL));
+        text += &format!(" The customary 97% {verb} **{otus}**.");
+    }
+    if species < FEW {
+        let taxa = results.rank.plural();
+        text += &format!(" With so few {taxa}, this result may not hold for other data.");
+    }
+    text
+}
+
+fn of_unknown_species(
+    results: &Results,
+    estimate: Option<&Estimate>,
+    marks: &Marks,
+    link: Link,
+    linked: bool,
+) -> String {
+    let customary = Threshold::CONVENTIONAL.max(marks.floor);
+    let (at, count) = (words::threshold(customary), results.triplets.sequences);
+    let sequences = words::counted(count, "distinct sequence");
+    let clustered = match results.sweep.get(marks.method, customary) {
+        Some(scores) => format!(
+            "At {at}, the {sequences} {} **{}** [[OTU|{}]].",
+            if count == 1 { "forms" } else { "form" },
+            link(
+                &words::count(scores.otus.into()),
+                view_at("otus", customary)
+            ),
+            if scores.otus == 1 { "OTU" } else { "OTUs" }
+        ),
+        None => format!("This data has {sequences}."),
+    };
+    if results.is_estimated() && count < 3 {
+        let (view, remedy) = match count {
+            2 => ("compare", "ask whether the two are the same species"),
+            _ => ("names", "see which named species is nearest"),
+        };
+        return format!(
+            "{clustered} Choosing a threshold needs more sequences, but you can {}.",
+            link(remedy, view_at(view, customary))
+        );
+    }
     let Some(estimate) = estimate else {
-        return format!("This data has {these}.");
+        return match results.is_estimated() {
+            true => clustered,
+            false => format!(
+                "This data cannot show which threshold matches {}. {clustered}",
+                results.rank.plural()
+            ),
+        };
     };
-    let new = match (count, estimate.unnamed) {
-        (1, 0) => return format!("This is {these}, and it does not look new."),
-        (1, _) => {
-            return format!(
-                "This is {these}, and it **may be new**: no named species is within {KIM}%."
-            );
-        }
-        (_, 0) => "**none** looks new".to_owned(),
-        (_, some) => format!(
-            "**{}** may be new, with no named species within {KIM}%",
-            words::counted(some, "isolate")
-        ),
-    };
-    let doubt = match estimate.apart {
-        0 => String::new(),
-        some => format!(
-            " There may be fewer species: {} of the isolates cannot be compared with most.",
-            words::count(some.into())
-        ),
-    };
+    let recommendation = estimate.advice.recommendation();
+    if estimate.is_clustered() {
+        return match linked {
+            true => format!(
+                "{recommendation} {}.",
+                Select::key("pick", "").link("Denoise the reads now")
+            ),
+            false => recommendation,
+        };
+    }
+    let species_otus = Select::view("otus").with("method", Method::Conspecific);
+    let species = link(&estimate.advice.expected(), species_otus);
+    let otus = results.sweep.get(Method::Average, customary).map(|scores| {
+        let otus = words::counted(scores.otus, "OTU");
+        format!(
+            " At {at} they form **{}**.",
+            link(&otus, view_at("otus", customary))
+        )
+    });
     format!(
-        "These {these} are probably **{}**, and {new}.{doubt}",
-        estimate.advice.expected()
+        "These {sequences} come from **{species}**.{} {recommendation}",
+        otus.unwrap_or_default()
     )
 }
 
-/// Why there are fewer OTUs at 100% than distinct sequences, if there are.
+fn of_isolates(count: u32, estimate: Option<&Estimate>) -> String {
+    let isolates = format!("**{}**", words::counted(count, "isolate"));
+    let Some(estimate) = estimate else {
+        return format!("This data has {isolates}.");
+    };
+    let reason = format!("because no named species is at least {KIM}% identical");
+    let new = match (count, estimate.unnamed) {
+        (1, 0) => return "This isolate **does not look like a new species**.".to_owned(),
+        (1, _) => return format!("This isolate **may be a new species**, {reason} to it."),
+        (_, 0) => "**None** of the isolates looks like a new species.".to_owned(),
+        (_, 1) => format!("**1 isolate** may be a new species, {reason} to it."),
+        (_, some) => format!(
+            "**{}** may be new species, {reason} to them.",
+            words::counted(some, "isolate")
+        ),
+    };
+    let caveat = match estimate.apart {
+        0 => String::new(),
+        some => format!(
+            " There may be fewer species, because {} cannot be compared with most of the others.",
+            words::counted(some, "isolate")
+        ),
+    };
+    let species = estimate.advice.expected();
+    format!("These {isolates} belong to **{species}**. {new}{caveat}")
+}
+
+/// A note that explains why there are fewer OTUs at 100% than distinct sequences, or `None` if there are as
+/// many.
 pub fn ragged_ends(results: &Results, marks: &Marks) -> Option<String> {
-    let (otus, sequences) = (
-        results.sweep.get(marks.method, Threshold::MAX)?.otus,
-        results.triplets.sequences,
-    );
+    let otus = results.sweep.get(marks.method, Threshold::MAX)?.otus;
+    let sequences = results.triplets.sequences;
     (otus < sequences).then(|| {
         format!(
-            "Even at 100%, {} [[distinct|distinct sequences]] make {}: sequences that differ only in where they \
-             start and end, or in ambiguity codes, count as identical.",
+            "Even at 100%, the {} [[distinct|distinct sequences]] form only {}. Sequences count as \
+             identical if they differ only in where they start and end, or in ambiguity codes.",
             words::count(sequences.into()),
             words::counted(otus, "OTU")
         )

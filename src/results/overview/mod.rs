@@ -1,4 +1,6 @@
-//! All about a dataset that does not depend on the threshold.
+//! The main analysis of a dataset, with the headline and the curves of the first screen.
+//!
+//! Start with [`Analyse`] below, which computes the [`Results`]. `finding.rs` turns those into the headline.
 
 mod curves;
 mod finding;
@@ -25,42 +27,44 @@ use crate::{
     span::Coverage,
 };
 
-/// All that does not depend on the chosen threshold.
+/// Every result that stays the same when the user moves the threshold slider.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Results {
     pub sweep: Sweep,
     pub triplets: Triplets,
-    /// None if there is an `why_no_optimum`.
+    /// `None` if `why_no_optimum` is set.
     pub optima: Option<Optima>,
-    /// None if there is an `why_no_optimum`. There may be an [`Estimate`] then.
+    /// `None` if `why_no_optimum` is set. The data may then have an [`Estimate`] instead.
     pub conspecific: Option<Conspecific>,
-    /// Why the data cannot tell which threshold matches species, if it cannot.
+    /// The reason why this data has no best threshold, or `None` if it has one.
     pub why_no_optimum: Option<String>,
-    /// What the customary OTUs do to each known species, so that the first screen needs no further question.
+    /// Whether each known species is matched, lumped or split at 97%. With this, the first screen needs no
+    /// second query.
     pub fates: Option<Fates>,
-    /// The pairs of all records, labelled or not, by identity.
+    /// The number of pairs of records in each bin of identity. Unlabelled records count too.
     pub pairs: Vec<(Span, u64)>,
-    /// The part of the gene that the sequences cover.
     pub coverage: Coverage,
     pub rank: Rank,
-    /// How many records there are, if they are isolates of unknown species.
+    /// The number of records, if they are isolates of unknown species.
     pub isolates: Option<u32>,
     /// How many samples the data has counts for.
     pub samples: usize,
-    /// How many Sanger reads went in, and how many of them have failed.
+    /// The number of Sanger reads, and the number of those that failed.
     pub sanger: [usize; 2],
-    /// Whether raw reads went in, and whether genomes did.
     pub has_reads: bool,
     pub has_genomes: bool,
-    /// Why the floor is not the one asked for, if it is not.
+    /// A note for the user if the floor differs from the one in the settings.
     pub floor_note: Option<Message>,
 }
 
 impl Results {
-    /// The best threshold of this data, or else the one that is advised for it.
+    /// The best threshold, or the recommended threshold if the data has no known species.
     pub fn best(&self, estimate: Option<&Estimate>) -> Option<Best> {
         let Some(optima) = &self.optima else {
-            let threshold = estimate.filter(|it| !it.is_clustered())?.advice.threshold;
+            let threshold = estimate
+                .filter(|estimate| !estimate.is_clustered())?
+                .advice
+                .threshold;
             return Some(Best {
                 is_advised: true,
                 ..Best::new(threshold, threshold, Threshold::MIN)
@@ -69,17 +73,17 @@ impl Results {
         Some(optima.consensus()?.best)
     }
 
-    /// Whether the sequences are of another gene than 16S, of which the paper says nothing.
+    /// Whether the sequences are from a gene other than 16S. The paper's findings do not apply then.
     pub fn is_other_marker(&self) -> bool {
         self.coverage == Coverage::Not16S
     }
 
-    /// Whether its probabilities and its threshold are to be [estimated](Estimate).
+    /// Whether the probabilities and the threshold must be [estimated](Estimate) from the reference.
     pub fn is_estimated(&self) -> bool {
         self.why_no_optimum.is_some() && self.coverage.is_16s()
     }
 
-    /// What charts of this data point out.
+    /// The thresholds and the algorithm that charts of this data highlight.
     pub fn marks(
         &self,
         method: Method,
@@ -100,9 +104,10 @@ impl Results {
 /// The whole analysis of the paper, with its five methods.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Analyse {
-    /// A method that is swept too. It has no part in the optima.
+    /// A further algorithm to score. It does not count towards the best threshold.
     pub extra: Option<Method>,
-    /// Whether the floor stays as it is, though an optimum of another marker sits on it.
+    /// Whether to keep the floor even if a best threshold falls on it. Otherwise it is lowered for genes other
+    /// than 16S.
     pub keeps_floor: bool,
 }
 

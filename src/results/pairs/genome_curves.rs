@@ -9,12 +9,13 @@ use crate::{
     settings::Region,
 };
 
-/// The two curves of one region. How often each species was sequenced moves them a lot.
+/// The two curves for one region. They differ a lot, because some species were sequenced far more often than
+/// others.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct GenomeCurves {
     /// Over all assemblies.
     pub all: Conspecific,
-    /// With at most two assemblies a species.
+    /// With at most two assemblies per species.
     pub balanced: Conspecific,
 }
 
@@ -22,7 +23,6 @@ impl GenomeCurves {
     pub const EXAMPLE: &str = "genomes";
 }
 
-/// Counts them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct CountGenomePairs {
     pub region: Region,
@@ -34,13 +34,15 @@ impl Query for CountGenomePairs {
 
     fn answer(&self, pipeline: &Pipeline) -> Result<GenomeCurves> {
         let genomes = pipeline.of(examples::find(GenomeCurves::EXAMPLE)?.id());
-        let genomes = genomes.with(|it| it.region = self.region.clone());
+        let genomes = genomes.with(|settings| settings.region = self.region.clone());
         let drawn = genomes
-            .with(|it| it.per_species = NonZeroU32::new(2))
+            .with(|settings| settings.per_species = NonZeroU32::new(2))
             .dataset()?;
         let analysis = genomes.analysis()?;
         let (dataset, graph) = (analysis.dataset(), analysis.clusterer().graph());
-        let records = (dataset.members.iter())
+        let records = dataset
+            .members
+            .iter()
             .filter(|member| drawn.statuses[member.record as usize].set_aside.is_none())
             .filter_map(|member| Some((member.sequence, member.label?)));
         Ok(GenomeCurves {

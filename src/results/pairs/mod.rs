@@ -1,4 +1,8 @@
-//! Pairs of sequences: their and the chance that they are one species.
+//! Results about pairs of sequences: their alignment, their identity, and the probability that they are the
+//! same species.
+//!
+//! Start with `comparison`, which handles one pair. `conspecific` draws the probability by identity, and
+//! `nast` compares two ways of aligning.
 
 mod comparison;
 mod conspecific;

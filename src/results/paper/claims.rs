@@ -1,4 +1,4 @@
-//! The paper's claims, and the checks that each must pass.
+//! States each of the paper's claims, and tests it on the [`Evidence`].
 
 use super::{Evidence, Trial};
 use crate::{
@@ -16,15 +16,15 @@ const CUSTOMARY: Threshold = Threshold::CONVENTIONAL;
 /// The pairs of the paper's databases that differ in one thing only.
 const CONTRASTS: [(&str, [Published; 2]); 3] = [
     (
-        "Whole gene against V4",
+        "Whole gene compared with V4",
         [Published::HiQFL, Published::HiQV4],
     ),
     (
-        "Whole gene, all assemblies against one a species",
+        "Whole gene, all assemblies or one per species",
         [Published::HiQFL, Published::HiQFL1],
     ),
     (
-        "V4, all assemblies against one a species",
+        "V4, all assemblies or one per species",
         [Published::HiQV4, Published::HiQV41],
     ),
 ];
@@ -39,21 +39,20 @@ pub struct Claim {
     pub section: &'static str,
     /// When a check passes.
     pub rule: &'static str,
-    /// What data must have for a test of it.
+    /// The data that a test needs. It completes the sentence “A test of this claim needs …”.
     pub needs: &'static str,
     pub checks: Vec<Check>,
 }
 
-/// One comparison of our figure with the paper's.
+/// One comparison of our result with the paper's.
 pub struct Check {
     pub subject: String,
-    /// Empty where the paper gives no figure.
+    /// The paper's value, or empty if the paper gives no value.
     pub paper: String,
     pub ours: String,
     pub passes: bool,
 }
 
-/// How far the data bears a claim out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Support {
     Reproduced,
@@ -63,8 +62,8 @@ pub enum Support {
 }
 
 impl Support {
-    /// How a verdict follows from the checks.
-    pub const RULE: &str = "A claim is reproduced if all of its checks pass, partly reproduced if some pass, and not reproduced if none passes.";
+    pub const RULE: &str = "A claim is reproduced if all of its checks pass, partly reproduced if some \
+        pass, and not reproduced if none passes.";
 
     pub fn label(self) -> &'static str {
         [
@@ -96,10 +95,10 @@ fn check(subject: impl ToString, paper: Option<String>, ours: String, passes: bo
     }
 }
 
-/// Tests every claim.
 pub fn claims(evidence: &Evidence) -> Vec<Claim> {
     const SPECIES: &str = "sequences of known species";
-    const CONTRAST: &str = "whole 16S genes of known species, or several assemblies of a species with all their copies";
+    const CONTRAST: &str = "whole 16S genes of known species, or several assemblies per species with \
+        all their gene copies";
     let claim = |id, statement, section, rule, needs, checks| Claim {
         id,
         statement,
@@ -113,15 +112,17 @@ pub fn claims(evidence: &Evidence) -> Vec<Claim> {
             "thresholds",
             "The best threshold is above 97%: about 99% for the whole gene, and 100% for V4",
             "Table 1 and §4.4",
-            "Five algorithms and four scores give 20 best thresholds. All 20 must be above 97%, and their median must be within half a point of the paper’s.",
+            "Five algorithms and four scores give 20 best thresholds. All 20 must be above 97%. Their \
+             median must be within 0.5 percentage points of the paper’s median.",
             "whole 16S genes or V4 sequences of known species",
             thresholds(evidence),
         ),
         claim(
             "algorithms",
-            "No algorithm is the best once its threshold is tuned",
+            "No algorithm is clearly better when each uses its best threshold",
             "§3.1 and §4.2",
-            "No algorithm may lead on all four scores, and the algorithms’ peak scores must differ by less than 0.15.",
+            "No algorithm may come first on all four scores. The algorithms’ highest scores must differ \
+             by less than 0.15.",
             SPECIES,
             on_each_table(evidence, algorithms),
         ),
@@ -129,7 +130,7 @@ pub fn claims(evidence: &Evidence) -> Vec<Claim> {
             "metrics",
             "The scores disagree on which threshold is best",
             "§4.2",
-            "For most of the five algorithms, no single threshold may be the best by all four scores.",
+            "For at least three of the five algorithms, the four scores must disagree on the best threshold.",
             SPECIES,
             on_each_table(evidence, metrics),
         ),
@@ -143,25 +144,30 @@ pub fn claims(evidence: &Evidence) -> Vec<Claim> {
         ),
         claim(
             "probability",
-            "The probability that a pair is one species depends on the data",
+            "The probability that two sequences are the same species depends on the data",
             "Figure 1 and §3.2",
-            "At some identity with at least 30 pairs in each dataset, the two probabilities must differ by 10 points. The paper’s text gives no values.",
+            "At some identity, the two datasets’ probabilities must differ by at least 10 percentage \
+             points. Each dataset must have at least 30 pairs there. The paper’s text gives no values to \
+             compare with.",
             CONTRAST,
             probabilities(evidence),
         ),
         claim(
             "triplets",
-            "Adverse triplets are everywhere",
+            "Adverse triplets are common",
             "§3.3",
-            "At 97%, the share of species that are in an adverse triplet must be at least half of the paper’s, which has one assembly a species. Without species, the share is of sequences.",
-            "whole 16S genes, V4 sequences, or sequences without species",
+            "At 97%, the percentage of species in an adverse triplet must be at least half of the \
+             paper’s percentage. The paper used one assembly per species. If the species are unknown, \
+             sequences are counted instead.",
+            "whole 16S genes, V4 sequences, or sequences of unknown species",
             triplets(evidence),
         ),
         claim(
             "nast",
             "Alignment to a template (NAST) underestimates identity",
             "Figures 2 and 3, and §3.4",
-            "No pair may be more alike by NAST than by pairwise alignment, and more than half must be less alike.",
+            "NAST must never give a higher identity than pairwise alignment. It must give a lower \
+             identity for more than half of the pairs.",
             "16S sequences, of which some are at least 90% identical",
             nast(evidence),
         ),
@@ -169,15 +175,17 @@ pub fn claims(evidence: &Evidence) -> Vec<Claim> {
             "mcc",
             "MCC_SW does not measure how well OTUs match species",
             "§4.1",
-            "At 97%, no algorithm may reach a perfect MCC_SW, and the algorithm with the highest MCC_SW must not be the one that matches species best by MCC_sp.",
+            "At 97%, no algorithm may reach a perfect MCC_SW. The algorithm with the highest MCC_SW \
+             must not be the one that matches species best by MCC_sp.",
             SPECIES,
             mcc_sw(evidence),
         ),
         claim(
             "zotus",
-            "Strains and paralogs split species, but ZOTUs are still the better choice",
+            "Strains and paralogs split species, but ZOTUs (ASVs) are still the better choice",
             "§4.5 and §4.6",
-            "At 100%, paralogs and strains must each split some species. In V4, more species must have exactly one OTU to themselves at 100% than at 97%.",
+            "At 100%, paralogs and strains must each split some species. In V4, more species must have \
+             exactly one OTU to themselves at 100% than at 97%.",
             SPECIES,
             zotus(evidence),
         ),
@@ -192,16 +200,13 @@ fn scored(evidence: &Evidence) -> impl Iterator<Item = (&Trial, &Optima)> {
         .filter_map(|trial| Some((trial, trial.results.optima.as_ref()?)))
 }
 
-/// Applies one test to each of our tables of best thresholds, and to the paper's table that it resembles.
+/// Applies a test to each of our tables of best thresholds, and to the paper's table for the same kind of
+/// data.
 fn on_each_table(evidence: &Evidence, test: fn(&Optima) -> (String, bool)) -> Vec<Check> {
     let on_trial = |(trial, optima): (&Trial, &Optima)| {
         let (ours, passes) = test(optima);
-        check(
-            trial.name(),
-            trial.like.map(|database| test(&database.optima()).0),
-            ours,
-            passes,
-        )
+        let paper = trial.like.map(|database| test(&database.optima()).0);
+        check(trial.name(), paper, ours, passes)
     };
     scored(evidence).map(on_trial).collect()
 }
@@ -214,12 +219,8 @@ fn thresholds(evidence: &Evidence) -> Vec<Check> {
             format!("median {median}, lowest {lowest}")
         });
         let is_near = both[0].median.tenths().abs_diff(both[1].median.tenths()) <= 5;
-        Some(check(
-            trial.name(),
-            Some(paper),
-            ours,
-            is_near && both[1].lowest > CUSTOMARY,
-        ))
+        let passes = is_near && both[1].lowest > CUSTOMARY;
+        Some(check(trial.name(), Some(paper), ours, passes))
     };
     scored(evidence).filter_map(on_trial).collect()
 }
@@ -238,27 +239,32 @@ fn algorithms(optima: &Optima) -> (String, bool) {
         row.iter().copied().fold(0.0, f64::max) - row.iter().copied().fold(1.0, f64::min)
     };
     let spread = peaks.iter().map(range).fold(0.0, f64::max);
-    let name = leader.map_or("none".to_owned(), |own| words::algorithm(Method::ALL[own]));
+    let name = leader.map_or("no algorithm".to_owned(), |own| {
+        words::algorithm(Method::ALL[own])
+    });
     (
-        format!("{name} leads; peaks within {spread:.2}"),
+        format!("{name} is always first, and scores differ by up to {spread:.2}"),
         leader.is_none() && spread < 0.15,
     )
 }
 
-/// Whether no threshold is best in all of these cells.
+/// Whether these optima have no best threshold in common, even allowing for ties.
 fn disagree(cells: &[Option<Optimum>]) -> bool {
     let known = || cells.iter().flatten();
     known().map(|best| best.lowest).max() > known().map(|best| best.threshold).min()
 }
 
 fn metrics(optima: &Optima) -> (String, bool) {
-    let is_torn =
+    let scores_disagree =
         |method: &&Method| disagree(&Metric::SPECIES.map(|metric| optima.get(**method, metric)));
-    let count = Method::ALL.iter().filter(is_torn).count();
-    (format!("for {count} of 5 algorithms"), count >= 3)
+    let count = Method::ALL.iter().filter(scores_disagree).count();
+    (
+        format!("scores disagree for {count} of 5 algorithms"),
+        count >= 3,
+    )
 }
 
-/// The contrasts for which there are both datasets.
+/// The contrasts for which the evidence has both datasets.
 fn contrasts(
     evidence: &Evidence,
 ) -> impl Iterator<Item = (&'static str, [Published; 2], [&Results; 2])> {
@@ -298,7 +304,7 @@ fn probabilities(evidence: &Evidence) -> Vec<Check> {
     let on_contrast = |(name, _, [a, b]): (_, _, [&Results; 2])| {
         let (span, first, second) = widest(a.conspecific.as_ref()?, b.conspecific.as_ref()?)?;
         let ours = format!(
-            "{} against {}, at {span}",
+            "{} and {} at an identity of {span}",
             words::percent(first),
             words::percent(second)
         );
@@ -309,10 +315,8 @@ fn probabilities(evidence: &Evidence) -> Vec<Check> {
 
 fn triplets(evidence: &Evidence) -> Vec<Check> {
     let on_trial = |trial: &Trial| {
-        let (all, count) = (
-            &trial.results.triplets,
-            trial.results.triplets.get(CUSTOMARY)?,
-        );
+        let all = &trial.results.triplets;
+        let count = trial.results.triplets.get(CUSTOMARY)?;
         let (paper, share) = match trial.like {
             Some(Published::HiQFL | Published::HiQFL1) => (0.31, all.species_share(count)?),
             Some(Published::HiQV4 | Published::HiQV41) => (0.53, all.species_share(count)?),
@@ -344,7 +348,7 @@ fn nast(evidence: &Evidence) -> Vec<Check> {
         .count();
     vec![
         check(
-            "Pairs that NAST makes more alike",
+            "Pairs with a higher identity by NAST",
             Some("none".to_owned()),
             format!("{higher} of {pairs}"),
             higher == 0,
@@ -356,7 +360,7 @@ fn nast(evidence: &Evidence) -> Vec<Check> {
             2 * below > points.len(),
         ),
         check(
-            "Pairs that NAST makes less alike",
+            "Pairs with a lower identity by NAST",
             None,
             format!("{lower} of {pairs}"),
             2 * lower > pairs,
@@ -376,22 +380,13 @@ fn mcc_sw(evidence: &Evidence) -> Vec<Check> {
         let (by_identity, by_species) = (winner(Metric::MccSw)?, winner(Metric::MccSp)?);
         let is_misled = score(by_identity.0, Metric::MccSp)? < by_species.1;
         let [first, second] = [by_identity.0, by_species.0].map(words::algorithm);
-        let ours = match is_misled {
-            true => format!(
-                "MCC_SW picks {first} ({:.2}), but species pick {second}",
-                by_identity.1
-            ),
-            false => format!(
-                "MCC_SW picks {first} ({:.2}), and so do species",
-                by_identity.1
-            ),
+        let by_mcc_sp = match is_misled {
+            true => format!("but MCC_sp prefers {second}"),
+            false => "and so does MCC_sp".to_owned(),
         };
-        Some(check(
-            trial.name(),
-            None,
-            ours,
-            is_misled && by_identity.1 < 1.0,
-        ))
+        let ours = format!("MCC_SW prefers {first} ({:.2}), {by_mcc_sp}", by_identity.1);
+        let passes = is_misled && by_identity.1 < 1.0;
+        Some(check(trial.name(), None, ours, passes))
     };
     scored(evidence).filter_map(on_trial).collect()
 }
@@ -419,13 +414,8 @@ fn zotus(evidence: &Evidence) -> Vec<Check> {
         }
     }
     for (trial, _) in scored(evidence) {
-        let matched = |threshold| {
-            trial
-                .results
-                .sweep
-                .get(Method::default(), threshold)?
-                .get(Metric::Bij)
-        };
+        let sweep = &trial.results.sweep;
+        let matched = |threshold| sweep.get(Method::default(), threshold)?.get(Metric::Bij);
         if let Some(database @ (Published::HiQV4 | Published::HiQV41)) = trial.like
             && let Some((zotus, otus)) = matched(Threshold::MAX).zip(matched(CUSTOMARY))
         {
@@ -439,7 +429,7 @@ fn zotus(evidence: &Evidence) -> Vec<Check> {
                 words::percent(otus)
             );
             checks.push(check(
-                format!("{}: species that match", trial.name()),
+                format!("{}: matched species", trial.name()),
                 paper,
                 ours,
                 zotus > otus,

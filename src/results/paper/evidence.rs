@@ -9,6 +9,7 @@ use crate::{
         overview::{Analyse, Results},
         pairs::{NastTrial, TryNast},
         prelude::*,
+        species::CountFates,
         threshold::Published,
     },
     settings::Region,
@@ -18,26 +19,26 @@ use crate::{
 /// The paper's whole analysis of one dataset.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Trial {
-    /// The paper's database that it resembles. Another region or gene resembles none.
+    /// The paper's database that this dataset resembles. It is `None` for other regions and genes.
     pub like: Option<Published>,
     pub results: Results,
 }
 
 impl Trial {
-    /// What it is of, in a few words.
+    /// A few words that describe the dataset.
     pub fn name(&self) -> &'static str {
         match self.like {
             Some(Published::HiQFL) => "whole gene",
             Some(Published::HiQV4) => "V4",
-            Some(Published::HiQFL1) => "whole gene, one assembly a species",
-            Some(Published::HiQV41) => "V4, one assembly a species",
+            Some(Published::HiQFL1) => "whole gene, one assembly per species",
+            Some(Published::HiQV41) => "V4, one assembly per species",
             None if self.results.optima.is_some() => "these sequences",
-            None => "sequences without species",
+            None => "sequences of unknown species",
         }
     }
 }
 
-/// All that the claims rest on. Whatever the data cannot give is missing.
+/// The results that the claims are tested on. A result is missing if the data cannot provide it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Evidence {
     pub trials: Vec<Trial>,
@@ -46,7 +47,8 @@ pub struct Evidence {
 }
 
 impl Evidence {
-    /// The examples that stand in for the paper's data: genomes with one gene each, genomes with all their copies, and a soil.
+    /// The examples that replace the paper's data: genomes with one gene each, genomes with all copies, and a
+    /// soil.
     pub const EXAMPLES: [&str; 3] = ["genomes", "paralogs", "soil100"];
 
     /// The trial that resembles one of the paper's databases.
@@ -86,7 +88,7 @@ impl Query for GatherEvidence {
                 is_v4.map(|is_v4| Published::like(is_v4, false)),
             )?);
         }
-        // One assembly a species is another dataset only if that leaves something out.
+        // Add the trials with one assembly per species only if that actually removes some records.
         let [fewer, all] = [&balanced, &genomes].map(|run| optional(run.dataset()));
         if fewer?.zip(all?).is_some_and(|(fewer, all)| {
             fewer.members.len() < all.members.len() && fewer.why_no_optimum().is_none()
@@ -105,17 +107,16 @@ impl Query for GatherEvidence {
         let mut tradeoffs = Vec::new();
         for (run, is_v4) in regions(&paralogs)? {
             if run.dataset()?.why_no_optimum().is_none() {
-                let mut tradeoff = Tradeoff::new(&run, is_v4)?;
-                tradeoff.by_probability = optional(Tradeoff::count_species_otus(&run))?;
-                tradeoffs.push(tradeoff);
+                let method = Method::default();
+                tradeoffs.push(Tradeoff {
+                    is_v4,
+                    lumping: CountFates { method }.answer(&run)?,
+                    by_probability: optional(Tradeoff::count_species_otus(&run))?,
+                });
             }
         }
-        let nast = optional(
-            TryNast {
-                template: self.template.clone(),
-            }
-            .answer(&soil),
-        )?;
+        let template = self.template.clone();
+        let nast = optional(TryNast { template }.answer(&soil))?;
         Ok(Evidence {
             trials,
             nast: nast.filter(|nast| !nast.pairs.is_empty()),
@@ -124,7 +125,7 @@ impl Query for GatherEvidence {
     }
 }
 
-/// A result that some data cannot give. A cancelled run is still an error.
+/// Turns the error of unsuitable data into `None`. A cancelled run is still an error.
 fn optional<T>(result: Result<T>) -> Result<Option<T>> {
     match result {
         Err(Error::Cancelled) => Err(Error::Cancelled),
@@ -132,7 +133,8 @@ fn optional<T>(result: Result<T>) -> Result<Option<T>> {
     }
 }
 
-/// The data as it is, and its V4 region if that can be cut from it. Each comes with whether it is V4, the whole gene, or neither.
+/// The data as it is, and its V4 region if that can be cut out. The flag is `Some(true)` for V4, `Some(false)`
+/// for the whole gene, and `None` for anything else.
 fn regions<'a>(run: &Pipeline<'a>) -> Result<Vec<(Pipeline<'a>, Option<bool>)>> {
     let coverage = run.dataset()?.coverage;
     let is_v4 = match coverage {

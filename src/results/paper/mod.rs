@@ -1,6 +1,6 @@
-//! The claims of Edgar (2018), each with a verdict, and the reply of Schloss (2021).
+//! Tests the claims of Edgar (2018), and shows the reply of Schloss (2021).
 //!
-//! `evidence.rs` gathers results that other views show too. `claims.rs` tests each claim on that evidence, so start there.
+//! Start with `claims.rs`, which tests each claim on the results that `evidence.rs` gathers.
 
 mod claims;
 mod evidence;

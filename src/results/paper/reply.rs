@@ -1,10 +1,10 @@
-//! Splitting against lumping over all thresholds, as in the reply of Schloss (2021).
+//! Plots splitting against lumping over all thresholds, as in the reply of Schloss (2021).
 
 use crate::{
     plot::{Axis, Chart, Figure, Hint, Ink, Layer, Shape, Style, words},
     results::{
         prelude::*,
-        species::{CountFates, Fate, FateCount, LabelledRecords, Lumping},
+        species::{Fate, FateCount, LabelledRecords, Lumping},
     },
 };
 
@@ -18,10 +18,10 @@ const SCHLOSS: [[(f64, f64); 3]; 2] = [
     [(34.3, 2.6), (26.3, 6.2), (16.2, 16.0)],
 ];
 
-/// What each threshold costs on one dataset.
+/// The lumping and splitting at each threshold, for one dataset.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Tradeoff {
-    /// Whether the sequences are V4, whole genes, or neither.
+    /// `Some(true)` for V4, `Some(false)` for whole genes, and `None` for anything else.
     pub is_v4: Option<bool>,
     pub lumping: Lumping,
     /// The same counts for the species-level OTUs, which have no threshold.
@@ -29,18 +29,6 @@ pub struct Tradeoff {
 }
 
 impl Tradeoff {
-    pub(super) fn new(run: &Pipeline, is_v4: Option<bool>) -> Result<Self> {
-        let lumping = CountFates {
-            method: Method::default(),
-        }
-        .answer(run)?;
-        Ok(Self {
-            is_v4,
-            lumping,
-            by_probability: None,
-        })
-    }
-
     pub(super) fn count_species_otus(run: &Pipeline) -> Result<FateCount> {
         let records = LabelledRecords::new(&*run.dataset()?)?;
         Ok(FateCount::new(&records.fates(&run.species_otus()?.otus)))
@@ -54,8 +42,8 @@ impl Tradeoff {
         }
     }
 
-    /// The shares of OTUs that lump and of genomes that are split. Data with one gene a genome cannot
-    /// split a genome, so the second share is then that of split species.
+    /// The fraction of OTUs that lump species, and the fraction of genomes that are split. With one gene per
+    /// genome no genome can be split, so the second value is then the fraction of species that are split.
     pub fn shares(&self, count: &FateCount) -> [f64; 2] {
         let split = if self.lumping.has_paralogs() {
             count.genome_share()
@@ -65,7 +53,8 @@ impl Tradeoff {
         [count.otu_share(), split]
     }
 
-    /// Those shares in Schloss (2021) at 97%, 99% and 100%, in percent, if his are of the same thing.
+    /// The same two values from Schloss (2021) at 97%, 99% and 100%, as percentages. They are `None` if this
+    /// data is not comparable with his.
     pub fn published(&self) -> Option<[(f64, f64); 3]> {
         let is_alike = self.lumping.has_paralogs() && self.lumping.rank == Rank::Species;
         Some(SCHLOSS[usize::from(self.is_v4.filter(|_| is_alike)?)])
@@ -76,7 +65,7 @@ impl Tradeoff {
 pub fn tradeoff(tradeoffs: &[Tradeoff]) -> Figure {
     let first = &tradeoffs[0].lumping;
     let taxa = first.rank.plural();
-    let things = if first.has_paralogs() {
+    let units = if first.has_paralogs() {
         "genomes"
     } else {
         taxa
@@ -89,7 +78,7 @@ pub fn tradeoff(tradeoffs: &[Tradeoff]) -> Figure {
             rows.push([own.name().into(), source.into(), at.into(), x, y]);
             most = [most[0].max(lumping), most[1].max(split)];
             let text = format!(
-                "{}, {at} ({source})\n{lumping:.1}% of OTUs lump {taxa}\n{split:.1}% of {things} are split",
+                "{}, {at} ({source})\n{lumping:.1}% of OTUs lump {taxa}\n{split:.1}% of {units} are split",
                 own.name()
             );
             ((lumping, split), Some(Hint::new(text)))
@@ -154,12 +143,12 @@ pub fn tradeoff(tradeoffs: &[Tradeoff]) -> Figure {
         |label: String, most: f64| Axis::percent(&label, 0.0, (most / 10.0 + 0.3).ceil() * 10.0);
     let axes = (
         axis(format!("OTUs that lump {taxa}"), most[0]),
-        axis(words::capital(format!("{things} that are split")), most[1]),
+        axis(words::capital(format!("{units} that are split")), most[1]),
     );
     Figure {
-        title: "Less lumping costs more splitting".to_owned(),
+        title: "Higher thresholds lump less, but split more".to_owned(),
         description: format!(
-            "Chart of split {things} against OTUs that lump {taxa}, with a curve over all thresholds."
+            "Chart of split {units} against OTUs that lump {taxa}, with a curve over all thresholds."
         ),
         table: Table::new(
             [

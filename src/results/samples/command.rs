@@ -8,34 +8,36 @@ use super::{
 };
 use crate::{plot::Marks, results::prelude::*};
 
-/// Say how each sample, and the differences between samples, change with the threshold
+/// Show how each sample, and the differences between samples, change with the threshold
 ///
-/// Columns: sample group threshold reads richness shannon. Give a count table, and for groups a sheet
-/// of metadata. Samples are rarefied once, by --seed, so thresholds differ in nothing else.
+/// Columns: sample group threshold reads richness shannon.
+///
+/// Give a count table with the sequences. To compare groups, give a metadata table too. The samples are
+/// rarefied once, using --seed, so every threshold sees the same reads.
 #[derive(clap::Args)]
 pub struct SamplesCommand {
     /// Print Bray–Curtis distances instead: sample1 sample2 threshold bray_curtis
     #[arg(long, group = "output")]
     distances: bool,
-    /// Print a row a threshold instead: means, PERMANOVA's R², and rank correlations with the unclustered data
+    /// Print one row per threshold instead: means, PERMANOVA's R², and rank correlations with the unclustered data
     #[arg(long, group = "output")]
     summary: bool,
     /// Print the principal coordinates at one threshold instead: sample group axis1 axis2
     #[arg(long, group = "output")]
     pcoa: bool,
-    /// List the OTUs that lump sequences typical of different groups instead
+    /// Instead, list the OTUs that lump sequences typical of different groups
     #[arg(long, group = "output")]
     lumps: bool,
-    /// List the OTUs whose merging moves one sample, or the distance of two, instead
+    /// Instead, list the OTUs that most change one sample's Shannon index, or the distance between two samples
     #[arg(long, group = "output", num_args = 1..=2, value_name = "SAMPLE")]
     why: Vec<String>,
-    /// Write a figure for a reviewer instead, as SVG
+    /// Write an SVG figure for a reply to a reviewer instead
     #[arg(long, group = "output")]
     figure: bool,
     /// The clustering algorithm
     #[arg(long, default_value_t, ignore_case = true, value_enum)]
     method: Method,
-    /// Only this threshold [default: all from the floor up, or 97 where it takes one]
+    /// Use only this threshold [default: every threshold, or 97 for --pcoa, --lumps, --why and --figure]
     #[arg(long, value_name = "PERCENT")]
     threshold: Option<Threshold>,
     #[command(flatten)]
@@ -54,47 +56,41 @@ impl Command for SamplesCommand {
         let threshold =
             only.unwrap_or(Threshold::CONVENTIONAL.max(terminal.pipeline.settings.floor));
         terminal.check(threshold)?;
-        let (pipeline, query) = (
-            terminal.load_down_to(threshold)?,
-            CompareSamples {
-                method,
-                design: self.design,
-            },
-        );
+        let pipeline = terminal.load_down_to(threshold)?;
+        let query = CompareSamples {
+            method,
+            design: self.design,
+        };
         let study = Study::of(&pipeline, &query.design)?;
-        study
-            .sample_set
-            .notes()
-            .iter()
-            .for_each(|note| terminal.note(note));
+        for note in &study.sample_set.notes() {
+            terminal.note(note);
+        }
         let subject = match &self.why[..] {
             [sample] => Some(Subject::Sample(sample.clone())),
             [a, b] => Some(Subject::Pair([a.clone(), b.clone()])),
             _ => self.lumps.then_some(Subject::Groups),
         };
         if let Some(subject) = subject {
-            return terminal.print(
-                &FindCauses {
-                    study: query,
-                    threshold,
-                    subject,
-                }
-                .answer(&pipeline)?
-                .table(),
-            );
+            let causes = FindCauses {
+                study: query,
+                threshold,
+                subject,
+            };
+            return terminal.print(&causes.answer(&pipeline)?.table());
         } else if only.is_some() || self.pcoa || self.figure {
+            // Fail now, with the reason, if a sparse distance matrix has no OTUs at this threshold.
             pipeline
                 .analysis()?
                 .cluster(method, threshold, pipeline.progress)?;
         }
-        let is_wanted = |at: Threshold| only.is_none_or(|it| it == at);
+        let is_wanted = |at: Threshold| only.is_none_or(|wanted| wanted == at);
         if self.distances {
             let (mut sums, samples) = (Sums::new(&study), &study.sample_set.samples);
             let clusterings = query.clusterings(&pipeline)?;
             terminal
                 .out
                 .header(&["sample1", "sample2", "threshold", "bray_curtis"])?;
-            for (threshold, otus) in clusterings.into_iter().filter(|it| is_wanted(it.0)) {
+            for (threshold, otus) in clusterings.into_iter().filter(|level| is_wanted(level.0)) {
                 sums.change_to(otus.groups());
                 for ((a, b), distance) in pairs(samples.len()).zip(sums.distances()) {
                     let [a, b] = [a, b].map(|at| samples[at].name.as_str().into());
@@ -106,12 +102,8 @@ impl Command for SamplesCommand {
             return Ok(());
         } else if !(self.summary || self.pcoa || self.figure) {
             let (mut sums, mut levels) = (Sums::without_distances(&study), Vec::new());
-            for (threshold, otus) in query
-                .clusterings(&pipeline)?
-                .into_iter()
-                .rev()
-                .filter(|level| is_wanted(level.0))
-            {
+            let descending = query.clusterings(&pipeline)?.into_iter().rev();
+            for (threshold, otus) in descending.filter(|level| is_wanted(level.0)) {
                 sums.change_to(otus.groups());
                 levels.insert(0, (threshold, sums.richness.clone(), sums.shannon()));
             }
@@ -128,16 +120,14 @@ impl Command for SamplesCommand {
                 best: None,
                 full_length: false,
             };
-            return terminal
-                .out
-                .out
-                .write_all(reply(&samples, &marks).svg(760.0).as_bytes());
+            let svg = reply(&samples, &marks).svg(760.0);
+            return terminal.out.out.write_all(svg.as_bytes());
         } else if let Some(outcome) = samples.at(threshold).filter(|_| self.pcoa) {
             return terminal.print(&samples.places(&outcome.ordination.points));
         } else if samples.unclustered.r_squared.is_some() {
             terminal.note(Samples::CAVEAT);
         }
-        samples.levels.retain(|it| is_wanted(it.0));
+        samples.levels.retain(|level| is_wanted(level.0));
         terminal.print(&samples.summary())
     }
 }

@@ -1,12 +1,15 @@
 //! Figures of a study's samples.
 
 use super::{Outcome, Samples};
-use crate::{plot::*, results::prelude::*};
+use crate::{
+    plot::*,
+    results::{prelude::*, threshold::line_table},
+};
 
 /// With more groups than this, the legend would be larger than the chart.
 const MOST_NAMED: usize = 12;
 
-/// Each group's name and style, and its samples. Those in none come last.
+/// Each group's name, style and samples. The samples without a group come last.
 fn groups(samples: &Samples) -> Vec<(&str, Style, Vec<usize>)> {
     let sample_set = &samples.sample_set;
     let members = |group| {
@@ -27,7 +30,10 @@ fn groups(samples: &Samples) -> Vec<(&str, Style, Vec<usize>)> {
         true => ("All samples", style(0), members(None)),
         false => ("No group", Ink::Muted.into(), members(None)),
     };
-    named.chain([rest]).filter(|it| !it.2.is_empty()).collect()
+    named
+        .chain([rest])
+        .filter(|group| !group.2.is_empty())
+        .collect()
 }
 
 /// A value at each threshold of the chart's axis.
@@ -43,23 +49,6 @@ fn along(
         .collect()
 }
 
-/// The values of some lines as a table.
-fn table(lines: &[Line], marks: &Marks) -> Table {
-    let row = |(at, threshold): (usize, Threshold)| {
-        [threshold.into()]
-            .into_iter()
-            .chain(lines.iter().map(|it| Cell::score(it.values[at])))
-            .collect()
-    };
-    Table {
-        columns: ["threshold".to_owned()]
-            .into_iter()
-            .chain(lines.iter().map(|it| it.name.clone()))
-            .collect(),
-        rows: marks.floor.and_above().enumerate().map(row).collect(),
-    }
-}
-
 /// A thin line for each sample, and a thick one for the mean of each group.
 fn by_sample(
     samples: &Samples,
@@ -72,36 +61,30 @@ fn by_sample(
         name: (*name).to_owned(),
         style: *style,
         strong: true,
-        values: along(samples, marks, |it| {
-            Some(members.iter().map(|&at| value(it, at)).sum::<f64>() / members.len() as f64)
+        values: along(samples, marks, |outcome| {
+            Some(members.iter().map(|&at| value(outcome, at)).sum::<f64>() / members.len() as f64)
         }),
     };
-    let means = Vec::from_iter(
-        groups
-            .iter()
-            .filter(|_| groups.len() <= MOST_NAMED)
-            .map(mean),
-    );
+    let named = groups.iter().filter(|_| groups.len() <= MOST_NAMED);
+    let means = Vec::from_iter(named.map(mean));
     let all = samples
         .levels
         .iter()
-        .flat_map(|it| (0..samples.sample_set.samples.len()).map(|at| value(&it.1, at)));
-    let (low, high) = all.fold((f64::MAX, 0.0), |(low, high), it| {
-        (it.min(low), it.max(high))
+        .flat_map(|level| (0..samples.sample_set.samples.len()).map(|at| value(&level.1, at)));
+    let (low, high) = all.fold((f64::MAX, 0.0), |(low, high), value| {
+        (value.min(low), value.max(high))
     });
     let axis = if high > 12.0 {
         Axis::counts(what, high)
     } else {
         Axis::linear(what, low.min(high).floor(), high.ceil())
     };
-    let mut chart = marks.lines(axis, &means, &|it| format!("{it:.2}"));
+    let mut chart = marks.lines(axis, &means, &|mean| format!("{mean:.2}"));
     for (_, style, members) in &groups {
         let thread = |&at: &usize| {
+            let levels = samples.levels.iter();
             Vec::from_iter(
-                samples
-                    .levels
-                    .iter()
-                    .map(|it| (it.0.percent(), value(&it.1, at))),
+                levels.map(|(threshold, outcome)| (threshold.percent(), value(outcome, at))),
             )
         };
         chart.layers.push(Layer::new(
@@ -116,39 +99,35 @@ fn by_sample(
             "Line chart, by threshold, of {} and the means of their groups.",
             words::counted(samples.sample_set.samples.len(), "sample")
         ),
-        table: table(&means, marks),
+        table: line_table("threshold", marks, &means, &Cell::score),
         drawing: Box::new(chart),
     }
 }
 
-/// Each sample's number of OTUs across thresholds.
 pub fn sample_richness(samples: &Samples, marks: &Marks) -> Figure {
-    by_sample(samples, marks, "Richness", |it, at| it.richness[at].into())
+    by_sample(samples, marks, "Richness", |outcome, at| {
+        outcome.richness[at].into()
+    })
 }
 
-/// Each sample's Shannon index across thresholds.
 pub fn sample_shannon(samples: &Samples, marks: &Marks) -> Figure {
-    by_sample(samples, marks, "Shannon index", |it, at| it.shannon[at])
+    by_sample(samples, marks, "Shannon index", |outcome, at| {
+        outcome.shannon[at]
+    })
 }
 
-/// The samples at the slider's threshold, each with a tail to where it lies unclustered. The axes are the
-/// same at every threshold, so that only the points move.
+/// The samples at the slider's threshold, each with a line to its position without clustering. The axes are
+/// the same at every threshold, so that only the points move.
 pub fn pcoa(samples: &Samples, marks: &Marks) -> Option<Figure> {
-    let (before, now) = (
-        &samples.unclustered.ordination,
-        &samples.at(marks.threshold)?.ordination,
-    );
+    let before = &samples.unclustered.ordination;
+    let now = &samples.at(marks.threshold)?.ordination;
     let points = now.fitted_onto(before);
-    let all = Vec::from_iter(
-        samples
-            .levels
-            .iter()
-            .flat_map(|it| it.1.ordination.fitted_onto(before))
-            .chain(before.points.iter().copied()),
-    );
+    let levels = samples.levels.iter();
+    let clustered = levels.flat_map(|(_, outcome)| outcome.ordination.fitted_onto(before));
+    let all = Vec::from_iter(clustered.chain(before.points.iter().copied()));
     let axis = |at: usize| {
-        let (low, high) = all.iter().fold((-0.01, 0.01), |(low, high), it| {
-            (it[at].min(low), it[at].max(high))
+        let (low, high) = all.iter().fold((-0.01, 0.01), |(low, high), point| {
+            (point[at].min(low), point[at].max(high))
         });
         let share = before
             .explained
@@ -200,25 +179,25 @@ pub fn pcoa(samples: &Samples, marks: &Marks) -> Option<Figure> {
     })
 }
 
-/// The share of variation between groups across thresholds, if there are groups.
+/// PERMANOVA's R² at each threshold, or `None` if the samples have no groups.
 pub fn separation(samples: &Samples, marks: &Marks) -> Option<Figure> {
-    let (column, before) = (
-        samples.sample_set.column.as_ref()?,
-        samples.unclustered.r_squared?,
-    );
+    let column = samples.sample_set.column.as_ref()?;
+    let before = samples.unclustered.r_squared?;
     let lines = [Line {
         name: "R²".to_owned(),
         style: Ink::Text.into(),
         strong: true,
-        values: along(samples, marks, |it| it.r_squared),
+        values: along(samples, marks, |outcome| outcome.r_squared),
     }];
     let top = (Line::defined(&lines).fold(before, f64::max) * 10.0 + 0.5)
         .ceil()
         .min(10.0)
         / 10.0;
-    let mut chart = marks.lines(Axis::linear("PERMANOVA’s R²", 0.0, top), &lines, &|it| {
-        words::score(Some(it))
-    });
+    let mut chart = marks.lines(
+        Axis::linear("PERMANOVA’s R²", 0.0, top),
+        &lines,
+        &|value| words::score(Some(value)),
+    );
     chart.layers[0].name = "Clustered".to_owned();
     chart.layers.push(Layer::new(
         "",
@@ -228,7 +207,7 @@ pub fn separation(samples: &Samples, marks: &Marks) -> Option<Figure> {
     Some(Figure {
         title: format!("The variation that {column} explains"),
         description: format!(
-            "Line chart of R² by threshold. Unclustered, it is {}.",
+            "Line chart of R² by threshold. Without clustering, R² is {}.",
             words::score(Some(before))
         ),
         table: samples.summary(),
@@ -240,20 +219,16 @@ pub fn separation(samples: &Samples, marks: &Marks) -> Option<Figure> {
 pub fn steadiness(samples: &Samples, marks: &Marks) -> Option<Figure> {
     let line = |(at, name): (usize, &str)| Line {
         name: name.to_owned(),
-        // The colours of series belong to the groups.
+        // Avoid the usual series colours, which stand for the groups in the neighbouring figures.
         style: Style {
             ink: [Ink::Accent, Ink::Muted, Ink::Text][at],
             ..Style::nth(at)
         },
         strong: false,
-        values: along(samples, marks, |it| it.agreement[at]),
+        values: along(samples, marks, |outcome| outcome.agreement[at]),
     };
-    let lines = Vec::from_iter(
-        ["Richness", "Shannon index", "Distances"]
-            .into_iter()
-            .enumerate()
-            .map(line),
-    );
+    let names = ["Richness", "Shannon index", "Distances"];
+    let lines = Vec::from_iter(names.into_iter().enumerate().map(line));
     let least = Line::defined(&lines).reduce(f64::min)?;
     let axis = Axis::linear(
         "Rank correlation",
@@ -261,17 +236,18 @@ pub fn steadiness(samples: &Samples, marks: &Marks) -> Option<Figure> {
         1.0,
     );
     Some(Figure {
-        title: "How far the order of samples stays that of the unclustered data".to_owned(),
+        title: "How well the samples keep their order after clustering".to_owned(),
         description: format!(
             "Line chart of Spearman’s correlation by threshold. Its lowest value is {}.",
             words::score(Some(least))
         ),
         table: samples.summary(),
-        drawing: Box::new(marks.lines(axis, &lines, &|it| words::score(Some(it)))),
+        drawing: Box::new(marks.lines(axis, &lines, &|value| words::score(Some(value)))),
     })
 }
 
-/// The figures as lettered panels of one, with the finding and the method, to stand alone in a reply to a reviewer.
+/// Combines the figures as panels A to D, with a legend that gives the finding and the method. The result can
+/// stand alone in a reply to a reviewer.
 pub fn reply(samples: &Samples, marks: &Marks) -> Figure {
     let marks = &Marks {
         best: None,
@@ -279,23 +255,14 @@ pub fn reply(samples: &Samples, marks: &Marks) -> Figure {
         ..*marks
     };
     let third = separation(samples, marks).unwrap_or_else(|| sample_shannon(samples, marks));
-    let panels = Vec::from_iter(
-        [
-            Some(sample_richness(samples, marks)),
-            pcoa(samples, marks),
-            Some(third),
-            steadiness(samples, marks),
-        ]
-        .into_iter()
-        .flatten(),
-    );
-    let finding = samples
-        .finding(marks.threshold)
-        .unwrap_or_default()
-        .replace("**", "")
-        .replace('\\', "");
+    let mut panels = vec![sample_richness(samples, marks)];
+    panels.extend(pcoa(samples, marks));
+    panels.push(third);
+    panels.extend(steadiness(samples, marks));
+    let finding = prose::plain(&samples.finding(marks.threshold).unwrap_or_default());
     let legend = format!(
-        "{finding} OTUs are by {}. Thick lines are the means of groups; tails lead to each sample’s unclustered place. {}",
+        "{finding} The OTUs were made by {}. Thick lines are group means. In the ordination, a thin \
+         line leads to each sample’s position without clustering. {}",
         words::algorithm(marks.method),
         samples.sample_set.notes().join(" ")
     );
@@ -306,23 +273,18 @@ pub fn reply(samples: &Samples, marks: &Marks) -> Figure {
             .chunks(across)
             .zip(["A", "B", "C", "D"].chunks(across))
         {
-            let heights = row
-                .iter()
-                .zip(letters)
-                .enumerate()
-                .map(|(column, (panel, letter))| {
-                    canvas.panel((pitch * column as f64, top), pitch - 16.0, |canvas| {
-                        let top = canvas.paragraph(
-                            (0.0, 0.0),
-                            &format!("{letter}  {}", panel.title),
-                            Font::LABEL.bold(),
-                        ) + 4.0;
-                        top + canvas.panel((0.0, top), canvas.width(), |canvas| {
-                            panel.drawing.draw(canvas)
-                        })
+            let mut tallest = 0.0_f64;
+            for (column, (panel, letter)) in row.iter().zip(letters).enumerate() {
+                let title = format!("{letter}  {}", panel.title);
+                let height = canvas.panel((pitch * column as f64, top), pitch - 16.0, |canvas| {
+                    let top = canvas.paragraph((0.0, 0.0), &title, Font::LABEL.bold()) + 4.0;
+                    top + canvas.panel((0.0, top), canvas.width(), |canvas| {
+                        panel.drawing.draw(canvas)
                     })
                 });
-            top += heights.fold(0.0, f64::max) + 16.0;
+                tallest = tallest.max(height);
+            }
+            top += tallest + 16.0;
         }
         canvas.paragraph((0.0, top), &legend, Font::SMALL)
     };

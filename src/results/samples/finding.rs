@@ -1,4 +1,4 @@
-//! What a study's samples say, in sentences of [prose](crate::plot::prose).
+//! Writes the headline about a study's samples, as [prose](crate::plot::prose).
 
 use super::Samples;
 use crate::{
@@ -6,23 +6,22 @@ use crate::{
     results::prelude::*,
 };
 
-/// A change of R² by this much is a change of the conclusions.
+/// If R² changes by this much, the conclusions count as changed.
 const NOTABLE_SHIFT: f64 = 0.05;
 
 impl Samples {
-    /// What R² assumes.
-    pub const CAVEAT: &str = "R² also grows with the number of groups, and with a difference in their spread. A P-value \
-        for it would take the samples to be independent, which those of one subject or site are not, so none is given.";
+    pub const CAVEAT: &str = "R² also grows with the number of groups, and when the groups differ in \
+        spread. No P-value is given, because that assumes independent samples. Samples from the same \
+        subject or site are not independent.";
 
-    /// What a threshold changes.
+    /// Says whether clustering at `threshold` changes the conclusions.
     pub fn finding(&self, threshold: Threshold) -> Option<String> {
-        let (now, before, at) = (
-            self.at(threshold)?,
-            &self.unclustered,
-            words::at(self.method, threshold),
-        );
+        let now = self.at(threshold)?;
+        let before = &self.unclustered;
+        let at = words::at(self.method, threshold);
         let loss = words::percent(1.0 - now.mean_richness() / before.mean_richness());
-        // The order is no steadier than the least steady of richness, the Shannon index and the distances.
+        // Judge the order by the lowest of the three correlations: richness, the Shannon index and the
+        // distances.
         let least = now.agreement.into_iter().flatten().reduce(f64::min);
         let shift = now
             .r_squared
@@ -41,29 +40,24 @@ impl Samples {
             0.8.. => ", and some samples change their order",
             _ => ", and the order of the samples changes a lot",
         });
-        let groups = (self
-            .sample_set
-            .column
-            .as_ref()
-            .zip(now.r_squared.zip(before.r_squared)))
-        .map(|(column, (now, before))| {
-            format!(
-                " Grouping by {} explains {} of their variation, against {} without clustering.",
+        let groups = match (&self.sample_set.column, now.r_squared, before.r_squared) {
+            (Some(column), Some(now), Some(before)) => format!(
+                " Grouping by {} explains {} of the variation between samples, compared with {} without \
+                 clustering.",
                 literal(column),
                 words::percent(now),
                 words::percent(before)
-            )
-        });
+            ),
+            _ => String::new(),
+        };
         if now.richness == before.richness && now.distance == before.distance {
             return Some(format!(
-                "**No, nothing changes.** {at} every sample keeps all of its richness.{}",
-                groups.unwrap_or_default()
+                "**No, nothing changes.** {at} every sample keeps all of its richness.{groups}"
             ));
         }
         Some(format!(
-            "{verdict}{at} a sample loses {loss} of its richness{}.{}",
-            order.unwrap_or_default(),
-            groups.unwrap_or_default()
+            "{verdict}{at} a sample loses {loss} of its richness on average{}.{groups}",
+            order.unwrap_or_default()
         ))
     }
 }

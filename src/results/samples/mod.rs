@@ -1,4 +1,7 @@
-//! Whether a study's conclusions would change with the threshold, sample by sample.
+//! Shows whether a study's conclusions would change with the threshold.
+//!
+//! `study.rs` chooses and rarefies the samples. Start with `sweep.rs`, which compares them at every threshold.
+//! `finding.rs` writes the headline.
 
 mod bray_curtis;
 mod causes;

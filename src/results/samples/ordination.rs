@@ -1,4 +1,4 @@
-//! The first two principal coordinates (Gower 1966), and the fit of one such picture onto another.
+//! Computes the first two principal coordinates (Gower 1966), and superimposes one ordination on another.
 
 use linfa_linalg::eigh::{EigValsh, EighInto};
 use ndarray::{Array1, Array2};
@@ -6,23 +6,23 @@ use ndarray::{Array1, Array2};
 use super::bray_curtis::pairs;
 use crate::results::prelude::*;
 
-/// With more samples than this, the axes are sought in a Krylov space of this size: a whole
-/// decomposition at every threshold would take seconds.
+/// With more samples than this, the axes are found in a Krylov subspace of this dimension. A full
+/// eigendecomposition at every threshold would take seconds.
 const SPACE: usize = 80;
 
-/// The shares of the axes need every eigenvalue, which takes too long for more samples than this.
+/// The variance that an axis explains needs every eigenvalue, which is too slow for more samples than this.
 const MOST_WITH_SHARES: usize = 600;
 
-/// Samples in a plane.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Ordination {
     pub points: Vec<[f64; 2]>,
-    /// Each axis's eigenvalue as a share of the sum of the positive ones, as in scikit-bio.
+    /// Each axis's eigenvalue divided by the sum of the positive eigenvalues, as in scikit-bio.
     pub explained: Option<[f64; 2]>,
 }
 
 impl Ordination {
-    /// Each axis points to the side of its farthest sample.
+    /// The sign of an eigenvector is arbitrary, so each axis is oriented to make its most extreme sample
+    /// positive.
     pub(super) fn new(samples: usize, distances: &[f64], has_shares: bool) -> Self {
         let mut matrix = Array2::<f64>::zeros((samples, samples));
         for ((a, b), distance) in pairs(samples).zip(distances) {
@@ -60,7 +60,7 @@ impl Ordination {
         ordination
     }
 
-    /// The points, turned or mirrored to lie nearest to `others` (Procrustes, without scaling).
+    /// The points, rotated and perhaps mirrored to lie closest to `others` (a Procrustes fit without scaling).
     pub fn fitted_onto(&self, others: &Self) -> Vec<[f64; 2]> {
         let fit = |mirror: f64| {
             let both = self.points.iter().zip(&others.points);
@@ -90,8 +90,8 @@ impl Ordination {
     }
 }
 
-/// An orthonormal basis in which the outermost eigenvectors nearly lie, and the matrix in that basis
-/// (Lanczos's method, with each vector made orthogonal to all before it).
+/// Returns an orthonormal basis that nearly contains the leading eigenvectors, and the matrix in that basis.
+/// This is Lanczos's method, with each vector made orthogonal to all earlier ones.
 fn krylov(matrix: &Array2<f64>) -> (Array2<f64>, Array2<f64>) {
     let samples = matrix.nrows();
     let fresh = |turn: usize| {
@@ -108,7 +108,10 @@ fn krylov(matrix: &Array2<f64>) -> (Array2<f64>, Array2<f64>) {
             (length > 1e-9).then(|| vector / length)
         };
         // Two interleaved sequences find both vectors of a double eigenvalue.
-        let next = (basis.len().checked_sub(2)).and_then(|at| orthogonal(images[at].clone()));
+        let next = basis
+            .len()
+            .checked_sub(2)
+            .and_then(|at| orthogonal(images[at].clone()));
         let Some(next) = next.or_else(|| orthogonal(fresh(basis.len()))) else {
             break;
         };

@@ -1,4 +1,4 @@
-//! The samples that are compared: their groups, and their counts once rarefied.
+//! Chooses the samples to compare, assigns their groups, and rarefies their counts.
 
 use std::{collections::BTreeSet, fmt, num::NonZeroU32, str::FromStr, sync::Arc};
 
@@ -14,7 +14,7 @@ use crate::{
     words::{count, counted, listed, same_name, shortened},
 };
 
-/// A sample has failed if the median sample has over this many times its reads.
+/// A sample counts as failed if the median sample has more than this many times as many reads.
 const FAILED: u64 = 5;
 /// The distances of more samples would take minutes.
 const MOST_SAMPLES: usize = 2_000;
@@ -49,31 +49,29 @@ impl FromStr for Depth {
                 .parse()
                 .map(Self::Reads)
                 .map_err(|_| {
-                    format!("“{text}” is not a depth: use a whole number of reads, or all")
+                    format!("“{text}” is not a depth. Give a whole number of reads, or “all”")
                 }),
         }
     }
 }
 
-/// How samples are compared.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::Args))]
 pub struct Design {
-    /// Rarefy each sample to N reads, or not at all [default: the smallest sample that has a fifth of the median's reads]
+    /// Rarefy each sample to N reads, or keep all reads [default: the size of the smallest sample with at least a fifth of the median number of reads]
     #[cfg_attr(feature = "cli", arg(long, value_name = "N|all"))]
     pub depth: Option<Depth>,
-    /// The column of the metadata to group by, or none [default: the first that makes groups]
+    /// The metadata column to group the samples by, or `none` [default: the first column that forms groups]
     #[cfg_attr(feature = "cli", arg(long, value_name = "COLUMN"))]
     pub group: Option<String>,
 }
 
-/// One sample that is compared.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Sample {
     pub name: String,
     /// Its index in [`SampleSet::groups`].
     pub group: Option<usize>,
-    /// Those that it keeps.
+    /// The number of reads after rarefying.
     pub reads: u64,
 }
 
@@ -81,27 +79,40 @@ pub struct Sample {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SampleSet {
     pub samples: Vec<Sample>,
-    /// The reads of each, if they were rarefied.
+    /// The number of reads in every sample, if the samples were rarefied.
     pub depth: Option<u64>,
-    /// Those with too few reads, each with how many it has.
+    /// The name and the number of reads of each sample that was excluded for having too few.
     pub dropped: Vec<(String, u64)>,
-    /// The columns that samples can be grouped by, and the one that they are.
+    /// The metadata columns that the samples can be grouped by.
     pub columns: Vec<String>,
+    /// The column that they are grouped by.
     pub column: Option<String>,
-    /// Sorted.
+    /// The names of the groups, sorted.
     pub groups: Vec<String>,
 }
 
 impl SampleSet {
+    const NOT_RAREFIED: &str = "The samples are not rarefied, so those with more reads look richer. \
+        Distances use relative abundances.";
+
     pub fn group_of(&self, sample: &Sample) -> Option<&str> {
         Some(&self.groups[sample.group?])
     }
 
-    /// The place of a sample, by its name.
+    /// The number of samples in a group, or without a group if `group` is `None`.
+    pub(super) fn group_size(&self, group: Option<usize>) -> usize {
+        self.samples
+            .iter()
+            .filter(|sample| sample.group == group)
+            .count()
+    }
+
     pub fn find(&self, name: &str) -> Result<usize> {
-        (self.samples.iter().position(|it| it.name == name)).ok_or_else(|| {
+        let index = self.samples.iter().position(|sample| sample.name == name);
+        index.ok_or_else(|| {
             Error::unsuitable(format!(
-                "“{}” is not among the samples that are compared.",
+                "“{}” is not among the samples that are compared. Check its spelling, and that it has \
+                 enough reads.",
                 shortened(name)
             ))
         })
@@ -109,45 +120,38 @@ impl SampleSet {
 
     /// What was done to the samples, in whole sentences.
     pub fn notes(&self) -> Vec<String> {
-        let mut notes = vec![match self.depth {
-            Some(depth) if self.samples.len() == 1 => format!("One sample is rarefied to {}.", counted(depth, "read")),
-            Some(depth) => format!("Each of {} is rarefied to {}.", counted(self.samples.len(), "sample"), counted(depth, "read")),
-            None => "Nothing is rarefied, so a deeper sample looks richer. Distances are between shares.".to_owned(),
+        let mut notes = vec![match self.depth.map(|depth| counted(depth, "read")) {
+            Some(reads) if self.samples.len() == 1 => format!("One sample is rarefied to {reads}."),
+            Some(reads) => format!(
+                "Each of {} is rarefied to {reads}.",
+                counted(self.samples.len(), "sample")
+            ),
+            None => Self::NOT_RAREFIED.to_owned(),
         }];
-        let dropped = Vec::from_iter(
-            self.dropped
-                .iter()
-                .map(|(name, reads)| format!("{name} ({})", count(*reads))),
-        );
-        notes.extend(
-            (!dropped.is_empty())
-                .then(|| format!("Left out for too few reads: {}.", dropped.join(", "))),
-        );
+        if !self.dropped.is_empty() {
+            let describe = |(name, reads): &(String, u64)| format!("{name} ({})", count(*reads));
+            let names = Vec::from_iter(self.dropped.iter().map(describe)).join(", ");
+            notes.push(format!("Excluded for having too few reads: {names}."));
+        }
         let Some(column) = &self.column else {
             return notes;
         };
-        let size = |group| self.samples.iter().filter(|it| it.group == group).count();
-        let lone = Vec::from_iter(
-            (0..self.groups.len())
-                .filter(|&it| size(Some(it)) == 1)
-                .map(|it| self.groups[it].as_str()),
-        );
+        let groups = counted(self.groups.len(), "group");
         notes.push(format!(
-            "By {column}, they form {}.",
-            counted(self.groups.len(), "group")
+            "The column “{column}” divides the samples into {groups}."
         ));
-        notes.extend((size(None) > 0).then(|| {
-            format!(
-                "In no group, and so not in R²: {}.",
-                counted(size(None), "sample")
-            )
-        }));
-        notes.extend((!lone.is_empty()).then(|| {
-            format!(
-                "A group of one sample has no spread, which inflates R²: {}.",
-                listed(lone)
-            )
-        }));
+        if let ungrouped @ 1.. = self.group_size(None) {
+            let samples = counted(ungrouped, "sample");
+            notes.push(format!("R² excludes {samples} without a group."));
+        }
+        let lone = (0..self.groups.len()).filter(|&group| self.group_size(Some(group)) == 1);
+        let lone = Vec::from_iter(lone.map(|group| self.groups[group].as_str()));
+        if !lone.is_empty() {
+            let names = listed(lone);
+            notes.push(format!(
+                "A group with only one sample inflates R². This applies to {names}."
+            ));
+        }
         notes
     }
 }
@@ -155,28 +159,24 @@ impl SampleSet {
 /// The samples that are compared, with their counts.
 pub(super) struct Study {
     pub sample_set: SampleSet,
-    /// For each distinct sequence, the samples that have it, rising, each with its reads.
+    /// For each distinct sequence, its `(sample, reads)` counts in order of sample.
     pub counts: Vec<Vec<(u32, u64)>>,
 }
 
 impl Study {
     pub fn of(pipeline: &Pipeline, design: &Design) -> Result<Arc<Self>> {
-        pipeline
-            .cache
-            .get_or_make(&(pipeline.key(Step::Preparing), design), || {
-                let study = Self::new(
-                    &*pipeline.dataset()?,
-                    &pipeline.collection()?.factors,
-                    design,
-                    pipeline.settings.seed,
-                )?;
-                let bytes = study
-                    .counts
-                    .iter()
-                    .map(|it| size_of_val(&it[..]) as u64)
-                    .sum();
-                Ok((study, bytes))
-            })
+        let key = (pipeline.key(Step::Preparing), design);
+        pipeline.cache.get_or_make(&key, || {
+            let (dataset, collection) = (pipeline.dataset()?, pipeline.collection()?);
+            let seed = pipeline.settings.seed;
+            let study = Self::new(&dataset, &collection.factors, design, seed)?;
+            let bytes = study
+                .counts
+                .iter()
+                .map(|row| size_of_val(&row[..]) as u64)
+                .sum();
+            Ok((study, bytes))
+        })
     }
 
     fn new(dataset: &Dataset, factors: &[Factor], design: &Design, seed: u64) -> Result<Self> {
@@ -191,14 +191,11 @@ impl Study {
         }
         if columns.is_empty() {
             return Err(Error::unsuitable(
-                "This data has no counts by sample. Open its count table with it.",
+                "This data has no counts by sample. Open a count table together with the sequences.",
             ));
         }
-        let totals = Vec::from_iter(
-            columns
-                .iter()
-                .map(|it| it.iter().map(|it| it.1).sum::<u64>()),
-        );
+        let total = |column: &Vec<(u32, u64)>| column.iter().map(|(_, reads)| reads).sum::<u64>();
+        let totals = Vec::from_iter(columns.iter().map(total));
         let mut sizes = Vec::from_iter(totals.iter().copied().filter(|&reads| reads > 0));
         sizes.arrange();
         let twice_median = sizes
@@ -216,17 +213,17 @@ impl Study {
         let most = totals.iter().copied().max().unwrap_or(0);
         if kept.is_empty() {
             return Err(Error::unsuitable(format!(
-                "No sample is that deep: the largest has {}.",
+                "No sample has that many reads. The largest sample has {}.",
                 counted(most, "read")
             )));
         } else if kept.len() > MOST_SAMPLES {
             return Err(Error::unsuitable(format!(
-                "The data has over {}, which is the limit for comparing them.",
+                "This data has too many samples to compare. The limit is {}.",
                 counted(MOST_SAMPLES, "sample")
             )));
-        } else if depth.is_some_and(|it| it > DEEPEST || most > u64::from(u32::MAX)) {
+        } else if depth.is_some_and(|depth| depth > DEEPEST || most > u64::from(u32::MAX)) {
             return Err(Error::unsuitable(format!(
-                "These samples are too deep to rarefy: the limit is {}. Use the depth “all”.",
+                "These samples have too many reads to rarefy. The limit is {}. Set the depth to “all”.",
                 counted(DEEPEST, "read")
             )));
         }
@@ -235,23 +232,28 @@ impl Study {
                 .iter_mut()
                 .zip(&dataset.samples)
                 .zip(&totals)
-                .filter(|it| *it.1 > depth);
+                .filter(|(_, total)| **total > depth);
             deeper.par_map(|((column, name), &total)| {
                 rarefy(column, total, depth, &format!("{seed}\n{name}"))
             });
         }
         let mut counts = vec![Vec::new(); dataset.sequences.len()];
         for (sample, &at) in (0..).zip(&kept) {
-            for &(sequence, reads) in columns[at].iter().filter(|it| it.1 > 0) {
+            for &(sequence, reads) in columns[at].iter().filter(|count| count.1 > 0) {
                 counts[sequence as usize].push((sample, reads));
             }
         }
 
         let factor = factor(factors, &kept, design.group.as_deref())?;
-        let groups = Vec::from_iter(factor.map(|it| levels(it, &kept)).unwrap_or_default());
+        let groups = Vec::from_iter(
+            factor
+                .map(|factor| levels(factor, &kept))
+                .unwrap_or_default(),
+        );
         let sample = |&at: &usize| Sample {
             name: dataset.samples[at].clone(),
-            group: factor.and_then(|it| groups.binary_search(&it.values[at].as_ref()?).ok()),
+            group: factor
+                .and_then(|factor| groups.binary_search(&factor.values[at].as_ref()?).ok()),
             reads: depth.unwrap_or(totals[at]),
         };
         let sample_set = SampleSet {
@@ -261,41 +263,42 @@ impl Study {
                 .iter()
                 .map(|&at| (dataset.samples[at].clone(), totals[at]))
                 .collect(),
-            columns: factors.iter().map(|it| it.name.clone()).collect(),
-            column: factor.map(|it| it.name.clone()),
+            columns: factors.iter().map(|factor| factor.name.clone()).collect(),
+            column: factor.map(|factor| factor.name.clone()),
             groups: groups.into_iter().cloned().collect(),
         };
         Ok(Self { sample_set, counts })
     }
 
-    /// The reads of some sequences together, by sample.
+    /// The total reads of `sequences` in each sample that has any.
     pub fn sum(&self, sequences: &[u32]) -> Vec<(u32, u64)> {
-        let mut all = Vec::from_iter(sequences.iter().flat_map(|&it| &self.counts[it as usize]));
-        all.arrange_by_key(|it| it.0);
+        let mut all = Vec::from_iter(
+            sequences
+                .iter()
+                .flat_map(|&sequence| &self.counts[sequence as usize]),
+        );
+        all.arrange_by_key(|count| count.0);
         all.chunk_by(|a, b| a.0 == b.0)
-            .map(|run| (run[0].0, run.iter().map(|it| it.1).sum()))
+            .map(|run| (run[0].0, run.iter().map(|count| count.1).sum()))
             .collect()
     }
 
-    /// What share of a sample so many reads are.
+    /// Converts a count of reads in a sample to a relative abundance.
     pub fn share(&self, (sample, reads): (u32, u64)) -> f64 {
         reads as f64 / self.sample_set.samples[sample as usize].reads as f64
     }
 }
 
-/// Keeps `depth` of a sample's reads, drawn without replacement. No other sample has a say in which.
+/// Keeps `depth` of a sample's reads, drawn without replacement. Each sample has its own seed, so the draw
+/// does not depend on the other samples.
 fn rarefy(counts: &mut [(u32, u64)], total: u64, depth: u64, seed: &str) {
-    let mut drawn = index::sample(
-        &mut Pcg64::from_seed(Sha256::digest(seed).into()),
-        total as usize,
-        depth as usize,
-    )
-    .into_vec();
+    let mut random = Pcg64::from_seed(Sha256::digest(seed).into());
+    let mut drawn = index::sample(&mut random, total as usize, depth as usize).into_vec();
     drawn.sort_unstable();
     let (mut rest, mut end) = (&drawn[..], 0);
     for (_, reads) in counts {
         end += *reads;
-        let kept = rest.partition_point(|&it| (it as u64) < end);
+        let kept = rest.partition_point(|&read| (read as u64) < end);
         (*reads, rest) = (kept as u64, &rest[kept..]);
     }
 }
@@ -307,7 +310,8 @@ fn levels<'a>(factor: &'a Factor, samples: &[usize]) -> BTreeSet<&'a String> {
         .collect()
 }
 
-/// The column that was asked for, or else the first that has two or more groups, and some with several samples.
+/// The metadata column that the user asked for. By default it is the first column that forms at least two
+/// groups, and does not give every sample a group of its own.
 fn factor<'a>(
     factors: &'a [Factor],
     samples: &[usize],
@@ -319,21 +323,18 @@ fn factor<'a>(
         };
         return Ok([samples.len() / 2, samples.len() - 1]
             .into_iter()
-            .find_map(|most| factors.iter().find(|it| makes(it, most))));
+            .find_map(|most| factors.iter().find(|factor| makes(factor, most))));
     };
-    match factors
-        .iter()
-        .find(|it| it.name == name)
-        .or(factors.iter().find(|it| same_name(&it.name, name)))
-    {
+    let exact = factors.iter().find(|factor| factor.name == name);
+    match exact.or(factors.iter().find(|factor| same_name(&factor.name, name))) {
         None if name == "none" => Ok(None),
         None if factors.is_empty() => Err(Error::unsuitable(
-            "Grouping takes a sheet of metadata, with a column of the samples' names.",
+            "To group the samples, open a metadata table that has a column of sample names.",
         )),
         None => Err(Error::unsuitable(format!(
-            "The metadata has no column “{}”. It has {}.",
+            "The metadata has no column “{}”. Its columns are {}.",
             shortened(name),
-            Vec::from_iter(factors.iter().map(|it| it.name.as_str())).join(", ")
+            Vec::from_iter(factors.iter().map(|factor| factor.name.as_str())).join(", ")
         ))),
         found => Ok(found),
     }

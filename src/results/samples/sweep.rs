@@ -1,4 +1,4 @@
-//! The samples at every threshold, beside the unclustered data.
+//! Compares the samples at every threshold, and without clustering.
 
 pub use super::ordination::Ordination;
 use super::{
@@ -9,10 +9,10 @@ use super::{
 };
 use crate::{parallel::both, results::prelude::*};
 
-/// How many of the pairs that move most are kept.
+/// The length of [`Outcome::movers`].
 const MOVERS: usize = 5;
 
-/// What one clustering makes of the samples.
+/// The diversity and the ordination of the samples under one clustering.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Outcome {
     pub richness: Vec<u32>,
@@ -23,13 +23,17 @@ pub struct Outcome {
     pub r_squared: Option<f64>,
     /// The rank correlation with the unclustered data: of richness, of the Shannon index and of the distances.
     pub agreement: [Option<f64>; 3],
-    /// The pairs whose distance falls most, each with that before and now.
+    /// The pairs of samples whose distance decreases most, each with its distance before and after clustering.
     pub movers: Vec<([usize; 2], [f64; 2])>,
 }
 
 impl Outcome {
     pub fn mean_richness(&self) -> f64 {
-        self.richness.iter().map(|&it| f64::from(it)).sum::<f64>() / self.richness.len() as f64
+        self.richness
+            .iter()
+            .map(|&count| f64::from(count))
+            .sum::<f64>()
+            / self.richness.len() as f64
     }
 
     pub fn mean_shannon(&self) -> f64 {
@@ -42,9 +46,9 @@ impl Outcome {
 pub struct Samples {
     pub method: Method,
     pub sample_set: SampleSet,
-    /// Where each distinct sequence is an OTU.
+    /// The outcome when each distinct sequence is its own OTU.
     pub unclustered: Outcome,
-    /// Rising. A sparse distance matrix may leave some out.
+    /// In ascending order. Some thresholds may be missing for a sparse distance matrix.
     pub levels: Vec<(Threshold, Outcome)>,
 }
 
@@ -79,10 +83,9 @@ impl SampleSet {
 
 impl Samples {
     pub fn at(&self, threshold: Threshold) -> Option<&Outcome> {
-        Some(&self.levels.iter().find(|it| it.0 == threshold)?.1)
+        Some(&self.levels.iter().find(|level| level.0 == threshold)?.1)
     }
 
-    /// `sample group threshold reads richness shannon`.
     pub fn table(&self) -> Table {
         let levels = self.levels.iter().map(|(threshold, outcome)| {
             (
@@ -94,30 +97,14 @@ impl Samples {
         self.sample_set.table(&Vec::from_iter(levels))
     }
 
-    /// `threshold richness shannon bray_curtis r2 rho_richness rho_shannon rho_bray_curtis`.
     pub fn summary(&self) -> Table {
-        let rows = self.levels.iter().map(|(threshold, it)| {
-            let [a, b, c] = it.agreement;
-            let [richness, shannon, distance, r2, a, b, c] = [
-                Some(it.mean_richness()),
-                Some(it.mean_shannon()),
-                it.distance,
-                it.r_squared,
-                a,
-                b,
-                c,
-            ]
-            .map(Cell::score);
-            [
-                (*threshold).into(),
-                richness,
-                shannon,
-                distance,
-                r2,
-                a,
-                b,
-                c,
-            ]
+        let rows = self.levels.iter().map(|(threshold, outcome)| {
+            let means = [Some(outcome.mean_richness()), Some(outcome.mean_shannon())];
+            let [richness, shannon] = means.map(Cell::score);
+            let [distance, r2] = [outcome.distance, outcome.r_squared].map(Cell::score);
+            let [a, b, c] = outcome.agreement.map(Cell::score);
+            let threshold = Cell::from(*threshold);
+            [threshold, richness, shannon, distance, r2, a, b, c]
         });
         Table::new(
             [
@@ -134,27 +121,22 @@ impl Samples {
         )
     }
 
-    /// `sample group axis1 axis2`, for points of the samples.
+    /// A table of the samples' principal coordinates.
     pub fn places(&self, points: &[[f64; 2]]) -> Table {
-        let rows = self
-            .sample_set
-            .samples
-            .iter()
-            .zip(points)
-            .map(|(sample, point)| {
-                let [x, y] = point.map(|it| Cell::score(Some(it)));
-                [
-                    sample.name.as_str().into(),
-                    self.sample_set.group_of(sample).into(),
-                    x,
-                    y,
-                ]
-            });
+        let samples = self.sample_set.samples.iter();
+        let rows = samples.zip(points).map(|(sample, point)| {
+            let [x, y] = point.map(|value| Cell::score(Some(value)));
+            [
+                sample.name.as_str().into(),
+                self.sample_set.group_of(sample).into(),
+                x,
+                y,
+            ]
+        });
         Table::new(["sample", "group", "axis1", "axis2"], rows)
     }
 }
 
-/// Compares the samples at every threshold.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct CompareSamples {
     pub method: Method,
@@ -162,13 +144,13 @@ pub struct CompareSamples {
 }
 
 impl CompareSamples {
-    /// The OTUs at each threshold that has any, rising.
+    /// The OTUs at each threshold that can be clustered, in ascending order.
     pub(super) fn clusterings(&self, pipeline: &Pipeline) -> Result<Vec<(Threshold, Clustering)>> {
         let all = pipeline.analysis()?.at_each_threshold(
             &[self.method],
             Stage::Clustering,
             pipeline.progress,
-            &|it| it[0].clone(),
+            &|otus| otus[0].clone(),
         )?;
         Ok(all
             .into_iter()
@@ -182,23 +164,26 @@ impl Query for CompareSamples {
     const LONG: bool = true;
 
     fn answer(&self, pipeline: &Pipeline) -> Result<Samples> {
-        let (study, clusterings) = (
-            Study::of(pipeline, &self.design)?,
-            self.clusterings(pipeline)?,
-        );
+        let study = Study::of(pipeline, &self.design)?;
+        let clusterings = self.clusterings(pipeline)?;
         let (sample_set, mut sums) = (&study.sample_set, Sums::new(&study));
         pipeline
             .progress
             .begin(Stage::Counting, clusterings.len() as u64);
         let values = |sums: &Sums| {
             [
-                sums.richness.iter().map(|&it| it.into()).collect(),
+                sums.richness.iter().map(|&count| count.into()).collect(),
                 sums.shannon(),
                 sums.distances(),
             ]
         };
-        sums.change_to((0..study.counts.len() as u32).map(|it| vec![it]).collect());
-        let (before, ranked) = (sums.distances(), values(&sums).map(|it| ranks(&it)));
+        sums.change_to(
+            (0..study.counts.len() as u32)
+                .map(|sequence| vec![sequence])
+                .collect(),
+        );
+        let before = sums.distances();
+        let ranked = values(&sums).map(|measure| ranks(&measure));
         let outcome = |sums: &Sums| {
             let (all, count) = (values(sums), sample_set.samples.len());
             let (ordination, agreement) = both(
@@ -211,10 +196,8 @@ impl Query for CompareSamples {
                 .zip(before.iter().zip(&distances))
                 .filter(|(_, (was, is))| is < was)
             {
-                movers.insert(
-                    movers.partition_point(|it| it.1[0] - it.1[1] >= was - is),
-                    ([a, b], [was, is]),
-                );
+                let place = movers.partition_point(|(_, [from, to])| from - to >= was - is);
+                movers.insert(place, ([a, b], [was, is]));
                 movers.truncate(MOVERS);
             }
             Outcome {
@@ -232,7 +215,7 @@ impl Query for CompareSamples {
         for (threshold, otus) in clusterings.into_iter().rev() {
             let level = match sums.change_to(otus.groups()) {
                 true => outcome(&sums),
-                false => levels.last().map_or(&unclustered, |it| &it.1).clone(),
+                false => levels.last().map_or(&unclustered, |level| &level.1).clone(),
             };
             levels.push((threshold, level));
             pipeline.progress.advance(1)?;

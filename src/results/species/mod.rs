@@ -1,4 +1,7 @@
-//! What thresholds and regions do to each species.
+//! Shows what a threshold or a region of the gene does to each known species.
+//!
+//! Start with `fates`, which says whether each species is matched, lumped or split. `lumping` counts those
+//! outcomes at every threshold. The other modules each make one independent result.
 
 mod fates;
 mod gap;

@@ -1,11 +1,11 @@
-//! Records that are far from the rest of their species, which are often mislabelled.
+//! Finds the records that are far from the rest of their species. Such records are often mislabelled.
 
 use rustc_hash::FxHashMap;
 
 use crate::results::prelude::*;
 
-/// A record is far from its species if it is close to under one in so many of the other records.
-const SHARE: u64 = 4;
+/// A record is an outlier if it is close to fewer than one in this many of the other records of its species.
+const ONE_IN: u64 = 4;
 
 /// A record that is far from its species.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -15,8 +15,9 @@ pub struct Outlier {
     /// How many other records the species has, and how many of those are close to this one.
     pub others: u64,
     pub close: u64,
-    /// The most similar record of its own species, and of any other, at or above the floor.
+    /// The most similar record of the same species, if one is at or above the floor.
     pub own: Option<Relative>,
+    /// The most similar record of any other species, if one is at or above the floor.
     pub foreign: Option<Relative>,
 }
 
@@ -28,12 +29,12 @@ pub struct Relative {
     pub identity: Identity,
 }
 
-/// The outliers of a dataset.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Outliers {
     /// What counts as close: 97%, or the floor if that is higher.
     pub threshold: Threshold,
-    /// The likeliest to be mislabelled come first: those nearest to another species.
+    /// The records that are most likely to be mislabelled come first. Those are the ones nearest to another
+    /// species.
     pub records: Vec<Outlier>,
 }
 
@@ -44,13 +45,13 @@ fn species(member: &Member) -> Option<&str> {
 impl Outlier {
     /// Whether it is closer to another species than to its own.
     pub fn is_suspect(&self) -> bool {
-        let identity = |relative: &Option<Relative>| relative.as_ref().map(|it| it.identity);
+        let identity =
+            |relative: &Option<Relative>| relative.as_ref().map(|relative| relative.identity);
         identity(&self.foreign) > identity(&self.own)
     }
 }
 
 impl Outliers {
-    /// `id species others close own_identity nearest nearest_species nearest_identity`.
     pub fn table(&self) -> Table {
         let rows = self.records.iter().map(|record| {
             let foreign = record.foreign.as_ref();
@@ -59,10 +60,10 @@ impl Outliers {
                 record.species.as_str().into(),
                 record.others.into(),
                 record.close.into(),
-                record.own.as_ref().map(|it| it.identity).into(),
-                foreign.map(|it| it.id.as_str()).into(),
-                foreign.map(|it| it.species.as_str()).into(),
-                foreign.map(|it| it.identity).into(),
+                record.own.as_ref().map(|own| own.identity).into(),
+                foreign.map(|other| other.id.as_str()).into(),
+                foreign.map(|other| other.species.as_str()).into(),
+                foreign.map(|other| other.identity).into(),
             ]
         });
         let columns = [
@@ -79,11 +80,12 @@ impl Outliers {
     }
 }
 
-/// List the records that are far from their species, which are often mislabelled
+/// List the sequences that are far from their species, and so may be mislabelled
 ///
-/// Columns: id species others close own_identity nearest nearest_species nearest_identity. A record
-/// is listed if it is within 97% of under a quarter of the other records of its species.
-/// Identities below the floor are NA.
+/// Columns: id species others close own_identity nearest nearest_species nearest_identity.
+///
+/// A sequence is listed if fewer than a quarter of the other sequences of its species are at least 97%
+/// identical to it. Identities below the minimum identity (--floor) are NA.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::Args))]
 pub struct FindOutliers;
@@ -113,69 +115,61 @@ impl Query for FindOutliers {
             }
         };
         let nearest = |member: &Member, is_own: bool| {
-            let partners = analysis
-                .clusterer()
-                .graph()
-                .partners(member.sequence, identities.floor());
-            (partners
-                .iter()
-                .map(|partner| partner.sequence())
+            let graph = analysis.clusterer().graph();
+            let partners = graph.partners(member.sequence, identities.floor());
+            let sequences = partners.iter().map(|partner| partner.sequence());
+            sequences
                 .chain([member.sequence])
-                .rev())
-            .filter_map(|sequence| {
-                let identity = identity(member.sequence, sequence)?;
-                let fits = |other: &&Member| {
-                    other.id != member.id
-                        && species(other).is_some()
-                        && (species(other) == species(member)) == is_own
-                };
-                let other = dataset.members_of(sequence).iter().find(fits)?;
-                Some((identity, other))
-            })
-            .max_by_key(|(identity, _)| *identity)
-            .map(|(identity, other)| Relative {
-                id: other.id.clone(),
-                species: species(other).unwrap_or_default().to_owned(),
-                identity,
-            })
+                .rev()
+                .filter_map(|sequence| {
+                    let identity = identity(member.sequence, sequence)?;
+                    let fits = |other: &&Member| {
+                        other.id != member.id
+                            && species(other).is_some()
+                            && (species(other) == species(member)) == is_own
+                    };
+                    let other = dataset.members_of(sequence).iter().find(fits)?;
+                    Some((identity, other))
+                })
+                .max_by_key(|(identity, _)| *identity)
+                .map(|(identity, other)| Relative {
+                    id: other.id.clone(),
+                    species: species(other).unwrap_or_default().to_owned(),
+                    identity,
+                })
         };
 
         let mut records = Vec::new();
         for (name, group) in groups {
             let others = group.iter().map(|(_, count)| count).sum::<u64>() - 1;
             for &(sequence, _) in &group {
-                let is_close =
-                    |other| identity(sequence, other).is_some_and(|it| it.is_close(threshold));
-                let close = group
-                    .iter()
-                    .filter(|it| is_close(it.0))
-                    .map(|it| it.1)
-                    .sum::<u64>()
-                    - 1;
-                if SHARE * close >= others {
+                let is_close = |other| {
+                    identity(sequence, other).is_some_and(|value| value.is_close(threshold))
+                };
+                let close = group.iter().filter(|(other, _)| is_close(*other));
+                let close = close.map(|(_, count)| count).sum::<u64>() - 1;
+                if ONE_IN * close >= others {
                     continue;
                 }
                 let members = dataset.members_of(sequence).iter();
-                records.extend(
-                    members
-                        .filter(|it| species(it) == Some(name))
-                        .map(|member| Outlier {
-                            id: member.id.clone(),
-                            species: name.to_owned(),
-                            others,
-                            close,
-                            own: nearest(member, true),
-                            foreign: nearest(member, false),
-                        }),
-                );
+                records.extend(members.filter(|member| species(member) == Some(name)).map(
+                    |member| Outlier {
+                        id: member.id.clone(),
+                        species: name.to_owned(),
+                        others,
+                        close,
+                        own: nearest(member, true),
+                        foreign: nearest(member, false),
+                    },
+                ));
             }
         }
         records.arrange_by(|a, b| {
-            let key = |it: &Outlier| {
+            let key = |outlier: &Outlier| {
                 (
-                    it.is_suspect(),
-                    it.others > 1,
-                    it.foreign.as_ref().map(|it| it.identity),
+                    outlier.is_suspect(),
+                    outlier.others > 1,
+                    outlier.foreign.as_ref().map(|other| other.identity),
                 )
             };
             key(b).cmp(&key(a)).then_with(|| a.id.cmp(&b.id))
@@ -192,14 +186,14 @@ impl Command for FindOutliers {
     ];
 
     fn run(self, terminal: &mut Terminal) -> io::Result<()> {
-        terminal.note_unused("on outliers, which are of species", |name, _| {
-            name == "rank"
-        });
+        terminal.note_unused(
+            "on outliers, which are always judged by species",
+            |name, _| name == "rank",
+        );
         let pipeline = terminal.load()?;
-        pipeline
-            .dataset()?
-            .why_no_optimum()
-            .inspect(|it| terminal.note(it));
+        if let Some(reason) = pipeline.dataset()?.why_no_optimum() {
+            terminal.note(reason);
+        }
         terminal.print(&self.answer(&pipeline)?.table())
     }
 }

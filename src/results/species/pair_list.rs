@@ -1,4 +1,4 @@
-//! The pairs behind a species, or behind a bin of the conspecific probability.
+//! Lists the pairs of records for one species, or for one bin of identity.
 
 use std::{
     cmp::Reverse,
@@ -10,27 +10,25 @@ use crate::{
     results::{bins::Span, prelude::*},
 };
 
-/// The most records of a selection that are paired.
+/// At most this many records of a selection are paired with each other.
 const MOST_RECORDS: usize = 40;
 
-/// Two records with their identity.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct NamedPair {
     pub ids: [String; 2],
     pub names: [Option<String>; 2],
     /// `same genome`, `same species` or `different species`, at the data's rank, if that is known.
     pub relation: Option<String>,
-    /// None if a sparse distance matrix leaves it out.
+    /// `None` if a sparse distance matrix lacks the pair.
     pub identity: Option<Identity>,
     /// Their distinct sequences.
     pub sequences: [u32; 2],
-    /// That they are one species, in a named run of data without species.
+    /// The conspecific probability with its reason, if the run predicts names for unlabelled data.
     pub explained: Option<Explained>,
-    /// The identity of their whole genes, if such a run cuts those to a region.
+    /// The identity of the whole genes, if such a run cuts whole genes to a region.
     pub whole: Option<Identity>,
 }
 
-/// Pairs to look through.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct PairList {
     pub pairs: Vec<NamedPair>,
@@ -41,10 +39,8 @@ pub struct PairList {
 }
 
 impl NamedPair {
-    /// The headings of its [`cells`](Self::cells).
     pub const COLUMNS: [&str; 6] = ["id1", "id2", "identity", "relation", "species1", "species2"];
 
-    /// Its row of a table.
     pub fn cells(&self) -> [Cell; 6] {
         let [id1, id2] = self.ids.each_ref().map(|id| id.as_str().into());
         let [name1, name2] = self.names.each_ref().map(|name| name.as_deref().into());
@@ -69,14 +65,13 @@ impl PairList {
         })
     }
 
-    /// A row a pair.
     pub fn table(&self) -> Table {
         Table::new(NamedPair::COLUMNS, self.pairs.iter().map(NamedPair::cells))
     }
 }
 
-/// The pairs of records in one bin of the conspecific probability. Records with one sequence and
-/// one name stand in for each other.
+/// The pairs of records in one bin of identity. Records with the same sequence and the same name are
+/// represented by the first of them.
 pub struct BinPairs<'a> {
     analysis: &'a Analysis,
     span: Span,
@@ -85,7 +80,7 @@ pub struct BinPairs<'a> {
 }
 
 impl<'a> BinPairs<'a> {
-    /// Those of the bin that holds `threshold`.
+    /// The pairs of the bin that contains `threshold`.
     pub fn new(analysis: &'a Analysis, threshold: Threshold) -> Result<Self> {
         analysis.clusterer().check(threshold)?;
         let (dataset, graph) = (analysis.dataset(), analysis.clusterer().graph());
@@ -94,7 +89,8 @@ impl<'a> BinPairs<'a> {
         let kinds = |sequence: u32| {
             let mut members: Vec<&Member> = dataset.members_of(sequence).iter().collect();
             members.arrange_by_key(|member| member.taxonomy.lowest());
-            (members.chunk_by(|a, b| a.taxonomy.lowest() == b.taxonomy.lowest()))
+            members
+                .chunk_by(|a, b| a.taxonomy.lowest() == b.taxonomy.lowest())
                 .map(|run| (run[0], run.get(1).copied()))
                 .collect()
         };
@@ -105,13 +101,17 @@ impl<'a> BinPairs<'a> {
         })
     }
 
-    /// Makes them one at a time, since there can be millions.
+    /// Yields the pairs one at a time, because there can be millions.
     pub fn iter(&self) -> impl Iterator<Item = NamedPair> {
         let (graph, span) = (self.analysis.clusterer().graph(), self.span);
         let is_full = span.holds(Threshold::MAX.tenths());
         let pairs = (0..).zip(&self.kinds).flat_map(move |(sequence, own)| {
-            let partners = (graph.partners(sequence, graph.floor()).iter())
-                .filter(move |it| it.sequence() > sequence && span.holds(it.tenths()))
+            let partners = graph
+                .partners(sequence, graph.floor())
+                .iter()
+                .filter(move |partner| {
+                    partner.sequence() > sequence && span.holds(partner.tenths())
+                })
                 .flat_map(move |partner| &self.kinds[partner.sequence() as usize]);
             own.iter()
                 .enumerate()
@@ -120,7 +120,10 @@ impl<'a> BinPairs<'a> {
                         .into_iter()
                         .chain(own[at + 1..].iter().map(|kind| kind.0));
                     let others = partners.clone().map(|kind| kind.0);
-                    (identical.filter(move |_| is_full).chain(others)).map(move |b| [a, b])
+                    identical
+                        .filter(move |_| is_full)
+                        .chain(others)
+                        .map(move |b| [a, b])
                 })
         });
         pairs.map(move |pair| self.analysis.named_pair(pair))
@@ -140,7 +143,8 @@ impl Analysis {
             ids: [a, b].map(|member| member.id.clone()),
             names: [a, b].map(|member| member.taxonomy.lowest().map(str::to_owned)),
             relation,
-            identity: (self.stored_identity(a, b))
+            identity: self
+                .stored_identity(a, b)
                 .or_else(|| self.identities().get(a.sequence, b.sequence)),
             sequences: [a.sequence, b.sequence],
             explained: None,
@@ -148,11 +152,13 @@ impl Analysis {
         }
     }
 
-    /// For each of the sorted `labels`, the most similar pair of one of `group` and a record of that
-    /// species; or the first pair, if none is stored.
+    /// For each species in `labels`, which must be sorted, the most similar pair of a member of `group` and a
+    /// record of that species. If no such pair is stored, the first pair is used.
     fn closest_pairs<'a>(&'a self, group: &[&'a Member], labels: &[u32]) -> Vec<[&'a Member; 2]> {
         let wanted = |member: &'a Member| {
-            let label = member.label.filter(|it| labels.binary_search(it).is_ok());
+            let label = member
+                .label
+                .filter(|label| labels.binary_search(label).is_ok());
             label.zip(Some(member))
         };
         let mut closest = BTreeMap::new();
@@ -160,9 +166,14 @@ impl Analysis {
             closest.entry(label).or_insert((None, [group[0], b]));
         }
         for &a in group {
-            let partners =
-                (self.clusterer().graph()).partners(a.sequence, self.identities().floor());
-            let sequences = partners.iter().map(|it| it.sequence()).chain([a.sequence]);
+            let partners = self
+                .clusterer()
+                .graph()
+                .partners(a.sequence, self.identities().floor());
+            let sequences = partners
+                .iter()
+                .map(|partner| partner.sequence())
+                .chain([a.sequence]);
             let records = sequences.flat_map(|sequence| self.dataset().members_of(sequence));
             for (label, b) in records.filter_map(wanted) {
                 let identity = self.stored_identity(a, b);
@@ -171,34 +182,45 @@ impl Analysis {
                 }
             }
         }
-        closest.into_values().map(|it| it.1).collect()
+        closest.into_values().map(|(_, pair)| pair).collect()
     }
 
-    /// The most similar record above the floor that is of another species or, where `member` has
-    /// none, that has another sequence. Of equals, the first.
+    /// The most similar record of another species, at or above the floor. If `member` has no known species,
+    /// any record with a different sequence counts. The first record wins a tie.
     pub(crate) fn nearest_other_species(&self, member: &Member) -> Option<&Member> {
         let other_with = |sequence| {
-            (self.dataset().members_of(sequence).iter()).find(|other| match member.label {
-                Some(own) => other.label.is_some_and(|label| label != own),
-                None => other.sequence != member.sequence,
-            })
+            self.dataset()
+                .members_of(sequence)
+                .iter()
+                .find(|other| match member.label {
+                    Some(own) => other.label.is_some_and(|label| label != own),
+                    None => other.sequence != member.sequence,
+                })
         };
-        let partners =
-            (self.clusterer().graph()).partners(member.sequence, self.identities().floor());
-        // Partners come by level, and only exact identities tell those of one level apart.
+        let partners = self
+            .clusterer()
+            .graph()
+            .partners(member.sequence, self.identities().floor());
+        // Partners are sorted only by tenths of a percent, so compare the exact identities within each tenth.
         other_with(member.sequence).or_else(|| {
-            (partners.chunk_by(|a, b| a.tenths() == b.tenths())).find_map(|level| {
-                let others = level.iter().filter_map(|it| other_with(it.sequence()));
-                others.min_by_key(|other| Reverse(self.stored_identity(member, other)))
-            })
+            partners
+                .chunk_by(|a, b| a.tenths() == b.tenths())
+                .find_map(|level| {
+                    let others = level
+                        .iter()
+                        .filter_map(|partner| other_with(partner.sequence()));
+                    others.min_by_key(|other| Reverse(self.stored_identity(member, other)))
+                })
         })
     }
 }
 
-/// The pairs of a [selected group](crate::prepare::Dataset::select_group): first those that
-/// lump it, the most similar first, one for each species that is nearest to any of it or shares an
-/// OTU with it; and then those that split it, the least similar first. Pairs that are not stored
-/// are aligned.
+/// Lists the pairs of a [selected group](crate::prepare::Dataset::select_group), aligning any that are not
+/// stored.
+///
+/// The pairs with other species come first, most similar first. There is one pair for each species that is
+/// nearest to a member of the group, or shares an OTU with the group. The pairs within the group follow, least
+/// similar first.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct PairsOf {
     pub selection: String,
@@ -221,7 +243,9 @@ impl Query for PairsOf {
             let nearest = analysis.nearest_other_species(member)?;
             let is_inside = nearest
                 .label
-                .map_or(member.name() == nearest.name(), |it| inside.contains(&it));
+                .map_or(member.name() == nearest.name(), |label| {
+                    inside.contains(&label)
+                });
             (!is_inside).then(|| analysis.named_pair([member, nearest]))
         });
         let mut pairs: Vec<_> = others.collect();
@@ -236,7 +260,7 @@ impl Query for PairsOf {
         let mut seen = BTreeSet::new();
         pairs.retain(|pair| seen.insert(pair.names[1].clone()));
 
-        // The commonest sequence, then those least like it, and only then any that come again.
+        // Take the most common sequence, then the sequences least similar to it, and only then any duplicates.
         firsts[1..].arrange_by_key(|member| {
             analysis
                 .identities()
@@ -249,15 +273,10 @@ impl Query for PairsOf {
         for (at, &a) in members.iter().enumerate() {
             let others = &members[at + 1..];
             let identities = analysis.identities_with(a, others, definition);
-            inside.extend(
-                others
-                    .iter()
-                    .zip(identities)
-                    .map(|(b, identity)| NamedPair {
-                        identity,
-                        ..analysis.named_pair([a, b])
-                    }),
-            );
+            for (b, identity) in others.iter().zip(identities) {
+                let pair = analysis.named_pair([a, b]);
+                inside.push(NamedPair { identity, ..pair });
+            }
         }
         inside.arrange_by_key(|pair| pair.identity);
         pairs.extend(inside);

@@ -1,13 +1,13 @@
-//! The default floor suits 16S. Another marker may need a lower one.
+//! Lowers the floor (the minimum identity) for genes that vary more than 16S.
 
 use crate::{Message, plot::words, results::prelude::*, span::Coverage};
 
-/// The floors that are tried after the default, in tenths.
+/// The floors to try after the default, in tenths of a percent.
 const LOWER: [u16; 6] = [940, 920, 900, 850, 800, 700];
 
 impl Pipeline<'_> {
-    /// The same run with a floor that no optimum sits on, if it is of another marker than 16S and has the
-    /// default floor. Then it also says what was done.
+    /// Lowers the floor until no best threshold falls on it, and returns the new run with a note for the user.
+    /// This applies only to genes other than 16S, and only if the floor is the default.
     pub fn with_floor_under_optima(&self) -> Result<(Self, Option<Message>)> {
         let (dataset, mut run) = (self.dataset()?, self.clone());
         if dataset.coverage != Coverage::Not16S
@@ -18,23 +18,20 @@ impl Pipeline<'_> {
         }
         for floor in LOWER.into_iter().filter_map(Threshold::from_tenths) {
             let analysis = run.analysis()?;
-            let optima = analysis
-                .optima(self.progress)?
-                .cells
-                .iter()
-                .filter_map(|it| it.2);
-            // Nothing under the floor can beat a perfect score.
-            let is_stuck = optima
-                .into_iter()
-                .any(|it| it.at_floor && it.value < 1.0 - super::ROUNDING);
-            let lower = run.with(|it| it.floor = floor);
+            let cells = &analysis.optima(self.progress)?.cells;
+            let mut optima = cells.iter().filter_map(|(_, _, optimum)| *optimum);
+            // A lower threshold cannot beat a perfect score.
+            let is_stuck = optima.any(|best| best.at_floor && best.value < 1.0 - super::ROUNDING);
+            let lower = run.with(|settings| settings.floor = floor);
             if !is_stuck || matches!(lower.analysis(), Err(Error::TooLarge(_))) {
                 break;
             }
             run = lower;
         }
-        let [from, to] = [self, &run].map(|it| words::threshold(it.settings.floor));
-        let note = (from != to).then(|| format!("A best threshold sat on the default floor of {from}, so the floor is lowered to {to}.").into());
-        Ok((run, note))
+        let [from, to] = [self, &run].map(|run| words::threshold(run.settings.floor));
+        let note = format!(
+            "The minimum identity was lowered from {from} to {to}, because a best threshold may be below {from}."
+        );
+        Ok((run, (from != to).then(|| note.into())))
     }
 }

@@ -1,4 +1,7 @@
-//! Which threshold matches species best, and how surely.
+//! Finds the threshold that best matches the known species, and how certain that threshold is.
+//!
+//! Start with `sweep.rs`, which scores every algorithm at every threshold. `optima` picks the best thresholds
+//! from those scores, and `resampling` gives their intervals.
 
 mod floor;
 mod optima;
@@ -17,4 +20,5 @@ pub use resampling::{
 };
 #[cfg(feature = "cli")]
 pub use sweep::SweepCommand;
+pub(crate) use sweep::line_table;
 pub use sweep::{Series, Sweep};

@@ -1,19 +1,19 @@
-//! Every method's scores at every threshold (paper §2.4).
+//! Scores every algorithm at every threshold (paper §2.4).
 
 use crate::{
     cluster::Clusterer,
     metrics::{Scores, Truth},
     parallel::Parallel,
+    plot::{Line, Marks},
     results::prelude::*,
 };
 
-/// One method's scores.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Series {
     pub method: Method,
-    /// A value a threshold, from the floor up.
+    /// The scores at each threshold, from the floor up.
     pub scores: Vec<Option<Scores>>,
-    /// Why some scores are missing, if they are.
+    /// The reason why some scores are missing, if any are.
     pub gap: Option<String>,
 }
 
@@ -33,7 +33,8 @@ impl Sweep {
         seed: u64,
         progress: &dyn Progress,
     ) -> Result<Self> {
-        let series: Vec<_> = (methods.iter())
+        let series: Vec<_> = methods
+            .iter()
             .par_map(|&method| Series::new(clusterer, truth, method, seed, progress));
         Ok(Self {
             floor: clusterer.graph().floor(),
@@ -41,13 +42,12 @@ impl Sweep {
         })
     }
 
-    /// A method's scores at one threshold, if there are any.
     pub fn get(&self, method: Method, threshold: Threshold) -> Option<&Scores> {
         let series = self.series.iter().find(|series| series.method == method)?;
         series.scores[threshold.tenths().checked_sub(self.floor.tenths())? as usize].as_ref()
     }
 
-    /// One line of a chart: each threshold, rising, with the metric's value if it has one.
+    /// The metric's value at each threshold, in ascending order.
     pub fn curve(
         &self,
         method: Method,
@@ -59,16 +59,19 @@ impl Sweep {
         })
     }
 
-    /// `method threshold otus rr nmi mcc_sp bij mcc_sw`.
     pub fn table(&self) -> Table {
         let [rr, nmi, mcc_sp, bij, mcc_sw] = Metric::ALL.map(Metric::name);
         let rows = self.series.iter().flat_map(|series| {
-            (self.floor.and_above().zip(&series.scores)).map(|(threshold, scores)| {
-                let [rr, nmi, mcc_sp, bij, mcc_sw] =
-                    Metric::ALL.map(|metric| Cell::score(scores.and_then(|s| s.get(metric))));
-                let (method, otus) = (series.method.name().into(), scores.map(|s| s.otus).into());
-                [method, threshold.into(), otus, rr, nmi, mcc_sp, bij, mcc_sw]
-            })
+            self.floor
+                .and_above()
+                .zip(&series.scores)
+                .map(|(threshold, scores)| {
+                    let [rr, nmi, mcc_sp, bij, mcc_sw] =
+                        Metric::ALL.map(|metric| Cell::score(scores.and_then(|s| s.get(metric))));
+                    let (method, otus) =
+                        (series.method.name().into(), scores.map(|s| s.otus).into());
+                    [method, threshold.into(), otus, rr, nmi, mcc_sp, bij, mcc_sw]
+                })
         });
         Table::new(
             ["method", "threshold", "otus", rr, nmi, mcc_sp, bij, mcc_sw],
@@ -88,15 +91,19 @@ impl Series {
         let graph = clusterer.graph();
         let mut gap = None;
         if let Some(linkage) = method.linkage() {
-            let doubt = (clusterer.dendrogram(linkage, progress)?).check(graph.floor());
-            gap = doubt.err().map(|reason| reason.to_string());
+            let dendrogram = clusterer.dendrogram(linkage, progress)?;
+            gap = dendrogram
+                .check(graph.floor())
+                .err()
+                .map(|reason| reason.to_string());
         }
-        // Only a mean can fall between two thresholds that have the same close pairs.
+        // Thresholds with the same close pairs give the same OTUs, so each run of them is clustered once.
+        // Average neighbour is the exception, because a mean identity can fall between two such thresholds.
         let runs = match method {
             Method::Average => graph.floor().and_above().map(|one| vec![one]).collect(),
             _ => graph.runs(),
         };
-        let scored: Vec<_> = (runs.iter()).par_map(|run| {
+        let scored: Vec<_> = runs.iter().par_map(|run| {
             progress.advance(0)?;
             let scores = match clusterer.cluster(method, run[0], seed, progress) {
                 Ok(clustering) => Some(Scores::new(&clustering, truth, graph, run[0])),
@@ -117,13 +124,31 @@ impl Series {
     }
 }
 
-/// Score every method at every threshold
+/// The table of a line chart. Its first column, named `heading`, has the thresholds.
+pub(crate) fn line_table(
+    heading: &str,
+    marks: &Marks,
+    lines: &[Line],
+    cell: &dyn Fn(Option<f64>) -> Cell,
+) -> Table {
+    let row = |(step, threshold): (usize, Threshold)| {
+        let values = lines.iter().map(|line| cell(line.values[step]));
+        [threshold.into()].into_iter().chain(values).collect()
+    };
+    let names = lines.iter().map(|line| line.name.clone());
+    Table {
+        columns: [heading.to_owned()].into_iter().chain(names).collect(),
+        rows: marks.floor.and_above().enumerate().map(row).collect(),
+    }
+}
+
+/// Score every algorithm at every threshold
 ///
 /// Columns: method threshold otus rr nmi mcc_sp bij mcc_sw
 #[cfg(feature = "cli")]
 #[derive(clap::Args)]
 pub struct SweepCommand {
-    /// The clustering algorithms, with commas between them [default: the paper’s five]
+    /// The clustering algorithms, separated by commas [default: the paper’s five]
     #[arg(long, value_delimiter = ',', ignore_case = true, value_enum)]
     method: Vec<Method>,
 }
@@ -143,10 +168,9 @@ impl Command for SweepCommand {
             &self.method
         };
         let sweep = terminal.sweep(methods)?;
-        pipeline
-            .dataset()?
-            .why_no_optimum()
-            .inspect(|it| terminal.note(it));
+        if let Some(reason) = pipeline.dataset()?.why_no_optimum() {
+            terminal.note(reason);
+        }
         terminal.print(&sweep.table())
     }
 }
@@ -155,10 +179,8 @@ impl Command for SweepCommand {
 impl Terminal<'_> {
     /// Scores `methods`, and says why any scores are missing.
     pub fn sweep(&self, methods: &[Method]) -> Result<Sweep> {
-        let sweep = self
-            .pipeline
-            .analysis()?
-            .sweep(methods, self.pipeline.progress)?;
+        let analysis = self.pipeline.analysis()?;
+        let sweep = analysis.sweep(methods, self.pipeline.progress)?;
         let gaps = sweep.series.iter().filter_map(|series| series.gap.as_ref());
         gaps.for_each(|gap| self.note(gap));
         Ok(sweep)

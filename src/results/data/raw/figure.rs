@@ -7,18 +7,18 @@ use crate::{
     results::prelude::*,
 };
 
-/// The most rows that are drawn. The table has them all.
+/// A chart draws at most this many rows. Its table has all rows.
 const MAX_ROWS: usize = 40;
 
-/// The words and the colour of each [`Class`].
+/// The label and the colour of each [`Class`].
 const CLASSES: [(&str, Ink); 4] = [
     ("Exact: a true sequence", Ink::Blue),
-    ("Near one: within 97%", Ink::Green),
+    ("Near: at least 97%", Ink::Green),
     ("Chimeric", Ink::Orange),
-    ("Other: under 97%", Ink::Muted),
+    ("Other: below 97%", Ink::Muted),
 ];
 
-/// A lying bar for each row, from the top down, in a part for each series.
+/// A chart of horizontal stacked bars, with the first row at the top.
 fn stacks(label: &str, series: &[(&str, Ink)], rows: &[(String, Vec<u64>)]) -> Chart {
     let total = |parts: &[u64]| parts.iter().sum::<u64>();
     let most = rows.iter().map(|row| total(&row.1)).max().unwrap_or(0);
@@ -38,45 +38,40 @@ fn stacks(label: &str, series: &[(&str, Ink)], rows: &[(String, Vec<u64>)]) -> C
                 words::count(total(parts))
             ))),
         };
-        let filled = rows
-            .iter()
-            .rev()
-            .enumerate()
-            .filter(|(_, row)| row.1[part] > 0);
+        let from_bottom = rows.iter().rev().enumerate();
+        let filled = from_bottom.filter(|(_, (_, parts))| parts[part] > 0);
         let bars: Vec<Bar> = filled.map(bar).collect();
         if !bars.is_empty() {
-            (chart.layers).push(
-                Layer::new(
-                    name,
-                    Style {
-                        ink,
-                        marker: Marker::Square,
-                    },
-                    Shape::Bars(bars),
-                )
-                .strong(true),
-            );
+            let style = Style {
+                ink,
+                marker: Marker::Square,
+            };
+            let layer = Layer::new(name, style, Shape::Bars(bars));
+            chart.layers.push(layer.strong(true));
         }
     }
     chart
 }
 
-/// What became of the reads of each sample.
+/// How many reads of each sample were kept, and at which step the others were lost.
 pub fn filter_stats(feature_table: &FeatureTable) -> Figure {
-    let fates = |name: &str, it: &FilterStats| {
+    let fates = |name: &str, stats: &FilterStats| {
         let lost = [
-            it.filtered - it.assigned,
-            it.merged - it.filtered,
-            it.raw - it.merged,
+            stats.filtered - stats.assigned,
+            stats.merged - stats.filtered,
+            stats.raw - stats.merged,
         ];
-        (name.to_owned(), [&[it.assigned][..], &lost].concat())
+        (name.to_owned(), [&[stats.assigned][..], &lost].concat())
     };
     let total = FilterStats::total(&feature_table.samples);
     let rows = match &feature_table.samples[..] {
         many if many.len() > MAX_ROWS => vec![fates("All samples", &total)],
-        few => few.iter().map(|it| fates(&it.sample, it)).collect(),
+        few => few
+            .iter()
+            .map(|stats| fates(&stats.sample, stats))
+            .collect(),
     };
-    let unassigned = format!("Near no {}", feature_table.noun());
+    let unassigned = format!("Matching no {}", feature_table.noun());
     let series = [
         ("In the table", Ink::Blue),
         (&*unassigned, Ink::Muted),
@@ -89,7 +84,7 @@ pub fn filter_stats(feature_table: &FeatureTable) -> Figure {
         "Reads"
     };
     Figure {
-        title: "What became of every read".to_owned(),
+        title: "What happened to every read".to_owned(),
         description: format!(
             "Stacked bars of reads by sample. {}",
             feature_table.summary()
@@ -104,7 +99,7 @@ fn classes(name: &str, mock: &Mock) -> (String, Vec<u64>) {
     (name, Class::ALL.map(|class| mock.count(class)).into())
 }
 
-/// The classes of some OTUs, beside the true sequences that they found and missed.
+/// The OTUs by class, beside the true sequences that were found and missed.
 pub fn mock_check(mock: &Mock) -> Figure {
     let (all, missed) = (mock.truth.len() as u64, mock.missed().len() as u64);
     let (name, mut otus) = classes("OTUs", mock);
@@ -122,14 +117,15 @@ pub fn mock_check(mock: &Mock) -> Figure {
     ]
     .concat();
     Figure {
-        title: "The OTUs against the truth".to_owned(),
+        title: "The OTUs compared with the true sequences".to_owned(),
         description: format!("Stacked bars. {}", mock.summary()),
         table: mock.table(),
         drawing: Box::new(stacks("Sequences", &series, &[truth, (name, otus)])),
     }
 }
 
-/// The truth, and the OTUs that naive clustering makes of simulated reads, or that `all` methods do.
+/// The true sequences, beside the OTUs from naive clustering of simulated reads. With `all`, every method is
+/// shown.
 pub fn simulation(trial: &Trial, all: bool) -> Figure {
     let (species, sequences) = (trial.shares.len() as u64, trial.sequences());
     let mut rows = vec![(format!("Truth ({sequences})"), vec![sequences, 0, 0, 0])];
@@ -142,57 +138,58 @@ pub fn simulation(trial: &Trial, all: bool) -> Figure {
     let rule = Rule::new(species as f64, words::counted(species, "species"));
     chart.rules.push(rule.stroked(Stroke::dashed(Ink::Text)));
     Figure {
-        title: "Simulated reads: the truth, and the OTUs that they make".to_owned(),
+        title: "The true sequences, and the OTUs made from simulated reads".to_owned(),
         description: format!("Stacked bars of OTUs by class: {}.", names.join(", ")),
         table: trial.table(),
         drawing: Box::new(chart),
     }
 }
 
-/// Each simulated species' reads, against what its share of the cells would give.
+/// The reads of each simulated species, compared with the number expected from its fraction of the cells.
 pub fn read_shares(trial: &Trial) -> Figure {
     let mut shares: Vec<_> = trial.shares.iter().collect();
-    shares.arrange_by_key(|it| (std::cmp::Reverse(it.reads), &it.species));
-    let label = |it: &Share| {
-        let (genus, epithet) = it.species.split_once(' ').unwrap_or(("", &it.species));
-        format!("{genus:.1}. {epithet} ×{}", it.copies)
+    shares.arrange_by_key(|share| (std::cmp::Reverse(share.reads), &share.species));
+    let label = |share: &Share| {
+        let (genus, epithet) = share
+            .species
+            .split_once(' ')
+            .unwrap_or(("", &share.species));
+        format!("{genus:.1}. {epithet} ×{}", share.copies)
     };
-    let rows: Vec<_> = (shares
-        .iter()
-        .take(MAX_ROWS)
-        .map(|it| (label(it), vec![it.reads])))
-    .collect();
-    let total: u64 = shares.iter().map(|it| it.reads).sum();
+    let drawn = shares.iter().take(MAX_ROWS);
+    let rows = Vec::from_iter(drawn.map(|share| (label(share), vec![share.reads])));
+    let total: u64 = shares.iter().map(|share| share.reads).sum();
     let mut chart = stacks("Reads", &[("Reads", Ink::Blue)], &rows);
     chart.layers.iter_mut().for_each(|layer| layer.name.clear());
     let rule = Rule::new(total as f64 / shares.len() as f64, "if reads counted cells");
     chart.rules.push(rule.stroked(Stroke::dashed(Ink::Text)));
-    let row = |it: &&Share| {
+    let row = |share: &&Share| {
         [
-            it.species.as_str().into(),
-            it.copies.into(),
-            it.reads.into(),
+            share.species.as_str().into(),
+            share.copies.into(),
+            share.reads.into(),
         ]
     };
     Figure {
         title: "Simulated reads of species that are equally common".to_owned(),
         description: format!(
             "Bars of reads by species, from {} down to {}.",
-            words::count(shares.first().map_or(0, |it| it.reads)),
-            words::count(shares.last().map_or(0, |it| it.reads))
+            words::count(shares.first().map_or(0, |share| share.reads)),
+            words::count(shares.last().map_or(0, |share| share.reads))
         ),
         table: Table::new(["species", "copies", "reads"], shares.iter().map(row)),
         drawing: Box::new(chart),
     }
 }
 
-/// Each contig that has a gene as a line, with its genes above it or, on the minus strand, below.
+/// Draws each contig that has a 16S gene as a line. Genes on the plus strand are above the line, and the
+/// others below.
 pub fn gene_map(genomes: &[Genome], table: Table) -> Figure {
     let mut contigs: Vec<(String, Vec<Gene>)> = Vec::new();
     for genome in genomes {
         for genes in genome.genes.chunk_by(|a, b| a.contig == b.contig) {
             let length = words::count(genes[0].contig_length);
-            let label = format!("{}: {length} letters, {}", genome.assembly, genes[0].contig);
+            let label = format!("{}: {length} bases, {}", genome.assembly, genes[0].contig);
             contigs.push((label, genes.to_vec()));
         }
     }
@@ -201,11 +198,8 @@ pub fn gene_map(genomes: &[Genome], table: Table) -> Figure {
     let draw = move |canvas: &mut Canvas| {
         let [plus, minus] = [(Ink::Blue, Marker::Triangle), (Ink::Orange, Marker::Wedge)]
             .map(|(ink, marker)| Style { ink, marker });
-        let longest = contigs
-            .iter()
-            .map(|it| it.1[0].contig_length)
-            .max()
-            .unwrap_or(1);
+        let lengths = contigs.iter().map(|(_, genes)| genes[0].contig_length);
+        let longest = lengths.max().unwrap_or(1);
         let scale = Axis::linear("", 0.0, longest as f64).scale(8.0, canvas.width() - 8.0);
         let mut top = 0.0;
         for (label, genes) in &contigs {
@@ -223,17 +217,14 @@ pub fn gene_map(genomes: &[Genome], table: Table) -> Figure {
                 } else {
                     (plus, -8.0)
                 };
-                canvas.mark(
-                    &hint.selecting(Select::view("otus").with("record", gene.id())),
-                    |canvas| {
-                        canvas.marker((scale.at(gene.start as f64), y + side), style, 5.5);
-                    },
-                );
+                let hint = hint.selecting(Select::view("otus").with("record", gene.id()));
+                let centre = (scale.at(gene.start as f64), y + side);
+                canvas.mark(&hint, |canvas| canvas.marker(centre, style, 5.5));
             }
             top += 43.0;
         }
         if more > 0 {
-            let rest = format!("The table has {} more.", words::counted(more, "contig"));
+            let rest = format!("The table has {}.", words::counted(more, "more contig"));
             top = canvas.paragraph((0.0, top), &rest, Font::SMALL);
         }
         canvas.legend(
@@ -258,7 +249,7 @@ pub fn gene_map(genomes: &[Genome], table: Table) -> Figure {
 /// A row for each genome, with its size and its copies of the gene.
 pub fn assemblies(genomes: &[Genome]) -> Table {
     let row = |genome: &Genome| {
-        let mut distinct: Vec<_> = genome.genes.iter().map(|it| &it.sequence).collect();
+        let mut distinct: Vec<_> = genome.genes.iter().map(|gene| &gene.sequence).collect();
         distinct.arrange();
         distinct.dedup();
         let counts = [

@@ -1,4 +1,4 @@
-//! Raw reads, genomes, mock communities and the simulator.
+//! Queries about raw reads, genomes, mock communities and the simulator. Their charts are in `figure.rs`.
 
 mod figure;
 
@@ -13,7 +13,7 @@ use crate::{
     results::prelude::*,
 };
 
-/// What became of the raw reads, if there are any.
+/// The feature table and the filtering statistics, if the files hold raw reads.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ReadFeatures;
 
@@ -42,12 +42,12 @@ impl Query for ListGenes {
     }
 }
 
-/// The records against the truth, if there is one.
+/// Compares the records with the true sequences of a mock community, if those are known.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct CheckMock {
-    /// In place of the sequences that came with the raw reads.
+    /// A file of true sequences, which replaces any that came with the raw reads.
     pub truth: Option<FilesId>,
-    /// The sample to check, or [`Mock::POOLED`], in place of the one that fits best.
+    /// The sample to check, or [`Mock::POOLED`]. The default is the sample that best fits the true sequences.
     pub sample: Option<String>,
 }
 
@@ -57,21 +57,19 @@ impl Query for CheckMock {
 
     fn answer(&self, pipeline: &Pipeline) -> Result<Option<Mock>> {
         let given = self.truth.map(|files| pipeline.of(files).collection());
-        let given = given
-            .transpose()?
-            .map(|it| it.records.iter().map(NamedSequence::with_species).collect());
+        let given = given.transpose()?.map(|file| {
+            file.records
+                .iter()
+                .map(NamedSequence::with_species)
+                .collect()
+        });
         let intake = pipeline.intake()?;
         let truth: &Vec<_> = given.as_ref().unwrap_or(&intake.truth);
-        (!truth.is_empty())
-            .then(|| {
-                Mock::of(
-                    &intake.collection,
-                    self.sample.as_deref(),
-                    truth,
-                    pipeline.progress,
-                )
-            })
-            .transpose()
+        if truth.is_empty() {
+            return Ok(None);
+        }
+        let sample = self.sample.as_deref();
+        Mock::of(&intake.collection, sample, truth, pipeline.progress).map(Some)
     }
 }
 
@@ -83,7 +81,6 @@ pub fn community(pipeline: &Pipeline) -> Result<Arc<Community>> {
     })
 }
 
-/// The names of the species that can be simulated.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ListSpecies;
 

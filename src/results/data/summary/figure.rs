@@ -1,10 +1,10 @@
-//! What the data is like: how long its records are, and where on the gene they lie.
+//! Describes the data: how long its records are, and which part of the gene they cover.
 
 use crate::{plot::*, prepare::Summary, results::prelude::*, span::Span};
 
 const HEIGHT: f64 = 170.0;
-/// The least height of a bar of records that were set aside, as a share of the tallest. Two among
-/// thousands would not show.
+/// The minimum height of a bar of excluded records, as a fraction of the tallest bar. Without it, two excluded
+/// records among thousands would be invisible.
 const LEAST: f64 = 0.012;
 /// How many positions of the gene a bar stands for.
 const STEP: usize = 6;
@@ -17,12 +17,15 @@ struct Stack {
     set_aside: u64,
 }
 
-/// Kept records, with those that were set aside on top of them. `gap` is the share of a bar's room
-/// that stays empty.
+/// Bars of kept records, with the excluded records stacked on top. `gap` is the fraction of each bar's width
+/// that is left empty.
 fn stacked(x: Axis, stacks: &[Stack], gap: f64, unit: &str) -> (Chart, Table) {
-    let tallest = stacks.iter().map(|it| it.kept + it.set_aside).max();
+    let tallest = stacks
+        .iter()
+        .map(|stack| stack.kept + stack.set_aside)
+        .max();
     let tallest = tallest.unwrap_or(0) as f64;
-    let mut chart = Chart::new(x, Axis::counts("Records", tallest));
+    let mut chart = Chart::new(x, Axis::counts("Sequences", tallest));
     chart.height = Some(HEIGHT);
     let bars = |heights: fn(&Stack) -> [u64; 2], least: f64| -> Vec<Bar> {
         let bar = |stack: &Stack| {
@@ -39,17 +42,17 @@ fn stacked(x: Axis, stacks: &[Stack], gap: f64, unit: &str) -> (Chart, Table) {
         };
         stacks.iter().filter_map(bar).collect()
     };
-    let (kept, set_aside) = (
-        bars(|it| [0, it.kept], 0.0),
-        bars(|it| [it.kept, it.kept + it.set_aside], LEAST),
-    );
+    let kept = bars(|stack| [0, stack.kept], 0.0);
+    let set_aside = bars(|stack| [stack.kept, stack.kept + stack.set_aside], LEAST);
     let has_legend = !set_aside.is_empty();
     for (name, ink, bars) in [
         ("Kept", Ink::Blue, kept),
-        ("Set aside", Ink::Orange, set_aside),
+        ("Excluded", Ink::Orange, set_aside),
     ] {
         let (name, marker) = (if has_legend { name } else { "" }, Marker::Square);
-        (chart.layers).push(Layer::new(name, Style { ink, marker }, Shape::Bars(bars)));
+        chart
+            .layers
+            .push(Layer::new(name, Style { ink, marker }, Shape::Bars(bars)));
     }
     let hint = |stack: &Stack| {
         let range = match stack.to - stack.from {
@@ -57,16 +60,16 @@ fn stacked(x: Axis, stacks: &[Stack], gap: f64, unit: &str) -> (Chart, Table) {
             _ => format!("{}–{}", stack.from, stack.to),
         };
         let [kept, set_aside] = [stack.kept, stack.set_aside].map(words::count);
-        let text = format!("{unit} {range}\n{kept} kept, {set_aside} set aside");
+        let text = format!("{unit} {range}\n{kept} kept, {set_aside} excluded");
         (f64::from(stack.from + stack.to) / 2.0, Hint::new(text))
     };
     chart.columns = stacks.iter().map(hint).collect();
-    let rows = (stacks.iter()).map(|it| {
+    let rows = stacks.iter().map(|stack| {
         [
-            it.from.into(),
-            it.to.into(),
-            it.kept.into(),
-            it.set_aside.into(),
+            stack.from.into(),
+            stack.to.into(),
+            stack.kept.into(),
+            stack.set_aside.into(),
         ]
     });
     (chart, Table::new(["from", "to", "kept", "set_aside"], rows))
@@ -74,7 +77,9 @@ fn stacked(x: Axis, stacks: &[Stack], gap: f64, unit: &str) -> (Chart, Table) {
 
 /// The histogram of lengths. `None` for a distance matrix.
 pub fn lengths(summary: &Summary) -> Option<Figure> {
-    let stacks: Vec<Stack> = (summary.lengths.iter())
+    let stacks: Vec<Stack> = summary
+        .lengths
+        .iter()
         .map(|bin| Stack {
             from: bin.from,
             to: bin.to,
@@ -83,20 +88,18 @@ pub fn lengths(summary: &Summary) -> Option<Figure> {
         })
         .collect();
     let (shortest, longest) = (stacks.first()?.from, stacks.last()?.to);
-    // A few bars alone would each fill the chart.
+    // Pad the axis, so that a few bars do not each fill the chart.
     let room =
         f64::from((longest - shortest) / 40).max(5.0 - f64::from(longest - shortest) / 2.0) + 0.5;
-    let (low, high) = (
-        (f64::from(shortest) - room).max(0.0),
-        f64::from(longest) + room,
-    );
-    let axis = Axis::linear("Length in nucleotides", low, high).whole();
+    let low = (f64::from(shortest) - room).max(0.0);
+    let high = f64::from(longest) + room;
+    let axis = Axis::linear("Length in bases", low, high).whole();
     let (chart, table) = stacked(axis, &stacks, 0.12, "Length");
     let commonest = stacks.iter().max_by_key(|stack| stack.kept)?;
     Some(Figure {
-        title: "How long the records are".to_owned(),
+        title: "How long the sequences are".to_owned(),
         description: format!(
-            "Histogram of lengths from {shortest} to {longest} nucleotides. The tallest bar starts at {}.",
+            "Histogram of lengths from {shortest} to {longest} bases. The tallest bar starts at {}.",
             commonest.from
         ),
         table,
@@ -129,9 +132,9 @@ pub fn depths(summary: &Summary) -> Option<Figure> {
     // Bars overlap a little, so that no seams show between them.
     let (chart, table) = stacked(axis.whole(), &stacks, -1.0, "Positions");
     Some(Figure {
-        title: "Where on the gene they lie".to_owned(),
+        title: "Which part of the gene the sequences cover".to_owned(),
         description: format!(
-            "Chart of how many records cover each position of the 16S gene. What is analysed is {}.",
+            "Chart of how many sequences cover each position of the 16S gene. The analysis uses {}.",
             summary.coverage
         ),
         table,
@@ -139,15 +142,14 @@ pub fn depths(summary: &Summary) -> Option<Figure> {
     })
 }
 
-/// What the data holds, in a sentence of [prose](super::prose).
+/// Says what the data holds, in [prose](crate::plot::prose).
 pub fn contents(summary: &Summary) -> String {
-    let counted = |count: usize, noun| words::counted(count, noun);
+    let all = words::counted(summary.records, "record");
     let records = match summary.records - summary.kept {
-        0 => format!("**{}**", counted(summary.kept, "record")),
+        0 => format!("This data has **{all}**"),
         _ => format!(
-            "**{} of {}**",
-            words::count(summary.kept as u64),
-            counted(summary.records, "record")
+            "The analysis uses **{} of {all}**",
+            words::count(summary.kept as u64)
         ),
     };
     let labels = match (summary.labels, summary.predicted) {
@@ -155,21 +157,18 @@ pub fn contents(summary: &Summary) -> String {
         (0, false) => format!("no known {}", summary.rank.plural()),
         (labels, _) => format!("**{}**", words::ranked(labels as u32, summary.rank)),
     };
-    let mut sentence = format!(
-        "{records} of {}, with {} [[distinct]] {} and {labels}",
+    let mut text = format!(
+        "{records} of {}, with {} [[distinct]] sequence{} and {labels}.",
         summary.coverage,
         words::count(summary.distinct as u64),
-        if summary.distinct == 1 {
-            "sequence"
-        } else {
-            "sequences"
-        }
+        if summary.distinct == 1 { "" } else { "s" }
     );
-    if summary.reads != summary.kept as u64 || summary.samples > 0 {
-        sentence += &format!("; {}", words::counted(summary.reads, "read"));
-    }
+    let reads = words::counted(summary.reads, "read");
     if summary.samples > 0 {
-        sentence += &format!(" in {}", counted(summary.samples, "sample"));
+        let samples = words::counted(summary.samples, "sample");
+        text += &format!(" The counts add up to {reads} in {samples}.");
+    } else if summary.reads != summary.kept as u64 {
+        text += &format!(" The counts add up to {reads}.");
     }
-    sentence + "."
+    text
 }

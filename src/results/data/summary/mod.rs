@@ -1,4 +1,4 @@
-//! What was understood of the files, and what became of each record.
+//! Reports what was read from the files, and whether each record was kept. The charts are in `figure.rs`.
 
 mod figure;
 
@@ -12,32 +12,27 @@ use crate::{
     settings::Step,
 };
 
-/// A row for each record of the input, in its order: what was read, and what became of it.
-/// `species` and `genus` are as named, and `status` tells where a name is only predicted.
+/// A table of all input records in their original order. `species` and `genus` are copied from the input, and
+/// `status` says if a name is only predicted.
 pub fn inspect(collection: &Collection, dataset: &Dataset) -> Table {
-    Table::new(
+    let records = collection.records.iter().zip(&dataset.statuses);
+    let rows = records.map(|(record, status)| {
         [
-            "id", "length", "size", "species", "genus", "assembly", "status",
-        ],
-        collection
-            .records
-            .iter()
-            .zip(&dataset.statuses)
-            .map(|(record, status)| {
-                [
-                    record.id.as_str().into(),
-                    collection.pairs.is_none().then_some(status.length).into(),
-                    record.size.into(),
-                    record.taxonomy.name(Rank::Species).into(),
-                    record.taxonomy.name(Rank::Genus).into(),
-                    record.assembly.as_deref().into(),
-                    status.to_string().into(),
-                ]
-            }),
-    )
+            record.id.as_str().into(),
+            collection.pairs.is_none().then_some(status.length).into(),
+            record.size.into(),
+            record.taxonomy.name(Rank::Species).into(),
+            record.taxonomy.name(Rank::Genus).into(),
+            record.assembly.as_deref().into(),
+            status.to_string().into(),
+        ]
+    });
+    let columns = [
+        "id", "length", "size", "species", "genus", "assembly", "status",
+    ];
+    Table::new(columns, rows)
 }
 
-/// What was understood of the files.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Describe;
 
@@ -52,14 +47,15 @@ impl Query for Describe {
     }
 }
 
-/// Show what was read, and what became of each record
+/// Show what was read, and whether each record was kept
 ///
-/// Columns: id length size species genus assembly status. Which file gave what goes to standard
-/// error.
+/// Columns: id length size species genus assembly status.
+///
+/// A note on the contents of each file goes to standard error.
 #[cfg(feature = "cli")]
 #[derive(clap::Args)]
 pub struct InspectCommand {
-    /// Print the reading plan instead, which --as changes: file part role evidence
+    /// Print how each file will be read instead: file part role evidence. Change that with --as
     #[arg(long)]
     plan: bool,
 }
@@ -83,12 +79,14 @@ impl Command for InspectCommand {
         for file in &collection.files {
             terminal.note(format!("{} ({}): {}.", file.name, file.format, file.gave));
         }
-        dataset.why_no_optimum().inspect(|it| terminal.note(it));
+        dataset
+            .why_no_optimum()
+            .inspect(|reason| terminal.note(reason));
         terminal.print(&inspect(&collection, &dataset))
     }
 }
 
-/// The reading plan, even of files that it leaves a question about or that cannot be read by it.
+/// The plan for reading the files. It is returned even if it has an open question, or if reading would fail.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ReadPlan;
 

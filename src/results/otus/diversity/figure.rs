@@ -8,7 +8,7 @@ use crate::{
     },
 };
 
-/// The most ranks that can be pointed at.
+/// At most this many ranks get a tooltip.
 const MOST_HINTS: usize = 200;
 
 /// A line for each method, by its place in [`Method::ALL`].
@@ -24,12 +24,14 @@ fn lines(
             .map(|(_, level)| value(level, at))
             .collect()
     };
-    (Method::ALL.into_iter().enumerate())
+    Method::ALL
+        .into_iter()
+        .enumerate()
         .map(|(at, method)| marks.line_of(method, values(at)))
         .collect()
 }
 
-/// The value of the line that stands out, at the slider.
+/// The value of the highlighted line at the slider's threshold.
 fn at_slider(lines: &[Line], marks: &Marks) -> Option<f64> {
     let step = marks
         .floor
@@ -38,7 +40,7 @@ fn at_slider(lines: &[Line], marks: &Marks) -> Option<f64> {
     *lines.iter().find(|line| line.strong)?.values.get(step)?
 }
 
-/// Whole tenths that hold every value of `lines`.
+/// An axis that covers every value of `lines`, and starts and ends on a multiple of 0.1.
 fn axis(label: &str, lines: &[Line], least_high: f64) -> Axis {
     let high = (10.0 * Line::defined(lines).fold(least_high, f64::max) - 1e-9).ceil() / 10.0;
     Axis::linear(
@@ -48,13 +50,12 @@ fn axis(label: &str, lines: &[Line], least_high: f64) -> Axis {
     )
 }
 
-/// Shannon's index of each algorithm's OTUs.
 pub fn shannon(diversity: &Diversity, marks: &Marks) -> Figure {
     let lines = lines(diversity, marks, &|level, at| {
         Some(level.alphas[at]?.shannon)
     });
-    let chart = marks.lines(axis("Shannon index", &lines, 0.1), &lines, &|it| {
-        words::score(Some(it))
+    let chart = marks.lines(axis("Shannon index", &lines, 0.1), &lines, &|value| {
+        words::score(Some(value))
     });
     Figure {
         title: "Shannon diversity at each threshold".to_owned(),
@@ -76,12 +77,12 @@ pub fn agreement(diversity: &Diversity, marks: &Marks) -> Figure {
         .position(|&method| method == marks.method);
     let mut lines = lines(diversity, marks, &|level, at| level.agreement[chosen?][at]);
     lines.retain(|line| !line.strong);
-    let chart = marks.lines(axis("Adjusted Rand index", &lines, 1.0), &lines, &|it| {
-        words::score(Some(it))
+    let chart = marks.lines(axis("Adjusted Rand index", &lines, 1.0), &lines, &|value| {
+        words::score(Some(value))
     });
     Figure {
         title: format!(
-            "How far the others agree with {}",
+            "How well the other algorithms agree with {}",
             words::algorithm(marks.method)
         ),
         description: format!(
@@ -93,40 +94,36 @@ pub fn agreement(diversity: &Diversity, marks: &Marks) -> Figure {
     }
 }
 
-/// The OTUs' abundances from the largest down, on a logarithmic axis. The first curve stands out.
+/// The OTUs' abundances from the largest down, on a logarithmic axis. The first curve is highlighted.
 pub fn rank_abundance(curves: &[RankAbundance]) -> Figure {
-    let ranks = curves
+    let ranks = curves.iter().map(|curve| curve.otus.len());
+    let sizes = curves
         .iter()
-        .map(|curve| curve.otus.len())
-        .max()
-        .unwrap_or(1);
-    let most = curves
-        .iter()
-        .filter_map(|curve| Some(curve.otus.first()?.2))
-        .max()
-        .unwrap_or(1);
+        .filter_map(|curve| Some(curve.otus.first()?.2));
+    let (ranks, most) = (ranks.max().unwrap_or(1), sizes.max().unwrap_or(1));
     let mut chart = Chart::new(
         Axis::counts("Rank of the OTU", ranks as f64),
         Axis::logarithmic("Abundance", most as f64),
     );
     let mut description = "Line chart of abundance by rank.".to_owned();
     for (at, curve) in curves.iter().enumerate() {
-        // Along a level stretch only the ends matter.
+        // Where neighbouring OTUs have the same abundance, only the two ends of the flat stretch are drawn.
         let size = |index: Option<usize>| Some(curve.otus.get(index?)?.2);
-        let points = (curve.otus.iter().enumerate())
+        let points = curve
+            .otus
+            .iter()
+            .enumerate()
             .filter(|&(at, otu)| [at.checked_sub(1), Some(at + 1)].map(size) != [Some(otu.2); 2])
             .map(|(at, otu)| (at as f64 + 1.0, Some(otu.2 as f64)));
-        // The colours of series belong to the algorithms.
+        // Avoid the usual series colours, which stand for the algorithms.
         let (ink, marker) = [
             (Ink::Accent, Marker::Circle),
             (Ink::Muted, Marker::Square),
             (Ink::Text, Marker::Cross),
         ][at.min(2)];
         let style = Style { ink, marker };
-        let (name, otus) = (
-            words::threshold(curve.threshold),
-            words::counted(curve.otus.len(), "OTU"),
-        );
+        let name = words::threshold(curve.threshold);
+        let otus = words::counted(curve.otus.len(), "OTU");
         description += &format!(" {otus} at {name}.");
         chart
             .layers

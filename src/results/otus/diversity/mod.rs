@@ -1,4 +1,5 @@
-//! What can be said of OTUs without species: their diversity, and how far the algorithms agree.
+//! Results that need no known species: the diversity of the OTUs, and how well the algorithms agree. Start
+//! with [`MeasureDiversity`].
 
 mod figure;
 
@@ -8,7 +9,6 @@ use std::cmp::Reverse;
 
 use crate::{results::prelude::*, sets::pairs_among};
 
-/// The diversity of one clustering.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Alpha {
     pub richness: u32,
@@ -22,16 +22,18 @@ pub struct Alpha {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Level {
     pub alphas: Vec<Option<Alpha>>,
-    /// For each two methods, the adjusted Rand index of their OTUs over the distinct sequences.
+    /// For each pair of algorithms, the adjusted Rand index of their OTUs over the distinct sequences.
     pub agreement: Vec<Vec<Option<f64>>>,
 }
 
 impl Level {
-    /// Each two methods once, with their agreement.
+    /// Each unordered pair of algorithms, with its agreement.
     pub fn pairs(&self) -> impl Iterator<Item = ([Method; 2], Option<f64>)> {
-        (self.agreement.iter().enumerate()).flat_map(|(a, row)| {
-            (row.iter().enumerate().skip(a + 1))
-                .map(move |(b, &it)| ([a, b].map(|at| Method::ALL[at]), it))
+        self.agreement.iter().enumerate().flat_map(|(a, row)| {
+            row.iter()
+                .enumerate()
+                .skip(a + 1)
+                .map(move |(b, &ari)| ([a, b].map(|at| Method::ALL[at]), ari))
         })
     }
 }
@@ -44,12 +46,13 @@ pub struct Diversity {
 }
 
 impl Diversity {
-    /// One threshold, unless it is below the floor.
+    /// The results at one threshold, or `None` below the floor.
     pub fn at(&self, threshold: Threshold) -> Option<&Level> {
-        (self.levels.iter()).find_map(|(at, level)| (*at == threshold).then_some(level))
+        self.levels
+            .iter()
+            .find_map(|(at, level)| (*at == threshold).then_some(level))
     }
 
-    /// `method threshold richness shannon singletons`.
     pub fn table(&self) -> Table {
         let rows = Method::ALL
             .into_iter()
@@ -60,9 +63,9 @@ impl Diversity {
                     [
                         method.name().into(),
                         (*threshold).into(),
-                        alpha.map(|it| it.richness).into(),
-                        Cell::score(alpha.map(|it| it.shannon)),
-                        alpha.map(|it| it.singletons).into(),
+                        alpha.map(|alpha| alpha.richness).into(),
+                        Cell::score(alpha.map(|alpha| alpha.shannon)),
+                        alpha.map(|alpha| alpha.singletons).into(),
                     ]
                 })
             });
@@ -72,15 +75,14 @@ impl Diversity {
         )
     }
 
-    /// `threshold method1 method2 ari`.
     pub fn agreement_table(&self) -> Table {
         let rows = self.levels.iter().flat_map(|(threshold, level)| {
-            (level.pairs()).map(|([a, b], it)| {
+            level.pairs().map(|([a, b], ari)| {
                 [
                     (*threshold).into(),
                     a.name().into(),
                     b.name().into(),
-                    Cell::score(it),
+                    Cell::score(ari),
                 ]
             })
         });
@@ -97,7 +99,6 @@ pub struct RankAbundance {
 }
 
 impl RankAbundance {
-    /// `threshold rank otu representative size`, for each of `curves`.
     pub fn table(curves: &[Self]) -> Table {
         let rows = curves.iter().flat_map(|curve| {
             (1_u32..).zip(&curve.otus).map(|(rank, (otu, id, size))| {
@@ -115,7 +116,8 @@ impl RankAbundance {
     }
 }
 
-/// The adjusted Rand index (Hubert and Arabie 1985). Equal clusterings get 1, even where it is 0/0.
+/// The adjusted Rand index (Hubert and Arabie 1985). Equal clusterings score 1, even where the formula gives
+/// 0/0.
 fn adjusted_rand(a: &Clustering, b: &Clustering) -> f64 {
     if a == b {
         return 1.0;
@@ -124,7 +126,7 @@ fn adjusted_rand(a: &Clustering, b: &Clustering) -> f64 {
     cells.sort_unstable();
     let pairs = |sizes: &mut dyn Iterator<Item = u64>| sizes.map(pairs_among).sum::<u64>() as f64;
     let both = pairs(&mut cells.chunk_by(|x, y| x == y).map(|cell| cell.len() as u64));
-    let [in_a, in_b] = [a, b].map(|it| pairs(&mut it.sizes().iter().map(|&size| size.into())));
+    let [in_a, in_b] = [a, b].map(|otus| pairs(&mut otus.sizes().iter().map(|&size| size.into())));
     let expected = in_a * in_b / pairs_among(cells.len() as u64) as f64;
     (both - expected) / ((in_a + in_b) / 2.0 - expected)
 }
@@ -152,10 +154,10 @@ impl Query for MeasureDiversity {
         let alpha = |clustering: &Clustering| {
             let abundances = analysis.otu_abundances(clustering);
             let total = abundances.iter().sum::<u64>() as f64;
-            let surprise = |&size: &u64| size as f64 / total * libm::log(total / size as f64);
+            let entropy = |&size: &u64| size as f64 / total * libm::log(total / size as f64);
             Alpha {
                 richness: abundances.len() as u32,
-                shannon: abundances.iter().map(surprise).sum(),
+                shannon: abundances.iter().map(entropy).sum(),
                 singletons: abundances.iter().filter(|&&size| size == 1).count() as u32,
             }
         };
@@ -170,7 +172,7 @@ impl Query for MeasureDiversity {
                         .collect()
                 };
                 Level {
-                    alphas: all.iter().map(|it| it.as_ref().map(alpha)).collect(),
+                    alphas: all.iter().map(|otus| otus.as_ref().map(alpha)).collect(),
                     agreement: all.iter().map(against).collect(),
                 }
             },
@@ -179,8 +181,8 @@ impl Query for MeasureDiversity {
     }
 }
 
-/// The OTUs by falling abundance at `threshold`, and then for comparison at 97% and at 100%,
-/// as far as those are different thresholds and have an answer.
+/// Ranks the OTUs by abundance at `threshold`. For comparison it adds the curves at 97% and at 100%, if those
+/// thresholds are different and can be clustered.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct RankOtus {
     pub method: Method,
@@ -220,13 +222,13 @@ impl Query for RankOtus {
     }
 }
 
-/// Give the richness and Shannon diversity of every method at every threshold
+/// Give the richness and Shannon diversity of every algorithm's OTUs at every threshold
 ///
-/// Columns: method threshold richness shannon singletons, over all samples together.
+/// Columns: method threshold richness shannon singletons. All samples are pooled.
 #[cfg(feature = "cli")]
 #[derive(clap::Args)]
 pub struct DiversityCommand {
-    /// Give the adjusted Rand index of each two methods instead
+    /// Give the adjusted Rand index of each pair of algorithms instead
     #[arg(long, group = "output")]
     agreement: bool,
     /// Rank the OTUs of --method by abundance instead, at --threshold, 97% and 100%

@@ -1,12 +1,12 @@
-//! Places for the points of a network, such that similar sequences lie near each other.
+//! Lays out a network of sequences, so that similar sequences are drawn near each other.
 
 use crate::{plot::*, results::otus::subset::Subset};
 
 const ROUNDS: usize = 120;
 const STARTS: usize = 6;
 
-/// A place for each leaf, across from 0 to 1 and down from 0 to 1. They do not depend on the
-/// threshold, so the points stay still under the slider.
+/// A position in the unit square for each leaf. The positions do not depend on the threshold, so the points
+/// stay still when the slider moves.
 pub(crate) fn places(subset: &Subset) -> Vec<Point> {
     let count = subset.leaves.len();
     match count {
@@ -15,13 +15,14 @@ pub(crate) fn places(subset: &Subset) -> Vec<Point> {
         3 => return triangle(subset),
         _ => {}
     }
-    // Even identical sequences need room, and distant groups need not be far apart.
+    // Limit the edge lengths at both ends: identical sequences need room, and distant groups need not be far
+    // apart.
     let reach = 101.0 - subset.floor.percent();
     let mut wanted = vec![0.0; count * count];
     for (a, b) in subset.pairs() {
         let distance = subset
             .identity(a, b)
-            .map_or(reach, |it| 100.0 - it.percent());
+            .map_or(reach, |identity| 100.0 - identity.percent());
         let length = 0.45 + distance.min(reach) / reach;
         (wanted[a * count + b], wanted[b * count + a]) = (length, length);
     }
@@ -29,11 +30,11 @@ pub(crate) fn places(subset: &Subset) -> Vec<Point> {
     let best = tries.min_by(|a, b| a.1.total_cmp(&b.1));
     let mut places = best.map(|best| best.0).unwrap_or_default();
     fit(&mut places);
-    part(&mut places);
+    separate(&mut places);
     places
 }
 
-/// The least similar pair is the base.
+/// Lays out three sequences as a triangle, with the least similar pair as its base.
 fn triangle(subset: &Subset) -> Vec<Point> {
     let base = subset.pairs().min_by_key(|&(a, b)| subset.identity(a, b));
     let (left, right) = base.unwrap_or((0, 1));
@@ -42,7 +43,8 @@ fn triangle(subset: &Subset) -> Vec<Point> {
     places
 }
 
-/// Stress majorisation (Gansner, Koren and North 2004) from one start, and the stress that is left.
+/// Runs stress majorisation (Gansner, Koren and North 2004) from one starting layout. Returns the positions
+/// and their remaining stress.
 fn relax(wanted: &[f64], count: usize, start: usize) -> (Vec<Point>, f64) {
     let scattered = |at: usize, step: f64| ((at + start * count) as f64 * step).fract();
     let mut places: Vec<Point> = (0..count)
@@ -88,7 +90,7 @@ fn fit(places: &mut [Point]) {
 }
 
 /// Pushes apart the points that would overlap.
-fn part(places: &mut [Point]) {
+fn separate(places: &mut [Point]) {
     let least = 0.74 / (places.len() as f64).sqrt().max(3.0);
     for _ in 0..ROUNDS {
         for a in 0..places.len() {

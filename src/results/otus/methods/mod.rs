@@ -1,4 +1,6 @@
-//! The five algorithms on one subset, move by move.
+//! Runs the five algorithms on a few sequences, and records each step.
+//!
+//! Start with [`CompareMethods`]. `network.rs` draws the results, and `moves.rs` narrates the steps.
 
 mod layout;
 mod moves;
@@ -11,7 +13,7 @@ pub use network::{close_pairs, grouping, letter, side_by_side};
 #[cfg(feature = "cli")]
 use crate::results::otus::subset::SubsetOptions;
 use crate::{
-    cluster::{Clusterer, Confusion, Graph, opticlust},
+    cluster::{Clusterer, Confusion, opticlust},
     results::{
         otus::subset::{FindSubset, Subset},
         prelude::*,
@@ -29,7 +31,8 @@ pub enum Action {
     Found(u32),
     /// A sequence joins a centroid.
     Join(u32, u32),
-    /// A sequence moves to the OTU of another, or out on its own, which gives this MCC_SW.
+    /// A sequence moves to another sequence's OTU, or to a new OTU of its own. The number is MCC_SW after the
+    /// move.
     Move(u32, Option<u32>, f64),
 }
 
@@ -37,7 +40,7 @@ pub enum Action {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Division {
     pub otus: Clustering,
-    /// Close against same OTU.
+    /// The confusion matrix of “is a close pair” against “is in the same OTU”.
     pub pairs: Confusion,
 }
 
@@ -48,11 +51,11 @@ impl Division {
     }
 }
 
-/// How one algorithm fares.
+/// The steps and the result of one algorithm.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct MethodTrace {
     pub method: Method,
-    /// Each action, with what there is after it.
+    /// Each action, with the OTUs after it.
     pub moves: Vec<(Action, Division)>,
     pub result: Division,
     /// The OTUs that these sequences fall in when the whole dataset is clustered.
@@ -68,12 +71,12 @@ pub struct MethodComparison {
     pub even: bool,
     /// Every sequence alone, which is how each algorithm starts.
     pub start: Division,
-    /// Those that have an answer, which on a sparse distance matrix may not be all.
+    /// The algorithms that gave a result. With a sparse distance matrix, some may be missing.
     pub traces: Vec<MethodTrace>,
 }
 
 impl Subset {
-    /// The OTUs in which the leaves that share a label lie, judged at `threshold`.
+    /// Puts leaves with the same label in one OTU, and scores that division at `threshold`.
     pub fn divide(&self, labels: Vec<u32>, threshold: Threshold) -> Division {
         let (otus, mut pairs) = (Clustering::from_labels(labels), Confusion::default());
         for (a, b) in self.pairs() {
@@ -89,16 +92,18 @@ impl Subset {
 }
 
 impl MethodComparison {
-    /// The trace of a method, if it has an answer.
     pub fn get(&self, method: Method) -> Option<&MethodTrace> {
-        self.traces.iter().find(|it| it.method == method)
+        self.traces.iter().find(|trace| trace.method == method)
     }
 
     /// `id name abundance`, and a column of OTUs for each method.
     pub fn table(&self) -> Table {
-        let methods = self.traces.iter().map(|it| it.method.name());
+        let methods = self.traces.iter().map(|trace| trace.method.name());
         let rows = (0..).zip(&self.subset.leaves).map(|(at, leaf)| {
-            let otus = (self.traces.iter()).map(|it| Clustering::name(it.result.otus.otu(at)));
+            let otus = self
+                .traces
+                .iter()
+                .map(|trace| Clustering::name(trace.result.otus.otu(at)));
             let about = [
                 leaf.id.as_str().into(),
                 leaf.name().into(),
@@ -114,7 +119,6 @@ impl MethodComparison {
         }
     }
 
-    /// `method move action id1 id2 identity otus mcc_sw`, a row a move.
     pub fn moves(&self) -> Table {
         let id = |at: u32| Cell::from(self.subset.leaves[at as usize].id.as_str());
         let rows = self.traces.iter().flat_map(|trace| {
@@ -173,31 +177,23 @@ fn actions(
             actions.push(Action::Merge(merge.a, merge.b, merge.tenths));
         }
     } else if method == Method::OptiClust {
-        actions = searched(clusterer.graph(), threshold, seed);
+        opticlust(clusterer.graph(), threshold, seed, &mut |step| {
+            actions.push(Action::Move(step.sequence, step.joins, step.mcc));
+        });
     } else {
         let groups = otus.groups();
-        actions.extend(
-            (0..)
-                .zip(otus.otus())
-                .map(|(at, &otu)| match groups[otu as usize][0] {
-                    centroid if centroid == at => Action::Found(at),
-                    centroid => Action::Join(at, centroid),
-                }),
-        );
+        for (at, &otu) in (0..).zip(otus.otus()) {
+            actions.push(match groups[otu as usize][0] {
+                centroid if centroid == at => Action::Found(at),
+                centroid => Action::Join(at, centroid),
+            });
+        }
     }
     Ok(actions)
 }
 
-fn searched(graph: &Graph, threshold: Threshold, seed: u64) -> Vec<Action> {
-    let mut actions = Vec::new();
-    opticlust(graph, threshold, seed, &mut |step| {
-        actions.push(Action::Move(step.sequence, step.joins, step.mcc));
-    });
-    actions
-}
-
 impl Action {
-    /// The sequence that acts, and the one that it goes to or is held against.
+    /// The sequence that the action is about, and the sequence that it joins or is compared with.
     pub fn sequences(self) -> (u32, Option<u32>) {
         match self {
             Self::Merge(a, b, _) | Self::Stop(a, b, _) | Self::Join(a, b) => (a, Some(b)),
@@ -220,7 +216,9 @@ impl Action {
         match self {
             Self::Merge(a, b, _) => {
                 let (to, from) = (labels[a as usize], labels[b as usize]);
-                (labels.iter_mut().filter(|it| **it == from)).for_each(|it| *it = to);
+                for label in labels.iter_mut().filter(|label| **label == from) {
+                    *label = to;
+                }
             }
             Self::Join(a, b) | Self::Move(a, Some(b), _) => labels[a as usize] = labels[b as usize],
             Self::Move(a, None, _) => {
@@ -232,7 +230,6 @@ impl Action {
     }
 }
 
-/// Runs each algorithm on a subset alone.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct CompareMethods {
     pub subset: FindSubset,
@@ -258,8 +255,8 @@ impl Query for CompareMethods {
         let abundance = |at: usize| if even { 1 } else { leaves[at].abundance };
         let mut order: Vec<usize> = (0..leaves.len()).collect();
         if even {
-            let letters = |at: usize| &analysis.dataset().sequences[leaves[at].sequence as usize];
-            order.arrange_by_key(|&at| (letters(at), &leaves[at].id));
+            let bases = |at: usize| &analysis.dataset().sequences[leaves[at].sequence as usize];
+            order.arrange_by_key(|&at| (bases(at), &leaves[at].id));
         }
         let clusterer = subset.clusterer(&order, order.iter().map(|&at| abundance(at)).collect());
         let alone: Vec<u32> = (0..leaves.len() as u32).collect();
@@ -270,36 +267,24 @@ impl Query for CompareMethods {
                 continue;
             };
             let mut labels = alone.clone();
-            let moves = actions(
-                &subset,
-                &clusterer,
-                method,
-                threshold,
-                analysis.seed(),
-                &otus,
-            )?
-            .into_iter()
-            .map(|action| {
+            let seed = analysis.seed();
+            let mut moves = Vec::new();
+            for action in actions(&subset, &clusterer, method, threshold, seed, &otus)? {
                 let action = action.renumbered(|at| order[at as usize] as u32);
                 action.apply(&mut labels);
-                (action, subset.divide(labels.clone(), threshold))
-            })
-            .collect();
+                moves.push((action, subset.divide(labels.clone(), threshold)));
+            }
             for (&leaf, &otu) in order.iter().zip(otus.otus()) {
                 labels[leaf] = otu;
             }
             pipeline.progress.advance(0)?;
-            let within_all = analysis
-                .cluster(method, threshold, pipeline.progress)
-                .ok()
-                .map(|all| {
-                    let otu = |at: usize| all.otu(leaves[at].sequence);
-                    let first_with =
-                        |at| (0..at).find(|&other| otu(other) == otu(at)).unwrap_or(at);
-                    Clustering::from_labels(
-                        (0..leaves.len()).map(|at| first_with(at) as u32).collect(),
-                    )
-                });
+            let all = analysis.cluster(method, threshold, pipeline.progress);
+            let within_all = all.ok().map(|all| {
+                let otu = |at: usize| all.otu(leaves[at].sequence);
+                let first_with = |at| (0..at).find(|&other| otu(other) == otu(at)).unwrap_or(at);
+                let labels = (0..leaves.len()).map(|at| first_with(at) as u32);
+                Clustering::from_labels(labels.collect())
+            });
             traces.push(MethodTrace {
                 method,
                 moves,
@@ -317,19 +302,19 @@ impl Query for CompareMethods {
     }
 }
 
-/// Run the five algorithms side by side on a few sequences, apart from the rest
+/// Cluster a few sequences with each of the five algorithms, ignoring the rest of the data
 ///
 /// Columns: id name abundance nn an fn oc agc
 #[cfg(feature = "cli")]
 #[derive(clap::Args)]
 pub struct AlgorithmsCommand {
-    /// Take every sequence to be as abundant as any other
+    /// Treat all sequences as equally abundant
     #[arg(long)]
     even: bool,
     /// Print each move of each algorithm instead
     #[arg(long)]
     moves: bool,
-    /// The identity at which a pair is close
+    /// The identity threshold
     #[arg(long, value_name = "PERCENT", default_value_t = Threshold::CONVENTIONAL)]
     threshold: Threshold,
     #[command(flatten)]

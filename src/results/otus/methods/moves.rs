@@ -1,4 +1,4 @@
-//! One algorithm at work on a network, move by move.
+//! Draws and narrates the steps of one algorithm.
 
 use crate::{
     plot::*,
@@ -11,7 +11,7 @@ use crate::{
     words::identity,
 };
 
-/// One algorithm after so many of its moves.
+/// The network after the algorithm's first `moves` moves.
 pub fn after_moves(comparison: &MethodComparison, trace: &MethodTrace, moves: usize) -> Figure {
     let (moves, all) = (moves.min(trace.moves.len()), trace.moves.len());
     let last = moves.checked_sub(1).map(|last| &trace.moves[last]);
@@ -25,7 +25,8 @@ pub fn after_moves(comparison: &MethodComparison, trace: &MethodTrace, moves: us
         panel.ringed.extend([a].into_iter().chain(b));
     }
     if moves < all {
-        // Counts would mislead before the last move. Thin spaces keep their room.
+        // The counts would mislead before the last move. Thin spaces replace them, so that the figure keeps
+        // its height.
         panel.notes.fill("\u{2009}".to_owned());
     }
     let mut table = comparison.moves();
@@ -39,7 +40,7 @@ pub fn after_moves(comparison: &MethodComparison, trace: &MethodTrace, moves: us
     Figure {
         title: format!("{}, {stage}: {}", trace.method.label(), otus(division)),
         description: format!(
-            "The network, in these groups: {}.",
+            "Network of sequences in these groups: {}.",
             grouping(&division.otus)
         ),
         table,
@@ -47,15 +48,21 @@ pub fn after_moves(comparison: &MethodComparison, trace: &MethodTrace, moves: us
     }
 }
 
-/// What an algorithm did in its last move, and why, in [prose](super::prose).
+/// What an algorithm did in its last move, and why, in [prose](crate::plot::prose).
 pub fn narration(comparison: &MethodComparison, trace: &MethodTrace, moves: usize) -> String {
     let moves = moves.min(trace.moves.len());
     let Some(last) = moves.checked_sub(1) else {
         return match trace.method {
-            _ if trace.moves.is_empty() => "There is nothing to decide here.",
-            Method::Greedy if comparison.even => "With no abundance to go by, it takes the sequences in alphabetical order of their DNA.",
-            Method::Greedy => "It takes the sequences one at a time, the most abundant first.",
-            Method::OptiClust => "Every sequence starts alone. It visits them in a random order.",
+            _ if trace.moves.is_empty() => "The algorithm has no moves to make here.",
+            Method::Greedy if comparison.even => {
+                "Abundance is ignored, so the sequences are taken in alphabetical order of their bases."
+            }
+            Method::Greedy => {
+                "The algorithm takes the sequences one at a time, starting with the most abundant."
+            }
+            Method::OptiClust => {
+                "Every sequence starts alone. The algorithm visits them in a random order."
+            }
             _ => "Every sequence starts alone. The two most similar groups merge first.",
         }
         .to_owned();
@@ -73,9 +80,9 @@ pub fn narration(comparison: &MethodComparison, trace: &MethodTrace, moves: usiz
         let value = identity(Identity::new(tenths.into(), 1000));
         match trace.method {
             _ if size(a) + size(b) == 2 => format!("they are {value} identical"),
-            Method::Nearest => format!("the best pair between them is at {value}"),
-            Method::Furthest => format!("the worst pair between them is at {value}"),
-            _ => format!("the pairs between them average {value}"),
+            Method::Nearest => format!("their most similar pair is {value} identical"),
+            Method::Furthest => format!("their least similar pair is {value} identical"),
+            _ => format!("their mean identity is {value}"),
         }
     };
     let threshold = words::threshold(comparison.threshold);
@@ -83,38 +90,40 @@ pub fn narration(comparison: &MethodComparison, trace: &MethodTrace, moves: usiz
     let ending = match action {
         _ if moves < trace.moves.len() => "",
         Action::Stop(..) => "",
-        Action::Merge(..) => " No other groups can merge, so it stops.",
-        Action::Found(_) | Action::Join(..) => " That was the last sequence, so it stops.",
-        Action::Move(..) => " No further move gains enough, so it stops.",
+        Action::Merge(..) => " No other groups can merge, so the algorithm stops.",
+        Action::Found(_) | Action::Join(..) => {
+            " That was the last sequence, so the algorithm stops."
+        }
+        Action::Move(..) => " No other move raises the score enough, so the algorithm stops.",
     };
-    let told = match action {
+    let sentence = match action {
         Action::Merge(a, b, tenths) => {
             format!(
-                "{} and {} merge: {}.",
+                "{} and {} merge, because {}.",
                 group(a),
                 group(b),
                 level(a, b, tenths)
             )
         }
         Action::Stop(a, b, tenths) => format!(
-            "{} and {} would be next, but {}, under {threshold}. It stops.",
+            "{} and {} would be next, but {}. That is below {threshold}, so the algorithm stops.",
             group(a),
             group(b),
             level(a, b, tenths)
         ),
         Action::Found(a) if last == 0 => format!(
-            "{} is first, so it founds an OTU as its [[centroid]].",
+            "{} comes first, so it becomes the [[centroid]] of a new OTU.",
             one(a)
         ),
-        Action::Found(a) => format!("{} is close to no [[centroid]], so it becomes one.", one(a)),
+        Action::Found(a) => format!(
+            "{} is not close to any [[centroid]], so it starts a new OTU.",
+            one(a)
+        ),
         Action::Join(a, b) => {
-            let value = comparison
-                .subset
-                .identity(a as usize, b as usize)
-                .map(identity);
-            let value = value.unwrap_or_default();
+            let pair = comparison.subset.identity(a as usize, b as usize);
+            let value = pair.map(identity).unwrap_or_default();
             format!(
-                "{} joins {}, the first [[centroid]] close to it ({value}).",
+                "{} joins {}, the first [[centroid]] that is close enough ({value}).",
                 one(a),
                 one(b)
             )
@@ -129,5 +138,5 @@ pub fn narration(comparison: &MethodComparison, trace: &MethodTrace, moves: usiz
             words::score(Some(mcc))
         ),
     };
-    told + ending
+    sentence + ending
 }

@@ -1,4 +1,4 @@
-//! Sequences as points and close pairs as lines, with the OTUs that each algorithm makes of them.
+//! Draws sequences as points and close pairs as lines, coloured by the OTUs of each algorithm.
 
 use super::layout;
 use crate::{
@@ -12,12 +12,12 @@ use crate::{
     words::identity,
 };
 
-/// What a sequence of a network is called: `A` for the most abundant.
+/// The letter that labels a sequence in a network. The most abundant sequence is `A`.
 pub fn letter(at: usize) -> char {
     char::from(b'A' + (at % 26) as u8)
 }
 
-/// A division in letters: `A B | C`.
+/// Writes OTUs as groups of letters, such as `A B | C`.
 pub fn grouping(otus: &Clustering) -> String {
     let groups = otus.groups().into_iter().map(|group| spelled(&group));
     groups.collect::<Vec<_>>().join(" | ")
@@ -31,10 +31,10 @@ pub(crate) fn spelled(group: &[u32]) -> String {
 /// One drawing of the network.
 pub(crate) struct Panel {
     pub title: String,
-    /// None draws the close pairs alone.
+    /// If this is `None`, only the close pairs are drawn.
     pub division: Option<Division>,
     pub notes: Vec<String>,
-    /// The sequences that have just acted.
+    /// The sequences of the latest move, which are drawn with a ring.
     pub ringed: Vec<u32>,
 }
 
@@ -47,7 +47,7 @@ pub(crate) struct Network {
 }
 
 impl Canvas {
-    /// `count` panels in rows, each between `least` and `most` wide. Returns where they end.
+    /// Draws `count` panels in rows, each between `least` and `most` pixels wide. Returns the bottom edge.
     pub(crate) fn grid(
         &mut self,
         count: usize,
@@ -80,7 +80,6 @@ impl Network {
         }
     }
 
-    /// A drawing of the panels side by side.
     pub fn drawing(self, panels: Vec<Panel>) -> Box<dyn Drawing> {
         let widths = match (self.places.len(), panels.len()) {
             (..=3, 1) => (150.0, 320.0),
@@ -113,7 +112,8 @@ impl Network {
             )
         };
         let otus = panel.division.as_ref().map(|division| &division.otus);
-        let together = |a: usize, b: usize| otus.is_some_and(|it| it.otus()[a] == it.otus()[b]);
+        let together =
+            |a: usize, b: usize| otus.is_some_and(|otus| otus.otus()[a] == otus.otus()[b]);
         // There are few colours, so only OTUs of several sequences get one.
         let ink = |at: usize| {
             let (otus, otu) = otus.map(|otus| (otus, otus.otus()[at] as usize))?;
@@ -173,7 +173,7 @@ impl Network {
 }
 
 impl Canvas {
-    /// A lettered disc: filled for a member of a group, and else open.
+    /// A disc with a letter. It is filled if the sequence shares its OTU with others.
     pub(crate) fn node(&mut self, place: Point, radius: f64, ink: Option<Ink>, letter: char) {
         self.marker(place, ink.unwrap_or(Ink::Muted).into(), radius);
         if ink.is_none() {
@@ -187,7 +187,8 @@ impl Canvas {
         self.text(place, letter.encode_utf8(&mut [0; 4]), font);
     }
 
-    /// An identity on the middle of its edge, which it draws if the pair is not close.
+    /// Writes an identity at the middle of an edge. If the pair is not close, this also draws the edge, as a
+    /// dotted line.
     pub(crate) fn edge_label(
         &mut self,
         [from, to]: [Point; 2],
@@ -195,7 +196,7 @@ impl Canvas {
         threshold: Threshold,
     ) {
         let mut font = Font::LABEL.centred();
-        if !value.is_some_and(|it| it.is_close(threshold)) {
+        if !value.is_some_and(|identity| identity.is_close(threshold)) {
             self.line(&[from, to], Stroke::dotted(Ink::Muted));
             font = font.bold();
         }
@@ -209,14 +210,12 @@ impl Canvas {
 
 impl Panel {
     pub fn new(title: String, division: &Division) -> Self {
-        let (cut, joined) = (
-            division.pairs.false_negatives(),
-            division.pairs.false_positives(),
-        );
+        let cut = division.pairs.false_negatives();
+        let joined = division.pairs.false_positives();
         Self {
             title,
             notes: vec![
-                format!("{} cut", words::counted(cut, "close pair")),
+                format!("{} split", words::counted(cut, "close pair")),
                 format!("{} joined", words::counted(joined, "distant pair")),
             ],
             division: Some(division.clone()),
@@ -252,7 +251,6 @@ fn lettered(comparison: &MethodComparison) -> Table {
     table
 }
 
-/// The network of close pairs alone.
 pub fn close_pairs(comparison: &MethodComparison) -> Figure {
     let subset = &comparison.subset;
     let named = |(a, b): (usize, usize)| [a, b].map(|at| Cell::Text(letter(at).into()));
@@ -287,8 +285,9 @@ pub fn side_by_side(comparison: &MethodComparison) -> Figure {
         ..=3 => Panel::new(trace.method.label().to_owned(), &trace.result),
         _ => Panel::new(title(trace), &trace.result),
     };
-    let told = |trace: &MethodTrace| format!("{} ({})", title(trace), grouping(&trace.result.otus));
-    let told: Vec<_> = comparison.traces.iter().map(told).collect();
+    let summary =
+        |trace: &MethodTrace| format!("{} ({})", title(trace), grouping(&trace.result.otus));
+    let summary: Vec<_> = comparison.traces.iter().map(summary).collect();
     let bare =
         (comparison.subset.leaves.len() > 3).then(|| Panel::bare("The close pairs", comparison));
     let panels = bare.into_iter();
@@ -299,7 +298,7 @@ pub fn side_by_side(comparison: &MethodComparison) -> Figure {
         ),
         description: format!(
             "One network, divided by each algorithm. {}.",
-            told.join(". ")
+            summary.join(". ")
         ),
         table: lettered(comparison),
         drawing: Network::new(comparison)

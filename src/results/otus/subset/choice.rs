@@ -1,4 +1,4 @@
-//! Which subset of sequences a tree or a network shows.
+//! Chooses the sequences that a tree or a network shows.
 
 use std::{
     cmp::Reverse,
@@ -7,27 +7,31 @@ use std::{
 
 use crate::results::prelude::*;
 
-/// A subset takes so many sequences of each species before it takes more of any.
+/// A subset takes this many sequences from every species before it takes more from any species.
 const OF_EACH_SPECIES: usize = 3;
-/// A chain ends before a sequence that is close to more of it than this, so that it can be read.
+/// A chain never takes a sequence that is close to more than this many of its members. This keeps the drawing
+/// readable.
 const MOST_LINKS: usize = 4;
 
-/// Which sequences to look at.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum SubsetChoice {
-    /// All if they are few, and else the neighbours of one on which the algorithms can disagree.
+    /// All sequences if they fit. Otherwise, the neighbours of a sequence on which the algorithms can
+    /// disagree.
     #[default]
     Anywhere,
-    /// All if they are few, and else a loose chain from the OTU on which they disagree most.
+    /// All sequences if they fit. Otherwise, a chain of close pairs from the OTU on which the algorithms
+    /// disagree most.
     Chain,
-    /// A genus or a higher taxon; or a record or a species, with its neighbours.
+    /// A genus or a higher taxon, or else a record or a species together with its neighbours.
     Selection(String),
-    /// Just these ids, assemblies or taxa, with commas between them, or semicolons if any has one.
+    /// Only these ids, assemblies or taxa. They are separated by commas, or by semicolons if a name contains a
+    /// comma.
     List(String),
 }
 
 impl SubsetChoice {
-    /// The same for a network, in which the nearest neighbours of a sequence are one tangle.
+    /// Changes the default to a chain. In a network, a sequence's nearest neighbours would all be linked to
+    /// each other.
     pub fn for_network(self) -> Self {
         match self {
             Self::Anywhere => Self::Chain,
@@ -52,8 +56,8 @@ impl SubsetChoice {
 }
 
 impl Analysis {
-    /// A title, a member for each sequence with the most wanted first, and how many that were asked
-    /// for are past `most`.
+    /// Returns a title, one member for each sequence in order of priority, and the number of requested
+    /// sequences that exceed `most`.
     pub(crate) fn choose(
         &self,
         choice: &SubsetChoice,
@@ -67,7 +71,7 @@ impl Analysis {
             SubsetChoice::Anywhere => {
                 let first = self.adverse_sequences(self.customary())?.first().copied();
                 let member = dataset.representative(first.unwrap_or(0));
-                return Ok(self.neighbours_of(sure_name(member), vec![member], most));
+                return Ok(self.neighbours_of(known_name_or_id(member), vec![member], most));
             }
             SubsetChoice::Chain => match self.chain(most)? {
                 Some(chain) => ("a chain of close pairs".to_owned(), chain),
@@ -109,8 +113,9 @@ impl Analysis {
         Threshold::CONVENTIONAL.max(self.identities().floor())
     }
 
-    /// Part of the nearest-neighbour OTU that furthest neighbour cuts into most pieces, if it cuts
-    /// any. From its first sequence on, the one that is close to the fewest so far joins next.
+    /// Builds a chain from the nearest-neighbour OTU that furthest neighbour splits into the most pieces.
+    /// Returns `None` if no OTU is split. The chain starts with the OTU's first sequence, and repeatedly adds
+    /// the linked sequence that is close to the fewest members so far.
     fn chain(&self, most: usize) -> Result<Option<Vec<&Member>>> {
         let (threshold, graph) = (self.customary(), self.clusterer().graph());
         let chains = self.cluster(Method::Nearest, threshold, &Unwatched)?;
@@ -122,7 +127,7 @@ impl Analysis {
             pieces[chains.otu(piece[0]) as usize] += 1;
         }
         let pieces = |sequence| pieces[chains.otu(sequence) as usize];
-        let first = (0..graph.sequences()).min_by_key(|&it| Reverse(pieces(it)));
+        let first = (0..graph.sequences()).min_by_key(|&sequence| Reverse(pieces(sequence)));
         let mut next = first.filter(|&first| pieces(first) > 1);
 
         let (mut chain, mut links) = (Vec::new(), BTreeMap::<u32, usize>::new());
@@ -131,17 +136,20 @@ impl Analysis {
             for partner in graph.partners(sequence, threshold) {
                 *links.entry(partner.sequence()).or_default() += 1;
             }
-            next = (links.iter())
+            next = links
+                .iter()
                 .filter(|&(other, &links)| links <= MOST_LINKS && !chain.contains(other))
                 .min_by_key(|(_, links)| **links)
                 .map(|(&other, _)| other);
         }
-        let members = chain.iter().map(|&it| self.dataset().representative(it));
+        let members = chain
+            .iter()
+            .map(|&sequence| self.dataset().representative(sequence));
         Ok((!chain.is_empty()).then(|| members.collect()))
     }
 
-    /// `seeds`, in at most half the room; then what close pairs link to the first, the most similar
-    /// first; and then the rest of its genus.
+    /// Fills at most half of the subset with `seeds`. Then it adds the sequences that are linked to the first
+    /// seed by close pairs, most similar first, and then the rest of that seed's genus.
     fn neighbours_of<'a>(
         &'a self,
         name: &str,
@@ -157,9 +165,13 @@ impl Analysis {
             .taxonomy
             .name(Rank::Genus)
             .filter(|_| !first.taxonomy.predicted);
-        let congeners = (dataset.members.iter())
+        let congeners = dataset
+            .members
+            .iter()
             .filter(|member| genus.is_some() && member.taxonomy.name(Rank::Genus) == genus);
-        let linked = linked.into_iter().map(|it| dataset.representative(it));
+        let linked = linked
+            .into_iter()
+            .map(|sequence| dataset.representative(sequence));
 
         let mut members = spread(seeds, usize::MAX);
         members.truncate(most.div_ceil(2));
@@ -177,7 +189,7 @@ fn listed<'a>(dataset: &'a Dataset, list: &str) -> Result<Vec<&'a Member>> {
         let of_assembly = |member: &&Member| member.assembly.as_deref() == Some(item);
         match dataset.select(item) {
             Ok(found) => members.extend(found),
-            Err(error) if !dataset.members.iter().any(|it| of_assembly(&it)) => {
+            Err(error) if !dataset.members.iter().any(|member| of_assembly(&member)) => {
                 return Err(error);
             }
             Err(_) => members.extend(dataset.members.iter().filter(of_assembly)),
@@ -186,21 +198,22 @@ fn listed<'a>(dataset: &'a Dataset, list: &str) -> Result<Vec<&'a Member>> {
     Ok(members)
 }
 
-/// A record's name, or its id if that name is predicted. A subset is the same before and after naming.
-fn sure_name(member: &Member) -> &str {
+/// Predicted names are ignored, so that a subset stays the same when the names arrive.
+fn known_name_or_id(member: &Member) -> &str {
     match member.taxonomy.predicted {
         true => &member.id,
         false => member.name(),
     }
 }
 
-/// One member for each sequence, in rounds that take `at_a_time` of each name.
+/// Keeps one member for each sequence, and interleaves the names: each round takes `at_a_time` members of
+/// every name.
 fn spread(members: Vec<&Member>, at_a_time: usize) -> Vec<&Member> {
     let (mut seen, mut taken) = (BTreeSet::new(), BTreeMap::<&str, usize>::new());
     let mut rounds: Vec<Vec<&Member>> = Vec::new();
     for member in members {
         if seen.insert(member.sequence) {
-            let taken = taken.entry(sure_name(member)).or_default();
+            let taken = taken.entry(known_name_or_id(member)).or_default();
             let round = *taken / at_a_time;
             *taken += 1;
             rounds.resize(rounds.len().max(round + 1), Vec::new());

@@ -1,4 +1,6 @@
-//! A subset of sequences with all their identities, however low: enough for a tree or a network.
+//! A few sequences with the identity of every pair, even below the floor, as a tree or a network needs.
+//!
+//! Start with [`FindSubset`]. `choice.rs` decides which sequences to take.
 
 mod choice;
 mod traits;
@@ -21,9 +23,9 @@ pub struct Leaf {
     pub sequence: u32,
     /// The record that stands for it.
     pub id: String,
-    /// The lowest names of its records, [marked](Member::marked). That of `id` is first.
+    /// The [marked names](Member::marked_name) of its records. The name of the record `id` comes first.
     pub names: Vec<String>,
-    /// Whether the name of `id` is predicted, and so no stand-in for that id.
+    /// Whether the name of the record `id` is predicted. If so, figures show the id as well.
     pub is_predicted: bool,
     pub abundance: u64,
 }
@@ -37,7 +39,7 @@ impl Leaf {
             .into_iter()
             .chain(dataset.members_of(member.sequence))
         {
-            if let Some(name) = other.taxonomy.lowest().map(|it| other.marked(it))
+            if let Some(name) = other.marked_name()
                 && !names.contains(&name)
             {
                 names.push(name);
@@ -52,7 +54,7 @@ impl Leaf {
         }
     }
 
-    /// Its name, with the number of further ones: `Yersinia pestis +1`.
+    /// Its first name, with the number of other names, such as `Yersinia pestis +1`.
     pub fn name(&self) -> Option<String> {
         Some(match self.names.split_first()? {
             (name, []) => name.clone(),
@@ -64,14 +66,14 @@ impl Leaf {
 /// A few distinct sequences in canonical order, and the identity of every pair.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Subset {
-    /// What they are, to follow “the tree of”.
+    /// A description that completes the phrase “the tree of …”.
     pub title: String,
     pub leaves: Vec<Leaf>,
     /// How many more sequences were asked for than there is room for.
     pub left_out: u32,
     /// The lowest threshold.
     pub floor: Threshold,
-    /// What an unknown pair is [certain](Identities::certain) to be below.
+    /// Every pair whose identity is unknown is [certain](Identities::certain) to be below this threshold.
     pub(crate) certain: Threshold,
     /// The lower triangle, row by row. Only a distance matrix leaves any unknown.
     pub(crate) identities: Vec<Option<Identity>>,
@@ -86,9 +88,9 @@ impl Subset {
         self.identities[Component::slot(a, b)]
     }
 
-    /// Whether two leaves are a close pair.
     pub fn is_close(&self, a: usize, b: usize, threshold: Threshold) -> bool {
-        self.identity(a, b).is_some_and(|it| it.is_close(threshold))
+        self.identity(a, b)
+            .is_some_and(|identity| identity.is_close(threshold))
     }
 
     /// Each pair of positions, the lower first.
@@ -96,15 +98,18 @@ impl Subset {
         (0..self.leaves.len()).flat_map(|b| (0..b).map(move |a| (a, b)))
     }
 
-    /// The merges of the leaves' tree that are known. With any identity unknown they end at the
-    /// floor, since below it that pair could come first.
+    /// The merges of `tree` that are reliable. If any identity is unknown, the merges stop at the floor,
+    /// because below the floor the unknown pair could merge first.
     pub(crate) fn known<'a>(
         &self,
         tree: &'a Dendrogram,
     ) -> impl Iterator<Item = &'a Merge> + use<'a> {
         let is_partial = self.identities.contains(&None);
         let lowest = if is_partial { self.floor.tenths() } else { 1 };
-        (tree.trees().iter().flatten()).filter(move |merge| merge.tenths >= lowest)
+        tree.trees()
+            .iter()
+            .flatten()
+            .filter(move |merge| merge.tenths >= lowest)
     }
 
     /// Clusters the leaves on their own, taking them in `order`.
@@ -119,7 +124,7 @@ impl Subset {
         Clusterer::new(Arc::new(identities), abundances)
     }
 
-    /// A row and a column a leaf, in `order`, with their identities.
+    /// The matrix of identities, with the leaves in `order`.
     pub fn matrix(&self, order: &[usize]) -> Table {
         let ids = order.iter().map(|&at| self.leaves[at].id.clone());
         let row = |&a: &usize| {
@@ -134,7 +139,7 @@ impl Subset {
     }
 }
 
-/// Finds at most `most` sequences. Their pairs below the floor are aligned for this.
+/// Finds at most `most` sequences, and aligns any of their pairs that are below the floor.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct FindSubset {
     pub choice: SubsetChoice,
@@ -142,12 +147,14 @@ pub struct FindSubset {
 }
 
 impl FindSubset {
-    /// The subset, which is cached: the slider asks for its OTUs again and again.
+    /// The subset is cached, because every move of the slider needs it again.
     pub fn find(&self, pipeline: &Pipeline) -> Result<Subset> {
         self.choice.check(&*pipeline.dataset()?)?;
         let key = (pipeline.key(Step::Aligning), self);
         let bytes = (8 * self.most * self.most) as u64;
-        let subset = (pipeline.cache).get_or_make(&key, || Ok((self.make(pipeline)?, bytes)));
+        let subset = pipeline
+            .cache
+            .get_or_make(&key, || Ok((self.make(pipeline)?, bytes)));
         subset.map(Arc::unwrap_or_clone)
     }
 
@@ -165,7 +172,10 @@ impl FindSubset {
         }
         Ok(Subset {
             title,
-            leaves: (members.iter().map(|member| Leaf::new(&analysis, member))).collect(),
+            leaves: members
+                .iter()
+                .map(|member| Leaf::new(&analysis, member))
+                .collect(),
             left_out: left_out as u32,
             floor: analysis.identities().floor(),
             certain: analysis.identities().certain(),
@@ -174,14 +184,13 @@ impl FindSubset {
     }
 }
 
-/// The options that choose a subset.
 #[cfg(feature = "cli")]
 #[derive(clap::Args)]
 pub struct SubsetOptions {
-    /// A genus; or a species or an id, with its neighbours
+    /// Use a genus, or use a species or an id together with its neighbours
     #[arg(long, value_name = "NAME")]
     around: Option<String>,
-    /// Just these ids, assemblies or taxa, with commas between them
+    /// Use only these ids, assemblies or taxa, separated by commas
     #[arg(long, value_name = "NAMES", conflicts_with = "around")]
     among: Option<String>,
     /// Take at most N distinct sequences, up to 500
@@ -191,10 +200,11 @@ pub struct SubsetOptions {
 
 #[cfg(feature = "cli")]
 impl SubsetOptions {
-    /// What they ask for.
     pub fn query(self) -> FindSubset {
-        let choice =
-            (self.among.map(SubsetChoice::List)).or(self.around.map(SubsetChoice::Selection));
+        let choice = self
+            .among
+            .map(SubsetChoice::List)
+            .or(self.around.map(SubsetChoice::Selection));
         FindSubset {
             choice: choice.unwrap_or_default(),
             most: self.most.into(),
@@ -204,16 +214,17 @@ impl SubsetOptions {
 
 #[cfg(feature = "cli")]
 impl Subset {
-    /// Says what it is, and if any sequences are left out.
-    pub(crate) fn tell(&self, terminal: &crate::results::command::Terminal) {
+    /// Tells the user which sequences are used, and how many were excluded.
+    pub(crate) fn tell(&self, terminal: &Terminal) {
         terminal.note(format!(
-            "Looking at {}: {} distinct.",
+            "Using {} ({}).",
             self.title,
-            self.leaves.len()
+            crate::words::counted(self.leaves.len(), "distinct sequence")
         ));
         if let more @ 1.. = self.left_out {
             terminal.note(format!(
-                "Left out: {more}. Raise --most, up to 500, to take more."
+                "Excluded {}. To include more, raise --most, up to 500.",
+                crate::words::counted(more, "sequence")
             ));
         }
     }

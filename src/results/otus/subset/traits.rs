@@ -30,7 +30,7 @@ const TRAITS: [(&str, [u8; 6]); 10] = [
 ];
 
 impl Subset {
-    /// Six bacteria, whose identity is the share of ten traits on which they agree.
+    /// Six bacteria, whose identity is the fraction of ten traits on which they agree.
     pub fn of_traits() -> Self {
         let leaf = |(sequence, name): (u32, &str)| Leaf {
             sequence,
@@ -54,7 +54,7 @@ impl Subset {
         subset
     }
 
-    /// The table behind [`of_traits`](Self::of_traits): a row a trait, and a column a species.
+    /// The table behind [`of_traits`](Self::of_traits): a row for each trait, and a column for each species.
     pub fn traits() -> Table {
         let row = |(name, has): (&str, [u8; 6])| {
             let cells = has.map(|has| Cell::from(u32::from(has)));

@@ -8,11 +8,10 @@ use crate::{
 
 /// From this width on, the heat map stands beside the tree and shares its rows.
 const WIDE: f64 = 640.0;
-/// With more leaves than this, neighbouring cells of one shade are one mark: thousands of marks
-/// could not keep up with the slider.
+/// With more leaves than this, neighbouring cells of the same shade are drawn as one rectangle. Thousands of
+/// separate cells could not keep up with the slider.
 const SINGLE_CELLS: usize = 24;
 
-/// What the leaves of a tree are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Leaves {
     /// Records, which can be selected.
@@ -29,7 +28,8 @@ struct Cut {
     kind: Leaves,
     threshold: Threshold,
     order: Vec<usize>,
-    /// For each leaf, the number of its OTU from the top; none if the cut is not known.
+    /// For each leaf, the number of its OTU, counted from the top. It is `None` if the OTUs are unknown at
+    /// this threshold.
     otus: Option<Vec<usize>>,
     axis: Axis,
     heat: bool,
@@ -41,9 +41,9 @@ pub fn tree(tree: &Tree, kind: Leaves, threshold: Threshold, heat: bool) -> Figu
     let otus = tree.dendrogram.cut(threshold).ok();
     let axis = match kind {
         Leaves::Sequences | Leaves::Relatives => identity_axis(tree),
-        Leaves::Traits => Axis::percent("Share of traits in common", root(tree) - 10.0, 100.0),
+        Leaves::Traits => Axis::percent("Traits in common", root(tree) - 10.0, 100.0),
     };
-    let made = (otus.as_ref()).map_or("no known OTUs".to_owned(), |otus| {
+    let made = otus.as_ref().map_or("no known OTUs".to_owned(), |otus| {
         words::counted(otus.count(), "OTU")
     });
     Figure {
@@ -74,16 +74,19 @@ pub fn tree(tree: &Tree, kind: Leaves, threshold: Threshold, heat: bool) -> Figu
     }
 }
 
-/// Whether any join of a tree of sequences lies off its scale.
+/// Whether any merge lies beyond the end of the identity axis.
 pub fn leaves_scale(tree: &Tree) -> bool {
     !identity_axis(tree).holds(root(tree))
 }
 
 fn root(tree: &Tree) -> f64 {
-    tree.merges().map(|it| it.percent).fold(100.0, f64::min)
+    tree.merges()
+        .map(|merge| merge.percent)
+        .fold(100.0, f64::min)
 }
 
-/// Distant groups join at the edge, which leaves the room to what the slider can reach.
+/// The axis ends a little below the floor, and more distant merges are drawn at its edge. This leaves most of
+/// the width for the thresholds that the slider can reach.
 fn identity_axis(tree: &Tree) -> Axis {
     let floor = tree.subset.floor.percent().floor();
     let low = (root(tree) - 0.2).floor().clamp(floor - 4.0, floor);
@@ -96,7 +99,7 @@ fn table(tree: &Tree, order: &[usize], otus: Option<&Clustering>) -> crate::tabl
     let numbers = otus.map(|otus| from_the_top(otus, order));
     table.columns.insert(1, "group".to_owned());
     for (row, &leaf) in table.rows.iter_mut().zip(order) {
-        row.insert(1, numbers.as_ref().map(|it| it[leaf] + 1).into());
+        row.insert(1, numbers.as_ref().map(|numbers| numbers[leaf] + 1).into());
     }
     table
 }
@@ -110,8 +113,8 @@ fn from_the_top(otus: &Clustering, order: &[usize]) -> Vec<usize> {
     numbers
 }
 
-/// Each name in its room: whole, as `Staph. aureus`, as `S. aureus`, or cut short. Names that differ
-/// still do, and one that is [marked](Member::marked) keeps its mark.
+/// Shortens each name to its given width. It tries the whole name, then `Staph. aureus`, then `S. aureus`, and
+/// then truncates. Different names stay different, and a predicted name keeps its question mark.
 pub(crate) fn short_names(names: &[(String, f64)], font: Font) -> Vec<String> {
     let abbreviated = |name: &str, letters: usize| {
         let (genus, rest) = name.split_once(' ')?;
@@ -121,8 +124,9 @@ pub(crate) fn short_names(names: &[(String, f64)], font: Font) -> Vec<String> {
     let shorten = |(name, room): &(String, f64)| {
         [5, 1].into_iter().fold(name.clone(), |short, letters| {
             let is_own = |form: &String| {
-                (names.iter())
-                    .all(|it| it.0 == *name || abbreviated(&it.0, letters).as_ref() != Some(form))
+                names.iter().all(|other| {
+                    other.0 == *name || abbreviated(&other.0, letters).as_ref() != Some(form)
+                })
             };
             abbreviated(name, letters)
                 .filter(|form| font.width(&short) > *room && is_own(form))
@@ -131,18 +135,16 @@ pub(crate) fn short_names(names: &[(String, f64)], font: Font) -> Vec<String> {
     };
     let short: Vec<_> = names.iter().map(shorten).collect();
     let mark = |name: &str| if name.ends_with('?') { "?" } else { "" };
-    let rooms = (short.iter().zip(names)).map(|(short, (_, room))| {
+    let rooms = short.iter().zip(names).map(|(short, (_, room))| {
         let mark = mark(short);
         (&short[..short.len() - mark.len()], room - font.width(mark))
     });
     let fitted = font.fit_apart(&rooms.collect::<Vec<_>>()).into_iter();
-    (fitted
-        .zip(&short)
-        .map(|(fitted, short)| fitted + mark(short)))
-    .collect()
+    let marked = fitted.zip(&short).map(|(name, short)| name + mark(short));
+    marked.collect()
 }
 
-/// A leaf in a hint: its id, and its name if it has another.
+/// A leaf's text in a tooltip: its id, and its name if that is different.
 pub(crate) fn described(leaf: &Leaf) -> String {
     match leaf.name().filter(|name| *name != leaf.id) {
         Some(name) => format!("{}, {name}", leaf.id),
@@ -152,7 +154,9 @@ pub(crate) fn described(leaf: &Leaf) -> String {
 
 impl Cut {
     fn style(&self, leaf: usize) -> Style {
-        (self.otus.as_ref()).map_or(Ink::Muted.into(), |otus| Style::nth(otus[leaf]))
+        self.otus
+            .as_ref()
+            .map_or(Ink::Muted.into(), |otus| Style::nth(otus[leaf]))
     }
 
     /// The rows at which each OTU starts and ends.
@@ -180,7 +184,7 @@ impl Cut {
         };
         let names = if width > 1000.0 {
             310.0
-        } else if self.tree.subset.leaves.iter().any(|it| it.is_predicted) {
+        } else if self.tree.subset.leaves.iter().any(|leaf| leaf.is_predicted) {
             (0.56 * (width - heat)).min(280.0)
         } else {
             (0.46 * (width - heat)).min(200.0)
@@ -233,7 +237,8 @@ impl Cut {
 
     fn branches(&self, canvas: &mut Canvas, scale: Scale, top: f64, row: f64) {
         let line = scale.at(self.threshold.percent());
-        // The loose end of each cluster, by its first leaf, and whether it is past the line.
+        // For each cluster, indexed by its first leaf: the point where its branch ends so far, and whether the
+        // branch has crossed the threshold line.
         let mut ends = vec![(scale.end, 0.0, false); self.order.len()];
         for (at, &leaf) in self.order.iter().enumerate() {
             ends[leaf].1 = top + row * (at as f64 + 0.5);
@@ -288,7 +293,7 @@ impl Cut {
         };
         let asides: Vec<_> = leaves().map(aside).collect();
         let asides = small.fit_apart(&Vec::from_iter(
-            asides.iter().map(|it| (&**it, width / 2.0)),
+            asides.iter().map(|aside| (&**aside, width / 2.0)),
         ));
         let names = leaves().zip(&asides).map(|(leaf, aside)| {
             let name = leaf.name().unwrap_or_else(|| leaf.id.clone());
@@ -296,10 +301,8 @@ impl Cut {
         });
         let names = short_names(&names.collect::<Vec<_>>(), font);
         for (at, leaf) in leaves().enumerate() {
-            let (y, font) = (
-                top + row * at as f64,
-                leaf.name().map_or(font, |_| font.italic()),
-            );
+            let y = top + row * at as f64;
+            let font = leaf.name().map_or(font, |_| font.italic());
             canvas.text((left + width - 3.0, y + row / 2.0), &asides[at], small);
             canvas.text((left, y + row / 2.0), &names[at], font);
             if self.kind == Leaves::Sequences {
@@ -311,8 +314,8 @@ impl Cut {
         }
     }
 
-    /// Close pairs are in colour and distant ones in grey, each the stronger the more similar.
-    /// The second number is the opacity, in hundredths. It is low where numbers are to be read.
+    /// The ink of a cell, and its opacity in hundredths. Close pairs are coloured and distant pairs are grey,
+    /// and more similar pairs are darker. Cells with numbers are paler, so that the numbers can be read.
     fn shade(&self, a: usize, b: usize, has_numbers: bool) -> Option<(Ink, u8)> {
         let (value, threshold) = (self.tree.subset.identity(a, b)?, self.threshold.percent());
         let level = |low: f64, high: f64| {
@@ -326,7 +329,7 @@ impl Cut {
         })
     }
 
-    /// What a run of cells of one row says. It opens its least similar pair.
+    /// The tooltip for a run of cells in one row. A click opens the run's least similar pair.
     fn hint(&self, a: usize, run: &[usize]) -> Option<Hint> {
         let subset = &self.tree.subset;
         let others = run.iter().copied().filter(|&b| b != a);
@@ -346,10 +349,8 @@ impl Cut {
     fn heat(&self, canvas: &mut Canvas, side: f64, row: f64) -> f64 {
         let column = (side - 2.0) / self.order.len() as f64;
         let corner = |across: usize, down: usize| (1.0 + column * across as f64, row * down as f64);
-        let (has_numbers, is_large) = (
-            column >= 29.0 && row >= 17.0,
-            self.order.len() > SINGLE_CELLS,
-        );
+        let has_numbers = column >= 29.0 && row >= 17.0;
+        let is_large = self.order.len() > SINGLE_CELLS;
         let (mut shades, mut runs) = (Vec::new(), Vec::new());
         for (down, &a) in self.order.iter().enumerate() {
             let (shade, mut across) = (|b: usize| self.shade(a, b, has_numbers), 0);
@@ -386,7 +387,8 @@ impl Cut {
             canvas.line(&corners.map(|(x, y)| corner(x, y)), stroke);
         }
         let key = format!(
-            "Every pair, in the order of the tree. Those that reach {} are in colour; a frame is an OTU.",
+            "Each cell is a pair, in the order of the tree. Pairs at {} or more are coloured. Each \
+             frame is an OTU.",
             words::threshold(self.threshold)
         );
         canvas.paragraph(

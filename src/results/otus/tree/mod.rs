@@ -1,4 +1,4 @@
-//! The tree of a subset.
+//! Builds the dendrogram of a few sequences. Start with [`TreeOf`]. The drawing is in `figure.rs`.
 
 mod figure;
 
@@ -24,7 +24,7 @@ pub struct Tree {
 }
 
 impl Tree {
-    /// From the most similar down, as far as they are known.
+    /// The known merges, from the highest identity down.
     pub fn merges(&self) -> impl Iterator<Item = &Merge> {
         self.subset.known(&self.dendrogram)
     }
@@ -39,7 +39,7 @@ impl Tree {
         groups.concat()
     }
 
-    /// `id1 id2 identity`: a row a merge of two clusters, each named by its first sequence.
+    /// A row for each merge. Each of the two clusters is named by its first sequence.
     pub fn table(&self) -> Table {
         let id = |at: u32| self.subset.leaves[at as usize].id.as_str().into();
         let rows = self.merges().map(|merge| {
@@ -51,7 +51,7 @@ impl Tree {
 }
 
 impl Subset {
-    /// With their tree under a linkage, down to its root.
+    /// Builds the subset's whole tree, down to its root.
     pub fn tree(self, linkage: Linkage) -> Result<Tree> {
         let order: Vec<_> = (0..self.leaves.len()).collect();
         let abundances = self.leaves.iter().map(|leaf| leaf.abundance).collect();
@@ -64,7 +64,7 @@ impl Subset {
     }
 }
 
-/// The tree of a subset of the data or, without one, of the table of traits.
+/// The tree of a subset of the data. If `subset` is `None`, it is the tree of the table of traits.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct TreeOf {
     pub subset: Option<FindSubset>,
@@ -83,9 +83,9 @@ impl Query for TreeOf {
     }
 }
 
-/// List the merges of the tree of a genus or a neighbourhood, down to its root
+/// List the merges in the tree of a genus, or of a sequence and its neighbours
 ///
-/// Columns: id1 id2 identity, where each cluster is named by its first sequence.
+/// Columns: id1 id2 identity. Each cluster is named by its first sequence.
 #[cfg(feature = "cli")]
 #[derive(clap::Args)]
 pub struct TreeCommand {
@@ -113,7 +113,12 @@ impl Command for TreeCommand {
     ];
 
     fn run(self, terminal: &mut Terminal) -> io::Result<()> {
-        let refusal = || format!("{} builds no tree. Use nn, an or fn.", self.method.label());
+        let refusal = || {
+            format!(
+                "{} does not build a tree. Use --method nn, an or fn.",
+                self.method.label()
+            )
+        };
         let linkage = self
             .method
             .linkage()

@@ -3,21 +3,21 @@
 use super::{SampleTriplets, Triplets};
 use crate::{metrics::Scores, results::prelude::*};
 
-/// List the adverse triplets, which no OTUs can satisfy
+/// List the adverse triplets: sets of three sequences that no clustering can divide correctly
 ///
-/// Columns: a b c, where b is close to both, but a and c are not close.
+/// Columns: a b c. Sequence b is close to both a and c, but a and c are not close to each other.
 #[derive(clap::Args)]
 pub struct TripletsCommand {
-    /// Count them at every threshold instead, with the share of sequences and species in any
+    /// Count the triplets at every threshold instead, with the fractions of sequences and species that are in one
     #[arg(long, conflicts_with = "threshold")]
     counts: bool,
-    /// List at most N, spread over the data, with their three identities
+    /// List at most N triplets from across the data, each with its three identities
     #[arg(long, value_name = "N", conflicts_with = "counts")]
     sample: Option<u16>,
-    /// Sample only those that hold this id or taxon
+    /// Sample only the triplets that include this id or taxon
     #[arg(long, value_name = "NAME", requires = "sample")]
     with: Option<String>,
-    /// The identity at which a pair is close
+    /// The identity threshold
     #[arg(long, value_name = "PERCENT", default_value_t = Threshold::CONVENTIONAL)]
     threshold: Threshold,
 }
@@ -49,14 +49,8 @@ impl Command for TripletsCommand {
         }
         let analysis = pipeline.analysis()?;
         analysis.clusterer().check(threshold)?;
-        let id = |sequence| {
-            analysis
-                .dataset()
-                .representative(sequence)
-                .id
-                .as_str()
-                .into()
-        };
+        let dataset = analysis.dataset();
+        let id = |sequence| dataset.representative(sequence).id.as_str().into();
         terminal.out.header(&["a", "b", "c"])?;
         Triplets::list(analysis.clusterer(), threshold, &mut |triplet| {
             terminal.out.row(&triplet.map(id))
@@ -64,9 +58,9 @@ impl Command for TripletsCommand {
     }
 }
 
-/// Count the pairs behind MCC_SW and MCC_sp
+/// Count the pairs from which MCC_SW and MCC_sp are calculated
 ///
-/// Columns: metric tp fp fn tn mcc. A positive is a pair in one OTU.
+/// Columns: metric tp fp fn tn mcc. A positive is a pair in the same OTU.
 #[derive(clap::Args)]
 pub struct ConfusionCommand {
     #[command(flatten)]

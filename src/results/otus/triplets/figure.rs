@@ -1,4 +1,4 @@
-//! Adverse triplets as triangles, and the two confusion matrices that judge how they are cut.
+//! Draws adverse triplets as triangles, and the confusion matrices of MCC_SW and MCC_sp.
 
 use crate::{
     cluster::Confusion,
@@ -6,19 +6,17 @@ use crate::{
     plot::*,
     results::{
         otus::methods::{Division, MethodComparison, Network, Panel, grouping, letter},
-        otus::subset::SubsetChoice,
+        otus::subset::{Leaf, SubsetChoice},
         otus::tree::{described, short_names},
         otus::triplets::{Triplet, TripletSample},
         prelude::*,
     },
 };
 
-/// Some of `triplets` as triangles. Choosing one sets the key `triplet` to its ids.
+/// Draws the triplets in the range `shown`. A click on a triangle sets the address key `trio` to its ids.
 pub fn triangles(triplets: &TripletSample, shown: std::ops::Range<usize>) -> Figure {
-    let (some, threshold) = (
-        triplets.triplets[shown.clone()].to_vec(),
-        triplets.threshold,
-    );
+    let some = triplets.triplets[shown.clone()].to_vec();
+    let threshold = triplets.threshold;
     let of = match triplets.complete {
         true => words::count(triplets.triplets.len() as u64),
         false => format!("a sample of {}", triplets.triplets.len()),
@@ -26,7 +24,7 @@ pub fn triangles(triplets: &TripletSample, shown: std::ops::Range<usize>) -> Fig
     Figure {
         title: format!("Triplets {} to {} of {of}", shown.start + 1, shown.end),
         description: format!(
-            "{}, each with two sides at or above {} and a base below it.",
+            "{}, each with two sides at or above {} and one side below that threshold.",
             words::counted(some.len(), "triangle"),
             words::threshold(threshold)
         ),
@@ -50,20 +48,14 @@ fn triangle(canvas: &mut Canvas, triplet: &Triplet, threshold: Threshold) -> f64
     canvas.edge_label([corners[1], corners[2]], Some(triplet.close[1]), threshold);
     canvas.edge_label([corners[0], corners[2]], triplet.distant, threshold);
     let font = Font::SMALL.ink(Ink::Text).centred();
-    let names = (triplet.leaves.iter().zip([0.49, 1.0, 0.49])).map(|(leaf, share)| {
-        (
-            leaf.name().unwrap_or_else(|| leaf.id.clone()),
-            share * width,
-        )
-    });
+    let name = |leaf: &Leaf| leaf.name().unwrap_or_else(|| leaf.id.clone());
+    let rooms = [0.49, 1.0, 0.49].map(|fraction| fraction * width);
+    let names = triplet.leaves.iter().map(name).zip(rooms);
     let names = short_names(&names.collect::<Vec<_>>(), font);
-    let mut text = "Choose it to see how each algorithm cuts it".to_owned();
+    let mut text = "Select to see how each algorithm divides this triplet".to_owned();
     for (at, (leaf, (x, y))) in triplet.leaves.iter().zip(corners).enumerate() {
-        let rank = (triplet
-            .leaves
-            .iter()
-            .filter(|it| it.sequence < leaf.sequence))
-        .count();
+        let is_earlier = |other: &&Leaf| other.sequence < leaf.sequence;
+        let rank = triplet.leaves.iter().filter(is_earlier).count();
         canvas.node((x, y), 10.0, None, letter(rank));
         let y = if at == 1 { y - 22.0 } else { y + 22.0 };
         canvas.text(
@@ -80,7 +72,7 @@ fn triangle(canvas: &mut Canvas, triplet: &Triplet, threshold: Threshold) -> f64
 }
 
 impl MethodComparison {
-    /// Every way to divide it, if it has three sequences.
+    /// Every way to divide the subset into OTUs, if it has exactly three sequences.
     pub fn ways(&self) -> Vec<Division> {
         let ways = [[0, 0, 0], [0, 0, 1], [0, 1, 0], [0, 1, 1], [0, 1, 2]].into_iter();
         ways.filter(|_| self.subset.leaves.len() == 3)
@@ -89,11 +81,10 @@ impl MethodComparison {
     }
 }
 
-/// Every way to divide three sequences, with its MCC_SW.
 pub fn ways(comparison: &MethodComparison) -> Figure {
     let ways = comparison.ways();
     let score = |way: &Division| format!("MCC_SW {}", words::score(way.pairs.mcc()));
-    let told = |way: &Division| format!("{}: {}", grouping(&way.otus), score(way));
+    let summary = |way: &Division| format!("{}: {}", grouping(&way.otus), score(way));
     let rows = ways.iter().map(|way| {
         [
             grouping(&way.otus).into(),
@@ -104,7 +95,10 @@ pub fn ways(comparison: &MethodComparison) -> Figure {
     });
     Figure {
         title: "Every way to divide three sequences".to_owned(),
-        description: format!("{}.", ways.iter().map(told).collect::<Vec<_>>().join(". ")),
+        description: format!(
+            "{}.",
+            ways.iter().map(summary).collect::<Vec<_>>().join(". ")
+        ),
         table: Table::new(
             ["otus", "close_pairs_cut", "distant_pairs_joined", "mcc_sw"],
             rows,
@@ -117,7 +111,7 @@ pub fn ways(comparison: &MethodComparison) -> Figure {
 /// The confusion matrix of MCC_SW beside that of MCC_sp, for the same OTUs.
 pub fn confusion(scores: &Scores, rank: Rank) -> Figure {
     let matrices = scores.matrices();
-    let told = matrices.iter().map(|&(metric, pairs)| {
+    let summary = matrices.iter().map(|&(metric, pairs)| {
         format!(
             "{} is {}, with {} wrongly together and {} wrongly apart",
             metric.symbol(),
@@ -128,12 +122,12 @@ pub fn confusion(scores: &Scores, rank: Rank) -> Figure {
     });
     Figure {
         title: format!(
-            "How the same {} are judged",
+            "Two ways to score the same {}",
             words::counted(scores.otus, "OTU")
         ),
         description: format!(
             "Confusion matrices. {}.",
-            told.collect::<Vec<_>>().join("; ")
+            summary.collect::<Vec<_>>().join(". ")
         ),
         table: scores.confusion(),
         drawing: Box::new(move |canvas: &mut Canvas| {
@@ -164,14 +158,14 @@ fn matrix(canvas: &mut Canvas, (metric, pairs): (Metric, Confusion), rank: Rank)
     let left = Font::LABEL.widest(&rows) + 8.0;
     let column = (canvas.width() - left) / 2.0;
     let cells = [
-        (pairs.both, "rightly together", "True positives"),
+        (pairs.both, "correctly together", "True positives"),
         (pairs.false_negatives(), "wrongly apart", "False negatives"),
         (
             pairs.false_positives(),
             "wrongly together",
             "False positives",
         ),
-        (pairs.true_negatives(), "rightly apart", "True negatives"),
+        (pairs.true_negatives(), "correctly apart", "True negatives"),
     ];
     for (at, name) in ["One OTU", "Two OTUs"].into_iter().enumerate() {
         let at_centre = at as f64 + 0.5;
@@ -188,7 +182,8 @@ fn matrix(canvas: &mut Canvas, (metric, pairs): (Metric, Confusion), rank: Rank)
     }
     for (at, (count, plain, term)) in cells.into_iter().enumerate() {
         let (x, y) = (left + column * (at % 2) as f64, top + ROW * (at / 2) as f64);
-        let is_error = plain.starts_with("wrongly") && count > 0;
+        // The errors are the two cells off the diagonal.
+        let is_error = matches!(at, 1 | 2) && count > 0;
         let (ink, opacity) = if is_error {
             (Ink::Orange, 0.18)
         } else {

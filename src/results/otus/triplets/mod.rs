@@ -1,4 +1,5 @@
-//! Adverse triplets: sets of three distinct sequences with exactly two close pairs (paper §2.7).
+//! Counts and lists adverse triplets, which are sets of three distinct sequences with exactly two close pairs
+//! (paper §2.7). Start with [`Triplets::new`].
 
 #[cfg(feature = "cli")]
 mod command;
@@ -19,39 +20,38 @@ use crate::{
     sets::pairs_among,
 };
 
-/// The adverse triplets at one threshold.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct TripletCount {
     pub triplets: u64,
-    /// Distinct sequences that are in at least one.
+    /// The number of distinct sequences that are in at least one triplet.
     pub sequences: u32,
-    /// Species with such a sequence.
+    /// The number of species that have such a sequence.
     pub species: u32,
 }
 
-/// The adverse triplets at every threshold.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Triplets {
     pub floor: Threshold,
-    /// All distinct sequences.
+    /// The total number of distinct sequences.
     pub sequences: u32,
-    /// All known species.
+    /// The total number of known species.
     pub species: u32,
-    /// A count a threshold, from the floor up.
+    /// The count at each threshold, from the floor up.
     pub counts: Vec<TripletCount>,
 }
 
 impl Triplets {
-    /// Counts without listing. `progress` advances once for each threshold.
+    /// Counts the triplets without listing them. `progress` advances once for each threshold.
     ///
-    /// Two partners of one sequence make an adverse triplet with it unless they close a triangle.
+    /// Any two close partners of a sequence form an adverse triplet with it, unless the two are close to each
+    /// other. So the count is the number of pairs of partners, minus three for each triangle of close pairs.
     pub fn new(clusterer: &Clusterer, truth: &Truth, progress: &dyn Progress) -> Result<Self> {
         let graph = clusterer.graph();
         let components = clusterer.identities().components();
         let positions = positions(clusterer);
         let single = clusterer.dendrogram(Linkage::Single, progress)?;
         let runs = graph.runs();
-        let counted: Vec<Result<_>> = (runs.iter()).par_map(|run| {
+        let counted: Vec<Result<_>> = runs.iter().par_map(|run| {
             progress.advance(0)?;
             let threshold = run[run.len() - 1];
             let otus = single.cut(threshold)?;
@@ -70,7 +70,8 @@ impl Triplets {
                 species: truth.species_with(is_adverse),
             };
             let mut network = Network::new(&positions);
-            let triangles: u64 = (components.iter())
+            let triangles: u64 = components
+                .iter()
                 .map(|component| network.new_triangles(component, graph, threshold))
                 .sum();
             progress.advance(run.len() as u64)?;
@@ -98,28 +99,31 @@ impl Triplets {
         Some(self.counts[threshold.tenths().checked_sub(self.floor.tenths())? as usize])
     }
 
-    /// The share of all distinct sequences that are in a triplet of `count`.
+    /// The fraction of all distinct sequences that are in a triplet of `count`.
     pub fn sequence_share(&self, count: TripletCount) -> Option<f64> {
         share(count.sequences, self.sequences)
     }
 
-    /// The share of all species that are in a triplet of `count`, if species are known.
+    /// The fraction of all species that are in a triplet of `count`, if species are known.
     pub fn species_share(&self, count: TripletCount) -> Option<f64> {
         share(count.species, self.species)
     }
 
-    /// `threshold triplets sequences sequence_share species species_share`.
     pub fn table(&self) -> Table {
-        let rows = (self.floor.and_above().zip(&self.counts)).map(|(threshold, &count)| {
-            [
-                threshold.into(),
-                count.triplets.into(),
-                count.sequences.into(),
-                Cell::score(self.sequence_share(count)),
-                (self.species > 0).then_some(count.species).into(),
-                Cell::score(self.species_share(count)),
-            ]
-        });
+        let rows = self
+            .floor
+            .and_above()
+            .zip(&self.counts)
+            .map(|(threshold, &count)| {
+                [
+                    threshold.into(),
+                    count.triplets.into(),
+                    count.sequences.into(),
+                    Cell::score(self.sequence_share(count)),
+                    (self.species > 0).then_some(count.species).into(),
+                    Cell::score(self.species_share(count)),
+                ]
+            });
         let columns = [
             "threshold",
             "triplets",
@@ -131,8 +135,8 @@ impl Triplets {
         Table::new(columns, rows)
     }
 
-    /// Gives `visit` each triplet as `[a, b, c]`, where `b` is close to both and `a < c`, until
-    /// it fails. There can be billions, so none is kept.
+    /// Calls `visit` with each triplet `[a, b, c]`, where `b` is close to both others and `a < c`. It stops at
+    /// the first error. There can be billions of triplets, so they are not collected.
     pub fn list<E>(
         clusterer: &Clusterer,
         threshold: Threshold,
@@ -158,8 +162,8 @@ impl Triplets {
     }
 }
 
-/// The nearest-neighbour OTUs at a threshold. A sequence is in an adverse triplet just when its OTU
-/// has a pair that is not close.
+/// The nearest-neighbour OTUs at a threshold. A sequence is in an adverse triplet exactly when its OTU
+/// contains a pair that is not close.
 #[derive(Clone, Copy)]
 pub(crate) struct Chains<'a> {
     pub otus: &'a Clustering,
@@ -182,10 +186,11 @@ impl Chains<'_> {
         adverse
     }
 
-    /// The sequences that are in a triplet, rising.
+    /// The sequences that are in a triplet, in ascending order.
     pub fn adverse_sequences(self) -> impl Iterator<Item = u32> {
         let adverse = self.adverse_otus();
-        (0..self.graph.sequences()).filter(move |&it| adverse[self.otus.otu(it) as usize])
+        (0..self.graph.sequences())
+            .filter(move |&sequence| adverse[self.otus.otu(sequence) as usize])
     }
 }
 
@@ -254,26 +259,31 @@ impl<'a> Network<'a> {
         &self.bits[i * self.words..][..self.words]
     }
 
-    /// The partners of both, 64 at a time.
+    /// The bits of the partners that `i` and `j` have in common, 64 at a time.
     fn shared(&self, i: usize, j: usize) -> impl Iterator<Item = u64> {
         self.row(i).iter().zip(self.row(j)).map(|(x, y)| x & y)
     }
 
-    /// Makes `ends` a row with every position that is no partner of `i` but shares one with it.
-    /// Where `i` is close to most, it takes all the rest, which is quicker than ruling any out.
+    /// Sets a bit in `ends` for every position that is not a partner of `i`, but has a partner in common with
+    /// `i`. If `i` is close to most positions, every non-partner is set, because that is faster than checking
+    /// them.
     fn far_ends(&self, i: usize, ends: &mut Vec<u64>) {
         let partners = || ones(self.row(i).iter().copied());
         let is_central = 2 * partners().count() * self.words > self.bits.len();
         ends.clear();
         ends.resize(self.words, if is_central { !0 } else { 0 });
         for partner in partners().take_while(|_| !is_central) {
-            (ends.iter_mut().zip(self.row(partner))).for_each(|(end, bits)| *end |= bits);
+            ends.iter_mut()
+                .zip(self.row(partner))
+                .for_each(|(end, bits)| *end |= bits);
         }
-        (ends.iter_mut().zip(self.row(i))).for_each(|(end, bits)| *end &= !bits);
+        ends.iter_mut()
+            .zip(self.row(i))
+            .for_each(|(end, bits)| *end &= !bits);
     }
 
-    /// The triangles that are there at `threshold` but not a step above. Each is counted when its
-    /// last pair is added, so all thresholds together intersect two rows once for each pair.
+    /// Counts the triangles that exist at `threshold` but not at the next higher threshold. A triangle is
+    /// counted when its last pair is added, so the whole sweep intersects two rows only once for each pair.
     fn new_triangles(&mut self, component: &Component, graph: &Graph, threshold: Threshold) -> u64 {
         let members = component.members();
         let split = |member| graph.split_partners(member, threshold);
@@ -283,7 +293,11 @@ impl<'a> Network<'a> {
         self.fill(members, |member| split(member).0);
         let mut triangles = 0;
         for (i, &member) in members.iter().enumerate() {
-            for &partner in (split(member).1.iter()).take_while(|other| other.sequence() < member) {
+            for &partner in split(member)
+                .1
+                .iter()
+                .take_while(|other| other.sequence() < member)
+            {
                 let j = self.position(partner);
                 triangles += u64::from(self.shared(i, j).map(u64::count_ones).sum::<u32>());
                 self.set(i, j);

@@ -1,31 +1,30 @@
-//! Some of the adverse triplets, to look at. There can be billions.
+//! Picks a sample of the adverse triplets to show, because there can be billions.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::results::{otus::subset::Leaf, otus::triplets::Chains, prelude::*};
 
-/// An adverse triplet.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Triplet {
     /// The middle one is close to both others.
     pub leaves: [Leaf; 3],
-    /// Of the first with the second, and the second with the third.
+    /// The identities of the first leaf with the second, and of the second with the third.
     pub close: [Identity; 2],
-    /// Of the first with the third, unless a sparse distance matrix leaves it out.
+    /// The identity of the first leaf with the third, unless a sparse distance matrix lacks it.
     pub distant: Option<Identity>,
 }
 
-/// Adverse triplets, the most adverse first. Those of the same three species take turns with others.
+/// Adverse triplets, starting with those whose distant pair is least identical. Repeats of the same three
+/// species are moved towards the end.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct TripletSample {
     pub threshold: Threshold,
     pub triplets: Vec<Triplet>,
-    /// Whether there are no others.
+    /// Whether the sample contains every triplet.
     pub complete: bool,
 }
 
 impl TripletSample {
-    /// `a b c identity_ab identity_bc identity_ac`.
     pub fn table(&self) -> Table {
         let rows = self.triplets.iter().map(|triplet| {
             let [a, b, c] = triplet
@@ -43,7 +42,6 @@ impl TripletSample {
 }
 
 impl Analysis {
-    /// The sequences that are in an adverse triplet.
     pub(crate) fn adverse_sequences(&self, threshold: Threshold) -> Result<Vec<u32>> {
         let otus = self.cluster(Method::Nearest, threshold, &Unwatched)?;
         let chains = Chains {
@@ -54,26 +52,32 @@ impl Analysis {
         Ok(chains.adverse_sequences().collect())
     }
 
-    /// The triplets of one sequence, as [`Triplets::list`](super::Triplets::list) writes them. Its
-    /// least similar partners come first, since they are the likeliest to be in one.
+    /// The triplets that contain `anchor`, in the form that [`Triplets::list`](super::Triplets::list) uses.
+    /// The least similar partners are tried first, because they are the most likely to form a triplet.
     fn triplets_with(&self, anchor: u32, chains: Chains) -> impl Iterator<Item = [u32; 3]> {
         let threshold = chains.threshold;
         let partners = move |of| {
             let partners = self.clusterer().graph().partners(of, threshold);
             partners.iter().rev().map(|partner| partner.sequence())
         };
-        // Where nearly all are close, trying the others as ends would take a step for each pair.
+        // Try only sequences that can be an end. Otherwise a dense OTU would take a step for each of its
+        // pairs.
         let is_end = move |&sequence: &u32| chains.is_end(sequence);
-        let in_middle = (partners(anchor).filter(is_end))
+        let in_middle = partners(anchor)
+            .filter(is_end)
             .flat_map(move |a| partners(anchor).map(move |c| [a, anchor, c]));
-        let at_end = (Some(anchor).filter(is_end).into_iter().flat_map(partners))
+        let at_end = Some(anchor)
+            .filter(is_end)
+            .into_iter()
+            .flat_map(partners)
             .flat_map(move |b| partners(b).map(move |c| [anchor, b, c]));
         let is_close = move |a, c| {
             self.identities()
                 .get(a, c)
-                .is_some_and(|it| it.is_close(threshold))
+                .is_some_and(|identity| identity.is_close(threshold))
         };
-        (at_end.chain(in_middle))
+        at_end
+            .chain(in_middle)
             .filter(move |&[a, _, c]| a != c && !is_close(a, c))
             .map(|[a, b, c]| [a.min(c), b, a.max(c)])
     }
@@ -101,7 +105,7 @@ impl Query for SampleTriplets {
             members
                 .get(at)
                 .copied()
-                .filter(|it| it.sequence == sequence)
+                .filter(|member| member.sequence == sequence)
         };
         let analysis = pipeline.analysis()?;
         let otus = analysis.cluster(Method::Nearest, threshold, pipeline.progress)?;
@@ -113,15 +117,18 @@ impl Query for SampleTriplets {
         let mut anchors: Vec<u32> = chains.adverse_sequences().collect();
         anchors.retain(|&sequence| selected.is_none() || selected_with(sequence).is_some());
 
-        // Each anchor gives a triplet in turn. Those that are far apart in the list go first.
+        // The anchors take turns to give a triplet. They are visited in strides, so that the sample covers the
+        // whole list.
         let stride = anchors.len().div_ceil(most.max(1));
         let spaced = (0..stride).flat_map(|start| anchors[start..].iter().step_by(stride));
-        let mut sources: Vec<_> = (spaced.map(|&it| analysis.triplets_with(it, chains))).collect();
+        let mut sources: Vec<_> = spaced
+            .map(|&anchor| analysis.triplets_with(anchor, chains))
+            .collect();
         let (mut found, mut complete) = (BTreeSet::new(), true);
         while complete && !sources.is_empty() {
             pipeline.progress.advance(0)?;
             sources.retain_mut(|source| {
-                let next = complete.then(|| source.find(|it| !found.contains(it)));
+                let next = complete.then(|| source.find(|triplet| !found.contains(triplet)));
                 match next.flatten() {
                     Some(_) if found.len() == most => complete = false,
                     Some(triplet) => return found.insert(triplet),
@@ -136,7 +143,8 @@ impl Query for SampleTriplets {
             let member = selected_with(sequence).unwrap_or(dataset.representative(sequence));
             Leaf::new(&analysis, member)
         };
-        let mut triplets: Vec<_> = (found.into_iter())
+        let mut triplets: Vec<_> = found
+            .into_iter()
             .filter_map(|[a, b, c]| {
                 Some(Triplet {
                     leaves: [a, b, c].map(leaf),
@@ -148,12 +156,9 @@ impl Query for SampleTriplets {
         triplets.arrange_by_key(|triplet| triplet.distant);
         let mut seen = BTreeMap::new();
         let mut repeats = |triplet: &Triplet| {
-            let mut names = (triplet.leaves.each_ref()).map(|it| {
-                it.names
-                    .first()
-                    .filter(|_| !it.is_predicted)
-                    .unwrap_or(&it.id)
-                    .clone()
+            let mut names = triplet.leaves.each_ref().map(|leaf| {
+                let name = leaf.names.first().filter(|_| !leaf.is_predicted);
+                name.unwrap_or(&leaf.id).clone()
             });
             names.arrange();
             *seen
@@ -161,7 +166,10 @@ impl Query for SampleTriplets {
                 .and_modify(|count| *count += 1)
                 .or_insert(0_u32)
         };
-        let mut ranked: Vec<_> = triplets.into_iter().map(|it| (repeats(&it), it)).collect();
+        let mut ranked: Vec<_> = triplets
+            .into_iter()
+            .map(|triplet| (repeats(&triplet), triplet))
+            .collect();
         ranked.arrange_by_key(|(repeats, _)| *repeats);
         let triplets = ranked.into_iter().map(|(_, triplet)| triplet).collect();
         Ok(TripletSample {

@@ -1,4 +1,4 @@
-//! Two runs side by side.
+//! Compares two runs. The table is built here, and the chart in `figure.rs`.
 
 mod figure;
 
@@ -6,12 +6,15 @@ pub use figure::versus;
 
 use crate::{
     plot::words,
-    results::{overview::Results, prelude::*, threshold::Optimum},
+    results::{
+        overview::Results,
+        prelude::*,
+        threshold::{Optima, Optimum},
+    },
 };
 
 impl Results {
-    /// `measure first second`: the size of each run, its best thresholds, and how `method` does at
-    /// `threshold`.
+    /// A table of each run's size, its best thresholds, and the scores of its algorithm at `threshold`.
     pub fn versus(runs: [&Self; 2], methods: [Method; 2], threshold: Threshold) -> Table {
         let mut rows = Vec::new();
         let mut row = |measure: &str, value: &dyn Fn(&Self) -> Cell| {
@@ -28,31 +31,34 @@ impl Results {
             Some(run.triplets.species).filter(|&count| count > 0).into()
         });
         row("Best threshold", &|run| {
-            (run.optima.as_ref())
-                .and_then(|optima| Some(optima.consensus()?.best.threshold))
-                .into()
+            let consensus = run.optima.as_ref().and_then(Optima::consensus);
+            consensus.map(|all| all.best.threshold).into()
         });
         for metric in Metric::SPECIES {
             row(&format!("Best threshold by {}", metric.symbol()), &|run| {
-                (run.optima.as_ref())
-                    .and_then(|_| Some(Optimum::new(&run.sweep, method(run), metric)?.threshold))
+                let optimum = Optimum::new(&run.sweep, method(run), metric);
+                run.optima
+                    .as_ref()
+                    .and(optimum)
+                    .map(|best| best.threshold)
                     .into()
             });
         }
         row(&format!("OTUs at {threshold}"), &|run| {
-            scores(run).map(|it| it.otus).into()
+            scores(run).map(|scores| scores.otus).into()
         });
         for metric in Metric::ALL {
             row(&format!("{} at {threshold}", metric.symbol()), &|run| {
-                Cell::score(scores(run).and_then(|it| it.get(metric)))
+                Cell::score(scores(run).and_then(|scores| scores.get(metric)))
             });
         }
         row(&format!("Conspecific probability at {threshold}"), &|run| {
-            Cell::score((run.conspecific.as_ref()).and_then(|it| {
-                it.bin(threshold.tenths())
-                    .filter(|bin| !bin.span.is_below_floor())?
-                    .probability()
-            }))
+            let bin = run
+                .conspecific
+                .as_ref()
+                .and_then(|all| all.bin(threshold.tenths()));
+            let bin = bin.filter(|bin| !bin.span.is_below_floor());
+            Cell::score(bin.and_then(|bin| bin.probability()))
         });
         row(&format!("Adverse triplets at {threshold}"), &|run| {
             run.triplets

@@ -6,19 +6,19 @@ use crate::{
     results::{pairs::comparison::JudgePair, prelude::*},
 };
 
-/// Compare two sequences, and estimate the probability that they are of one species
+/// Compare two sequences, and estimate the probability that they are the same species
 ///
-/// Columns: id1 id2 differences length identity probability_low probability_high nearest1
-/// nearest1_identity nearest2 nearest2_identity probability reason.
+/// Columns: id1 id2 differences length identity probability_low probability_high nearest1 nearest1_identity
+/// nearest2 nearest2_identity probability reason.
 #[derive(clap::Args)]
 pub struct CompareCommand {
-    /// The two records, by id or species, if the files hold more
+    /// The two sequences to compare, by id or species, if the files hold more than two
     #[arg(long, num_args = 2, value_names = ["A", "B"], action = clap::ArgAction::Set)]
     pair: Vec<String>,
-    /// Print the identity under each definition instead, CD-HIT's too
+    /// Print the identity under each definition instead, including CD-HIT's
     #[arg(long, group = "output")]
     definitions: bool,
-    /// Print each column that is no match instead
+    /// Print each alignment column that is not a match instead
     #[arg(long, group = "output")]
     differences: bool,
     /// Print the alignment instead, as FASTA
@@ -36,14 +36,14 @@ impl Command for CompareCommand {
 
     fn run(self, terminal: &mut Terminal) -> io::Result<()> {
         terminal.note_unused("here", |name, _| name == "floor");
-        // A read may well be compared with a whole gene.
+        // Keep short sequences, because the user may want to compare a read with a whole gene.
         terminal.pipeline.settings.keep_all = true;
         let pipeline = terminal.prepare()?;
         let dataset = pipeline.dataset()?;
         let pair = match &self.pair[..] {
             [a, b] => Comparison::of_records(&dataset, [a, b])?,
             _ if dataset.statuses.len() > 2 => {
-                let cause = "The files hold more than two records. Name two with --pair A B.";
+                let cause = "The files hold more than two sequences. Choose two with --pair A B.";
                 return Err(io::Error::other(cause));
             }
             _ => Comparison::of_both(&dataset)?,
@@ -58,14 +58,15 @@ impl Command for CompareCommand {
 
         let judged = JudgePair::new(&pair, true).answer(&pipeline)?;
         if !pair.is_comparable {
-            terminal.note("Not comparable: too little of the shorter sequence covers the same stretch as the other.");
+            terminal.note("Not comparable: the two sequences overlap too little.");
         } else if let Err(reason) = pair.coverage.check_16s() {
             terminal.note(reason.to_string());
         } else {
             terminal.tell_sampling(judged.sampling);
-            Some(judged.remarks())
-                .filter(|text| !text.is_empty())
-                .inspect(|text| terminal.note(text));
+            let remarks = judged.remarks();
+            if !remarks.is_empty() {
+                terminal.note(remarks);
+            }
             terminal.note(format!("{} {}", Comparison::CAVEAT, Naming::CAVEAT));
         }
         terminal.print(&pair.table(pipeline.settings.identity, &judged))

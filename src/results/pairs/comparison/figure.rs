@@ -1,18 +1,20 @@
-//! An alignment base by base, and the arithmetic of its identity.
+//! Draws an alignment base by base, and writes out how its identity is calculated.
 
 use crate::{
     align::{Column, MIN_OVERLAP_PERCENT},
     plot::*,
     results::{isolates::FindPeaks, pairs::comparison::Comparison},
+    words::identity,
 };
 
-/// The room for the name of a row, and for the position at its end.
+/// The margins for a row's name on the left, and for its position on the right.
 const LEFT: f64 = 18.0;
 const RIGHT: f64 = 40.0;
-/// An alignment of more columns than this gets an overview, and may have its dull lines folded.
+/// An alignment with more columns than this gets an overview, and its lines without differences can be folded
+/// away.
 const LONG: usize = 300;
 
-/// The colour of a column that is no match, and the sign under it.
+/// The style and the legend entry of a column, or `None` for a match.
 fn look(column: Column) -> Option<(Style, &'static str)> {
     let (ink, marker, name) = match column {
         Column::Match => return None,
@@ -24,17 +26,18 @@ fn look(column: Column) -> Option<(Style, &'static str)> {
     Some((Style { ink, marker }, name))
 }
 
-use crate::words::identity;
-
-/// The two rows of bases with their differences marked. Unless `whole`, the lines of a long
-/// alignment that have only matches and overhangs are folded away.
+/// The two rows of bases with their differences marked. Unless `whole` is true, a long alignment hides the
+/// lines that have only matches and overhangs.
 pub fn alignment(title: &str, pair: &Comparison, whole: bool) -> Figure {
     let columns: Vec<_> = pair.bases().collect();
     let names = pair.sides.each_ref().map(|side| match &side.name {
         Some(name) => format!("{}, {name}", side.id),
         None => side.id.clone(),
     });
-    let traced = (pair.sides.each_ref()).map(|it| it.is_traced.then(|| it.id.clone()));
+    let traced = pair
+        .sides
+        .each_ref()
+        .map(|side| side.is_traced.then(|| side.id.clone()));
     let tally = pair.tally();
     let description = format!(
         "Alignment of {} and {}: {}, {}, {} and {}.",
@@ -83,7 +86,7 @@ pub fn alignment(title: &str, pair: &Comparison, whole: bool) -> Figure {
     }
 }
 
-/// The whole alignment as one strip, with a stroke for each column that is no match.
+/// The whole alignment as one strip, with a stroke for each column that is not a match.
 fn overview(canvas: &mut Canvas, top: f64, columns: &[(Column, [u8; 2])]) -> f64 {
     let pitch = (canvas.width() - LEFT - RIGHT) / columns.len() as f64;
     let x = |column: usize| LEFT + pitch * column as f64;
@@ -101,7 +104,8 @@ fn overview(canvas: &mut Canvas, top: f64, columns: &[(Column, [u8; 2])]) -> f64
     top + 30.0
 }
 
-/// `traced` has the id of each side whose differences lead to their peaks.
+/// Draws the alignment in lines. `traced` has the id of each side that has Sanger reads, so that a difference
+/// can link to its peaks.
 fn lines(
     canvas: &mut Canvas,
     mut top: f64,
@@ -118,30 +122,30 @@ fn lines(
     };
     let font = Font::LABEL.size((pitch * 1.1).floor().min(18.0)).centred();
     let height = (pitch * 1.4).min(24.0);
-    let is_dull = |line: &[(Column, _)]| {
-        let is_dull = |column| {
+    let is_folded = |line: &[(Column, _)]| {
+        let is_plain = |column| {
             matches!(
                 column,
                 Column::Match | Column::OverhangA | Column::OverhangB
             )
         };
-        !whole && line.iter().all(|it| is_dull(it.0))
+        !whole && line.iter().all(|&(column, _)| is_plain(column))
     };
     let lines: Vec<_> = columns.chunks(across).collect();
     let (mut positions, mut number) = ([0_u64; 2], 0);
-    for run in lines.chunk_by(|a, b| is_dull(a) && is_dull(b)) {
-        if is_dull(run[0]) {
+    for run in lines.chunk_by(|a, b| is_folded(a) && is_folded(b)) {
+        if is_folded(run[0]) {
             let count = |is_one: fn(Column) -> bool| {
-                (run.iter().copied().flatten())
-                    .filter(|it| is_one(it.0))
+                run.iter()
+                    .copied()
+                    .flatten()
+                    .filter(|column| is_one(column.0))
                     .count() as u64
             };
-            let (all, same) = (count(|_| true), count(|it| it == Column::Match));
+            let (all, same) = (count(|_| true), count(|column| column == Column::Match));
             let text = folded(same, all - same);
-            let (from, to) = (
-                LEFT + Font::SMALL.width(&text) + 4.0,
-                LEFT + pitch * across as f64,
-            );
+            let from = LEFT + Font::SMALL.width(&text) + 4.0;
+            let to = LEFT + pitch * across as f64;
             let end = canvas.paragraph((LEFT, top - 3.0), &text, Font::SMALL);
             if from < to {
                 let y = top + 5.0;
@@ -156,7 +160,7 @@ fn lines(
         let y = |row: usize| top + height * (row as f64 + 0.5);
         for (at, &(column, letters)) in run[0].iter().enumerate() {
             let x = LEFT + pitch * (at as f64 + 0.5);
-            let draw_letters = |canvas: &mut Canvas, font: Font| {
+            let draw_bases = |canvas: &mut Canvas, font: Font| {
                 for (row, letter) in letters.into_iter().enumerate() {
                     let letter = if letter == b'-' { '–' } else { letter.into() };
                     canvas.text((x, y(row)), letter.encode_utf8(&mut [0; 4]), font);
@@ -166,7 +170,7 @@ fn lines(
             positions[0] += u64::from(column.has_a());
             positions[1] += u64::from(column.has_b());
             let Some(((style, _), kind)) = look(column).zip(Comparison::kind(column)) else {
-                draw_letters(canvas, font.ink(Ink::Muted));
+                draw_bases(canvas, font.ink(Ink::Muted));
                 continue;
             };
             let [a, b] = letters.map(char::from);
@@ -179,7 +183,7 @@ fn lines(
                 places.filter_map(|(&at, id)| Some((at.checked_sub(1)? as usize, id.clone()?))),
             );
             if !places.is_empty() && kind != "overhang" {
-                hint.text += "\nChoose it to see the peaks";
+                hint.text += "\nSelect to see the peaks";
                 hint.select = Some(Select::key("peaks", FindPeaks(places)));
             }
             canvas.mark(&hint, |canvas| {
@@ -191,7 +195,7 @@ fn lines(
                     0.2,
                 );
                 canvas.marker((x, bottom + 6.0), style, 3.0);
-                draw_letters(canvas, font.bold());
+                draw_bases(canvas, font.bold());
             });
         }
         let end = LEFT + pitch * across as f64 + RIGHT;
@@ -208,7 +212,7 @@ fn lines(
     top
 }
 
-/// What stands for the lines that are folded away.
+/// The text that replaces the folded lines.
 fn folded(identical: u64, overhanging: u64) -> String {
     let overhang = words::counted(overhanging, "overhanging column");
     match (identical, overhanging) {
@@ -218,8 +222,8 @@ fn folded(identical: u64, overhanging: u64) -> String {
     }
 }
 
-/// For each definition of identity, in [prose](super::prose): its name and result, its rule, and
-/// its sum for this pair.
+/// For each definition of identity, three texts in [prose](crate::plot::prose): the name with the result, the
+/// rule, and the calculation for this pair.
 pub fn arithmetic(pair: &Comparison) -> [[String; 3]; 4] {
     let tally = pair.tally();
     let term = |count: u32, one: &str, many: &str| {
@@ -239,25 +243,29 @@ pub fn arithmetic(pair: &Comparison) -> [[String; 3]; 4] {
     let all = format!("{paired} + {gaps} + {overhangs}");
     let overlap = if tally.is_comparable() {
         (
-            "The default. Overhangs are left out.".to_owned(),
+            "The default. Overhangs are excluded.".to_owned(),
             format!("{paired} + {gaps}"),
         )
     } else {
         let rule = format!(
-            "Not comparable: under {MIN_OVERLAP_PERCENT}% of the shorter sequence meets a letter \
-             of the other, so overhangs count."
+            "Not comparable. Less than {MIN_OVERLAP_PERCENT}% of the shorter sequence aligns with the \
+             other, so overhangs count as differences."
         );
         (rule, all.clone())
     };
     let parts = [
         overlap,
-        ("The paper’s. Every column counts.".to_owned(), all),
         (
-            "mothur’s. A run of gaps counts once, at an end too.".to_owned(),
+            "The paper’s definition. Every column counts.".to_owned(),
+            all,
+        ),
+        (
+            "mothur’s definition. A run of gaps counts as one difference, even at an end."
+                .to_owned(),
             format!("{paired} + {runs}"),
         ),
         (
-            "CD-HIT’s. Letters that only the longer sequence has cost nothing.".to_owned(),
+            "CD-HIT’s definition. Extra bases in the longer sequence are ignored.".to_owned(),
             "the length of the shorter sequence".to_owned(),
         ),
     ];

@@ -1,4 +1,4 @@
-//! What the reference says of two sequences.
+//! Names two sequences, and estimates the probability that they are the same species.
 
 use std::sync::Arc;
 
@@ -9,26 +9,26 @@ use crate::{
     settings::{Definition, Sampling},
 };
 
-/// The nearest species of each of a pair, and the probability that they are one.
+/// The nearest named species of both sequences, and their conspecific probability.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Judged {
     pub namings: [Arc<Naming>; 2],
     pub sampling: Sampling,
-    /// None unless they are comparable parts of 16S.
+    /// `None` unless the sequences are overlapping parts of 16S.
     pub explained: Option<Explained>,
-    /// The probability under the other sampling, if little speaks for the assumed one.
+    /// The probability under the other kind of sampling, if the assumed kind is only a weak guess.
     pub otherwise: Option<Probability>,
-    /// The identity of the whole genes, if the two were cut from such.
+    /// The identity of the whole genes, if the two sequences were cut from whole genes.
     pub whole: Option<Identity>,
 }
 
-/// Judges a pair.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct JudgePair {
     pub sequences: [Sequence; 2],
-    /// Without overhangs, if they are comparable parts of 16S.
+    /// The identity without overhangs, if the sequences are overlapping parts of 16S.
     pub identity: Option<Identity>,
-    /// Their ids, if they are of the run's data, which then gives their sampling and their neighbours.
+    /// The ids, if the sequences are from the run's data. That data then provides their sampling and their
+    /// neighbours.
     pub ids: Option<[String; 2]>,
 }
 
@@ -36,7 +36,7 @@ impl JudgePair {
     pub fn new(pair: &Comparison, is_own: bool) -> Self {
         let is_fit = pair.is_comparable && pair.coverage.is_16s();
         Self {
-            sequences: pair.sides.each_ref().map(|it| it.sequence.clone()),
+            sequences: pair.sides.each_ref().map(|side| side.sequence.clone()),
             identity: is_fit.then(|| pair.tally().identity(Definition::Overlap)),
             ids: is_own.then(|| pair.sides.each_ref().map(|side| side.id.clone())),
         }
@@ -66,12 +66,8 @@ impl Query for JudgePair {
         {
             let analysis = pipeline.model_analysis()?;
             for (side, profile) in profiles.iter_mut().enumerate() {
-                if let Some(place) = analysis
-                    .dataset()
-                    .sequences
-                    .iter()
-                    .position(|own| *own == self.sequences[side])
-                {
+                let mut sequences = analysis.dataset().sequences.iter();
+                if let Some(place) = sequences.position(|own| *own == self.sequences[side]) {
                     *profile =
                         Profile::among(&namings[side], analysis.clusterer().graph(), place as u32);
                 }
@@ -105,11 +101,17 @@ impl Query for JudgePair {
 }
 
 impl Judged {
-    /// What else bears on the probability, in full sentences. There may be none.
+    /// Further facts that affect the probability, in full sentences. The text may be empty.
     pub fn remarks(&self) -> String {
-        let otherwise = self.otherwise.map(|probability| match self.sampling {
-            Sampling::Community => format!("That holds for a community. If they are from two isolates, the probability is {probability}."),
-            Sampling::Isolates => format!("That holds for two isolates. If they are from a community, the probability is {probability}."),
+        let (assumed, other) = match self.sampling {
+            Sampling::Community => ("one community", "two isolates"),
+            Sampling::Isolates => ("two isolates", "one community"),
+        };
+        let otherwise = self.otherwise.map(|probability| {
+            format!(
+                "This assumes that the sequences come from {assumed}. If they come from {other}, \
+                 the probability is {probability}."
+            )
         });
         let whole = self.whole.map(|identity| {
             format!(

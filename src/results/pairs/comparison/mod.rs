@@ -1,4 +1,6 @@
-//! Two sequences side by side: their alignment, and what it says of their species.
+//! Aligns two sequences and describes their differences.
+//!
+//! Start with [`Comparison`]. `judged.rs` adds the probability that the two are the same species.
 
 #[cfg(feature = "cli")]
 mod command;
@@ -22,27 +24,25 @@ use crate::{
     words::counted,
 };
 
-/// One sequence of a pair.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Side {
     pub id: String,
-    /// Its lowest name, [marked](Member::marked).
+    /// Its [marked name](Member::marked_name).
     pub name: Option<String>,
     pub is_predicted: bool,
     pub sequence: Sequence,
-    /// Whether it was given on the other strand.
+    /// Whether the input had the reverse complement of `sequence`.
     pub is_reversed: bool,
-    /// Whether Sanger reads stand behind it.
+    /// Whether the sequence was assembled from Sanger reads.
     pub is_traced: bool,
 }
 
 impl Side {
-    /// A record of a dataset.
     pub fn new(dataset: &Dataset, member: &Member) -> Self {
         let status = dataset.statuses.get(member.record as usize);
         Self {
             id: member.id.clone(),
-            name: member.taxonomy.lowest().map(|it| member.marked(it)),
+            name: member.marked_name(),
             is_predicted: member.taxonomy.predicted,
             sequence: dataset.sequences[member.sequence as usize].clone(),
             is_reversed: status.is_some_and(|status| status.is_reversed),
@@ -65,26 +65,25 @@ pub struct Comparison {
     pub alignment: Alignment,
     /// The part of the gene that both cover.
     pub coverage: Coverage,
-    /// Whether they overlap enough for their identity to mean anything. Two different parts of the
-    /// gene do not, though chance lines up some 40% of their bases.
+    /// Whether the sequences overlap enough for their identity to be meaningful. Two different parts of the
+    /// gene do not, although about 40% of their bases match at random.
     pub is_comparable: bool,
 }
 
 impl Comparison {
-    /// What 16S can and cannot say of a pair.
-    pub const CAVEAT: &str = "16S can argue against two organisms being one species, but cannot \
-        prove that they are. That takes their genomes: an average nucleotide identity (ANI) of at \
-        least 95–96%.";
+    pub const CAVEAT: &str = "16S can suggest that two organisms are different species, but cannot \
+        prove that they are the same species. Proof needs their genomes, with an average nucleotide \
+        identity (ANI) of at least 95–96%.";
 
-    /// With the optimal alignment.
+    /// Aligns the two sequences optimally.
     pub fn new(sides: [Side; 2]) -> Self {
         let alignment = align(&sides[0].sequence, &sides[1].sequence);
         Self::aligned(sides, alignment)
     }
 
-    /// With a given alignment.
+    /// Uses an alignment that was made elsewhere, such as by NAST.
     pub fn aligned(sides: [Side; 2], alignment: Alignment) -> Self {
-        let paired = (alignment.columns()).filter_map(|(_, a, b)| b.and(a));
+        let paired = alignment.columns().filter_map(|(_, a, b)| b.and(a));
         let shared = paired.fold(None, |range, at| {
             Some((range.map_or(at, |(from, _)| from), at))
         });
@@ -95,7 +94,8 @@ impl Comparison {
             .map(|side| Some(Placement::of(side.sequence.bases())?.span()));
         let spans = a.zip(b);
         Self {
-            coverage: (placement.filter(|_| spans.is_some()))
+            coverage: placement
+                .filter(|_| spans.is_some())
                 .map_or(Coverage::Not16S, |placement| placement.span().into()),
             is_comparable: alignment.tally().is_comparable()
                 && spans.is_none_or(|(a, b)| a.is_comparable(b)),
@@ -104,14 +104,14 @@ impl Comparison {
         }
     }
 
-    /// Of two records, as [`Dataset::select_pair`] finds them.
+    /// Compares the two records that [`Dataset::select_pair`] finds.
     pub fn of_records(dataset: &Dataset, names: [&str; 2]) -> Result<Self> {
         dataset.check_sequences()?;
         let members = dataset.select_pair(names)?;
         Ok(Self::new(members.map(|member| Side::new(dataset, member))))
     }
 
-    /// Of the two records of a dataset, in the order of the input.
+    /// Compares the only two records of a dataset, in the order of the input.
     pub fn of_both(dataset: &Dataset) -> Result<Self> {
         dataset.check_sequences()?;
         match (&dataset.members[..], &dataset.statuses[..]) {
@@ -143,32 +143,31 @@ impl Comparison {
         })
     }
 
-    /// The counts of the alignment.
     pub fn tally(&self) -> Tally {
         self.alignment.tally()
     }
 
     /// Each column with its two bases, where `-` is a gap.
     pub fn bases(&self) -> impl Iterator<Item = (Column, [u8; 2])> + '_ {
-        let letter = |side: usize, at: Option<usize>| {
+        let base = |side: usize, at: Option<usize>| {
             at.map_or(b'-', |at| self.sides[side].sequence.bases()[at])
         };
-        (self.alignment.columns()).map(move |(column, a, b)| (column, [letter(0, a), letter(1, b)]))
+        self.alignment
+            .columns()
+            .map(move |(column, a, b)| (column, [base(0, a), base(1, b)]))
     }
 
-    /// One row: `id1 id2 differences length identity probability_low probability_high`, the nearest
-    /// species of each with their identity, and `probability reason`. A pair that barely overlaps has
-    /// no identity under `overlap`.
+    /// A table with one row. Under the `overlap` definition, a pair that barely overlaps has no identity.
     pub fn table(&self, definition: Definition, judged: &Judged) -> Table {
         let identity = Some(self.tally().identity(definition))
             .filter(|_| self.is_comparable || definition != Definition::Overlap);
-        let [[names1, identity1], [names2, identity2]] = judged.namings.each_ref().map(|it| {
+        let [[names1, identity1], [names2, identity2]] = judged.namings.each_ref().map(|naming| {
             [
-                it.identity.map(|_| it.nearest().join("; ")).into(),
-                it.identity.into(),
+                naming.identity.map(|_| naming.nearest().join("; ")).into(),
+                naming.identity.into(),
             ]
         });
-        let odds = judged.explained.as_ref();
+        let explained = judged.explained.as_ref();
         let columns = [
             "id1",
             "id2",
@@ -190,19 +189,20 @@ impl Comparison {
             identity.map(Identity::differences).into(),
             identity.map(Identity::columns).into(),
             identity.into(),
-            Cell::score(odds.map(|it| it.probability.range[0])),
-            Cell::score(odds.map(|it| it.probability.range[1])),
+            Cell::score(explained.map(|explained| explained.probability.range[0])),
+            Cell::score(explained.map(|explained| explained.probability.range[1])),
             names1,
             identity1,
             names2,
             identity2,
-            Cell::score(odds.map(|it| it.probability.value)),
-            odds.map(|it| it.reason.as_str()).into(),
+            Cell::score(explained.map(|explained| explained.probability.value)),
+            explained.map(|explained| explained.reason.as_str()).into(),
         ];
         Table::new(columns, [row])
     }
 
-    /// The identity under each definition, and under CD-HIT's: matches over the shorter length.
+    /// The identity under each of our definitions, and under CD-HIT's, which divides the matches by the
+    /// shorter length.
     pub fn identities(&self) -> [(&'static str, Identity); 4] {
         let tally = self.tally();
         let [overlap, columns, one_gap] =
@@ -211,33 +211,31 @@ impl Comparison {
         [overlap, columns, one_gap, cd_hit]
     }
 
-    /// `definition matches columns identity`.
     pub fn definitions(&self) -> Table {
-        let rows = (self.identities()).map(|(name, it)| {
+        let rows = self.identities().map(|(name, identity)| {
             [
                 name.into(),
-                it.matches().into(),
-                it.columns().into(),
-                it.into(),
+                identity.matches().into(),
+                identity.columns().into(),
+                identity.into(),
             ]
         });
         Table::new(["definition", "matches", "columns", "identity"], rows)
     }
 
-    /// `column position1 position2 letter1 letter2 kind`, for each column that is no match.
-    /// Columns and positions count from 1.
+    /// A row for each column that is not a match. Columns and positions count from 1.
     pub fn differences(&self) -> Table {
         let columns = (1_usize..).zip(self.alignment.columns().zip(self.bases()));
-        let rows = columns.filter_map(|(number, ((column, a, b), (_, letters)))| {
-            let letter = |side: usize, at: Option<usize>| {
-                at.map(|_| char::from(letters[side]).to_string()).into()
+        let rows = columns.filter_map(|(number, ((column, a, b), (_, bases)))| {
+            let base = |side: usize, at: Option<usize>| {
+                at.map(|_| char::from(bases[side]).to_string()).into()
             };
             Some([
                 number.into(),
                 a.map(|at| at + 1).into(),
                 b.map(|at| at + 1).into(),
-                letter(0, a),
-                letter(1, b),
+                base(0, a),
+                base(1, b),
                 Self::kind(column)?.into(),
             ])
         });
@@ -267,16 +265,15 @@ impl Comparison {
 
 pub(crate) fn not_two(count: usize) -> Error {
     Error::unsuitable(format!(
-        "Comparing takes two sequences, and this is {}.",
+        "A comparison needs exactly two sequences, but the input has {}.",
         counted(count, "sequence")
     ))
 }
 
-/// Aligns two sequences.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Compare {
-    /// Two records, by id or name. If the first is left open, it is the most abundant record with a
-    /// near neighbour of another species; if the second is, it is that neighbour.
+    /// Two records, by id or name. The default first record is the most abundant one that has a close
+    /// neighbour of another species. The default second record is that neighbour.
     Records([Option<String>; 2]),
     /// Two pasted texts, cut to a region.
     Texts([String; 2], Region),
@@ -297,8 +294,7 @@ impl Query for Compare {
             (Some(a), None) => dataset.select(a)?[0],
             (None, _) => {
                 let taken = b.map(|b| dataset.select(b)).transpose()?;
-                let is_free =
-                    |it: &&Member| !matches!(taken.as_deref(), Some([only]) if only.id == it.id);
+                let is_free = |member: &&Member| !matches!(taken.as_deref(), Some([only]) if only.id == member.id);
                 (0..dataset.sequences.len() as u32)
                     .map(|sequence| dataset.representative(sequence))
                     .filter(is_free)
@@ -309,13 +305,8 @@ impl Query for Compare {
         };
         let relative = || {
             let any = || dataset.members.iter().find(|other| other.id != first.id);
-            Some(
-                analysis
-                    .nearest_other_species(first)
-                    .or_else(any)?
-                    .id
-                    .as_str(),
-            )
+            let other = analysis.nearest_other_species(first).or_else(any)?;
+            Some(other.id.as_str())
         };
         let second = b.or_else(relative).ok_or_else(|| not_two(1))?;
         Comparison::of_records(dataset, [&first.id, second])

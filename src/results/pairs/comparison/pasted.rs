@@ -11,7 +11,8 @@ use crate::{
 };
 
 impl Comparison {
-    /// Of two pasted texts: bare bases or FASTA, on either strand. One may hold both sequences.
+    /// Compares two pasted texts, each of plain bases, FASTA or FASTQ, on either strand. One text may hold
+    /// both sequences.
     pub fn of_texts(texts: [&str; 2], region: &Region) -> Result<Self> {
         let mut collection = Collection::default();
         for (file, (text, name)) in (0..).zip(texts.into_iter().zip(["A", "B"])) {
@@ -32,15 +33,16 @@ impl Comparison {
                     id: id.unwrap_or(name).to_owned(),
                     sequence: entry.sequence()?,
                     size: 1,
-                    // Two records of one assembly with the same region would become one.
+                    // Give each record its own assembly, because identical regions from one assembly would be
+                    // merged.
                     assembly: Some(collection.records.len().to_string()),
                     file,
                     line: entry.line.max(1),
                     ..Record::default()
                 };
-                collection
-                    .records
-                    .extend(Some(record).filter(|it| !it.sequence.is_empty()));
+                if !record.sequence.is_empty() {
+                    collection.records.push(record);
+                }
             }
             collection.files.push(FileReport {
                 name: title,

@@ -21,12 +21,13 @@ pub struct Curve {
 
 impl Curve {
     fn bin(&self, span: Span) -> Option<Bin> {
-        (self.conspecific.bins.iter().copied()).find(|bin| bin.span == span)
+        let mut bins = self.conspecific.bins.iter().copied();
+        bins.find(|bin| bin.span == span)
     }
 
     fn layer(&self, name: &str, spans: &[Span]) -> Layer {
         let percent = |span| Some(100.0 * self.bin(span)?.probability()?);
-        let points = spans.iter().map(|&span| (middle(span), percent(span)));
+        let points = spans.iter().map(|&span| (span.middle(), percent(span)));
         Layer::new(name, self.style, Shape::Line(points.collect()))
     }
 
@@ -39,12 +40,13 @@ impl Curve {
         (style, spans.iter().map(pairs).collect())
     }
 
-    fn said(&self, span: Span) -> String {
-        format!("{}: {}", self.name, share(self.bin(span)))
+    fn describe(&self, span: Span) -> String {
+        format!("{}: {}", self.name, describe_bin(self.bin(span)))
     }
 }
 
-/// The tables of several datasets as one, after a column of their names. The first has every column.
+/// Stacks the tables of several datasets, and adds a first column with each dataset's name. The first table
+/// must have every column.
 fn joined<'a>(tables: impl Iterator<Item = (&'a str, Table)>) -> Table {
     let mut all = Table::default();
     for (name, Table { columns, rows }) in tables {
@@ -60,8 +62,8 @@ fn joined<'a>(tables: impl Iterator<Item = (&'a str, Table)>) -> Table {
     all
 }
 
-/// The probabilities of one or more datasets, the first standing out. With `counts`, a second panel
-/// shows how many pairs each rests on.
+/// The probabilities of one or more datasets, with the first highlighted. With `counts`, a second panel shows
+/// the number of pairs in each bin.
 pub fn conspecific(curves: &[Curve], rank: Rank, marks: &Marks, counts: bool) -> Figure {
     let spans = spans(marks);
     let mut chart = probability_chart(marks, rank);
@@ -73,22 +75,26 @@ pub fn conspecific(curves: &[Curve], rank: Rank, marks: &Marks, counts: bool) ->
     }
     chart.layers.extend(at_slider(curves, marks));
     chart.columns = columns(&spans, &|span| match curves {
-        [only] => share(only.bin(span)),
-        _ => Vec::from_iter(curves.iter().map(|it| it.said(span))).join("\n"),
+        [only] => describe_bin(only.bin(span)),
+        _ => Vec::from_iter(curves.iter().map(|curve| curve.describe(span))).join("\n"),
     });
     let pairs = curves.iter().map(|curve| curve.counts(&spans));
     let at = |threshold: Threshold| {
         let bin = curves.first()?.conspecific.bin(threshold.tenths())?;
-        Some(format!(" At {}: {}.", bin.span, share(Some(*bin))))
+        Some(format!(" At {}: {}.", bin.span, describe_bin(Some(*bin))))
     };
     Figure {
-        title: format!("How often a pair is of one {rank}"),
+        title: format!("How often a pair is the same {rank}"),
         description: format!(
-            "Line chart of the share of pairs that are of one {rank}, by identity.{}{}",
+            "Line chart of the percentage of pairs that are the same {rank}, by identity.{}{}",
             at(marks.threshold).unwrap_or_default(),
             at(Threshold::MAX).unwrap_or_default()
         ),
-        table: joined(curves.iter().map(|it| (&*it.name, it.conspecific.table()))),
+        table: joined(
+            curves
+                .iter()
+                .map(|curve| (&*curve.name, curve.conspecific.table())),
+        ),
         drawing: if counts {
             with_counts(chart, &spans, pairs.collect())
         } else {
@@ -97,20 +103,26 @@ pub fn conspecific(curves: &[Curve], rank: Rank, marks: &Marks, counts: bool) ->
     }
 }
 
-/// A large point for the span in which the slider stands, whose line meets the curve elsewhere.
+/// A large point on the bin that contains the slider's threshold. The slider's line alone would mislead,
+/// because each bin is drawn at its midpoint.
 fn at_slider(curves: &[Curve], marks: &Marks) -> Option<Layer> {
     let bin = curves.first()?.conspecific.bin(marks.threshold.tenths())?;
-    let point = (middle(bin.span), 100.0 * bin.probability()?);
+    let point = (bin.span.middle(), 100.0 * bin.probability()?);
     Some(Layer::new("", Ink::Accent, Shape::Scatter(vec![(point, None)])).strong(true))
 }
 
-/// The mean probability of the data's own pairs of each identity, within their range and under the curves
-/// of any `others`. With `counts`, a second panel shows how many pairs each rests on.
+/// The mean estimated probability in each bin, with a band for its range, and the curves of `others` for
+/// comparison. With `counts`, a second panel shows the number of pairs in each bin.
 pub fn estimated(estimate: &Estimate, others: &[Curve], marks: &Marks, counts: bool) -> Figure {
     const OWN: &str = "This data, estimated";
     let spans = spans(marks);
-    let bins = || estimate.bins.iter().filter(|it| !it.span.is_below_floor());
-    let said = |span: Span| match estimate.bin(span.from) {
+    let bins = || {
+        estimate
+            .bins
+            .iter()
+            .filter(|bin| !bin.span.is_below_floor())
+    };
+    let describe = |span: Span| match estimate.bin(span.from) {
         Some(&EstimatedBin {
             probability: Some(mean),
             pairs,
@@ -120,23 +132,23 @@ pub fn estimated(estimate: &Estimate, others: &[Curve], marks: &Marks, counts: b
             let confirmed = confirmed
                 .map(|share| format!(", of which whole genes confirm {}", words::percent(share)));
             format!(
-                "{mean}, over {}{}",
+                "{mean}, the mean of {}{}",
                 words::counted(pairs, "pair"),
                 confirmed.unwrap_or_default()
             )
         }
         _ => "no pairs".to_owned(),
     };
-    // Short sequences leave some bins empty, and the line goes on across them.
-    let known = || bins().filter_map(|bin| Some((middle(bin.span), bin.probability?)));
+    // Short sequences leave some bins empty. The line continues across those bins.
+    let known = || bins().filter_map(|bin| Some((bin.span.middle(), bin.probability?)));
     let band = known().map(|(x, mean)| (x, Some((100.0 * mean.range[0], 100.0 * mean.range[1]))));
     let line = known().map(|(x, mean)| (x, Some(100.0 * mean.value)));
-    let slider = bins().find(|it| it.span.holds(marks.threshold.tenths()));
+    let slider = bins().find(|bin| bin.span.holds(marks.threshold.tenths()));
     let point =
-        slider.and_then(|bin| Some(((middle(bin.span), 100.0 * bin.probability?.value), None)));
+        slider.and_then(|bin| Some(((bin.span.middle(), 100.0 * bin.probability?.value), None)));
     let mut chart = probability_chart(marks, Rank::Species);
     let confirmed = Vec::from_iter(
-        bins().filter_map(|bin| Some((middle(bin.span), Some(100.0 * bin.confirmed?)))),
+        bins().filter_map(|bin| Some((bin.span.middle(), Some(100.0 * bin.confirmed?)))),
     );
     let name = if others.is_empty() && confirmed.is_empty() {
         ""
@@ -148,31 +160,36 @@ pub fn estimated(estimate: &Estimate, others: &[Curve], marks: &Marks, counts: b
         Layer::new(name, Ink::Text, Shape::Line(line.collect())).strong(true),
         Layer::new("", Ink::Accent, Shape::Scatter(Vec::from_iter(point))).strong(true),
     ]);
-    (chart.layers).extend((!confirmed.is_empty()).then(|| {
-        Layer::new(
-            "Confirmed by whole genes",
-            Style::nth(0),
-            Shape::Line(confirmed),
-        )
-    }));
-    (chart.layers).extend(others.iter().map(|it| it.layer(&it.name, &spans)));
+    if !confirmed.is_empty() {
+        let line = Shape::Line(confirmed);
+        chart
+            .layers
+            .push(Layer::new("Confirmed by whole genes", Style::nth(0), line));
+    }
+    chart
+        .layers
+        .extend(others.iter().map(|curve| curve.layer(&curve.name, &spans)));
     chart.columns = columns(&spans, &|span| {
-        let lines = others.iter().map(|it| format!("\n{}", it.said(span)));
-        format!("Estimated: {}{}", said(span), String::from_iter(lines))
+        let lines = others
+            .iter()
+            .map(|curve| format!("\n{}", curve.describe(span)));
+        format!("Estimated: {}{}", describe(span), String::from_iter(lines))
     });
-    let at = slider.map(|bin| format!(" At {}: {}.", bin.span, said(bin.span)));
-    let pairs = Vec::from_iter(estimate.bins.iter().map(|it| (it.span, it.pairs)));
+    let at = slider.map(|bin| format!(" At {}: {}.", bin.span, describe(bin.span)));
+    let pairs = Vec::from_iter(estimate.bins.iter().map(|bin| (bin.span, bin.pairs)));
     let own = Estimate::table(Some(estimate), &pairs);
-    let tables = others.iter().map(|it| (&*it.name, it.conspecific.table()));
-    let bars = [(Ink::Muted.into(), bins().map(|it| it.pairs).collect())].into_iter();
-    let bars = bars.chain(others.iter().map(|it| it.counts(&spans)));
+    let tables = others
+        .iter()
+        .map(|curve| (&*curve.name, curve.conspecific.table()));
+    let bars = [(Ink::Muted.into(), bins().map(|bin| bin.pairs).collect())].into_iter();
+    let bars = bars.chain(others.iter().map(|curve| curve.counts(&spans)));
     Figure {
         title: format!(
-            "How likely a pair is one species, as {}",
+            "The probability that a pair is the same species, treating the data as {}",
             estimate.assumption.sampling.noun()
         ),
         description: format!(
-            "Line chart of the estimated probability by identity, within its range.{}",
+            "Line chart of the estimated probability by identity, with a band for its range.{}",
             at.unwrap_or_default()
         ),
         table: match others {
@@ -186,13 +203,10 @@ pub fn estimated(estimate: &Estimate, others: &[Curve], marks: &Marks, counts: b
     }
 }
 
-/// How many of the data's `pairs` have each identity, for data that has no probabilities at all.
+/// A histogram of the pairs' identities, for data that has no probabilities at all.
 pub fn pair_counts(pairs: &[(Span, u64)], marks: &Marks) -> Figure {
-    let (spans, counts): (Vec<_>, Vec<_>) = pairs
-        .iter()
-        .copied()
-        .filter(|pair| !pair.0.is_below_floor())
-        .unzip();
+    let drawn = pairs.iter().filter(|(span, _)| !span.is_below_floor());
+    let (spans, counts): (Vec<_>, Vec<_>) = drawn.copied().unzip();
     let all = words::counted(counts.iter().sum::<u64>(), "pair");
     let mut chart = count_chart(
         marks.chart(X_LABEL, Axis::linear("", 0.0, 1.0)),
@@ -200,13 +214,8 @@ pub fn pair_counts(pairs: &[(Span, u64)], marks: &Marks) -> Figure {
         vec![(Ink::Muted.into(), counts)],
     );
     chart.columns = columns(&spans, &|span| {
-        words::counted(
-            pairs
-                .iter()
-                .find(|pair| pair.0 == span)
-                .map_or(0, |pair| pair.1),
-            "pair",
-        )
+        let bin = pairs.iter().find(|(other, _)| *other == span);
+        words::counted(bin.map_or(0, |(_, count)| *count), "pair")
     });
     Figure {
         title: "How similar the pairs are".to_owned(),
@@ -226,12 +235,7 @@ fn spans(marks: &Marks) -> Vec<Span> {
         .collect()
 }
 
-fn middle(span: Span) -> f64 {
-    let [from, to] = span.percent();
-    (from + to) / 2.0
-}
-
-fn share(bin: Option<Bin>) -> String {
+fn describe_bin(bin: Option<Bin>) -> String {
     match bin.and_then(|bin| Some((bin.probability()?, bin))) {
         Some((share, bin)) => {
             format!(
@@ -241,8 +245,8 @@ fn share(bin: Option<Bin>) -> String {
                 words::counted(bin.pairs, "pair")
             )
         }
-        None if bin.is_some_and(|it| it.is_withheld) => {
-            "unknown, as the source lacks most such pairs".to_owned()
+        None if bin.is_some_and(|bin| bin.is_withheld) => {
+            "unknown, because the source removed duplicates".to_owned()
         }
         None => "no pairs".to_owned(),
     }
@@ -251,7 +255,7 @@ fn share(bin: Option<Bin>) -> String {
 fn probability_chart(marks: &Marks, rank: Rank) -> Chart {
     marks.chart(
         X_LABEL,
-        Axis::percent(&format!("Pairs of one {rank}"), 0.0, 100.0),
+        Axis::percent(&format!("Same-{rank} pairs"), 0.0, 100.0),
     )
 }
 
@@ -259,27 +263,18 @@ fn columns(spans: &[Span], text: &dyn Fn(Span) -> String) -> Vec<(f64, Hint)> {
     let column = |&span: &Span| {
         let select =
             Threshold::from_tenths(span.from).map(|threshold| Select::key("threshold", threshold));
-        (
-            middle(span),
-            Hint {
-                text: format!("Identity {span}\n{}", text(span)),
-                select,
-            },
-        )
+        let text = format!("Identity {span}\n{}", text(span));
+        (span.middle(), Hint { text, select })
     };
     spans.iter().map(column).collect()
 }
 
 /// `chart` with a bar for each span and dataset, on a logarithmic axis.
 fn count_chart(mut chart: Chart, spans: &[Span], pairs: Vec<(Style, Vec<u64>)>) -> Chart {
-    let most = pairs
-        .iter()
-        .flat_map(|(_, counts)| counts)
-        .max()
-        .copied()
-        .unwrap_or(0);
+    let all = pairs.iter().flat_map(|(_, counts)| counts);
+    let most = all.max().copied().unwrap_or(0);
     chart.y = Axis::logarithmic("Pairs", most as f64);
-    // The bar of 100% stands on the end of the axis, which needs room for its other half.
+    // The bar for 100% is centred on the end of the axis, so the axis is extended to fit the bar's right half.
     const GROUP: f64 = 0.2;
     chart.x.high += GROUP / 2.0;
     let width = GROUP / pairs.len() as f64;
@@ -288,7 +283,7 @@ fn count_chart(mut chart: Chart, spans: &[Span], pairs: Vec<(Style, Vec<u64>)>) 
         let bars = spans
             .iter()
             .zip(counts)
-            .map(|(&span, count)| Bar::upright(middle(span) + shift, width, count as f64));
+            .map(|(&span, count)| Bar::upright(span.middle() + shift, width, count as f64));
         chart
             .layers
             .push(Layer::new("", style, Shape::Bars(bars.collect())));
@@ -296,7 +291,7 @@ fn count_chart(mut chart: Chart, spans: &[Span], pairs: Vec<(Style, Vec<u64>)>) 
     chart
 }
 
-/// `chart`, over a low panel of pair counts that has the same identities.
+/// Puts `chart` above a short panel of pair counts with the same x axis.
 fn with_counts(chart: Chart, spans: &[Span], pairs: Vec<(Style, Vec<u64>)>) -> Box<dyn Drawing> {
     let below = count_chart(Chart::new(chart.x.clone(), chart.y.clone()), spans, pairs);
     chart.over(below)

@@ -1,4 +1,6 @@
-//! The probability that two records share a species, by their identity (paper §2.5).
+//! Shows the probability that two records are the same species, given their identity (paper §2.5).
+//!
+//! The pairs are counted in `results/bins.rs`. This folder has the subcommand, and the charts in `figure.rs`.
 
 mod figure;
 
@@ -11,14 +13,16 @@ use crate::results::{
     prelude::*,
 };
 
-/// Give the probability that two records share a species, by their identity
+/// Give the probability that two sequences are the same species, by their identity
 ///
-/// Columns: from to pairs conspecific probability. For data without known species the probability is
-/// an estimate, the mean over its own pairs, and reference_low and reference_high are its range.
+/// Columns: from to pairs conspecific probability.
+///
+/// If the species are unknown, `probability` is the mean of the estimates for the pairs in each bin. Two more
+/// columns, `reference_low` and `reference_high`, then give its range.
 #[cfg(feature = "cli")]
 #[derive(clap::Args)]
 pub struct ConspecificCommand {
-    /// Test that estimate on labelled data instead: from to pairs conspecific predicted observed
+    /// Test the estimated probabilities on labelled data instead: from to pairs conspecific predicted observed
     #[arg(long)]
     calibration: bool,
 }
@@ -46,7 +50,9 @@ impl Command for ConspecificCommand {
             }
             return terminal.print(&conspecific.table());
         }
-        analysis.why_no_optimum().inspect(|it| terminal.note(it));
+        analysis
+            .why_no_optimum()
+            .inspect(|reason| terminal.note(reason));
         let estimate = terminal.estimate()?;
         terminal.print(&Estimate::table(estimate.as_ref(), &analysis.pairs()))
     }

@@ -6,14 +6,12 @@ use crate::{
     words::identity,
 };
 
-/// A point for each pair, where one stands for all that coincide. A click selects the pair.
+/// A scatterplot of the pairs. Pairs with the same two identities share a point, and a click selects the first
+/// of them.
 pub fn nast(trial: &NastTrial, selected: Option<&[String; 2]>) -> Figure {
     let place = |pair: &NastPair| (pair.pairwise.percent(), pair.nast.percent());
-    let lowest = trial
-        .pairs
-        .iter()
-        .map(|pair| pair.nast.percent())
-        .fold(90.0, f64::min);
+    let identities = trial.pairs.iter().map(|pair| pair.nast.percent());
+    let lowest = identities.fold(90.0, f64::min);
     let mut chart = Chart::new(
         Axis::percent("Identity by pairwise alignment", 90.0, 100.0),
         Axis::percent("Identity by NAST", lowest.floor(), 100.0),
@@ -57,17 +55,12 @@ pub fn nast(trial: &NastTrial, selected: Option<&[String; 2]>) -> Figure {
     }
     if let Some(pair) = trial.pairs.iter().find(|pair| Some(&pair.ids) == selected) {
         let point = Shape::Scatter(vec![(place(pair), None)]);
-        chart.layers.push(
-            Layer::new(
-                "Shown below",
-                Style {
-                    ink: Ink::Text,
-                    ..Style::nth(3)
-                },
-                point,
-            )
-            .strong(true),
-        );
+        let style = Style {
+            ink: Ink::Text,
+            ..Style::nth(3)
+        };
+        let layer = Layer::new("Shown below", style, point);
+        chart.layers.push(layer.strong(true));
     }
     let [lower, higher] = trial.lower_and_higher();
     Figure {

@@ -1,4 +1,5 @@
-//! Identities from a NAST template against those from pairwise alignment (paper §2.6, Fig. 2).
+//! Compares identities from alignment to a NAST template with identities from pairwise alignment (paper §2.6,
+//! Fig. 2). Start with [`TryNast`].
 
 mod figure;
 mod template;
@@ -31,7 +32,7 @@ pub struct NastPair {
 }
 
 impl NastPair {
-    /// How many points of identity NAST loses.
+    /// The percentage points by which NAST's identity is lower.
     pub fn loss(&self) -> f64 {
         self.pairwise.percent() - self.nast.percent()
     }
@@ -40,17 +41,17 @@ impl NastPair {
 /// The pairs of the most abundant sequences that are at least 90% identical by pairwise alignment.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct NastTrial {
-    /// The genes of the template.
+    /// The number of genes in the template.
     pub genes: u32,
     pub sequences: u32,
-    /// By falling loss.
+    /// In order of descending loss.
     pub pairs: Vec<NastPair>,
 }
 
-/// The dataset, if it is of 16S, and the template in `source`.
+/// Loads the dataset and the template. Fails if the data is not 16S.
 fn load(pipeline: &Pipeline, source: &Source) -> Result<(Arc<Dataset>, Arc<Template>)> {
     let template = pipeline.cache.get_or_make(&source.name, || {
-        // A template takes some tens of times its packed size.
+        // In memory, a template takes some tens of times its compressed size.
         Ok((
             Template::read(source, pipeline.limits)?,
             64 * source.bytes.len() as u64,
@@ -60,20 +61,19 @@ fn load(pipeline: &Pipeline, source: &Source) -> Result<(Arc<Dataset>, Arc<Templ
     dataset.check_sequences()?;
     if dataset.coverage == Coverage::Not16S {
         return Err(Error::unsuitable(
-            "These sequences do not look like 16S, and the template is of that gene.",
+            "These sequences do not look like 16S, so they cannot be aligned to a 16S template.",
         ));
     }
     Ok((dataset, template))
 }
 
 impl NastTrial {
-    /// How many pairs NAST makes less alike, and how many more.
+    /// The number of pairs for which NAST gives a lower identity, and the number for which it gives a higher
+    /// one.
     pub fn lower_and_higher(&self) -> [u32; 2] {
         let count = |order| {
-            self.pairs
-                .iter()
-                .filter(|it| it.nast.cmp(&it.pairwise) == order)
-                .count() as u32
+            let orders = self.pairs.iter().map(|pair| pair.nast.cmp(&pair.pairwise));
+            orders.filter(|&other| other == order).count() as u32
         };
         [std::cmp::Ordering::Less, std::cmp::Ordering::Greater].map(count)
     }
@@ -95,27 +95,17 @@ impl NastTrial {
             .collect()
     }
 
-    /// `id1 id2 pairwise nast`.
     pub fn table(&self) -> Table {
-        let rows = self.pairs.iter().map(
-            |NastPair {
-                 ids: [a, b],
-                 pairwise,
-                 nast,
-             }| {
-                [
-                    a.as_str().into(),
-                    b.as_str().into(),
-                    (*pairwise).into(),
-                    (*nast).into(),
-                ]
-            },
-        );
+        let rows = self.pairs.iter().map(|pair| {
+            let [a, b] = pair.ids.each_ref().map(|id| id.as_str().into());
+            [a, b, pair.pairwise.into(), pair.nast.into()]
+        });
         Table::new(["id1", "id2", "pairwise", "nast"], rows)
     }
 }
 
-/// Aligns both ways. What overhangs a template gene is left out of both.
+/// Aligns the most abundant sequences both pairwise and through the template. Bases that overhang the template
+/// gene are excluded from both alignments.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct TryNast {
     pub template: Arc<Source>,
@@ -133,29 +123,29 @@ impl Query for TryNast {
             .progress
             .begin(Stage::Aligning, 2 * top.len() as u64);
         let placed = top.iter().try_par_map(|sequence| {
-            pipeline
-                .progress
-                .advance(1)
-                .map(|()| template.place(sequence))
+            let advanced = pipeline.progress.advance(1);
+            advanced.map(|()| template.place(sequence))
         })?;
         let sequences: Vec<_> = placed.iter().map(|placed| &placed.sequence).collect();
         let closeness = Closeness {
             floor: Threshold::from_tenths(900).expect("90% is a threshold"),
             definition: Definition::Columns,
         };
-        let mut pairs = Vec::new();
-        for (a, hits) in (0..).zip(search(
+        let all_hits = search(
             &sequences,
             &sequences,
             closeness,
             Wanted::All,
             pipeline.progress,
             |hits| hits,
-        )?) {
+        )?;
+        let mut pairs = Vec::new();
+        for (a, hits) in (0..).zip(all_hits) {
             pairs.extend(hits.iter().filter(|hit| hit.reference > a).map(|hit| {
                 let alignment = placed[a as usize].alignment(&placed[hit.reference as usize]);
                 NastPair {
-                    ids: [a, hit.reference].map(|it| dataset.representative(it).id.clone()),
+                    ids: [a, hit.reference]
+                        .map(|sequence| dataset.representative(sequence).id.clone()),
                     pairwise: hit.identity,
                     nast: alignment.tally().identity(Definition::Columns),
                 }
@@ -188,13 +178,8 @@ impl Query for AlignBothWays {
         let place = |member: &Member| {
             let side = Side::new(&dataset, member);
             let placed = template.place(&side.sequence);
-            (
-                Side {
-                    sequence: placed.sequence.clone(),
-                    ..side
-                },
-                placed,
-            )
+            let sequence = placed.sequence.clone();
+            (Side { sequence, ..side }, placed)
         };
         let [(a, in_a), (b, in_b)] = dataset.select_pair(names)?.map(place);
         let sides = [a, b];

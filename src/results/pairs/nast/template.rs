@@ -11,7 +11,7 @@ impl Template {
     /// Where the site keeps the bundled template.
     pub const FILE: &str = "reference/template.fasta.gz";
 
-    /// The bundled template, which the page downloads instead.
+    /// The template that is built into the command line. The page downloads the same file instead.
     #[cfg(feature = "cli")]
     pub fn bundled() -> Source {
         Source::new(
@@ -29,8 +29,8 @@ impl Template {
                 let row: Vec<u8> = entry.body.bytes().filter(u8::is_ascii_graphic).collect();
                 if !template.add(&entry.sequence()?, &row) {
                     return Err(Error::unsuitable(format!(
-                        "{}, line {}: A template is aligned genes, all in the same number of \
-                         columns, and this row does not fit.",
+                        "{}, line {}: This sequence does not fit the template. A template must be \
+                         aligned FASTA in which every sequence has the same number of columns.",
                         file.name, entry.line
                     )));
                 }

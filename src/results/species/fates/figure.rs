@@ -10,9 +10,9 @@ use crate::{
     },
 };
 
-/// The most species, and the most OTUs, in a tangle.
+/// The diagram that links species to OTUs shows at most this many of each.
 const MOST_ROWS: usize = 24;
-/// The most species that get a mark each.
+/// The map of species draws at most this many marks.
 const MOST_MARKS: usize = 5_000;
 
 impl From<Fate> for Style {
@@ -31,14 +31,14 @@ fn hint(fates: &Fates, species: &SpeciesFate) -> Hint {
     let text = format!(
         "{name}\n{}: {} in {}",
         fate_title(species.fate),
-        words::counted(species.records(), "record"),
+        words::counted(species.records(), "sequence"),
         words::counted(species.otus.len(), "OTU")
     );
     Hint::new(text).selecting(Select::species(name))
 }
 
-/// A mark for each species in the order of their names, with a ring round those at `selected`.
-/// A click selects the species, in any other `view` that is given.
+/// A mark for each species in alphabetical order, with the `selected` species highlighted. A click selects a
+/// species, and opens `view` if that is given.
 pub fn species_map(fates: &Fates, selected: &[usize], view: Option<&str>) -> Figure {
     let (count, rank) = (FateCount::new(&fates.species), fates.rank);
     let legend = Fate::ALL.map(|fate| {
@@ -51,15 +51,17 @@ pub fn species_map(fates: &Fates, selected: &[usize], view: Option<&str>) -> Fig
     });
     let names: Vec<_> = legend.iter().map(|entry| entry.1.as_str()).collect();
     let description = format!("A mark for each {rank}. {}.", names.join(". "));
-    let marks: Vec<_> = (fates.species.iter().enumerate().take(MOST_MARKS))
-        .map(|(at, it)| {
-            (
-                it.fate,
-                view.into_iter().fold(hint(fates, it), |hint, view| {
-                    hint.selecting(Select::species(fates.name(it)).in_view(view))
-                }),
-                selected.binary_search(&at).is_ok(),
-            )
+    let marks: Vec<_> = fates
+        .species
+        .iter()
+        .enumerate()
+        .take(MOST_MARKS)
+        .map(|(at, species)| {
+            let mut hint = hint(fates, species);
+            if let Some(view) = view {
+                hint = hint.selecting(Select::species(fates.name(species)).in_view(view));
+            }
+            (species.fate, hint, selected.binary_search(&at).is_ok())
         })
         .collect();
     let left_out = (fates.species.len() - marks.len()) as u32;
@@ -97,22 +99,23 @@ pub fn species_map(fates: &Fates, selected: &[usize], view: Option<&str>) -> Fig
     }
 }
 
-/// Says that a `count` of things, which is `counted` in words, are not drawn, unless it is zero.
+/// Adds a note about the `count` items that are not drawn, if there are any. `counted` is the count with its
+/// noun.
 fn more(canvas: &mut Canvas, top: f64, count: u32, counted: &str) -> f64 {
     if count == 0 {
         return top;
     }
-    let text = format!("Only in the table: {counted} more.");
+    let text = format!("The table has another {counted}.");
     canvas.paragraph((0.0, top + 4.0), &text, Font::SMALL)
 }
 
-/// The species at `selected`, and those that share their OTUs, each joined to its OTUs by bands as
-/// thick as its records.
+/// Links the `selected` species, and the species that share their OTUs, to those OTUs. A thicker band stands
+/// for more records.
 pub fn tangle(name: &str, fates: &Fates, selected: &[usize]) -> Figure {
     let (all, rank) = (fates.tangle(selected.to_vec()), fates.rank);
     let links = all.iter().flat_map(|&at| {
         let species = &fates.species[at];
-        (species.otus.iter()).map(|&(otu, records)| {
+        species.otus.iter().map(|&(otu, records)| {
             [
                 fates.name(species).into(),
                 Clustering::name(otu).into(),
@@ -122,14 +125,10 @@ pub fn tangle(name: &str, fates: &Fates, selected: &[usize]) -> Figure {
     });
     let table = Table::new(["species", "otu", "records"], links);
 
-    // Species follow their largest OTU, and OTUs their first species, so that few bands cross.
+    // Sort the species by their largest OTU, and the OTUs by their first species, so that few bands cross.
     let main_otu = |at: usize| {
-        fates.species[at]
-            .otus
-            .iter()
-            .rev()
-            .max_by_key(|otu| otu.1)
-            .copied()
+        let otus = fates.species[at].otus.iter().rev();
+        otus.max_by_key(|(_, records)| *records).copied()
     };
     let shown = sorted(&all[..all.len().min(MOST_ROWS)], |at| {
         main_otu(at).map_or(0, |otu| otu.0)
@@ -157,7 +156,9 @@ pub fn tangle(name: &str, fates: &Fates, selected: &[usize]) -> Figure {
         words::counted(otus.len(), "OTU")
     );
     let species_by_otu = fates.species_by_otu();
-    let otus: Vec<_> = (otus.iter().take(MOST_ROWS))
+    let otus: Vec<_> = otus
+        .iter()
+        .take(MOST_ROWS)
         .map(|&otu| {
             let (name, first) = (Clustering::name(otu), &fates.representatives[otu as usize]);
             let species = words::ranked(species_by_otu[otu as usize].len() as u32, rank);
@@ -165,26 +166,20 @@ pub fn tangle(name: &str, fates: &Fates, selected: &[usize]) -> Figure {
             (name, hint.selecting(Select::record(first).in_view("otus")))
         })
         .collect();
-    let species: Vec<_> = (shown
-        .iter()
-        .map(|&at| (&fates.species[at], selected.contains(&at))))
-    .map(|(it, own)| {
-        (
-            fates.name(it).to_owned(),
-            Style::from(it.fate),
-            hint(fates, it),
-            own,
-        )
-    })
-    .collect();
+    let row = |at: &usize| {
+        let species = &fates.species[*at];
+        let (name, style) = (fates.name(species).to_owned(), Style::from(species.fate));
+        (name, style, hint(fates, species), selected.contains(at))
+    };
+    let species: Vec<_> = shown.iter().map(row).collect();
 
     let drawing = move |canvas: &mut Canvas| {
         let font = Font::LABEL.italic().ending();
-        let widest = font.bold().widest(species.iter().map(|it| &it.0));
+        let widest = font.bold().widest(species.iter().map(|row| &row.0));
         let room = widest.min(0.56 * canvas.width());
-        let names = Vec::from_iter(species.iter().map(|it| (it.0.clone(), room)));
+        let names = Vec::from_iter(species.iter().map(|row| (row.0.clone(), room)));
         let (names, left) = (short_names(&names, font.bold()), room + 10.0);
-        let last = canvas.width() - 8.0 - Font::LABEL.widest(otus.iter().map(|it| &it.0));
+        let last = canvas.width() - 8.0 - Font::LABEL.widest(otus.iter().map(|otu| &otu.0));
         let right = last.min(left + 300.0);
         let height = 22.0 * species.len().max(otus.len()) as f64;
         let y = |row: usize, rows: usize| height * (row as f64 + 0.5) / rows as f64;
@@ -205,10 +200,8 @@ pub fn tangle(name: &str, fates: &Fates, selected: &[usize]) -> Figure {
             canvas.area(&edges.collect::<Vec<_>>(), species[row].1.ink, 0.4);
         }
         for (row, (_, style, hint, is_selected)) in species.iter().enumerate() {
-            let (y, font) = (
-                y(row, species.len()),
-                if *is_selected { font.bold() } else { font },
-            );
+            let y = y(row, species.len());
+            let font = if *is_selected { font.bold() } else { font };
             canvas.mark(hint, |canvas| {
                 canvas.text((left - 10.0, y), &names[row], font);
                 canvas.marker((left, y), *style, 4.5);
@@ -224,18 +217,9 @@ pub fn tangle(name: &str, fates: &Fates, selected: &[usize]) -> Figure {
                 canvas.text((right + 8.0, y), name, Font::LABEL);
             });
         }
-        let top = more(
-            canvas,
-            height,
-            left_out[0],
-            &words::ranked(left_out[0], rank),
-        );
-        more(
-            canvas,
-            top,
-            left_out[1],
-            &words::counted(left_out[1], "OTU"),
-        )
+        let [species, otus] = left_out;
+        let top = more(canvas, height, species, &words::ranked(species, rank));
+        more(canvas, top, otus, &words::counted(otus, "OTU"))
     };
     Figure {
         title: format!(

@@ -1,4 +1,5 @@
-//! What a clustering does to each species: whether it is matched, lumped, split or both.
+//! Says whether a clustering matches, lumps or splits each species. That outcome is the species' [`Fate`].
+//! Start with [`FatesAt`].
 
 mod figure;
 
@@ -15,16 +16,16 @@ use crate::results::{
 
 use crate::results::prelude::*;
 
-/// What became of a species.
+/// What a clustering does to a species.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Fate {
-    /// It has one OTU, all to itself.
+    /// The species is in one OTU, which contains no other species.
     Matched,
-    /// It has one OTU, and shares it.
+    /// The species is in one OTU, together with other species.
     Lumped,
-    /// It has several OTUs, and shares none.
+    /// The species is in several OTUs, which contain no other species.
     Split,
-    /// It has several OTUs, and shares some.
+    /// The species is in several OTUs, and some of them contain other species.
     Both,
 }
 
@@ -52,7 +53,7 @@ pub struct SpeciesFate {
     /// Its index in [`Fates::names`].
     pub label: u32,
     pub fate: Fate,
-    /// Its OTUs by rising number, each with the species' records in it.
+    /// Each of its OTUs in ascending order, with the number of the species' records in that OTU.
     pub otus: Vec<(u32, u32)>,
     pub genomes: u32,
     /// The genomes whose copies of the gene fall into several OTUs.
@@ -62,12 +63,12 @@ pub struct SpeciesFate {
 }
 
 impl SpeciesFate {
-    /// The number of its records.
     pub fn records(&self) -> u32 {
         self.otus.iter().map(|otu| otu.1).sum()
     }
 
-    /// What splits it, if it is split: copies within a genome, genomes, or both.
+    /// The cause of a split: differences between the copies in a genome (paralogs), between genomes (strains),
+    /// or both.
     pub fn cause(&self) -> Option<&'static str> {
         match (self.split_genomes > 0, self.strains_apart) {
             (true, true) => Some("paralogs and strains"),
@@ -78,7 +79,7 @@ impl SpeciesFate {
     }
 }
 
-/// The labelled records by species and then by genome.
+/// The labelled records, sorted by species and then by genome.
 pub(crate) struct LabelledRecords {
     /// Each record's species, genome and sequence.
     pub records: Vec<[u32; 3]>,
@@ -95,13 +96,14 @@ impl LabelledRecords {
             )
         }
         dataset.check_labels("lump or split")?;
-        let mut members: Vec<_> = (dataset.members.iter())
-            .filter(|it| it.label.is_some())
-            .collect();
+        let mut members = Vec::from_iter(&dataset.members);
+        members.retain(|member| member.label.is_some());
         members.arrange_by_key(|member| genome(member));
         let genomes = (0..).zip(members.chunk_by(|a, b| genome(a) == genome(b)));
         let records = genomes.flat_map(|(genome, copies)| {
-            (copies.iter()).filter_map(move |copy| Some([copy.label?, genome, copy.sequence]))
+            copies
+                .iter()
+                .filter_map(move |copy| Some([copy.label?, genome, copy.sequence]))
         });
         let records = records.collect();
         Ok(Self { records })
@@ -118,7 +120,8 @@ impl LabelledRecords {
             sorted.clear();
             sorted.extend(records.iter().map(otu_of));
             sorted.arrange();
-            let otus: Vec<_> = (sorted.chunk_by(u32::eq))
+            let otus: Vec<_> = sorted
+                .chunk_by(u32::eq)
                 .map(|run| (run[0], run.len() as u32))
                 .collect();
             let is_lumped = otus.iter().any(|&(otu, own)| own < totals[otu as usize]);
@@ -136,7 +139,7 @@ impl LabelledRecords {
                 otus,
                 genomes: genomes().count() as u32,
                 split_genomes: spreads.iter().filter(|otus| otus.len() > 1).count() as u32,
-                strains_apart: (kinds.iter()).any(|a| kinds.iter().any(|b| a.is_disjoint(b))),
+                strains_apart: kinds.iter().any(|a| kinds.iter().any(|b| a.is_disjoint(b))),
             }
         };
         self.records
@@ -153,14 +156,13 @@ pub struct Fates {
     pub rank: Rank,
     pub threshold: Threshold,
     pub names: Vec<String>,
-    /// By name.
+    /// Sorted by name.
     pub species: Vec<SpeciesFate>,
     /// The id of each OTU's first record.
     pub representatives: Vec<String>,
 }
 
 impl Fates {
-    /// The name of a species.
     pub fn name(&self, species: &SpeciesFate) -> &str {
         &self.names[species.label as usize]
     }
@@ -180,7 +182,9 @@ impl Fates {
     pub fn places(&self, names: &[String]) -> Vec<usize> {
         let is_named = |&at: &usize| {
             let name = self.name(&self.species[at]);
-            names.binary_search_by(|it| it.as_str().cmp(name)).is_ok()
+            names
+                .binary_search_by(|other| other.as_str().cmp(name))
+                .is_ok()
         };
         (0..self.species.len()).filter(is_named).collect()
     }
@@ -195,7 +199,8 @@ impl Fates {
             .collect()
     }
 
-    /// The positions of `seeds`, and then of all species that shared OTUs tie to them, nearest first.
+    /// The positions of `seeds`, followed by all species that are linked to them through shared OTUs, nearest
+    /// first.
     pub fn tangle(&self, seeds: Vec<usize>) -> Vec<usize> {
         let (mut species_by_otu, mut tangle) = (self.species_by_otu(), seeds);
         let mut is_in = vec![false; self.species.len()];
@@ -211,16 +216,17 @@ impl Fates {
         tangle
     }
 
-    /// `species fate records genomes otus split_by shares_with`, where the last is the number of
-    /// other species in its OTUs.
+    /// A row for each species. `shares_with` is the number of other species in its OTUs.
     pub fn table(&self) -> Table {
         let species_by_otu = self.species_by_otu();
-        // For each species, the last one that counted it.
+        // For each species, the last row that counted it. This stops a row from counting a species twice.
         let mut counted_by = vec![None; self.species.len()];
         let rows = self.species.iter().map(|species| {
             let sharing = match species.otus[..] {
                 [(only, _)] => species_by_otu[only as usize].len(),
-                ref otus => (otus.iter().flat_map(|otu| &species_by_otu[otu.0 as usize]))
+                ref otus => otus
+                    .iter()
+                    .flat_map(|otu| &species_by_otu[otu.0 as usize])
                     .filter(|&&other| {
                         counted_by[other].replace(species.label) != Some(species.label)
                     })
@@ -249,7 +255,6 @@ impl Fates {
     }
 }
 
-/// The fate of each species at one threshold.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct FatesAt {
     pub method: Method,
@@ -270,7 +275,9 @@ impl Query for FatesAt {
             threshold,
             names: dataset.labels.clone(),
             species: labelled.fates(&clustering),
-            representatives: (clustering.groups().iter())
+            representatives: clustering
+                .groups()
+                .iter()
                 .map(|group| dataset.representative(group[0]).id.clone())
                 .collect(),
         })
@@ -283,16 +290,16 @@ impl Query for FatesAt {
 #[cfg(feature = "cli")]
 #[derive(clap::Args)]
 pub struct SpeciesCommand {
-    /// Count the fates at every threshold instead, with the share of genomes that are split
+    /// Count the matched, lumped and split species at every threshold instead, with the fraction of genomes that are split
     #[arg(long, group = "output")]
     counts: bool,
     /// Count pairs by identity instead: within a genome, and between genomes of a species
     #[arg(long, group = "output")]
     paralogs: bool,
-    /// List the pairs of one species or genus instead, with its nearest strangers and the species in its OTUs
+    /// Instead, list the pairs within one species or genus, and its pairs with the nearest other species and with those in its OTUs
     #[arg(long, value_name = "NAME", group = "output")]
     pairs: Option<String>,
-    /// List the pairs in the threshold’s bin of the conspecific probability instead
+    /// Instead, list the pairs whose identity is in the same 0.5% bin as --threshold
     #[arg(long, group = "output")]
     bin: bool,
     #[command(flatten)]
@@ -313,9 +320,9 @@ impl Command for SpeciesCommand {
             let pipeline = terminal.load_down_to(threshold)?;
             let names = pipeline.dataset()?.selected(&selection)?.species;
             let lumped_with = match (FatesAt { method, threshold }).answer(&pipeline) {
-                // Without known species, or OTUs, there are still the nearest strangers.
+                // The nearest other sequences can be listed even if there are no known species or no OTUs.
                 Err(Error::Unsuitable(_)) => Vec::new(),
-                fates => fates.map(|it| it.lumped_with(&it.places(&names)))?,
+                fates => fates.map(|fates| fates.lumped_with(&fates.places(&names)))?,
             };
             let pairs = PairsOf {
                 selection,
@@ -323,7 +330,10 @@ impl Command for SpeciesCommand {
             }
             .answer(&pipeline)?;
             if pairs.is_partial {
-                terminal.note("The group is large, so only some of its records are paired. `otulab pairs --taxon` lists all.");
+                terminal.note(
+                    "This group is large, so only some of its pairs are listed. To list them \
+                     all, run `otulab pairs --taxon NAME`.",
+                );
             }
             terminal.print(&pairs.table())
         } else if self.bin {

@@ -3,20 +3,23 @@
 use super::{Gaps, SpeciesGap};
 use crate::{plot::*, results::prelude::*, words::identity};
 
-/// A point for each species with two records. The threshold suits those right of and under its lines.
+/// A point for each species with at least two records. The threshold separates the species in the shaded
+/// corner, to the right of its vertical line and below its horizontal line.
 pub fn gaps(gaps: &Gaps, threshold: Threshold, selected: Option<&str>) -> Figure {
     let (rank, floor) = (gaps.rank, gaps.floor.percent());
-    // Whatever is under the floor stands in a margin, so that a few far points squeeze no others.
+    // Identities below the floor are drawn in a margin, so that a few distant points do not squeeze the others
+    // together.
     let margin = ((100.0 - floor) / 8.0).max(0.1);
-    let place = |it: Option<Identity>| {
-        it.filter(|it| it.is_close(gaps.floor))
+    let place = |value: Option<Identity>| {
+        value
+            .filter(|value| value.is_close(gaps.floor))
             .map_or(floor - margin / 2.0, Identity::percent)
     };
     let axis = |label: &str| {
         let ticks = Axis::percent("", floor, 100.0)
             .ticks(5.0)
             .into_iter()
-            .filter(|it| it.0 > floor + margin / 2.0);
+            .filter(|tick| tick.0 > floor + margin / 2.0);
         let under = (
             floor - margin / 2.0,
             format!("<{}", words::threshold(gaps.floor)),
@@ -25,7 +28,7 @@ pub fn gaps(gaps: &Gaps, threshold: Threshold, selected: Option<&str>) -> Figure
             .named([under].into_iter().chain(ticks).collect())
     };
     let mut chart = Chart::new(
-        axis(&format!("Least identity within the {rank}")),
+        axis(&format!("Lowest identity within the {rank}")),
         axis(&format!("Highest with another {rank}")),
     );
     let (at, line) = (threshold.percent(), Stroke::solid(Ink::Accent, 2.0));
@@ -46,44 +49,54 @@ pub fn gaps(gaps: &Gaps, threshold: Threshold, selected: Option<&str>) -> Figure
         Ink::Muted,
         Shape::Guide(vec![(floor, floor), (100.0, 100.0)]),
     ));
-    let point = |it: &SpeciesGap| {
-        let shown = |it: Option<Identity>| {
-            it.map_or(format!("under {}", words::threshold(gaps.floor)), identity)
+    let point = |species: &SpeciesGap| {
+        let shown = |value: Option<Identity>| {
+            value.map_or(format!("below {}", words::threshold(gaps.floor)), identity)
         };
-        let other = it.nearest.as_ref().map_or("any other", |it| &it.0);
+        let other = species
+            .nearest
+            .as_ref()
+            .map_or("any other", |nearest| &nearest.0);
         let text = format!(
             "{}\nWithin: {}\nWith {other}: {}",
-            it.name,
-            shown(it.least()),
-            shown(it.highest())
+            species.name,
+            shown(species.least()),
+            shown(species.highest())
         );
         (
-            (place(it.least()), place(it.highest())),
-            Some(Hint::new(text).selecting(Select::species(&it.name))),
+            (place(species.least()), place(species.highest())),
+            Some(Hint::new(text).selecting(Select::species(&species.name))),
         )
     };
-    let kind = |it: &SpeciesGap| {
-        if it.suits(threshold) {
+    let kind = |species: &SpeciesGap| {
+        if species.suits(threshold) {
             0
-        } else if it.has_gap(gaps.floor) == Some(true) {
+        } else if species.has_gap(gaps.floor) == Some(true) {
             1
         } else {
             2
         }
     };
     let kinds = [
-        ("The threshold is in its gap", 0),
-        ("Its gap is elsewhere", 2),
+        ("Separated at this threshold", 0),
+        ("Gap at another threshold", 2),
         ("No gap", 1),
     ];
     for (index, (name, style)) in kinds.into_iter().enumerate() {
-        let points = Vec::from_iter(gaps.plotted().filter(|it| kind(it) == index).map(point));
+        let points = Vec::from_iter(
+            gaps.plotted()
+                .filter(|species| kind(species) == index)
+                .map(point),
+        );
         let name = format!("{name} ({})", words::count(points.len() as u64));
         chart
             .layers
             .push(Layer::new(&name, Style::nth(style), Shape::Scatter(points)));
     }
-    if let Some(chosen) = gaps.plotted().find(|it| Some(&*it.name) == selected) {
+    if let Some(chosen) = gaps
+        .plotted()
+        .find(|species| Some(&*species.name) == selected)
+    {
         let style = Style {
             ink: Ink::Text,
             marker: Marker::Cross,
@@ -95,8 +108,9 @@ pub fn gaps(gaps: &Gaps, threshold: Threshold, selected: Option<&str>) -> Figure
     Figure {
         title: format!("The barcode gap of each {rank}"),
         description: format!(
-            "Scatter chart of the least identity within each {rank} against its highest with another. {} have a gap, and {} lies in {}.",
-            gaps.with_gap(),
+            "Scatter chart of the lowest identity within each {rank} against its highest identity with \
+             another {rank}. There is a gap for {}, and {} separates {}.",
+            words::ranked(gaps.with_gap() as u32, rank),
             words::threshold(threshold),
             gaps.suited(threshold)
         ),

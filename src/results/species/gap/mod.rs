@@ -1,4 +1,5 @@
-//! The barcode gap: how far apart the members of each species are, and how near its neighbour is.
+//! Measures the barcode gap. A species has a gap if all its records are more similar to each other than any of
+//! them is to another species. Start with [`MeasureGaps`].
 
 mod figure;
 
@@ -10,48 +11,51 @@ use crate::{parallel::Parallel, plot::words, results::prelude::*};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Extreme {
     pub ids: [String; 2],
-    /// None where a sparse distance matrix leaves it out.
+    /// `None` if a sparse distance matrix lacks the pair.
     pub identity: Option<Identity>,
 }
 
-/// One species.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SpeciesGap {
     pub name: String,
     pub records: usize,
     /// Its least identical pair, if it has two records.
     pub within: Option<Extreme>,
-    /// The nearest other species and their most identical pair, unless that is under the floor.
+    /// The nearest other species and the most similar pair with it, or `None` if that pair is below the floor.
     pub nearest: Option<(String, Extreme)>,
 }
 
 impl SpeciesGap {
-    /// Its least identity within itself.
+    /// The lowest identity within the species.
     pub fn least(&self) -> Option<Identity> {
         self.within.as_ref()?.identity
     }
 
-    /// Its highest with another species.
+    /// The highest identity with another species.
     pub fn highest(&self) -> Option<Identity> {
         self.nearest.as_ref()?.1.identity
     }
 
-    /// Whether the first is above the second. None for one record, or if both are under the floor.
+    /// Whether the lowest identity within the species is above its highest identity with another species. It
+    /// is `None` if the species has one record, or if both identities are below the floor.
     pub fn has_gap(&self, floor: Threshold) -> Option<bool> {
         self.within.as_ref()?;
         match self.highest() {
             None => self
                 .least()
-                .is_some_and(|it| it.is_close(floor))
+                .is_some_and(|least| least.is_close(floor))
                 .then_some(true),
             highest => Some(self.least() > highest),
         }
     }
 
-    /// Whether a threshold lies in its gap: all its own pairs are close, and none with another species.
+    /// Whether `threshold` separates the species: every pair within it is close, and no pair with another
+    /// species is.
     pub fn suits(&self, threshold: Threshold) -> bool {
-        self.least().is_some_and(|it| it.is_close(threshold))
-            && !self.highest().is_some_and(|it| it.is_close(threshold))
+        self.least().is_some_and(|least| least.is_close(threshold))
+            && !self
+                .highest()
+                .is_some_and(|highest| highest.is_close(threshold))
     }
 }
 
@@ -64,32 +68,35 @@ pub struct Gaps {
 }
 
 impl Gaps {
-    /// Those with two or more records.
+    /// The species with at least two records.
     pub fn plotted(&self) -> impl Iterator<Item = &SpeciesGap> {
-        self.species.iter().filter(|it| it.within.is_some())
+        self.species
+            .iter()
+            .filter(|species| species.within.is_some())
     }
 
-    /// How many have a gap.
     pub fn with_gap(&self) -> usize {
         self.plotted()
-            .filter(|it| it.has_gap(self.floor) == Some(true))
+            .filter(|species| species.has_gap(self.floor) == Some(true))
             .count()
     }
 
-    /// In how many of those gaps a threshold lies.
+    /// The number of species that `threshold` separates.
     pub fn suited(&self, threshold: Threshold) -> usize {
-        self.plotted().filter(|it| it.suits(threshold)).count()
+        self.plotted()
+            .filter(|species| species.suits(threshold))
+            .count()
     }
 
-    /// The highest of the thresholds that lie in most gaps.
+    /// The threshold that separates the most species. If several tie, this is the highest.
     pub fn best(&self) -> Threshold {
         self.floor
             .and_above()
-            .max_by_key(|&it| self.suited(it))
+            .max_by_key(|&threshold| self.suited(threshold))
             .unwrap_or(self.floor)
     }
 
-    /// What was found, in [prose](crate::plot::prose).
+    /// The headline, in [prose](crate::plot::prose).
     pub fn finding(&self, threshold: Threshold) -> String {
         let (all, best) = (self.plotted().count(), self.best());
         let ([at, top], taxa) = (
@@ -102,7 +109,7 @@ impl Gaps {
             _ if self.suited(threshold) == all => format!("{at} separates all of them."),
             true => format!("{top} separates all of them, and {at} only **{here}**."),
             false if here == most => format!(
-                "No threshold separates all of them. {at} separates **{here}**, and none does better."
+                "No threshold separates all of them. The best is {at}, which separates **{here}**."
             ),
             false => format!(
                 "No threshold separates all of them. {top} separates {most}, and {at} only **{here}**."
@@ -110,22 +117,21 @@ impl Gaps {
         };
         let verb = if self.with_gap() == 1 { "has" } else { "have" };
         format!(
-            "**{gaps} of the {taxa}** with two or more records {verb} a [[barcode gap|gap]]. {reach}"
+            "**{gaps} of the {taxa}** with two or more sequences {verb} a [[barcode gap]]. {reach}"
         )
     }
 
-    /// `species records within nearest nearest_species gap`.
     pub fn table(&self) -> Table {
-        let rows = self.species.iter().map(|it| {
-            let gap = it
+        let rows = self.species.iter().map(|species| {
+            let gap = species
                 .has_gap(self.floor)
-                .map(|it| if it { "yes" } else { "no" });
-            let other = it.nearest.as_ref().map(|it| it.0.as_str());
+                .map(|has_gap| if has_gap { "yes" } else { "no" });
+            let other = species.nearest.as_ref().map(|nearest| nearest.0.as_str());
             [
-                it.name.as_str().into(),
-                it.records.into(),
-                it.least().into(),
-                it.highest().into(),
+                species.name.as_str().into(),
+                species.records.into(),
+                species.least().into(),
+                species.highest().into(),
                 other.into(),
                 gap.into(),
             ]
@@ -144,10 +150,12 @@ impl Gaps {
     }
 }
 
-/// Give each species' least identity within itself and its highest with another: the barcode gap
+/// Measure the barcode gap: each species' lowest identity within itself, and its highest with another species
 ///
-/// Columns: species records within nearest nearest_species gap. `within` is NA for one record, and
-/// `nearest` is NA under the floor. The gap is yes if `within` is above `nearest`.
+/// Columns: species records within nearest nearest_species gap.
+///
+/// `gap` is yes if `within` is above `nearest`. `within` is NA for a species with one sequence. `nearest` is
+/// NA if it is below the minimum identity (--floor).
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::Args))]
 pub struct MeasureGaps;
@@ -162,10 +170,12 @@ impl Query for MeasureGaps {
         let (dataset, graph) = (analysis.dataset(), analysis.clusterer().graph());
         let mut groups = vec![Vec::new(); dataset.labels.len()];
         for member in &dataset.members {
-            member.label.inspect(|&it| groups[it as usize].push(member));
+            if let Some(label) = member.label {
+                groups[label as usize].push(member);
+            }
         }
         let extreme = |(identity, a, b): (Option<Identity>, &Member, &Member)| Extreme {
-            ids: [a, b].map(|it| it.id.clone()),
+            ids: [a, b].map(|member| member.id.clone()),
             identity,
         };
         pipeline
@@ -173,7 +183,7 @@ impl Query for MeasureGaps {
             .begin(Stage::Aligning, groups.len() as u64);
         let measure = |(all, name): (&Vec<&Member>, &String)| {
             let mut own = all.clone();
-            own.dedup_by_key(|it| it.sequence);
+            own.dedup_by_key(|member| member.sequence);
             let mut least = all
                 .get(1)
                 .map(|&second| (Some(Identity::FULL), all[0], second));
@@ -184,16 +194,20 @@ impl Query for MeasureGaps {
                     .into_iter()
                     .zip(&own)
                     .map(|(identity, &other)| (identity, other, member));
-                least = least.into_iter().chain(pairs).min_by_key(|it| it.0);
+                least = least.into_iter().chain(pairs).min_by_key(|pair| pair.0);
                 pipeline.progress.advance(0)?;
             }
             let foreign = own.iter().filter_map(|&member| {
                 let other = analysis.nearest_other_species(member)?;
                 Some((analysis.stored_identity(member, other), member, other))
             });
-            let nearest = foreign.min_by_key(|it| (std::cmp::Reverse(it.0), it.2.label));
-            let named = |it: (_, &Member, &Member)| {
-                Some((dataset.labels[it.2.label? as usize].clone(), extreme(it)))
+            let nearest = foreign
+                .min_by_key(|&(identity, _, other)| (std::cmp::Reverse(identity), other.label));
+            let named = |pair: (_, &Member, &Member)| {
+                Some((
+                    dataset.labels[pair.2.label? as usize].clone(),
+                    extreme(pair),
+                ))
             };
             pipeline.progress.advance(1)?;
             Ok(SpeciesGap {

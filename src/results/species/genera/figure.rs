@@ -3,15 +3,16 @@
 use super::Genera;
 use crate::{plot::*, results::prelude::*};
 
-/// The most genera that are drawn.
 const MOST_GENERA: usize = 25;
 
 /// The best thresholds of the genera with most species, and of the `selected` one.
 pub fn genera(genera: &Genera, metric: Metric, selected: Option<&str>, marks: &Marks) -> Figure {
     let is_selected = |name: &str| selected == Some(name);
-    let shown: Vec<_> = (genera.by(metric).enumerate())
+    let shown: Vec<_> = genera
+        .by(metric)
+        .enumerate()
         .filter(|(at, (genus, _))| *at < MOST_GENERA || is_selected(&genus.name))
-        .map(|(_, it)| it)
+        .map(|(_, genus)| genus)
         .collect();
     let shown = sorted(&shown, |(_, best)| {
         (best.threshold.tenths(), best.lowest.tenths())
@@ -21,7 +22,7 @@ pub fn genera(genera: &Genera, metric: Metric, selected: Option<&str>, marks: &M
             "{}\n{}, {}\n{best}, scoring {:.2}",
             genus.name,
             words::counted(genus.species, "species"),
-            words::counted(genus.records, "record"),
+            words::counted(genus.records, "sequence"),
             best.value
         );
         Range {
@@ -38,8 +39,11 @@ pub fn genera(genera: &Genera, metric: Metric, selected: Option<&str>, marks: &M
     });
     let legend = ["Best threshold", "Thresholds that tie with it"];
     Figure {
-        title: format!("Each genus by itself, judged by {}", metric.symbol()),
-        description: format!("Dot chart of the best threshold of {} genera.", shown.len()),
+        title: format!("The best threshold of each genus, by {}", metric.symbol()),
+        description: format!(
+            "Dot chart of the best threshold of {}.",
+            words::ranked(shown.len() as u32, Rank::Genus)
+        ),
         table: genera.table(&[metric]),
         drawing: Box::new(range_chart(rows.collect(), legend, 22.0, marks)),
     }

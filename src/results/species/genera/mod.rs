@@ -1,4 +1,4 @@
-//! The best threshold of each genus by itself (paper §4.3).
+//! Finds the best threshold of each genus separately (paper §4.3). Start with [`JudgeGenera`].
 
 mod figure;
 
@@ -28,20 +28,21 @@ pub struct Genus {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Genera {
     pub method: Method,
-    /// By falling number of species, then by name.
+    /// Sorted by descending number of species, and then by name.
     pub genera: Vec<Genus>,
-    /// The genera that have one species, or no species with two records.
+    /// The number of genera that were excluded, because they have one species or no species with two records.
     pub left_out: u32,
 }
 
 impl Genera {
     /// Each genus that has an optimum by `metric`, with that optimum.
     pub fn by(&self, metric: Metric) -> impl Iterator<Item = (&Genus, Optimum)> + Clone {
-        (self.genera.iter())
+        self.genera
+            .iter()
             .filter_map(move |genus| Some((genus, genus.optima.get(self.method, metric)?)))
     }
 
-    /// `genus species records metric maximum threshold lowest`, where thresholds tie from `lowest`.
+    /// A row for each genus and metric. All thresholds from `lowest` to `threshold` tie.
     pub fn table(&self, metrics: &[Metric]) -> Table {
         let rows = self.genera.iter().flat_map(|genus| {
             metrics.iter().map(move |&metric| {
@@ -70,10 +71,11 @@ impl Genera {
     }
 }
 
-/// Give the best thresholds of each genus by itself
+/// Find the best thresholds of each genus separately
 ///
-/// Columns: genus species records metric maximum threshold lowest, where the thresholds from
-/// lowest up tie.
+/// Columns: genus species records metric maximum threshold lowest.
+///
+/// If several thresholds tie, `threshold` is the highest and `lowest` is the lowest.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::Args))]
 pub struct JudgeGenera {
@@ -93,8 +95,7 @@ impl Query for JudgeGenera {
         let (dataset, method) = (pipeline.dataset()?, self.method);
         if dataset.rank != Rank::Species {
             return Err(Error::unsuitable(format!(
-                "A genus is judged by its species, and the truth here is the {}. Set the rank to \
-                 species.",
+                "Each genus is scored against its species, but the rank is set to {}. Set the rank to species.",
                 dataset.rank
             )));
         }
@@ -106,13 +107,14 @@ impl Query for JudgeGenera {
                 all.entry(genus).or_default().push(member);
             }
         }
-        let all: Vec<_> = (all.into_iter())
-            .filter(|(_, members)| members.iter().any(|member| member.label.is_some()))
-            .collect();
+        all.retain(|_, members| members.iter().any(|member| member.label.is_some()));
+        let all = Vec::from_iter(all);
         pipeline.progress.begin(Stage::Clustering, all.len() as u64);
         let genus = |(name, members): &(&str, Vec<&Member>)| {
             let part = analysis.part(members);
-            let sweep = (part.why_no_optimum().is_none())
+            let sweep = part
+                .why_no_optimum()
+                .is_none()
                 .then(|| part.sweep(&[method], &Quiet(pipeline.progress)));
             let genus = sweep.transpose()?.map(|sweep| Genus {
                 name: (*name).to_owned(),
@@ -145,7 +147,9 @@ impl Command for JudgeGenera {
         let genera = self.answer(&terminal.load()?)?;
         if let count @ 1.. = genera.left_out {
             terminal.note(format!(
-                "Genera left out, having one species or none with two records: {count}."
+                "Excluded {}. A genus needs at least two species, and one of them needs two \
+                 sequences.",
+                crate::plot::words::ranked(count, Rank::Genus)
             ));
         }
         terminal.print(&genera.table(&Metric::SPECIES))

@@ -3,6 +3,7 @@
 use crate::{
     plot::*,
     results::{
+        bins::Span,
         species::fates::{Fate, fate_title},
         species::lumping::Lumping,
     },
@@ -15,8 +16,10 @@ pub fn fate_counts(lumping: &Lumping, marks: &Marks) -> Figure {
         name: fate_title(fate).to_owned(),
         style: fate.into(),
         strong: fate == Fate::Matched,
-        values: (lumping.counts.iter())
-            .map(|(_, count)| Some(count.as_ref()?.fates[fate as usize].into()))
+        values: lumping
+            .counts
+            .iter()
+            .map(|(_, count)| Some((*count)?.fates[fate as usize].into()))
             .collect(),
     });
     let most = Line::defined(&lines).fold(0.0, f64::max);
@@ -27,10 +30,10 @@ pub fn fate_counts(lumping: &Lumping, marks: &Marks) -> Figure {
     );
     let [matched, lumped, split, both] = lumping.at(marks.threshold).unwrap_or_default().fates;
     Figure {
-        title: format!("What becomes of the {taxa} at each threshold"),
+        title: format!("Matched, lumped and split {taxa} at each threshold"),
         description: format!(
-            "Line chart of {taxa} by threshold. At {}, {matched} are matched, {lumped} lumped, \
-             {split} split and {both} both.",
+            "Line chart of {taxa} by threshold. The counts at {} are {matched} matched, {lumped} \
+             lumped, {split} split, and {both} both lumped and split.",
             words::threshold(marks.threshold)
         ),
         table: lumping.table(),
@@ -43,20 +46,24 @@ pub fn paralogs(lumping: &Lumping, marks: &Marks) -> Figure {
     const NAMES: [&str; 2] = ["Within a genome (paralogs)", "Between genomes (strains)"];
     const WIDTH: f64 = 0.1;
     let rank = lumping.rank;
-    let totals = [0, 1].map(|kind| lumping.variation.iter().map(|it| it.1[kind]).sum::<u64>());
+    let totals = [0, 1].map(|kind| lumping.variation.iter().map(|bin| bin.1[kind]).sum::<u64>());
     let share = |pairs: [u64; 2], kind: usize| pairs[kind] as f64 / totals[kind].max(1) as f64;
-    let bins = || (lumping.variation.iter()).filter(|(span, _)| !span.is_below_floor());
-    let middle = |span: crate::results::bins::Span| span.percent().iter().sum::<f64>() / 2.0;
-    let most = bins()
-        .map(|it| share(it.1, 0).max(share(it.1, 1)))
-        .fold(0.05, f64::max);
+    let bins = || {
+        lumping
+            .variation
+            .iter()
+            .filter(|(span, _)| !span.is_below_floor())
+    };
+
+    let taller = |&(_, pairs): &(Span, [u64; 2])| share(pairs, 0).max(share(pairs, 1));
+    let most = bins().map(taller).fold(0.05, f64::max);
     let y = Axis::percent("Pairs of that kind", 0.0, (10.0 * most).ceil() * 10.0);
     let mut chart = marks.chart("Identity of the pair", y);
     chart.x.high += WIDTH;
     for kind in (0..2).filter(|&kind| totals[kind] > 0) {
         let shift = WIDTH * (kind as f64 - 0.5);
         let bars = bins().map(|&(span, pairs)| {
-            Bar::upright(middle(span) + shift, WIDTH, 100.0 * share(pairs, kind))
+            Bar::upright(span.middle() + shift, WIDTH, 100.0 * share(pairs, kind))
         });
         chart.layers.push(Layer::new(
             NAMES[kind],
@@ -64,22 +71,20 @@ pub fn paralogs(lumping: &Lumping, marks: &Marks) -> Figure {
             Shape::Bars(bars.collect()),
         ));
     }
-    let column = |&(span, pairs): &(_, [u64; 2])| {
+    let column = |&(span, pairs): &(Span, [u64; 2])| {
         let [paralogs, strains] = [0, 1].map(|kind| {
-            let (count, share) = (
-                words::counted(pairs[kind], "pair"),
-                words::percent(share(pairs, kind)),
-            );
+            let count = words::counted(pairs[kind], "pair");
+            let share = words::percent(share(pairs, kind));
             format!("{}: {count}, {share}", NAMES[kind])
         });
         (
-            middle(span),
+            span.middle(),
             Hint::new(format!("Identity {span}\n{paralogs}\n{strains}")),
         )
     };
     chart.columns = bins().map(column).collect();
     Figure {
-        title: format!("How alike two genes of one {rank} are"),
+        title: format!("How similar two genes from the same {rank} are"),
         description: format!(
             "Bar chart by identity of {} within a genome and {} between genomes of one {rank}.",
             words::counted(totals[0], "pair"),

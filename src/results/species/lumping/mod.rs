@@ -1,4 +1,5 @@
-//! Lumping and splitting across the sweep, and the variation that causes splits (paper §4.5).
+//! Counts the lumped and split species at every threshold, and measures the variation that causes splits
+//! (paper §4.5). Start with [`CountFates`].
 
 mod figure;
 
@@ -13,10 +14,9 @@ use crate::{
     },
 };
 
-/// The fates at one threshold, counted.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct FateCount {
-    /// Species, in the order of [`Fate::ALL`].
+    /// The number of species with each fate, in the order of [`Fate::ALL`].
     pub fates: [u32; 4],
     /// Species with a genome that is split.
     pub by_paralogs: u32,
@@ -24,13 +24,13 @@ pub struct FateCount {
     pub by_strains: u32,
     pub genomes: u32,
     pub split_genomes: u32,
-    /// The OTUs that have a known species, and those that have several.
+    /// The number of OTUs that contain a known species.
     pub otus: u32,
+    /// The number of OTUs that contain several known species.
     pub lumping_otus: u32,
 }
 
 impl FateCount {
-    /// Counts the fates of some species.
     pub fn new(species: &[SpeciesFate]) -> Self {
         let mut otus = Vec::from_iter(species.iter().flat_map(|one| &one.otus).map(|otu| otu.0));
         otus.arrange();
@@ -50,23 +50,22 @@ impl FateCount {
         })
     }
 
-    /// The number of species.
     pub fn species(&self) -> u32 {
         self.fates.iter().sum()
     }
 
-    /// The share of species that have this fate, or both.
+    /// The fraction of species with this fate, including those that are both lumped and split.
     pub fn share(&self, fate: Fate) -> f64 {
         f64::from(self.fates[fate as usize] + self.fates[Fate::Both as usize])
             / f64::from(self.species())
     }
 
-    /// The share of OTUs that lump several species.
+    /// The fraction of OTUs that lump several species.
     pub fn otu_share(&self) -> f64 {
         f64::from(self.lumping_otus) / f64::from(self.otus)
     }
 
-    /// The share of genomes that are split.
+    /// The fraction of genomes that are split.
     pub fn genome_share(&self) -> f64 {
         f64::from(self.split_genomes) / f64::from(self.genomes)
     }
@@ -79,12 +78,12 @@ pub struct Lumping {
     pub rank: Rank,
     /// Each threshold from the floor up, with its count if the method has an answer there.
     pub counts: Vec<(Threshold, Option<FateCount>)>,
-    /// By identity: the pairs of copies in one genome, and the pairs from two genomes of a species.
+    /// For each bin of identity, the number of pairs within a genome, and the number between genomes of one
+    /// species.
     pub variation: Vec<(Span, [u64; 2])>,
 }
 
 impl Lumping {
-    /// The counts at one threshold, if there are any.
     pub fn at(&self, threshold: Threshold) -> Option<FateCount> {
         self.counts.iter().find(|count| count.0 == threshold)?.1
     }
@@ -94,21 +93,20 @@ impl Lumping {
         self.variation.iter().any(|(_, pairs)| pairs[0] > 0)
     }
 
-    /// A row a threshold.
     pub fn table(&self) -> Table {
         let rows = self.counts.iter().map(|&(threshold, count)| {
             let [matched, lumped, split, both] =
-                Fate::ALL.map(|fate| count.map(|it| it.fates[fate as usize]).into());
+                Fate::ALL.map(|fate| count.map(|count| count.fates[fate as usize]).into());
             [
                 threshold.into(),
                 matched,
                 lumped,
                 split,
                 both,
-                count.map(|it| it.by_paralogs).into(),
-                count.map(|it| it.by_strains).into(),
-                Cell::score(count.map(|it| it.share(Fate::Lumped))),
-                Cell::score(count.map(|it| it.genome_share())),
+                count.map(|count| count.by_paralogs).into(),
+                count.map(|count| count.by_strains).into(),
+                Cell::score(count.map(|count| count.share(Fate::Lumped))),
+                Cell::score(count.map(|count| count.genome_share())),
             ]
         });
         let columns = [
@@ -125,7 +123,6 @@ impl Lumping {
         Table::new(columns, rows)
     }
 
-    /// `from to paralog_pairs strain_pairs`.
     pub fn variation_table(&self) -> Table {
         let rows = self.variation.iter().map(|&(span, [paralogs, strains])| {
             let [from, to] = span.cells();
@@ -135,7 +132,6 @@ impl Lumping {
     }
 }
 
-/// The fates at every threshold, counted.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct CountFates {
     pub method: Method,
@@ -161,17 +157,14 @@ impl Query for CountFates {
         let genomes = Truth::new(analysis.dataset().sequences.len(), genomes);
         let [within, all] = [&genomes, analysis.truth()]
             .map(|truth| Conspecific::new(analysis.clusterer().graph(), truth).bins);
-        let variation = (within.iter().zip(all)).map(|(within, all)| {
-            (
-                all.span,
-                [within.conspecific, all.conspecific - within.conspecific],
-            )
+        let variation = within.iter().zip(all).map(|(within, all)| {
+            let between = all.conspecific - within.conspecific;
+            (all.span, [within.conspecific, between])
         });
-        let variation = variation.collect();
         Ok(Lumping {
             rank: analysis.dataset().rank,
             counts,
-            variation,
+            variation: variation.collect(),
         })
     }
 }

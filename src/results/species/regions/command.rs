@@ -12,23 +12,28 @@ use crate::{
     },
 };
 
-/// The most distinct sequences whose regions are clustered for a summary. More would take minutes.
+/// `--summary` clusters each region only up to this many distinct sequences. More would take minutes.
 const MOST_CLUSTERED: usize = 5_000;
 
-/// Say which species the whole gene, six regions and --region can tell apart
+/// Say which species can be told apart by the whole gene, by six common regions, and by --region
 ///
-/// Columns: region species status identical_to. The status is resolved, confused (identical to
-/// another species), unknown (its whole gene is identical to a record that lacks the region), lost (no record covers the region) or not compared (it lacks another region).
-/// Whether primers fit has no part in that: see --primers.
+/// Columns: region species status identical_to.
+///
+/// The status is `resolved` if no other species has the same sequence in the region, and `confused` if one
+/// does. It is `unknown` if the whole gene is identical to another species' sequence that lacks the region. It
+/// is `lost` if no sequence of the species covers the region, and `not compared` if the species lacks one of
+/// the other regions.
+///
+/// The status ignores whether the primers fit. Use --primers to check that.
 #[derive(clap::Args)]
 pub struct RegionsCommand {
     /// A genus or a higher taxon, whose species are compared with all others [default: all]
     #[arg(long, value_name = "NAME")]
     group: Option<String>,
-    /// Print a row a region instead: region records lost_records resolved confused lost best_threshold bij unknown
+    /// Print one row per region instead: region records lost_records resolved confused lost best_threshold bij unknown
     #[arg(long, group = "output")]
     summary: bool,
-    /// Print a row a primer instead: primer sequence fits exact misses unjudged missed_sites
+    /// Print one row per primer instead: primer sequence fits exact misses unjudged missed_sites
     #[arg(long, group = "output")]
     primers: bool,
     /// The clustering algorithm, for best_threshold and bij
@@ -37,42 +42,36 @@ pub struct RegionsCommand {
 }
 
 impl RegionsCommand {
-    /// Where most of the species that a region tells apart have an OTU to themselves, when all the data is
-    /// cut to it and clustered. None if the group could have no optimum of its own.
+    /// Cuts all the data to a region, and finds the threshold that matches the most of the species that the
+    /// region resolves. Returns `None` if the group has too few species or records to have a best threshold.
     fn best(
         &self,
         pipeline: &Pipeline,
         all: &Resolution,
         result: &RegionResult,
     ) -> Result<Option<Optimum>> {
-        let resolved = BTreeSet::from_iter(
-            all.names(&all.species)
-                .zip(result.statuses())
-                .filter(|it| it.1 == "resolved")
-                .map(|it| it.0),
-        );
+        let statuses = all.names(&all.species).zip(result.statuses());
+        let resolved = statuses.filter(|(_, status)| *status == "resolved");
+        let resolved = BTreeSet::from_iter(resolved.map(|(name, _)| name));
         if all.species.len() < 2 || all.records as usize == all.species.len() {
             return Ok(None);
         }
-        let analysis = match pipeline
-            .with(|it| it.region = result.region.clone())
-            .analysis()
-        {
+        let cut = pipeline.with(|settings| settings.region = result.region.clone());
+        let analysis = match cut.analysis() {
             Err(Error::Unsuitable(_)) => return Ok(None),
             analysis => analysis?,
         };
-        let (labelled, names) = (
-            LabelledRecords::new(analysis.dataset())?,
-            &analysis.dataset().labels,
-        );
+        let labelled = LabelledRecords::new(analysis.dataset())?;
+        let names = &analysis.dataset().labels;
         let shares = analysis.at_each_threshold(
             &[self.method],
             Stage::Clustering,
             pipeline.progress,
             &|otus| {
                 let fates = labelled.fates(otus[0].as_ref()?).into_iter();
-                let matched = fates.filter(|it| {
-                    it.fate == Fate::Matched && resolved.contains(&*names[it.label as usize])
+                let matched = fates.filter(|species| {
+                    species.fate == Fate::Matched
+                        && resolved.contains(&*names[species.label as usize])
                 });
                 Some(matched.count() as f64 / f64::from(all.compared().max(1)))
             },
@@ -101,7 +100,7 @@ impl Command for RegionsCommand {
             && all.rank == Rank::Species
             && terminal
                 .example
-                .is_none_or(|it| it.name != Reference::EXAMPLE);
+                .is_none_or(|example| example.name != Reference::EXAMPLE);
         if let Some(name) = all.name.clone().filter(|_| is_small)
             && let Some(doubt) =
                 CountNamed::doubt(all.species.len(), CountNamed(name).answer(&pipeline)?)
@@ -115,12 +114,13 @@ impl Command for RegionsCommand {
                 all.table()
             });
         }
-        let (mut table, is_clustered) = (
-            all.summary(),
-            pipeline.dataset()?.sequences.len() <= MOST_CLUSTERED,
-        );
+        let mut table = all.summary();
+        let is_clustered = pipeline.dataset()?.sequences.len() <= MOST_CLUSTERED;
         if !is_clustered {
-            terminal.note(format!("With over {MOST_CLUSTERED} distinct sequences, best_threshold and bij are left out. --taxon keeps fewer."));
+            terminal.note(format!(
+                "best_threshold and bij are not computed for more than \
+                 {MOST_CLUSTERED} distinct sequences. Use --taxon to keep fewer."
+            ));
         }
         table
             .columns
@@ -131,13 +131,8 @@ impl Command for RegionsCommand {
             } else {
                 None
             };
-            row.splice(
-                6..6,
-                [
-                    best.map(|it| it.threshold).into(),
-                    Cell::score(best.map(|it| it.value)),
-                ],
-            );
+            let threshold = Cell::from(best.map(|best| best.threshold));
+            row.splice(6..6, [threshold, Cell::score(best.map(|best| best.value))]);
         }
         terminal.print(&table)
     }

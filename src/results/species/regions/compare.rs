@@ -9,30 +9,32 @@ use crate::{
     align::Identical, parallel::Parallel, plot::words, results::prelude::*, settings::Region,
 };
 
-/// For a species, each other with an identical sequence, and the two sequences.
+/// Maps a species to each other species that has an identical sequence in a region, and to one such pair of
+/// sequences.
 type Confusions = FxHashMap<u32, FxHashMap<u32, [u32; 2]>>;
 
-/// Those of the species of some sequences, in each of some regions of some scans.
+/// Finds the [`Confusions`] of the sequences `own` in each region. A region is a scan with an index into that
+/// scan's regions.
 fn confusions(
     dataset: &Dataset,
     own: &[u32],
     regions: &[(&RegionScan, usize)],
     progress: &dyn Progress,
 ) -> Result<Vec<Confusions>> {
-    let labels = |sequence| {
-        BTreeSet::from_iter(
-            dataset
-                .members_of(sequence)
-                .iter()
-                .filter_map(|it| it.label),
-        )
+    let labels_of = |sequence| {
+        let members = dataset.members_of(sequence).iter();
+        let distinct = BTreeSet::from_iter(members.filter_map(|member| member.label));
+        Vec::from_iter(distinct)
     };
-    let labels =
-        Vec::from_iter((0..dataset.sequences.len() as u32).map(|it| Vec::from_iter(labels(it))));
+    let labels = Vec::from_iter((0..dataset.sequences.len() as u32).map(labels_of));
     let mut all = vec![Confusions::default(); regions.len()];
     progress.begin(Stage::Screening, own.len() as u64);
     for batch in own.chunks(Identical::BATCH) {
-        let queries = Vec::from_iter(batch.iter().map(|&it| &dataset.sequences[it as usize]));
+        let queries = Vec::from_iter(
+            batch
+                .iter()
+                .map(|&sequence| &dataset.sequences[sequence as usize]),
+        );
         let index = Identical::new(&queries);
         all.iter_mut()
             .zip(regions)
@@ -45,7 +47,10 @@ fn confusions(
                         index.find(&sequence.bases()[part], |at| scan.part(batch[at], region))
                     {
                         for &own in &labels[batch[query] as usize] {
-                            for &other in labels[target as usize].iter().filter(|&&it| it != own) {
+                            for &other in labels[target as usize]
+                                .iter()
+                                .filter(|&&other| other != own)
+                            {
                                 found
                                     .entry(own)
                                     .or_default()
@@ -61,7 +66,8 @@ fn confusions(
     Ok(all)
 }
 
-/// The name and the labelled records of the selection's genus, or of a higher taxon, or of all.
+/// The name and the labelled records of the group to compare. A selected species stands for its genus. Without
+/// a selection, the group is all the data.
 fn group<'a>(
     dataset: &'a Dataset,
     selection: Option<&str>,
@@ -69,12 +75,8 @@ fn group<'a>(
     let name = selection.map(|text| {
         let (selected, first) = (dataset.selected(text)?, dataset.select(text)?[0]);
         let is_species = first.taxonomy.name(Rank::Species) == Some(&selected.name);
-        Ok::<_, Error>(
-            selected
-                .genus
-                .filter(|_| is_species)
-                .unwrap_or(selected.name),
-        )
+        let genus = selected.genus.filter(|_| is_species);
+        Ok::<_, Error>(genus.unwrap_or(selected.name))
     });
     let name = name.transpose()?;
     let mut group = match &name {
@@ -84,7 +86,7 @@ fn group<'a>(
     group.retain(|member| member.label.is_some());
     match name {
         Some(name) if group.is_empty() => Err(Error::unsuitable(format!(
-            "No record of {name} has a known {}. Choose another group.",
+            "No sequence of {name} has a known {}. Choose another group.",
             dataset.rank
         ))),
         name => Ok((name, group)),
@@ -105,64 +107,59 @@ impl Query for CompareRegions {
     const CACHED: bool = false;
 
     fn answer(&self, pipeline: &Pipeline) -> Result<Resolution> {
-        let whole = pipeline.with(|it| it.region = Region::Whole);
+        let whole = pipeline.with(|settings| settings.region = Region::Whole);
         let dataset = whole.dataset()?;
         dataset.check_sequences()?;
         dataset.check_labels("tell apart")?;
         let (name, group) = group(&dataset, self.selection.as_deref())?;
         let is_16s = dataset.coverage.is_16s();
         let own = match &self.own {
-            Region::Common => (pipeline
-                .with(|it| it.region = Region::Common)
-                .dataset()?
-                .span)
-                .map(Region::Range),
-            own => Some(own.clone()).filter(|it| !STANDARD.contains(it)),
+            Region::Common => {
+                let cut = pipeline.with(|settings| settings.region = Region::Common);
+                cut.dataset()?.span.map(Region::Range)
+            }
+            own => Some(own.clone()).filter(|region| !STANDARD.contains(region)),
         };
         let standard = RegionScan::of(&whole, if is_16s { &STANDARD } else { &STANDARD[..1] })?;
         let scans = [standard, RegionScan::of(&whole, own.as_slice())?];
         let regions = scans
             .iter()
-            .flat_map(|it| (0..it.regions.len()).map(move |at| (&**it, at)));
+            .flat_map(|scan| (0..scan.regions.len()).map(move |at| (&**scan, at)));
         let regions = regions.filter(|(scan, at)| scan.regions[*at] != Region::V4Emp);
 
-        let species = BTreeSet::from_iter(group.iter().filter_map(|it| it.label));
+        let species = BTreeSet::from_iter(group.iter().filter_map(|member| member.label));
         let covering = |(scan, at): (&RegionScan, usize)| {
-            Vec::from_iter(
-                group
-                    .iter()
-                    .filter(|it| scan.part(it.sequence, at).is_some()),
-            )
+            let covers = |member: &&&Member| scan.part(member.sequence, at).is_some();
+            Vec::from_iter(group.iter().filter(covers))
         };
         let having = |region: (&RegionScan, usize)| {
-            BTreeSet::from_iter(covering(region).iter().filter_map(|it| it.label))
+            BTreeSet::from_iter(covering(region).iter().filter_map(|member| member.label))
         };
         let (regions, left_out): (Vec<_>, Vec<_>) =
-            regions.partition(|&it| 2 * having(it).len() > species.len());
+            regions.partition(|&region| 2 * having(region).len() > species.len());
         let compared = regions
             .iter()
-            .fold(species.clone(), |all, &it| &all & &having(it));
-        let sequences = Vec::from_iter(
-            group
-                .chunk_by(|a, b| a.sequence == b.sequence)
-                .map(|it| it[0].sequence),
-        );
+            .fold(species.clone(), |all, &region| &all & &having(region));
+        let runs = group.chunk_by(|a, b| a.sequence == b.sequence);
+        let sequences = Vec::from_iter(runs.map(|run| run[0].sequence));
         let found = confusions(&dataset, &sequences, &regions, pipeline.progress)?;
 
         let primers = Vec::from_iter(scans.iter().flat_map(|scan| scan.fits(&group)));
-        let twins = &found[0];
+        let whole_gene_confusions = &found[0];
         let result = |(&(scan, at), found): (&(&RegionScan, usize), &Confusions)| {
             let present = having((scan, at));
             let id = |sequence, label| {
-                dataset
-                    .members_of(sequence)
-                    .iter()
-                    .find(|it| it.label == Some(label))
-                    .map(|it| it.id.clone())
+                let mut members = dataset.members_of(sequence).iter();
+                Some(
+                    members
+                        .find(|member| member.label == Some(label))?
+                        .id
+                        .clone(),
+                )
             };
             let verdict = |label: &u32| match found.get(label) {
                 _ if !present.contains(label) => Verdict::Lost,
-                None if twins.contains_key(label) => Verdict::Unknown,
+                None if whole_gene_confusions.contains_key(label) => Verdict::Unknown,
                 None => Verdict::Resolved,
                 Some(others) => {
                     let mut with = Vec::from_iter(others.keys().copied());
@@ -184,7 +181,10 @@ impl Query for CompareRegions {
                 failing_primer: failing.map(|primer| primer.name.clone()),
                 region: scan.regions[at].clone(),
                 verdicts: species.iter().map(verdict).collect(),
-                is_compared: species.iter().map(|it| compared.contains(it)).collect(),
+                is_compared: species
+                    .iter()
+                    .map(|label| compared.contains(label))
+                    .collect(),
                 lost_records: (group.len() - covering((scan, at)).len()) as u32,
             }
         };
@@ -205,12 +205,12 @@ impl Query for CompareRegions {
     }
 }
 
-/// How many species of a taxon the type strains have.
+/// Counts the named species of a taxon in the built-in reference.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct CountNamed(pub String);
 
 impl CountNamed {
-    /// Says that some `species` are few of so many `named` ones, if they are.
+    /// A warning, without its full stop, if the data has fewer than 80% of a taxon's `named` species.
     pub fn doubt(species: usize, named: usize) -> Option<String> {
         (5 * species < 4 * named).then(|| {
             format!(
@@ -227,11 +227,8 @@ impl Query for CountNamed {
     const LONG: bool = true;
 
     fn answer(&self, pipeline: &Pipeline) -> Result<usize> {
-        Ok(Pipeline {
-            reference: None,
-            ..pipeline.clone()
-        }
-        .reference()?
-        .species_of(&self.0))
+        let mut built_in = pipeline.clone();
+        built_in.reference = None;
+        Ok(built_in.reference()?.species_of(&self.0))
     }
 }

@@ -1,26 +1,24 @@
-//! What each region can tell apart.
+//! Draws how many species each region tells apart.
 
 use crate::{plot::*, results::species::regions::Resolution};
 
 /// A bar for each region, divided into the species that it tells apart and the others. A click
 /// chooses the region.
 pub fn resolution(resolution: &Resolution) -> Figure {
-    let (rank, taxa, all) = (
-        resolution.rank,
-        resolution.rank.plural(),
-        resolution.compared(),
-    );
+    let rank = resolution.rank;
+    let taxa = resolution.rank.plural();
+    let all = resolution.compared();
     let regions = || resolution.regions.iter().rev();
-    let names = regions().map(|it| {
+    let names = regions().map(|result| {
         format!(
             "{}{}: {}",
-            it.region.title().replace(" sequences", ""),
-            if it.failing_primer.is_some() {
+            result.region.title().replace(" sequences", ""),
+            if result.failing_primer.is_some() {
                 " (missed)"
             } else {
                 ""
             },
-            words::count(it.count("resolved").into())
+            words::count(result.count("resolved").into())
         )
     });
     let x = Axis::linear(&words::capital(taxa), 0.0, all.max(1).into()).whole();
@@ -55,19 +53,21 @@ pub fn resolution(resolution: &Resolution) -> Figure {
         chart.layers.push(Layer::new(
             name,
             style,
-            Shape::Bars(bars.filter(|it| it.from.0 < it.to.0).collect()),
+            Shape::Bars(bars.filter(|bar| bar.from.0 < bar.to.0).collect()),
         ));
     }
-    let told = (resolution.regions.iter())
-        .map(|it| format!("{}: {}", it.region.title(), it.count("resolved")));
+    let counts = resolution
+        .regions
+        .iter()
+        .map(|result| format!("{}: {}", result.region.title(), result.count("resolved")));
     Figure {
         title: format!(
             "The {taxa} of {} that each region tells apart",
             resolution.name.as_deref().unwrap_or("this data")
         ),
         description: format!(
-            "Bar chart of the {taxa} that are told apart, of {all}. {}.",
-            Vec::from_iter(told).join(". ")
+            "Bar chart of how many of the {all} {taxa} each region tells apart. {}.",
+            Vec::from_iter(counts).join(". ")
         ),
         table: resolution.summary(),
         drawing: Box::new(chart),

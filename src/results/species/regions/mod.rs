@@ -1,4 +1,7 @@
-//! Which species each region of the gene tells apart, and which records its primers fit.
+//! Finds which species each region of the gene tells apart, and which records its primers fit.
+//!
+//! `scan.rs` locates the regions and primer sites in every sequence. Start with `compare.rs`, which looks for
+//! identical regions. This file has the result types and the headline.
 
 #[cfg(feature = "cli")]
 mod command;
@@ -21,23 +24,25 @@ use crate::{
 /// What one region does for one species.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Verdict {
-    /// No sequence of it is identical there to one of another species, of any genus.
+    /// In this region, no sequence of the species is identical to a sequence of another species, from any
+    /// genus.
     Resolved,
-    /// Some are, to these of [`Resolution::labels`]. `ids` are one such pair, with the first of them.
+    /// The species has the same sequence as the species `with`, which are indices into [`Resolution::labels`].
+    /// `ids` is an example pair for the first of those species.
     Confused { with: Vec<u32>, ids: [String; 2] },
-    /// Its whole gene is identical to another species', but one of those two records lacks the region.
+    /// The species' whole gene is identical to another species' gene, but one of the two records lacks the
+    /// region.
     Unknown,
     /// None of its records covers the region.
     Lost,
 }
 
-/// One region's part in a [`Resolution`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct RegionResult {
     pub region: Region,
     /// A verdict for each of [`Resolution::species`].
     pub verdicts: Vec<Verdict>,
-    /// For each of those, whether it has every region, and so is counted.
+    /// For each species, whether it has every region. Only those species are counted.
     is_compared: Vec<bool>,
     /// The group's records that do not cover the region.
     pub lost_records: u32,
@@ -46,12 +51,12 @@ pub struct RegionResult {
 }
 
 impl RegionResult {
-    /// What tables say of each species.
+    /// Each species' status, as it is written in tables.
     pub fn statuses(&self) -> impl Iterator<Item = &'static str> {
         self.verdicts
             .iter()
             .zip(&self.is_compared)
-            .map(|it| match it {
+            .map(|outcome| match outcome {
                 (Verdict::Lost, _) => "lost",
                 (_, false) => "not compared",
                 (Verdict::Resolved, _) => "resolved",
@@ -60,9 +65,8 @@ impl RegionResult {
             })
     }
 
-    /// How many species have a status.
     pub fn count(&self, status: &str) -> u32 {
-        self.statuses().filter(|it| *it == status).count() as u32
+        self.statuses().filter(|other| *other == status).count() as u32
     }
 }
 
@@ -76,11 +80,11 @@ pub struct Resolution {
     pub is_16s: bool,
     /// Every species of the data, sorted.
     pub labels: Vec<String>,
-    /// Those of the group, by index there.
+    /// The species of the group, as indices into `labels`.
     pub species: Vec<u32>,
     /// The group's labelled records.
     pub records: u32,
-    /// The whole sequences first.
+    /// The first entry is for the whole sequences.
     pub regions: Vec<RegionResult>,
     /// The regions that too few of the species have.
     pub left_out: Vec<Region>,
@@ -102,28 +106,27 @@ impl Resolution {
     }
 
     pub fn names<'a>(&'a self, labels: &'a [u32]) -> impl Iterator<Item = &'a str> {
-        labels.iter().map(|&it| self.labels[it as usize].as_str())
+        labels
+            .iter()
+            .map(|&label| self.labels[label as usize].as_str())
     }
 
-    /// What was found, in [prose](crate::plot::prose).
+    /// The headline, in [prose](crate::plot::prose).
     pub fn finding(&self) -> String {
-        let told = |result: &RegionResult| words::count(result.count("resolved").into());
-        let group = (self.name.as_ref()).map_or("this data".to_owned(), |name| {
+        let resolved = |result: &RegionResult| words::count(result.count("resolved").into());
+        let group = self.name.as_ref().map_or("this data".to_owned(), |name| {
             format!("*{}*", literal(name))
         });
         let mut text = format!(
             "The whole sequences tell apart **{} of {}** of {group}.",
-            told(&self.regions[0]),
+            resolved(&self.regions[0]),
             words::ranked(self.compared(), self.rank)
         );
         let (short, own): (Vec<_>, Vec<_>) = self.regions[1..]
             .iter()
             .partition(|result| STANDARD.contains(&result.region));
-        let usable = || {
-            short
-                .iter()
-                .filter(|result| result.failing_primer.is_none())
-        };
+        let primers_fit = |result: &&&RegionResult| result.failing_primer.is_none();
+        let usable = || short.iter().filter(primers_fit);
         let most = usable().map(|result| result.count("resolved")).max();
         let best = Vec::from_iter(usable().filter(|result| Some(result.count("resolved")) == most));
         let titles = Vec::from_iter(best.iter().map(|result| result.region.title())).join(", ");
@@ -131,11 +134,11 @@ impl Resolution {
             [] => String::new(),
             [only] => format!(
                 " The best short region whose primers fit is **{titles}**, which tells apart {}.",
-                told(only)
+                resolved(only)
             ),
             [first, ..] => format!(
                 " The best short regions whose primers fit are **{titles}**, which each tell apart {}.",
-                told(first)
+                resolved(first)
             ),
         };
         for result in short
@@ -144,22 +147,22 @@ impl Resolution {
         {
             let primer = result.failing_primer.as_deref().unwrap_or_default();
             text += &format!(
-                " {} would tell apart {}, but its primer {primer} misses many of them.",
+                " {} would tell apart {}, but its primer {primer} misses many of the sequences.",
                 result.region.title(),
-                told(result)
+                resolved(result)
             );
         }
         for result in own {
-            let caveat = result
-                .failing_primer
-                .as_ref()
-                .map_or("", |_| ", but a primer misses many of them");
-            text += &format!(" Your region tells apart **{}**{caveat}.", told(result));
+            let caveat = match result.failing_primer {
+                Some(_) => ", but a primer misses many of the sequences",
+                None => "",
+            };
+            text += &format!(" Your region tells apart **{}**{caveat}.", resolved(result));
         }
         text
     }
 
-    /// What qualifies that, in whole sentences.
+    /// The caveats that go with the headline, in full sentences.
     pub fn notes(&self) -> Vec<String> {
         let taxa = self.rank.plural();
         let lacking = self.species.len() as u32 - self.compared();
@@ -174,32 +177,27 @@ impl Resolution {
                 words::count(judged.into())
             )
         }));
-        let missing = (!failing.is_empty()).then(|| {
-            format!(
-                "These primers miss many of the records that have their site: {}.",
-                failing.join(", ")
-            )
-        });
-        [
-            (lacking > 0).then(|| {
-                format!(
-                    "The comparison leaves out {}, because their records do not cover every region.",
-                    words::ranked(lacking, self.rank)
-                )
-            }),
-            (!left_out.is_empty()).then(|| {
-                format!(
-                    "Half or more of the {taxa} have no record that covers {left_out}, so the comparison leaves that out."
-                )
-            }),
-        ]
-        .into_iter()
-        .flatten()
-        .chain(missing)
-        .collect()
+        let mut notes = Vec::new();
+        if lacking > 0 {
+            let lacking = words::ranked(lacking, self.rank);
+            notes.push(format!(
+                "The comparison excludes {lacking} whose sequences do not cover every region."
+            ));
+        }
+        if !left_out.is_empty() {
+            notes.push(format!(
+                "The comparison excludes {left_out}, which at least half of the {taxa} lack."
+            ));
+        }
+        if !failing.is_empty() {
+            let failing = failing.join(", ");
+            notes.push(format!(
+                "These primers miss many of the sequences that cover their site: {failing}."
+            ));
+        }
+        notes
     }
 
-    /// `region species status identical_to`.
     pub fn table(&self) -> Table {
         let rows = self.regions.iter().flat_map(|result| {
             self.verdicts(result)
@@ -222,15 +220,12 @@ impl Resolution {
         Table::new(["region", "species", "status", "identical_to"], rows)
     }
 
-    /// `region records lost_records resolved confused lost unknown`.
     pub fn summary(&self) -> Table {
         let rows = self.regions.iter().map(|result| {
-            let [resolved, confused, lost, unknown] =
-                ["resolved", "confused", "lost", "unknown"].map(|it| result.count(it).into());
-            let (region, records) = (
-                result.region.to_string().into(),
-                self.records - result.lost_records,
-            );
+            let [resolved, confused, lost, unknown] = ["resolved", "confused", "lost", "unknown"]
+                .map(|status| result.count(status).into());
+            let region = result.region.to_string().into();
+            let records = self.records - result.lost_records;
             [
                 region,
                 records.into(),
@@ -256,7 +251,8 @@ impl Resolution {
     }
 }
 
-/// The regions that are always compared. The last is V4 again, and is there for its primers.
+/// The regions that are always compared. The last one is V4 again, and is included only to check its different
+/// primers.
 const STANDARD: [Region; 8] = [
     Region::Whole,
     Region::V1V2,

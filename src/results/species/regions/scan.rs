@@ -9,84 +9,79 @@ use crate::{
     settings::{Region, Step},
 };
 
-/// Some regions in all distinct sequences of a dataset.
+/// The positions of several regions, and of their primers, in every distinct sequence of a dataset.
 pub(super) struct RegionScan {
     pub regions: Vec<Region>,
     /// For each sequence, its bases in each region that it covers.
     parts: Vec<Vec<Option<Range<usize>>>>,
     /// The name and the bases of each primer.
     primers: Vec<(&'static str, String)>,
-    /// For each sequence, what each of those makes of it.
+    /// For each sequence, how each primer binds to it.
     bindings: Vec<Vec<Binding>>,
 }
 
 impl RegionScan {
-    /// Of the whole sequences of `pipeline`. It is kept, so that the next genus needs no new one.
+    /// Scans the whole sequences of `pipeline`. The scan is cached, so that choosing another genus does not
+    /// repeat it.
     pub fn of(pipeline: &Pipeline, regions: &[Region]) -> Result<Arc<Self>> {
-        pipeline
-            .cache
-            .get_or_make(&(pipeline.key(Step::Preparing), regions), || {
-                let dataset = pipeline.dataset()?;
-                let (mut primers, mut ends, mut bounds) = (Vec::new(), Vec::new(), Vec::new());
-                for region in regions {
-                    let Some((forward, reverse)) = region.primers() else {
-                        continue;
-                    };
-                    let mut end = |name, mix: crate::primer::Mix| {
-                        let primer = (name, mix.to_string());
-                        primers
-                            .iter()
-                            .position(|it| *it == primer)
-                            .unwrap_or_else(|| {
-                                primers.push(primer);
-                                ends.push(End::of(&mix, dataset.coverage.is_16s()));
-                                ends.len() - 1
-                            })
-                    };
-                    let [first, second] = region.primer_names();
-                    bounds.push((region, [end(first, forward), end(second, reverse)]));
-                }
-                for region in regions {
-                    if let Region::Range(span) = region {
-                        bounds.push((region, [ends.len(), ends.len() + 1]));
-                        ends.extend(End::around(*span));
-                    }
-                }
-                let bounds = Vec::from_iter(
-                    regions
+        let key = (pipeline.key(Step::Preparing), regions);
+        pipeline.cache.get_or_make(&key, || {
+            let dataset = pipeline.dataset()?;
+            let (mut primers, mut ends, mut bounds) = (Vec::new(), Vec::new(), Vec::new());
+            for region in regions {
+                let Some((forward, reverse)) = region.primers() else {
+                    continue;
+                };
+                let mut end = |name, mix: crate::primer::Mix| {
+                    let primer = (name, mix.to_string());
+                    primers
                         .iter()
-                        .map(|region| bounds.iter().find(|it| it.0 == region).map(|it| it.1)),
-                );
-                let (parts, bindings): (Vec<_>, Vec<_>) = (dataset.sequences.iter())
-                    .par_map(|sequence| {
-                        let (found, length) =
-                            (End::find_all(&ends, sequence.bases()), sequence.len());
-                        let part = |it: &Option<[usize; 2]>| {
-                            it.map_or(Some(0..length), |[a, b]| {
-                                found[a].between(&found[b], length)
-                            })
-                        };
-                        let parts = Vec::from_iter(bounds.iter().map(part));
-                        (
-                            parts,
-                            Vec::from_iter(
-                                found.into_iter().take(primers.len()).map(|it| it.binding),
-                            ),
-                        )
-                    })
-                    .into_iter()
-                    .unzip();
-                let bytes = 32 * (parts.len() * (regions.len() + primers.len())) as u64;
-                Ok((
-                    Self {
-                        regions: regions.to_vec(),
-                        parts,
-                        primers,
-                        bindings,
-                    },
-                    bytes,
-                ))
-            })
+                        .position(|known| *known == primer)
+                        .unwrap_or_else(|| {
+                            primers.push(primer);
+                            ends.push(End::of(&mix, dataset.coverage.is_16s()));
+                            ends.len() - 1
+                        })
+                };
+                let [first, second] = region.primer_names();
+                bounds.push((region, [end(first, forward), end(second, reverse)]));
+            }
+            for region in regions {
+                if let Region::Range(span) = region {
+                    bounds.push((region, [ends.len(), ends.len() + 1]));
+                    ends.extend(End::around(*span));
+                }
+            }
+            let bounds = Vec::from_iter(
+                regions
+                    .iter()
+                    .map(|region| Some(bounds.iter().find(|(other, _)| *other == region)?.1)),
+            );
+            let (parts, bindings): (Vec<_>, Vec<_>) = dataset
+                .sequences
+                .iter()
+                .par_map(|sequence| {
+                    let (found, length) = (End::find_all(&ends, sequence.bases()), sequence.len());
+                    let part = |bound: &Option<[usize; 2]>| {
+                        bound.map_or(Some(0..length), |[a, b]| {
+                            found[a].between(&found[b], length)
+                        })
+                    };
+                    let parts = Vec::from_iter(bounds.iter().map(part));
+                    let primer_ends = found.into_iter().take(primers.len());
+                    (parts, Vec::from_iter(primer_ends.map(|end| end.binding)))
+                })
+                .into_iter()
+                .unzip();
+            let bytes = 32 * (parts.len() * (regions.len() + primers.len())) as u64;
+            let scan = Self {
+                regions: regions.to_vec(),
+                parts,
+                primers,
+                bindings,
+            };
+            Ok((scan, bytes))
+        })
     }
 
     /// The bases of a sequence in a region, if it covers that.
@@ -94,7 +89,7 @@ impl RegionScan {
         self.parts[sequence as usize][region].clone()
     }
 
-    /// What each primer makes of some records.
+    /// How well each primer fits `records`.
     pub fn fits(&self, records: &[&Member]) -> Vec<PrimerFit> {
         let fit = |(at, (name, bases)): (usize, &(&str, String))| {
             let mut fit = PrimerFit {
@@ -116,26 +111,26 @@ impl RegionScan {
                 example: first.name().to_owned(),
             };
             fit.sites = sites.into_iter().map(site).collect();
-            fit.sites.arrange_by_key(|it| u32::MAX - it.records);
+            fit.sites.arrange_by_key(|site| u32::MAX - site.records);
             fit
         };
         self.primers.iter().enumerate().map(fit).collect()
     }
 }
 
-/// A site that is not quite a primer's.
+/// A binding site that differs from its primer.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Mismatch {
-    /// As the primer reads it, from 5′ to 3′, with `.` where the two match.
+    /// The site in the primer's direction, from 5′ to 3′, with `.` for each base that matches.
     pub site: String,
     pub records: u32,
-    /// The name of one of those.
+    /// The name of one record with this site.
     pub example: String,
 }
 
 impl Mismatch {
     pub fn mismatches(&self) -> usize {
-        self.site.bytes().filter(|&it| it != b'.').count()
+        self.site.bytes().filter(|&base| base != b'.').count()
     }
 
     /// Whether PCR is likely to fail: there are three or more mismatches, or one in the last three bases,
@@ -145,7 +140,7 @@ impl Mismatch {
     }
 }
 
-/// What one primer, or one mix, makes of some records.
+/// How well one primer, or one mix of primers, fits a group of records.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct PrimerFit {
     pub name: String,
@@ -153,7 +148,7 @@ pub struct PrimerFit {
     pub exact: u32,
     /// The records that end before its site, or have an N in it.
     pub unjudged: u32,
-    /// The commonest first.
+    /// The mismatched sites, the most common first.
     pub sites: Vec<Mismatch>,
 }
 
@@ -165,29 +160,26 @@ impl PrimerFit {
 
     /// The records that it [misses](Mismatch::is_miss).
     pub fn misses(&self) -> u32 {
-        self.sites
-            .iter()
-            .filter(|it| it.is_miss())
-            .map(|it| it.records)
-            .sum()
+        let missed = self.sites.iter().filter(|site| site.is_miss());
+        missed.map(|site| site.records).sum()
     }
 
-    /// The other records that have its site.
+    /// The number of records that cover the site and are not missed.
     pub fn fits(&self) -> u32 {
-        self.exact + self.sites.iter().map(|it| it.records).sum::<u32>() - self.misses()
+        self.exact + self.sites.iter().map(|site| site.records).sum::<u32>() - self.misses()
     }
 
-    /// `primer sequence fits exact misses unjudged missed_sites`.
     pub fn table(all: &[Self]) -> Table {
-        let rows = all.iter().map(|it| {
-            let missed = it.sites.iter().filter(|it| it.is_miss());
-            let missed = Vec::from_iter(missed.map(|it| format!("{} ({})", it.site, it.records)));
+        let rows = all.iter().map(|fit| {
+            let missed = fit.sites.iter().filter(|site| site.is_miss());
+            let missed =
+                Vec::from_iter(missed.map(|site| format!("{} ({})", site.site, site.records)));
             let [fits, exact, misses, unjudged] =
-                [it.fits(), it.exact, it.misses(), it.unjudged].map(Cell::from);
+                [fit.fits(), fit.exact, fit.misses(), fit.unjudged].map(Cell::from);
             let missed = (!missed.is_empty()).then(|| missed.join("; ")).into();
             [
-                it.name.as_str().into(),
-                it.bases.as_str().into(),
+                fit.name.as_str().into(),
+                fit.bases.as_str().into(),
                 fits,
                 exact,
                 misses,

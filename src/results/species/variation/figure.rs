@@ -10,13 +10,11 @@ use crate::{
 /// A bar for each window of the gene, with V4 and its primers marked.
 pub fn variation(variation: &Variation) -> Figure {
     let windows = &variation.windows;
-    let most = windows
-        .iter()
-        .map(|window| window.differences)
-        .fold(0.01, f64::max);
+    let differences = windows.iter().map(|window| window.differences);
+    let most = differences.fold(0.01, f64::max);
     let ends = [
-        windows.first().map(|it| it.span.start - 1),
-        windows.last().map(|it| it.span.end),
+        windows.first().map(|window| window.span.start - 1),
+        windows.last().map(|window| window.span.end),
     ];
     let [mut from, mut to] = ends.map(|end| f64::from(end.unwrap_or(0)));
     let primers = Region::V4.primers().filter(|_| variation.in_v4.is_some());
@@ -27,8 +25,8 @@ pub fn variation(variation: &Variation) -> Figure {
             (end, end + reverse.first().bases().len() as f64, "806R"),
         ]
     });
-    // The axis ends with the sequences, or with a primer that adjoins them: an empty stretch would
-    // read as one without differences.
+    // The axis covers only the sequences and any primer site next to them. An empty stretch would look like a
+    // stretch without differences.
     let sites = Vec::from_iter(sites.filter(|site| site.0 <= to && from <= site.1));
     for site in &sites {
         (from, to) = (from.min(site.0), to.max(site.1));
@@ -38,7 +36,7 @@ pub fn variation(variation: &Variation) -> Figure {
     } else {
         format!("Position in {}", variation.anchor)
     };
-    let y = Axis::linear("Differences in 10 positions", 0.0, 1.08 * most);
+    let y = Axis::linear("Differences per 10 bases", 0.0, 1.08 * most);
     let mut chart = Chart::new(Axis::linear(&label, from, to).whole(), y);
     for (at, (from, to, name)) in sites.into_iter().enumerate() {
         let band = [from, to].map(|x| (x, Some((0.0, chart.y.high))));
@@ -66,8 +64,16 @@ pub fn variation(variation: &Variation) -> Figure {
             ink,
             ..Style::nth(2)
         };
-        let bars: Vec<_> = (windows.iter().filter(|window| is_v4(window) == inside))
-            .map(|it| Bar::upright(middle(it.span), it.span.length().into(), it.differences))
+        let bars: Vec<_> = windows
+            .iter()
+            .filter(|window| is_v4(window) == inside)
+            .map(|window| {
+                Bar::upright(
+                    middle(window.span),
+                    window.span.length().into(),
+                    window.differences,
+                )
+            })
             .collect();
         let name = if primers.is_some() && !bars.is_empty() {
             name
@@ -78,27 +84,19 @@ pub fn variation(variation: &Variation) -> Figure {
             .layers
             .push(Layer::new(name, style, Shape::Bars(bars)));
     }
-    chart.columns = (windows.iter())
-        .map(|Window { span, differences }| {
-            (
-                middle(*span),
-                Hint::new(format!(
-                    "Positions {span}\n{differences:.2} differences a pair"
-                )),
-            )
-        })
-        .collect();
+    let column = |Window { span, differences }: &Window| {
+        let text = format!("Positions {span}\n{differences:.2} differences per pair");
+        (middle(*span), Hint::new(text))
+    };
+    chart.columns = windows.iter().map(column).collect();
     Figure {
-        title: format!(
-            "Where {} differ",
-            match &variation.name {
-                Some(name) => format!("the records of {name}"),
-                None => "all the records".to_owned(),
-            }
-        ),
+        title: match &variation.name {
+            Some(name) => format!("Where the sequences of {name} differ"),
+            None => "Where the sequences differ".to_owned(),
+        },
         description: format!(
-            "Bar chart of differences by position among {}: {:.1} between two on average.",
-            words::counted(variation.records, "record"),
+            "Bar chart of differences by position among {}. On average, two sequences differ at {:.1} positions.",
+            words::counted(variation.records, "sequence"),
             variation.total()
         ),
         table: variation.table(),

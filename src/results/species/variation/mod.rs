@@ -1,4 +1,5 @@
-//! Where along the gene the records of a group differ.
+//! Finds where along the gene the records of a group differ. Every sequence is aligned to the group's most
+//! common sequence, called the anchor. Start with [`LocateDifferences`].
 
 mod figure;
 
@@ -21,8 +22,8 @@ const WINDOW: usize = 10;
 /// How many sequences a thread aligns at a time.
 const BATCH: usize = 64;
 
-/// The records at one base of the anchor: those with A, C, G, T or a gap there, and then those
-/// without and with extra bases after it.
+/// The counts of records at one base of the anchor. The first five are the records with A, C, G, T or a gap
+/// there. The last two are the records without and with an insertion after that base.
 type Counts = [u64; 7];
 const GAP: usize = 4;
 const PLAIN: usize = 5;
@@ -57,7 +58,6 @@ impl Variation {
         self.windows.iter().map(|window| window.differences).sum()
     }
 
-    /// `from to differences`.
     pub fn table(&self) -> Table {
         let rows = self.windows.iter().map(|Window { span, differences }| {
             let [from, to] = [span.start, span.end].map(|at| u32::from(at).into());
@@ -67,7 +67,7 @@ impl Variation {
     }
 }
 
-/// The share of pairs that differ, among records that are counted by what they have.
+/// The fraction of pairs of records that differ, given the number of records in each state.
 fn differing(counts: &[u64]) -> f64 {
     let all = pairs_among(counts.iter().sum());
     let alike: u64 = counts.iter().copied().map(pairs_among).sum();
@@ -83,7 +83,7 @@ fn count(
     let empty = || vec![Counts::default(); anchor.len()];
     let total = Mutex::new(empty());
     sequences.chunks(BATCH).try_par_map(|batch| {
-        let targets: Vec<_> = batch.iter().map(|it| it.0).collect();
+        let targets: Vec<_> = batch.iter().map(|target| target.0).collect();
         let alignments = Aligner::lend(|aligner| aligner.alignments(anchor, &targets));
         let mut counts = empty();
         for (alignment, &(sequence, records)) in alignments.iter().zip(batch) {
@@ -94,7 +94,7 @@ fn count(
                 };
                 match b.map(|b| code(sequence.bases()[b])) {
                     Some(AMBIGUOUS) => {}
-                    letter => counts[at][letter.map_or(GAP, usize::from)] += records,
+                    base => counts[at][base.map_or(GAP, usize::from)] += records,
                 }
                 let inserts = columns.peek().is_some_and(|next| next.0 == Column::OnlyB);
                 counts[at][if inserts { INSERTED } else { PLAIN }] += records;
@@ -112,14 +112,16 @@ fn count(
     Ok(std::mem::take(&mut lock(&total)))
 }
 
-/// Say where along the gene the records differ
+/// Show where along the gene the sequences differ
 ///
-/// Columns: from to differences, the mean for a pair of records. Positions are those of the
+/// Columns: from to differences.
+///
+/// `differences` is the mean number of differences between two sequences in that window. Positions follow the
 /// E. coli 16S gene.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::Args))]
 pub struct LocateDifferences {
-    /// A species or another taxon [default: all records]
+    /// A species or another taxon [default: all sequences]
     #[cfg_attr(feature = "cli", arg(long = "group", value_name = "NAME"))]
     pub selection: Option<String>,
 }
@@ -141,33 +143,27 @@ impl Query for LocateDifferences {
         };
         if group.len() < 2 {
             return Err(Error::unsuitable(format!(
-                "{} has one record, and differences take two.",
+                "{} has only one sequence. At least two are needed to find differences.",
                 name.as_deref().unwrap_or("This data")
             )));
         }
         let mut runs: Vec<_> = group.chunk_by(|a, b| a.sequence == b.sequence).collect();
         runs.arrange_by_key(|run| std::cmp::Reverse(run.len()));
-        let sequences: Vec<_> = (runs.iter())
-            .map(|run| {
-                (
-                    &dataset.sequences[run[0].sequence as usize],
-                    run.len() as u64,
-                )
-            })
-            .collect();
+        let sequence = |run: &[&Member]| &dataset.sequences[run[0].sequence as usize];
+        let sequences = Vec::from_iter(runs.iter().map(|run| (sequence(run), run.len() as u64)));
         let anchor = sequences[0].0;
-        let differences: Vec<f64> = (count(anchor, &sequences, pipeline.progress)?.iter())
-            .map(|counts| differing(&counts[..PLAIN]) + differing(&counts[PLAIN..]))
-            .collect();
+        let at_base = |counts: &Counts| differing(&counts[..PLAIN]) + differing(&counts[PLAIN..]);
+        let counts = count(anchor, &sequences, pipeline.progress)?;
+        let differences = Vec::from_iter(counts.iter().map(at_base));
 
-        let placement = Placement::exactly(anchor.bases()).filter(|it| !it.reversed);
+        let placement = Placement::exactly(anchor.bases()).filter(|placement| !placement.reversed);
         let own = Span {
             start: 1,
             end: anchor.len() as u16,
         };
         let whole = placement.as_ref().map_or(own, Placement::span);
         let mut offset = 0;
-        // The differences at each position, from the first. An insertion goes to the one before it.
+        // The differences at each position of the gene. An insertion is counted at the position before it.
         let by_position: Vec<f64> = (whole.start..=whole.end)
             .map(|position| {
                 let rest = Span {
@@ -222,7 +218,7 @@ impl Command for LocateDifferences {
         let variation = self.answer(&terminal.load()?)?;
         if !variation.is_on_gene {
             terminal.note(format!(
-                "This is not 16S, so positions are those of {}.",
+                "These sequences are not 16S, so positions refer to the sequence {}.",
                 variation.anchor
             ));
         }

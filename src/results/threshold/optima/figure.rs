@@ -1,4 +1,4 @@
-//! The paper's Table 1, as a picture and beside the published one.
+//! Draws the best thresholds, and tabulates them beside the paper's Table 1.
 
 use crate::{
     plot::*,
@@ -23,22 +23,16 @@ pub fn optima(title: &str, optima: &Optima, marks: &Marks) -> Figure {
             let Some(best) = optima.get(method, metric) else {
                 continue;
             };
-            let (x, y) = (
-                best.threshold.percent(),
-                row as f64 + 0.26 - 0.13 * place as f64,
-            );
-            let hint = Hint::new(format!(
+            let x = best.threshold.percent();
+            let y = row as f64 + 0.26 - 0.13 * place as f64;
+            let text = format!(
                 "{} by {}\n{best}, scoring {:.2}",
                 method.label(),
                 metric.symbol(),
                 best.value
-            ));
-            points.push((
-                (x, y),
-                Some(
-                    hint.selecting(Select::key("threshold", best.threshold).with("method", method)),
-                ),
-            ));
+            );
+            let select = Select::key("threshold", best.threshold).with("method", method);
+            points.push(((x, y), Some(Hint::new(text).selecting(select))));
             ties.push(Bar {
                 from: (best.lowest.percent(), y - 0.015),
                 to: (x, y + 0.015),
@@ -53,7 +47,7 @@ pub fn optima(title: &str, optima: &Optima, marks: &Marks) -> Figure {
     }
     let range = optima.consensus().map(|all| {
         format!(
-            " They run from {}% to {}%, with a median of {}%.",
+            " The thresholds range from {}% to {}%, with a median of {}%.",
             all.lowest, all.highest, all.median
         )
     });
@@ -84,17 +78,15 @@ pub fn optima_beside(own: &Optima, published: Published) -> Table {
     };
     let rows = Metric::SPECIES.into_iter().flat_map(|metric| {
         Method::ALL.map(|method| {
-            let ([threshold, score], [its_threshold, its_score]) = (
-                cells(own.get(method, metric), 3),
-                cells(paper.get(method, metric), 2),
-            );
+            let [threshold, score] = cells(own.get(method, metric), 3);
+            let [paper_threshold, paper_score] = cells(paper.get(method, metric), 2);
             [
                 metric.symbol().into(),
                 method.label().into(),
                 threshold,
                 score,
-                its_threshold,
-                its_score,
+                paper_threshold,
+                paper_score,
             ]
         })
     });

@@ -1,4 +1,6 @@
-//! The best threshold of each method by each metric: the paper's Table 1.
+//! Finds the best threshold of each algorithm by each metric, as in the paper's Table 1.
+//!
+//! Start with [`Optima`]. `published.rs` has the paper's own values, and `figure.rs` draws the table.
 
 mod figure;
 mod published;
@@ -13,49 +15,41 @@ use crate::{
     results::{prelude::*, threshold::sweep::Sweep},
 };
 
-/// Values this near are one value that was reached by different arithmetic.
+/// Scores that differ by no more than this are equal, apart from rounding errors.
 pub(crate) const ROUNDING: f64 = 1e-14;
 
-/// Where one method scores highest by one metric. It displays as a [`Best`] does.
+/// The threshold at which one algorithm scores highest by one metric. It is displayed like a [`Best`].
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Optimum {
     pub value: f64,
-    /// The highest threshold with that value, which is the one to name.
+    /// The highest threshold with that score. This is the threshold that is reported.
     pub threshold: Threshold,
-    /// The lowest threshold with that value.
+    /// The lowest threshold with that score.
     pub lowest: Threshold,
-    /// Whether `lowest` is the floor, so that the optimum may lie below what was swept.
+    /// Whether `lowest` is the floor. If so, the true optimum may be lower.
     pub at_floor: bool,
 }
 
 impl fmt::Display for Optimum {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self {
-            threshold,
-            lowest,
-            at_floor,
-            ..
-        } = *self;
-        formatter.write_str(
-            &Best {
-                threshold,
-                lowest,
-                at_floor,
-                is_advised: false,
-            }
-            .range(),
-        )
+        let best = Best {
+            threshold: self.threshold,
+            lowest: self.lowest,
+            at_floor: self.at_floor,
+            is_advised: false,
+        };
+        formatter.write_str(&best.range())
     }
 }
 
 impl Optimum {
-    /// None if the metric is never defined, or if the method lacks scores that might be higher.
+    /// Returns `None` if the metric is never defined, or if some scores are missing and might be higher.
     pub(crate) fn new(sweep: &Sweep, method: Method, metric: Metric) -> Option<Self> {
         sweep.get(method, sweep.floor)?;
         Self::of_curve(&Vec::from_iter(sweep.curve(method, metric)), sweep.floor)
     }
 
-    /// That of any values by rising threshold. None if none is defined.
+    /// The optimum of a curve whose thresholds ascend. Returns `None` if no value is defined.
     pub(crate) fn of_curve(curve: &[(Threshold, Option<f64>)], floor: Threshold) -> Option<Self> {
         let values = || curve.iter().filter_map(|&(at, value)| Some((at, value?)));
         let value = values().map(|(_, value)| value).reduce(f64::max)?;
@@ -70,10 +64,10 @@ impl Optimum {
     }
 }
 
-/// What all the optima of a table say together.
+/// A summary of all the optima in a table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Consensus {
-    /// The middle one; of two, the higher.
+    /// With an even number of optima, this is the higher of the middle two.
     pub median: Threshold,
     pub lowest: Threshold,
     pub highest: Threshold,
@@ -85,7 +79,8 @@ pub struct Consensus {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Optima {
     pub(crate) cells: Vec<(Metric, Method, Option<Optimum>)>,
-    /// None where the sweep is not at hand, as for the paper's.
+    /// The overall best threshold with its ties. It is `None` for the paper's tables, whose full scores are
+    /// unknown.
     plateau: Option<Best>,
 }
 
@@ -103,21 +98,19 @@ impl Optima {
         }
     }
 
-    /// The optima of the paper's methods in a sweep. They mean nothing if its dataset has an obstacle.
+    /// The optima of the paper's five algorithms. They are meaningless if the data [has no best
+    /// threshold](Dataset::why_no_optimum).
     pub fn new(sweep: &Sweep) -> Self {
         let methods = sweep.series.iter().map(|series| series.method);
-        Self::of(
-            sweep,
-            &methods
-                .filter(|it| it.extra().is_none())
-                .collect::<Vec<_>>(),
-        )
+        let papers = Vec::from_iter(methods.filter(|method| method.extra().is_none()));
+        Self::of(sweep, &papers)
     }
 
-    /// The same of these methods.
+    /// The optima of `methods` only.
     pub(crate) fn of(sweep: &Sweep, methods: &[Method]) -> Self {
         let cells = Metric::SPECIES.into_iter().flat_map(|metric| {
-            (methods.iter())
+            methods
+                .iter()
                 .map(move |&method| (metric, method, Optimum::new(sweep, method, metric)))
         });
         let mut optima = Self::listed(cells.collect());
@@ -127,13 +120,14 @@ impl Optima {
         optima
     }
 
-    /// Of the thresholds that are worse than `median` by no score, the best; with those next under
-    /// it that tie with it.
+    /// Finds the best threshold among those that do at least as well as `median` on every score. The result
+    /// includes the thresholds just below it that tie with it.
     fn plateau(&self, sweep: &Sweep, median: Threshold) -> Best {
         let scores = |at: Threshold| {
             let cells = self.cells.iter().filter(|cell| cell.2.is_some());
             cells.map(move |&(metric, method, _)| {
-                (sweep.get(method, at).and_then(|it| it.get(metric))).unwrap_or(-1.0)
+                let score = sweep.get(method, at).and_then(|scores| scores.get(metric));
+                score.unwrap_or(-1.0)
             })
         };
         let is_no_worse = |a, b| scores(a).zip(scores(b)).all(|(a, b)| a >= b - ROUNDING);
@@ -149,29 +143,27 @@ impl Optima {
         let under = thresholds.into_iter().rev().filter(|&at| at <= threshold);
         let lowest = under.take_while(|&at| is_no_worse(at, threshold)).last();
         let best = Best::new(lowest.unwrap_or(threshold), threshold, sweep.floor);
-        // A score that peaks on the floor may well go on rising under it.
-        let is_cut_off = self.cells.iter().any(|cell| {
-            cell.2
-                .is_some_and(|optimum| optimum.threshold == sweep.floor)
-        });
+        // A score that peaks at the floor may keep rising below the floor.
+        let mut optima = self.cells.iter().filter_map(|(_, _, optimum)| *optimum);
+        let is_cut_off = optima.any(|optimum| optimum.threshold == sweep.floor);
         Best {
             at_floor: best.at_floor || is_cut_off,
             ..best
         }
     }
 
-    /// One cell. MCC_SW has none, since it is never used to pick a threshold.
+    /// One cell of the table. MCC_SW has no cell, because it is never used to choose a threshold.
     pub fn get(&self, method: Method, metric: Metric) -> Option<Optimum> {
-        (self.cells.iter())
+        self.cells
+            .iter()
             .find(|cell| (cell.0, cell.1) == (metric, method))?
             .2
     }
 
     /// The median and the range of the optimal thresholds.
     pub fn consensus(&self) -> Option<Consensus> {
-        let mut thresholds: Vec<_> = (self.cells.iter())
-            .filter_map(|cell| Some(cell.2?.threshold))
-            .collect();
+        let optima = self.cells.iter().filter_map(|(_, _, optimum)| *optimum);
+        let mut thresholds = Vec::from_iter(optima.map(|best| best.threshold));
         thresholds.arrange();
         let median = *thresholds.get(thresholds.len() / 2)?;
         Some(Consensus {
@@ -184,7 +176,6 @@ impl Optima {
         })
     }
 
-    /// `metric method maximum threshold lowest note`.
     pub fn table(&self) -> Table {
         let rows = self.cells.iter().map(|&(metric, method, optimum)| {
             let note = optimum.and_then(|optimum| {
@@ -211,10 +202,11 @@ impl Optima {
     }
 }
 
-/// Find each method's best threshold by each metric: the paper's Table 1 for this data
+/// Find each algorithm's best threshold by each score, as in the paper's Table 1
 ///
-/// Columns: metric method maximum threshold lowest note. Where thresholds tie, `threshold` is the
-/// highest of them and `lowest` the lowest.
+/// Columns: metric method maximum threshold lowest note.
+///
+/// If several thresholds tie, `threshold` is the highest and `lowest` is the lowest.
 #[cfg(feature = "cli")]
 #[derive(clap::Args)]
 pub struct OptimumCommand;

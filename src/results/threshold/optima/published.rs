@@ -1,4 +1,4 @@
-//! The figures of Table 1 in Edgar (2018). They are the paper's, and must be labelled so.
+//! The values in Table 1 of Edgar (2018). Wherever they are shown, they must be labelled as the paper's.
 
 use crate::results::{
     prelude::*,
@@ -54,29 +54,26 @@ const BLOCKS: [Block; 4] = [
 ];
 
 impl Published {
-    /// Every database.
     pub const ALL: [Self; 4] = [Self::HiQFL, Self::HiQFL1, Self::HiQV4, Self::HiQV41];
 
-    /// The label that goes with these figures.
+    /// The citation to show with these values.
     pub const SOURCE: &str = "Edgar (2018), Bioinformatics 34:2371, Table 1";
 
-    /// The database of that region, with all assemblies or with one a species.
+    /// The paper's database for V4 or the whole gene, with all assemblies or one per species.
     pub fn like(v4: bool, one_per_species: bool) -> Self {
         Self::ALL[2 * usize::from(v4) + usize::from(one_per_species)]
     }
 
-    /// Its name in the paper.
     pub fn name(self) -> &'static str {
         ["HiQFL", "HiQFL_1", "HiQV4", "HiQV4_1"][self as usize]
     }
 
-    /// What it holds.
     pub fn description(self) -> &'static str {
         match self {
-            Self::HiQFL => "full-length genes, all assemblies",
-            Self::HiQFL1 => "full-length genes, one assembly a species",
+            Self::HiQFL => "whole genes, all assemblies",
+            Self::HiQFL1 => "whole genes, one assembly per species",
             Self::HiQV4 => "V4, all assemblies",
-            Self::HiQV41 => "V4, one assembly a species",
+            Self::HiQV41 => "V4, one assembly per species",
         }
     }
 

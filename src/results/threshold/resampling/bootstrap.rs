@@ -1,8 +1,8 @@
-//! How sure the optima and the conspecific probabilities are, by resampling species.
+//! Gives intervals for the best thresholds and the conspecific probabilities, by resampling species.
 //!
-//! Pairs are not independent, so the unit is the species. A resample draws as many as there are,
-//! with replacement. The OTUs stay as they are. A species that is drawn `w` times counts `w` times,
-//! and so do its own pairs; a pair of two species counts the product of their weights.
+//! Pairs are not independent, so whole species are resampled. Each resample draws as many species as the data
+//! has, with replacement. The OTUs are not recomputed. A species that is drawn `w` times has weight `w`, and
+//! so does each pair within it. A pair from two species has the product of their weights.
 
 use std::collections::BTreeMap;
 
@@ -21,23 +21,19 @@ use crate::{
     sets::pairs_among,
 };
 
-/// The number of resamples.
 pub const RESAMPLES: usize = 400;
 
-/// A value for each resample.
-type Lanes = [f64; RESAMPLES];
+type PerResample = [f64; RESAMPLES];
 
-/// Intervals from resampling species.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Bootstrap {
-    /// Where the optima of the resamples lie.
+    /// The distribution of the resamples' best thresholds.
     pub optima: Spread,
     /// Each bin from the floor up, with the middle 95% of its probability if it has any pairs.
     pub bins: Vec<(Bin, Option<[f64; 2]>)>,
 }
 
 impl Bootstrap {
-    /// `from to pairs conspecific probability low high`.
     pub fn conspecific_table(&self) -> Table {
         let rows = self.bins.iter().map(|(bin, interval)| {
             let ends = [0, 1].map(|end| Cell::score(interval.map(|ends| ends[end])));
@@ -64,15 +60,16 @@ fn weights(truth: &Truth, sequences: u32, seed: u64) -> Vec<[u8; RESAMPLES]> {
     weights
 }
 
-fn add(sums: &mut Lanes, weights: &[u8; RESAMPLES], value: f64) {
+fn add(sums: &mut PerResample, weights: &[u8; RESAMPLES], value: f64) {
     for (sum, &weight) in sums.iter_mut().zip(weights) {
         *sum += f64::from(weight) * value;
     }
 }
 
-/// Weighted pairs of records of different species, from each species' weights and records.
+/// Adds the weighted number of pairs of records from different species, given each species' weights and number
+/// of records.
 fn add_mixed_pairs<'a>(
-    sums: &mut Lanes,
+    sums: &mut PerResample,
     species: impl Iterator<Item = (&'a [u8; RESAMPLES], u32)>,
 ) {
     let mut before = [0.0; RESAMPLES];
@@ -101,8 +98,9 @@ fn scores(
         }
     }
     let surprise = |part: u32| libm::log(f64::from(truth.records()) / f64::from(part));
-    // What each species adds: itself, its share of OTUs, its match, its pairs, those of them that
-    // are together, and its part of the mutual information and of the two entropies.
+    // Each species contributes seven terms: (0) a count of 1, (1) its fractions of OTUs, (2) whether it is
+    // matched, (3) its pairs, (4) its pairs that share an OTU, (5) its part of the mutual information, and (6)
+    // its part of the two entropies.
     let mut parts = vec![[0.0; 7]; weights.len()];
     for (&(otu, species), &records) in &cells {
         let (own, total) = (in_species[species as usize], in_otu[otu as usize]);
@@ -118,7 +116,9 @@ fn scores(
     }
     let mut sums = vec![[0.0; RESAMPLES]; 7];
     for (part, weights) in parts.iter().zip(weights) {
-        (sums.iter_mut().zip(part)).for_each(|(sums, &value)| add(sums, weights, value));
+        for (sums, &value) in sums.iter_mut().zip(part) {
+            add(sums, weights, value);
+        }
     }
     let (mut mixed, mut lumped) = ([0.0; RESAMPLES], [0.0; RESAMPLES]);
     add_mixed_pairs(&mut mixed, weights.iter().zip(in_species));
@@ -164,7 +164,9 @@ fn intervals(
             |x: u32, y: u32, more: u64| *pairs.entry((x.min(y), x.max(y))).or_default() += more;
         for a in 0..graph.sequences() {
             let own = truth.species_of(a);
-            let partners = (graph.partners(a, graph.floor()).iter())
+            let partners = graph
+                .partners(a, graph.floor())
+                .iter()
                 .filter(|b| b.sequence() < a && bin.span.holds(b.tenths()));
             for (at, &(x, records)) in own.iter().enumerate() {
                 let others = partners
@@ -191,7 +193,9 @@ fn intervals(
                 *sum += f64::from(this) * f64::from(that) * count as f64;
             }
         }
-        let mut shares: Vec<f64> = (alike.iter().zip(mixed))
+        let mut shares: Vec<f64> = alike
+            .iter()
+            .zip(mixed)
             .filter(|&(alike, mixed)| alike + mixed > 0.0)
             .map(|(alike, mixed)| alike / (alike + mixed))
             .collect();
@@ -201,7 +205,7 @@ fn intervals(
     bins.iter().map(interval).collect()
 }
 
-/// Resamples the species [`RESAMPLES`] times, by the seed.
+/// Resamples the species [`RESAMPLES`] times, using the run's seed.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ResampleSpecies;
 
@@ -221,24 +225,24 @@ impl Query for ResampleSpecies {
             Stage::Resampling,
             pipeline.progress,
             &|clusterings| {
-                let score = |it: &Option<Clustering>| Some(scores(truth, it.as_ref()?, &weights));
+                let score =
+                    |otus: &Option<Clustering>| Some(scores(truth, otus.as_ref()?, &weights));
                 clusterings.iter().map(score).collect::<Vec<_>>()
             },
         )?;
         let best = |resample: usize, method: Method, metric: Metric| {
-            let method = Method::ALL.iter().position(|&it| it == method)?;
-            let metric = Metric::SPECIES.iter().position(|&it| it == metric)?;
+            let method = Method::ALL.iter().position(|&other| other == method)?;
+            let metric = Metric::SPECIES.iter().position(|&other| other == metric)?;
             let values = || {
-                (scored.iter()).filter_map(|(at, scores)| {
+                scored.iter().filter_map(|(at, scores)| {
                     Some((*at, scores[method].as_ref()?[resample][metric]?))
                 })
             };
-            let most = values().map(|it| it.1).reduce(f64::max)?;
-            Some(values().rfind(|it| most - it.1 <= ROUNDING)?.0)
+            let most = values().map(|step| step.1).reduce(f64::max)?;
+            Some(values().rfind(|step| most - step.1 <= ROUNDING)?.0)
         };
-        let bins: Vec<Bin> = (analysis.conspecific().into_iter().flat_map(|it| it.bins))
-            .filter(|bin| !bin.span.is_below_floor() && !bin.is_withheld)
-            .collect();
+        let mut bins = analysis.conspecific().map_or_else(Vec::new, |all| all.bins);
+        bins.retain(|bin| !bin.span.is_below_floor() && !bin.is_withheld);
         let intervals = intervals(graph, truth, &bins, &weights);
         Ok(Bootstrap {
             optima: Spread::new(optima, RESAMPLES, &best),

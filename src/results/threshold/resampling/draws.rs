@@ -1,4 +1,5 @@
-//! Where the optima lie over many variants of a dataset, such as draws of a few assemblies a species.
+//! Summarises the best thresholds over many variants of a dataset, such as random draws of a few assemblies
+//! per species.
 
 use std::num::NonZeroU32;
 
@@ -9,17 +10,17 @@ use crate::{
     settings::Settings,
 };
 
-/// The number of draws of assemblies.
 pub const DRAWS: usize = 20;
 
 /// One best threshold, in the data and in its variants.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Scatter {
-    /// The data's own.
+    /// The best threshold of the full data.
     pub own: Option<Threshold>,
-    /// Those of the variants that have one, rising.
+    /// The best threshold of each variant that has one, in ascending order.
     pub variants: Vec<Threshold>,
-    /// Whether the data's own best threshold may lie under the floor. Then those of the variants may too.
+    /// Whether the full data's best threshold may be below the floor. If so, the variants' thresholds may be
+    /// too.
     pub at_floor: bool,
 }
 
@@ -29,7 +30,7 @@ impl Scatter {
         Spread::middle(&self.variants)
     }
 
-    /// The middle variant; of two, the higher.
+    /// With an even number of variants, this is the higher of the middle two.
     pub fn median(&self) -> Option<Threshold> {
         self.variants.get(self.variants.len() / 2).copied()
     }
@@ -44,7 +45,7 @@ pub struct Spread {
 }
 
 impl Spread {
-    /// `best` gives the optimum of a variant, by its number.
+    /// `best` returns the best threshold of the variant with a given index.
     pub(crate) fn new(
         own: &Optima,
         variants: usize,
@@ -64,9 +65,12 @@ impl Spread {
                 let Some(optimum) = own.get(method, metric) else {
                     continue;
                 };
-                let found = (by_variant.iter_mut().enumerate()).filter_map(|(variant, all)| {
-                    best(variant, method, metric).inspect(|&it| all.push(it))
-                });
+                let found = by_variant
+                    .iter_mut()
+                    .enumerate()
+                    .filter_map(|(variant, all)| {
+                        best(variant, method, metric).inspect(|&threshold| all.push(threshold))
+                    });
                 cells.push((
                     metric,
                     method,
@@ -91,10 +95,12 @@ impl Spread {
         Some([*sorted.get(outside)?, sorted[sorted.len() - 1 - outside]])
     }
 
-    /// `metric method threshold low median high`. The first row, `all`, is the median of the rest.
+    /// The first row, `all`, is the median of the other rows.
     pub fn table(&self) -> Table {
-        let cells =
-            (self.cells.iter()).map(|(metric, method, it)| (metric.name(), method.name(), it));
+        let cells = self
+            .cells
+            .iter()
+            .map(|(metric, method, scatter)| (metric.name(), method.name(), scatter));
         let rows = [("all", "all", &self.overall)].into_iter().chain(cells);
         let rows = rows.map(|(metric, method, scatter)| {
             let [low, high] = [0, 1].map(|end| scatter.interval().map(|ends| ends[end]).into());
@@ -114,8 +120,8 @@ impl Spread {
     }
 }
 
-/// The optima of [`DRAWS`] draws of at most `most` assemblies a species, from all that the files
-/// hold, by the seeds from the run's own.
+/// Finds the best thresholds in [`DRAWS`] random draws of at most `most` assemblies per species. It draws from
+/// all assemblies in the files, with consecutive seeds that start at the run's seed.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct DrawAssemblies {
     pub most: NonZeroU32,
@@ -126,7 +132,8 @@ impl Query for DrawAssemblies {
     const LONG: bool = true;
 
     fn answer(&self, pipeline: &Pipeline) -> Result<Spread> {
-        let (pipeline, most) = (pipeline.with(|it| it.per_species = None), self.most);
+        let pipeline = pipeline.with(|settings| settings.per_species = None);
+        let most = self.most;
         pipeline.dataset()?.check_optimum()?;
         let (collection, analysis) = (pipeline.collection()?, pipeline.analysis()?);
         let optima = analysis.optima(pipeline.progress)?;
@@ -143,7 +150,7 @@ impl Query for DrawAssemblies {
                 analysis.filtered(&|member| drawn[member.record as usize].set_aside.is_none());
             if let Some(why_no_optimum) = part.why_no_optimum() {
                 return Err(Error::unsuitable(format!(
-                    "With at most {most} a species: {why_no_optimum}"
+                    "Drawing at most {most} per species leaves too little data. {why_no_optimum}"
                 )));
             }
             let optima = Optima::new(&part.sweep(&Method::ALL, &Quiet(pipeline.progress))?);

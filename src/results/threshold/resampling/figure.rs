@@ -22,12 +22,13 @@ pub fn interval(scatter: &Scatter) -> String {
     scatter.interval().map_or("unknown".to_owned(), range)
 }
 
-/// Where the overall best threshold lies among `variants`, and the chosen algorithm's by each metric.
+/// The range of the overall best threshold, and of the chosen algorithm's best threshold by each metric.
+/// `variants` names what was varied, for the legend.
 pub fn optima_spread(title: &str, variants: &str, spread: &Spread, marks: &Marks) -> Figure {
     let cells = spread.cells.iter().filter(|cell| cell.1 == marks.method);
     let scatters = [("Overall", &spread.overall)]
         .into_iter()
-        .chain(cells.map(|it| (it.0.symbol(), &it.2)));
+        .chain(cells.map(|cell| (cell.0.symbol(), &cell.2)));
     let rows = scatters.filter_map(|(name, scatter)| {
         let marked = scatter.own?;
         let text = format!(
@@ -46,7 +47,7 @@ pub fn optima_spread(title: &str, variants: &str, spread: &Spread, marks: &Marks
     Figure {
         title: title.to_owned(),
         description: format!(
-            "Chart of ranges of the best threshold. {variants} put the overall one at {}.",
+            "Chart of ranges of the best threshold. {variants} put the overall best threshold at {}.",
             interval(&spread.overall)
         ),
         table: spread.table(),
@@ -63,14 +64,14 @@ pub fn optima_spread(title: &str, variants: &str, spread: &Spread, marks: &Marks
 pub fn conspecific_intervals(bootstrap: &Bootstrap, rank: Rank, marks: &Marks) -> Figure {
     let mut chart = marks.chart(
         "Identity of the pair",
-        Axis::percent(&format!("Pairs of one {rank}"), 0.0, 100.0),
+        Axis::percent(&format!("Same-{rank} pairs"), 0.0, 100.0),
     );
     let (mut band, mut line, mut description) = (Vec::new(), Vec::new(), String::new());
     for (bin, ends) in &bootstrap.bins {
-        let x = bin.span.percent().iter().sum::<f64>() / 2.0;
+        let x = bin.span.middle();
         band.push((x, ends.map(|[low, high]| (100.0 * low, 100.0 * high))));
         line.push((x, bin.probability().map(|share| 100.0 * share)));
-        let said =
+        let summary =
             bin.probability()
                 .zip(*ends)
                 .map_or("no pairs".to_owned(), |(share, [low, high])| {
@@ -78,25 +79,20 @@ pub fn conspecific_intervals(bootstrap: &Bootstrap, rank: Rank, marks: &Marks) -
                     format!("{share}, from {low} to {high}")
                 });
         if bin.span.holds(marks.threshold.tenths()) {
-            description = format!(" At {}: {said}.", bin.span);
+            description = format!(" At {}: {summary}.", bin.span);
         }
         let select = Threshold::from_tenths(bin.span.from).map(|at| Select::key("threshold", at));
-        chart.columns.push((
-            x,
-            Hint {
-                text: format!("Identity {}\n{said}", bin.span),
-                select,
-            },
-        ));
+        let text = format!("Identity {}\n{summary}", bin.span);
+        chart.columns.push((x, Hint { text, select }));
     }
     chart.layers.extend([
         Layer::new("", Ink::Gold, Shape::Band(band)),
         Layer::new("", Ink::Text, Shape::Line(line)).strong(true),
     ]);
     Figure {
-        title: format!("How often a pair is of one {rank}, with its 95% interval"),
+        title: format!("How often a pair is the same {rank}, with a 95% interval"),
         description: format!(
-            "Line chart of the conspecific probability within a band.{description}"
+            "Line chart of the conspecific probability, with a band for its interval.{description}"
         ),
         table: bootstrap.conspecific_table(),
         drawing: Box::new(chart),

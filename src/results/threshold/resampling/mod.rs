@@ -1,4 +1,6 @@
-//! How sure the optima are.
+//! Measures the uncertainty of the best thresholds.
+//!
+//! Start with `bootstrap.rs`, which resamples species. `draws.rs` draws a few assemblies per species instead.
 
 #[cfg(feature = "cli")]
 use crate::results::prelude::*;
@@ -13,14 +15,14 @@ pub use figure::{conspecific_intervals, interval, optima_spread};
 
 /// Give 95% intervals for the best thresholds, by resampling species
 ///
-/// Columns: metric method threshold low median high. The first row is the median of the rest.
+/// Columns: metric method threshold low median high. The first row is the median of the other rows.
 #[cfg(feature = "cli")]
 #[derive(clap::Args)]
 pub struct ResampleCommand {
     /// Give the intervals of the conspecific probabilities instead
     #[arg(long, group = "output")]
     conspecific: bool,
-    /// Give the range over 20 draws of at most N assemblies a species instead
+    /// Give the range over 20 random draws of at most N assemblies per species instead
     #[arg(
         long,
         value_name = "N",
