@@ -1,4 +1,5 @@
-// Starts the page, after one reload if that lets the service worker isolate it for threads.
+// Starts the page. On a first visit it reloads once, so that the service worker can add the headers that
+// threads need.
 //
 // The reload comes before the app is downloaded, so no file can have been opened by then.
 
@@ -6,9 +7,9 @@ import { restore, stash } from "./stash.js";
 
 const RELOADED = "otulab-reloaded";
 const PATIENCE_MS = 3000;
-/** After the first result, the worker gets the network before the offline cache does. */
+/** How long to wait after the first result before filling the offline cache, so that the worker downloads first. */
 const LULL_MS = 1000;
-/** The first with all that the build uses. docs/deploying.md says what that is. */
+/** The oldest browsers that have every feature the build uses. docs/deploying.md lists those features. */
 const BROWSERS = "Chrome 105, Firefox 121, Safari 16.4 or later";
 const build = new URL(".", import.meta.url).href;
 
@@ -19,7 +20,7 @@ async function register() {
 }
 
 /**
- * Whether to reload. A load that follows such a reload never does, so there is no loop.
+ * Whether to reload. The load after such a reload never reloads again, so there can be no loop.
  *
  * @type {(serviceWorker: Promise<ServiceWorker | null>) => Promise<boolean>}
  */
@@ -41,14 +42,14 @@ async function start(serviceWorker) {
   // While a page holds this lock, no later deployment deletes the files of its build.
   navigator.locks?.request(build, { mode: "shared" }, () => new Promise(() => {})).catch(() => {});
   const keep = async () => (await serviceWorker)?.postMessage(build);
-  // One figure in another site's page is no reason to download every example.
+  // An embedded figure should not download every example for offline use.
   if (top === self) {
     addEventListener("otulab-shown", () => setTimeout(keep, LULL_MS), { once: true });
   }
 
   const message = document.getElementById("boot");
   try {
-    // Without this a lesson would show its answers before the question, and no error would tell why.
+    // Without :has(), a lesson would silently show its answers before its questions.
     if (!CSS.supports("selector(:has(a))")) throw new Error("This browser lacks :has().");
     /** @type {{ default: () => Promise<unknown> }} */
     const app = await import(`${build}app.js`);
@@ -59,7 +60,7 @@ async function start(serviceWorker) {
   } catch (error) {
     message?.setAttribute("role", "alert");
     message?.replaceChildren(
-      `OTU Lab could not start. Check the connection and reload. It needs ${BROWSERS}. (${error})`,
+      `OTU Lab could not start. Check your connection and reload. OTU Lab needs ${BROWSERS}. (${error})`,
     );
   }
 }

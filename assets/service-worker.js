@@ -1,18 +1,18 @@
-// Adds the headers that threads need, which a static host cannot set, and keeps the site offline.
+// Adds the headers that threads need, which a static host cannot set, and makes the site work offline.
 //
-// All files of a deployment but its page lie in a folder named after their content. Each such
-// build has its own cache, so builds never mix, and this script need not change with them.
+// Apart from the page, all files of a build are in a folder that is named after their checksum. Each
+// build has its own cache, so builds never mix, and this script need not change between builds.
 
 const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
 const scope = worker.registration.scope;
 
-/** Starts the name of each cache. The number is the version of their layout. */
+/** The start of each cache's name. The number is the version of the caches' layout. */
 const PREFIX = "otulab 1 ";
-/** Holds the page of the last build that was cached whole. */
+/** Holds the page of the last build that was cached completely. */
 const PAGE_CACHE = PREFIX + scope;
-/** How long a slow network may keep a cached page waiting. */
+/** How long to wait for a slow network before serving the cached page. */
 const PATIENCE_MS = 3000;
-/** The waits before a download for the cache is tried again, on a network that drops out. */
+/** The delays before each retry of a download for the cache, in case the network drops out. */
 const RETRIES_MS = [1000, 5000, 20_000];
 
 /**
@@ -47,7 +47,7 @@ const cached = (address, cacheName) =>
   caches.match(address, { cacheName, ignoreVary: true }).catch(() => undefined);
 
 /**
- * The newest page if the network gives it in time, else the cached one.
+ * Serves the newest page if the network delivers it in time, and otherwise the cached page.
  *
  * @type {(request: Request) => Promise<Response>}
  */
@@ -65,7 +65,7 @@ async function page(request) {
 }
 
 /**
- * A file of a build never changes, so any copy will do. But the browser may hold an error instead.
+ * A build's files never change, so any cached copy will do. If the browser cached an error, fetch again.
  *
  * @type {(address: string, signal?: AbortSignal) => Promise<Response>}
  */
@@ -91,7 +91,7 @@ async function file(event, build) {
 }
 
 /**
- * Puts a file in the cache while no page waits for another, which on a slow line must go first.
+ * Caches a file, but only while no page is waiting for a download. On a slow network, the page must go first.
  *
  * @type {(address: string, cache: Cache) => Promise<Response>}
  */
@@ -113,8 +113,8 @@ async function whenIdle(address, cache) {
 }
 
 /**
- * Caches a build whole, makes it the offline one, and deletes the builds that no page is using.
- * If a file cannot be had, the earlier build stays, and the next visit goes on from there.
+ * Caches a whole build, makes it the offline build, and deletes the builds that no page is using.
+ * If a download fails, the earlier build stays, and the next visit continues where this one stopped.
  *
  * @type {(build: string) => Promise<void>}
  */

@@ -1,7 +1,7 @@
 // Keeps the user's files across a reload, and only for as long as the tab is open.
 //
-// The bytes lie in a cache that is named after the tab, and the list of files lies in the tab's session
-// storage. Each open tab holds a lock on its cache, and every visit deletes the caches that nobody holds.
+// The bytes are in a cache that is named after the tab, and the list of files is in the tab's session
+// storage. Each open tab holds a lock on its cache, and every visit deletes the caches that no tab has locked.
 
 const PREFIX = "otulab files ";
 const TAB = `${PREFIX}tab`;
@@ -9,7 +9,7 @@ const LIST = `${PREFIX}1`;
 
 /** @type {Map<number, Blob>} */
 const blobs = new Map();
-/** The files that are written, or being written. */
+/** The keys of the files that have been written to the cache, or are being written. */
 const written = new Set();
 let unsaved = 0;
 let name = PREFIX + Math.random().toString(36).slice(2);
@@ -85,5 +85,5 @@ export const stash = {
   },
 };
 
-// Where the files could not be kept, the browser asks before the page is left.
+// If the files could not be stored, ask the user before they leave the page.
 addEventListener("beforeunload", (event) => unsaved > 0 && event.preventDefault());

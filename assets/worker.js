@@ -21,7 +21,7 @@
  * @property {() => void} reportCrash
  */
 
-/** The pool has no timeout of its own, and never hears of a thread that fails to load. */
+/** The thread pool has no timeout of its own, and does not notice a thread that fails to load. */
 const POOL_TIMEOUT_MS = 8000;
 
 /** The memory at the start, in pages of 64 KiB. It must hold the module's data and its stack. */
@@ -59,8 +59,8 @@ async function load(threads) {
 }
 
 /**
- * A busy worker reads no messages, and without isolation it shares no memory with the page. But it
- * can still read a `blob:` address, so the page cancels a request by revoking one: its token.
+ * A busy worker reads no messages, and without isolation it shares no memory with the page. But it can
+ * still read a `blob:` address. So each request has such an address, its token, which the page revokes to cancel.
  *
  * @type {(address: string) => boolean}
  */
@@ -90,7 +90,7 @@ self.onmessage = ({ data: { threads, control } }) => {
   const host = {
     /** @type {(notice: Uint8Array<ArrayBuffer>) => void} */
     post: (notice) => self.postMessage(notice, [notice.buffer]),
-    // The control address is never revoked: a browser that cannot read it cancels nothing.
+    // The control address is never revoked. If the browser cannot read that either, nothing was cancelled.
     isCancelled: () => !isLive(token) && isLive(control),
   };
   Object.assign(self, { host });
@@ -110,7 +110,7 @@ self.onmessage = ({ data: { threads, control } }) => {
       try {
         engine.reportCrash();
       } catch {
-        // The page takes an uncaught error for a crash.
+        // The page treats an uncaught error as a crash.
         self.reportError(error);
       }
     }

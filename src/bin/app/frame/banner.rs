@@ -1,4 +1,4 @@
-//! The place where alerts and questions about the user's files appear.
+//! The banner that shows alerts, and questions about the user's files.
 
 use leptos::{html::Div, prelude::*};
 use otulab::open_files::{Answer, OpenFile, Status};
@@ -8,7 +8,7 @@ use crate::{
     ui::*,
 };
 
-/// Every alert. A new one is scrolled into sight.
+/// Shows every alert, and scrolls a new one into view.
 pub fn banner(data: Data) -> AnyView {
     let place = NodeRef::<Div>::new();
     let waiting = Memo::new(|_| open_files(|open| open.waiting.clone()));
@@ -27,7 +27,7 @@ pub fn banner(data: Data) -> AnyView {
         }
     });
     let all = move || {
-        let mut all = Vec::from_iter(alerts::all().into_iter().map(|it| alert(data, it)));
+        let mut all = Vec::from_iter(alerts::all().into_iter().map(|shown| alert(data, shown)));
         all.extend(
             asking
                 .get()
@@ -60,7 +60,7 @@ fn alert(data: Data, Alert { text, remedies }: Alert) -> AnyView {
     let has_files = data
         .refused
         .get()
-        .is_some_and(|it| !matches!(it.reading.source, Source::Example(_)));
+        .is_some_and(|refused| !matches!(refused.reading.source, Source::Example(_)));
     replies
         .extend(has_files.then(|| reply("Show the files", || address::go(&Select::view("data")))));
     message(&text, replies, move || data.discard())
@@ -72,7 +72,8 @@ fn names(files: &[OpenFile]) -> String {
 
 fn question(data: Data, added: &[OpenFile], rivals: &[String]) -> AnyView {
     let text = format!(
-        "**Should the new {} replace the earlier {}?** They are the same kind of table. If you add the new one, both are read, and the counts of a sample that is in both are added together.",
+        "**Should the new {} replace the earlier {}?** They are the same kind of table. If you choose “Add”, both tables \
+         are read, and the counts of any sample that is in both are summed.",
         names(added),
         literal(&words::listed(rivals.iter().map(String::as_str)))
     );
@@ -93,15 +94,11 @@ fn reminder(data: Data, tables: &[OpenFile]) -> AnyView {
             names(tables)
         ),
         false => format!(
-            "**Now add the sequences.** There are none in {}. Drop the FASTA file or distance matrix that goes with",
+            "**Now add the sequences.** There are no sequences in {}. Drop the FASTA file or distance matrix that goes with",
             names(tables)
         ),
     };
-    let tables = if tables.len() == 1 {
-        "this table"
-    } else {
-        "these tables"
-    };
+    let tables = agreeing(tables.len(), "this table", "these tables");
     message(
         &format!("{text} {tables}, and the files will be read together."),
         Vec::new(),

@@ -1,4 +1,4 @@
-//! What is analysed: the dataset, the region, and the rare settings folded away.
+//! The bar that chooses what is analysed: the dataset, the region, and the rarely used settings.
 
 use leptos::prelude::*;
 use otulab::{
@@ -10,7 +10,7 @@ use otulab::{
 use super::files;
 use crate::{state::*, ui::*, views};
 
-/// The value of the dataset menu that stands for own files, before their number.
+/// In the Data menu, the value for the user's own files is this prefix and their number.
 const OWN_PREFIX: &str = "own:";
 const LINK_PREFIX: &str = "link:";
 
@@ -45,7 +45,8 @@ pub fn data_bar() -> AnyView {
     .into_any()
 }
 
-/// A button for each setting that is not at its default, which puts it back. No filter stays hidden.
+/// A button for each setting that differs from its default, so that no filter is hidden. Clicking it resets the
+/// setting.
 fn chips() -> Option<AnyView> {
     let shown = Settings::ALL
         .iter()
@@ -56,6 +57,7 @@ fn chips() -> Option<AnyView> {
         let text = match name {
             "taxon" => format!("Only {}", value.replace(',', ", ")),
             "region" => format!("Cut to {}", value.parse::<Region>().ok()?.title()),
+            "floor" => format!("Minimum identity: {value}"),
             _ if setting.is_switch() => words::capital(name.replace('-', " ")),
             _ => format!("{}: {value}", words::capital(name.replace('-', " "))),
         };
@@ -83,20 +85,21 @@ fn datasets() -> AnyView {
     };
     let choices = Signal::derive(move || {
         // Files that were edited and opened again share a title, so repeats are numbered.
-        let titles: Vec<_> = sources().map(|it| (name(it), it.title())).collect();
-        let numbered = |(at, (name, title)): (usize, &(String, String))| match titles[..at]
-            .iter()
-            .filter(|it| it.1 == *title)
-            .count()
-        {
-            0 => (name.clone(), title.clone()),
-            before => (name.clone(), format!("{title} ({})", before + 1)),
+        let titles: Vec<_> = sources()
+            .map(|source| (name(source), source.title()))
+            .collect();
+        let numbered = |(at, (name, title)): (usize, &(String, String))| {
+            let earlier = titles[..at].iter().filter(|(_, other)| other == title);
+            match earlier.count() {
+                0 => (name.clone(), title.clone()),
+                before => (name.clone(), format!("{title} ({})", before + 1)),
+            }
         };
         titles.iter().enumerate().map(numbered).collect()
     });
     let value = Signal::derive(move || name(data::source()));
     let choose = Callback::new(move |value: String| {
-        if let Some(source) = untrack(sources).find(|&it| name(it) == value) {
+        if let Some(source) = untrack(sources).find(|&source| name(source) == value) {
             address::go(&source.resume());
         }
     });
@@ -107,12 +110,11 @@ fn regions() -> AnyView {
     let region = || REGION.get::<Region>().unwrap_or_default();
     let data = expect_context::<Data>();
     let choices = Signal::derive(move || {
-        let mut regions = [&[Region::Whole][..], &Region::PRESETS, &[Region::Common]].concat();
-        regions.truncate(if data.is_other_marker() {
-            1
-        } else {
-            usize::MAX
-        });
+        let mut regions = vec![Region::Whole];
+        if !data.is_other_marker() {
+            regions.extend(Region::PRESETS);
+            regions.push(Region::Common);
+        }
         if !regions.contains(&region()) {
             regions.push(region());
         }
@@ -158,25 +160,25 @@ fn rare_settings() -> Vec<AnyView> {
     let keep_strands = Callback::new(|on| STRAND.set(if on { "keep" } else { "" }));
     let fields = vec![
         menu("Assemblies per species", PER_SPECIES, "", per_species),
-        menu("Floor: the lowest threshold", FLOOR, "96", floors),
+        menu("Minimum identity", FLOOR, "96", floors),
         menu("Identity definition", IDENTITY, "", identities),
         menu("Rank that OTUs should match", RANK, "species", ranks),
         entry("Only these taxa", TAXON, "Bacillus, Streptococcus"),
         entry(
-            "Own primers, or E. coli positions",
+            "Your own primers, or E. coli positions",
             REGION,
             "FORWARD,REVERSE or 100-800",
         ),
-        entry("Seed for draws and OptiClust", SEED, "0"),
+        entry("Random seed", SEED, "0"),
     ];
     let switches = vec![
         switch(
-            "High quality only: drop assemblies with ambiguity codes",
+            "High quality only: exclude assemblies with ambiguity codes",
             HIGH_QUALITY,
         ),
-        switch("Keep all: fragments and ambiguous records too", KEEP_ALL),
+        switch("Keep fragments and ambiguous sequences", KEEP_ALL),
         switch_with(
-            "Leave reverse strands unturned".to_owned(),
+            "Do not reverse-complement any sequence".to_owned(),
             Signal::derive(|| STRAND.get() == Some(otulab::settings::Strand::Keep)),
             keep_strands,
         ),
@@ -185,7 +187,8 @@ fn rare_settings() -> Vec<AnyView> {
         group("fields", fields),
         group("controls", switches),
         aside(
-            "An [[assembly]] is one sequenced genome. A lower [[floor]] aligns more pairs and takes longer.",
+            "An [[assembly]] is one sequenced genome. The [[floor|minimum identity]] is the lowest threshold that is \
+             tried, and lowering it makes the analysis slower. The seed affects random draws and OptiClust.",
         ),
     ]
 }

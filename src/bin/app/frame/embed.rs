@@ -1,4 +1,4 @@
-//! One figure alone, for a course page's iframe.
+//! The frame around a single figure that is embedded in a course page.
 
 use leptos::prelude::*;
 use web_sys::{FocusEvent, HtmlInputElement};
@@ -15,9 +15,9 @@ use crate::{
 /// How long the page must be idle before a figure counts as missing.
 const PAUSE_MS: u32 = 400;
 
-/// The link from an embedded figure to the whole app. A sandboxed frame may not be able to open it,
-/// or the view that a mark leads to, so the address of the last of those is there to be copied.
-pub fn way_out() -> AnyView {
+/// The link from an embedded figure to the whole app. A sandboxed frame may be unable to open links, so the
+/// address that the user last tried to open is also shown for copying.
+pub fn link_to_app() -> AnyView {
     let whole = Memo::new(|_| {
         address::track();
         let select = Select::view(views::current().name).with(EMBED.name, "");
@@ -43,11 +43,13 @@ pub fn way_out() -> AnyView {
     .into_any()
 }
 
-/// Says so while the address names a figure that the finished view does not have.
+/// Shows a notice if the address asks to embed a figure that the view does not have.
 pub fn absence(data: Data) -> AnyView {
     let (text, pause) = (RwSignal::new(String::new()), StoredValue::new_local(None));
     Effect::new(move || {
-        let id = (EMBED.text()).filter(|_| data.phase.get() == Phase::Done && !is_busy());
+        let id = EMBED
+            .text()
+            .filter(|_| data.phase.get() == Phase::Done && !is_busy());
         let look = move |id: String| {
             if !matches!(
                 document().query_selector(".embedded:not([hidden])"),

@@ -1,4 +1,4 @@
-//! The ways in for a user's own data: picker, drop and paste.
+//! The three ways to open the user's own data: the file picker, dropping and pasting.
 
 use leptos::{ev, html::Textarea, prelude::*};
 use web_sys::{Element, File};
@@ -21,38 +21,41 @@ pub fn picker() -> AnyView {
     })
 }
 
-/// What may be opened, with an example of each.
+/// Lists the kinds of file that can be opened, with an example of each.
 pub fn guide(shown: RwSignal<bool>) -> AnyView {
     let kinds = [
         (
-            "**Genes of known species**: FASTA, named in its headers or in a sheet. [Try 90 species](?example=familiar&view=).",
+            "**Genes of known species**: FASTA, with species names in the headers or in a separate table. [Try 90 \
+             species](?example=familiar&view=).",
             ">NR_112116 Bacillus subtilis",
         ),
         (
-            "**ASVs or OTUs**: FASTA, with any count table and sample sheet, from QIIME 2, DADA2 or mothur. [Try a study](?example=fuel-cells&view=).",
+            "**ASVs or OTUs**: FASTA, with an optional count table and sample metadata, from QIIME 2, DADA2 or mothur. \
+             [Try a study](?example=fuel-cells&view=).",
             "rep-seqs.qza  table.qza  metadata.tsv",
         ),
         (
-            "**Isolates**: Sanger traces, loose or in a zip, or their reads as FASTA. [Try a plate](?example=plate&view=) or [48 isolates](?example=isolates&view=).",
+            "**Isolates**: Sanger traces, as separate files or a zip, or their reads as FASTA. [Try a \
+             plate](?example=plate&view=) or [48 isolates](?example=isolates&view=).",
             "iso1_27F.ab1  iso1_1492R.ab1",
         ),
         (
-            "**Raw reads**: FASTQ as the sequencer wrote it, both mates together. [Simulate some](?view=simulator).",
+            "**Raw reads**: FASTQ as the sequencer wrote it. Open R1 and R2 together. [Simulate some](?view=simulator).",
             "soil_R1.fastq.gz  soil_R2.fastq.gz",
         ),
         (
-            "**Genomes**: an assembly in each file. Its 16S genes are cut out.",
+            "**Genomes**: one assembly per file. The app extracts the 16S genes.",
             "GCF_000005845.2_genomic.fna.gz",
         ),
         (
-            "**Another marker**, such as ITS or COI: FASTA with species, as from UNITE or BOLD.",
+            "**Another marker**, such as ITS or COI: FASTA with species names, for example from UNITE or BOLD.",
             ">strain7 Aspergillus niger",
         ),
     ];
     let kind = |(text, example)| view! { <div>{paragraph(text)} <code>{example}</code></div> };
     let mut blocks = vec![view! { <div class="kinds">{kinds.map(kind)}</div> }.into_any()];
     blocks.push(aside(
-        "Drop them anywhere on this page, packed or not. Nothing leaves your machine.",
+        "Drop the files anywhere on this page. They may be compressed. Nothing leaves your machine.",
     ));
     view! { <div class="panel stack guide" hidden=move || !shown.get()>{blocks}</div> }.into_any()
 }
@@ -68,7 +71,7 @@ pub fn paste_box(shown: RwSignal<bool>) -> AnyView {
             data.open(pasted(&text.value()));
         }
     };
-    // Text that is refused stays in sight, to be mended.
+    // If the text is refused, the box stays open so that the user can correct it.
     Effect::new(move || {
         let phase = data.phase.get();
         if phase != Phase::Running && is_sent.get_value() {
@@ -93,7 +96,7 @@ pub fn paste_box(shown: RwSignal<bool>) -> AnyView {
     .into_any()
 }
 
-/// Takes files that are dropped, and files or FASTA text that are pasted, anywhere on the page.
+/// Handles files that are dropped, and files or FASTA text that are pasted, anywhere on the page.
 pub fn drop_zone() -> AnyView {
     let data = expect_context::<Data>();
     let open = move |files: Vec<File>| match *untrack(views::current) == mock::VIEW {
@@ -106,7 +109,8 @@ pub fn drop_zone() -> AnyView {
         true => reference::take(files),
         false => open(files),
     };
-    // Entering one element comes before leaving the last, so a count tells when the page is left.
+    // The browser fires `dragenter` on the new element before `dragleave` on the old one. So the drag has left
+    // the page when this count is 0.
     let depth = RwSignal::new(0_u32);
     let has_files = |event: &ev::DragEvent| {
         event
@@ -147,11 +151,12 @@ pub fn drop_zone() -> AnyView {
     live(move || {
         (depth.get() > 0).then(|| {
             let text = match takes_reference() {
-                true => "Drop sequences of named species, to be the reference. They stay on your machine.",
+                true => {
+                    "Drop labelled sequences to use as the reference. They stay on your machine."
+                }
                 false => "Drop your files. They stay on your machine.",
             };
-            view! { <div class="drop-zone">{text}</div> }
-                .into_any()
+            view! { <div class="drop-zone">{text}</div> }.into_any()
         })
     })
 }

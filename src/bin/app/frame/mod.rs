@@ -1,4 +1,4 @@
-//! What surrounds every view: navigation, the choice of data, messages and the slider.
+//! Everything that surrounds a view: the navigation, the choice of data, messages and the slider. Start with [`app`].
 
 mod banner;
 mod data_bar;
@@ -92,7 +92,7 @@ pub fn app() -> AnyView {
                 {navigation::sections(false)}
             </div>
             {lessons::closing(course)}
-            {live(|| EMBED.is_set().then(embed::way_out))}
+            {live(|| EMBED.is_set().then(embed::link_to_app))}
             {glossary::card()}
             {framed(files::drop_zone)}
         </main>
@@ -106,21 +106,25 @@ fn method_note() -> String {
         return String::new();
     };
     let [shown, chosen] = [method(), chosen].map(words::algorithm_term);
-    format!("This view compares the paper’s five algorithms, so {shown} stands in for {chosen}.")
+    format!(
+        "This view compares the paper’s five algorithms, so it shows {shown} instead of {chosen}."
+    )
 }
 
-/// What stands in for a result when none is on its way.
+/// What is shown when there is no result, and no analysis is running.
 fn empty_state(data: Data) -> Option<AnyView> {
-    if !data::source().is_at_hand() {
+    if !data::source().is_available() {
         return Some(stack(vec![
-            finding("This view is of someone’s own files. **Open them again** to see it."),
+            finding(
+                "This link refers to files that are not open in this tab. **Open the files** to see the result.",
+            ),
             paragraph(
-                "Sequences never leave the machine they were opened on, so a link holds only the settings. \
-                 Drop the files anywhere on this page, or [look at an example](?own=).",
+                "Sequences never leave the machine they were opened on, so a link contains only the settings. Drop the \
+                 files anywhere on this page, or [look at an example](?own=).",
             ),
         ]));
     }
-    if data::is_spared() {
+    if data::is_deferred() {
         return route::of(&Current).aligns.then(|| stack(vec![
             finding("Comparing all 20,000 named species with each other takes about three minutes."),
             paragraph("Most questions need only one genus. [Find the best region and primers for a genus](?view=regions&species=Bacillus), or name the genera to analyse."),
@@ -141,7 +145,8 @@ fn colophon() -> AnyView {
     let text = || {
         format!(
             "OTU Lab {} repeats the analysis of [Edgar (2018), *Updating the 97% identity threshold for 16S ribosomal RNA \
-             OTUs*](https://doi.org/10.1093/bioinformatics/bty113). It runs in this tab on {}, and your sequences never leave your machine.",
+             OTUs*](https://doi.org/10.1093/bioinformatics/bty113). It runs in this tab on {}, and your sequences never \
+             leave your machine.",
             env!("CARGO_PKG_VERSION"),
             otulab::plot::words::counted(backend().threads(), "thread")
         )

@@ -56,7 +56,7 @@ pub fn places() -> AnyView {
     })
 }
 
-/// The headings of the closed sections that stand before the open one, or those that stand after it.
+/// Links to the closed sections that come before the open one, or to those that come after it.
 pub fn sections(are_before: bool) -> AnyView {
     let data = expect_context::<Data>();
     let closed = Memo::new(move |_| {

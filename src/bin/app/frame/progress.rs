@@ -1,4 +1,4 @@
-//! What the worker is doing, how long it will take, and the way to stop it.
+//! Shows what the worker is doing and how long it will take, with a button to cancel.
 
 use leptos::prelude::*;
 
@@ -7,7 +7,7 @@ use crate::{
     ui::{button, live},
 };
 
-/// A card that floats over the view while there is long work, or in a corner if it has a result.
+/// A card that floats over the view during long work. If the view already has a result, the card sits in a corner.
 pub fn progress() -> AnyView {
     let backend = backend();
     let busy = Memo::new(move |_| backend.status().is_some());

@@ -1,4 +1,4 @@
-//! The one threshold slider, with the choice of algorithm.
+//! The threshold slider that all views share, with the menu of algorithms.
 
 use leptos::prelude::*;
 use otulab::{Threshold, cluster::Method, plot::words};
@@ -13,7 +13,7 @@ pub fn dock(analysis: &Analysis) -> AnyView {
     let outcome = Signal::derive(analysis.with(|analysis| {
         let results = analysis.results();
         let Some(scores) = results.sweep.get(method(), analysis.threshold()) else {
-            return "no answer".to_owned();
+            return "no result".to_owned();
         };
         let otus = words::counted(scores.otus, "OTU");
         match results.triplets.species {
@@ -65,7 +65,7 @@ pub fn dock(analysis: &Analysis) -> AnyView {
     .into_any()
 }
 
-/// Lets the threshold's line in a figure be dragged, for as long as the slider is shown.
+/// Lets the user drag the threshold's line in a figure, for as long as the slider is shown.
 fn follow_grips(analysis: &Analysis) {
     // Where the drag began, the threshold then, and the identity that one pixel stands for.
     let (drag, analysis) = (StoredValue::new(None), analysis.clone());
@@ -82,7 +82,7 @@ fn follow_grips(analysis: &Analysis) {
                 span / grip.get_bounding_client_rect().width(),
             )
         }));
-        // The grip is replaced at each redrawing, so the pointer must be held by something that stays.
+        // The grip is replaced each time the figure is redrawn, so the figure itself must capture the pointer.
         if let (Some(_), Ok(Some(figure))) = (span, grip.closest(".figure")) {
             event.prevent_default();
             _ = figure.set_pointer_capture(event.pointer_id());
@@ -97,8 +97,7 @@ fn follow_grips(analysis: &Analysis) {
         }
     });
     on_cleanup(move || {
-        [press, slide]
-            .into_iter()
-            .for_each(WindowListenerHandle::remove)
+        press.remove();
+        slide.remove();
     });
 }

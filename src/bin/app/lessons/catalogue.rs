@@ -1,4 +1,4 @@
-//! The lessons of this site: the files in `assets/lessons`, which are downloaded when first wanted.
+//! This site's lessons. They are the files in `assets/lessons`, and are downloaded when they are first needed.
 
 use std::sync::Arc;
 
@@ -9,12 +9,12 @@ use otulab::lesson::Lesson;
 use super::{Place, guest, notebook};
 use crate::state::{Failure, backend::download_bytes};
 
-/// A lesson that could be read.
+/// A lesson that was loaded and parsed.
 #[derive(Clone, PartialEq)]
 pub struct CatalogueItem {
-    /// What the address calls it: the name of its file, without the number and the ending.
+    /// The lesson's name in the address: its file name without the number and the extension.
     pub name: String,
-    /// Its place in the list, from 1; or 0 if it is a [guest](super::guest).
+    /// The lesson's number in the list, from 1. A [guest](super::guest) lesson has 0.
     pub number: usize,
     pub lesson: Arc<Lesson>,
 }
@@ -42,7 +42,7 @@ impl CatalogueItem {
 /// Why a lesson cannot be shown.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum Fault {
-    /// Another try may mend it.
+    /// The download failed, so trying again may help.
     #[error("{0}")]
     Download(Failure),
     #[error("{0}")]
@@ -64,8 +64,8 @@ impl Catalogue {
         let fault = self
             .faults
             .iter()
-            .find(|(it, _)| it.is_empty() || is_meant(it));
-        match (self.lessons.iter().find(|it| is_meant(&it.name)), fault) {
+            .find(|(failed, _)| failed.is_empty() || is_meant(failed));
+        match (self.lessons.iter().find(|item| is_meant(&item.name)), fault) {
             (Some(item), _) => Ok(item.clone()),
             (None, Some((_, fault))) => Err(fault.clone()),
             (None, None) => Err(Fault::Content(format!("There is no lesson “{name}”."))),
@@ -82,12 +82,12 @@ thread_local! {
     };
 }
 
-/// The lessons, once they have come. Reactive.
+/// The lessons, once they have loaded. Reactive.
 pub fn get() -> Option<Catalogue> {
     CATALOGUE.with(Get::get)
 }
 
-/// The lesson with this name or at this address, once it has come. Reactive.
+/// The lesson with this name or at this web address, once it has loaded. Reactive.
 pub fn find(name: &str) -> Option<Result<CatalogueItem, Fault>> {
     match name {
         guest::PREVIEW => Some(guest::preview()),
@@ -96,23 +96,30 @@ pub fn find(name: &str) -> Option<Result<CatalogueItem, Fault>> {
     }
 }
 
-/// Downloads the lessons again, if any has failed to come.
+/// Downloads the lessons again, if any download has failed.
 pub fn retry() {
     let catalogue = CATALOGUE.with(Clone::clone);
     let faults = catalogue.get_untracked().unwrap_or_default().faults;
-    if faults.iter().any(|it| matches!(it.1, Fault::Download(_))) {
+    if faults
+        .iter()
+        .any(|fault| matches!(fault.1, Fault::Download(_)))
+    {
         spawn_local(async move { catalogue.set(Some(load().await)) });
     }
 }
 
 async fn download(file: &str, what: &str) -> Result<Vec<u8>, Fault> {
-    (download_bytes(file).await).ok_or_else(|| Fault::Download(Failure::Download(what.to_owned())))
+    let bytes = download_bytes(file).await;
+    bytes.ok_or_else(|| Fault::Download(Failure::Download(what.to_owned())))
 }
 
-/// The lesson in the bytes of a file.
+/// Parses a lesson from the bytes of its file.
 pub(super) fn parse(file: &str, bytes: Vec<u8>) -> Result<Lesson, Fault> {
-    let text = String::from_utf8(bytes)
-        .map_err(|_| Fault::Content(format!("{file} is not in UTF-8. Save it again as that.")))?;
+    let text = String::from_utf8(bytes).map_err(|_| {
+        Fault::Content(format!(
+            "{file} is not UTF-8 text. Save the file with the UTF-8 encoding."
+        ))
+    })?;
     text.parse()
         .map_err(|fault| Fault::Content(format!("{file}. {fault}")))
 }
@@ -126,7 +133,7 @@ async fn load() -> Catalogue {
             Vec::new()
         });
     let list = String::from_utf8_lossy(&list);
-    // Each file with its number and its name, by rising number.
+    // Each file with its number and its name, in order of number.
     let mut files: Vec<(u32, &str, &str)> = Vec::new();
     for file in list
         .lines()
@@ -135,10 +142,10 @@ async fn load() -> Catalogue {
         if let Some((stem, "md" | "txt")) = file.rsplit_once('.') {
             let numbered = stem
                 .split_once('-')
-                .and_then(|(it, name)| Some((it.parse().ok()?, name)));
+                .and_then(|(number, name)| Some((number.parse().ok()?, name)));
             let (number, name) = numbered.unwrap_or((u32::MAX, stem));
             files.insert(
-                files.partition_point(|it| it.0 <= number),
+                files.partition_point(|file| file.0 <= number),
                 (number, name, file),
             );
         }
@@ -147,7 +154,7 @@ async fn load() -> Catalogue {
         let address = format!("lessons/{}", js_sys::encode_uri_component(file));
         parse(file, download(&address, file).await?)
     };
-    let lessons = join_all(files.iter().map(|it| read(it.2))).await;
+    let lessons = join_all(files.iter().map(|file| read(file.2))).await;
     for ((number, (_, name, _)), lesson) in (1..).zip(files).zip(lessons) {
         let name = name.to_owned();
         match lesson

@@ -5,7 +5,7 @@ use otulab::plot::{Markup, Select};
 use web_sys::ScrollLogicalPosition;
 
 use super::{
-    Bearing, Course, Place, Stage,
+    Course, Place, Stage, StepState,
     catalogue::{self, CatalogueItem},
     is_side_by_side, paragraphs, practical, scroll_to,
 };
@@ -14,22 +14,22 @@ use crate::{state::keys::LESSON, ui::*};
 /// The step's explanation, and the links to what follows.
 pub fn closing(course: Course) -> AnyView {
     let is_done = move || course.stage.get() == Stage::Done;
-    let bearing = Memo::new(move |_| course.bearing().filter(|_| is_done()));
-    // Only in two columns can the explanation be scrolled to while the figure stays in view.
+    let step_state = Memo::new(move |_| course.step_state().filter(|_| is_done()));
+    // Scroll only in the two-column layout, where the figure stays in view while the explanation scrolls.
     Effect::new(move |awaited: Option<bool>| {
-        if awaited == Some(true) && bearing.read().is_some() && is_side_by_side() {
+        if awaited == Some(true) && step_state.read().is_some() && is_side_by_side() {
             request_animation_frame(|| scroll_to(".onward", ScrollLogicalPosition::Nearest));
         }
-        course.step().is_some() && bearing.read().is_none()
+        course.step().is_some() && step_state.read().is_none()
     });
-    let reason = move || match bearing.get()? {
-        _ if course.place.get()?.is_secret() => None,
-        Bearing::Arrived => Some(stack(paragraphs(&course.step()?.ok()?.why))),
-        Bearing::Underway => Some(aside(format!(
-            "You have moved on from the figure that this step explains. [Put it back](?{}) to read why.",
-            course.way_to(true)?
+    let reason = move || match step_state.get()? {
+        _ if course.place.get()?.hides_answer() => None,
+        StepState::AtEnd => Some(stack(paragraphs(&course.step()?.ok()?.why))),
+        StepState::InProgress => Some(aside(format!(
+            "You have changed the figure that this step explains. [Restore the figure](?{}) to read the explanation.",
+            course.query_for(true)?
         ))),
-        Bearing::Astray => None,
+        StepState::OffTrack => None,
     };
     let links = move || {
         Some(raw(
@@ -48,7 +48,7 @@ fn onward(place: &Place, is_done: bool) -> String {
     let (mut markup, (next, label)) = (Markup::default(), after(place));
     if is_done {
         markup.link(&next, &[("class", &"button primary")], &label);
-        if !place.is_secret() {
+        if !place.hides_answer() {
             markup.link(&LESSON.select(""), &[], "Explore this view");
         }
     } else {
@@ -57,8 +57,8 @@ fn onward(place: &Place, is_done: bool) -> String {
     markup.finish()
 }
 
-/// The link to what follows a step, and its label. A lesson of a practical leads to the next of those, a core
-/// lesson to the next core lesson, and the last to the answer sheet.
+/// The link that follows a step, and its label. In a practical, a lesson leads to the practical's next lesson. A
+/// core lesson leads to the next core lesson. The last lesson leads to the answer sheet.
 fn after(place: &Place) -> (String, String) {
     let item = &place.item;
     if let Some(next) = item.places().nth(place.at + 1) {

@@ -1,4 +1,5 @@
-//! A lesson that a link names by its address, or that was dropped on the page. Its text is prose, as any lesson's, and so can run nothing.
+//! Guest lessons, which come from a web address or are dropped on the page. Like any lesson, they are plain
+//! prose, so they cannot run code.
 
 use std::{collections::BTreeMap, sync::Arc};
 
@@ -14,25 +15,25 @@ use crate::state::backend::{bytes_of, remote};
 /// Far more than any lesson needs.
 pub const MAX_BYTES: u64 = 1 << 20;
 
-/// What the address calls the lesson that was dropped last. Its file is kept in the notebook under this name.
+/// The name in the address of the lesson that was dropped last. The notebook stores its file under the same name.
 pub const PREVIEW: &str = "preview";
 
 type Fetched = Option<Result<CatalogueItem, Fault>>;
 
 thread_local! {
-    /// Each address that was asked for, with its lesson once that has come.
+    /// Each web address that was requested, with its lesson once that has loaded.
     static KNOWN: ArcRwSignal<BTreeMap<String, Fetched>> = ArcRwSignal::default();
 }
 
-/// Where a lesson of this name comes from, unless it is one of this site's.
+/// The host and path of a lesson that is named by a web address. It is `None` for this site's lessons.
 pub fn origin(name: &str) -> Option<String> {
     let url = Url::new(name)
         .ok()
-        .filter(|it| ["https:", "http:"].contains(&&*it.protocol()))?;
+        .filter(|url| ["https:", "http:"].contains(&&*url.protocol()))?;
     Some(url.host() + &url.pathname())
 }
 
-/// The lesson at an address, once it has come. Reactive.
+/// The lesson at a web address, once it has loaded. Reactive.
 pub fn get(address: &str) -> Fetched {
     let known = KNOWN.with(Clone::clone);
     if let Some(fetched) = known.read().get(address) {
@@ -47,7 +48,7 @@ pub fn get(address: &str) -> Fetched {
     None
 }
 
-/// Has each lesson that failed downloaded again.
+/// Forgets the lessons that failed, so that they are downloaded again.
 pub fn retry() {
     KNOWN.with(|known| {
         known
@@ -56,7 +57,7 @@ pub fn retry() {
     });
 }
 
-/// Keeps a dropped lesson, and forgets the answers to the one before it.
+/// Stores a dropped lesson, and erases the answers to the previous dropped lesson.
 pub fn set_preview(file: &str, text: &str) {
     notebook::erase(&format!("{PREVIEW}\n"));
     notebook::write(PREVIEW, &format!("{file}\n{text}"));
@@ -80,7 +81,7 @@ async fn load(address: &str) -> Result<CatalogueItem, Fault> {
         .await
         .map_err(Fault::Download)?;
     let [(file, blob)] = &files[..] else {
-        return Err(Fault::Content("A lesson is one file.".to_owned()));
+        return Err(Fault::Content("A lesson must be a single file.".to_owned()));
     };
     let lesson = parse(file, bytes_of(blob).await.unwrap_or_default())?;
     notebook::migrate(address, &lesson);

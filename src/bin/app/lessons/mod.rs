@@ -1,9 +1,8 @@
-//! Lessons: a panel of text beside a real view, of which it shows one part at a time.
+//! Shows a lesson: a panel of text beside a real view, which the lesson reveals one part at a time.
 //!
-//! The address names the lesson and the step, and all its other keys work as they always do. A step
-//! explains its figure only while those keys are the step's own.
+//! The address names the lesson and the step, and all other keys work as usual. A step shows its explanation only
+//! while those keys have the values that the step expects. Start with [`Course`], and then read `opening.rs`.
 
-mod bearing;
 pub mod catalogue;
 mod closing;
 pub mod guest;
@@ -12,6 +11,7 @@ mod opening;
 pub mod practical;
 mod prediction;
 mod review;
+mod step_state;
 
 use std::sync::Arc;
 
@@ -29,14 +29,14 @@ pub use closing::closing;
 pub use opening::opening;
 
 use crate::{state::*, ui::paragraph};
-use bearing::Bearing;
 use catalogue::{CatalogueItem, Fault};
+use step_state::StepState;
 
 /// A step of a lesson.
 #[derive(Clone, PartialEq)]
 pub struct Place {
     pub item: CatalogueItem,
-    /// From 0.
+    /// The step's index, from 0.
     pub at: usize,
     step: Arc<Step>,
     slot: Slot,
@@ -51,10 +51,8 @@ impl Place {
         } else {
             String::new()
         };
-        let (step, slot) = (
-            written.drawn(&student).into(),
-            Slot::new(&item.name, written, &student),
-        );
+        let step = written.drawn(&student).into();
+        let slot = Slot::new(&item.name, written, &student);
         Self {
             item,
             at,
@@ -63,7 +61,7 @@ impl Place {
         }
     }
 
-    /// The step with the student's case, but without its values.
+    /// The step with this student's case chosen, but with its `{values}` not yet filled in.
     pub fn step(&self) -> &Step {
         &self.step
     }
@@ -74,16 +72,16 @@ impl Place {
     }
 
     /// Whether it is a check whose answer the teacher has hidden. Reactive.
-    fn is_secret(&self) -> bool {
+    fn hides_answer(&self) -> bool {
         self.step.is_check && practical::hides_answers(&self.item.name)
     }
 
-    /// What leads to the start of the step.
+    /// The query string that leads to the start of the step.
     pub fn select(&self) -> String {
         self.select_with(&self.step().set)
     }
 
-    /// What leads to the step with just this `state`.
+    /// The query string that leads to the step in exactly this `state`.
     fn select_with(&self, state: &str) -> String {
         let select = LESSON.select(&self.item.name).with(STEP.name, self.at + 1);
         format!("{state}&{select}")
@@ -106,7 +104,7 @@ impl Place {
     }
 }
 
-/// How far the student has come in a step.
+/// How far the student has got in a step.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
     Predicting,
@@ -114,29 +112,31 @@ enum Stage {
     Done,
 }
 
-/// The lesson that the address names.
+/// The state of the lesson that the address names.
 #[derive(Clone, Copy)]
 pub struct Course {
     found: Memo<Option<Result<Place, Fault>>>,
     place: Memo<Option<Place>>,
-    /// The step with its values, or why it has none.
+    /// The step with its values filled in, or why they could not be computed.
     worked: RwSignal<Option<(Place, Result<Step, String>)>>,
     stage: Memo<Stage>,
-    /// The last [attempt](bearing::attempt) that gave the values of its step's `same` field.
+    /// The student's last [attempt](step_state::attempt) that gave the right values for the step's `Same:` field.
     accepted: RwSignal<Option<String>>,
     again: Trigger,
 }
 
 impl Course {
-    /// Follows the address from now on. `fill` works out the `{values}` of a step.
+    /// Follows the address from now on. `fill` computes the `{values}` of a step.
     pub fn start(fill: impl AsyncFn(&Step) -> Result<Step, String> + Copy + 'static) -> Self {
         let found = Memo::new(|_| LESSON.text().and_then(|name| find(&name)));
         let place = Memo::new(move |_| found.get()?.ok());
-        let stage = Memo::new(move |_| match place.get().map(|it| (it.note(), it)) {
-            Some((None, place)) if !place.step().ask.is_empty() => Stage::Predicting,
-            Some((Some(Note { seen: true, .. }), _)) => Stage::Done,
-            _ => Stage::Acting,
-        });
+        let stage = Memo::new(
+            move |_| match place.get().map(|place| (place.note(), place)) {
+                Some((None, place)) if !place.step().ask.is_empty() => Stage::Predicting,
+                Some((Some(Note { seen: true, .. }), _)) => Stage::Done,
+                _ => Stage::Acting,
+            },
+        );
         let course = Self {
             found,
             place,
@@ -180,18 +180,18 @@ impl Course {
         course
     }
 
-    /// The heading of the present step. Reactive.
+    /// The heading of the current step. Reactive.
     pub fn title(self) -> Option<String> {
         Some(self.place.get()?.step().title.clone())
     }
 
-    /// The present step with its values, once they have come. Reactive.
+    /// The current step, once its values have been computed. Reactive.
     fn step(self) -> Option<Result<Step, String>> {
         let (place, step) = self.worked.get()?;
         (Some(place) == self.place.get()).then_some(step)
     }
 
-    /// Asks once more for whatever the step lacks: its file, its data and its values.
+    /// Retries whatever the step failed to get: its file, its data or its values.
     fn retry(self, data: Data) {
         alerts::clear();
         catalogue::retry();
@@ -205,42 +205,44 @@ impl Course {
         self.again.track();
     }
 
-    /// A finished step that is opened at its start goes on to its end, which its explanation describes.
+    /// When a finished step is reopened, jumps to its end state, because that is what its explanation describes.
     fn resume(self, step: &Step) {
-        if self.stage.get() == Stage::Done && Bearing::at_start(step) == Bearing::Underway {
+        if self.stage.get() == Stage::Done && StepState::at_start(step) == StepState::InProgress {
             address::correct(&step.then);
         }
     }
 
-    /// How the page stands to the step, once its values have come. Reactive.
-    fn bearing(self) -> Option<Bearing> {
+    /// How the page compares with what the step expects, once the step's values are known. Reactive.
+    fn step_state(self) -> Option<StepState> {
         let step = self.step()?.ok()?;
         Some(match self.stage.get() {
-            Stage::Predicting => Bearing::at_start(&step),
-            _ if self.accepted.get() == Some(bearing::attempt(&step)) => Bearing::Arrived,
-            _ => Bearing::towards_end(&step),
+            Stage::Predicting => StepState::at_start(&step),
+            _ if self.accepted.get() == Some(step_state::attempt(&step)) => StepState::AtEnd,
+            _ => StepState::towards_end(&step),
         })
     }
 
-    /// An attempt that may do as well as the step's own end, and a probe of each. Reactive.
+    /// The student's attempt, if it could count as a solution, with two steps to fill in and compare: one for
+    /// the attempt and one for the step's own end. Reactive.
     fn probes(self) -> Option<(String, [Step; 2])> {
         let (place, step) = (self.place.get()?, self.step()?.ok()?);
-        let is_open = !step.same.is_empty() && Bearing::towards_end(&step) == Bearing::Underway;
-        let attempt = is_open.then(|| bearing::attempt(&step))?;
+        let is_open =
+            !step.same.is_empty() && StepState::towards_end(&step) == StepState::InProgress;
+        let attempt = is_open.then(|| step_state::attempt(&step))?;
         let probes = [attempt.clone(), step.end()].map(|state| place.step().probe(state));
         Some((attempt, probes))
     }
 
-    /// What leads to the whole state of the step: at its end, or else at its start. Reactive.
-    fn way_to(self, end: bool) -> Option<String> {
+    /// The query string that restores the step's end state, or its start state if `end` is false. Reactive.
+    fn query_for(self, end: bool) -> Option<String> {
         let (place, step) = (self.place.get()?, self.step()?.ok()?);
         Some(place.select_with(&if end { step.end() } else { step.set }))
     }
 
     /// Marks the step as done once the page shows its end.
     fn notice_arrival(self) {
-        if let (Stage::Acting, Some(place), Some(Bearing::Arrived)) =
-            (self.stage.get(), self.place.get(), self.bearing())
+        if let (Stage::Acting, Some(place), Some(StepState::AtEnd)) =
+            (self.stage.get(), self.place.get(), self.step_state())
         {
             let note = untrack(|| place.note()).unwrap_or_default();
             place.keep(Note { seen: true, ..note });
@@ -253,7 +255,7 @@ impl Course {
         self.place.get().map(home) == Some(route::of(&Current).name)
     }
 
-    /// The parts of the page that are to be shown, unless all are. Reactive.
+    /// The parts of the page to show, or `None` to show everything. Reactive.
     fn parts(self) -> Option<Vec<String>> {
         LESSON.text()?;
         let Some(place) = self.place.get().filter(|_| VIEW.is_set()) else {
@@ -262,7 +264,7 @@ impl Course {
         let Step { show, reveal, .. } = place.step();
         let parts = match self.stage.get() {
             _ if place.needs_id() => Vec::new(),
-            _ if place.is_secret() => show.clone(),
+            _ if place.hides_answer() => show.clone(),
             Stage::Predicting => show.clone(),
             _ => [&show[..], reveal].concat(),
         };
@@ -273,7 +275,7 @@ impl Course {
     /// Whether a part of the page is to be shown. Reactive.
     pub fn shows(self, part: &str) -> bool {
         self.parts()
-            .is_none_or(|parts| parts.iter().any(|it| it == part))
+            .is_none_or(|parts| parts.iter().any(|shown| shown == part))
     }
 
     /// Whether nothing is shown until the student has predicted. Reactive.
@@ -281,10 +283,10 @@ impl Course {
         let is_prediction = self.place.get().is_some_and(|place| !place.step().is_check);
         is_prediction
             && self.stage.get() == Stage::Predicting
-            && self.parts().is_some_and(|it| it.is_empty())
+            && self.parts().is_some_and(|parts| parts.is_empty())
     }
 
-    /// The style that hides the rest of the view. Reactive.
+    /// The CSS that hides the rest of the view. Reactive.
     pub fn style(self) -> String {
         let Some(parts) = self.parts() else {
             return String::new();
@@ -295,16 +297,19 @@ impl Course {
     }
 }
 
-/// Whether figures show their secondary marks and captions. A step has them only if it lists `details`. Reactive.
+/// Whether figures show their secondary marks and captions. In a lesson, they do only if the step lists
+/// `details`. Reactive.
 pub fn shows_details() -> bool {
     expect_context::<Course>().shows("details")
 }
 
-/// What charts point out, less what the present step leaves out. Reactive.
+/// The marks that charts draw, without those that the current step hides. Reactive.
 pub fn marks(analysis: &Analysis) -> Marks {
     let (all, details) = (analysis.marks(), shows_details());
     Marks {
-        best: (all.best).filter(|_| expect_context::<Course>().shows("best")),
+        best: all
+            .best
+            .filter(|_| expect_context::<Course>().shows("best")),
         full_length: all.full_length && details,
         alone: !details,
         ..all
@@ -319,7 +324,7 @@ fn paragraphs(text: &str) -> Vec<AnyView> {
 
 /// Whether the style sheet has the figure beside the text, rather than under it.
 fn is_side_by_side() -> bool {
-    matches!(window().match_media("(min-width: 60rem)"), Ok(Some(it)) if it.matches())
+    matches!(window().match_media("(min-width: 60rem)"), Ok(Some(query)) if query.matches())
 }
 
 fn scroll_to(selector: &str, position: ScrollLogicalPosition) {
@@ -330,12 +335,15 @@ fn scroll_to(selector: &str, position: ScrollLogicalPosition) {
     }
 }
 
-/// The step that the address names, once the lessons have come. Reactive.
+/// The step that the address names, once the lessons have loaded. Reactive.
 fn find(name: &str) -> Option<Result<Place, Fault>> {
     Some(catalogue::find(name)?.and_then(|item| {
         let (at, steps) = (STEP.get().unwrap_or(1_usize) - 1, item.lesson.steps.len());
         if at >= steps {
-            let fault = format!("This lesson has no step {}: the last is {steps}.", at + 1);
+            let fault = format!(
+                "This lesson has no step {}. Its last step is {steps}.",
+                at + 1
+            );
             return Err(Fault::Content(fault));
         }
         Ok(Place::new(item, at))

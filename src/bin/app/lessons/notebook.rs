@@ -1,4 +1,4 @@
-//! What a student has written, kept in this browser until it is erased.
+//! Stores what a student has written in the browser's local storage, until it is erased.
 
 use std::{
     cell::RefCell,
@@ -22,7 +22,7 @@ pub const PRACTICAL: &str = "practical";
 pub const FEEDBACK: &str = "feedback";
 
 thread_local! {
-    /// What the browser would not store. It lasts until the page is left.
+    /// What the browser refused to store. It is kept in memory until the page is closed.
     static UNSAVED: RefCell<BTreeMap<String, String>> = RefCell::default();
     static CHANGED: ArcTrigger = {
         // Other tabs write too.
@@ -31,7 +31,8 @@ thread_local! {
     };
 }
 
-/// Starts every key. It has the version of the format, and the site, since sites share a host.
+/// The start of every storage key. It includes the format's version, and the site's path because several sites
+/// can share a host.
 fn prefix() -> String {
     let path = location().pathname().unwrap_or_default();
     format!("otulab 1 {} ", path.trim_end_matches("index.html"))
@@ -50,7 +51,7 @@ pub fn read(name: &str) -> Option<String> {
 
 /// Keeps a text under a name.
 pub fn write(name: &str, text: &str) {
-    let saved = storage().is_some_and(|it| it.set_item(&(prefix() + name), text).is_ok());
+    let saved = storage().is_some_and(|storage| storage.set_item(&(prefix() + name), text).is_ok());
     UNSAVED.with_borrow_mut(|unsaved| match saved {
         true => unsaved.remove(name),
         false => unsaved.insert(name.to_owned(), text.to_owned()),
@@ -59,7 +60,7 @@ pub fn write(name: &str, text: &str) {
 }
 
 /// Whether something would be lost on a reload. Reactive.
-pub fn is_at_risk() -> bool {
+pub fn has_unsaved() -> bool {
     CHANGED.with(Track::track);
     UNSAVED.with_borrow(|unsaved| !unsaved.is_empty())
 }
@@ -76,7 +77,7 @@ fn names() -> Vec<String> {
     names
 }
 
-/// Forgets all that is kept under a name with this start.
+/// Erases everything whose name begins with `start`.
 pub fn erase(start: &str) {
     for name in untrack(names).iter().filter(|name| name.starts_with(start)) {
         remove(name);
@@ -114,8 +115,9 @@ pub fn notes() -> Vec<(Slot, Note)> {
         .collect()
 }
 
-/// Brings up to date the notes on a lesson that were stored without the number of their step. Those were
-/// stored under the step's title, which several steps may have, and belong to the first step with that title and question.
+/// Upgrades a lesson's notes that an older version stored without their step's number. That version stored a note
+/// under the step's title. Several steps can share a title, so a note goes to the first step with its title and
+/// question.
 pub fn migrate(name: &str, lesson: &Lesson) {
     for (number, step) in (1..).zip(&lesson.steps) {
         let slot = Slot::new(name, step, "");
@@ -128,7 +130,7 @@ pub fn migrate(name: &str, lesson: &Lesson) {
         ] {
             if let Some(note) = untrack(|| note(&old)).filter(|note| note.number == 0) {
                 write(&slot.name(), &Note { number, ..note }.stored());
-                if old != slot && !untrack(is_at_risk) {
+                if old != slot && !untrack(has_unsaved) {
                     remove(&old.name());
                 }
                 break;
@@ -137,7 +139,7 @@ pub fn migrate(name: &str, lesson: &Lesson) {
     }
 }
 
-/// All of the student's work, but for that on a lesson which was only previewed.
+/// All of the student's work, except for work on a previewed lesson.
 pub fn sheet(saved: String) -> Sheet {
     let [name, id, practical, feedback, conclusion] =
         [NAME, STUDENT, PRACTICAL, FEEDBACK, CONCLUSION].map(text);
@@ -154,7 +156,8 @@ pub fn sheet(saved: String) -> Sheet {
     }
 }
 
-/// Takes up the work in a saved file, and says whether it did. It asks before any work in this browser is lost.
+/// Loads the work from a saved file, and returns whether it did so. It asks before overwriting any work in this
+/// browser.
 pub fn restore(sheet: &Sheet) -> bool {
     let texts = [
         (NAME, &sheet.name),
@@ -174,8 +177,8 @@ pub fn restore(sheet: &Sheet) -> bool {
     let loses_text =
         !sheet.conclusion.is_empty() && !sheet.conclusion.contains(&present.conclusion);
     let question = match is_other {
-        true => format!("This browser has the answers of {}. Erase them, and open those of {}?", present.id, sheet.id),
-        false => "Some answers in this browser differ from those in the file. Replace them with the file’s?".to_owned(),
+        true => format!("This browser holds the answers of student {}. Erase them, and open the answers of student {}?", present.id, sheet.id),
+        false => "Some answers in this browser differ from those in the file. Replace them with the answers in the file?".to_owned(),
     };
     if (is_other || loses_text || sheet.notes.iter().any(differs))
         && window().confirm_with_message(&question) != Ok(true)
@@ -184,13 +187,11 @@ pub fn restore(sheet: &Sheet) -> bool {
     } else if is_other {
         erase("");
     }
-    texts
-        .into_iter()
-        .filter(|part| !part.1.is_empty())
-        .for_each(|(name, text)| write(name, text));
-    sheet
-        .notes
-        .iter()
-        .for_each(|(slot, note)| write(&slot.name(), &note.stored()));
+    for (name, text) in texts.into_iter().filter(|(_, text)| !text.is_empty()) {
+        write(name, text);
+    }
+    for (slot, note) in &sheet.notes {
+        write(&slot.name(), &note.stored());
+    }
     true
 }

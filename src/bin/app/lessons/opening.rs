@@ -5,11 +5,11 @@ use otulab::{lesson::Step, plot::Markup};
 use web_sys::ScrollLogicalPosition;
 
 use super::{
-    Bearing, Course, Place, Stage, guest, paragraphs, prediction, review::review, scroll_to,
+    Course, Place, Stage, StepState, guest, paragraphs, prediction, review::review, scroll_to,
 };
 use crate::{state::*, ui::*};
 
-/// The title, the idea, the question, the thing to do, and how the prediction turned out.
+/// Shows the step's title, its idea, its question, its task, and whether the prediction was right.
 pub fn opening(course: Course) -> AnyView {
     // A change of step moves focus and scroll to the top. The first load needs neither.
     Effect::new(move |earlier: Option<()>| {
@@ -64,16 +64,16 @@ pub fn opening(course: Course) -> AnyView {
     })
 }
 
-/// Brings into sight the panel that opens when the student sets one of the step's free keys.
+/// Scrolls to the panel that opens when the student sets one of the step's free keys.
 fn follow_choices(course: Course) {
     let chosen = Memo::new(move |_| {
         let place = course.place.get()?;
-        let is_free = |key: &Key| place.step().free.iter().any(|it| it == key.name);
+        let is_free = |key: &Key| place.step().free.iter().any(|free| free == key.name);
         let values: Vec<_> = address::all_keys().filter(is_free).map(Key::text).collect();
         Some((place, values))
     });
     Effect::new(move |earlier: Option<Option<Place>>| {
-        let place = chosen.get().map(|it| it.0);
+        let place = chosen.get().map(|(place, _)| place);
         if place.is_some() && earlier.flatten() == place {
             request_animation_frame(|| scroll_to(".view .panel", ScrollLogicalPosition::Nearest));
         }
@@ -138,7 +138,7 @@ fn task(course: Course, place: &Place, step: Step) -> AnyView {
     let seen = Memo::new(move |_| course.place.get()?.note().filter(|note| note.seen));
     let verdict = move || {
         let note = seen.get()?;
-        if course.place.get()?.is_secret() {
+        if course.place.get()?.hides_answer() {
             return Some(aside(
                 "Your answer is saved. Your teacher has chosen not to show the right answer.",
             ));
@@ -150,16 +150,16 @@ fn task(course: Course, place: &Place, step: Step) -> AnyView {
         };
         Some(styled(class, note.verdict().into()))
     };
-    let astray = Memo::new(move |_| {
-        let back = course.way_to(course.stage.get() == Stage::Done)?;
-        (course.bearing()? == Bearing::Astray).then(|| {
+    let way_back = Memo::new(move |_| {
+        let back = course.query_for(course.stage.get() == Stage::Done)?;
+        (course.step_state()? == StepState::OffTrack).then(|| {
             format!("This is no longer the figure that the text describes. [Go back to this step’s figure](?{back}).")
         })
     });
     blocks.extend([
         live(action),
         view! { <div role="status">{live(verdict)}</div> }.into_any(),
-        notice(move || astray.get().unwrap_or_default()),
+        notice(move || way_back.get().unwrap_or_default()),
     ]);
     stack(blocks)
 }
@@ -168,7 +168,7 @@ fn action(course: Course, step: &Step) -> AnyView {
     let mut blocks = vec![paragraph(step.action.clone())];
     if !step.then.is_empty() {
         let show = move || {
-            if let Some(end) = untrack(|| course.way_to(true)) {
+            if let Some(end) = untrack(|| course.query_for(true)) {
                 address::follow(&end);
             }
         };

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::state::Key;
 
-/// The lessons' names or addresses, with commas between them.
+/// The lessons' names or web addresses, separated by commas.
 pub const PRACTICAL: Key = Key::new(notebook::PRACTICAL);
 pub const FEEDBACK: Key = Key::new(notebook::FEEDBACK).checked(|value| match value {
     HIDDEN | "shown" => Ok(()),
@@ -16,7 +16,7 @@ pub const FEEDBACK: Key = Key::new(notebook::FEEDBACK).checked(|value| match val
 });
 pub const HIDDEN: &str = "hidden";
 
-/// Keeps the practical that the address names. A lesson's own address has no room for it.
+/// Stores the practical that the address names, because opening a lesson clears these keys from the address.
 pub fn adopt() {
     Effect::new(|| {
         if let Some(lessons) = PRACTICAL.text() {
@@ -33,11 +33,11 @@ pub fn names(list: &str) -> impl Iterator<Item = &str> {
         .filter(|name| !name.is_empty())
 }
 
-/// The lessons in a list, once all have come or failed. Reactive.
+/// The lessons in a list, once all have loaded or failed. Reactive.
 pub fn lessons(list: &str) -> Option<Vec<Result<CatalogueItem, Fault>>> {
-    Vec::from_iter(names(list).map(catalogue::find))
-        .into_iter()
-        .collect()
+    // Look up every lesson before collecting, so that all downloads start at once.
+    let found = Vec::from_iter(names(list).map(catalogue::find));
+    found.into_iter().collect()
 }
 
 /// The lessons of the student's practical. There are none without a teacher's link. Reactive.

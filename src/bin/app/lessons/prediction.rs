@@ -1,4 +1,4 @@
-//! Where a student gives a prediction, the answer to a check, or an id.
+//! The forms in which a student gives a prediction, the answer to a check, or an id.
 
 use leptos::{ev, html::Input, prelude::*};
 use otulab::{
@@ -10,7 +10,7 @@ use web_sys::ScrollLogicalPosition;
 use super::{Place, is_side_by_side, notebook, scroll_to};
 use crate::{state::address, ui::*};
 
-/// What the student has predicted in a filled `step`, or else the means to do so.
+/// Shows the student's prediction, or else a form to make one. The step's values must be filled in.
 pub fn reply(place: &Place, step: &Step) -> AnyView {
     if let Some(note) = place.note() {
         return styled("predicted", format!("You said: **{}**", note.given).into());
@@ -40,12 +40,12 @@ pub fn reply(place: &Place, step: &Step) -> AnyView {
 }
 
 fn record(place: &Place, step: &Step, given: String) {
-    let is_told = !untrack(|| place.is_secret());
+    let shows_answer = !untrack(|| place.hides_answer());
     place.keep(Note {
-        right: is_told && step.judge(&given) == Some(true),
+        right: shows_answer && step.judge(&given) == Some(true),
         solution: step
             .solution()
-            .filter(|_| is_told)
+            .filter(|_| shows_answer)
             .unwrap_or_default()
             .to_owned(),
         given: match step.choices.is_empty() {
@@ -76,7 +76,8 @@ pub fn ask_for_id(place: &Place) -> AnyView {
     });
     stack(vec![
         paragraph(
-            "The last steps of a lesson check what you have learnt. Each student gets different cases, which depend on the student’s id. If you have no id, type any word.",
+            "The last steps of a lesson check what you have learnt. Your student id decides which questions you get. If \
+             you have no id, type any word.",
         ),
         blank("Your student id", "Start the checks", false, keep),
     ])

@@ -14,7 +14,7 @@ const SWITCHES: [&str; 6] = [
     "slider", "data-bar", "best", "details", "sampling", "nearest",
 ];
 
-/// A notice for each mistake in the lesson's text, and for each part that this step names and its view lacks.
+/// Shows a notice for each mistake in the lesson's text, and for each part that this step names but its view lacks.
 pub fn review(place: &Place) -> AnyView {
     let (data, step) = (expect_context::<Data>(), place.step.clone());
     let mut faults = place.item.lesson.warnings.clone();
@@ -43,19 +43,13 @@ pub fn review(place: &Place) -> AnyView {
 }
 
 fn unknown_terms(step: &Step) -> Vec<String> {
-    let unknown = step
-        .terms()
-        .into_iter()
-        .filter(|term| glossary::find(term).is_none());
-    unknown
-        .map(|term| {
-            step.lines.blame(
-                &[],
-                &format!("[[{term}"),
-                &format!("The glossary has no term “{term}”."),
-            )
-        })
-        .collect()
+    let terms = step.terms().into_iter();
+    let unknown = terms.filter(|term| glossary::find(term).is_none());
+    let mistakes = unknown.map(|term| {
+        let message = format!("The glossary has no term “{term}”.");
+        step.lines.blame(&[], &format!("[[{term}"), &message)
+    });
+    mistakes.collect()
 }
 
 fn absent_parts(step: &Step) -> Vec<String> {
@@ -66,18 +60,10 @@ fn absent_parts(step: &Step) -> Vec<String> {
                 Ok(Some(_))
             )
     };
-    let absent = step
-        .show
-        .iter()
-        .chain(&step.reveal)
-        .filter(|part| !is_there(part));
-    absent
-        .map(|part| {
-            step.lines.blame(
-                &["show", "reveal"],
-                part,
-                &format!("This view has no figure or control “{part}”."),
-            )
-        })
-        .collect()
+    let parts = step.show.iter().chain(&step.reveal);
+    let mistakes = parts.filter(|part| !is_there(part)).map(|part| {
+        let message = format!("This view has no figure or control “{part}”.");
+        step.lines.blame(&["show", "reveal"], part, &message)
+    });
+    mistakes.collect()
 }

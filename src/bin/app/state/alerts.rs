@@ -1,4 +1,4 @@
-//! Messages about what went wrong. They stay until dismissed, or until other data is asked for.
+//! Messages about what went wrong. A message stays until it is dismissed, or until other data is opened.
 
 use leptos::prelude::*;
 use otulab::Remedy;
@@ -11,7 +11,7 @@ thread_local! {
 #[derive(Clone, PartialEq)]
 pub struct Alert {
     pub text: String,
-    /// If it says why data was refused, the changes that would help.
+    /// If the message says why data was refused, these are the changes that would help.
     pub remedies: Option<Vec<Remedy>>,
 }
 

@@ -1,4 +1,4 @@
-//! Questions that a view asks of the worker.
+//! Lets a view send a query to the worker, and keeps the answer up to date.
 
 use std::{marker::PhantomData, sync::Arc};
 
@@ -16,8 +16,8 @@ use crate::state::{
     keys::SPECIES,
 };
 
-/// Keeps asking the worker whatever `query` gives of an analysis, for as long as the view lives.
-/// `None` asks nothing.
+/// Sends the worker the query that `query` builds, and sends it again whenever that query changes. Nothing is
+/// sent while `query` returns `None`.
 pub fn ask<Q>(
     analysis: &Analysis,
     query: impl Fn(&Analysis) -> Option<Q> + Send + Sync + 'static,
@@ -25,11 +25,11 @@ pub fn ask<Q>(
 where
     Q: Registered<Answer: Send + Sync> + Clone + Send + Sync + 'static,
 {
-    ask_of(analysis.with(move |it| Some((it.run.clone(), query(it)?))))
+    ask_of(analysis.with(move |analysis| Some((analysis.run.clone(), query(analysis)?))))
 }
 
-/// The same of its [named run](Analysis::named_run). A selected name may be a predicted one, so with
-/// one it waits for the reference.
+/// Like [`ask`], but with [predicted names](Analysis::named_run). A selected species may be a predicted one, so
+/// the query waits for the reference while a species is selected.
 pub fn ask_named<Q>(
     analysis: &Analysis,
     query: impl Fn(&Analysis) -> Option<Q> + Send + Sync + 'static,
@@ -38,13 +38,13 @@ where
     Q: Registered<Answer: Send + Sync> + Clone + Send + Sync + 'static,
 {
     let (run, is_awaited) = analysis.named_run();
-    ask_of(analysis.with(move |it| {
-        let query = query(it).filter(|_| !(is_awaited.get() && SPECIES.is_set()))?;
+    ask_of(analysis.with(move |analysis| {
+        let query = query(analysis).filter(|_| !(is_awaited.get() && SPECIES.is_set()))?;
         Some((run.get(), query))
     }))
 }
 
-/// The same of any run. A query that needs no data takes the default one.
+/// Like [`ask`], but for any run. A query that needs no data uses `Run::default()`.
 pub fn ask_of<Q>(query: impl Fn() -> Option<(Run, Q)> + Send + Sync + 'static) -> Asked<Q>
 where
     Q: Registered<Answer: Send + Sync> + Clone + Send + Sync + 'static,
@@ -56,7 +56,7 @@ where
     }
 }
 
-/// A question that follows the state.
+/// A query that follows the page's state, with its answer or its failure.
 pub struct Asked<Q: Query + Send + Sync + 'static> {
     watch: Watch,
     query: PhantomData<fn() -> Q>,
@@ -74,36 +74,47 @@ impl<Q> Asked<Q>
 where
     Q: Registered<Answer: Send + Sync> + Clone + Send + Sync + 'static,
 {
-    /// The answer to the question as it stands now, and never to an earlier one. Reactive.
+    /// The answer to the current query, and never to an earlier one. Reactive.
     pub fn get(self) -> Option<Arc<Answered<Q>>> {
         self.watch.answer()?.downcast().ok()
     }
 
-    /// Whether there is a question, and neither its answer nor its failure yet. Reactive.
+    /// Whether a query has been sent and has neither been answered nor failed. Reactive.
     pub fn is_pending(self) -> bool {
         self.watch.is_pending()
     }
 
-    /// Whether the question as it stands has failed.
+    /// Whether the current query has failed.
     pub fn has_failed(self) -> Signal<bool> {
         has_failed(self.watch)
     }
 
-    /// What `tell` says of the answer; an empty text after a failure; `None` while the answer is
-    /// awaited. It suits [`steady`](crate::ui::steady). Reactive.
-    pub fn settled(self, tell: impl FnOnce(&Q::Answer) -> String) -> Option<String> {
+    /// The text that `describe` makes of the answer. It is empty after a failure, and `None` while the answer is
+    /// awaited, which is what [`steady`](crate::ui::steady) expects. Reactive.
+    pub fn settled(self, describe: impl FnOnce(&Q::Answer) -> String) -> Option<String> {
         match self.get() {
-            Some(answered) => Some(tell(&answered.answer)),
+            Some(answered) => Some(describe(&answered.answer)),
             None => self.watch.failure().map(|_| String::new()),
         }
     }
 
-    /// A block that `build` makes anew of each answer.
-    pub fn block(self, build: impl Fn(&Q::Answer) -> AnyView + Send + Sync + 'static) -> AnyView {
-        live(move || self.get().map(|it| untrack(|| build(&it.answer))))
+    /// A part of the most recent answer. The value stays while the next query runs, and if that query fails.
+    pub fn most_recent<T: Clone + PartialEq + Send + Sync + 'static>(
+        self,
+        pick: impl Fn(&Q::Answer) -> T + Send + Sync + 'static,
+    ) -> Memo<Option<T>> {
+        Memo::new(move |last: Option<&Option<T>>| match self.get() {
+            Some(reply) => Some(pick(&reply.answer)),
+            None => last.cloned().flatten(),
+        })
     }
 
-    /// A notice that says why there is no answer, while that is so.
+    /// A block that `build` makes again for each answer.
+    pub fn block(self, build: impl Fn(&Q::Answer) -> AnyView + Send + Sync + 'static) -> AnyView {
+        live(move || self.get().map(|reply| untrack(|| build(&reply.answer))))
+    }
+
+    /// A notice that explains why the query failed. It is empty otherwise.
     pub fn failure(self) -> AnyView {
         failure(self.watch)
     }
@@ -114,5 +125,8 @@ fn has_failed(watch: Watch) -> Signal<bool> {
 }
 
 fn failure(watch: Watch) -> AnyView {
-    live(move || (watch.failure()).map(|it| remedied(&it.to_string(), it.remedies())))
+    live(move || {
+        let failure = watch.failure()?;
+        Some(remedied(&failure.to_string(), failure.remedies()))
+    })
 }

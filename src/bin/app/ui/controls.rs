@@ -1,16 +1,15 @@
 //! Labelled controls. Each shows and sets one key of the address.
 
-use crate::state::keys::METHOD;
 use leptos::prelude::*;
 use otulab::cluster::Method;
 
 use super::{Text, group};
-use crate::state::Key;
+use crate::state::{Key, keys::METHOD};
 
 /// The choices of a control, as (value, label). The empty value clears the key.
 pub type Choices = Vec<(String, String)>;
 
-/// Fixed [`Choices`].
+/// Makes [`Choices`] from string literals.
 pub fn choices(pairs: &[(&str, &str)]) -> Choices {
     pairs
         .iter()
@@ -60,7 +59,7 @@ pub fn menu(label: &'static str, key: Key, default: &str, choices: Choices) -> A
     )
 }
 
-/// A menu that is bound to no key. A value that is not among the choices is added to them.
+/// A menu that is not tied to a key. If the current value is not among the choices, it is added to them.
 pub fn menu_with(
     label: &'static str,
     value: Signal<String>,
@@ -87,7 +86,7 @@ pub fn menu_with(
     field(label, menu.into_any())
 }
 
-/// A few choices side by side, of which one holds: `default` while the key has no value.
+/// Radio buttons side by side. `default` is chosen while the key has no value.
 pub fn segments(label: &'static str, key: Key, default: &'static str, choices: Choices) -> AnyView {
     segments_with(
         label,
@@ -97,7 +96,7 @@ pub fn segments(label: &'static str, key: Key, default: &'static str, choices: C
     )
 }
 
-/// The same, of which the one with the value `chosen` is marked.
+/// Like [`segments`], but the caller says which value is chosen.
 pub fn segments_with(
     label: &'static str,
     key: Key,
@@ -132,7 +131,7 @@ pub fn switch(label: &'static str, key: Key) -> AnyView {
     )
 }
 
-/// A check box that is bound to no key.
+/// A check box that is not tied to a key.
 pub fn switch_with(label: String, on: Signal<bool>, turn: Callback<bool>) -> AnyView {
     view! {
         <label class="switch">
@@ -148,7 +147,7 @@ pub fn switch_group(label: &'static str, switches: Vec<AnyView>) -> AnyView {
     view! { <fieldset class="field"><legend>{label}</legend>{switches}</fieldset> }.into_any()
 }
 
-/// A line of text for `key`, which is set on Enter or on leaving. A refused value is explained.
+/// A text field that sets `key` on Enter, or when it loses the focus. An invalid value is explained below it.
 pub fn entry(label: &'static str, key: Key, placeholder: &'static str) -> AnyView {
     let fault = RwSignal::new(String::new());
     let change = move |event| {
@@ -181,7 +180,7 @@ pub fn entry(label: &'static str, key: Key, placeholder: &'static str) -> AnyVie
     .into_any()
 }
 
-/// The menu of the clustering algorithms that suit some data.
+/// A menu of clustering algorithms.
 pub fn algorithm_menu(offered: &[Method]) -> AnyView {
     let choices = offered
         .iter()

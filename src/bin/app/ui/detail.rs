@@ -5,7 +5,7 @@ use leptos::{html::Section, prelude::*};
 use super::{button, controls, live};
 use crate::state::*;
 
-/// Shows `blocks` while `key` has a value, and takes the focus whenever that changes.
+/// Shows `blocks` while `key` has a value. The panel takes the focus whenever that value changes.
 pub fn detail(
     label: &'static str,
     key: Key,
@@ -13,8 +13,8 @@ pub fn detail(
 ) -> AnyView {
     let (open, panel) = (Memo::new(move |_| key.is_set()), NodeRef::<Section>::new());
     Effect::new(move || {
-        let is_framed = untrack(|| !LESSON.is_set() && !EMBED.is_set());
-        if let (Some(_), Some(panel), true) = (key.text(), panel.get(), is_framed) {
+        let may_take_focus = untrack(|| !LESSON.is_set() && !EMBED.is_set());
+        if let (Some(_), Some(panel), true) = (key.text(), panel.get(), may_take_focus) {
             _ = panel.focus();
         }
     });

@@ -1,4 +1,4 @@
-//! Hands files to the user.
+//! Saves files to the user's machine.
 
 use gloo::{
     file::{Blob, ObjectUrl},
@@ -13,7 +13,7 @@ use crate::state::alerts;
 
 /// The media type of an SVG file.
 pub const SVG: &str = "image/svg+xml";
-/// Pixels of a PNG for each of its SVG: 300 to the inch at the width of a printed page.
+/// How many PNG pixels stand for one SVG pixel. Three give 300 dpi at the width of a printed page.
 const SHARPNESS: u32 = 3;
 /// The longest side that every browser allows a canvas.
 const LONGEST_SIDE: u32 = 4096;
@@ -27,11 +27,8 @@ pub fn save(name: &str, media_type: &str, bytes: &[u8]) {
 
 /// Saves a table as `NAME.tsv`.
 pub fn save_table(name: &str, table: &otulab::table::Table) {
-    save(
-        &format!("{name}.tsv"),
-        "text/tab-separated-values",
-        otulab::tsv::tsv(table).as_bytes(),
-    );
+    let (name, text) = (format!("{name}.tsv"), otulab::tsv::tsv(table));
+    save(&name, "text/tab-separated-values", text.as_bytes());
 }
 
 /// Saves an SVG drawing as a PNG file.
@@ -65,17 +62,12 @@ async fn rasterise(name: String, svg: &str) -> Result<(), JsValue> {
             _ = reject.call0(&JsValue::NULL);
         }
     });
-    save_blob(
-        &name,
-        JsFuture::from(encoded)
-            .await?
-            .dyn_into::<web_sys::Blob>()?
-            .into(),
-    );
+    let png: web_sys::Blob = JsFuture::from(encoded).await?.dyn_into()?;
+    save_blob(&name, png.into());
     Ok(())
 }
 
-/// Saves what the browser already holds.
+/// Saves a blob, which is data that the browser holds outside the page's memory.
 pub fn save_blob(name: &str, blob: Blob) {
     let address = ObjectUrl::from(blob);
     if let Ok(link) = document().create_element("a") {

@@ -1,4 +1,4 @@
-//! A figure's SVG, laid out for the room that it has, with marks for pointer and keyboard.
+//! Draws a figure's SVG at the available width, and lets the pointer and the keyboard reach its marks.
 
 use std::sync::Arc;
 
@@ -9,17 +9,15 @@ use web_sys::{Element, HtmlDivElement, ResizeObserver};
 
 use super::links;
 
-/// A figure with more markup than this gets its invisible hover targets only once the slider rests.
+/// An SVG larger than this gets its invisible hover targets only after the slider has stopped moving.
 const HEAVY_BYTES: usize = 100_000;
 const REST_MS: u32 = 200;
 
-/// Draws `figure`. While there is none, the last one's height is kept.
+/// Draws `figure`. While it is `None`, the previous figure's height is kept so that the page does not jump.
 pub fn drawing(figure: Memo<Option<Arc<Figure>>>) -> AnyView {
-    let (ruler, sheet, tip) = (
-        NodeRef::<Div>::new(),
-        NodeRef::<Div>::new(),
-        NodeRef::<Div>::new(),
-    );
+    let ruler = NodeRef::<Div>::new();
+    let sheet = NodeRef::<Div>::new();
+    let tip = NodeRef::<Div>::new();
     let (width, drawn) = (width_of(ruler), Trigger::new());
     let active = RwSignal::new(None::<usize>);
 
@@ -47,13 +45,8 @@ pub fn drawing(figure: Memo<Option<Arc<Figure>>>) -> AnyView {
     Effect::new(move || {
         drawn.track();
         if let (Some(sheet), Some(tip)) = (sheet.get(), tip.get()) {
-            point_out(
-                &sheet,
-                &tip,
-                active
-                    .get()
-                    .and_then(|index| marks(&sheet).into_iter().nth(index)),
-            );
+            let mark_at = |index| marks(&sheet).into_iter().nth(index);
+            highlight(&sheet, &tip, active.get().and_then(mark_at));
         }
     });
 
@@ -110,7 +103,7 @@ pub fn drawing(figure: Memo<Option<Arc<Figure>>>) -> AnyView {
             .get()
             .map(|figure| figure.title.clone())
             .unwrap_or_default();
-        format!("{title}. Arrow keys read the values, and Enter selects.")
+        format!("{title}. Use the arrow keys to read the values, and Enter to select one.")
     };
     view! {
         <div class="drawing">
@@ -139,15 +132,19 @@ fn width_of(ruler: NodeRef<Div>) -> Memo<u32> {
     let callback = Closure::<dyn Fn()>::new(move || notify.notify()).into_js_value();
     let observer = StoredValue::new_local(ResizeObserver::new(callback.unchecked_ref()).ok());
     ruler.on_load(move |ruler| {
-        observer.with_value(|observer| observer.iter().for_each(|it| it.observe(&ruler)))
+        observer.with_value(|observer| {
+            if let Some(observer) = observer {
+                observer.observe(&ruler);
+            }
+        })
     });
     on_cleanup(move || {
         observer.with_value(|observer| observer.iter().for_each(ResizeObserver::disconnect))
     });
     Memo::new(move |_| {
         resized.track();
-        let width = |it: HtmlDivElement| {
-            f64::from(it.client_width()) * 16.0 / font_size(&it).unwrap_or(16.0)
+        let width = |element: HtmlDivElement| {
+            f64::from(element.client_width()) * 16.0 / font_size(&element).unwrap_or(16.0)
         };
         ruler.get().map_or(0.0, width) as u32
     })
@@ -169,24 +166,19 @@ fn marks(sheet: &Element) -> Vec<Element> {
         .collect()
 }
 
-/// Highlights `mark` alone, and shows its hint beside it.
-fn point_out(sheet: &Element, tip: &HtmlDivElement, mark: Option<Element>) {
+/// Highlights `mark`, and shows its tooltip beside it. `None` clears the highlight.
+fn highlight(sheet: &Element, tip: &HtmlDivElement, mark: Option<Element>) {
     if let Ok(Some(last)) = sheet.query_selector(".active") {
         _ = last.remove_attribute("class");
     }
-    tip.set_text_content(
-        mark.as_ref()
-            .and_then(|mark| mark.get_attribute("data-hint"))
-            .as_deref(),
-    );
+    let hint = |mark: &Element| mark.get_attribute("data-hint");
+    tip.set_text_content(mark.as_ref().and_then(hint).as_deref());
     let Some(mark) = mark else { return };
     _ = mark.set_attribute("class", "active");
     _ = tip.remove_attribute("style");
-    let (room, place, own) = (
-        sheet.get_bounding_client_rect(),
-        mark.get_bounding_client_rect(),
-        tip.get_bounding_client_rect(),
-    );
+    let room = sheet.get_bounding_client_rect();
+    let place = mark.get_bounding_client_rect();
+    let own = tip.get_bounding_client_rect();
     let (before, after) = (place.left() - room.left(), room.right() - place.right());
     let left = if after > before {
         place.right() - room.left() + 10.0

@@ -1,54 +1,54 @@
-//! The HTML that puts a figure into a course page, and the reasons for having none.
+//! Builds the HTML that embeds a figure in a course page, or explains why a figure cannot be embedded.
 
 use leptos::prelude::*;
 use otulab::plot::{Figure, Markup};
 
 use crate::state::*;
 
-/// The bands of widths, in pixels, that each get a height: a phone, a narrow column and a page.
+/// The limits, in pixels, of three ranges of width: a phone, a narrow column and a page. Each gets its own height.
 const WIDTHS: [u32; 4] = [300, 460, 680, 900];
-/// The room beside an embedded figure, with a scroll bar's, and that for its tools and the link to the app.
+/// The space beside an embedded figure, including a scroll bar, and the space below it for buttons and a link.
 const BESIDE_PX: u32 = 40;
 const BELOW_PX: u32 = 150;
-/// A letter and a line of a title or a caption, in a wide font, and the longest such line.
+/// For estimating the height of a title or caption: a character's width, a line's height, and the longest line.
 const LETTER_PX: u32 = 8;
 const LINE_PX: u32 = 22;
 const MEASURE_PX: u32 = 600;
 
 thread_local! {
-    static RESTS_ON_OWN: ArcRwSignal<bool> = ArcRwSignal::default();
+    static SHOWS_PRIVATE_DATA: ArcRwSignal<bool> = ArcRwSignal::default();
 }
 
-/// Withholds the embeds of the calling view while it shows something that only this tab has.
+/// Disables embedding while the calling view shows data that exists only in this tab.
 pub fn withhold_embeds(is_own: impl Fn() -> bool + 'static) {
-    Effect::new(move || RESTS_ON_OWN.with(|it| it.set(is_own())));
-    on_cleanup(|| RESTS_ON_OWN.with(|it| it.set(false)));
+    Effect::new(move || SHOWS_PRIVATE_DATA.with(|flag| flag.set(is_own())));
+    on_cleanup(|| SHOWS_PRIVATE_DATA.with(|flag| flag.set(false)));
 }
 
-/// Why another page could not show the figures as they are here. Reactive.
+/// Why the figures on screen cannot be embedded, if they cannot. Reactive.
 pub fn why_unavailable() -> Option<&'static str> {
     if LESSON.is_set() {
         Some(
-            "A lesson leaves parts of its figures out, and an embed would not. Link to this step instead, or \
-             [leave the lesson](?lesson=) and embed the whole figure.",
+            "A lesson hides parts of its figures, but an embedded figure would show everything. Link to this step \
+             instead, or [leave the lesson](?lesson=) and embed the whole figure.",
         )
-    } else if OWN.is_set() || RESTS_ON_OWN.with(Get::get) {
+    } else if OWN.is_set() || SHOWS_PRIVATE_DATA.with(Get::get) {
         Some(
-            "This figure shows sequences that you opened, pasted or typed. They stay in this tab, so no other \
-             page could show it. Download it as SVG or PNG instead.",
+            "This figure shows your own sequences, which stay in this tab, so another page cannot show it. Download the \
+             figure as SVG or PNG instead.",
         )
-    } else if rests_on_own_reference() {
+    } else if uses_own_reference() {
         Some(
-            "This figure rests on your own [reference](?view=names), which stays in this tab, so no other page could \
-             show it. Download it as SVG or PNG instead.",
+            "This figure uses your own [reference database](?view=names), which stays in this tab, so another page cannot \
+             show it. Download the figure as SVG or PNG instead.",
         )
     } else {
         None
     }
 }
 
-/// An `<iframe>` of a figure as it is now. A figure grows taller as it gets narrower, and course
-/// pages allow no scripts, so a style picks the height. Where that is stripped, the tallest holds.
+/// An `<iframe>` of a figure as it is now. A figure grows taller as it gets narrower, and course pages allow no
+/// scripts, so CSS picks the height. If the course system strips the CSS, the tallest height applies.
 pub fn code(id: &str, figure: &Figure, caption: &str) -> Option<String> {
     address::track();
     let select = EMBED.select(id).with(VIEW.name, route::of(&Current).name);

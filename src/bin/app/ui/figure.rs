@@ -14,14 +14,14 @@ use super::{
 };
 use crate::state::*;
 
-/// The width of a downloaded figure, in pixels: that of a printed page's text.
+/// The width of a downloaded figure in pixels, which matches the text width of a printed page.
 const FILE_WIDTH: f64 = 680.0;
 
-/// Shows what `make` gives, and draws again when what it reads changes. `None` means "not yet";
-/// a figure that is left without content is hidden.
+/// Shows the figure that `make` returns, and redraws it when anything that `make` reads changes. `None` means
+/// "not ready yet". A figure that stays empty is hidden.
 ///
-/// `id` names the downloads, and `?embed=ID` shows the figure alone. It is the name of its view, a
-/// hyphen and a word, and never changes.
+/// `id` names the downloads, and `?embed=ID` shows the figure alone. An id is the view's name, a hyphen and a
+/// word. Saved embeds depend on it, so it must never change.
 pub fn figure(
     id: &str,
     caption: impl Into<Text>,
@@ -30,14 +30,14 @@ pub fn figure(
     erased(id.to_owned(), caption.into(), Box::new(make))
 }
 
-/// A column's name in a file, as a heading for people.
+/// Turns a TSV column name into a heading for the page.
 fn heading(column: &str) -> String {
     let metric = column.parse::<Metric>().map(Metric::symbol).ok();
     match column {
         "reference_low" | "low" => "Low end of the range".to_owned(),
         "reference_high" | "high" => "High end of the range".to_owned(),
-        "id1" => "First record".to_owned(),
-        "id2" => "Second record".to_owned(),
+        "id1" => "First sequence".to_owned(),
+        "id2" => "Second sequence".to_owned(),
         "ari" => "Adjusted Rand index".to_owned(),
         "r2" => "R²".to_owned(),
         _ if column.contains(char::is_uppercase) => column.to_owned(),
@@ -61,11 +61,9 @@ fn erased(
             .or(last.cloned())
             .unwrap_or_default()
     });
-    let (id, unfolded, offered) = (
-        StoredValue::new(id),
-        RwSignal::new(false),
-        RwSignal::new(false),
-    );
+    let id = StoredValue::new(id);
+    let unfolded = RwSignal::new(false);
+    let offered = RwSignal::new(false);
     let file = move |ending: &str| {
         Some((
             format!("{}.{ending}", id.get_value()),
@@ -91,10 +89,9 @@ fn erased(
         let rows = move || {
             figure.get().map(|figure| {
                 let mut shown = figure.table.clone();
-                shown
-                    .columns
-                    .iter_mut()
-                    .for_each(|column| *column = heading(column));
+                for column in &mut shown.columns {
+                    *column = heading(column);
+                }
                 Rows::new(&figure.title, shown).saved_as(figure.table.clone())
             })
         };
@@ -102,13 +99,13 @@ fn erased(
             .get()
             .then(|| data_table(&format!("{}-table", id.get_value()), rows))
     };
-    let told = caption.clone();
+    let embed_caption = caption.clone();
     let offer = move || {
         offered.get().then_some(())?;
         if let Some(reason) = embed::why_unavailable() {
             return Some(aside(reason));
         }
-        let code = embed::code(&id.get_value(), &*figure.get()?, &told.get())?;
+        let code = embed::code(&id.get_value(), &*figure.get()?, &embed_caption.get())?;
         Some(view! { <p class="aside">"Paste this into a web page: "<code class="snippet">{code}</code></p> }.into_any())
     };
     let embedding = || embed::why_unavailable().map_or("Embed", |_| "Why no embed?");

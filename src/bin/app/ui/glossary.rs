@@ -1,4 +1,4 @@
-//! The glossary, and the card that explains a `[[term]]` where it stands.
+//! The glossary, and the card that explains a `[[term]]` when it is clicked.
 
 use leptos::{ev, prelude::*};
 use otulab::plot::Select;
@@ -12,19 +12,18 @@ const TEXT: &str = include_str!("../../../../assets/glossary.md");
 /// A word and its meaning.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Entry {
-    /// Its heading, then any other names, with ` | ` between them.
+    /// The heading, followed by any other names, with ` | ` between them.
     names: &'static str,
     /// One paragraph of prose.
     pub meaning: &'static str,
 }
 
 impl Entry {
-    /// Its heading.
     pub fn name(self) -> &'static str {
         self.names.split(" | ").next().unwrap_or_default()
     }
 
-    /// The last of its names, which is short.
+    /// The last of the names, which is short enough for an address.
     fn key(self) -> &'static str {
         self.names.rsplit(" | ").next().unwrap_or_default()
     }
@@ -53,7 +52,7 @@ pub fn find(term: &str) -> Option<Entry> {
     })
 }
 
-/// The page's one card, which opens under whichever term is pressed.
+/// The page has one card, which opens next to whichever term is clicked.
 pub fn card() -> AnyView {
     let opener = StoredValue::new_local(None::<Element>);
     let shown = RwSignal::new(None::<(Entry, String)>);
@@ -112,24 +111,14 @@ pub fn card() -> AnyView {
     view! { <div role="status">{card}</div> }.into_any()
 }
 
-/// Under `term`, or over it in the lower half of the window. The style sheet keeps it on screen.
+/// Places the card below `term`, or above it in the lower half of the window. The CSS keeps it on screen.
 fn place_by(term: &Element) -> String {
-    let (place, page) = (
-        term.get_bounding_client_rect(),
-        gloo::utils::document_element(),
-    );
+    let place = term.get_bounding_client_rect();
+    let page = gloo::utils::document_element();
     let scrolled = f64::from(page.scroll_top());
-    if place.top() < f64::from(page.client_height()) / 2.0 {
-        format!(
-            "--x:{:.0}px;top:{:.0}px",
-            place.left(),
-            scrolled + place.bottom() + 6.0
-        )
-    } else {
-        format!(
-            "--x:{:.0}px;top:{:.0}px;translate:0 -100%",
-            place.left(),
-            scrolled + place.top() - 6.0
-        )
-    }
+    let (top, shift) = match place.top() < f64::from(page.client_height()) / 2.0 {
+        true => (scrolled + place.bottom() + 6.0, ""),
+        false => (scrolled + place.top() - 6.0, ";translate:0 -100%"),
+    };
+    format!("--x:{:.0}px;top:{top:.0}px{shift}", place.left())
 }

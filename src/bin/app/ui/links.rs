@@ -1,4 +1,4 @@
-//! Follows every link and mark that selects something.
+//! Handles clicks on links and on a figure's marks, by changing the page's address.
 
 use std::{cell::RefCell, collections::BTreeMap};
 
@@ -12,11 +12,11 @@ use crate::state::*;
 
 thread_local! {
     static EXIT: ArcRwSignal<String> = ArcRwSignal::default();
-    /// For each address that a link has led away from, what that link selects.
+    /// For each address that the user has left by a link, that link's `data-select`.
     static LEFT_BY: RefCell<BTreeMap<String, String>> = RefCell::default();
 }
 
-/// The address that an embedded figure last offered for a new tab. Reactive.
+/// The address that an embedded figure last tried to open in a new tab. Reactive.
 pub fn exit() -> String {
     EXIT.with(Get::get)
 }
@@ -29,12 +29,8 @@ pub fn note_exit(address: String) {
 /// Makes every element with a `data-select` change the address when it is clicked.
 pub fn follow_selections() {
     let selecting = |event: &web_sys::Event| {
-        let element = event
-            .target()?
-            .dyn_into::<Element>()
-            .ok()?
-            .closest("[data-select]")
-            .ok()??;
+        let target = event.target()?.dyn_into::<Element>().ok()?;
+        let element = target.closest("[data-select]").ok()??;
         Some((element.get_attribute("data-select")?, element))
     };
     window_event_listener(ev::click, move |event| {
@@ -46,10 +42,8 @@ pub fn follow_selections() {
             event.prevent_default();
             LEFT_BY.with_borrow_mut(|links| links.insert(here(), select.clone()));
             let is_within = |selector| matches!(element.closest(selector), Ok(Some(_)));
-            let (table, view) = (
-                element.closest(".data-table").ok().flatten(),
-                untrack(|| route::of(&Current).name),
-            );
+            let table = element.closest(".data-table").ok().flatten();
+            let view = untrack(|| route::of(&Current).name);
             if is_within("nav:not(.sections)") {
                 address::follow(&select)
             } else {
@@ -78,7 +72,8 @@ pub fn follow_selections() {
     }
 }
 
-/// Whether a click in a lesson is the second of a double click. It lands on whatever the first has brought up, so it must do nothing.
+/// Whether this is the second click of a double click in a lesson. That click lands on whatever the first one
+/// revealed, so it must be ignored.
 pub fn is_second_click(event: &ev::MouseEvent) -> bool {
     event.detail() > 1
         && matches!(
@@ -91,7 +86,7 @@ fn here() -> String {
     location().search().unwrap_or_default()
 }
 
-/// Gives the focus back to the link by which the user left, as soon as the view has it again.
+/// After the Back button, returns the focus to the link that the user left by, once that link is drawn again.
 async fn return_to(select: String) {
     let (link, address) = (format!("a[data-select={select:?}]"), here());
     for _ in 0..20 {
@@ -104,7 +99,8 @@ async fn return_to(select: String) {
     }
 }
 
-/// Brings into sight the figure above a table whose link has changed it. A panel of details shows itself.
+/// Scrolls to the figure above a table, after a link in the table has changed that figure. A view with an open
+/// panel of details is skipped, because the panel takes the focus itself.
 fn show_figure_of(table: &Element) {
     const FOLLOWING: u16 = 4;
     let Ok(figures) =
@@ -125,7 +121,7 @@ fn show_figure_of(table: &Element) {
 pub fn choose(select: &str) {
     let place = || untrack(|| (route::of(&Current).name, LESSON.is_set()));
     let before = place();
-    if untrack(|| EMBED.is_set()) && select.split('&').any(|it| it.starts_with("view=")) {
+    if untrack(|| EMBED.is_set()) && select.split('&').any(|pair| pair.starts_with("view=")) {
         let address = address::href(&format!("{select}&{}=", EMBED.name));
         _ = window().open_with_url_and_target(&address, "_blank");
         return note_exit(address);
@@ -136,7 +132,7 @@ pub fn choose(select: &str) {
     }
 }
 
-/// Starts at the top of the view.
+/// Moves the focus and the scroll position to the top of the view.
 pub fn focus_view() {
     focus("h1:not([hidden])");
     window().scroll_to_with_x_and_y(0.0, 0.0);

@@ -1,7 +1,8 @@
-//! The parts that views are made of.
+//! The building blocks of the views: text, controls, figures and tables. Start with `text.rs`, and then read
+//! `ask.rs`, which gets a view its data.
 //!
-//! They are plain functions that return an `AnyView`, which keeps the build quick and the download
-//! small. A view seldom needs the `view!` macro.
+//! The blocks are plain functions that return an `AnyView`, which keeps the build quick and the download small.
+//! A view seldom needs the `view!` macro.
 
 mod ask;
 mod controls;
@@ -31,11 +32,11 @@ pub use picker::{file_button, give};
 pub use remedies::{offered, remedied, reply, undo_button};
 pub use table::{Rows, data_table, fixed_table, headed};
 pub use text::{
-    Text, announced, aside, awaited_finding, columns, finding, focus, folded, group, html, live,
-    notice, paragraph, raw, section, stack, steady, styled, unless,
+    Text, agreeing, announced, aside, awaited_finding, columns, finding, focus, folded, group,
+    html, live, notice, only_if, paragraph, raw, section, stack, steady, styled, unless,
 };
 
-// What nearly every view uses of the library.
+// Nearly every view uses these parts of the library.
 pub use otulab::{
     Threshold,
     plot::{Select, prose::literal, words},

@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use web_sys::{File, FileList, HtmlInputElement};
 
-/// A picker that gives its files to `take`.
+/// A button that opens the file picker, and passes the chosen files to `take`.
 pub fn file_button(
     class: &'static str,
     label: &'static str,
@@ -19,7 +19,7 @@ pub fn file_button(
         .into_any()
 }
 
-/// Gives `take` the files of a picker, a drop or a paste, if there are any.
+/// Passes the files of a picker, a drop or a paste to `take`, if there are any.
 pub fn give(list: Option<FileList>, take: impl Fn(Vec<File>)) {
     let files: Vec<_> = list
         .iter()

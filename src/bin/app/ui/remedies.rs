@@ -1,4 +1,4 @@
-//! Buttons for what a message offers.
+//! Buttons for the fixes that a message offers.
 
 use leptos::prelude::*;
 use otulab::Remedy;
@@ -14,17 +14,17 @@ pub fn reply(label: &str, act: impl Fn() + 'static) -> AnyView {
 /// A button for each remedy.
 pub fn offered(remedies: &[Remedy]) -> Vec<AnyView> {
     let data = expect_context::<Data>();
-    let button = |remedy: Remedy| reply(&remedy.action.clone(), move || data.mend(&remedy));
+    let button = |remedy: Remedy| reply(&remedy.action.clone(), move || data.apply(&remedy));
     remedies.iter().cloned().map(button).collect()
 }
 
-/// A notice of the library about the data on screen, with its remedies.
+/// Shows a message from the library as a notice, with a button for each remedy.
 pub fn remedied(text: &str, remedies: &[Remedy]) -> AnyView {
     let buttons = (!remedies.is_empty()).then(|| controls(offered(remedies)));
     view! { <div class="notice"><p inner_html=html(&literal(text)) />{buttons}</div> }.into_any()
 }
 
-/// A button that takes back the last change to the user's files or edits, while there is one.
+/// A button that undoes the last change to the user's files. It is hidden when there is nothing to undo.
 pub fn undo_button() -> AnyView {
     let data = expect_context::<Data>();
     let can_undo = Memo::new(|_| crate::state::open_files(|open| open.can_undo()));

@@ -35,7 +35,7 @@ impl Rows {
         }
     }
 
-    /// With links: `link` is given a row and a column, and says what that cell selects.
+    /// Adds links. `link` takes a row and a column number, and returns what that cell selects.
     pub fn linked(
         self,
         link: impl Fn(&[Cell], usize) -> Option<Select> + Send + Sync + 'static,
@@ -46,7 +46,7 @@ impl Rows {
         }
     }
 
-    /// With a fuller form of the same rows, which is downloaded, and which the filter searches too.
+    /// Adds a fuller version of the same rows. That version is downloaded, and the filter searches it too.
     pub fn saved_as(self, file: Table) -> Self {
         Self {
             file: Some(file),
@@ -58,7 +58,7 @@ impl Rows {
         self.file.as_ref().unwrap_or(&self.table)
     }
 
-    /// What the table is of: its title, less the thresholds, which follow the slider.
+    /// The title without its percentages, so that it stays the same as the slider moves.
     fn subject(&self) -> String {
         let words = self.title.split_whitespace();
         Vec::from_iter(words.filter(|word| !word.contains('%'))).join(" ")
@@ -69,12 +69,15 @@ impl Rows {
         let matches = |cell: &Cell| cell.to_string().to_ascii_lowercase().contains(&search);
         let rows = 0..self.table.rows.len();
         let tables = || [&self.table].into_iter().chain(&self.file);
-        rows.filter(|&row| search.is_empty() || tables().any(|it| it.rows[row].iter().any(matches)))
-            .collect()
+        rows.filter(|&row| {
+            search.is_empty() || tables().any(|table| table.rows[row].iter().any(matches))
+        })
+        .collect()
     }
 }
 
-/// Where the reader is in a table. It is kept in the history entry, and holds for one subject.
+/// The reader's page and filter in a table. They are kept in the browser's history, until the table's subject
+/// changes.
 #[derive(Clone, Default, PartialEq)]
 struct Place {
     /// From 0.
@@ -96,19 +99,18 @@ impl Place {
         let (lines, start) = (ROWS.text().unwrap_or_default(), format!("{id}\t"));
         let own = format!("{start}{subject}\t{}\t{}", self.page, self.filter);
         let others = lines.lines().filter(|line| !line.starts_with(&start));
-        ROWS.set(
-            Vec::from_iter(others.chain((*self != Self::default()).then_some(&*own))).join("\n"),
-        );
+        let own = (*self != Self::default()).then_some(&*own);
+        ROWS.set(Vec::from_iter(others.chain(own)).join("\n"));
     }
 }
 
-/// Shows what `make` gives, and follows what it reads. `None` means "not yet"; a table that is
-/// left without rows is hidden. `id` names the element and the download.
+/// Shows the rows that `make` returns, and follows whatever `make` reads. `None` means "not ready yet". A table
+/// that stays empty is hidden. `id` names the element and the download.
 pub fn data_table(id: &str, make: impl Fn() -> Option<Rows> + Send + Sync + 'static) -> AnyView {
     erased(id.to_owned(), Box::new(make))
 }
 
-/// The table under other headings, without the columns whose heading is empty.
+/// Replaces a table's headings. A column whose new heading is empty is removed.
 pub fn headed(mut table: Table, headings: &[&str]) -> Table {
     for row in &mut table.rows {
         let mut headings = headings.iter();
@@ -167,10 +169,8 @@ fn erased(id: String, make: Box<dyn Fn() -> Option<Rows> + Send + Sync>) -> AnyV
         all if all <= PAGE as u64 => words::counted(all, "row"),
         all => {
             let before = (page() * PAGE) as u64;
-            let (first, last) = (
-                words::count(before + 1),
-                words::count(all.min(before + PAGE as u64)),
-            );
+            let first = words::count(before + 1);
+            let last = words::count(all.min(before + PAGE as u64));
             format!("{first}–{last} of {}", words::count(all))
         }
     };

@@ -4,8 +4,21 @@ use leptos::prelude::*;
 use otulab::plot::Markup;
 use wasm_bindgen::JsCast;
 
-/// Prose that is fixed, or that follows the state: a `&str`, a `String` or a closure.
+/// Prose that is fixed or that follows the page's state: a `&str`, a `String` or a closure.
 pub type Text = TextProp;
+
+/// The verb or phrase that agrees with a count: `singular` for exactly 1, and otherwise `plural`.
+pub fn agreeing<'a>(count: impl TryInto<u64>, singular: &'a str, plural: &'a str) -> &'a str {
+    match count.try_into() {
+        Ok(1) => singular,
+        _ => plural,
+    }
+}
+
+/// `text` if the condition holds, and otherwise the empty text, which takes no space on the page.
+pub fn only_if(condition: bool, text: &str) -> &str {
+    if condition { text } else { "" }
+}
 
 /// The HTML of a piece of prose.
 pub fn html(text: &str) -> String {
@@ -14,7 +27,7 @@ pub fn html(text: &str) -> String {
     markup.finish()
 }
 
-/// A paragraph with a class of the style sheet. An empty one takes no room.
+/// A paragraph with a CSS class. An empty paragraph takes no space.
 pub fn styled(class: &'static str, text: Text) -> AnyView {
     view! { <p class=class inner_html=move || html(&text.get()) /> }.into_any()
 }
@@ -29,7 +42,8 @@ pub fn finding(text: impl Into<Text>) -> AnyView {
     styled("finding", text.into())
 }
 
-/// A [`finding`] that waits for the worker: while `text` gives none, the last is invisible but keeps its height.
+/// A [`finding`] that waits for the worker. While `text` returns `None`, the previous text is invisible but
+/// keeps its height.
 pub fn awaited_finding(text: impl Fn() -> Option<String> + Send + Sync + 'static) -> AnyView {
     fn erased(text: Box<dyn Fn() -> Option<String> + Send + Sync>) -> AnyView {
         let latest = Memo::new(move |_| text());
@@ -45,12 +59,12 @@ pub fn aside(text: impl Into<Text>) -> AnyView {
     styled("aside", text.into())
 }
 
-/// Something that the reader must know about this data. An empty one takes no room.
+/// A highlighted paragraph, for something that the reader must know. An empty notice takes no space.
 pub fn notice(text: impl Into<Text>) -> AnyView {
     styled("notice", text.into())
 }
 
-/// Blocks, one under another, with a class of the style sheet.
+/// Blocks in a `<div>` with a CSS class.
 pub fn group(class: &'static str, blocks: Vec<AnyView>) -> AnyView {
     view! { <div class=class>{blocks}</div> }.into_any()
 }
@@ -60,7 +74,7 @@ pub fn stack(blocks: Vec<AnyView>) -> AnyView {
     group("stack", blocks)
 }
 
-/// Blocks two abreast, where there is room.
+/// Blocks in two columns, if the window is wide enough.
 pub fn columns(blocks: Vec<AnyView>) -> AnyView {
     group("columns", blocks)
 }
@@ -77,7 +91,7 @@ pub fn folded(summary: impl Into<String>, blocks: Vec<AnyView>) -> AnyView {
         .into_any()
 }
 
-/// A block that is built anew whenever what it reads changes.
+/// A block that is rebuilt whenever anything that it reads changes.
 pub fn live(block: impl Fn() -> Option<AnyView> + Send + Sync + 'static) -> AnyView {
     let block: Box<dyn Fn() -> Option<AnyView> + Send + Sync> = Box::new(block);
     block.into_any()
@@ -88,14 +102,14 @@ pub fn unless(is_empty: Signal<bool>, block: AnyView) -> AnyView {
     view! { <div hidden=move || is_empty.get()>{block}</div> }.into_any()
 }
 
-/// A text that stays as it was while `text` gives none, so that the page does not jump.
+/// Keeps the previous text while `text` returns `None`, so that the page does not jump.
 pub fn steady(text: impl Fn() -> Option<String> + Send + Sync + 'static) -> Text {
     let text: Box<dyn Fn() -> Option<String> + Send + Sync> = Box::new(text);
     let last = Memo::new(move |last: Option<&String>| text().or(last.cloned()).unwrap_or_default());
     (move || last.get()).into()
 }
 
-/// A paragraph that is read out whenever it changes.
+/// A paragraph that screen readers announce whenever it changes.
 pub fn announced(class: &'static str, text: Text) -> AnyView {
     view! { <div role="status">{styled(class, text)}</div> }.into_any()
 }
@@ -105,7 +119,7 @@ pub fn raw(class: &'static str, markup: Text) -> AnyView {
     view! { <div class=class inner_html=move || markup.get().to_string() /> }.into_any()
 }
 
-/// Moves the keyboard's focus to the first element that `selector` finds, whatever it is.
+/// Moves the focus to the first element that matches `selector`, even if that element is not a control.
 pub fn focus(selector: &str) {
     if let Ok(Some(element)) = document().query_selector(selector) {
         let element: web_sys::HtmlElement = element.unchecked_into();

@@ -99,7 +99,7 @@ pub static TABS: &[Tab] = &[
     ),
 ];
 
-/// The views that compare the paper's five algorithms, and so have no place for others.
+/// The views that compare the paper's five algorithms, and so cannot show any other algorithm.
 const OF_FIVE_METHODS: [&str; 5] = ["algorithms", "certainty", "diversity", "optima", "runs"];
 
 /// The views that hide the choice of data.
@@ -113,7 +113,7 @@ const WITHOUT_DATA: [&str; 7] = [
     "traits",
 ];
 
-/// A job that people come with.
+/// A tab of the navigation, which stands for one job that users come with.
 #[derive(PartialEq)]
 pub struct Tab {
     pub label: &'static str,
@@ -132,7 +132,7 @@ impl Tab {
         Self { label, places }
     }
 
-    /// The places that have something to say of the data in hand, and the open one. Reactive.
+    /// The places that apply to the open data, plus the place that is open. Reactive.
     pub fn offered(&self, data: Data) -> Vec<&'static Place> {
         self.places
             .iter()
@@ -140,7 +140,7 @@ impl Tab {
             .collect()
     }
 
-    /// The view that its link opens. Reactive.
+    /// The view that the tab's link opens. Reactive.
     pub fn opening(&self, data: Data) -> &'static View {
         let mut views = self.places.iter().flat_map(|place| place.views);
         views
@@ -154,7 +154,7 @@ impl Place {
         Self { label, views }
     }
 
-    /// The sections that the data in hand can answer, and the open one. Reactive.
+    /// The sections that apply to the open data, plus the section that is open. Reactive.
     pub fn offered(&self, data: Data) -> Vec<&'static View> {
         self.views
             .iter()
@@ -165,29 +165,29 @@ impl Place {
 
 /// A section of a place, which answers one question.
 pub struct View {
-    /// What `?view=` calls it. The ids of its figures start with this and a hyphen.
+    /// The name in `?view=`. The ids of the view's figures start with this name and a hyphen.
     pub name: &'static str,
-    /// Its heading: the question that it answers. `{taxon}` and `{taxa}` stand for the rank that
-    /// OTUs should match, and `{16S }` is left out for another marker.
+    /// The heading. `{taxon}` and `{taxa}` stand for the rank that OTUs should match, and `{16S }` is omitted for
+    /// other markers.
     pub question: &'static str,
-    /// Whether it follows the threshold, and so shows the slider.
+    /// Whether the view depends on the threshold, and so shows the slider.
     pub slider: bool,
-    /// The keys of the address that it brings in.
+    /// The address keys that only this view uses.
     pub keys: &'static [Key],
     pub body: Body,
 }
 
-/// How a view is built. That happens once; the closures in it follow the state.
+/// How a view is built. It is built once, and the closures inside it then follow the page's state.
 #[derive(Clone, Copy)]
 pub enum Body {
-    /// From the current analysis, and anew for the next.
+    /// From the current analysis, and again for each new analysis.
     Analysis(fn(&Analysis) -> AnyView),
     /// Whether or not there is an analysis.
     Plain(fn() -> AnyView),
 }
 
 impl View {
-    /// Whether it has something to say of the data in hand. Reactive.
+    /// Whether the view applies to the open data. Reactive.
     pub fn suits(&self, data: Data) -> bool {
         if self.name == "traces" && data.refused.get().is_some_and(|refused| refused.has_traces) {
             return true;
@@ -195,31 +195,31 @@ impl View {
         let Some(analysis) = data.last.get() else {
             return !["genomes", "mock", "reads", "traces"].contains(&self.name);
         };
-        let it = analysis.results();
+        let results = analysis.results();
         match self.name {
-            "traces" => it.sanger[0] > 0,
-            "reads" => it.has_reads,
-            "genomes" => it.has_genomes,
+            "traces" => results.sanger[0] > 0,
+            "reads" => results.has_reads,
+            "genomes" => results.has_genomes,
             // The OTUs of another program can be checked too.
             "mock" => {
-                it.has_reads
+                results.has_reads
                     || (!matches!(analysis.source, Source::Example(_))
-                        && it.isolates.is_none()
-                        && it.triplets.species == 0)
+                        && results.isolates.is_none()
+                        && results.triplets.species == 0)
             }
-            "species" => it.triplets.species > 0,
-            "gap" | "genera" => it.optima.is_some(),
-            "certainty" => it.optima.is_some() || it.is_estimated(),
+            "species" => results.triplets.species > 0,
+            "gap" | "genera" => results.optima.is_some(),
+            "certainty" => results.optima.is_some() || results.is_estimated(),
             _ => true,
         }
     }
 
-    /// Whether it shows the data that is open, and so offers the choice of data. Reactive.
+    /// Whether the view shows the open data, and so offers the Data menu. Reactive.
     pub fn shows_data(&self) -> bool {
         !WITHOUT_DATA.contains(&self.name) && (*self != paper::VIEW || paper::MINE.is_set())
     }
 
-    /// Its question, at the chosen rank. Reactive.
+    /// The view's question, worded for the chosen rank. Reactive.
     pub fn heading(&self, data: Data) -> String {
         let rank: Rank = RANK.get().unwrap_or_default();
         let is_first = *self == first_screen::VIEW && data.is_current();
@@ -227,11 +227,13 @@ impl View {
             .last
             .get()
             .filter(|_| is_first)
-            .and_then(|it| first_screen::Kind::of(&it).question());
+            .and_then(|analysis| first_screen::Kind::of(&analysis).question());
         let question = own
             .unwrap_or(self.question)
             .replace("{16S }", if data.is_other_marker() { "" } else { "16S " });
-        (question.replace("{taxon}", &rank.to_string())).replace("{taxa}", rank.plural())
+        question
+            .replace("{taxon}", &rank.to_string())
+            .replace("{taxa}", rank.plural())
     }
 }
 

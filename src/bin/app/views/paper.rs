@@ -20,7 +20,7 @@ use crate::{
     views::{Body, View},
 };
 
-/// Whether the claims are tested on the data that is open, and not on the built-in genomes.
+/// Whether the claims are tested on the open data instead of the built-in genomes.
 pub const MINE: Key = Key::new("mine").switch();
 
 pub const VIEW: View = View {
@@ -53,8 +53,9 @@ fn of_examples() -> AnyView {
     let evidence = loaded(true.into(), async || {
         data::paper_evidence().await.map(Arc::new)
     });
-    let about = "We repeated the analysis on [other genomes](?view=data&example=genomes) than the paper’s. \
-        The rows with one assembly a species use [a smaller set with all its copies](?view=data&example=paralogs).";
+    let about = "We repeated the paper’s analysis on [a different set of genomes](?view=data&example=genomes). The rows \
+                 with one assembly per species use [a smaller set that includes each genome’s 16S \
+                 copies](?view=data&example=paralogs).";
     stack(vec![
         live(move || evidence.is_pending().then(|| awaited_finding(|| None))),
         live(move || {
@@ -80,7 +81,7 @@ fn of_own_data(analysis: &Analysis) -> AnyView {
         })
     });
     let about = format!(
-        "The claims were tested on **{}**. Open a file with known species to test them on that.",
+        "The claims were tested on **{}**. To test them on other data, open a file with known species.",
         literal(&analysis.source.title())
     );
     stack(vec![
@@ -132,7 +133,7 @@ fn claim_section(number: u32, claim: &Claim, evidence: &Arc<Evidence>, is_own: b
     let has_figures = claim.checks.iter().any(|check| !check.paper.is_empty());
     let row = |check: &draw::paper::Check| {
         let paper = if check.paper.is_empty() {
-            "no figure"
+            "not given"
         } else {
             &check.paper
         };
@@ -163,7 +164,7 @@ fn claim_section(number: u32, claim: &Claim, evidence: &Arc<Evidence>, is_own: b
                     </table>
                 }
                 .into_any(),
-                aside(format!("**The rule.** {}", literal(claim.rule))),
+                aside(format!("**How this is judged.** {}", literal(claim.rule))),
                 paragraph(format!("[Explore this claim](?{link}).")),
             ]),
             figure(&format!("paper-{id}"), caption, move || chart(id, &own)),
@@ -179,13 +180,14 @@ fn claim_section(number: u32, claim: &Claim, evidence: &Arc<Evidence>, is_own: b
     .into_any()
 }
 
-/// A claim's caption, its full view, and the example that shows the same data there.
+/// For a claim: the chart's caption, the view that shows more, and the example to open in that view.
 fn explanation(id: &str) -> (&'static str, &'static str, &'static str) {
     const GENOMES: &str = "example=genomes";
     const SOIL: &str = "example=soil100";
     match id {
         "thresholds" => (
-            "Each mark is the best threshold of one algorithm by one score: [[RR]], [[MCC_sp]], [[Bij]] or [[NMI]].",
+            "Each mark is the best threshold for one algorithm and one score. The scores are [[RR]], [[MCC_sp]], [[Bij]] \
+             and [[NMI]].",
             "optima",
             GENOMES,
         ),
@@ -195,33 +197,36 @@ fn explanation(id: &str) -> (&'static str, &'static str, &'static str) {
             GENOMES,
         ),
         "metrics" => (
-            "Compare where this score peaks with where Bij peaks in the chart above.",
+            "Compare the threshold at which this score peaks with the peak of [[Bij]] in the chart above.",
             "scores",
             GENOMES,
         ),
         "data" => (
-            "Compare these marks with the first chart.",
+            "Compare these marks with the marks in the chart of claim 1.",
             "optima",
             "example=genomes&region=v4",
         ),
         "probability" => (
-            "Each curve is one dataset. A gap means that the dataset has no such pairs, or has lost most of them.",
+            "Each curve is one dataset. A break in a curve means that the dataset has no pairs at that identity, or that \
+             its source omits most of them.",
             "conspecific",
             GENOMES,
         ),
         "triplets" => (
-            "In an [[adverse triplet]], A is close to B and B is close to C, but A is not close to C. Data with fewer species has fewer close relatives, and so fewer triplets.",
+            "In an [[adverse triplet]], A is close to B and B is close to C, but A is not close to C. Data with fewer \
+             species has fewer close relatives, and so fewer triplets.",
             "triplets",
             "example=paralogs&per-species=1",
         ),
         "nast" => (
-            "The paper counts points, and many pairs share each point on the diagonal. That is why a smaller share of pairs than of points is below the diagonal. \
-             A larger template than ours also moves more pairs down.",
+            "The paper counts points on the chart, but each point on the diagonal stands for many pairs. The fraction of \
+             pairs below the diagonal is therefore smaller than the fraction of points. A larger template than ours would \
+             put more pairs below it.",
             "nast",
             SOIL,
         ),
         "mcc" => (
-            "[[MCC_SW]] asks only whether the OTUs obey the threshold. It never looks at the species.",
+            "[[MCC_SW]] measures only how well the OTUs follow the threshold. It does not use the species names.",
             "triplets",
             GENOMES,
         ),
@@ -243,12 +248,8 @@ fn marks(results: &Results) -> Marks {
 /// The chart of a claim. Its title names the dataset.
 fn chart(id: &str, evidence: &Evidence) -> Option<Figure> {
     let find = |databases: &[Published]| {
-        let like = |database: &Published| {
-            evidence
-                .trials
-                .iter()
-                .find(|trial| trial.like == Some(*database))
-        };
+        let trials = || evidence.trials.iter();
+        let like = |database: &Published| trials().find(|trial| trial.like == Some(*database));
         databases.iter().find_map(like).or(evidence.trials.first())
     };
     let trial = match id {
@@ -256,7 +257,7 @@ fn chart(id: &str, evidence: &Evidence) -> Option<Figure> {
         "triplets" => find(&[Published::HiQFL1]),
         _ => find(&[]),
     }?;
-    let (results, marks) = (&trial.results, marks(&trial.results));
+    let (results, mut marks) = (&trial.results, marks(&trial.results));
     let mut name = trial.name();
     let figure = match id {
         "thresholds" | "data" => {
@@ -276,27 +277,15 @@ fn chart(id: &str, evidence: &Evidence) -> Option<Figure> {
                 })
             };
             let curves = Vec::from_iter(evidence.trials.iter().enumerate().filter_map(curve));
-            return Some(draw::conspecific(
-                &curves,
-                Rank::Species,
-                &Marks {
-                    best: None,
-                    ..marks
-                },
-                false,
-            ));
+            marks.best = None;
+            return Some(draw::conspecific(&curves, Rank::Species, &marks, false));
         }
         _ => {
             let last = evidence.tradeoffs.last()?;
             name = last.name();
-            draw::fate_counts(
-                &last.lumping,
-                &Marks {
-                    best: None,
-                    floor: last.lumping.counts.first()?.0,
-                    ..marks
-                },
-            )
+            marks.best = None;
+            marks.floor = last.lumping.counts.first()?.0;
+            draw::fate_counts(&last.lumping, &marks)
         }
     };
     Some(Figure {
@@ -307,15 +296,18 @@ fn chart(id: &str, evidence: &Evidence) -> Option<Figure> {
 
 fn reply(evidence: &Arc<Evidence>, is_own: bool) -> AnyView {
     let mut blocks = vec![paragraph(
-        "[Schloss (2021)](https://doi.org/10.1128/mSphere.00191-21) objects that ZOTUs split one genome into several units, because its copies of the gene differ. \
-         The paper’s view is that splitting is the lesser harm, since split units can be merged later and lumped species can never be separated.",
+        "[Schloss (2021)](https://doi.org/10.1128/mSphere.00191-21) objects that ZOTUs split one genome into several \
+         units, because the 16S copies in a genome differ. Edgar argues that splitting does less harm than lumping. Split \
+         units can be merged later, but lumped species can never be separated.",
     )];
     blocks.extend(evidence.tradeoffs.iter().filter_map(costs).map(paragraph));
     let caption = match is_own {
-        true => "The solid curves use average neighbour. Lower and further left is better.",
+        true => "The solid curves use average neighbour. Points nearer the bottom left are better.",
         false => {
-            "The solid curves use average neighbour, and the dashed lines join the points that Schloss published for 97%, 99% and 100%. Lower and further left is better. \
-            Our source keeps each sequence once, so it understates lumping near 100%. The species-level OTUs were fitted on these genomes, so their points are optimistic."
+            "Points nearer the bottom left are better. The solid curves use average neighbour. The dashed lines join \
+             Schloss’s values for 97%, 99% and 100%. Our source lists each sequence only once, so it understates lumping \
+             near 100%. The model behind the species-level OTUs was fitted on these genomes, so their points are \
+             optimistic."
         }
     };
     let own = evidence.clone();
@@ -331,7 +323,7 @@ fn reply(evidence: &Arc<Evidence>, is_own: bool) -> AnyView {
     )
 }
 
-/// What ZOTUs and the species-level OTUs cost on one dataset.
+/// How much splitting and lumping the ZOTUs and the species-level OTUs cause in one dataset.
 fn costs(own: &Tradeoff) -> Option<String> {
     let things = if own.lumping.has_paralogs() {
         "genomes"
@@ -342,15 +334,16 @@ fn costs(own: &Tradeoff) -> Option<String> {
         .shares(&own.lumping.at(Threshold::MAX)?)
         .map(words::percent);
     let mut text = format!(
-        "**{}.** At 100%, {split} of {things} are split and {lumping} of OTUs lump.",
-        own.name()
+        "**{}.** At 100%, {split} of {things} are split, and {lumping} of OTUs lump several {}.",
+        own.name(),
+        own.lumping.rank.plural()
     );
     if let Some([.., (lumping, split)]) = own.published() {
-        text += &format!(" Schloss found {split:.0}% and {lumping:.0}%.");
+        text += &format!(" Schloss found {split:.0}% split and {lumping:.0}% lumping.");
     }
     if let Some(count) = &own.by_probability {
         let [lumping, split] = own.shares(count).map(words::percent);
-        text += &format!(" Species-level OTUs give {split} and {lumping}.");
+        text += &format!(" Species-level OTUs give {split} split and {lumping} lumping.");
     }
     Some(text)
 }

@@ -9,7 +9,8 @@ thread_local! {
     static VALUES: RefCell<BTreeMap<&'static str, ArcRwSignal<Option<String>>>> = RefCell::default();
 }
 
-/// The values of an address: of a parsed [`Address`](super::Address), or of the [`Current`] one.
+/// Gives access to the values of an address, which is either a parsed [`Address`](super::Address) or the
+/// [`Current`] one.
 pub trait Keys {
     /// The value of `key` as written.
     fn text(&self, key: Key) -> Option<String>;
@@ -51,8 +52,8 @@ impl Key {
         }
     }
 
-    /// A key that names something in the data, such as an id or a species. Other data clears it,
-    /// and with a user's own files it is kept out of the address.
+    /// A key that names something in the data, such as an id or a species. Opening other data clears it. With the
+    /// user's own files, it is kept out of the address bar.
     pub const fn selection(name: &'static str) -> Self {
         Self {
             names_data: true,
@@ -68,7 +69,8 @@ impl Key {
         }
     }
 
-    /// For what a user types, which may be a sequence: kept in the history entry, but never shown in the address.
+    /// For typed text, which may be a sequence. The value is kept in the history entry, but never shown in the
+    /// address bar.
     pub const fn unlisted(self) -> Self {
         Self {
             unlisted: true,
@@ -76,12 +78,12 @@ impl Key {
         }
     }
 
-    /// Refuses the values for which `check` gives a reason.
+    /// Rejects the values for which `check` returns an error.
     pub const fn checked(self, check: fn(&str) -> Result<(), String>) -> Self {
         Self { check, ..self }
     }
 
-    /// Refuses the values that are no `T`.
+    /// Rejects the values that do not parse as a `T`.
     pub const fn of<T: FromStr<Err: Display>>(self) -> Self {
         self.checked(|text| {
             text.parse::<T>()
@@ -90,13 +92,13 @@ impl Key {
         })
     }
 
-    /// For a switch: takes `1` alone.
+    /// For a switch, whose only value is `1`.
     pub const fn switch(self) -> Self {
         self.checked(|text| {
             if text == "1" {
                 Ok(())
             } else {
-                Err("Write 1, or leave it out".to_owned())
+                Err("Use 1, or remove this setting".to_owned())
             }
         })
     }
@@ -116,7 +118,7 @@ impl Key {
         self.text().is_some()
     }
 
-    /// What a link or a mark needs in order to set it.
+    /// The selection that sets this key, for a link or a mark.
     pub fn select(self, value: impl Display) -> Select {
         Select::key(self.name, value)
     }
@@ -126,7 +128,7 @@ impl Key {
         super::change(&self.select(value).to_string(), !self.continuous);
     }
 
-    /// Why it cannot take `value`, as a sentence.
+    /// Why `value` is not valid for this key, as a sentence. It is `None` if the value is valid.
     pub fn refusal(self, value: &str) -> Option<String> {
         let checked = match Settings::find(self.name) {
             Some(setting) => (setting.set)(&mut Settings::default(), value),
@@ -136,7 +138,7 @@ impl Key {
         Some(format!("{}.", reason.trim_end_matches('.')))
     }
 
-    /// `value` as an address holds it: the default of a setting is no value.
+    /// `value` as an address stores it. A setting's default is stored as the empty value.
     pub(super) fn normal(self, value: &str) -> &str {
         let mut settings = Settings::default();
         let is_default = Settings::find(self.name).is_some_and(|setting| {

@@ -1,4 +1,4 @@
-//! The keys that belong to no one view. A view's own keys stand in its file.
+//! The address keys that several views share. A key that only one view uses is declared in that view's file.
 
 use std::num::NonZeroU32;
 
@@ -72,15 +72,15 @@ pub const OTHER: Key = Key::selection("other");
 pub const EMBED: Key = Key::new("embed");
 /// The two sequences that are typed into the alignment.
 pub const TYPED: [Key; 2] = [Key::new("a").unlisted(), Key::new("b").unlisted()];
-/// Stands in a link for the unlisted keys of its view, so that the view can say what is missing.
+/// Marks a link whose typed text was omitted, so that the view can say what is missing.
 pub const WITHHELD: Key = Key::new("typed").switch().continuous();
-/// The filter and the page of each table, a line each.
+/// The filter and the page of each table, with one line per table.
 pub const ROWS: Key = Key::selection("rows").unlisted();
-/// The lesson. A link that names one, or leaves one for a view, keeps nothing of the state before it.
+/// The lesson. A link that opens a lesson, or leaves one for another view, resets all other keys.
 pub const LESSON: Key = Key::new("lesson");
 /// The step of the lesson, from 1.
 pub const STEP: Key = Key::new("step").checked(positive);
-/// The backend reads this one for itself, when it starts.
+/// The number of threads. The backend reads this key itself when it starts.
 pub const THREADS: Key = Key::new("threads").checked(positive);
 
 /// The keys that all views share.
@@ -110,5 +110,5 @@ pub fn is_method_replaced(address: &impl Keys) -> bool {
 fn positive(text: &str) -> Result<(), String> {
     text.parse::<NonZeroU32>()
         .map(drop)
-        .map_err(|_| "Use a whole number from 1".to_owned())
+        .map_err(|_| "Use a whole number of 1 or more".to_owned())
 }

@@ -1,7 +1,7 @@
-//! The keys of the page's address, and the browser's history of them.
+//! The page's state as keys of its address, kept in step with the browser's history. Start with `key.rs`.
 //!
-//! The history entry holds every key. The address bar leaves out typed text, and keys that
-//! name something in a user's own files.
+//! The history entry holds every key. The address bar omits typed text, and any key that names something in the
+//! user's own files.
 
 mod key;
 pub mod keys;
@@ -53,7 +53,7 @@ pub fn correct(select: &impl ToString) {
     Address::current().record(false);
 }
 
-/// Does as [`go`] for a query string, such as the `data-select` of a link or a mark.
+/// Like [`go`], but for a query string, such as the `data-select` of a link or a mark.
 pub fn follow(query: &str) {
     change(query, true);
 }
@@ -73,8 +73,8 @@ fn change(query: &str, is_step: bool) {
     after.put();
 }
 
-/// Fills keys that have no value from `query`, without a step in the history. Unless `all` are
-/// wanted, only unlisted keys are filled: those are the ones that a copied link has lost.
+/// Fills in empty keys from `query`, without adding a step to the history. Unless `all` is true, only unlisted
+/// keys are filled in, because those are the keys that a copied link has lost.
 pub fn complete(query: &str, all: bool) {
     let mut state = Address::current();
     for (key, value) in Address::lenient(query).0 {
@@ -96,7 +96,7 @@ pub fn track() {
     all_keys().for_each(|key| _ = key.is_set());
 }
 
-/// What would bring back the present data, its settings and every selection.
+/// A selection that would restore the current data, its settings and everything that is selected in it.
 pub fn snapshot() -> Select {
     let kept = keys::of_data().chain(all_keys().filter(|key| key.names_data));
     kept.fold(Select::default(), |select, key| {
@@ -133,8 +133,8 @@ fn restore() {
     report(&faults);
 }
 
-/// The edits of the user's files that an address names. They belong to the files and not to the history,
-/// so Back leaves them as they are. Files that are not at hand have only the edits that their link spells out.
+/// The user's edits to the files that an address names. Edits belong to the files and not to the history, so the
+/// Back button does not undo them. If the files are not open, only the edits in the link itself apply.
 pub fn own_edits(address: &impl Keys) -> Select {
     let Some(set) = address.get(OWN) else {
         return Select::default();
@@ -165,14 +165,14 @@ impl Keys for Address {
 }
 
 impl Address {
-    /// The address that `query` is, or why part of it cannot be used.
+    /// Parses `query`, or says why part of it cannot be used.
     pub fn parse(query: &str) -> Result<Self, String> {
         let mut faults = Vec::new();
         let address = Self::default().with(query, &mut faults);
         faults.into_iter().next().map_or(Ok(address), Err)
     }
 
-    /// The part of `query` that can be used.
+    /// Parses `query`, and ignores any part that cannot be used.
     pub fn lenient(query: &str) -> Self {
         Self::default().with(query, &mut Vec::new())
     }
@@ -197,7 +197,7 @@ impl Address {
         }
     }
 
-    /// With the changes of `query`. What cannot be used is left out, and explained in `faults`.
+    /// Applies the changes in `query`. A change that cannot be used is skipped, and explained in `faults`.
     fn with(mut self, query: &str, faults: &mut Vec<String>) -> Self {
         let mut changes = Vec::new();
         for (name, value) in pairs(query) {
@@ -230,24 +230,25 @@ impl Address {
                 .retain(|(key, _)| !key.names_data && !is_source(*key));
         }
         let (sources, others): (Vec<_>, Vec<_>) =
-            changes.into_iter().partition(|it| is_source(it.0));
-        sources
-            .into_iter()
-            .for_each(|(key, value)| self.set(key, value));
+            changes.into_iter().partition(|(key, _)| is_source(*key));
+        for (key, value) in sources {
+            self.set(key, value);
+        }
+        // Settings belong to their data, so they are cleared when the data changes.
         if self.source() != before {
             self.0.retain(|(key, _)| Settings::find(key.name).is_none());
         }
-        others
-            .into_iter()
-            .for_each(|(key, value)| self.set(key, value));
+        for (key, value) in others {
+            self.set(key, value);
+        }
         self
     }
 
-    /// The key that names the data, and its value. Settings belong to their data, and end with it.
+    /// The key that names the data, and its value.
     fn source(&self) -> (&'static str, String) {
         let named = |key: Key| Some((key.name, self.text(key)?));
-        ([OWN, LINK, EXAMPLE].into_iter().find_map(named))
-            .unwrap_or((EXAMPLE.name, examples::ALL[0].name.to_owned()))
+        let source = [OWN, LINK, EXAMPLE].into_iter().find_map(named);
+        source.unwrap_or((EXAMPLE.name, examples::ALL[0].name.to_owned()))
     }
 
     fn put(&self) {
@@ -270,10 +271,9 @@ impl Address {
         if self.value(LESSON).is_none() && route::of(self).keys.iter().any(is_typed) {
             link.set(WITHHELD, "1".to_owned());
         }
-        let (path, query) = (
-            location().pathname().unwrap_or_default(),
-            link.query(&|key| !key.unlisted && (!key.names_data || self.value(OWN).is_none())),
-        );
+        let path = location().pathname().unwrap_or_default();
+        let query =
+            link.query(&|key| !key.unlisted && (!key.names_data || self.value(OWN).is_none()));
         if query.is_empty() {
             path
         } else {

@@ -1,4 +1,4 @@
-//! What the address must know of the views. The frame registers them, so that state imports none.
+//! What the address needs to know about the views. The frame registers them, so that `state` need not import `views`.
 
 use std::sync::OnceLock;
 
@@ -9,13 +9,13 @@ use super::{
 
 static ROUTES: OnceLock<Vec<Route>> = OnceLock::new();
 
-/// A view, without its drawing.
+/// The facts about a view that do not concern how it is drawn.
 pub struct Route {
     /// What `?view=` calls it.
     pub name: &'static str,
     /// The keys that it adds to the address.
     pub keys: &'static [Key],
-    /// Whether the user's files can be chosen in it, while it is open. Reactive.
+    /// Whether the open view offers the Data menu, and so can show the user's files. Reactive.
     pub takes_data: fn() -> bool,
     /// Whether it shows the algorithms that are not among the paper's five.
     pub has_every_method: bool,
@@ -33,10 +33,12 @@ pub(super) fn all() -> &'static [Route] {
 }
 
 pub(super) fn find(name: &str) -> Option<&'static Route> {
-    all().iter().find(|it| it.name.eq_ignore_ascii_case(name))
+    all()
+        .iter()
+        .find(|route| route.name.eq_ignore_ascii_case(name))
 }
 
-/// The view that an address names, or that has its embedded figure.
+/// The view that an address names, or else the view that owns the address's embedded figure.
 pub fn of(address: &impl Keys) -> &'static Route {
     let of_figure = || find(address.text(EMBED)?.rsplit_once('-')?.0);
     let named = address.text(VIEW).and_then(|name| find(&name));

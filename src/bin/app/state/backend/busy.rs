@@ -12,7 +12,7 @@ thread_local! {
     static PAUSES: ArcRwSignal<u32> = ArcRwSignal::new(0);
 }
 
-/// Counts as one wait until it is dropped.
+/// Counts as one thing that the page is waiting for, until it is dropped.
 pub(super) struct Wait(&'static Counter);
 
 impl Wait {

@@ -1,4 +1,4 @@
-//! The bytes of every set of files. The page keeps them, so that a new worker can have them too.
+//! Stores the bytes of every set of files. The page keeps them so that it can send them again to a new worker.
 
 use std::cell::RefCell;
 
@@ -46,7 +46,7 @@ pub fn named(files: Vec<File>) -> Files {
 /// Sets of files by [`FilesId`]. The examples come first, each empty until it is downloaded.
 pub struct FileStore {
     sets: RefCell<Vec<(Option<Origin>, Files)>>,
-    /// Held while each example is downloaded, so that all who want it share one download.
+    /// One lock per example. It is held during the download, so that all callers share one download.
     downloads: Vec<Mutex<()>>,
     aborts: RefCell<Vec<AbortHandle>>,
     /// What each load that is under way is doing.
@@ -79,7 +79,7 @@ impl FileStore {
         }
     }
 
-    /// The files of this id, or the example that must first be downloaded.
+    /// The files with this id. The error names an example that must be downloaded first.
     pub fn get(&self, id: FilesId) -> Result<Files, &'static str> {
         match &self.sets.borrow()[id.0 as usize] {
             (Some(Origin::Example(example)), files) if files.is_empty() => Err(example.name),
@@ -102,7 +102,7 @@ impl FileStore {
         self.aborts.take().iter().for_each(AbortHandle::abort);
     }
 
-    /// Does as [`fetch`](Self::fetch), with a status and the means to cancel.
+    /// Like [`fetch`](Self::fetch), but it shows a status and can be cancelled.
     pub async fn load(&self, origin: Origin) -> Result<FilesId, Failure> {
         if let Some((id, true)) = self.find(&origin) {
             return Ok(id);
@@ -122,7 +122,7 @@ impl FileStore {
         id.await.map_err(|_| Failure::CANCELLED)?
     }
 
-    /// Gets the bytes and keeps them. An example or a link keeps one id.
+    /// Gets the bytes and stores them. The same example or link always gets the same id.
     pub async fn fetch(&self, origin: Origin) -> Result<FilesId, Failure> {
         let _turn = match &origin {
             Origin::Example(example) => Some(self.downloads[example.id().0 as usize].lock().await),
@@ -166,11 +166,11 @@ async fn gather(origin: Origin) -> Result<Files, Failure> {
             let size = |file: &(String, Blob)| file.1.size();
             let plain = files
                 .iter()
-                .filter(|it| !it.0.to_lowercase().ends_with(".gz"));
+                .filter(|file| !file.0.to_lowercase().ends_with(".gz"));
             check_size(plain.map(size).sum(), Limits::PAGE.bytes)?;
             check_size(files.iter().map(size).sum(), Limits::PAGE_GZIPPED)?;
             for (name, mut blob) in files {
-                // A copy stays as it is when the file changes on disk.
+                // Copy the file, so that it does not change if the original on disk does.
                 if blob.is_instance_of::<File>() {
                     let bytes = JsFuture::from(blob.array_buffer()).await;
                     let copy = bytes.ok().and_then(|bytes| blob_of(&bytes));
@@ -183,17 +183,17 @@ async fn gather(origin: Origin) -> Result<Files, Failure> {
     Ok(gathered)
 }
 
-/// Refuses files that are past the limit even before they are unpacked.
+/// Refuses files that exceed the limit even before they are decompressed.
 pub(super) fn check_size(bytes: f64, limit: u64) -> Result<(), Failure> {
     if bytes <= limit as f64 {
         return Ok(());
     }
     let (size, limit) = ((bytes as u64).div_ceil(1 << 20), limit >> 20);
-    let cause = format!("These files hold {size} MB or more, and the limit is {limit} MB.");
+    let cause = format!("These files are at least {size} MB, but the limit is {limit} MB.");
     Err(otulab::Error::TooLarge(cause).into())
 }
 
-/// The bytes of a small file of this build.
+/// Downloads a small file that belongs to this build of the site.
 pub async fn download_bytes(file: &str) -> Option<Vec<u8>> {
     let _wait = Wait::begin();
     bytes_of(&download(file).await?).await

@@ -11,7 +11,7 @@ impl Drop for AbortOnDrop {
     }
 }
 
-/// Runs one task at a time. The task ends with the view that made this.
+/// Runs one task at a time. The task is cancelled when the view that created this value is closed.
 #[derive(Clone, Copy, Default)]
 pub struct Latest(StoredValue<Option<AbortOnDrop>>);
 
@@ -21,7 +21,7 @@ impl Latest {
         Self::default()
     }
 
-    /// Starts a task. The one before never runs again, and its queries are withdrawn.
+    /// Starts a task. The previous task is cancelled, and so are its queries.
     pub fn spawn(self, task: impl Future<Output = ()> + 'static) {
         self.spawn_boxed(Box::pin(task));
     }

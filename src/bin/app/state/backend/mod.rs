@@ -1,4 +1,5 @@
-//! The page's way to the worker: load files, ask queries, show progress, cancel.
+//! The page's connection to the worker. It loads files, sends queries, reports progress and cancels work. Start with
+//! [`Backend`], and then read `queue.rs`.
 
 mod busy;
 mod failure;
@@ -34,11 +35,11 @@ use timing::Timing;
 /// How long the worker's download waits after the precomputed result, in milliseconds.
 const LULL_MS: u32 = 500;
 
-/// What long work is doing.
+/// The progress of a long task.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Status {
     pub label: &'static str,
-    /// The share of this stage that is done, if known.
+    /// The fraction of this stage that is done, if known.
     pub fraction: Option<f64>,
     /// The time that this stage still needs, if known.
     pub seconds_left: Option<f64>,
@@ -89,13 +90,13 @@ impl Backend {
         self.parts().queue.threads.get()
     }
 
-    /// What long work is doing, if there is any. Reactive.
+    /// The progress of the long task that is running, if there is one. Reactive.
     pub fn status(self) -> Option<Status> {
         let parts = self.parts();
         parts.queue.status.get().or(parts.store.status())
     }
 
-    /// Ends long work with [`Failure::is_cancelled`]. Earlier runs still answer.
+    /// Cancels long tasks, which then fail with [`Failure::is_cancelled`]. Earlier runs can still be queried.
     pub fn cancel(self) {
         let parts = self.parts();
         parts.store.cancel();
@@ -107,7 +108,7 @@ impl Backend {
         self.parts().store.load(origin).await
     }
 
-    /// The kept bytes of files that were loaded.
+    /// The bytes of files that have been loaded.
     pub fn files(self, files: FilesId) -> Files {
         self.parts().store.get(files).unwrap_or_default()
     }
@@ -131,14 +132,16 @@ impl Backend {
         Ok(decode(&answer.bytes))
     }
 
-    /// What the site's build wrote under this name. A draft has none of these.
+    /// An answer that was computed when the site was built. A draft build has no such answers.
     pub async fn precomputed<Q: Query>(self, name: &str) -> Option<Q::Answer> {
         let bytes = download_bytes(&format!("precomputed/{name}.bin")).await?;
         Some(decode(&bytes))
     }
 
-    /// Loads the worker behind the precomputed result and has it analyse that run, unless a query
-    /// has started it already. The next view then finds the identities in the worker's cache.
+    /// After the precomputed result is shown, starts the worker in the background and has it analyse the same
+    /// run. The
+    /// next view then finds the identities in the worker's cache. It does nothing if a query has already
+    /// started the worker.
     pub async fn warm_up(self, run: Run) {
         TimeoutFuture::new(LULL_MS).await;
         let Parts { store, queue, .. } = &*self.parts();
@@ -166,7 +169,7 @@ impl Backend {
     /// The bytes of the bundled NAST template.
     pub async fn template(self) -> Result<Arc<Source>, Failure> {
         let bytes = download_bytes(Template::FILE).await;
-        let template = bytes.map(|it| Arc::new(Source::new(Template::FILE, it)));
+        let template = bytes.map(|bytes| Arc::new(Source::new(Template::FILE, bytes)));
         template.ok_or_else(|| Failure::Download("The template".to_owned()))
     }
 }

@@ -1,6 +1,6 @@
 //! Sends the worker one request at a time, and replaces a worker that is lost.
 //!
-//! A request names its data in full, so a new worker can answer it just as well, only later.
+//! A request names its data in full, so a new worker can answer any request. It only takes longer.
 
 use std::{
     cell::{Cell, RefCell},
@@ -42,7 +42,7 @@ struct Pending {
     long: bool,
     /// Whether its progress is shown.
     visible: bool,
-    /// Taken once the asker has been told.
+    /// Becomes `None` once the result has been sent to the caller.
     asker: Option<oneshot::Sender<Result<EncodedAnswer, Failure>>>,
 }
 
@@ -62,7 +62,7 @@ impl Pending {
 
 enum Execution {
     Going(Token),
-    /// Its token is revoked, and the timer replaces a worker that does not heed that.
+    /// The request's token has been revoked. If the worker does not stop in time, the timer replaces it.
     Stopping {
         _timer: Timeout,
     },
@@ -73,14 +73,15 @@ struct Slots {
     connection: Option<Connection>,
     waiting: VecDeque<Pending>,
     running: Option<(Pending, Execution)>,
-    /// The token of a request that ended by itself. Making one takes the browser milliseconds.
+    /// The token of a request that finished normally. It is reused, because making one takes the browser
+    /// milliseconds.
     spare: Option<Token>,
 }
 
 /// The requests that are waiting or running.
 pub struct Queue {
     pub status: ArcRwSignal<Option<Status>>,
-    /// The threads of the worker. Until it has loaded, those that it will be asked for.
+    /// The worker's number of threads. Until the worker has loaded, this is the number that will be requested.
     pub threads: ArcRwSignal<usize>,
     store: Rc<FileStore>,
     state: RefCell<Slots>,
@@ -159,7 +160,7 @@ impl Queue {
         answer.await.unwrap_or(Err(Failure::CANCELLED))
     }
 
-    /// Ends the running request and the long ones that wait.
+    /// Cancels the running request, and any long requests that are waiting.
     pub fn cancel(&self) {
         let state = &mut *self.state.borrow_mut();
         state.waiting.retain(|entry| !entry.long);
@@ -205,8 +206,11 @@ impl Queue {
                 Err(failure) => entry.settle(Err(failure)),
             }
         }
-        // Even a quick request is slow while the worker is on its way over the network.
-        let mut requests = (state.waiting.iter()).chain(state.running.iter().map(|it| &it.0));
+        // Even a quick request is slow while the worker is still downloading.
+        let mut requests = state
+            .waiting
+            .iter()
+            .chain(state.running.iter().map(|running| &running.0));
         if !self.ready.get() && requests.any(|entry| entry.visible && entry.is_wanted()) {
             self.show(Some(Status::of(STARTING)));
         }
@@ -234,7 +238,7 @@ impl Queue {
             }
             Ok(Notice::Working(stage_progress)) => {
                 let state = self.state.borrow();
-                // A request that waits behind an invisible one shows the progress of that.
+                // If a request is waiting behind an invisible one, show the invisible one's progress.
                 if let Some((entry, Execution::Going(_))) = &state.running
                     && (entry.visible || !state.waiting.is_empty())
                 {

@@ -1,4 +1,4 @@
-//! Files that a link names. Nothing is sent with the request: no cookie, and no referrer.
+//! Downloads the files that a link names. The request carries no cookie and no referrer.
 
 use gloo::net::http::Request;
 use js_sys::{Array, Promise, Uint8Array};
@@ -11,7 +11,7 @@ use super::{
     files::{Files, check_size},
 };
 
-/// Stands between the addresses of several files.
+/// Separates the addresses of several files.
 pub const SEPARATOR: &str = "|";
 
 #[wasm_bindgen]
@@ -37,7 +37,7 @@ impl Drop for Download {
     }
 }
 
-/// The address and the name of each file of a link, or why it is none.
+/// The address and the name of each file in a link, or why the link is not valid.
 pub fn locate(link: &str) -> Result<Vec<(String, String)>, String> {
     let page = gloo::utils::window().location().href().unwrap_or_default();
     let file = |address: &str| {
@@ -54,10 +54,11 @@ pub fn locate(link: &str) -> Result<Vec<(String, String)>, String> {
         ))
     };
     let files: Option<_> = link.split(SEPARATOR).map(str::trim).map(file).collect();
-    files.ok_or_else(|| "Give the address of a file, starting with https://".to_owned())
+    files.ok_or_else(|| "Use the web address of a file, starting with https://".to_owned())
 }
 
-/// The file behind a GitHub page or its Raw button. No other site may read either of those.
+/// Turns the address of a GitHub page, or of its Raw button, into that of the file. GitHub lets other sites
+/// read only the file.
 fn github_file(url: &Url) -> Option<String> {
     let is_github = url.host().trim_start_matches("www.") == "github.com";
     match url.pathname().splitn(5, '/').collect::<Vec<_>>()[..] {
@@ -68,7 +69,7 @@ fn github_file(url: &Url) -> Option<String> {
     }
 }
 
-/// Downloads the files of a link, and stops as soon as they are past the limit.
+/// Downloads the files of a link, and stops as soon as they exceed the limit.
 pub async fn fetch(link: &str, limit: u64) -> Result<Files, Failure> {
     let (mut files, mut size) = (Files::new(), 0.0);
     for (address, name) in locate(link).unwrap_or_default() {
@@ -79,21 +80,23 @@ pub async fn fetch(link: &str, limit: u64) -> Result<Files, Failure> {
             .credentials(RequestCredentials::Omit)
             .referrer_policy(ReferrerPolicy::NoReferrer);
         let response = request.send().await.map_err(|_| {
-            failure("Either there is no connection, or its host does not let other sites read it (CORS).")
+            failure("Either there is no connection, or the file’s server does not let other sites read it (CORS).")
         })?;
         let kind = response.headers().get("content-type").unwrap_or_default();
         if !response.ok() {
             return Err(failure(&format!(
-                "Its host answered with error {}.",
+                "The server answered with error {}.",
                 response.status()
             )));
         } else if kind.starts_with("text/html") {
-            return Err(failure("It is a web page, and not the file itself."));
+            return Err(failure(
+                "The link leads to a web page, not to the file itself.",
+            ));
         }
         let chunks = Array::new();
         if let Some(body) = response.body() {
             let download = Download(body.get_reader().unchecked_into());
-            let broken = |_| failure("The connection broke off.");
+            let broken = |_| failure("The connection was interrupted.");
             let next = async || JsFuture::from(download.0.read()).await.map_err(broken);
             while let Some(bytes) = next().await?.unchecked_into::<Chunk>().value() {
                 size += f64::from(bytes.length());

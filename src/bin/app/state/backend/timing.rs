@@ -25,7 +25,7 @@ pub type Interval = (f64, f64);
 pub struct Timing(Cell<Option<(f64, Interval)>>);
 
 impl Timing {
-    /// Notes an analysis. Identities that were already known took no time.
+    /// Records the times of an analysis. Identities that were already cached count as taking no time.
     pub fn analysed(&self, started: f64, aligned: Option<Interval>) {
         let aligned = aligned.unwrap_or((started, started));
         self.0.set(Some((started, aligned)));
@@ -41,7 +41,7 @@ impl Timing {
             return;
         };
         for (name, (start, end)) in [("identities", aligned), ("analysis", (started, now()))] {
-            // The worker's times come from a clock that the user or the system may set.
+            // The worker's times come from the wall clock, which can jump, so keep them inside the interval.
             let start = start.max(started);
             let interval = [("start", start.into()), ("end", end.max(start).into())];
             measure(name, &object(&interval));

@@ -1,6 +1,6 @@
-//! The answer to a query that changes.
+//! Keeps the answer to a changing query up to date.
 //!
-//! The page asks many kinds of query, so only [`Question::new`] is compiled once for each.
+//! The page has many types of query. To keep the download small, only [`Question::new`] is generic over them.
 
 use std::{any::Any, sync::Arc};
 
@@ -21,7 +21,7 @@ pub struct Answered<Q: Query> {
 /// A query, or an [`Answered`], of any type.
 type Erased = Arc<dyn Any + Send + Sync>;
 
-/// Makes the [`Answered`] of an answer's bytes.
+/// Decodes an answer's bytes into an [`Answered`].
 type Finish = dyn Fn(&[u8]) -> Erased + Send + Sync;
 
 /// A query of any type.
@@ -65,7 +65,7 @@ pub struct Watch {
 }
 
 impl Backend {
-    /// Keeps asking whatever `question` gives, which is reactive. Only the latest is answered.
+    /// Sends the query that `question` returns, and sends it again whenever it changes. Only the latest is answered.
     pub fn watch(self, question: Box<dyn Fn() -> Option<Question> + Send + Sync>) -> Watch {
         let question = Memo::new(move |_| question());
         let (answer, outcome) = (RwSignal::new(None), RwSignal::new(Some(Ok(()))));
@@ -97,7 +97,7 @@ impl Backend {
 }
 
 impl Watch {
-    /// The [`Answered`] of the question as it stands now, and never of an earlier one.
+    /// The [`Answered`] for the current question, and never for an earlier one.
     pub fn answer(self) -> Option<Erased> {
         let (question, answer) = self.answer.get()?;
         (*self.question.read() == Some(question)).then_some(answer)

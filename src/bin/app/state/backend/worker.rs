@@ -23,7 +23,8 @@ extern "C" {
     static ISOLATED: JsValue;
 }
 
-/// A `blob:` address that a busy worker can test. Dropping it revokes it.
+/// A `blob:` address that a busy worker polls to learn whether it should go on. Dropping the token revokes the
+/// address.
 pub struct Token(ObjectUrl);
 
 impl Token {
@@ -45,12 +46,14 @@ pub struct Connection {
 }
 
 impl Connection {
-    /// Starts a worker. `hear` gets its notices, or why it is lost.
+    /// Starts a worker. `hear` receives the worker's notices, or the reason why the worker was lost.
     pub fn open(hear: Rc<dyn Fn(Result<Notice, Failure>)>) -> Result<Self, Failure> {
         let options = WorkerOptions::new();
         options.set_type(WorkerType::Module);
-        let worker = Worker::new_with_options(&address_of("worker.js"), &options)
-            .map_err(|_| Failure::Unavailable("the browser allows no worker".to_owned()))?;
+        let worker =
+            Worker::new_with_options(&address_of("worker.js"), &options).map_err(|_| {
+                Failure::Unavailable("this browser does not allow web workers".to_owned())
+            })?;
 
         let hear_error = hear.clone();
         let listeners = [
@@ -82,7 +85,7 @@ impl Connection {
         Ok(connection)
     }
 
-    /// Sends a request, which runs while its token lives, with the files that it was missing.
+    /// Sends a request, with any files that the worker was missing. The request runs until its token is revoked.
     pub fn send(&self, request: &[u8], token: &Token, files: Option<(FilesId, Files)>) {
         let files = files.map(|(id, files)| {
             let names: Array = files.iter().map(|file| JsValue::from(&file.0)).collect();

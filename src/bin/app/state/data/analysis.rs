@@ -16,7 +16,7 @@ use crate::state::{
     backend::Failure,
 };
 
-/// The analysis that is on screen. Cheap to clone. A view is built anew for each.
+/// The analysis that is on screen. It is cheap to clone. Views are rebuilt for each new analysis.
 #[derive(Clone)]
 pub struct Analysis(pub(super) Arc<Finished>);
 
@@ -25,11 +25,11 @@ pub struct Finished {
     pub source: Source,
     /// Names this dataset in queries.
     pub run: Run,
-    /// The settings of the address. Those of `run` may have a lower floor.
+    /// The settings in the address. The settings in `run` may have a lower minimum identity.
     pub asked: Settings,
     pub(super) query: Analyse,
     pub(super) results: Results,
-    /// For data without known species, once it has come or failed.
+    /// The estimate for data without known species, once it has arrived or failed.
     pub(super) estimate: ArcRwSignal<Option<Result<Arc<Estimate>, Failure>>>,
 }
 
@@ -53,7 +53,7 @@ impl Analysis {
         &self.0.results
     }
 
-    /// The fates of the species, while the algorithm and the slider are as the page opens. Reactive.
+    /// The fates that came with the results. They apply only to the default algorithm and threshold. Reactive.
     pub fn first_fates(&self) -> Option<&Fates> {
         self.results()
             .fates
@@ -61,32 +61,32 @@ impl Analysis {
             .filter(|fates| method() == Default::default() && fates.threshold == self.threshold())
     }
 
-    /// The rank that counts as the truth.
+    /// The rank that OTUs should match.
     pub fn rank(&self) -> Rank {
         self.run.settings.rank
     }
 
-    /// What is estimated for data without known species, once it has come. Reactive.
+    /// The estimate for data without known species, once it has arrived. Reactive.
     pub fn estimate(&self) -> Option<Arc<Estimate>> {
         self.0.estimate.get()?.ok()
     }
 
-    /// Why that has not come, if it will not. Reactive.
+    /// Why the estimate failed, if it did. Reactive.
     pub fn estimate_failure(&self) -> Option<Failure> {
         self.0.estimate.get()?.err()
     }
 
-    /// The lowest threshold.
+    /// The minimum identity, which is the lowest threshold that was tried.
     pub fn floor(&self) -> Threshold {
         self.results().sweep.floor
     }
 
-    /// The best threshold: this data's, or else the advised one. Reactive.
+    /// The best threshold if the species are known, and otherwise the recommended one. Reactive.
     pub fn best(&self) -> Option<Best> {
         self.results().best(self.estimate().as_deref())
     }
 
-    /// Where the slider stands. Reactive.
+    /// The slider's threshold. Reactive.
     pub fn threshold(&self) -> Threshold {
         THRESHOLD
             .get()
@@ -94,9 +94,10 @@ impl Analysis {
             .max(self.floor())
     }
 
-    /// What charts point out. Reactive.
+    /// The thresholds that charts mark. Reactive.
     pub fn marks(&self) -> Marks {
-        (self.results()).marks(method(), self.threshold(), self.estimate().as_deref())
+        self.results()
+            .marks(method(), self.threshold(), self.estimate().as_deref())
     }
 
     /// A closure over this analysis, for a figure, a table or a text that follows the state.

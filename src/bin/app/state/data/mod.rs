@@ -1,4 +1,6 @@
-//! Keeps one analysis in step with the address.
+//! Keeps one analysis in step with the address. Start with [`Data::start`].
+//!
+//! A change to the user's files is first analysed as a *trial*. It replaces the data on screen only if it succeeds.
 
 mod analysis;
 mod reading;
@@ -25,7 +27,7 @@ pub use analysis::Analysis;
 pub use reading::{Reading, Refused};
 pub use reference::{
     Loaded, estimate, example_ready, genome_curves, load_reference, loaded, own_reference,
-    paper_evidence, rests_on_own_reference, set_reference,
+    paper_evidence, set_reference, uses_own_reference,
 };
 pub use source::{Source, own_sources, settings, source};
 pub use stash::open_files;
@@ -44,15 +46,15 @@ thread_local! {
     static WANTS_ALL: ArcRwSignal<bool> = ArcRwSignal::default();
 }
 
-/// The way to the worker.
+/// The page's connection to the worker.
 pub fn backend() -> Backend {
     BACKEND.with(|backend| *backend)
 }
 
-/// Files, their settings, what is asked of them, and the user's own reference.
+/// The files, their settings, the query, and the user's own reference.
 type Wanted = (Source, Settings, Analyse, Option<FilesId>);
 
-/// The analysis that an address asks for: with the chosen algorithm, if that is not the paper's.
+/// The analysis that an address asks for. It includes the chosen algorithm if that is not one of the paper's five.
 pub fn analyse(address: &impl Keys) -> Analyse {
     let extra = address.get(keys::METHOD).and_then(Method::extra);
     Analyse {
@@ -61,9 +63,9 @@ pub fn analyse(address: &impl Keys) -> Analyse {
     }
 }
 
-/// Whether the analysis is put off: that of the type strains takes minutes, so it waits until the view
-/// needs it and the user has narrowed the data or asked for all of it. Reactive.
-pub fn is_spared() -> bool {
+/// Whether the analysis is deferred. Analysing all type strains takes minutes, so that waits until the view needs
+/// it and the user has either narrowed the data or asked for all of it. Reactive.
+pub fn is_deferred() -> bool {
     let is_wanted = || {
         WANTS_ALL.with(Get::get)
             || keys::TAXON.is_set()
@@ -79,7 +81,7 @@ pub fn analyse_all() {
     WANTS_ALL.with(|wanted| wanted.set(true));
 }
 
-/// How the latest request for an analysis stands.
+/// The state of the latest request for an analysis.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Phase {
     /// It was cancelled, or is waiting for the user's files.
@@ -93,16 +95,17 @@ pub enum Phase {
 #[derive(Clone, Copy)]
 pub struct Data {
     pub phase: RwSignal<Phase>,
-    /// The last analysis that finished. It outlives a failed or cancelled one.
+    /// The last analysis that finished. It stays if a later analysis fails or is cancelled.
     pub last: RwSignal<Option<Analysis>>,
-    /// The latest files and settings, if the library would not read or analyse them.
+    /// The latest files and settings, if the library refused to read or analyse them.
     pub refused: RwSignal<Option<Refused>>,
-    /// What the last change to the files has replaced, as prose.
+    /// A message that says what the last change to the files replaced, as prose.
     pub news: RwSignal<String>,
-    /// What is on trial or else what the address asks for, or `None` while that is files that are not at hand.
+    /// What should be analysed: the trial, or else what the address asks for. It is `None` if those files are
+    /// not open.
     wanted: Memo<Option<Wanted>>,
     /// The values of the keys when `last` was current. A failure restores them.
-    way_back: StoredValue<Select>,
+    last_good_keys: StoredValue<Select>,
     again: Trigger,
 }
 
@@ -118,44 +121,50 @@ impl Data {
             news: RwSignal::default(),
             wanted: Memo::new(|_| {
                 let trial = Reading::on_trial()
-                    .filter(|it| matches!(it.1, Status::Checking | Status::Running));
-                let address = || (source().is_at_hand() && !is_spared()).then(Reading::of_address);
-                let Reading { source, settings } = trial.map(|it| it.0).or_else(address)?;
+                    .filter(|(_, status)| matches!(status, Status::Checking | Status::Running));
+                let address =
+                    || (source().is_available() && !is_deferred()).then(Reading::of_address);
+                let Reading { source, settings } =
+                    trial.map(|(reading, _)| reading).or_else(address)?;
                 Some((source, settings, analyse(&Current), own_reference()))
             }),
-            way_back: StoredValue::default(),
+            last_good_keys: StoredValue::default(),
             again: Trigger::new(),
         };
-        // Other data in the address ends a trial, and other settings apply to the trial too.
+        // Choosing other data ends a trial. Changing a setting applies that change to the trial too.
         let named = Memo::new(|_| (source().first_version(), settings(&Current)));
         Effect::new(move |earlier: Option<(Source, Settings)>| {
             let (source, now) = named.get();
             let set = untrack(|| keys::OWN.get());
-            untrack(
-                || match (earlier.filter(|it| it.0 == source), Reading::on_trial()) {
+            untrack(|| {
+                match (
+                    earlier.filter(|(earlier, _)| *earlier == source),
+                    Reading::on_trial(),
+                ) {
                     (Some((_, then)), Some((trial, Status::Running))) => {
                         let changed = Settings::ALL
                             .iter()
-                            .filter(|it| it.change(&now) != it.change(&then));
-                        let change = |all: Settings, it: &otulab::settings::Setting| {
-                            all.with(it.name, &it.change(&now).unwrap_or_default())
+                            .filter(|setting| setting.change(&now) != setting.change(&then));
+                        let change = |all: Settings, setting: &otulab::settings::Setting| {
+                            all.with(setting.name, &setting.change(&now).unwrap_or_default())
                         };
                         stash::update(|open| open.edit(changed.fold(trial.settings, change)));
                     }
                     _ => stash::update(|open| open.show(set)),
-                },
-            );
+                }
+            });
             (source, now)
         });
-        let (latest, spared) = (Latest::new(), Memo::new(|_| is_spared()));
-        let status = Memo::new(|_| Reading::on_trial().map(|it| it.1));
+        let (latest, deferred) = (Latest::new(), Memo::new(|_| is_deferred()));
+        let status = Memo::new(|_| Reading::on_trial().map(|(_, status)| status));
         Effect::new(move |earlier: Option<()>| {
             data.again.track();
-            let (wanted, is_spared, status) = (data.wanted.get(), spared.get(), status.get());
+            let (wanted, is_deferred, status) = (data.wanted.get(), deferred.get(), status.get());
             let is_on_trial = matches!(status, Some(Status::Checking | Status::Running));
             untrack(|| match wanted {
                 Some(wanted) if is_on_trial || !data.is_current() => {
-                    // The data that a refused file interrupted is analysed again under the refusal.
+                    // If a refused file interrupted an analysis, that analysis is run again, and the refusal
+                    // stays on screen.
                     if earlier.is_some() && status != Some(Status::Refused) {
                         alerts::clear();
                         data.refused.set(None);
@@ -167,11 +176,11 @@ impl Data {
                 }
                 _ => {
                     latest.spawn(async {});
-                    let is_of_a_trial = |it: &Refused| !it.reading.source.is_at_hand();
+                    let is_of_a_trial = |refused: &Refused| !refused.reading.source.is_available();
                     if data.refused.read().as_ref().is_some_and(is_of_a_trial) {
                         data.discard();
                     }
-                    if is_spared {
+                    if is_deferred {
                         data.phase.set(Phase::Done);
                     } else if !data.is_current() {
                         let is_refused = status == Some(Status::Refused);
@@ -189,19 +198,20 @@ impl Data {
         Effect::new(move || {
             address::track();
             if data.is_current() && untrack(Reading::on_trial).is_none() {
-                data.way_back.set_value(address::snapshot());
+                data.last_good_keys.set_value(address::snapshot());
             }
         });
-        // The OTUs are on screen before the reference is asked for.
+        // The estimate comes second, so that the OTUs are on screen before the reference is downloaded.
         let estimating = Latest::new();
         Effect::new(move || {
             data.again.track();
-            let is_open =
-                |it: &Analysis| it.results().is_estimated() && untrack(|| it.estimate()).is_none();
+            let is_open = |analysis: &Analysis| {
+                analysis.results().is_estimated() && untrack(|| analysis.estimate()).is_none()
+            };
             let open = data
                 .last
                 .get()
-                .filter(|it| data.is_current() && is_open(it));
+                .filter(|analysis| data.is_current() && is_open(analysis));
             estimating.spawn(async move {
                 if let Some(Analysis(open)) = open {
                     open.estimate.set(None);
@@ -226,24 +236,24 @@ impl Data {
         }
     }
 
-    /// The run of the address, once its files have been read without a fault. Reactive.
+    /// The run that the address names, once its files have been read successfully. Reactive.
     pub fn run(self) -> Option<Run> {
         match source() {
-            Source::Example(example) if is_spared() => {
+            Source::Example(example) if is_deferred() => {
                 Some(Run::new(example.id(), settings(&Current)))
             }
             _ => self
                 .last
                 .get()
                 .filter(|_| self.is_current())
-                .map(|it| it.run.clone()),
+                .map(|analysis| analysis.run.clone()),
         }
     }
 
-    /// Whether the data on screen is of another gene than 16S. Reactive.
+    /// Whether the data on screen is a gene other than 16S. Reactive.
     pub fn is_other_marker(self) -> bool {
-        self.is_current()
-            && (self.last.read().as_ref()).is_some_and(|it| it.results().is_other_marker())
+        let is_other = |last: &Analysis| last.results().is_other_marker();
+        self.is_current() && self.last.read().as_ref().is_some_and(is_other)
     }
 
     /// Asks once more for an analysis that failed or was cancelled.
@@ -254,7 +264,7 @@ impl Data {
         }
     }
 
-    /// Only the first analysis of a visit can be the precomputed one: by the second there is a worker.
+    /// Only the first analysis of a visit can use the precomputed result. After that, the worker is running anyway.
     async fn analyse(self, wanted: Wanted, is_first: bool) {
         let (source, first) = (wanted.0, Source::Example(&examples::ALL[0]));
         let stored =
@@ -279,8 +289,8 @@ impl Data {
             Err(failure) => return self.fail(reading, None, &failure).await,
         };
         let trial = untrack(Reading::on_trial)
-            .filter(|it| it.0 == reading)
-            .map(|it| it.1);
+            .filter(|(trial, _)| *trial == reading)
+            .map(|(_, status)| status);
         if trial == Some(Status::Checking) {
             let (fit, _) = fit(&Run::new(files, reading.settings)).await;
             return stash::update(|open| open.checked(fit));
@@ -295,7 +305,8 @@ impl Data {
         }
         keep_slider_above(analysis.floor());
         self.last.set(Some(analysis.clone()));
-        // Lets the views draw before the state says `done`. Accepting a trial ends this task, so that takes another.
+        // Let the views draw before the state says `done`. Accepting a trial cancels this task, so use a
+        // separate one.
         leptos::task::spawn_local(async move {
             TimeoutFuture::new(0).await;
             if untrack(|| self.is_current()) {
@@ -331,42 +342,42 @@ impl Data {
         if let Some(run) = refused.run().filter(|_| !is_example) {
             (found, refused.has_traces) = fit(&run).await;
         }
-        let is_on_trial = untrack(Reading::on_trial).is_some_and(|it| it.0 == refused.reading);
+        let is_on_trial =
+            untrack(Reading::on_trial).is_some_and(|(trial, _)| trial == refused.reading);
         if is_on_trial {
             stash::update(|open| open.refuse(&found));
-            if untrack(Reading::on_trial).is_none_or(|it| it.1 != Status::Refused) {
+            if untrack(Reading::on_trial).is_none_or(|(_, status)| status != Status::Refused) {
                 return;
             }
         }
 
-        // The text of a lesson's step is of no other data, so its address stays.
+        // A lesson's text describes only its own data, so in a lesson the address does not go back.
         let has_last = self.last.read_untracked().is_some();
         let goes_back = has_last && !is_on_trial && !untrack(|| keys::LESSON.is_set());
         let outcome = if goes_back || (has_last && is_on_trial) {
-            " The previous result stays."
+            " The previous result is still shown."
         } else {
             ""
         };
         let answers = failure
             .remedies()
             .iter()
-            .filter(|it| it.setting == keys::EDITS.name);
+            .filter(|remedy| remedy.setting == keys::EDITS.name);
         let cause = literal(&failure.to_string());
         let (phase, text) = match answers.count() {
             _ if failure.is_cancelled() => (Phase::Idle, "**Cancelled.**".to_owned()),
             0 | 1 => (
                 Phase::Error,
-                format!("**That could not be analysed.** {cause}"),
+                format!("**The data could not be analysed.** {cause}"),
             ),
             _ => (Phase::Error, format!("**Your answer is needed.** {cause}")),
         };
         self.phase.set(phase);
         alerts::refuse(text + outcome, failure.remedies().to_vec());
-        let can_be_mended =
-            is_on_trial || refused.files.is_some() || !failure.remedies().is_empty();
-        self.refused.set(can_be_mended.then_some(refused));
+        let can_be_fixed = is_on_trial || refused.files.is_some() || !failure.remedies().is_empty();
+        self.refused.set(can_be_fixed.then_some(refused));
         if goes_back {
-            address::correct(&self.way_back.get_value());
+            address::correct(&self.last_good_keys.get_value());
         }
     }
 }
@@ -384,7 +395,7 @@ async fn fit(run: &Run) -> (Fit, bool) {
     )
 }
 
-/// The analysis that was `stored` at build time, or else the worker's.
+/// Uses the results that were `stored` when the site was built, or else asks the worker.
 async fn finish(
     (source, settings, query, reference): Wanted,
     files: FilesId,
@@ -419,7 +430,8 @@ fn keep_slider_above(floor: Threshold) {
     {
         let [threshold, to] = [threshold, floor].map(words::threshold);
         alerts::warn(&format!(
-            "The threshold of {threshold} is below the [[floor]], so the slider stands at {to}. A lower floor is under “Settings”."
+            "The threshold of {threshold} is below the [[floor|minimum identity]], so the slider was moved to {to}. You \
+             can lower the minimum identity under “Settings”."
         ));
         address::correct(&THRESHOLD.select(floor));
     }

@@ -1,4 +1,4 @@
-//! The files that are being read, and the user's changes to them: more files, fewer, other roles.
+//! The files that are being read, and the user's changes to them: adding files, removing files and changing roles.
 
 use leptos::prelude::*;
 use otulab::{
@@ -17,14 +17,14 @@ use crate::state::{
     alerts,
 };
 
-/// Files, with the choices that belong to them.
+/// Some files, with the settings that they are read with.
 #[derive(Clone, PartialEq)]
 pub struct Reading {
     pub source: Source,
     pub settings: Settings,
 }
 
-/// A reading that gave no result. It is kept so that the user can mend it.
+/// A reading that gave no result. It is kept so that the user can fix it.
 #[derive(Clone, PartialEq)]
 pub struct Refused {
     pub reading: Reading,
@@ -37,7 +37,7 @@ pub struct Refused {
 }
 
 impl Refused {
-    /// What to ask for its plan.
+    /// The run from which to get the reading plan.
     pub fn run(&self) -> Option<Run> {
         Some(Run::new(self.files?, self.reading.settings.clone()))
     }
@@ -71,21 +71,21 @@ impl Data {
     /// The files that a change applies to: those on trial, those that were refused, or else the address's.
     fn reading(self) -> Reading {
         untrack(|| {
-            let trial =
-                Reading::on_trial().filter(|it| matches!(it.1, Status::Running | Status::Refused));
+            let trial = Reading::on_trial()
+                .filter(|(_, status)| matches!(status, Status::Running | Status::Refused));
             let refused = || self.refused.get().map(|refused| refused.reading);
             trial
-                .map(|it| it.0)
+                .map(|(reading, _)| reading)
                 .or_else(refused)
                 .unwrap_or_else(Reading::of_address)
         })
     }
 
-    /// Opens the user's files as new data. If they turn out to be tables alone, they join the user's
-    /// data on screen or wait for their sequences.
+    /// Opens the user's files as new data. If they are only tables, they join the user's data on screen, or wait for
+    /// their sequences.
     pub fn open(self, files: Vec<File>) {
-        // A link to someone's own files has their settings, and asks for the files.
-        let is_awaited = untrack(|| !source().is_at_hand());
+        // A link to someone's own files carries their settings, so apply those to the files that are opened for it.
+        let is_awaited = untrack(|| !source().is_available());
         let settings = if is_awaited {
             untrack(|| settings(&Current))
         } else {
@@ -99,7 +99,7 @@ impl Data {
         stash::update(|open| open.add(stash::take(files)));
     }
 
-    /// Takes away one of the user's files, which holds these Sanger `reads`.
+    /// Removes one of the user's files. `reads` are the Sanger reads that it contains.
     pub fn remove(self, name: &str, reads: &[String]) {
         let is_refused = self.refused.read_untracked().is_some();
         match stash::update(|open| open.remove(name, reads)) {
@@ -109,7 +109,7 @@ impl Data {
         }
     }
 
-    /// Says what to do with a table that has the same job as an open one.
+    /// Says what to do with a new table that has the same role as an open one.
     pub fn answer(self, answer: Answer) {
         stash::update(|open| open.answer(answer));
     }
@@ -126,7 +126,7 @@ impl Data {
         address::correct(&untrack(|| address::own_edits(&Current)));
     }
 
-    /// Gives up the files or the change that were refused.
+    /// Discards the files or the change that were refused.
     pub fn discard(self) {
         stash::update(|open| open.trial = None);
         self.refused.set(None);
@@ -140,21 +140,24 @@ impl Data {
     /// Gives roles to parts, in place of any that the user gave them before.
     pub fn assign(self, edits: Vec<Edit>) {
         self.change(|settings| {
-            (settings.edits).retain(|old| edits.iter().all(|new| new.part != old.part));
+            settings
+                .edits
+                .retain(|old| edits.iter().all(|new| new.part != old.part));
             settings.edits.extend(edits);
         });
     }
 
-    /// Makes the change of a setting that a message offers. If only the user knows the value, it shows the files.
-    pub fn mend(self, remedy: &Remedy) {
+    /// Applies the change that a message offers. If the user must supply the value, this opens the view `data`
+    /// instead.
+    pub fn apply(self, remedy: &Remedy) {
         let Some(value) = &remedy.value else {
             return address::go(&Select::view("data"));
         };
         self.change(|settings| {
-            let list =
-                Settings::find(&remedy.setting).filter(|it| it.is_list() && !value.is_empty());
+            let list = Settings::find(&remedy.setting)
+                .filter(|setting| setting.is_list() && !value.is_empty());
             let value = list
-                .and_then(|it| (it.get)(settings))
+                .and_then(|setting| (setting.get)(settings))
                 .map_or(value.clone(), |items| format!("{items}\n{value}"));
             *settings = settings.with(&remedy.setting, &value);
         });
@@ -179,7 +182,7 @@ impl Data {
 
     /// Makes the files on trial the data of the address, and says what they have replaced.
     pub(super) fn accept(self, reading: &Reading) {
-        let earlier = Some(untrack(source)).filter(|it| !it.files().is_empty());
+        let earlier = Some(untrack(source)).filter(|source| !source.files().is_empty());
         let Some(trial) = untrack(|| open_files(|open| open.trial.clone())) else {
             return;
         };
@@ -200,7 +203,7 @@ impl Data {
             ),
             _ => String::new(),
         });
-        // Lessons and the views around them do not show the user's data, so new files leave them.
+        // Lessons and the other Learn views do not show the user's data, so opening new files leaves those views.
         match untrack(|| !LESSON.is_set() && (route::of(&Current).takes_data)()) {
             true if trial.set.is_some() => address::correct(&select),
             true => address::go(&select),

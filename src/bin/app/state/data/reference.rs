@@ -25,20 +25,23 @@ pub fn own_reference() -> Option<FilesId> {
     OWN.with(Get::get)
 }
 
-/// Puts files that the backend has loaded in the place of the built-in reference, or that back.
+/// Replaces the built-in reference with files that the backend has loaded. `None` restores the built-in one.
 pub fn set_reference(files: Option<FilesId>) {
     OWN.with(|own| own.set(files));
 }
 
-/// Whether what is on screen rests on the user's own reference. Reactive.
-pub fn rests_on_own_reference() -> bool {
-    let is_estimated =
-        |data: Data| (data.last.read().as_ref()).is_some_and(|it| it.results().is_estimated());
+/// Whether anything on screen depends on the user's own reference. Reactive.
+pub fn uses_own_reference() -> bool {
+    let is_estimated = |data: Data| {
+        let last = data.last.read();
+        last.as_ref()
+            .is_some_and(|last| last.results().is_estimated())
+    };
     own_reference().is_some()
         && (WANTED.with(Get::get) > 0 || use_context().is_some_and(is_estimated))
 }
 
-/// Downloads the example of this name, with a progress bar and the means to cancel.
+/// Downloads the example with this name. It shows progress, and can be cancelled.
 async fn load_example(name: &str) -> Result<(), Failure> {
     Source::Example(examples::find(name)?)
         .load()
@@ -46,7 +49,7 @@ async fn load_example(name: &str) -> Result<(), Failure> {
         .map(drop)
 }
 
-/// Downloads the built-in reference, unless the user's `own` stands in for it.
+/// Downloads the built-in reference, unless the user has their `own`.
 pub async fn load_reference(own: Option<FilesId>) -> Result<(), Failure> {
     match own {
         Some(_) => Ok(()),
@@ -54,7 +57,7 @@ pub async fn load_reference(own: Option<FilesId>) -> Result<(), Failure> {
     }
 }
 
-/// The curves of the whole gene or of V4.
+/// The conspecific probabilities of the example `genomes`, for the whole gene or for V4.
 pub async fn genome_curves(region: Region) -> Result<GenomeCurves, Failure> {
     if let Some(curves) = backend()
         .precomputed::<CountGenomePairs>(&region.to_string())
@@ -77,18 +80,14 @@ pub async fn paper_evidence() -> Result<Evidence, Failure> {
         load_example(name).await?;
     }
     let template = backend().template().await?;
-    backend()
-        .ask(
-            &Run::default(),
-            GatherEvidence {
-                is_own: false,
-                template,
-            },
-        )
-        .await
+    let query = GatherEvidence {
+        is_own: false,
+        template,
+    };
+    backend().ask(&Run::default(), query).await
 }
 
-/// The estimate of a run. The site has those of the examples ready, which spares the reference.
+/// The estimate for a run. The examples' estimates are precomputed, so they need no download of the reference.
 pub async fn estimate(run: &Run) -> Result<Estimate, Failure> {
     if examples::with_id(run.files).is_some()
         && *run == Run::new(run.files, Default::default())
@@ -103,7 +102,8 @@ pub async fn estimate(run: &Run) -> Result<Estimate, Failure> {
 }
 
 impl Analysis {
-    /// The estimate of data that has known species, once it has come. The reference is downloaded if `is_wanted`.
+    /// The estimate for data that has known species, once it has arrived. The reference is downloaded only if
+    /// `is_wanted`.
     pub fn estimate_if(&self, is_wanted: bool) -> Signal<Option<Arc<Estimate>>> {
         let run = StoredValue::new(Run {
             by_probability: false,
@@ -115,20 +115,20 @@ impl Analysis {
         Signal::derive(move || estimate.get().flatten())
     }
 
-    /// Whether its reference is here. That is downloaded once `wanted` holds.
+    /// Whether the reference has loaded. Its download starts when `wanted` becomes true.
     pub fn reference_ready(&self, wanted: Signal<bool>) -> Loaded<()> {
         Effect::new(move || {
             if wanted.get() {
-                WANTED.with(|it| it.update(|count| *count += 1));
-                on_cleanup(|| WANTED.with(|it| it.update(|count| *count -= 1)));
+                WANTED.with(|users| users.update(|count| *count += 1));
+                on_cleanup(|| WANTED.with(|users| users.update(|count| *count -= 1)));
             }
         });
         let own = self.run.reference;
         loaded(wanted, async move || load_reference(own).await)
     }
 
-    /// Its run. For data without species it becomes [named](Run::is_named) once the reference is
-    /// here, and stays as it is if that cannot be had. The second signal holds until one or the other.
+    /// The run, and whether the reference is still awaited. For data without known species, the run becomes
+    /// [named](Run::is_named) once the reference has loaded. If the download fails, the run stays as it is.
     pub fn named_run(&self) -> (Signal<Run>, Signal<bool>) {
         let (is_wanted, run) = (self.results().is_estimated(), self.run.clone());
         let ready = self.reference_ready(is_wanted.into());
@@ -143,12 +143,12 @@ impl Analysis {
     }
 }
 
-/// Whether an example is here. It is downloaded once `wanted` holds.
+/// Whether an example has loaded. Its download starts when `wanted` becomes true.
 pub fn example_ready(name: &'static str, wanted: Signal<bool>) -> Loaded<()> {
     loaded(wanted, async move || load_example(name).await)
 }
 
-/// The outcome of a download, once it has one.
+/// The outcome of a download, once it has finished.
 pub struct Loaded<T>(RwSignal<Option<Option<T>>>);
 
 impl<T> Clone for Loaded<T> {
@@ -165,13 +165,13 @@ impl<T: Clone + Send + Sync + 'static> Loaded<T> {
         self.0.get().flatten()
     }
 
-    /// Whether it has neither come nor failed. Reactive.
+    /// Whether the download is still to finish or fail. Reactive.
     pub fn is_pending(self) -> bool {
         self.0.read().is_none()
     }
 }
 
-/// What `load` gives. It is called once, when `wanted` first holds, and a failure is an alert.
+/// Calls `load` once, when `wanted` first becomes true. A failure is shown as an alert.
 pub fn loaded<T: Send + Sync + 'static>(
     wanted: Signal<bool>,
     load: impl AsyncFn() -> Result<T, Failure> + Copy + 'static,

@@ -1,4 +1,4 @@
-//! What the address asks to have analysed: files and settings.
+//! The files and the settings that the address asks to analyse.
 
 use std::cell::RefCell;
 
@@ -57,20 +57,20 @@ fn remembered(link: String) -> &'static str {
 /// The settings that an address names.
 pub fn settings(address: &impl Keys) -> Settings {
     let value = |name| Some((name, address.text(Key::new(name))?));
-    Settings::of(
-        Settings::ALL
-            .iter()
-            .filter_map(|setting| value(setting.name)),
-    )
+    let names = Settings::ALL.iter().map(|setting| setting.name);
+    Settings::of(names.filter_map(value))
 }
 
-/// The user's files in their latest versions, their links, and any files that the address names. Reactive.
+/// The entries of the Data menu after the examples: the user's files, any files that the address names, and
+/// links. Reactive.
 pub fn own_sources() -> Vec<Source> {
     CHOICES.with(Track::track);
     let mut sources: Vec<_> =
         open_files(|open| open.sets().map(|set| Source::Own(set.1.id)).collect());
-    sources
-        .extend(Some(source()).filter(|it| matches!(it, Source::Own(_)) && !sources.contains(it)));
+    let named = source();
+    if matches!(named, Source::Own(_)) && !sources.contains(&named) {
+        sources.push(named);
+    }
     LINKS.with_borrow(|links| sources.extend(links.iter().copied().map(Source::Link)));
     sources
 }
@@ -80,31 +80,29 @@ impl Source {
     pub fn of(address: &impl Keys) -> Self {
         let example = || examples::find(&address.text(EXAMPLE)?).ok();
         match (address.get(OWN), address.text(LINK)) {
-            (Some(set), _) => {
-                Self::Own(open_files(|open| open.current(set).map_or(set, |it| it.id)))
-            }
+            (Some(set), _) => Self::Own(open_files(|open| {
+                open.current(set).map_or(set, |version| version.id)
+            })),
             (_, Some(link)) => Self::Link(remembered(link)),
             _ => Self::Example(example().unwrap_or(&examples::ALL[0])),
         }
     }
 
-    /// What stays the same when files are added or removed.
+    /// The first version of the same files, which identifies them even after files are added or removed.
     pub fn first_version(self) -> Self {
         let Self::Own(id) = self else { return self };
-        let set = untrack(|| open_files(|open| open.versions().find(|it| it.1.id == id)?.0));
+        let set =
+            untrack(|| open_files(|open| open.versions().find(|(_, version)| version.id == id)?.0));
         Self::Own(set.unwrap_or(id))
     }
 
     /// The user's files. An example or a link has none.
     pub fn files(self) -> Vec<OpenFile> {
         let files = |open: &otulab::open_files::OpenFiles| {
-            Some(
-                open.versions()
-                    .find(|it| Self::Own(it.1.id) == self)?
-                    .1
-                    .files
-                    .clone(),
-            )
+            let (_, version) = open
+                .versions()
+                .find(|(_, version)| Self::Own(version.id) == self)?;
+            Some(version.files.clone())
         };
         untrack(|| open_files(files)).unwrap_or_default()
     }
@@ -118,46 +116,39 @@ impl Source {
         }
     }
 
-    /// What leads to it with just these settings.
+    /// The selection that opens this source with exactly these settings.
     pub fn select(self, settings: &Settings) -> Select {
         Settings::ALL.iter().fold(self.key(), |select, setting| {
             select.with(setting.name, setting.change(settings).unwrap_or_default())
         })
     }
 
-    /// What leads back to it, with the settings that it last had.
+    /// The selection that reopens this source with the settings that it last had.
     pub fn resume(self) -> Select {
         let own = untrack(|| {
             open_files(|open| {
-                Some(
-                    open.sets()
-                        .find(|set| Self::Own(set.1.id) == self)?
-                        .1
-                        .settings
-                        .clone(),
-                )
+                let (_, version) = open
+                    .sets()
+                    .find(|(_, version)| Self::Own(version.id) == self)?;
+                Some(version.settings.clone())
             })
         });
-        let linked = CHOICES.with(|all| {
-            Some(
-                all.read_untracked()
-                    .iter()
-                    .find(|it| it.0 == self)?
-                    .1
-                    .clone(),
-            )
+        let linked = CHOICES.with(|choices| {
+            let choices = choices.read_untracked();
+            let (_, settings) = choices.iter().find(|(source, _)| *source == self)?;
+            Some(settings.clone())
         });
         own.or(linked)
             .map_or(self.key(), |settings| self.select(&settings))
     }
 
-    /// Notes the settings with which it has given a result.
+    /// Records the settings with which this source has given a result.
     pub(super) fn remember(self, settings: &Settings) {
         match self {
             Self::Example(_) => {}
             Self::Own(_) => stash::update(|open| open.adopt(settings)),
             Self::Link(_) => CHOICES.with(|choices| {
-                choices.write().retain(|it| it.0 != self);
+                choices.write().retain(|(source, _)| *source != self);
                 choices.write().push((self, settings.clone()));
             }),
         }
@@ -182,20 +173,23 @@ impl Source {
         }
     }
 
-    /// False for own files that were opened in another tab, as when a link was shared. Reactive.
-    pub fn is_at_hand(self) -> bool {
+    /// Whether the files can be loaded. Files that were opened in another tab cannot, as when a link was
+    /// shared. Reactive.
+    pub fn is_available(self) -> bool {
         let Self::Own(id) = self else { return true };
-        open_files(|open| open.versions().any(|it| it.1.id == id))
+        open_files(|open| open.versions().any(|(_, version)| version.id == id))
     }
 
-    /// Hands its bytes to the backend, once.
+    /// Passes the source's bytes to the backend, unless it already has them.
     pub async fn load(self) -> Result<FilesId, Failure> {
         let id = match self {
             Self::Example(example) => return backend().load(Origin::Example(example)).await,
             Self::Link(link) => return backend().load(Origin::Link(link)).await,
             Self::Own(id) => id,
         };
-        if let Some(known) = LOADED.with_borrow(|all| all.iter().copied().find(|it| it.0 == id)) {
+        if let Some(known) =
+            LOADED.with_borrow(|all| all.iter().copied().find(|(version, _)| *version == id))
+        {
             return Ok(known.1);
         }
         let files = self.files();
@@ -207,12 +201,14 @@ impl Source {
 
     /// Frees the bytes of the versions that were refused or undone, unless they are still on screen.
     pub(super) fn release_all_but(on_screen: Option<Self>) {
-        let is_spare = |it: &mut (u32, FilesId)| {
-            Some(Self::Own(it.0)) != on_screen && !untrack(|| Self::Own(it.0).is_at_hand())
+        let is_unused = |&mut (version, _): &mut (u32, FilesId)| {
+            let source = Self::Own(version);
+            Some(source) != on_screen && !untrack(|| source.is_available())
         };
         LOADED.with_borrow_mut(|all| {
-            all.extract_if(.., is_spare)
-                .for_each(|it| backend().release(it.1))
+            for (_, files) in all.extract_if(.., is_unused) {
+                backend().release(files);
+            }
         });
     }
 }

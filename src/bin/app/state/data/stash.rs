@@ -59,7 +59,7 @@ pub(super) fn blobs(files: &[OpenFile]) -> Files {
         .collect()
 }
 
-/// Keeps copies in the place of files on disk, which may change.
+/// Replaces files on disk with copies, because the originals may change.
 pub(super) fn replace(files: &[OpenFile], copies: &Files) {
     files
         .iter()

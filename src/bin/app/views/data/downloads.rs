@@ -1,4 +1,4 @@
-//! The report, and the files that other programs read.
+//! Exports: the report, and the files that other programs read.
 
 use std::{cell::Cell, sync::Arc};
 
@@ -20,19 +20,19 @@ use crate::{
 
 pub const VIEW: View = View {
     name: "downloads",
-    question: "What can I take away?",
+    question: "What can I download?",
     slider: true,
     keys: &[],
     body: Body::Analysis(body),
 };
 
 thread_local! {
-    /// The recommendation that this view last moved the slider to.
+    /// The recommended threshold that this view last moved the slider to.
     static RECOMMENDED: Cell<Option<Threshold>> = const { Cell::new(None) };
 }
 
 fn body(analysis: &Analysis) -> AnyView {
-    // The files follow the slider. Until the user has moved it, it stands at the recommendation for this data.
+    // The files use the slider's threshold. Until the user moves the slider, it is set to the recommended threshold.
     let is_untouched = || {
         THRESHOLD
             .get()
@@ -53,19 +53,14 @@ fn body(analysis: &Analysis) -> AnyView {
         is_estimating && is_untouched()
     }));
     let files = |formats: &[Format]| {
-        group(
-            "downloads",
-            formats
-                .iter()
-                .map(|&format| file(analysis, format))
-                .collect(),
-        )
+        let rows = formats.iter().map(|&format| file(analysis, format));
+        group("downloads", rows.collect())
     };
     let own = analysis.clone();
     let save_report = move || save("report.html".to_owned(), report(own.clone()));
     let report = row(
         button("report.html", save_report),
-        "A report to print, with figures, settings, checksums and the command that repeats it",
+        "A printable report with figures, settings, checksums and a command that repeats the analysis",
     );
     let singles = Vec::from_iter(
         Format::ALL
@@ -78,14 +73,14 @@ fn body(analysis: &Analysis) -> AnyView {
         isolates(analysis),
         columns(vec![
             section(
-                "One file for your next program",
+                "Export for another program",
                 vec![files(&Format::BUNDLES), group("downloads", vec![report])],
             ),
             section(
                 "Methods",
                 vec![
                     paragraph(methods(analysis)),
-                    aside("Each zip file has this paragraph with its citations."),
+                    aside("Each zip file includes this paragraph and its citations."),
                 ],
             ),
         ]),
@@ -94,7 +89,8 @@ fn body(analysis: &Analysis) -> AnyView {
             vec![
                 files(&singles),
                 aside(
-                    "Every sample keeps its total: the counts of any records that were [set aside](?view=data) are in a last row, `SetAside`.",
+                    "The counts of any [excluded sequences](?view=data) are in a last row named `SetAside`, so every \
+                     sample keeps its total.",
                 ),
             ],
         ),
@@ -117,12 +113,8 @@ fn methods(analysis: &Analysis) -> Text {
     });
     steady(move || {
         asked.settled(|part| {
-            literal(
-                String::from_utf8_lossy(&part.bytes)
-                    .lines()
-                    .next()
-                    .unwrap_or_default(),
-            )
+            let text = String::from_utf8_lossy(&part.bytes);
+            literal(text.lines().next().unwrap_or_default())
         })
     })
 }
@@ -136,14 +128,15 @@ fn isolates(analysis: &Analysis) -> AnyView {
             vec![
                 reads(&analysis.run),
                 aside(
-                    "[The table of isolates](?view=answer) and [that of the reads](?view=traces) have their own TSV.",
+                    "[The table of isolates](?view=answer) and [the table of reads](?view=traces) each have their own TSV \
+                     download.",
                 ),
             ],
         ),
     }
 }
 
-/// A button for each file of the Sanger reads.
+/// A download button for each file that is made from the Sanger reads.
 pub fn reads(run: &Run) -> AnyView {
     let files = [
         (
@@ -154,12 +147,12 @@ pub fn reads(run: &Run) -> AnyView {
         (
             WriteReads::Trimmed,
             "trimmed.fasta",
-            "Each read that is used, trimmed (FASTA)",
+            "Each usable read, after trimming (FASTA)",
         ),
         (
             WriteReads::Calls,
             "calls.fastq",
-            "Every call with its quality (FASTQ)",
+            "Every base call with its quality (FASTQ)",
         ),
     ];
     let rows = files.map(|(query, name, label)| {
@@ -179,7 +172,7 @@ pub fn reads(run: &Run) -> AnyView {
     group("downloads", rows.into())
 }
 
-/// The choice between the recommended threshold, the customary one and the slider's.
+/// Lets the user choose the recommended threshold, 97%, or the slider's threshold.
 fn choice(analysis: &Analysis) -> Option<AnyView> {
     let best = analysis
         .best()
@@ -189,12 +182,9 @@ fn choice(analysis: &Analysis) -> Option<AnyView> {
         (Threshold::CONVENTIONAL.max(analysis.floor()), "Customary"),
         (analysis.threshold(), "The slider"),
     ] {
-        thresholds.extend(
-            thresholds
-                .iter()
-                .all(|known| known.0 != other.0)
-                .then_some(other),
-        );
+        if thresholds.iter().all(|known| known.0 != other.0) {
+            thresholds.push(other);
+        }
     }
     let choices = thresholds
         .into_iter()
@@ -203,17 +193,8 @@ fn choice(analysis: &Analysis) -> Option<AnyView> {
         paragraph("Or [use species-level OTUs](?method=conspecific), which need no threshold.")
     });
     let value = Signal::stored(analysis.threshold().to_string());
-    Some(controls(
-        [segments_with(
-            "Cluster at",
-            THRESHOLD,
-            value,
-            choices.collect(),
-        )]
-        .into_iter()
-        .chain(offer)
-        .collect(),
-    ))
+    let buttons = segments_with("Cluster at", THRESHOLD, value, choices.collect());
+    Some(controls([buttons].into_iter().chain(offer).collect()))
 }
 
 fn summary(analysis: &Analysis) -> String {
@@ -221,10 +202,10 @@ fn summary(analysis: &Analysis) -> String {
     let place = words::clustering(method, threshold);
     match analysis.results().sweep.get(method, threshold) {
         Some(scores) => format!(
-            "These files hold the **{}** of {place}.",
+            "These files contain the **{}** made by {place}.",
             words::counted(scores.otus, "OTU")
         ),
-        None => format!("This data has no OTUs by {place}."),
+        None => format!("No OTUs can be made from this data by {place}."),
     }
 }
 
@@ -232,20 +213,20 @@ fn row(action: AnyView, text: impl Into<Text>) -> AnyView {
     group("download", vec![action, styled("", text.into())])
 }
 
-/// A button for a file, or the reason why there is none.
+/// A download button for a file, or the reason why that file cannot be made.
 fn file(analysis: &Analysis, format: Format) -> AnyView {
     let has_sequences = analysis.results().coverage != Coverage::Unknown;
     let refusal = Memo::new(move |_| format.check(method(), has_sequences).err());
-    // How many megabytes of a file of many parts are ready.
+    // A large file arrives in parts. This counts the megabytes that have arrived.
     let (analysis, ready) = (analysis.clone(), RwSignal::new(None));
     let label = move || match ready.get() {
-        Some(megabytes) => format!("Writing it: {} MB so far…", words::count(megabytes)),
+        Some(megabytes) => format!("Writing the file: {} MB so far…", words::count(megabytes)),
         None => format.label().to_owned(),
     };
     live(move || {
         let analysis = analysis.clone();
         let write = move || {
-            let (run, is_nameless) = (analysis.run.clone(), analysis.results().is_estimated());
+            let (run, needs_names) = (analysis.run.clone(), analysis.results().is_estimated());
             let query = untrack(|| WriteFile {
                 format,
                 method: method(),
@@ -256,7 +237,7 @@ fn file(analysis: &Analysis, format: Format) -> AnyView {
             save(
                 format.file_name_at(query.method, query.threshold),
                 async move {
-                    let file = gather(run, is_nameless, query, ready).await;
+                    let file = gather(run, needs_names, query, ready).await;
                     ready.try_set(None);
                     file
                 },
@@ -269,14 +250,14 @@ fn file(analysis: &Analysis, format: Format) -> AnyView {
     })
 }
 
-/// Hands each part to the browser as it comes, so that neither page nor worker holds the whole.
+/// Passes each part to the browser as it arrives, so that neither the page nor the worker holds the whole file.
 async fn gather(
     mut run: Run,
-    is_nameless: bool,
+    needs_names: bool,
     mut query: WriteFile,
     ready: RwSignal<Option<u64>>,
 ) -> Result<Blob, Failure> {
-    run.is_named = is_nameless
+    run.is_named = needs_names
         && query.format.has_names()
         && load_reference(run.reference)
             .await
@@ -310,24 +291,23 @@ async fn report(analysis: Analysis) -> Result<Blob, Failure> {
         .marks(marks.method, marks.threshold, estimate.as_deref());
     let names_isolates =
         analysis.results().isolates.is_some() && load_reference(run.reference).await.is_ok();
-    let chapters = backend()
-        .ask(
-            run,
-            GatherChapters {
-                names_isolates,
-                study: untrack(samples::study),
-                threshold: marks.threshold,
-            },
-        )
-        .await?;
-    let reference = run.reference.into_iter().flat_map(|it| backend().files(it));
+    let query = GatherChapters {
+        names_isolates,
+        study: untrack(samples::study),
+        threshold: marks.threshold,
+    };
+    let chapters = backend().ask(run, query).await?;
+    let reference = run
+        .reference
+        .into_iter()
+        .flat_map(|files| backend().files(files));
     let report = Report {
         results: analysis.results(),
         summary: &summary,
         chapters: &chapters,
         settings: &run.settings,
         estimate: estimate.as_deref(),
-        reference: &Vec::from_iter(reference.map(|it| it.0)),
+        reference: &Vec::from_iter(reference.map(|file| file.0)),
         marks,
         inputs: &inputs,
         example: match analysis.source {

@@ -16,7 +16,7 @@ use crate::{
 
 pub const VIEW: View = View {
     name: "genomes",
-    question: "Which 16S genes do the genomes have?",
+    question: "Which 16S genes do the genomes contain?",
     slider: false,
     keys: &[],
     body: Body::Analysis(body),
@@ -37,12 +37,12 @@ fn invitation(source: Source) -> AnyView {
     let own = matches!(source, Source::Own(_)).then(reads::treatment);
     stack(vec![
         finding(
-            "This data has no genomes. **Open some** to build a database of your own, as the paper did.",
+            "This data has no genomes. **Open genome files** to build a database of your own, as the paper did.",
         ),
         paragraph(
-            "Drop [[assembly|assemblies]] anywhere on this page, a FASTA file each, gzipped or not. \
-             [[SEARCH_16S]] cuts out every copy of the [[16S gene]]. Species come from the headers, or from a \
-             table of file names and species that you drop with them.",
+            "Drop [[assembly|assemblies]] anywhere on this page, one FASTA file per genome. The files may be gzipped. \
+             [[SEARCH_16S]] extracts every copy of the [[16S gene]]. Species names are read from the FASTA headers. You \
+             can also drop a table of file names and species with the genomes.",
         ),
         stack(own.into_iter().collect()),
     ])
@@ -54,29 +54,25 @@ fn found(data: Data, genomes: Vec<Genome>, table: Table) -> AnyView {
         words::counted(table.rows.len(), "copy"),
         words::counted(genomes.len(), "genome")
     ))];
-    blocks.extend(
-        genomes::notes(&genomes)
-            .iter()
-            .skip(1)
-            .map(|it| notice(literal(it))),
-    );
+    let notes = genomes::notes(&genomes);
+    blocks.extend(notes.iter().skip(1).map(|note| notice(literal(note))));
     let assemblies = results::assemblies(&genomes);
     let genes = table.clone();
     blocks.extend([
         figure(
             "genomes-map",
-            "Copies in one genome are [[paralog|paralogs]]. Each is cut from one conserved motif near its start \
-             to another near its end, so it is some 40 letters shorter than the whole gene.",
+            "Copies within one genome are [[paralog|paralogs]]. Each copy runs from a conserved motif near the start of \
+             the gene to another near the end, so it is about 40 bases shorter than the whole gene.",
             move || Some(results::gene_map(&genomes, table.clone())),
         ),
-        fixed_table("genomes-genes", "Each copy, with its place", genes),
+        fixed_table("genomes-genes", "Each copy and its position", genes),
         section(
             "Your database",
             vec![
                 paragraph(
-                    "Every other view now works on these genes: [find their best threshold](?view=answer), or \
-                     [download them](?view=downloads). The paper’s high-quality rule drops each assembly with an \
-                     uncertain letter in any copy, and keeps one of each identical copy.",
+                    "Every other view now uses these genes. You can [find their best threshold](?view=answer) or \
+                     [download them](?view=downloads). “High quality only” applies the paper’s rule. It excludes any \
+                     assembly that has an ambiguous base in a 16S copy, and counts identical copies only once.",
                 ),
                 controls(vec![file_button("button", "Add files to this data", move |files| data.add(files)), switch("High quality only", HIGH_QUALITY)]),
                 fixed_table("genomes-assemblies", "Each assembly", assemblies),

@@ -1,4 +1,4 @@
-//! The OTUs of a mock community against its true sequences.
+//! Checks the OTUs of a mock community against its true sequences.
 
 use std::sync::Arc;
 
@@ -38,7 +38,7 @@ thread_local! {
     static TRUTH: ArcRwSignal<Option<(Source, FilesId)>> = ArcRwSignal::new(None);
 }
 
-/// Makes `files` the truth once they have given a result, so that wrong ones leave the last in place.
+/// Makes `files` the true sequences. They are tried first, so that unsuitable files leave the current ones in place.
 fn open_truth(analysis: Analysis, files: Vec<File>) {
     let check = async move {
         let files = backend().load(Origin::Files(named(files))).await?;
@@ -47,7 +47,8 @@ fn open_truth(analysis: Analysis, files: Vec<File>) {
             sample: untrack(|| SAMPLE.text()),
         };
         if backend().ask(&analysis.run, query).await?.is_none() {
-            let reason = "These files hold no sequences. Give the true ones as FASTA.";
+            let reason =
+                "These files contain no sequences. Open a FASTA file of the true sequences.";
             return Err(Failure::Query(Error::unsuitable(reason)));
         }
         alerts::clear();
@@ -55,13 +56,13 @@ fn open_truth(analysis: Analysis, files: Vec<File>) {
         Ok(())
     };
     spawn_local(async move {
-        if let Some(failure) = check.await.err().filter(|it| !it.is_cancelled()) {
-            failure.alert();
+        if let Err(failure) = check.await {
+            failure.alert_unless_cancelled();
         }
     });
 }
 
-/// Takes files that are dropped on this view. FASTA on the user's own data is its truth.
+/// Handles files dropped on this view. If the user's own data is open, FASTA files are taken as its true sequences.
 pub fn take(data: Data, files: Vec<File>) {
     let mut is_truth = untrack(|| data.is_current() && !matches!(source(), Source::Example(_)));
     spawn_local(async move {
@@ -75,12 +76,12 @@ pub fn take(data: Data, files: Vec<File>) {
     });
 }
 
-/// By its first character, or for a gzipped file by its name.
+/// Recognises FASTA by its first character, or by the file name if the file is gzipped.
 async fn is_fasta(file: &File) -> bool {
     if let Some(name) = file.name().to_lowercase().strip_suffix(".gz") {
         return [".fa", ".fas", ".fasta", ".fna", ".ffn"]
             .iter()
-            .any(|it| name.ends_with(it));
+            .any(|ending| name.ends_with(ending));
     }
     let Ok(start) = file.slice_with_i32_and_i32(0, 256) else {
         return false;
@@ -88,8 +89,8 @@ async fn is_fasta(file: &File) -> bool {
     let text = JsFuture::from(start.text())
         .await
         .ok()
-        .and_then(|it| it.as_string());
-    text.is_some_and(|it| it.trim_start().starts_with('>'))
+        .and_then(|text| text.as_string());
+    text.is_some_and(|text| text.trim_start().starts_with('>'))
 }
 
 fn body(analysis: &Analysis) -> AnyView {
@@ -102,7 +103,7 @@ fn body(analysis: &Analysis) -> AnyView {
             sample: SAMPLE.text(),
         })
     });
-    withhold_embeds(move || asked.get().is_some_and(|it| it.query.truth.is_some()));
+    withhold_embeds(move || asked.get().is_some_and(|reply| reply.query.truth.is_some()));
     let shown = asked.block(|mock| mock.clone().map(Arc::new).map_or_else(invitation, checked));
     let analysis = analysis.clone();
     let picker = file_button("button", "Open the true sequences", move |files| {
@@ -114,44 +115,51 @@ fn body(analysis: &Analysis) -> AnyView {
 fn invitation() -> AnyView {
     stack(vec![
         finding(
-            "The right number of OTUs can come about for the wrong reasons. **Give the true sequences** to find out.",
+            "The number of OTUs can be right even when the OTUs are wrong. **Open the true sequences** to check them.",
         ),
         paragraph(
-            "A [[mock community]] is mixed from known strains. Open its raw reads, or OTUs that another program \
-             made of them, and then drop here a FASTA file of the strains’ 16S genes. Each OTU is classed as exact, near, \
-             [[chimera|chimeric]] or other, and the true sequences that were missed are named.",
+            "A [[mock community]] is a mixture of known strains. First open its raw reads, or the OTUs that another \
+             program made from them. Then drop a FASTA file of the strains’ 16S genes here. Each OTU will be classed as \
+             exact, near, [[chimera|chimeric]] or other, and any true sequences that were missed will be listed.",
         ),
-        paragraph("No mock community at hand? [Simulate one](?view=simulator)."),
+        paragraph("If you have no mock community, you can [simulate one](?view=simulator)."),
     ])
 }
 
 /// A row for each OTU, and for each true sequence that is missed.
 pub fn verdicts(mock: &Mock) -> Rows {
     let table = headed(mock.table(), &["OTU", "Class", "True sequence", "Identity"]);
-    Rows::new("Each OTU, then each true sequence that is missed", table)
+    Rows::new(
+        "Each OTU, followed by any true sequences that were missed",
+        table,
+    )
 }
 
 fn checked(mock: Arc<Mock>) -> AnyView {
     let missed = mock.missed();
     let headline = format!(
-        "**{} of {}**{} match a true sequence exactly, and {} of the {} {} missed.",
+        "**{} of {}**{} {} a true sequence exactly. Of the {}, {} {} missed.",
         words::count(mock.count(Class::Exact)),
         words::counted(mock.verdicts.len(), "OTU"),
         mock.sample
             .as_ref()
-            .map(|it| format!(" of the sample {}", literal(it)))
+            .map(|sample| format!(" in the sample {}", literal(sample)))
             .unwrap_or_default(),
-        words::count(missed.len() as u64),
+        agreeing(mock.count(Class::Exact), "matches", "match"),
         words::counted(mock.truth.len(), "true sequence"),
-        if missed.len() == 1 { "is" } else { "are" }
+        words::count(missed.len() as u64),
+        agreeing(missed.len(), "was", "were")
     );
     let names = match missed.len() {
         0 => String::new(),
         1..=20 => format!("**Missed:** {}.", literal(&missed.join(", "))),
-        _ => "The table ends with those that are missed.".to_owned(),
+        _ => "The missed sequences are listed at the end of the table.".to_owned(),
     };
     let samples = (mock.samples.len() > 1).then(|| {
-        let each = mock.samples.iter().map(|it| (it.clone(), it.clone()));
+        let each = mock
+            .samples
+            .iter()
+            .map(|sample| (sample.clone(), sample.clone()));
         let choices = each
             .chain(choices(&[(Mock::POOLED, "All together")]))
             .collect();
@@ -176,8 +184,9 @@ fn checked(mock: Arc<Mock>) -> AnyView {
         paragraph(names),
         figure(
             "mock-classes",
-            "An exact OTU is a piece of a true sequence, letter for letter, and finds every true sequence that \
-             has this piece. A [[chimera]] is pieces of several. “Other” is a contaminant, or full of errors.",
+            "An exact OTU is identical to part of a true sequence. Every true sequence that contains that part counts as \
+             found. A [[chimera]] is made of parts of several true sequences. “Other” means a contaminant, or a sequence \
+             with many errors.",
             move || Some(results::mock_check(&mock)),
         ),
         data_table("mock-verdicts", rows),

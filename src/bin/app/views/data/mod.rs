@@ -1,4 +1,4 @@
-//! What goes in and what comes out: files, raw reads, genomes and downloads.
+//! The views about input and output: files, Sanger traces, raw reads, genomes and downloads. Start with `summary.rs`.
 
 pub mod downloads;
 pub mod genomes;

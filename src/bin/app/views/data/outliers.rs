@@ -1,4 +1,4 @@
-//! The part of the data view that flags records which are far from their species.
+//! The part of the view `data` that flags sequences which are far from the rest of their species.
 
 use leptos::prelude::*;
 use otulab::{
@@ -9,7 +9,7 @@ use otulab::{
 
 use crate::{state::Analysis, ui::*};
 
-/// The section, unless the data has no species to be far from.
+/// The section. It is empty if the data has no known species.
 pub fn outliers(analysis: &Analysis) -> AnyView {
     let floor = words::threshold(analysis.floor());
     let asked = ask(analysis, |_| Some(FindOutliers));
@@ -17,10 +17,12 @@ pub fn outliers(analysis: &Analysis) -> AnyView {
     live(move || {
         let answered = asked.get()?;
         let Outliers { threshold, records } = &answered.answer;
-        let (threshold, heading) = (words::threshold(*threshold), "Far from their species");
+        let threshold = words::threshold(*threshold);
+        let heading = "Sequences far from their species";
         if records.is_empty() {
             let text = format!(
-                "None. Each record is within {threshold} of at least a quarter of its species."
+                "There are no such sequences. Each sequence is at least {threshold} identical to a quarter or more of the \
+                 others in its species."
             );
             return is_labelled.then(|| section(heading, vec![paragraph(text)]));
         }
@@ -28,15 +30,17 @@ pub fn outliers(analysis: &Analysis) -> AnyView {
         let nearer = match suspects {
             0 => String::new(),
             _ => format!(
-                ", and for {} another species is nearer",
-                words::count(suspects as u64)
+                " Of these, {} {} closer to another species.",
+                words::count(suspects as u64),
+                agreeing(suspects, "is", "are")
             ),
         };
         let text = format!(
-            "For **{}**, over three quarters of the species is under {threshold} identical{nearer}. \
-             Such a record is often mislabelled or poorly sequenced. In a species of two records, \
-             either may be at fault. All stay in the analysis.",
-            words::counted(records.len(), "record")
+            "**{}** {} less than {threshold} identical to more than three quarters of the others in the same \
+             species.{nearer} Such sequences are often mislabelled or of poor quality. If a species has only two \
+             sequences, either one may be wrong. None of them was excluded from the analysis.",
+            words::counted(records.len(), "sequence"),
+            agreeing(records.len(), "is", "are")
         );
         let (answered, floor) = (answered.clone(), floor.clone());
         let rows = move || Some(outlier_rows(&answered.answer, &floor));
@@ -51,8 +55,10 @@ pub fn outliers(analysis: &Analysis) -> AnyView {
 
 fn outlier_rows(outliers: &Outliers, floor: &str) -> Rows {
     let identity = |relative: &Option<Relative>| -> Cell {
-        let shown = relative.as_ref().map(|it| words::identity(it.identity));
-        shown.unwrap_or_else(|| format!("under {floor}")).into()
+        let shown = relative
+            .as_ref()
+            .map(|relative| words::identity(relative.identity));
+        shown.unwrap_or_else(|| format!("below {floor}")).into()
     };
     let rows = outliers.records.iter().map(|record| {
         [
@@ -63,24 +69,24 @@ fn outlier_rows(outliers: &Outliers, floor: &str) -> Rows {
             record
                 .foreign
                 .as_ref()
-                .map_or("none", |it| &it.species)
+                .map_or("none", |relative| &relative.species)
                 .into(),
             identity(&record.foreign),
         ]
     });
     let columns = [
-        "Record",
+        "Sequence",
         "Species",
-        "Close to",
-        "Nearest of its species",
+        "Close sequences in its species",
+        "Best identity in its species",
         "Nearest other species",
         "Identity",
     ];
     let (table, records) = (Table::new(columns, rows), outliers.records.clone());
-    Rows::new("Records to check", table).linked(move |row, column| {
+    Rows::new("Sequences to check", table).linked(move |row, column| {
         let record = records
             .iter()
-            .find(|it| Cell::from(it.id.as_str()) == row[0])?;
+            .find(|record| Cell::from(record.id.as_str()) == row[0])?;
         let pair =
             |relative: &Option<Relative>| Some(Select::pair(&record.id, &relative.as_ref()?.id));
         match column {

@@ -1,4 +1,4 @@
-//! The reading plan: each file's first rows, with a menu of roles over each part.
+//! The editor of the reading plan. It shows each file's first rows, with a menu of roles above each column or row.
 
 use std::{collections::BTreeMap, sync::Arc};
 
@@ -13,16 +13,16 @@ use otulab::{
 use super::roles::{Isolates, control_id, evidence, isolate_controls, role_menu};
 use crate::{state::*, ui::*};
 
-/// A run of like files, columns or rows is folded if it is longer than this.
+/// A run of similar files, columns or rows is folded if it is longer than this.
 const LONG_RUN: usize = 4;
-/// How many more of a run one click shows.
+/// How many more items of a folded run one click reveals.
 const STEP: usize = 20;
 
 /// A file or a sheet, with its parts.
 #[derive(Default)]
 struct Sheet<'a> {
     name: &'a str,
-    /// Whether the user opened it, and so can remove it.
+    /// Whether the user opened this file, and so can remove it.
     is_own: bool,
     whole: Option<&'a Part>,
     parts: Vec<&'a Part>,
@@ -32,14 +32,14 @@ struct Sheet<'a> {
 #[derive(Clone, Copy)]
 struct Editor {
     data: Data,
-    /// How many more than at first are shown of each run, by the id of its button.
+    /// How many extra items of each run have been revealed, by the id of the run's button.
     unfolded: RwSignal<BTreeMap<String, usize>>,
     isolates: StoredValue<Arc<Isolates>>,
     /// The file of each Sanger read, and the read's name.
     reads: StoredValue<Vec<(String, String)>>,
 }
 
-/// The plan of the files that were refused, or else of the data on screen.
+/// Shows the plan of the files that were refused, or else the plan of the data on screen.
 pub fn editor(data: Data) -> AnyView {
     let editor = Editor {
         data,
@@ -51,7 +51,7 @@ pub fn editor(data: Data) -> AnyView {
         match data
             .refused
             .get()
-            .filter(|it| !matches!(it.reading.source, Source::Example(_)))
+            .filter(|refused| !matches!(refused.reading.source, Source::Example(_)))
         {
             Some(refused) => Some((refused.run(), refused.reading, refused.blamed)),
             None if data.is_current() => data.last.get().map(|last| {
@@ -65,7 +65,7 @@ pub fn editor(data: Data) -> AnyView {
             None => None,
         }
     });
-    // Refused files are freed when other data is asked for, so nothing is asked of them after that.
+    // Refused files are freed when other data is opened, so they must not be queried after that.
     let asked = ask_of(move || {
         let is_held = data.refused.read().is_some() || data.is_current();
         Some((subject.get().filter(|_| is_held)?.0?, ReadPlan))
@@ -78,14 +78,17 @@ pub fn editor(data: Data) -> AnyView {
             None if run.is_none() || asked.has_failed().get() => Default::default(),
             None => return earlier.cloned().flatten(),
         };
-        let names: Vec<String> = reading.source.files().into_iter().map(|it| it.0).collect();
+        let names: Vec<String> = reading
+            .source
+            .files()
+            .into_iter()
+            .map(|file| file.0)
+            .collect();
         Some(Arc::new((reading, names, plan, blamed)))
     });
 
-    let (search, used) = (
-        RwSignal::new(String::new()),
-        StoredValue::new(String::new()),
-    );
+    let search = RwSignal::new(String::new());
+    let used = StoredValue::new(String::new());
     let files = move || {
         let (_, names, plan, blamed) = &*shown.get()?;
         let reads = || {
@@ -105,11 +108,11 @@ pub fn editor(data: Data) -> AnyView {
             sheets(names, &plan.parts),
             &search.read().trim().to_lowercase(),
         );
-        // The control that had the focus is about to be drawn anew.
+        // The controls are about to be redrawn, so give the focus back to the control that had it.
         request_animation_frame(move || {
             let is_lost = document()
                 .active_element()
-                .is_none_or(|it| it.tag_name() == "BODY");
+                .is_none_or(|element| element.tag_name() == "BODY");
             if let Some(id) = used.try_get_value().filter(|id| is_lost && !id.is_empty()) {
                 focus(&format!("#{id}"));
                 used.set_value(String::new());
@@ -130,7 +133,7 @@ pub fn editor(data: Data) -> AnyView {
                 move |files| data.add(files),
             ));
         }
-        // The user's trims are no roles.
+        // Trims are not roles, so undoing the roles keeps them.
         let trims = Settings {
             trims: reading.settings.trims.clone(),
             cutoff: reading.settings.cutoff,
@@ -139,12 +142,12 @@ pub fn editor(data: Data) -> AnyView {
         let guessed = reading.settings.with_edits_of(&trims);
         if guessed != reading.settings {
             tools.push(button("Undo my choices of roles", move || {
-                data.change(|it| *it = guessed.clone())
+                data.change(|settings| *settings = guessed.clone())
             }));
         }
         tools.push(undo_button());
         if data.refused.read().is_some() {
-            tools.push(button("Give this up", move || {
+            tools.push(button("Discard this attempt", move || {
                 if data.last.read_untracked().is_none() {
                     address::go(&OWN.select("").with(LINK.name, ""));
                 }
@@ -154,12 +157,15 @@ pub fn editor(data: Data) -> AnyView {
         Some(controls(tools))
     };
     let is_small = Signal::derive(move || {
-        let size = shown.get().map_or(0, |it| it.1.len().max(it.2.parts.len()));
+        let size = shown.get().map_or(0, |shown| {
+            let (_, names, plan, _) = &*shown;
+            names.len().max(plan.parts.len())
+        });
         size <= STEP && search.read().is_empty()
     });
     let finder = view! { <input type="search" on:input=move |event| search.set(event_target_value(&event)) /> };
     let heading = move || match data.refused.read().is_some() {
-        true => "These files gave no result yet",
+        true => "These files could not be analysed yet",
         false => "How each file is read",
     };
     let note =
@@ -174,7 +180,7 @@ pub fn editor(data: Data) -> AnyView {
             on:click=move |event| note(event.into())
         >
             <h2>{heading}</h2>
-            {aside("Each menu says what a part was taken for, with the reason under it. If one is wrong, change it.")}
+            {aside("Each menu shows how a file or column was interpreted, and the reason is below it. Change any that are wrong.")}
             {unless(is_small, controls(vec![field("Find a file or a column", finder.into_any())]))}
             {live(files)}
             {live(tools)}
@@ -183,7 +189,7 @@ pub fn editor(data: Data) -> AnyView {
     .into_any()
 }
 
-/// The user's files in their order, each followed by its sheets, and then any others of the plan.
+/// The user's files in order, each followed by its sheets. Any other files in the plan come last.
 fn sheets<'a>(own: &'a [String], parts: &'a [Part]) -> Vec<Sheet<'a>> {
     let opened = |name: &'a String| Sheet {
         name,
@@ -206,12 +212,13 @@ fn sheets<'a>(own: &'a [String], parts: &'a [Part]) -> Vec<Sheet<'a>> {
         }
     }
     sheets.sort_by_cached_key(|sheet| {
-        (own.iter().position(|it| is_within(sheet.name, it))).unwrap_or(own.len())
+        let owner = own.iter().position(|file| is_within(sheet.name, file));
+        owner.unwrap_or(own.len())
     });
     sheets
 }
 
-/// The sheets whose name has `text`, and of the others the parts whose name has.
+/// Keeps the sheets whose name contains `text`. Of the other sheets, it keeps only the parts whose name contains it.
 fn found<'a>(mut sheets: Vec<Sheet<'a>>, text: &str) -> Vec<Sheet<'a>> {
     let has = |name: &str| name.to_lowercase().contains(text);
     sheets.retain_mut(|sheet| {
@@ -223,7 +230,7 @@ fn found<'a>(mut sheets: Vec<Sheet<'a>>, text: &str) -> Vec<Sheet<'a>> {
     sheets
 }
 
-/// What like parts have in common. A question or a user's choice is never folded in with guesses.
+/// Parts are folded together if this is equal. So a question or a user's choice is never hidden among guesses.
 fn kind(part: &Part) -> (Role, bool, bool) {
     (part.role, part.question.is_some(), part.is_chosen)
 }
@@ -233,7 +240,7 @@ fn is_column(part: &Part) -> bool {
 }
 
 impl Editor {
-    /// How many of a run are shown, and the button for more of them.
+    /// How many items of a run to show, and the button that reveals more.
     fn fold(self, id: String, length: usize, first: usize, noun: &str) -> (usize, Option<AnyView>) {
         let more = self.unfolded.read().get(&id).copied().unwrap_or(0);
         if length <= LONG_RUN.max(first + more) {
@@ -243,18 +250,18 @@ impl Editor {
         let key = id.clone();
         let unfold = move |_| {
             self.unfolded
-                .update(|it| *it.entry(key.clone()).or_default() += STEP)
+                .update(|unfolded| *unfolded.entry(key.clone()).or_default() += STEP)
         };
         let button = view! { <button type="button" class="button" id=id on:click=unfold>{label}" like this"</button> };
         (first + more, Some(button.into_any()))
     }
 
-    /// Files that are read alike stand together. The one that an error names stands alone.
+    /// Groups the files that are read in the same way. A file that an error names is shown separately.
     fn files(self, sheets: &[Sheet], blamed: Option<&str>) -> Vec<AnyView> {
         let mut runs: Vec<(_, Vec<&Sheet>)> = Vec::new();
         for sheet in sheets {
-            let is_blamed = blamed.is_some_and(|it| is_within(it, sheet.name));
-            let parts: Vec<_> = sheet.parts.iter().map(|it| kind(it)).collect();
+            let is_blamed = blamed.is_some_and(|file| is_within(file, sheet.name));
+            let parts: Vec<_> = sheet.parts.iter().map(|part| kind(part)).collect();
             let like = (is_blamed, sheet.whole.map(kind), parts);
             match runs.iter_mut().find(|run| run.0 == like) {
                 Some(run) => run.1.push(sheet),
@@ -263,21 +270,25 @@ impl Editor {
         }
         let mut blocks = Vec::new();
         for ((is_blamed, ..), run) in runs {
-            // It takes a few reads to show how they pair.
-            let first = if run[0].whole.is_some_and(|it| it.read().is_some()) {
+            // Show several Sanger reads, so that the user can see how they are paired.
+            let first = if run[0].whole.is_some_and(|part| part.read().is_some()) {
                 LONG_RUN
             } else {
                 1
             };
             let (shown, more) =
                 self.fold(control_id(("files", run[0].name)), run.len(), first, "file");
-            blocks.extend(run[..shown].iter().map(|it| self.sheet(it, is_blamed)));
+            blocks.extend(
+                run[..shown]
+                    .iter()
+                    .map(|sheet| self.sheet(sheet, is_blamed)),
+            );
             let mut tools = Vec::from_iter(more);
-            let wholes: Vec<_> = run.iter().filter_map(|it| it.whole).collect();
+            let wholes: Vec<_> = run.iter().filter_map(|sheet| sheet.whole).collect();
             if wholes.len() > LONG_RUN {
                 let all = format!("all {}", words::counted(wholes.len(), "file"));
                 tools.extend([
-                    aside(format!("Take {all} for")),
+                    aside(format!("Read {all} as")),
                     role_menu(self.data, &all, &wholes),
                 ]);
             }
@@ -292,16 +303,16 @@ impl Editor {
             let (name, label) = (name.clone(), format!("Remove {name}"));
             view! { <button type="button" class="button remove" aria-label=label on:click=move |_| self.remove(&name)>"Remove"</button> }
         });
-        let whole = (sheet.whole).map(|it| self.controls(sheet.name, it));
-        // Headers of one field are shown whole under its menu.
-        let has_more = |it: &&Part| {
-            !it.cells.is_empty() && sheet.parts.iter().all(|part| part.cells != it.cells)
+        let whole = sheet.whole.map(|part| self.controls(sheet.name, part));
+        // A header with only one field is already shown under that field's menu.
+        let has_more = |whole: &&Part| {
+            !whole.cells.is_empty() && sheet.parts.iter().all(|part| part.cells != whole.cells)
         };
-        let start = sheet.whole.filter(has_more).map(|it| {
-            view! { <pre class="plan-cells">{it.cells.join("\n")}</pre> }
+        let start = sheet.whole.filter(has_more).map(|whole| {
+            view! { <pre class="plan-cells">{whole.cells.join("\n")}</pre> }
         });
         let (columns, rows): (Vec<&Part>, Vec<&Part>) =
-            sheet.parts.iter().partition(|it| is_column(it));
+            sheet.parts.iter().partition(|part| is_column(part));
         let columns = (!columns.is_empty()).then(|| self.columns(sheet.name, &columns));
         view! {
             <div class="plan-file" class:blamed=is_blamed>
@@ -324,7 +335,7 @@ impl Editor {
             .remove(file, &Vec::from_iter(reads.map(|read| read.1)));
     }
 
-    /// What changes a part, and why it is as it is.
+    /// The controls that change a part's role, and the reason for the current role.
     fn controls(self, what: &str, part: &Part) -> Vec<AnyView> {
         let menu = [role_menu(self.data, what, &[part])].into_iter();
         let isolate = part
@@ -351,16 +362,16 @@ impl Editor {
         let depth = runs
             .iter()
             .flatten()
-            .map(|it| it.cells.len())
+            .map(|part| part.cells.len())
             .max()
             .unwrap_or(0);
         let row = |at: usize| {
-            let cell = |it: &Result<&Part, _>| view! { <td>{it.as_ref().ok().and_then(|it| it.cells.get(at).cloned())}</td> };
+            let cell = |run: &Result<&Part, _>| view! { <td>{run.as_ref().ok().and_then(|part| part.cells.get(at).cloned())}</td> };
             view! { <tr>{runs.iter().map(cell).collect::<Vec<_>>()}</tr> }
         };
         let rows: Vec<_> = (0..depth).map(row).collect();
-        let heading = |it: Result<&Part, AnyView>| {
-            match it {
+        let heading = |run: Result<&Part, AnyView>| {
+            match run {
             Ok(part) => view! {
                 <th scope="col"><p>{part.name.clone()}</p>{role_menu(self.data, &part.name, &[part])}{evidence(part)}</th>
             }
@@ -379,7 +390,7 @@ impl Editor {
         .into_any()
     }
 
-    /// Parts that are no columns: the headings, odd rows, and whether the names are known.
+    /// The parts that are not columns: the headings, unusual rows, and whether the names are known or predicted.
     fn rows(self, parts: &[&Part]) -> Vec<AnyView> {
         let line = |part: &Part| {
             let title = match part.place == Place::Names {
@@ -397,7 +408,7 @@ impl Editor {
             )
         };
         let runs = self.runs(parts, "row").into_iter();
-        runs.map(|it| group("plan-line", it.map_or_else(|more| vec![more], line)))
+        runs.map(|run| group("plan-line", run.map_or_else(|more| vec![more], line)))
             .collect()
     }
 }

@@ -1,4 +1,4 @@
-//! What became of raw reads, and the settings that decide it.
+//! What happened to the raw reads at each step, and the settings for those steps.
 
 use std::sync::Arc;
 
@@ -18,7 +18,7 @@ use crate::{
 
 pub const VIEW: View = View {
     name: "reads",
-    question: "What became of the raw reads?",
+    question: "What happened to the raw reads?",
     slider: false,
     keys: &[],
     body: Body::Analysis(body),
@@ -34,35 +34,35 @@ fn body(analysis: &Analysis) -> AnyView {
     stack(vec![asked.failure(), shown])
 }
 
-/// Leads to where the user can overrule what their files were taken for.
+/// A link to the view where the user can correct how their files were interpreted.
 pub fn treatment() -> AnyView {
-    aside("Were your files taken for the wrong kind? [Say what each is](?view=data).")
+    aside("Was a file read as the wrong kind of data? [Change how it is read](?view=data).")
 }
 
 fn settings() -> AnyView {
     let fields = vec![
-        entry("Most expected errors", MAX_ERRORS, "1"),
+        entry("Maximum expected errors", MAX_ERRORS, "1"),
         entry("Minimum size", MIN_SIZE, "8 for ZOTUs, 2 for OTUs"),
         entry("Truncate to length", TRUNCATE, "whole reads"),
         entry("Primers to strip", STRIP, "FORWARD,REVERSE"),
     ];
-    let help = "A sequence must occur as often as the minimum size to become an OTU. Truncating helps single \
-                reads with poor or ragged ends. Common 16S primers are found without being named.";
+    let help = "The minimum size is how many times a sequence must occur to become an OTU. Truncating helps if unpaired \
+                reads have poor or uneven ends. Common 16S primers are found automatically.";
     folded("Settings for reads", vec![controls(fields), aside(help)])
 }
 
 fn invitation(source: Source) -> AnyView {
     let mut blocks = vec![
         finding(
-            "This data has no raw reads. **Open FASTQ files** to turn them into ZOTUs and a table.",
+            "This data has no raw reads. **Open FASTQ files** to turn them into ZOTUs (ASVs) and a count table.",
         ),
         paragraph(
-            "Drop the files of one sample or of many anywhere on this page, as the sequencer wrote them. R1 and \
-             R2 files are [[merging|merged]], [[primer|primers]] are stripped, and reads with too many \
-             [[expected errors]] are filtered out. The rest are [[denoising|denoised]] into \
-             [[ZOTU|ZOTUs (ASVs)]], which every other view then works on.",
+            "Drop the FASTQ files of one or more samples anywhere on this page, just as the sequencer wrote them. R1 and \
+             R2 reads are [[merging|merged]], [[primer|primers]] are stripped, and reads with too many \
+             [[expected errors]] are filtered out. The remaining reads are [[denoising|denoised]] into \
+             [[ZOTU|ZOTUs (ASVs)]], which every other view then uses.",
         ),
-        paragraph("No reads at hand? [Simulate some](?view=simulator)."),
+        paragraph("If you have no reads, you can [simulate some](?view=simulator)."),
     ];
     if let Source::Own(_) = source {
         blocks.push(treatment());
@@ -70,20 +70,15 @@ fn invitation(source: Source) -> AnyView {
     stack(blocks)
 }
 
-/// What the reads give.
+/// A headline that says how many ZOTUs or OTUs the reads give.
 pub fn sentence(features: &FeatureTable) -> String {
     let (total, noun) = (FilterStats::total(&features.samples), features.noun());
+    let read = format!("read{}", only_if(features.is_paired, " pair"));
     format!(
-        "{} of {} give **{}**, which hold {} of them.",
-        words::counted(
-            total.raw,
-            if features.is_paired {
-                "read pair"
-            } else {
-                "read"
-            }
-        ),
+        "{} from {} {} **{}**. These account for {} of the reads.",
+        words::counted(total.raw, &read),
         words::counted(features.samples.len(), "sample"),
+        agreeing(total.raw, "gives", "give"),
         words::counted(features.features.len(), noun),
         words::percent(total.assigned as f64 / total.raw as f64)
     )
@@ -96,7 +91,12 @@ fn described(features: Arc<FeatureTable>) -> AnyView {
         (Picker::Uparse.name(), "OTUs (UPARSE)"),
     ]);
     let mut blocks = vec![finding(sentence(&features))];
-    blocks.extend(features.warnings.iter().map(|it| notice(literal(it))));
+    blocks.extend(
+        features
+            .warnings
+            .iter()
+            .map(|warning| notice(literal(warning))),
+    );
 
     let [drawn, listed, saved] = [(); 3].map(|()| features.clone());
     let title = format!("Reads of each {noun} in each sample");
@@ -134,8 +134,8 @@ fn described(features: Arc<FeatureTable>) -> AnyView {
                 data_table("reads-table", table),
                 controls(vec![button("Download the sequences", save)]),
                 aside(
-                    "These are counts of reads, [not of cells](?view=simulator). If a sample is a \
-                     [[mock community]], [check it against the truth](?view=mock).",
+                    "These are counts of reads, [not of cells](?view=simulator). If one of the samples is a \
+                     [[mock community]], [check it against the true sequences](?view=mock).",
                 ),
             ],
         ),
@@ -144,39 +144,41 @@ fn described(features: Arc<FeatureTable>) -> AnyView {
     stack(blocks)
 }
 
-/// The filter statistics, without the steps that these reads did not take.
+/// The filter statistics, without the steps that did not apply to these reads.
 fn steps(features: &FeatureTable) -> Table {
-    let merged = if features.is_paired { "Merged" } else { "" };
-    let primed = if features.primers.is_empty() {
-        ""
-    } else {
-        "Had primers"
-    };
-    let headings = ["Sample", "Reads", merged, primed, "Good", "Counted"];
+    let merged = only_if(features.is_paired, "Merged");
+    let primed = only_if(!features.primers.is_empty(), "Had primers");
+    let headings = [
+        "Sample",
+        "Reads",
+        merged,
+        primed,
+        "Passed filter",
+        "Counted",
+    ];
     headed(features.filter_stats(), &headings)
 }
 
 fn explanation(features: &FeatureTable) -> String {
-    let merging = if features.is_paired {
-        "The two reads of a pair are [[merging|merged]] where they overlap. "
-    } else {
-        ""
-    };
+    let merging = only_if(
+        features.is_paired,
+        "The two reads of a pair are [[merging|merged]] where they overlap. ",
+    );
     let primers = match &features.primers[..] {
-        [] => "No [[primer|primers]] were found to strip.".to_owned(),
+        [] => "No [[primer|primers]] were found, so none were stripped.".to_owned(),
         names => format!("[[primer|Primers]] were stripped: {}.", names.join(" and ")),
     };
     let filter = if features.is_scored {
         format!(
-            "its [[expected errors]] are over {}, or ",
+            "its [[expected errors]] exceed {}, or if ",
             features.options.max_errors
         )
     } else {
         String::new()
     };
     format!(
-        "{merging}{primers} A read is filtered out if {filter}it is too short or has an unknown letter. \
-         Each good read is counted for its most identical {}, if one is within 97%.",
+        "{merging}{primers} A read is filtered out if {filter}it is too short or has an unknown base. Each remaining read \
+         is assigned to the most similar {}, if their identity is at least 97%.",
         features.noun()
     )
 }
@@ -185,8 +187,9 @@ fn picking(features: &FeatureTable) -> String {
     let (picking, picker) = (features.picking.unwrap_or_default(), features.options.pick);
     let otus = features.features.len() as u64;
     format!(
-        "The filtered reads have {}. Of these, {} occur fewer than {}, too seldom to be trusted. [[{}]] \
-         took {} more for {} a more abundant one, and removed [[chimera|{}]]. That leaves [{}](?view=otus&threshold=100).",
+        "The filtered reads contain {}. Of these, {} occurred fewer than {}, which is too rare to trust. [[{}]] treated \
+         another {} as {} a more abundant sequence, and removed [[chimera|{}]]. That leaves \
+         [{}](?view=otus&threshold=100).",
         words::counted(
             picking.rare + picking.absorbed + picking.chimeras + otus,
             "distinct sequence"
@@ -196,7 +199,7 @@ fn picking(features: &FeatureTable) -> String {
         picker.label(),
         words::count(picking.absorbed),
         match picker {
-            Picker::Unoise => "errors of",
+            Picker::Unoise => "erroneous copies of",
             Picker::Uparse => "members of the OTU of",
         },
         words::counted(picking.chimeras, "chimera"),

@@ -1,4 +1,4 @@
-//! The roles of a reading plan in plain words, and the menu that gives one.
+//! The labels of the roles in a reading plan, and the menu that assigns a role.
 
 use std::{
     collections::BTreeMap,
@@ -16,7 +16,7 @@ use web_sys::HtmlInputElement;
 
 use crate::{state::*, ui::*};
 
-/// What a menu calls a role.
+/// A role's label in a menu.
 pub fn label(role: Role) -> &'static str {
     match role {
         Role::Ignore => "Not used",
@@ -57,14 +57,14 @@ pub fn label(role: Role) -> &'static str {
     }
 }
 
-/// An id for the control of something, which is the same whenever that is drawn.
+/// An element id for a control. It stays the same when the control is redrawn, so that the focus can return to it.
 pub fn control_id(what: impl Hash) -> String {
     let mut hasher = DefaultHasher::new();
     what.hash(&mut hasher);
     format!("plan-{:x}", hasher.finish())
 }
 
-/// A menu that gives one role to some parts, which have the same choices. `what` names them.
+/// A menu that assigns one role to all of `parts`, which must have the same choices. `what` names the parts.
 pub fn role_menu(data: Data, what: &str, parts: &[&Part]) -> AnyView {
     let (first, parts) = (parts[0], parts.iter().copied().cloned().collect::<Vec<_>>());
     let is_open = first.question.is_some();
@@ -88,27 +88,21 @@ pub fn role_menu(data: Data, what: &str, parts: &[&Part]) -> AnyView {
 /// The isolate of each Sanger read that is used, by the read's name.
 pub type Isolates = BTreeMap<String, String>;
 
-/// A box that renames the isolate of a read, and a button that takes the read out of that isolate.
+/// A text box that renames a read's isolate, and a button that removes the read from that isolate.
 pub fn isolate_controls(data: Data, read: &str, isolates: &Arc<Isolates>) -> Vec<AnyView> {
     let Some(isolate) = isolates.get(read).cloned() else {
         return Vec::new();
     };
-    let mates = Vec::from_iter(
-        isolates
-            .iter()
-            .filter(|it| *it.1 == isolate)
-            .map(|it| it.0.clone()),
-    );
-    let (id, label, has_mates) = (
-        control_id(("isolate", read)),
-        format!("Isolate of {read}"),
-        mates.len() > 1,
-    );
+    let same_isolate = isolates.iter().filter(|(_, other)| **other == isolate);
+    let mates = Vec::from_iter(same_isolate.map(|(read, _)| read.clone()));
+    let id = control_id(("isolate", read));
+    let label = format!("Isolate of {read}");
+    let has_mates = mates.len() > 1;
     let give = move |reads: &[String], name: Option<String>| {
-        data.change(|it| {
+        data.change(|settings| {
             reads
                 .iter()
-                .for_each(|read| OfRead::replace(&mut it.isolates, read, name.clone()))
+                .for_each(|read| OfRead::replace(&mut settings.isolates, read, name.clone()))
         });
     };
     let (all, old) = (isolates.clone(), isolate.clone());
@@ -117,9 +111,10 @@ pub fn isolate_controls(data: Data, read: &str, isolates: &Arc<Isolates>) -> Vec
         let name = input.value().trim().replace(['=', ' '], "_");
         let other = all
             .values()
-            .find(|it| **it != old && it.to_lowercase() == name.to_lowercase());
-        let question =
-            |other| format!("There is already an isolate {other}. Join the reads of {old} to it?");
+            .find(|other| **other != old && other.to_lowercase() == name.to_lowercase());
+        let question = |other| {
+            format!("An isolate named {other} already exists. Add the reads of {old} to it?")
+        };
         // The box shows the isolate's real name until the change has been analysed.
         input.set_value(&old);
         if other.is_none_or(|other| window().confirm_with_message(&question(other)) == Ok(true)) {
@@ -136,7 +131,7 @@ pub fn isolate_controls(data: Data, read: &str, isolates: &Arc<Isolates>) -> Vec
     all
 }
 
-/// Why a part has its role, or the question about it.
+/// The reason for a part's role, or the question that the user must answer about that part.
 pub fn evidence(part: &Part) -> AnyView {
     match &part.question {
         Some(question) => {

@@ -1,4 +1,4 @@
-//! What was understood of the files, and what became of each record.
+//! How the files were read, and what happened to each sequence.
 
 use leptos::prelude::*;
 use otulab::{
@@ -18,7 +18,7 @@ use crate::{
 
 pub const VIEW: View = View {
     name: "data",
-    question: "What was understood of the data?",
+    question: "How were the files read?",
     slider: false,
     keys: &[],
     body: Body::Plain(body),
@@ -28,7 +28,7 @@ fn describe(analysis: &Analysis) -> Asked<Describe> {
     ask(analysis, |_| Some(Describe))
 }
 
-/// One line on the user's own data, for every other view: what was read, and what needs a look.
+/// One line about the user's own data, shown above every other view: what was read, and how many notes there are.
 pub fn digest(analysis: &Analysis) -> AnyView {
     let asked = describe(analysis);
     let text = move || {
@@ -40,10 +40,15 @@ pub fn digest(analysis: &Analysis) -> AnyView {
             0 => "[See what was read](?view=data).".to_owned(),
             notes => format!("[See {}](?view=data).", words::counted(notes, "note")),
         };
-        let has = |format| summary.files.iter().any(|it| it.format.starts_with(format));
+        let has = |format| {
+            summary
+                .files
+                .iter()
+                .any(|file| file.format.starts_with(format))
+        };
         let origin = match (has("raw reads"), has("genome")) {
-            (true, _) => " They were [made from raw reads](?view=reads).",
-            (_, true) => " They were [cut from genomes](?view=genomes).",
+            (true, _) => " The sequences were [made from raw reads](?view=reads).",
+            (_, true) => " The sequences were [extracted from genomes](?view=genomes).",
             _ => "",
         };
         format!("{}{origin} {link}", line(summary))
@@ -56,14 +61,14 @@ fn line(summary: &Summary) -> String {
     match summary.records - summary.kept {
         0 => format!("**Read:** {line}."),
         _ => format!(
-            "**Read:** {line}. {} of {} are analysed.",
+            "**Read:** {line}. The analysis uses {} of {}.",
             words::count(summary.kept as u64),
             words::counted(summary.records, "record")
         ),
     }
 }
 
-/// The plan stands apart from the analysis, since refused files have none.
+/// The plan is shown separately from the analysis, because refused files have a plan but no analysis.
 fn body() -> AnyView {
     let data = expect_context::<Data>();
     let asked = ask_of(move || Some((data.last.get()?.run.clone(), Describe)));
@@ -73,19 +78,14 @@ fn body() -> AnyView {
     };
     let of_summary = move |build: fn(&Analysis, &Summary) -> AnyView| {
         asked.block(move |summary| {
-            stack(
-                data.last
-                    .get()
-                    .iter()
-                    .map(|it| build(it, summary))
-                    .collect(),
-            )
+            let block = data.last.get().map(|analysis| build(&analysis, summary));
+            stack(Vec::from_iter(block))
         })
     };
     let is_refused = Signal::derive(move || data.refused.read().is_some());
     let still = move || match data.last.get().filter(|_| is_refused.get()) {
         Some(last) => format!(
-            "What follows is of the previous result: **{}**.",
+            "The rest of this page describes the previous data: **{}**.",
             literal(&last.source.title())
         ),
         None => String::new(),
@@ -97,7 +97,9 @@ fn body() -> AnyView {
         paragraph(still),
         result(of_summary(details)),
         result(live(move || {
-            data.last.get().map(|it| untrack(|| outliers(&it)))
+            data.last
+                .get()
+                .map(|analysis| untrack(|| outliers(&analysis)))
         })),
     ])
 }
@@ -108,11 +110,11 @@ fn overview(analysis: &Analysis, summary: &Summary) -> AnyView {
     let why_no_optimum = summary.why_no_optimum.iter().filter(|_| !summary.predicted);
     blocks.extend(why_no_optimum.map(|text| match summary.samples {
         0 => notice(literal(text)),
-        // Data with samples is a survey, where unknown species are normal: small print will do.
+        // Data with samples is a survey, where unknown species are normal, so small print is enough.
         _ => aside(literal(text)),
     }));
-    let notes =
-        (summary.notes.iter()).chain(analysis.results().floor_note.iter().map(|it| &it.text));
+    let floor_note = analysis.results().floor_note.iter().map(|note| &note.text);
+    let notes = summary.notes.iter().chain(floor_note);
     blocks.push(group(
         "notes",
         notes.map(|note| paragraph(literal(note))).collect(),
@@ -130,23 +132,28 @@ fn details(_: &Analysis, summary: &Summary) -> AnyView {
     let charts = [
         chart(
             "data-lengths",
-            "Lengths are after any cut to a [[region]].",
+            "Lengths are measured after any cutting to a [[region]].",
             draw::lengths,
         ),
         chart(
             "data-positions",
-            "Each [[record]] is placed by the words that it shares with known [[16S gene|16S genes]], before any cut.",
+            "Each sequence is located on the gene by the k-mers that it shares with known [[16S gene|16S genes]]. \
+             Positions are from before any cutting.",
             draw::depths,
         ),
     ];
     let mut blocks = vec![
-        fixed_table("data-files", "What each file gave", summary.file_table()),
+        fixed_table(
+            "data-files",
+            "What was read from each file",
+            summary.file_table(),
+        ),
         columns(charts.into_iter().flatten().collect()),
     ];
     if !summary.remarks.is_empty() {
         let mut remarks = vec![fixed_table(
             "data-records",
-            "Each record, with the reason",
+            "What happened to each sequence, and why",
             remarks(summary),
         )];
         if !summary.lost_species.is_empty() {
@@ -156,12 +163,15 @@ fn details(_: &Analysis, summary: &Summary) -> AnyView {
                 .map(|name| [name.as_str().into()]);
             let lost = fixed_table(
                 "data-lost",
-                "Species without a kept record",
+                "Species with no remaining sequence",
                 Table::new(["Species"], rows),
             );
-            remarks.push(folded("The species that were lost", vec![lost]));
+            remarks.push(folded("Species that were excluded entirely", vec![lost]));
         }
-        blocks.push(section("Set aside, turned or unlabelled", remarks));
+        blocks.push(section(
+            "Excluded, reverse-complemented or unlabelled sequences",
+            remarks,
+        ));
     }
     stack(blocks)
 }
@@ -170,7 +180,7 @@ fn details(_: &Analysis, summary: &Summary) -> AnyView {
 fn remedies(summary: &Summary) -> Vec<AnyView> {
     let mut remedies = Vec::new();
     if summary.common.is_some() {
-        remedies.push(button("Cut all to their common region", || {
+        remedies.push(button("Cut all sequences to their common region", || {
             REGION.set(Region::Common)
         }));
     }
@@ -179,7 +189,7 @@ fn remedies(summary: &Summary) -> Vec<AnyView> {
         .iter()
         .any(|(reason, _)| reason.is_optional())
     {
-        remedies.push(button("Keep all records as they are", || KEEP_ALL.set(1)));
+        remedies.push(button("Keep all sequences as they are", || KEEP_ALL.set(1)));
     }
     if summary.predicted {
         remedies.push(button("These names are known, not predicted", || {
@@ -206,8 +216,5 @@ fn remarks(summary: &Summary) -> Table {
             remark.line.into(),
         ]
     });
-    Table::new(
-        ["Record", "Name", "What became of it", "File", "Line"],
-        rows,
-    )
+    Table::new(["Sequence", "Name", "What happened", "File", "Line"], rows)
 }

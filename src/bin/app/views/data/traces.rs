@@ -1,4 +1,4 @@
-//! The Sanger reads: what became of each, and its trace, whose ends can be dragged.
+//! The Sanger reads: whether each was used, and its trace, whose ends the user can drag to trim it.
 
 use std::{ops::Range, sync::Arc};
 
@@ -19,10 +19,10 @@ use crate::{
 
 /// The read on screen, by its name.
 const TRACE: Key = Key::selection("trace");
-/// The call in the middle of its peaks, from 1.
+/// The base call at the centre of the peaks that are shown, counted from 1.
 const CALL: Key = Key::selection("call").continuous();
 
-/// It is not built anew for each analysis, since every move of an end makes one.
+/// The view is not rebuilt for each analysis, because every change of a trim starts a new analysis.
 pub const VIEW: View = View {
     name: "traces",
     question: "How good is each Sanger read?",
@@ -33,20 +33,15 @@ pub const VIEW: View = View {
 
 fn body() -> AnyView {
     let data = expect_context::<Data>();
-    // A plate on which every read has failed has no analysis, but its traces are worth a look.
+    // If every read has failed there is no analysis, but the user still needs to see the traces.
     let run = Memo::new(
-        move |_| match data.refused.get().filter(|it| it.has_traces) {
+        move |_| match data.refused.get().filter(|refused| refused.has_traces) {
             Some(refused) => refused.run(),
             None => data.run(),
         },
     );
     let listed = ask_of(move || Some((run.get()?, ListReads)));
-    let plate = Memo::new(move |last: Option<&Option<_>>| {
-        listed
-            .get()
-            .map(|it| it.answer.clone())
-            .or(last.cloned().flatten())
-    });
+    let plate = listed.most_recent(|answer| answer.clone());
     let has_reads = Memo::new(move |_| Some(!plate.read().as_ref()?.0.reads.is_empty()));
     stack(vec![
         listed.failure(),
@@ -58,7 +53,8 @@ fn body() -> AnyView {
                         "This data has no Sanger reads. **Drop a zip of `.ab1` files** anywhere on this page.",
                     ),
                     paragraph(
-                        "Each [[trace]] is trimmed, the reads of an [[isolate]] are joined, and each isolate is named. Reads in FASTQ or FASTA will do too.",
+                        "Each [[trace]] is trimmed, the reads of an [[isolate]] are joined, and each isolate is named. \
+                         You can also drop Sanger reads as FASTQ or FASTA.",
                     ),
                 ]),
             })
@@ -70,7 +66,7 @@ fn reads(data: Data, run: Memo<Option<Run>>, plate: Memo<Option<(Arc<Plate>, Tab
     let headline = move || {
         let (plate, _) = plate.get().unwrap_or_default();
         format!(
-            "**{} of {}** can be used, for [{}](?view=answer).",
+            "**{} of {}** can be used, giving [{}](?view=answer).",
             words::count((plate.reads.len() - plate.failed()) as u64),
             words::counted(plate.reads.len(), "read"),
             words::counted(plate.isolates.len(), "isolate")
@@ -83,7 +79,7 @@ fn reads(data: Data, run: Memo<Option<Run>>, plate: Memo<Option<(Arc<Plate>, Tab
             &[
                 "Read",
                 "Isolate",
-                "Calls",
+                "Bases",
                 "First kept",
                 "Last kept",
                 "Status",
@@ -94,25 +90,23 @@ fn reads(data: Data, run: Memo<Option<Run>>, plate: Memo<Option<(Arc<Plate>, Tab
             1 if row[1] != Cell::Missing => Some(Select::record(&row[1]).in_view("names")),
             _ => None,
         };
-        Some(
-            Rows::new("Each read: choose one to see its trace", shown)
-                .saved_as(table)
-                .linked(link),
-        )
+        let rows = Rows::new("Choose a read to see its trace", shown);
+        Some(rows.saved_as(table).linked(link))
     };
     stack(vec![
         finding(headline),
         viewer(data, run, plate),
         data_table("traces-reads", rows),
         aside(format!(
-            "A read keeps its best stretch, and fails if that stretch has under {SHORTEST} calls. Two reads are joined if their \
-             names differ only in the primer, the well or a serial number, and if their bases agree. [Change the pairing](?view=data)."
+            "Each read is trimmed to its best stretch, and fails if that stretch is shorter than {SHORTEST} bases. Two \
+             reads are joined if their bases agree and their names differ only in the primer, the well or a serial \
+             number. [Change the pairing](?view=data)."
         )),
         live(move || Some(downloads::reads(&run.get()?))),
     ])
 }
 
-/// The chosen read, with a handle at each end of what is kept.
+/// Shows the chosen read, with a handle at each end of the stretch that is kept.
 fn viewer(data: Data, run: Memo<Option<Run>>, plate: Memo<Option<(Arc<Plate>, Table)>>) -> AnyView {
     let asked = ask_of(move || Some((run.get()?, ShowTrace(TRACE.text()))));
     // The ends as they are being dragged, until the worker has caught up.
@@ -120,14 +114,14 @@ fn viewer(data: Data, run: Memo<Option<Run>>, plate: Memo<Option<(Arc<Plate>, Ta
     let stored = Memo::new(move |last: Option<&Option<Excerpt>>| {
         asked
             .get()
-            .map_or(last.cloned().flatten(), |it| it.answer.clone())
+            .map_or(last.cloned().flatten(), |reply| reply.answer.clone())
     });
     Effect::new(move || {
         stored.track();
         dragged.set(None);
     });
     Effect::new(move |is_later: Option<()>| {
-        let is_another = TRACE.text() != stored.get_untracked().map(|it| it.read.name);
+        let is_another = TRACE.text() != stored.get_untracked().map(|excerpt| excerpt.read.name);
         is_later
             .filter(|()| is_another)
             .inspect(|()| focus("#traces-viewer"));
@@ -138,7 +132,7 @@ fn viewer(data: Data, run: Memo<Option<Run>>, plate: Memo<Option<(Arc<Plate>, Ta
         excerpt.read.plan.used = dragged.get().unwrap_or(excerpt.read.plan.used);
         excerpt.call = CALL
             .get::<usize>()
-            .map_or(excerpt.call, |it| it.saturating_sub(1))
+            .map_or(excerpt.call, |call| call.saturating_sub(1))
             .min(last);
         Some(excerpt)
     });
@@ -146,18 +140,14 @@ fn viewer(data: Data, run: Memo<Option<Run>>, plate: Memo<Option<(Arc<Plate>, Ta
         if let Some(excerpt) = stored.get_untracked() {
             // The read stays on screen even if the trim makes it fail.
             address::correct(&TRACE.select(&excerpt.read.name));
-            data.change(|it| OfRead::replace(&mut it.trims, &excerpt.read.name, calls));
+            data.change(|settings| OfRead::replace(&mut settings.trims, &excerpt.read.name, calls));
         }
     };
     let handle = move |label: &'static str, is_last: bool| {
-        let value = move || {
-            shown.get().map_or(1, |it| {
-                if is_last {
-                    it.read.plan.used.end
-                } else {
-                    it.read.plan.used.start + 1
-                }
-            })
+        let value = move || match shown.get().map(|excerpt| excerpt.read.plan.used) {
+            Some(used) if is_last => used.end,
+            Some(used) => used.start + 1,
+            None => 1,
         };
         let drag = move |event| {
             let (Some(Excerpt { read, .. }), Ok(call @ 1..)) = (
@@ -173,18 +163,22 @@ fn viewer(data: Data, run: Memo<Option<Run>>, plate: Memo<Option<(Arc<Plate>, Ta
             CALL.set(call);
         };
         let drop = move |_| {
-            dragged.get_untracked().inspect(|it| {
+            dragged.get_untracked().inspect(|range| {
                 trim(Some(Calls {
-                    first: it.start + 1,
-                    last: it.end,
+                    first: range.start + 1,
+                    last: range.end,
                 }))
             });
         };
-        let calls = move || stored.get().map_or(1, |it| it.trace.calls.len());
+        let calls = move || stored.get().map_or(1, |excerpt| excerpt.trace.calls.len());
         view! { <input type="range" aria-label=label min="1" max=calls prop:value=value on:input=drag on:change=drop /> }
     };
     let overview = Memo::new_with_compare(
-        move |_| shown.get().map(|it| Arc::new(draw::qualities(it))),
+        move |_| {
+            shown
+                .get()
+                .map(|excerpt| Arc::new(draw::qualities(excerpt)))
+        },
         |_, _| true,
     );
     let has_calls = Memo::new(move |_| shown.read().is_some());
@@ -193,7 +187,7 @@ fn viewer(data: Data, run: Memo<Option<Run>>, plate: Memo<Option<(Arc<Plate>, Ta
         let isolates = plate
             .reads
             .iter()
-            .filter_map(|it| Some((it.name.clone(), it.plan.isolate.clone()?)));
+            .filter_map(|read| Some((read.name.clone(), read.plan.isolate.clone()?)));
         let mut tools = isolate_controls(data, &read.name, &Arc::new(isolates.collect()));
         tools.extend(
             read.plan
@@ -205,19 +199,20 @@ fn viewer(data: Data, run: Memo<Option<Run>>, plate: Memo<Option<(Arc<Plate>, Ta
     };
     let trace = move || {
         has_calls.get().then(|| stack(vec![
-            view! { <div class="ends">{drawing(overview)}{handle("First call kept", false)}{handle("Last call kept", true)}</div> }.into_any(),
-            aside(format!("The height is the [[quality]] of each call, and the dashes mark {TRUSTED}. Drag a handle to move an end, or choose a place to see its peaks.")),
+            view! { <div class="ends">{drawing(overview)}{handle("First base kept", false)}{handle("Last base kept", true)}</div> }.into_any(),
+            aside(format!("The chart shows the [[quality]] of each base, and the dashed line marks quality {TRUSTED}. Drag a handle to change the trim, or choose a position to see its peaks.")),
             figure(
                 "traces-peaks",
-                "Each letter is called from the highest peak, and the bar over it is its quality. Small letters are not used.",
+                "Each base is called from the highest peak, and the bar above it shows its quality. Bases in lower case \
+                 are not used.",
                 move || Some(draw::peaks("The peaks", vec![shown.get()?])),
             ),
         ]))
     };
     view! {
         <section id="traces-viewer" class="panel stack" aria-label="Selected read">
-            {announced("prose", (move || stored.get().map(|it| account(&it)).unwrap_or_default()).into())}
-            {notice(move || stored.get().and_then(|it| it.read.foreign_ends()).map(|it| literal(&it)).unwrap_or_default())}
+            {announced("prose", (move || stored.get().map(|excerpt| account(&excerpt)).unwrap_or_default()).into())}
+            {notice(move || stored.get().and_then(|excerpt| excerpt.read.foreign_ends()).map(|note| literal(&note)).unwrap_or_default())}
             {live(trace)}
             {live(tools)}
         </section>
@@ -229,7 +224,7 @@ fn account(Excerpt { read, trace, .. }: &Excerpt) -> String {
     let fate = match read.plan.failure {
         Some(failure) => format!("is **not used** ({failure})"),
         None => format!(
-            "keeps calls **{}–{}** of {}",
+            "keeps bases **{}–{}** of {}",
             read.plan.used.start + 1,
             read.plan.used.end,
             words::count(trace.calls.len() as u64)
@@ -237,7 +232,7 @@ fn account(Excerpt { read, trace, .. }: &Excerpt) -> String {
     };
     let lack = match (&trace.qualities, trace.calls.is_empty()) {
         (None, false) => {
-            " It has no qualities, so it is trimmed by how it differs from the nearest [[type strain]]."
+            " This read has no quality scores, so it was trimmed by comparison with the nearest [[type strain]]."
         }
         _ => "",
     };

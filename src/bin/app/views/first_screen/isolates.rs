@@ -1,4 +1,4 @@
-//! What the first screen shows of isolates.
+//! The part of the first screen that lists isolates.
 
 use leptos::prelude::*;
 use otulab::{
@@ -15,35 +15,29 @@ pub fn parts(analysis: &Analysis) -> [AnyView; 2] {
     let asked = ask(analysis, move |_| loaded.get().map(|()| ListIsolates));
     let rows = move || {
         let isolates = &asked.get()?.answer;
-        let rows = isolates.0.iter();
-        let nearest = Vec::from_iter(
-            rows.filter_map(|it| Some((it.id.clone(), it.conspecifics.first()?.0.clone()))),
-        );
+        let nearest = Vec::from_iter(isolates.0.iter().filter_map(|isolate| {
+            Some((isolate.id.clone(), isolate.conspecifics.first()?.0.clone()))
+        }));
         let link = move |row: &[Cell], column| match (column, row[0].to_string()) {
             (0, id) => Some(Select::record(id).in_view("names")),
             (4, id) => nearest
                 .iter()
-                .find(|it| it.0 == id)
+                .find(|pair| pair.0 == id)
                 .map(|(a, b)| Select::pair(a, b)),
             _ => None,
         };
-        Some(
-            Rows::new(
-                "Each isolate: choose one to see the evidence",
-                isolates.overview(),
-            )
-            .saved_as(isolates.table())
-            .linked(link),
-        )
+        let title = "Choose an isolate to see the evidence for its name";
+        let rows = Rows::new(title, isolates.overview());
+        Some(rows.saved_as(isolates.table()).linked(link))
     };
     let reads = match analysis.results().sanger {
         [0, _] => String::new(),
         [all, 0] => format!(
-            "They come from {}, of which none has failed. [See the traces](?view=traces).",
+            "The isolates come from {}. No read failed. [See the traces](?view=traces).",
             words::counted(all, "Sanger read")
         ),
         [all, failed] => format!(
-            "They come from {}, of which **{} cannot be used**. [See the traces, and why](?view=traces).",
+            "The isolates come from {}, of which **{} cannot be used**. [See the traces](?view=traces).",
             words::counted(all, "Sanger read"),
             words::count(failed as u64)
         ),
@@ -53,7 +47,7 @@ pub fn parts(analysis: &Analysis) -> [AnyView; 2] {
             paragraph(reads),
             asked.failure(),
             data_table("answer-isolates", rows),
-            asked.block(|it| match it.remarks() {
+            asked.block(|isolates| match isolates.remarks() {
                 remarks if remarks.rows.is_empty() => aside(""),
                 remarks => fixed_table("answer-remarks", "What to check first", remarks),
             }),

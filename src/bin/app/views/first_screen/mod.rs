@@ -1,12 +1,14 @@
-//! The first screen: for each kind of data one sentence, two figures and a next step.
+//! The first screen. For each kind of data it shows one finding, two or three figures and a next step.
+//! Start with [`screen`].
 
 mod isolates;
 mod reading;
 
 use leptos::prelude::*;
-use otulab::results::{self as draw, Fates, FatesAt, MeasureGaps, ReadFeatures};
-
-use otulab::plot::Marks;
+use otulab::{
+    plot::Marks,
+    results::{self as draw, Fates, FatesAt, MeasureGaps, ReadFeatures},
+};
 
 use crate::{
     lessons,
@@ -29,16 +31,16 @@ pub const VIEW: View = View {
     body: Body::Analysis(body),
 };
 
-/// What the visitor has brought.
+/// The kind of data that is open, which decides the layout.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
-    /// The two charts that lessons and embeds may name for any data.
+    /// The two general charts, which lessons and embeds can ask for with any data.
     Plain,
     Genes,
-    /// Labelled sequences of another gene than 16S.
+    /// Labelled sequences of a gene other than 16S.
     Marker,
     Unlabelled,
-    /// The same, with counts in enough samples to compare.
+    /// Unlabelled sequences with counts in enough samples to compare.
     Study,
     Isolates,
     Reads,
@@ -47,28 +49,28 @@ pub enum Kind {
 impl Kind {
     /// Reactive.
     pub fn of(analysis: &Analysis) -> Self {
-        let it = analysis.results();
+        let results = analysis.results();
         let is_plain = EMBED
             .text()
             .is_some_and(|id| ["answer-otus", "answer-conspecific"].contains(&&*id));
         match () {
             () if is_plain => Self::Plain,
-            () if it.isolates.is_some() => Self::Isolates,
+            () if results.isolates.is_some() => Self::Isolates,
             () if LESSON.is_set() => Self::Plain,
-            () if it.has_reads => Self::Reads,
-            () if it.optima.is_some() && it.is_other_marker() => Self::Marker,
-            () if it.optima.is_none() && it.samples > 3 => Self::Study,
-            () if it.is_estimated() => Self::Unlabelled,
-            () if it.triplets.species > 0 => Self::Genes,
+            () if results.has_reads => Self::Reads,
+            () if results.optima.is_some() && results.is_other_marker() => Self::Marker,
+            () if results.optima.is_none() && results.samples > 3 => Self::Study,
+            () if results.is_estimated() => Self::Unlabelled,
+            () if results.triplets.species > 0 => Self::Genes,
             () => Self::Plain,
         }
     }
 
-    /// Its question, where that is not the paper's.
+    /// The heading for this kind of data, if it differs from the paper's question.
     pub fn question(self) -> Option<&'static str> {
         match self {
             Self::Study => Some("Would this study’s conclusions change with the threshold?"),
-            Self::Isolates => Some("What are these isolates, and how many species?"),
+            Self::Isolates => Some("What are these isolates, and how many species are there?"),
             Self::Reads => Some("Which sequences are in these reads?"),
             _ => None,
         }
@@ -85,10 +87,16 @@ fn body(analysis: &Analysis) -> AnyView {
 }
 
 fn screen(analysis: &Analysis, kind: Kind) -> AnyView {
-    let sentence = analysis
-        .with(|it| draw::finding(it.results(), it.estimate().as_deref(), &it.marks(), true));
+    let sentence = analysis.with(|analysis| {
+        draw::finding(
+            analysis.results(),
+            analysis.estimate().as_deref(),
+            &analysis.marks(),
+            true,
+        )
+    });
     let probability = || conspecific::compact("answer-conspecific", analysis);
-    // Where another sentence leads, the one on the threshold follows the figures.
+    // Where the headline is about something else, the sentence on the threshold comes after it.
     let (headline, figures) = match kind {
         Kind::Plain => (
             finding(sentence),
@@ -114,8 +122,8 @@ fn screen(analysis: &Analysis, kind: Kind) -> AnyView {
         }
         Kind::Study => {
             let (asked, headline) = samples::headline(analysis);
-            let richness = samples::chart(analysis, asked, |it, marks| {
-                Some(draw::sample_richness(it, marks))
+            let richness = samples::chart(analysis, asked, |samples, marks| {
+                Some(draw::sample_richness(samples, marks))
             });
             let figures = columns(vec![
                 figure("answer-samples", samples::OF_RICHNESS, richness),
@@ -128,13 +136,14 @@ fn screen(analysis: &Analysis, kind: Kind) -> AnyView {
         }
         Kind::Reads => {
             let asked = ask(analysis, |_| Some(ReadFeatures));
-            let told =
-                move || asked.settled(|it| it.as_ref().map(reads::sentence).unwrap_or_default());
+            let headline = move || {
+                asked.settled(|features| features.as_ref().map(reads::sentence).unwrap_or_default())
+            };
             let left = figure("answer-reads", "[See each step](?view=reads).", move || {
                 Some(draw::filter_stats(asked.get()?.answer.as_ref()?))
             });
             (
-                awaited_finding(told),
+                awaited_finding(headline),
                 stack(vec![
                     columns(vec![left, otus(analysis)]),
                     paragraph(sentence),
@@ -172,11 +181,8 @@ fn otus(analysis: &Analysis) -> AnyView {
                     ..analysis.marks()
                 },
             };
-            Some(draw::otu_counts(
-                analysis.results(),
-                analysis.rank(),
-                &marks,
-            ))
+            let (results, rank) = (analysis.results(), analysis.rank());
+            Some(draw::otu_counts(results, rank, &marks))
         }),
     )
 }
@@ -191,7 +197,8 @@ fn fates(analysis: &Analysis) -> AnyView {
         })
     });
     let caption = format!(
-        "Each mark is one {0}. Drag the slider: a low threshold [[lumped|lumps]] several {1} into one OTU, and a high one [[split|splits]] them. [See which](?view=species).",
+        "Each mark is one {0}. A low threshold [[lumped|lumps]] several {1} into one OTU. A high threshold \
+         [[split|splits]] one {0} into several OTUs. Drag the slider, or [see which {1}](?view=species).",
         analysis.rank(),
         analysis.rank().plural()
     );
@@ -208,7 +215,7 @@ fn fates(analysis: &Analysis) -> AnyView {
     )
 }
 
-/// The three ways into the app, for a visitor who has brought no files.
+/// Three starting points, for a visitor who has opened no files.
 fn ways_in(analysis: &Analysis) -> AnyView {
     if !matches!(analysis.source, Source::Example(_)) || LESSON.is_set() {
         return aside("");
@@ -230,13 +237,14 @@ fn ways_in(analysis: &Analysis) -> AnyView {
                 file_button("way-button", "Check your own files", move |files| {
                     super::learn::take(data, files)
                 }),
-                "They stay on your machine. Or try [a study](?example=fuel-cells) or [Sanger traces](?example=plate).",
+                "Your files stay on your machine. You can also try [a study](?example=fuel-cells) or [Sanger \
+                 traces](?example=plate).",
             ),
         ],
     )
 }
 
-/// What a study should do, and the way to its download.
+/// The recommended threshold for a study, and a link to its export.
 fn recommendation(analysis: &Analysis) -> String {
     let advice = analysis.estimate().map(|estimate| {
         format!(
@@ -253,14 +261,18 @@ fn gap(analysis: &Analysis) -> AnyView {
     let asked = ask(analysis, |_| Some(MeasureGaps));
     figure(
         "answer-gap",
-        "A point under the diagonal has a gap. [See each one](?view=gap).",
-        analysis.with(move |it| Some(draw::gaps(&asked.get()?.answer, it.threshold(), None))),
+        "A point below the diagonal has a [[barcode gap]]. [See the gaps](?view=gap).",
+        analysis.with(move |analysis| {
+            let threshold = analysis.threshold();
+            Some(draw::gaps(&asked.get()?.answer, threshold, None))
+        }),
     )
 }
 
 fn merges(analysis: &Analysis) -> AnyView {
-    let caption = "Drag the slider. Each dot is one of the commonest sequences, with its predicted name. A percentage \
-                   is the probability that the last merge, by [[an|average neighbour]], joined one species.";
+    let caption = "Each dot is one of the most abundant sequences, with its predicted name. Drag the slider to merge them \
+                   by [[an|average neighbour]]. A percentage is the probability that the two groups merged last are the \
+                   same species.";
     figure(
         "answer-merges",
         caption,
@@ -277,7 +289,7 @@ fn merges(analysis: &Analysis) -> AnyView {
 fn onward(kind: Kind) -> &'static str {
     match kind {
         Kind::Study => {
-            "[Compare the groups of samples](?view=diversity), and get a figure for a reviewer."
+            "[Compare the groups of samples](?view=diversity), and get a figure to show a reviewer."
         }
         Kind::Isolates => {
             "[Download the isolates](?view=downloads), with their names and a report."
@@ -292,13 +304,14 @@ fn counts_caption(analysis: &Analysis) -> String {
         return String::new();
     };
     let made = format!(
-        "With {}, there are [{}](?view=otus)",
+        "With {}, the sequences form [{}](?view=otus)",
         words::clustering(method(), threshold),
         words::counted(scores.otus, "OTU")
     );
     match scores.species {
         Some(_) => format!(
-            "{made}. With fewer OTUs than {}, some are [[lumped]]; with more, some are [[split]]. [See which](?view=species).",
+            "{made}. Fewer OTUs than {0} means that some {0} are [[lumped]]. More OTUs means that some are [[split]]. \
+             [See which {0}](?view=species).",
             analysis.rank().plural()
         ),
         None => format!("{made}."),
@@ -313,11 +326,11 @@ fn about(analysis: &Analysis) -> AnyView {
             aside(literal(example.source)),
         ],
         own => vec![paragraph(format!(
-            "{}, analysed in this tab. [Check what was read](?view=data).",
+            "The data comes from {}, and was analysed in this tab. [Check what was read](?view=data).",
             literal(&own.title())
         ))],
     };
-    blocks
-        .extend((analysis.results().floor_note.iter()).map(|it| remedied(&it.text, &it.remedies)));
+    let notes = analysis.results().floor_note.iter();
+    blocks.extend(notes.map(|note| remedied(&note.text, &note.remedies)));
     section("About this data", blocks)
 }

@@ -1,47 +1,48 @@
-//! What the answer means.
+//! The section “What this means” of the first screen.
 
 use leptos::prelude::*;
 
-use crate::{state::*, ui::*, views::shared::unlabelled};
+use crate::{
+    state::*,
+    ui::*,
+    views::shared::{counts, unlabelled},
+};
 
-/// How to read the answer, and where to go from it.
+/// Explains the answer, and links to the views behind it.
 pub fn reading(analysis: &Analysis) -> AnyView {
-    let Some(all) = analysis
-        .results()
-        .optima
-        .as_ref()
-        .and_then(|optima| optima.consensus())
-    else {
+    let optima = analysis.results().optima.as_ref();
+    let Some(all) = optima.and_then(|optima| optima.consensus()) else {
         return unlabelled::advice(analysis);
     };
     let [median, lowest, highest] = [all.median, all.lowest, all.highest].map(words::threshold);
     let basis = match all.best.range() {
-        range if range == median => format!("The answer above, {median}, is their median"),
-        range => format!(
-            "Their median is {median}, and by every one of them {range} does as well or better"
-        ),
+        range if range == median => format!("The answer above is their median, {median}"),
+        range => {
+            format!("Their median is {median}, but {range} does at least as well by every score")
+        }
     };
     let spread = if all.lowest == all.highest {
-        format!("all at {median}")
+        format!("They are all {median}")
     } else {
-        format!("from {lowest} to {highest}")
+        format!("They range from {lowest} to {highest}")
     };
     let (surveys, onward) = match analysis.results().is_other_marker() {
         true => (
-            "read a marker gene",
-            "See [why no one threshold may suit all](?view=gap).",
+            "sequence a marker gene",
+            "[See whether any single threshold can work](?view=gap).",
         ),
         false => (
-            "of microbes read the [[16S gene]]",
-            "It depends on the data: compare [the V4 region](?region=v4) with [the whole sequences](?region=).",
+            "of microbes sequence the [[16S gene]]",
+            "The answer also depends on the region: compare [V4](?region=v4) with [the uncut sequences](?region=).",
         ),
     };
     section(
         "What this means",
         vec![
             paragraph(format!(
-                "Surveys {surveys}, group similar sequences into [[OTU|OTUs]], and count each as one \
-                 {}. Where the {} are known, as here, that can be checked. New to this? [Take a short lesson](?view=lessons).",
+                "Surveys {surveys}, group similar sequences into [[OTU|OTUs]], and count each OTU as one {}. The true {} \
+                 are known for this data, so the OTUs can be checked against them. New to this? [Take a short \
+                 lesson](?view=lessons).",
                 analysis.rank(),
                 analysis.rank().plural()
             )),
@@ -51,8 +52,8 @@ pub fn reading(analysis: &Analysis) -> AnyView {
                 }),
             ),
             paragraph(format!(
-                "Five algorithms, each judged by [four scores](?view=scores), give [twenty best thresholds](?view=optima), \
-                 {spread}. {basis} ([how sure is it?](?view=certainty)). {onward}"
+                "Five algorithms and [four scores](?view=scores) give [twenty best thresholds](?view=optima). {spread}. \
+                 {basis} ([see how sure this is](?view=certainty)). {onward}"
             )),
         ],
     )
@@ -61,18 +62,20 @@ pub fn reading(analysis: &Analysis) -> AnyView {
 /// How many species get an OTU to themselves at the `best` threshold, and how many at 97%.
 fn matched(analysis: &Analysis, best: Threshold) -> Option<String> {
     let count = |threshold| {
-        let species = analysis.results().sweep.get(method(), threshold)?.species?;
+        let scores = analysis.results().sweep.get(method(), threshold)?;
+        let matched = scores.species?.matched;
         let select = Select::view("species").with("threshold", threshold);
-        Some(select.link(&words::count(species.matched.into())))
+        Some((select.link(&words::count(matched.into())), matched))
     };
     let customary = count(Threshold::CONVENTIONAL)
         .filter(|_| best != Threshold::CONVENTIONAL)
-        .map(|count| format!(", against {count} at 97%"));
+        .map(|(link, matched)| format!(" At 97%, {link} {}.", agreeing(matched, "does", "do")));
+    let (link, matched) = count(best)?;
     Some(format!(
-        "At {}, {} of the {} get an OTU to themselves{}.",
+        "At {}, {link} of the {} {}.{}",
         words::threshold(best),
-        count(best)?,
         words::ranked(analysis.results().triplets.species, analysis.rank()),
+        counts::are_matched(matched),
         customary.unwrap_or_default()
     ))
 }

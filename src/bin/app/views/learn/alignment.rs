@@ -21,23 +21,24 @@ pub const VIEW: View = View {
     body: Body::Plain(body),
 };
 
-/// A pair with a mismatch, a gap and an overhang, on which all four definitions differ.
+/// A pair with a mismatch, a gap and an overhang, so that all four definitions of identity differ.
 const START: [&str; 2] = ["TACGGAGGGTGCAAGCGTTAATC", "GGAGGATGCAATTAATC"];
 
 fn body() -> AnyView {
     stack(vec![
         finding(
-            "[[Identity]] is matches divided by columns, and programs disagree on **which columns count**.",
+            "[[Identity]] is the number of matches divided by the number of alignment columns. Programs disagree on \
+             **which columns count**.",
         ),
         paragraph(
-            "Change a letter, delete a few, or shorten an end, and see which definitions notice. What you type \
-             stays in this tab, so a link to this page does not carry it.",
+            "Change a base, delete a few bases or shorten an end, and see which identities change. What you type stays in \
+             this tab, and is not included in a link to this page.",
         ),
         sandbox(),
         aside(
-            "The [[alignment]] is the one that scores highest: 6 for a match, 3 for A against G or C against T, 0 for any \
-             other pair, and −11 for a gap’s first column with −2 for each further one. Overhangs are free. For real \
-             genes, [pick or paste a pair](?view=compare).",
+            "The [[alignment]] shown is the one with the highest score. A match scores 6. A against G, or C against T, \
+             scores 3, and other mismatches score 0. A gap costs 11 for its first column and 2 for each further column. \
+             Overhangs cost nothing. To compare real genes, [pick or paste a pair](?view=compare).",
         ),
     ])
 }
@@ -63,11 +64,12 @@ fn sandbox() -> AnyView {
     }
     let is_typed = || TYPED.iter().any(|key| key.is_set());
     withhold_embeds(is_typed);
-    let lost = move || match WITHHELD.is_set() && !is_typed() {
-        true => {
-            "This link was made with typed sequences, which stayed on its maker’s machine. **This is the built-in pair instead.**"
-        }
-        false => "",
+    let lost = move || {
+        only_if(
+            WITHHELD.is_set() && !is_typed(),
+            "The sender of this link typed their own sequences, which a link does not include. **You are seeing the \
+             built-in pair instead.**",
+        )
     };
     let fields = boxes(&texts, 1);
     let asked = ask_of(move || {
@@ -99,7 +101,7 @@ pub fn boxes(texts: &[ArcRwSignal<String>; 2], rows: u32) -> AnyView {
                     rows=rows
                     spellcheck="false"
                     autocapitalize="characters"
-                    placeholder="Letters, or FASTA"
+                    placeholder="Bases, or FASTA"
                     prop:value=move || shown.get()
                     on:input=move |event| text.set(event_target_value(&event))
                 />
@@ -107,13 +109,8 @@ pub fn boxes(texts: &[ArcRwSignal<String>; 2], rows: u32) -> AnyView {
         }
         .into_any()
     };
-    columns(
-        texts
-            .iter()
-            .zip(["Sequence A", "Sequence B"])
-            .map(field)
-            .collect(),
-    )
+    let labels = ["Sequence A", "Sequence B"];
+    columns(texts.iter().zip(labels).map(field).collect())
 }
 
 /// How each definition counts the identity of a pair.
@@ -136,7 +133,7 @@ pub fn arithmetic(asked: Asked<Compare>) -> AnyView {
     stack(vec![
         group("definitions", (0..4).map(definition).collect()),
         aside(
-            "Identities are rounded down, so that a pair under a threshold never reads as on it.",
+            "Identities are rounded down, so that a pair just below a threshold never appears to reach it.",
         ),
     ])
 }
@@ -146,28 +143,23 @@ pub fn shown(id: &str, asked: Asked<Compare>, whole: Signal<bool>) -> AnyView {
     let caption = move || {
         let mut notes = Vec::new();
         if let Some(answered) = asked.get() {
-            let reversed = answered
-                .answer
-                .sides
-                .iter()
-                .zip(["A", "B"])
-                .filter(|(side, _)| side.is_reversed);
-            notes.extend(reversed.map(|(_, row)| format!("{row} was turned to the other strand.")));
+            let sides = answered.answer.sides.iter().zip(["A", "B"]);
+            let reversed = sides.filter(|(side, _)| side.is_reversed);
+            notes.extend(
+                reversed.map(|(_, row)| format!("Sequence {row} was reverse-complemented.")),
+            );
             if let codes @ 1.. = answered.answer.tally().ambiguous {
                 let columns = words::counted(codes, "column");
                 notes.push(format!(
-                    "Ambiguity codes fill {columns}, neither matches nor mismatches."
+                    "Ambiguity codes occur in {columns}. They count as neither matches nor mismatches."
                 ));
             }
         }
         notes.join(" ")
     };
     let drawn = move || {
-        Some(draw::alignment(
-            "The alignment",
-            &asked.get()?.answer,
-            whole.get(),
-        ))
+        let pair = &asked.get()?.answer;
+        Some(draw::alignment("The alignment", pair, whole.get()))
     };
     figure(id, caption, drawn)
 }

@@ -34,11 +34,11 @@ fn body() -> AnyView {
             notebook::erase("");
         }
     };
-    let keeping = || match notebook::is_at_risk() {
-        true => {
-            "This browser will not store your answers. **Save them before you close or reload this tab.**"
-        }
-        false => "",
+    let keeping = || {
+        only_if(
+            notebook::has_unsaved(),
+            "This browser cannot store your answers. **Save them before you close or reload this tab.**",
+        )
     };
     group(
         "answer-sheet stack",
@@ -53,7 +53,7 @@ fn body() -> AnyView {
                 button("Print", || _ = window().print()),
                 button("Erase all", erase),
             ]),
-            aside("Hand in the saved file. You can also open it on another computer, and go on there. On a shared computer, erase your answers once they are saved."),
+            aside("Hand in the saved file. You can also open it on another computer, and continue there. On a shared computer, erase your answers once they are saved."),
             raw("answered", answered.into()),
         ],
     )
@@ -75,7 +75,7 @@ fn save() {
     );
 }
 
-/// How many checks of the practical have no answer under the present id.
+/// A notice that says how many of the practical's checks have no answer under the current student id.
 fn unanswered() -> String {
     let lessons = Vec::from_iter(practical::assigned().into_iter().flatten());
     let places = lessons.iter().flat_map(CatalogueItem::places);
@@ -90,7 +90,7 @@ fn unanswered() -> String {
     })
 }
 
-/// A box whose text is kept. Printing uses the paragraph, since a textarea cuts off long text.
+/// A text box whose content is stored. The paragraph is for printing, because a textarea cuts off long text.
 fn writing(label: &'static str, name: &'static str, rows: u32) -> AnyView {
     let text = move || notebook::text(name);
     view! {
@@ -103,7 +103,7 @@ fn writing(label: &'static str, name: &'static str, rows: u32) -> AnyView {
     .into_any()
 }
 
-/// Every stored answer, under its step if that is known. The sheet asks nothing of another site.
+/// Lists every stored answer, under its step if that step is known. It makes no request to another site.
 fn answered() -> String {
     let Some(catalogue) = catalogue::get() else {
         return String::new();
@@ -132,7 +132,7 @@ fn answered() -> String {
         }
         markup.close("ol");
     }
-    // What is left is from another site's lessons, or from steps that have been removed or renamed.
+    // The remaining answers are from another site's lessons, or from steps that have been removed or renamed.
     for own in notes.chunk_by(|a, b| a.0.lesson == b.0.lesson) {
         let lesson = &own[0].0.lesson;
         let heading = format!(
@@ -150,9 +150,9 @@ fn answered() -> String {
         markup.close("ul");
     }
     match markup.finish() {
-        none if none.is_empty() => {
-            html("Nothing yet. Your answers in [the lessons](?view=lessons) will gather here.")
-        }
+        none if none.is_empty() => html(
+            "You have no answers yet. Your answers in [the lessons](?view=lessons) will appear here.",
+        ),
         some => some,
     }
 }

@@ -1,4 +1,4 @@
-//! Tells a dropped lesson and a file of saved answers from the user's data.
+//! Decides whether a dropped file is a lesson, a file of saved answers, or data.
 
 use leptos::{prelude::*, task::spawn_local};
 use otulab::{
@@ -14,7 +14,7 @@ use crate::{
     views,
 };
 
-/// Opens files that the user has picked or dropped, as whatever they are.
+/// Opens the files that the user has picked or dropped, according to what they contain.
 pub fn take(data: Data, files: Vec<File>) {
     if *untrack(views::current) == class::VIEW {
         return class::take(files);
@@ -32,10 +32,8 @@ pub fn take(data: Data, files: Vec<File>) {
         return data.open(files);
     }
     spawn_local(async move {
-        let (name, bytes) = (
-            files[0].name(),
-            bytes_of(&files[0]).await.unwrap_or_default(),
-        );
+        let name = files[0].name();
+        let bytes = bytes_of(&files[0]).await.unwrap_or_default();
         let text = String::from_utf8_lossy(&bytes);
         if Sheet::starts(&text) {
             restore(&name, &text);
@@ -64,7 +62,7 @@ fn restore(name: &str, text: &str) {
 fn preview(name: &str, text: &str) {
     alerts::clear();
     guest::set_preview(name, text);
-    // An author who mends a step and drops the file again stays at that step.
+    // An author who corrects a step and drops the file again stays at that step.
     let step = untrack(|| {
         STEP.get::<usize>()
             .filter(|_| LESSON.text().as_deref() == Some(guest::PREVIEW))

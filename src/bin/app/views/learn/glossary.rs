@@ -9,7 +9,7 @@ use crate::{
     views::{Body, View},
 };
 
-/// The entry that is pointed out.
+/// The entry that is highlighted.
 const TERM: Key = Key::new("term").checked(|term| {
     let known = find(term).map(drop);
     known.ok_or_else(|| "The glossary has no such term".to_owned())
@@ -30,7 +30,7 @@ fn body() -> AnyView {
         }
     });
     let list = || {
-        let (chosen, mut markup) = (TERM.text().and_then(|it| find(&it)), Markup::default());
+        let (chosen, mut markup) = (TERM.text().and_then(|term| find(&term)), Markup::default());
         markup.open("dl", &[]);
         for entry in entries() {
             let class = if chosen == Some(entry) { "chosen" } else { "" };

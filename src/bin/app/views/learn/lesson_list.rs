@@ -1,4 +1,4 @@
-//! The list of lessons, with how far the student has come.
+//! The list of lessons, with the student's progress in each.
 
 use leptos::prelude::*;
 use otulab::plot::{Markup, prose::literal, words};
@@ -40,10 +40,11 @@ fn body() -> AnyView {
         Some(stack(match own.len() {
             0 => vec![
                 finding(
-                    "Short lessons on real genomes. In each step you **predict, see, and then read why**.",
+                    "These short lessons use real genomes. In each step you **make a prediction, see the result, and read \
+                     why**.",
                 ),
                 paragraph(
-                    "If you have one class period, take the three lessons marked “Core”. A wrong prediction costs nothing. \
+                    "If you have one class period, take the three lessons marked “Core”. Predictions are not marked. \
                      [Your answers](?view=answers) stay in this browser.",
                 ),
                 everything,
@@ -54,7 +55,8 @@ fn body() -> AnyView {
                     words::counted(count, "lesson")
                 )),
                 paragraph(
-                    "Your predictions are not marked, but the checks at the end of each lesson are. When you have finished, [save your answers](?view=answers) and hand in the file.",
+                    "Your predictions are not marked, but the checks at the end of each lesson are. When you have \
+                     finished, [save your answers](?view=answers) and hand in the file.",
                 ),
                 raw("lessons", (move || list(&own, false)).into()),
                 folded("All lessons", vec![everything]),
@@ -68,25 +70,19 @@ fn list(lessons: &[CatalogueItem], marks_core: bool) -> String {
     let mut markup = Markup::default();
     for item in lessons {
         let is_done = |place: &Place| place.note().is_some_and(|note| note.seen);
-        let (done, all) = (
-            item.places().filter(is_done).count(),
-            item.lesson.steps.len(),
-        );
+        let done = item.places().filter(is_done).count();
+        let all = item.lesson.steps.len();
         let next = item.places().find(|place| !is_done(place));
         let select = next
             .or(item.places().next())
-            .map(|it| it.select())
+            .map(|place| place.select())
             .unwrap_or_default();
         let progress = match done {
             0 => words::counted(all, "step"),
             _ if done == all => "Finished ✓".to_owned(),
             _ => format!("{done} of {all} steps done"),
         };
-        let core = if marks_core && item.is_core() {
-            "**Core** · "
-        } else {
-            ""
-        };
+        let core = only_if(marks_core && item.is_core(), "**Core** · ");
         let number = if item.number > 0 {
             item.number.to_string()
         } else {

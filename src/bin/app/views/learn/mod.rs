@@ -1,4 +1,5 @@
-//! The list of lessons, what goes with them, and the values that they quote.
+//! The views for teaching: the list of lessons, the answer sheet, the class's marks, and the demonstrations that
+//! lessons use. `values` computes the numbers that lessons quote. Start with `lesson_list.rs`.
 
 pub mod alignment;
 pub mod answer_sheet;

@@ -1,4 +1,4 @@
-//! Identities from a NAST template against pairwise ones, and both alignments of a pair.
+//! Compares identities from a NAST template with pairwise identities, and shows both alignments of one pair.
 
 use leptos::prelude::*;
 use otulab::{
@@ -43,18 +43,16 @@ fn body(analysis: &Analysis) -> AnyView {
             let pair = &both.get()?.answer[way];
             let identity = pair.tally().identity(Definition::Columns);
             let differences = words::counted(identity.differences(), "difference");
-            Some(draw::alignment(
-                &format!("{name}: {differences}, {}", words::identity(identity)),
-                pair,
-                false,
-            ))
+            let title = format!("{name}: {differences}, {}", words::identity(identity));
+            Some(draw::alignment(&title, pair, false))
         })
     };
     let caption = move || {
-        let genes = trial.get().map_or(0, |it| it.answer.genes);
+        let genes = trial.get().map_or(0, |reply| reply.answer.genes);
         format!(
-            "The paper’s Figure 2, for up to {NAST_SEQUENCES} of the most abundant sequences, counted over all columns. Choose a point \
-             to see both alignments. The template here has {genes} genes; mothur’s has thousands, so its figures differ."
+            "This repeats the paper’s Figure 2 for up to {NAST_SEQUENCES} of the most abundant sequences. Identity is \
+             counted over all columns. Choose a point to see both alignments. This template has {genes} genes, whereas \
+             mothur’s has thousands, so mothur’s results will differ."
         )
     };
     let alignments = columns(vec![
@@ -62,51 +60,45 @@ fn body(analysis: &Analysis) -> AnyView {
             "nast-pairwise",
             0,
             "Pairwise",
-            "Aligned to each other, gaps go where they save the most differences.",
+            "The two sequences are aligned directly, so the gaps go where they avoid the most differences.",
         ),
         alignment(
             "nast-template",
             1,
             "Through the template",
-            "Each was aligned to a template gene and not to the other, so their gaps need not line up.",
+            "Each sequence is aligned to a template gene instead, so their gaps may not line up.",
         ),
     ]);
     let scatter = move || {
-        let trial = trial.get().filter(|it| !it.answer.pairs.is_empty())?;
+        let trial = trial.get().filter(|reply| !reply.answer.pairs.is_empty())?;
         Some(draw::nast(&trial.answer, pair.read().as_ref()))
     };
     stack(vec![
         awaited_finding(move || trial.settled(headline)),
         trial.failure(),
         paragraph(
-            "mothur does not align two sequences to each other. It fits each into the fixed columns of a template, by [[NAST]], and \
-             compares the rows. That is quick, but a letter for which there is no column pushes its neighbours out of place.",
+            "mothur does not align two sequences to each other. It uses [[NAST]] to fit each sequence into the fixed \
+             columns of a template, and then compares the rows. That is fast, but a base that has no column of its own \
+             pushes the neighbouring bases out of place.",
         ),
         figure("nast-scatter", caption, scatter),
         both.failure(),
         alignments,
         peaks::panel("nast-peaks", analysis, move || {
-            Some(
-                both.get()?.answer[0]
-                    .sides
-                    .each_ref()
-                    .map(|it| it.id.clone())
-                    .into(),
-            )
+            let sides = &both.get()?.answer[0].sides;
+            Some(sides.iter().map(|side| side.id.clone()).collect())
         }),
     ])
 }
 
 fn headline(trial: &NastTrial) -> String {
     let Some(worst) = trial.pairs.first() else {
-        return "This data has no two distinct sequences that are 90% identical, so there is nothing to compare. \
+        return "This data has no pair of distinct sequences with at least 90% identity, so there is nothing to compare. \
                 [Try the soil example](?example=soil100)."
             .to_owned();
     };
-    let (all, [lower, higher]) = (
-        words::counted(trial.pairs.len(), "pair"),
-        trial.lower_and_higher(),
-    );
+    let all = words::counted(trial.pairs.len(), "pair");
+    let [lower, higher] = trial.lower_and_higher();
     let [lower, higher] = [lower, higher].map(|count| {
         if count == 0 {
             "none".to_owned()
@@ -115,11 +107,12 @@ fn headline(trial: &NastTrial) -> String {
         }
     });
     let loss = if worst.loss() > 0.0 {
-        format!(", by up to {:.1} points", worst.loss())
+        format!(", by up to {:.1} percentage points", worst.loss())
     } else {
         String::new()
     };
     format!(
-        "Of {all} above 90%, a template makes **{lower} look less alike** than they are{loss}. It makes {higher} look more alike."
+        "Of {all} above 90% identity, the template makes **{lower} look less similar**{loss}. It makes {higher} look more \
+         similar."
     )
 }

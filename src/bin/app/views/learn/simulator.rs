@@ -1,4 +1,4 @@
-//! Simulated reads, whose truth is known, and what three methods make of them.
+//! Simulates reads from known genomes, and shows the OTUs that three methods make from them.
 
 use leptos::{prelude::*, task::spawn_local};
 use otulab::{
@@ -24,9 +24,10 @@ const ERRORS: Key = Key::new("errors")
 const CHIMERAS: Key = Key::new("chimeras")
     .continuous()
     .checked(|text| within::<Rate>(text, 0.0, 30.0));
-/// Species, with commas between them.
+/// The species in the community, separated by commas.
 const COMMUNITY: Key = Key::new("community");
-/// The seed. It is not the data's, whose change would start another analysis.
+/// The simulation's random seed. It is separate from the setting `seed`, because changing that would start
+/// another analysis.
 const DRAW: Key = Key::new("draw").checked(|text| within::<u64>(text, 0.0, 1e9));
 
 pub const VIEW: View = View {
@@ -37,20 +38,17 @@ pub const VIEW: View = View {
     body: Body::Plain(body),
 };
 
-const CAVEAT: &str = "**These reads are simulated.** They are drawn from the [[V4]] regions of real genomes, but \
-    their errors come from a simple model, so this shows how things go wrong, not how often.";
-const METHODS: &str = "Naive clustering takes every [[read]] at its word. [[UPARSE]] and [[UNOISE3]], which makes \
-    the [[ZOTU|ZOTUs]], first drop poor reads, rare sequences and [[chimera|chimeras]]. Only blue is real.";
+const CAVEAT: &str = "**These reads are simulated.** They come from the [[V4]] regions of real genomes, but their errors \
+    come from a simple model. The simulation shows what can go wrong, not how often it does in real data.";
+const METHODS: &str = "Naive clustering trusts every [[read]]. [[UPARSE]] and [[UNOISE3]] first remove poor reads, rare \
+    sequences and [[chimera|chimeras]]. UNOISE3 makes the [[ZOTU|ZOTUs (ASVs)]]. Only the blue OTUs are real.";
 
 fn within<T: std::str::FromStr + ToString>(text: &str, low: f64, high: f64) -> Result<(), String> {
-    let number = text
-        .parse::<T>()
-        .ok()
-        .and_then(|it| it.to_string().parse().ok());
-    (number
-        .filter(|number| (low..=high).contains(number))
-        .map(drop))
-    .ok_or_else(|| format!("Use a number from {low} to {high}"))
+    let parsed = text.parse::<T>().ok();
+    match parsed.and_then(|value| value.to_string().parse::<f64>().ok()) {
+        Some(number) if (low..=high).contains(&number) => Ok(()),
+        _ => Err(format!("Use a number from {low} to {high}")),
+    }
 }
 
 /// The simulation that an address asks for.
@@ -60,18 +58,15 @@ pub fn recipe(address: &impl Keys) -> Recipe {
         .text(COMMUNITY)
         .unwrap_or_else(|| Recipe::SPECIES.join(","));
     Recipe {
-        species: names.split(',').map(|it| it.trim().to_owned()).collect(),
+        species: names
+            .split(',')
+            .map(|name| name.trim().to_owned())
+            .collect(),
         depth: address.get(DEPTH).unwrap_or(usual.depth),
         errors: address.get(ERRORS).unwrap_or(usual.errors),
         chimeras: address.get(CHIMERAS).unwrap_or(usual.chimeras),
         seed: address.get(DRAW).unwrap_or(usual.seed),
         ..usual
-    }
-}
-
-fn warn(failure: &Failure) {
-    if !failure.is_cancelled() {
-        failure.alert();
     }
 }
 
@@ -84,25 +79,34 @@ fn body() -> AnyView {
         move || {
             let Some(recipe) = untrack(query) else { return };
             spawn_local(async move {
-                (backend()
+                match backend()
                     .ask(&Run::default(), SimulateFiles { recipe })
-                    .await)
-                    .map_or_else(|it| warn(&it), |files| take(data, files));
+                    .await
+                {
+                    Ok(files) => take(data, files),
+                    Err(failure) => failure.alert_unless_cancelled(),
+                }
             });
         }
     };
     let detail = |text: &'static str| move || if shows_details() { text } else { "" };
     let sliders = vec![
-        slider("Depth", DEPTH, ["500", "20000", "500"], |it| {
-            (it.depth.to_string(), words::counted(it.depth, "read pair"))
-        }),
-        slider("Error rate", ERRORS, ["0", "3", "0.1"], |it| {
-            (it.errors.to_string(), format!("{}% of letters", it.errors))
-        }),
-        slider("Chimeras", CHIMERAS, ["0", "30", "1"], |it| {
+        slider("Depth", DEPTH, ["500", "20000", "500"], |recipe| {
             (
-                it.chimeras.to_string(),
-                format!("{}% of molecules", it.chimeras),
+                recipe.depth.to_string(),
+                words::counted(recipe.depth, "read pair"),
+            )
+        }),
+        slider("Error rate", ERRORS, ["0", "3", "0.1"], |recipe| {
+            (
+                recipe.errors.to_string(),
+                format!("{}% of bases", recipe.errors),
+            )
+        }),
+        slider("Chimeras", CHIMERAS, ["0", "30", "1"], |recipe| {
+            (
+                recipe.chimeras.to_string(),
+                format!("{}% of molecules", recipe.chimeras),
             )
         }),
     ];
@@ -116,43 +120,47 @@ fn body() -> AnyView {
         }),
         figure(
             "simulator-shares",
-            "Every species has as many cells, but each copy of the gene (×) is read. The built-in genomes list \
-             only copies that differ, so real cells have more. Real PCR adds biases of its own.",
+            "Every species has the same number of cells, but a species with more copies of the gene (×) gives more reads. \
+             The built-in genomes list only the copies that differ, so real cells have more copies. Real PCR adds further \
+             biases.",
             move || Some(results::read_shares(&asked.get()?.answer)),
         ),
         folded(
-            "What each naive OTU is",
+            "The OTUs of naive clustering",
             vec![data_table("simulator-naive", move || {
                 Some(mock::verdicts(&asked.get()?.answer.mocks[0]))
             })],
         ),
         folded("Choose the genomes", vec![community(ready)]),
         controls(vec![
-            button("Draw again", || {
+            button("Simulate again", || {
                 DRAW.set(untrack(|| recipe(&Current)).seed + 1)
             }),
             button("Analyse these reads", with_files(analyse)),
-            button("Download them", with_files(save)),
+            button("Download the reads", with_files(save)),
         ]),
     ])
 }
 
 fn headline(trial: &Trial) -> String {
-    let [naive, uparse, zotus] = trial.mocks.each_ref().map(|it| it.verdicts.len() as u64);
+    let [naive, uparse, zotus] = trial
+        .mocks
+        .each_ref()
+        .map(|mock| mock.verdicts.len() as u64);
     format!(
-        "From {}, naive 97% clustering makes **{}**, of which {} real. UPARSE makes {}, and denoising {}.",
+        "From {}, naive 97% clustering makes **{}**, of which {} real. UPARSE makes {}, and denoising makes {}.",
         words::counted(trial.shares.len(), "species"),
         words::counted(naive, "OTU"),
         match trial.mocks[0].count(Class::Exact) {
             1 => "1 is".to_owned(),
             exact => format!("{exact} are"),
         },
-        words::count(uparse),
+        words::counted(uparse, "OTU"),
         words::counted(zotus, "ZOTU")
     )
 }
 
-/// `read` gives the slider's value, and that value in words.
+/// `read` returns the slider's value, and that value in words.
 fn slider(
     label: &'static str,
     key: Key,
@@ -160,10 +168,8 @@ fn slider(
     read: fn(&Recipe) -> (String, String),
 ) -> AnyView {
     let [min, max, step] = range;
-    let (value, text) = (
-        move || read(&recipe(&Current)).0,
-        move || read(&recipe(&Current)).1,
-    );
+    let value = move || read(&recipe(&Current)).0;
+    let text = move || read(&recipe(&Current)).1;
     view! {
         <label class="field">
             <span>{label}" "<strong>{text}</strong></span>
@@ -191,8 +197,8 @@ fn community(ready: Loaded<()>) -> AnyView {
         let (chosen, known) = (species(), known.get());
         let names = known
             .iter()
-            .flat_map(|it| &it.answer)
-            .filter(|it| !chosen.contains(it));
+            .flat_map(|reply| &reply.answer)
+            .filter(|name| !chosen.contains(name));
         let mut choices = choices(&[("", "Choose…")]);
         choices.extend(names.map(|name| (name.clone(), name.clone())));
         choices
@@ -203,7 +209,7 @@ fn community(ready: Loaded<()>) -> AnyView {
         let leave = move |_| {
             let rest: Vec<_> = untrack(species)
                 .into_iter()
-                .filter(|it| *it != own)
+                .filter(|other| *other != own)
                 .collect();
             COMMUNITY.set(rest.join(","));
         };
@@ -223,19 +229,24 @@ fn community(ready: Loaded<()>) -> AnyView {
     );
     stack(vec![
         members,
-        controls(vec![menu, button("The usual twelve", || COMMUNITY.set(""))]),
+        controls(vec![
+            menu,
+            button("Reset to the default species", || COMMUNITY.set("")),
+        ]),
     ])
 }
 
 fn analyse(data: Data, sources: Vec<Source>) {
-    let file = |it: &Source| gloo::file::File::new(&it.name, &it.bytes[..]);
+    let file = |source: &Source| gloo::file::File::new(&source.name, &source.bytes[..]);
     let files = sources
         .iter()
-        .map(|it| AsRef::<web_sys::File>::as_ref(&file(it)).clone());
+        .map(|source| AsRef::<web_sys::File>::as_ref(&file(source)).clone());
     data.open(files.collect());
     keys::VIEW.set(reads::VIEW.name);
 }
 
 fn save(_: Data, sources: Vec<Source>) {
-    (sources.iter()).for_each(|it| download::save(&it.name, "text/plain", &it.bytes));
+    for source in sources {
+        download::save(&source.name, "text/plain", &source.bytes);
+    }
 }

@@ -1,4 +1,4 @@
-//! OTUs before there were sequences: a table of traits, its tree, and a cut.
+//! OTUs from before there were sequences: a table of traits, and the tree that is built from it.
 
 use leptos::prelude::*;
 use otulab::{
@@ -13,7 +13,7 @@ use crate::{
     views::{Body, View},
 };
 
-/// On how many of the ten traits the members of an OTU must agree.
+/// How many of the ten traits the members of an OTU must share.
 const SHARED: Key = Key::new("shared").checked(|text| match text.parse() {
     Ok(7..=10_u8) => Ok(()),
     _ => Err("Use 7, 8, 9 or 10".to_owned()),
@@ -32,39 +32,36 @@ pub const QUERY: TreeOf = TreeOf {
     linkage: Linkage::Average,
 };
 
-/// Where an address cuts the tree.
+/// The threshold at which an address cuts the tree.
 pub fn threshold(address: &impl Keys) -> Threshold {
     let shared = address
         .get(SHARED)
-        .and_then(|it: u16| Threshold::from_tenths(100 * it));
+        .and_then(|traits: u16| Threshold::from_tenths(100 * traits));
     shared.unwrap_or(Threshold::MAX)
 }
 
 fn body() -> AnyView {
     let asked = ask_of(|| Some((Run::default(), QUERY)));
     let summary = move || {
-        let otus = asked
-            .get()?
-            .answer
-            .dendrogram
-            .cut(threshold(&Current))
-            .ok()?;
+        let tree = &asked.get()?.answer;
+        let otus = tree.dendrogram.cut(threshold(&Current)).ok()?;
         Some(format!(
-            "If an [[OTU]] must agree on {} of its traits, six bacteria make **{}**.",
+            "If the members of an [[OTU]] must share {} of their traits, these six bacteria form **{}**.",
             words::threshold(threshold(&Current)),
             words::counted(otus.count(), "OTU")
         ))
     };
-    let shares = ["7", "8", "9", "10"].map(|it| (it.to_owned(), format!("{it} of 10")));
+    let shares = ["7", "8", "9", "10"].map(|count| (count.to_owned(), format!("{count} of 10")));
     stack(vec![
         awaited_finding(summary),
         paragraph(
-            "In the 1960s, Peter Sneath and Robert Sokal scored organisms for many traits, merged the most alike into a \
-             [[tree]], and worked with its groups whether or not those were species.",
+            "In the 1960s, Peter Sneath and Robert Sokal scored organisms for many traits, and merged the most similar \
+             organisms into a [[tree]]. They then worked with the groups in that tree, whether or not those groups were \
+             species.",
         ),
         fixed_table(
             "traits-table",
-            "Textbook traits of typical strains: 1 is yes, and 0 is no",
+            "Textbook traits of typical strains (1 is yes, 0 is no)",
             Subset::traits(),
         ),
         group(
@@ -74,14 +71,12 @@ fn body() -> AnyView {
         asked.failure(),
         figure(
             "traits-tree",
-            "Read it from the right: the most alike merge first. Each branch that meets the line is one [[OTU]].",
+            "Read the tree from the right, where the most similar bacteria merge first. Each branch that crosses the line \
+             is one [[OTU]].",
             move || {
-                Some(draw::tree(
-                    &asked.get()?.answer,
-                    Leaves::Traits,
-                    threshold(&Current),
-                    lessons::shows_details(),
-                ))
+                let (tree, cut) = (&asked.get()?.answer, threshold(&Current));
+                let details = lessons::shows_details();
+                Some(draw::tree(tree, Leaves::Traits, cut, details))
             },
         ),
     ])

@@ -1,4 +1,4 @@
-//! The five algorithms on one small network: side by side, and move by move.
+//! Runs the five algorithms on a few sequences, side by side and one move at a time.
 
 use leptos::prelude::*;
 use otulab::results::{
@@ -28,8 +28,8 @@ pub const VIEW: View = View {
     body: Body::Analysis(body),
 };
 
-/// The comparison of methods that an address asks for: on the chosen triplet in the view of
-/// triplets, and else on the selection.
+/// The comparison of algorithms that an address asks for. It uses the chosen triplet in the view `triplets`, and
+/// the selection elsewhere.
 pub fn query(address: &impl Keys, threshold: Threshold) -> CompareMethods {
     let triplet = address
         .text(TRIPLET)
@@ -45,10 +45,10 @@ pub fn query(address: &impl Keys, threshold: Threshold) -> CompareMethods {
 }
 
 /// How to read a network.
-pub const KEY: &str = "A line joins a [[close pair]]: solid inside an OTU, and dashed where it is cut. An open \
-    circle is an OTU of one sequence.";
+pub const KEY: &str = "A line joins each [[close pair]]. The line is solid within an OTU, and dashed between two OTUs. An \
+    open circle is an OTU with only one sequence.";
 
-/// Which record each letter stands for.
+/// Says which sequence each letter in a network stands for.
 pub fn who(leaves: &[Leaf]) -> String {
     let each = leaves.iter().enumerate().map(|(at, leaf)| {
         let (id, name) = (literal(&leaf.id), leaf.name().as_deref().map(literal));
@@ -63,7 +63,9 @@ pub fn who(leaves: &[Leaf]) -> String {
 }
 
 fn body(analysis: &Analysis) -> AnyView {
-    let asked = ask_named(analysis, |it| Some(query(&Current, it.threshold())));
+    let asked = ask_named(analysis, |analysis| {
+        Some(query(&Current, analysis.threshold()))
+    });
     let caption = steady(analysis.with(move |analysis| {
         asked.settled(|comparison| {
             format!(
@@ -83,18 +85,19 @@ fn body(analysis: &Analysis) -> AnyView {
         asked.failure(),
         figure("algorithms-all", caption, all),
         aside(steady(move || {
-            asked.settled(|it| {
+            asked.settled(|comparison| {
                 if LESSON.is_set() {
                     String::new()
                 } else {
-                    who(&it.subset.leaves)
+                    who(&comparison.subset.leaves)
                 }
             })
         })),
         paragraph(
-            "[[nn|Nearest neighbour]] never cuts a close pair, so a [[chaining|chain]] of them can hold distant sequences \
-             together. [[fn|Furthest neighbour]] never joins a distant pair, so it cuts many close ones. The others \
-             compromise, and [[an|average neighbour]] and [[agc|abundance greedy]] let the common sequences decide.",
+            "[[nn|Nearest neighbour]] never separates a close pair, so a [[chaining|chain]] of close pairs can put \
+             distant sequences in one OTU. [[fn|Furthest neighbour]] never joins a distant pair, so it separates many \
+             close pairs. The other algorithms lie in between. In [[an|average neighbour]] and [[agc|abundance greedy]], \
+             abundant sequences have the most influence.",
         ),
         unless(
             asked.has_failed(),
@@ -107,12 +110,10 @@ fn summary(comparison: &MethodComparison) -> String {
     let counts = comparison
         .traces
         .iter()
-        .map(|it| it.result.otus.count() as u64);
+        .map(|trace| trace.result.otus.count() as u64);
     let (fewest, most) = (counts.clone().min().unwrap_or(0), counts.max().unwrap_or(0));
-    let (at, made) = (
-        words::threshold(comparison.threshold),
-        words::counted(most, "OTU"),
-    );
+    let at = words::threshold(comparison.threshold);
+    let made = words::counted(most, "OTU");
     let these = match comparison.subset.leaves.len() {
         1 => return "One sequence is **one OTU**, whatever the algorithm.".to_owned(),
         count => format!("these {count} sequences"),
@@ -120,41 +121,45 @@ fn summary(comparison: &MethodComparison) -> String {
     match comparison
         .traces
         .windows(2)
-        .all(|it| it[0].result == it[1].result)
+        .all(|pair| pair[0].result == pair[1].result)
     {
-        true => format!("At {at} the algorithms agree: each makes the same **{made}** of {these}."),
+        true => format!(
+            "At {at}, the algorithms agree. They all group {these} into the same **{made}**."
+        ),
         false if fewest == most => {
-            format!("At {at}, each algorithm makes {made} of {these}, but **not the same ones**.")
+            format!("At {at}, every algorithm groups {these} into {made}, but **the OTUs differ**.")
         }
-        false => format!("At {at}, the algorithms make **from {fewest} to {made}** of {these}."),
+        false => {
+            format!("At {at}, {these} form **{fewest} to {made}**, depending on the algorithm.")
+        }
     }
 }
 
-/// How the result differs when the rest of the data is there too, if it does.
+/// Says how the OTUs differ when these sequences are clustered together with the rest of the data, if they do.
 pub fn within_all(comparison: &MethodComparison) -> String {
     let differing = comparison.traces.iter().filter_map(|trace| {
         let otus = trace
             .within_all
             .as_ref()
-            .filter(|&it| *it != trace.result.otus)?;
+            .filter(|&otus| *otus != trace.result.otus)?;
         let made = match comparison.subset.leaves.len() {
             ..=3 => format!("`{}`", draw::grouping(otus)),
-            _ if otus.count() == trace.result.otus.count() => "other OTUs".to_owned(),
+            _ if otus.count() == trace.result.otus.count() => "different OTUs".to_owned(),
             _ => words::counted(otus.count(), "OTU"),
         };
-        Some(format!("{} gives {made}", trace.method.label()))
+        Some(format!("{} gives {made}", words::algorithm(trace.method)))
     });
     match differing.collect::<Vec<_>>().join(", ") {
         none if none.is_empty() || comparison.even => String::new(),
-        some => format!("With the rest of the data around them, {some}."),
+        some => format!("When the rest of the data is clustered too, {some}."),
     }
 }
 
 fn stepper(asked: Asked<CompareMethods>) -> AnyView {
     let moves = || MOVES.get().unwrap_or(0_usize);
-    // The last count holds while an answer is awaited, as when the names come, so that no press is lost.
+    // Keep the last count while an answer is awaited, as when the names arrive, so that no button press is lost.
     let count = Memo::new(move |last: Option<&Option<usize>>| match asked.get() {
-        Some(answered) => answered.answer.get(method()).map(|it| it.moves.len()),
+        Some(answered) => answered.answer.get(method()).map(|trace| trace.moves.len()),
         None => last.copied().flatten(),
     });
     Effect::new(move || _ = count.get());
@@ -167,17 +172,14 @@ fn stepper(asked: Asked<CompareMethods>) -> AnyView {
     };
     let network = move || {
         let comparison = &asked.get()?.answer;
-        Some(draw::after_moves(
-            comparison,
-            comparison.get(method())?,
-            moves(),
-        ))
+        let trace = comparison.get(method())?;
+        Some(draw::after_moves(comparison, trace, moves()))
     };
-    let told = steady(move || {
+    let narration = steady(move || {
         asked.settled(|comparison| match comparison.get(method()) {
             Some(trace) => draw::narration(comparison, trace, moves()),
             None => format!(
-                "{} needs distances that the matrix leaves out. Choose another algorithm.",
+                "{} needs distances that are missing from this matrix. Choose another algorithm.",
                 method().label()
             ),
         })
@@ -189,10 +191,10 @@ fn stepper(asked: Asked<CompareMethods>) -> AnyView {
         button("End", step(isize::MAX)),
     ];
     stack(vec![
-        aside("Choose the algorithm to follow beside the slider."),
+        aside("Choose an algorithm from the menu beside the slider."),
         group(
             "stepper",
-            vec![controls(buttons), announced("narration", told)],
+            vec![controls(buttons), announced("narration", narration)],
         ),
         figure("algorithms-moves", KEY, network),
     ])

@@ -1,4 +1,4 @@
-//! Diversity across thresholds, and how far the algorithms agree. It needs no species.
+//! Diversity at each threshold, and how well the algorithms agree. The view needs no known species.
 
 use leptos::prelude::*;
 use otulab::{
@@ -14,9 +14,9 @@ use crate::{
     views::{Body, View, shared::counts},
 };
 
-/// Whether several samples are shown as one.
+/// Whether all samples are pooled into one.
 const POOLED: Key = Key::new("pooled").switch();
-/// The figures of that, which an embed may ask for without the key.
+/// The figures of the pooled samples. An embed may ask for them without setting [`POOLED`].
 const OF_POOLED: [&str; 4] = [
     "diversity-richness",
     "diversity-shannon",
@@ -37,7 +37,7 @@ fn body(analysis: &Analysis) -> AnyView {
         return pooled(analysis);
     }
     let is_pooled =
-        Memo::new(|_| POOLED.is_set() || EMBED.text().is_some_and(|it| OF_POOLED.contains(&&*it)));
+        Memo::new(|_| POOLED.is_set() || EMBED.text().is_some_and(|id| OF_POOLED.contains(&&*id)));
     live(analysis.with(move |analysis| {
         Some(match is_pooled.get() {
             true => stack(vec![
@@ -59,7 +59,7 @@ fn pooled(analysis: &Analysis) -> AnyView {
     });
     let text = |say: fn(&Diversity, Threshold) -> Option<String>| {
         analysis.with(move |analysis| {
-            asked.settled(|it| say(it, analysis.threshold()).unwrap_or_default())
+            asked.settled(|diversity| say(diversity, analysis.threshold()).unwrap_or_default())
         })
     };
     let chart = |draw: fn(&Diversity, &Marks) -> Figure| {
@@ -72,17 +72,18 @@ fn pooled(analysis: &Analysis) -> AnyView {
         columns(vec![
             figure(
                 "diversity-richness",
-                "Richness is the number of [OTUs](?view=otus), however rare.",
+                "Richness is the number of [OTUs](?view=otus), however rare they are.",
                 analysis.with(counts::otu_counts),
             ),
             figure(
                 "diversity-shannon",
-                "The [[Shannon index]] weighs each OTU by its [[abundance]], so rare ones count for little.",
+                "The [[Shannon index]] weighs each OTU by its [[abundance]], so rare OTUs count for little.",
                 chart(draw::shannon),
             ),
             figure(
                 "diversity-ranks",
-                "A lower threshold merges the long tail of rare sequences into fewer, larger OTUs. Choose a rank to see its OTU.",
+                "A lower threshold merges the long tail of rare sequences into fewer, larger OTUs. Choose a point to see \
+                 that OTU.",
                 move || Some(draw::rank_abundance(&ranked.get()?.answer)),
             ),
             figure(
@@ -92,7 +93,7 @@ fn pooled(analysis: &Analysis) -> AnyView {
             ),
         ]),
         aside(
-            "All samples are pooled, and nothing is rarefied. A record without a size counts once.",
+            "All samples are pooled, and nothing is rarefied. A sequence without a count is counted once.",
         ),
     ])
 }
@@ -107,7 +108,7 @@ fn headline(diversity: &Diversity, threshold: Threshold) -> Option<String> {
     let [now, then] = [threshold, other].map(|at| diversity.at(at)?.alphas[place]);
     let (now, then) = now.zip(then)?;
     Some(format!(
-        "At {} this data has **{}** and a Shannon index of **{:.2}**; at {} it has {} and {:.2}.",
+        "At {}, this data has **{}** and a Shannon index of **{:.2}**. At {}, it has {} and an index of {:.2}.",
         words::threshold(threshold),
         words::counted(now.richness, "OTU"),
         now.shannon,
@@ -126,12 +127,14 @@ fn agreement(diversity: &Diversity, threshold: Threshold) -> Option<String> {
     let ([a, b], least) = pairs.min_by(|x, y| x.1.total_cmp(&y.1))?;
     let at = words::threshold(threshold);
     let found = if least == 1.0 {
-        format!("At {at} the algorithms make the same OTUs.")
+        format!("At {at}, the algorithms make the same OTUs.")
     } else {
         let other = words::algorithm(if a == method() { b } else { a });
-        format!("At {at}, {other} agrees least, with **{least:.2}**.")
+        format!(
+            "At {at}, {other} agrees least with the chosen algorithm, with an index of **{least:.2}**."
+        )
     };
     Some(format!(
-        "{found} The [[adjusted Rand index]] is 1 for the same OTUs, and 0 for unrelated ones."
+        "{found} The [[adjusted Rand index]] is 1 for identical OTUs, and about 0 for unrelated OTUs."
     ))
 }

@@ -1,4 +1,4 @@
-//! The OTUs at the threshold, and the records of those that are selected.
+//! Lists the OTUs at the threshold, and the sequences in the selected OTUs.
 
 use leptos::prelude::*;
 use otulab::{
@@ -47,9 +47,13 @@ fn body(analysis: &Analysis) -> AnyView {
         let answered = asked.get()?;
         Some(rows.linked(move |row, column| match &row[column] {
             _ if column == 0 => Some(Select::record(&row[1])),
-            // The least identity is the one number with decimals.
+            // The lowest identity is the only number with decimals.
             Cell::Number { .. } => {
-                let otu = (answered.answer.otus.iter()).find(|otu| row[0] == otu.name().into())?;
+                let otu = answered
+                    .answer
+                    .otus
+                    .iter()
+                    .find(|otu| row[0] == otu.name().into())?;
                 let [a, b] = &otu.least_similar.as_ref()?.ids;
                 Some(Select::pair(a, b))
             }
@@ -64,7 +68,7 @@ fn body(analysis: &Analysis) -> AnyView {
         selected(analysis, asked),
         data_table("otus-list", list),
         aside(
-            "Choose an OTU to see its records. Choose the identity of its weakest pair to see their alignment.",
+            "Choose an OTU to see its sequences. Choose an identity to see the alignment of that pair.",
         ),
         unlabelled::explanation(analysis),
     ])
@@ -76,22 +80,23 @@ fn summary(analysis: &Analysis) -> String {
         return String::new();
     };
     format!(
-        "With {}, {} form **{}**.",
+        "With {}, {} {} **{}**.",
         words::clustering(method, threshold),
         words::counted(results.triplets.sequences, "distinct sequence"),
+        agreeing(results.triplets.sequences, "forms", "form"),
         words::counted(scores.otus, "OTU")
     )
 }
 
-/// A row an OTU, without the columns of which this data has nothing to say.
+/// One row for each OTU. Columns that would be empty for this data are omitted.
 fn overview(otus: &Otus, rank: Rank) -> Table {
-    fn odds(otu: &Otu) -> Option<&Explained> {
+    fn pair_estimate(otu: &Otu) -> Option<&Explained> {
         otu.least_similar.as_ref()?.explained.as_ref()
     }
     let row = |otu: &Otu| -> [Cell; 10] {
         let least = otu.least_similar.as_ref();
         let names: Vec<_> = otu.taxa.iter().map(|(name, _)| name.as_str()).collect();
-        // Rounded down, so that a pair under the threshold never reads as on it.
+        // Rounded down, so that a pair below the threshold never appears to reach it.
         let identity = least
             .and_then(|pair| pair.identity)
             .map(|identity| Cell::Number {
@@ -105,8 +110,8 @@ fn overview(otus: &Otus, rank: Rank) -> Table {
             otu.members.len().into(),
             otu.sequences.into(),
             identity.into(),
-            odds(otu)
-                .map(|it| it.probability.to_string())
+            pair_estimate(otu)
+                .map(|estimate| estimate.probability.to_string())
                 .unwrap_or_default()
                 .into(),
             names.len().into(),
@@ -116,19 +121,24 @@ fn overview(otus: &Otus, rank: Rank) -> Table {
             },
             match &otu.chimera_of {
                 Some([a, b]) => {
-                    format!("This is a chimera of {a} and {b}, and counts as no species.").into()
+                    format!("This is a chimera of {a} and {b}, and is not counted as a species.")
+                        .into()
                 }
-                None => odds(otu).map_or("", |it| &it.reason).into(),
+                None => pair_estimate(otu)
+                    .map_or("", |estimate| &estimate.reason)
+                    .into(),
             },
         ]
     };
     let named = otus.otus.iter().any(|otu| !otu.taxa.is_empty());
-    let sized = (otus.otus.iter()).any(|otu| otu.size != otu.members.len() as u64);
-    let when = |is_kept, heading| if is_kept { heading } else { "" };
-    let has_odds = otus
+    let sized = otus
         .otus
         .iter()
-        .any(|otu| odds(otu).is_some() || otu.chimera_of.is_some());
+        .any(|otu| otu.size != otu.members.len() as u64);
+    let has_probabilities = otus
+        .otus
+        .iter()
+        .any(|otu| pair_estimate(otu).is_some() || otu.chimera_of.is_some());
     let taxa = match (otus.known, otus.is_predicted) {
         (true, _) => words::capital(rank.plural()),
         (_, true) => "Predicted name".to_owned(),
@@ -137,23 +147,23 @@ fn overview(otus: &Otus, rank: Rank) -> Table {
     let headings = [
         "OTU",
         "Representative",
-        when(sized, "Size"),
-        "Records",
-        "Distinct",
+        only_if(sized, "Abundance"),
+        "Sequences",
+        "Distinct sequences",
         if otus.method == Method::Conspecific {
             "Least certain pair"
         } else {
-            "Least identity"
+            "Lowest identity"
         },
-        when(has_odds, "That pair is one species"),
-        when(named && !otus.is_predicted, "Taxa"),
-        when(named, &taxa),
-        when(has_odds, "Why"),
+        only_if(has_probabilities, "Probability of same species"),
+        only_if(named && !otus.is_predicted, "Taxa"),
+        only_if(named, &taxa),
+        only_if(has_probabilities, "Reason"),
     ];
     headed(Table::new(headings, otus.otus.iter().map(row)), &headings)
 }
 
-/// The OTU of the selected record, or all those of the selected taxon. It follows them as the slider moves.
+/// The OTU of the selected sequence, or all OTUs of the selected taxon. The panel follows them as the slider moves.
 fn selected(analysis: &Analysis, asked: Asked<OtusAt>) -> AnyView {
     let (selected, unknown) = selection::selected(analysis);
     let rank = analysis.rank();
@@ -176,12 +186,10 @@ fn selected(analysis: &Analysis, asked: Asked<OtusAt>) -> AnyView {
                 ]
             })
         });
-        let (id, names) = (
-            selected.record,
-            Vec::from_iter(otus.iter().map(|otu| otu.name())),
-        );
+        let id = selected.record;
+        let names = Vec::from_iter(otus.iter().map(|otu| otu.name()));
         let (title, otu) = match &names[..] {
-            [only] => (format!("{only}, which holds {id}"), ""),
+            [only] => (format!("{only}, which contains {id}"), ""),
             _ => {
                 let names = words::listed(names.iter().map(String::as_str));
                 (format!("The OTUs of {}: {names}", selected.name), "OTU")
@@ -193,7 +201,7 @@ fn selected(analysis: &Analysis, asked: Asked<OtusAt>) -> AnyView {
             _ => "Name".to_owned(),
         };
         let view = if all.known { "species" } else { "tree" };
-        let headings = ["Record", "Size", &taxon, otu];
+        let headings = ["Sequence", "Abundance", &taxon, otu];
         let rows = Rows::new(&title, headed(Table::new(headings, rows), &headings));
         Some(
             rows.linked(move |row, column| match (column, &row[column]) {
@@ -206,7 +214,11 @@ fn selected(analysis: &Analysis, asked: Asked<OtusAt>) -> AnyView {
     let least = move || {
         let (answered, selected) = (asked.get()?, selected.get().filter(|_| RECORD.is_set())?);
         let mut otus = answered.answer.otus.iter();
-        let otu = otus.find(|otu| otu.members.iter().any(|it| it.id == selected.record))?;
+        let otu = otus.find(|otu| {
+            otu.members
+                .iter()
+                .any(|member| member.id == selected.record)
+        })?;
         let LeastSimilar {
             ids: [a, b],
             explained,
@@ -217,7 +229,7 @@ fn selected(analysis: &Analysis, asked: Asked<OtusAt>) -> AnyView {
             reason,
         } = explained.as_ref()?;
         Some(format!(
-            "Its weakest pair, {}, is one species with a probability of **{probability}**. {}",
+            "The weakest pair in this OTU is {}. The probability that they are the same species is **{probability}**. {}",
             Select::pair(a, b).link(&format!("{a} and {b}")),
             literal(reason)
         ))
@@ -226,7 +238,7 @@ fn selected(analysis: &Analysis, asked: Asked<OtusAt>) -> AnyView {
         vec![
             paragraph(move || least().unwrap_or_default()),
             data_table("otus-records", records),
-            aside("Choose another record to compare the two."),
+            aside("Choose another sequence to compare it with the selected one."),
         ]
     };
     let is_record = Memo::new(move |_| selected.read().is_some().then(|| RECORD.is_set()));

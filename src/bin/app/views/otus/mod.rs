@@ -1,4 +1,5 @@
-//! The OTUs, and how the algorithms make them.
+//! The views about OTUs: what is in them, how the algorithms make them, and how they affect diversity. Start
+//! with `list.rs`.
 
 pub mod algorithms;
 pub mod diversity;

@@ -11,9 +11,9 @@ use crate::{state::*, ui::*};
 
 /// The column of the metadata that groups the samples.
 pub const GROUP: Key = Key::selection("group");
-/// The reads that each sample keeps.
+/// The number of reads to rarefy each sample to.
 pub const RAREFY: Key = Key::selection("rarefy").of::<Depth>();
-/// The sample whose change is explained, or two on a line each.
+/// The sample whose change is explained. For a pair of samples, the names are on separate lines.
 pub const WHY: Key = Key::selection("why");
 
 /// The comparison that the address asks for. Reactive.
@@ -27,27 +27,25 @@ pub fn study() -> CompareSamples {
     }
 }
 
-/// The samples of an analysis, with their finding.
+/// Asks for the comparison of the samples, and returns it with its headline.
 pub fn headline(analysis: &Analysis) -> (Asked<CompareSamples>, AnyView) {
     let asked = ask(analysis, |_| Some(study()));
     let text = analysis.with(move |analysis| {
-        asked.settled(|it| {
-            it.finding(analysis.threshold())
+        asked.settled(|samples| {
+            samples
+                .finding(analysis.threshold())
                 .unwrap_or("This algorithm has no OTUs at this threshold.".to_owned())
         })
     });
-    // Where the depth leaves out most samples, the finding is not of the study.
-    let left_out = move || {
+    // If rarefying excludes most samples, the headline does not describe the study, so say that.
+    let excluded = move || {
         let sample_set = &asked.get()?.answer.sample_set;
-        let least = sample_set
-            .dropped
-            .iter()
-            .map(|it| it.1)
-            .filter(|&it| it > 0)
-            .min()?;
+        let depths = sample_set.dropped.iter().map(|(_, reads)| *reads);
+        let least = depths.filter(|&reads| reads > 0).min()?;
         (sample_set.dropped.len() > sample_set.samples.len()).then(|| {
             paragraph(format!(
-                "That is of only {} in {}: the rest have too few reads. [Rarefy to {}](?rarefy={least}) to compare them too.",
+                "This result uses only {} of {}, because the others have too few reads. [Rarefy to {}](?rarefy={least}) \
+                 to include them.",
                 counted(sample_set.samples.len(), "sample"),
                 sample_set.samples.len() + sample_set.dropped.len(),
                 counted(least, "read"),
@@ -56,54 +54,46 @@ pub fn headline(analysis: &Analysis) -> (Asked<CompareSamples>, AnyView) {
     };
     (
         asked,
-        stack(vec![awaited_finding(text), live(left_out), asked.failure()]),
+        stack(vec![awaited_finding(text), live(excluded), asked.failure()]),
     )
 }
 
-/// What a figure of the samples needs.
+/// Makes the closure that draws one figure of the samples.
 pub fn chart(
     analysis: &Analysis,
     asked: Asked<CompareSamples>,
     draw: fn(&Samples, &Marks) -> Option<Figure>,
 ) -> impl Fn() -> Option<Figure> + Send + Sync + use<> {
     analysis.with(move |analysis| {
-        draw(
-            &asked.get()?.answer,
-            &Marks {
-                full_length: false,
-                ..analysis.marks()
-            },
-        )
+        let mut marks = analysis.marks();
+        marks.full_length = false;
+        draw(&asked.get()?.answer, &marks)
     })
 }
 
-pub const OF_RICHNESS: &str = "A thin line is a sample, and a thick one the mean of a group.";
-pub const OF_PCOA: &str = "[[PCoA|Principal coordinates]], fitted onto those of the unclustered data. A tail leads to where the sample lies there.";
+pub const OF_RICHNESS: &str = "Each thin line is one sample. A thick line is the mean of a group.";
+pub const OF_PCOA: &str = "Each point is one sample in a [[PCoA|principal coordinates analysis]]. Its tail leads to where \
+    that sample lies without clustering.";
 
 pub fn body(analysis: &Analysis) -> AnyView {
     let (asked, finding) = headline(analysis);
     let chart = |draw| chart(analysis, asked, draw);
     // The controls stay while the next answer comes, and after one that fails.
-    let sample_set = Memo::new(move |last: Option<&Option<_>>| {
-        asked
-            .get()
-            .map(|it| it.answer.sample_set.clone())
-            .or(last.cloned().flatten())
-    });
-    let has_metadata = Memo::new(move |_| sample_set.get().map(|it| !it.columns.is_empty()));
+    let sample_set = asked.most_recent(|samples| samples.sample_set.clone());
+    let has_metadata = Memo::new(move |_| sample_set.get().map(|set| !set.columns.is_empty()));
     let grouping = move || {
         let columns = Signal::derive(move || {
             let columns = sample_set
                 .get()
                 .into_iter()
-                .flat_map(|it| it.columns)
-                .map(|it| (it.clone(), it));
+                .flat_map(|set| set.columns)
+                .map(|column| (column.clone(), column));
             columns.chain(choices(&[("none", "Nothing")])).collect()
         });
         let column = Signal::derive(move || {
             sample_set
                 .get()
-                .and_then(|it| it.column)
+                .and_then(|set| set.column)
                 .unwrap_or("none".to_owned())
         });
         has_metadata.get()?.then(|| {
@@ -111,22 +101,19 @@ pub fn body(analysis: &Analysis) -> AnyView {
                 "Group by",
                 column,
                 columns,
-                Callback::new(|it| GROUP.set(it)),
+                Callback::new(|column| GROUP.set(column)),
             )
         })
     };
     let notes = move || {
-        let told = literal(
-            &sample_set
-                .get()
-                .map(|it| it.notes().join(" "))
-                .unwrap_or_default(),
-        );
+        let notes = sample_set.get().map(|set| set.notes().join(" "));
+        let notes = literal(&notes.unwrap_or_default());
         match has_metadata.get() {
             Some(false) => {
-                told + " To compare groups, drop a sheet with a row for each sample on this page."
+                notes
+                    + " To compare groups, drop a metadata table on this page, with one row for each sample."
             }
-            _ => told,
+            _ => notes,
         }
     };
     let causes = |subject: fn() -> Option<Subject>| {
@@ -143,25 +130,23 @@ pub fn body(analysis: &Analysis) -> AnyView {
         let answered = why.get()?;
         let (title, effect) = match &answered.query.subject {
             Subject::Pair([a, b]) => (
-                format!("The OTUs that bring {a} and {b} together"),
-                "Fall of the distance",
+                format!("The OTUs that make {a} and {b} more similar"),
+                "Decrease in distance",
             ),
             _ => (
-                format!("The OTUs that merge sequences of {}", WHY.text()?),
-                "Fall of the Shannon index",
+                format!("The OTUs that merge sequences in {}", WHY.text()?),
+                "Decrease in Shannon index",
             ),
         };
         Some(otus(&title, effect, &answered.answer))
     };
     let hidden = move || {
-        Some(otus(
-            "The OTUs that lump sequences typical of different groups",
-            "Share that is hidden",
-            &lumps.get()?.answer,
-        ))
+        let title = "The OTUs that lump sequences typical of different groups";
+        let causes = &lumps.get()?.answer;
+        Some(otus(title, "Relative abundance hidden", causes))
     };
     let has_no_groups =
-        Signal::derive(move || sample_set.get().is_none_or(|it| it.groups.len() < 2));
+        Signal::derive(move || sample_set.get().is_none_or(|set| set.groups.len() < 2));
     let moved = |make: fn(&Samples, Threshold) -> Option<Rows>| {
         analysis.with(move |analysis| make(&asked.get()?.answer, analysis.threshold()))
     };
@@ -172,8 +157,8 @@ pub fn body(analysis: &Analysis) -> AnyView {
             figure(
                 "diversity-reply",
                 "",
-                self::chart(&analysis_of_reply, asked, |it, marks| {
-                    Some(draw::reply(it, marks))
+                self::chart(&analysis_of_reply, asked, |samples, marks| {
+                    Some(draw::reply(samples, marks))
                 }),
             )
         })
@@ -181,51 +166,58 @@ pub fn body(analysis: &Analysis) -> AnyView {
     let save = move || {
         _ = asked
             .get()
-            .inspect(|it| download::save_table("samples", &it.answer.table()))
+            .inspect(|reply| download::save_table("samples", &reply.answer.table()))
     };
     stack(vec![
         finding,
         controls(vec![
             live(grouping),
-            entry("Rarefy to: reads, or all", RAREFY, "Automatic"),
+            entry(
+                "Rarefy to (a number of reads, or “all”)",
+                RAREFY,
+                "Automatic",
+            ),
         ]),
         aside(notes),
         columns(vec![
             figure(
                 "diversity-samples",
                 OF_RICHNESS,
-                chart(|it, marks| Some(draw::sample_richness(it, marks))),
+                chart(|samples, marks| Some(draw::sample_richness(samples, marks))),
             ),
             figure(
                 "diversity-pcoa",
-                format!("{OF_PCOA} Choose one to see why it moves."),
+                format!("{OF_PCOA} Choose a sample to see why it moves."),
                 chart(draw::pcoa),
             ),
             figure(
                 "diversity-evenness",
-                "The [[Shannon index]] weighs each OTU by its reads, so rare ones count for little.",
-                chart(|it, marks| Some(draw::sample_shannon(it, marks))),
+                "The [[Shannon index]] weighs each OTU by its reads, so rare OTUs count for little.",
+                chart(|samples, marks| Some(draw::sample_shannon(samples, marks))),
             ),
             figure(
                 "diversity-order",
-                "At 1, samples and pairs are in the very order that they have unclustered.",
+                "A value of 1 means that clustering leaves the order of the samples, or of their distances, unchanged.",
                 chart(draw::steadiness),
             ),
             unless(
                 has_no_groups,
                 figure(
                     "diversity-groups",
-                    format!("The dashes are the unclustered value. {}", Samples::CAVEAT),
+                    format!(
+                        "The dashed line is the value without clustering. {}",
+                        Samples::CAVEAT
+                    ),
                     chart(draw::separation),
                 ),
             ),
         ]),
         section(
-            "Why?",
+            "What causes the changes?",
             vec![
                 columns(vec![
-                    data_table("diversity-moved", moved(losers)),
-                    data_table("diversity-pairs", moved(movers)),
+                    data_table("diversity-moved", moved(richness_losses)),
+                    data_table("diversity-pairs", moved(distance_changes)),
                 ]),
                 detail("The OTUs behind a change", WHY, move || {
                     vec![why.failure(), data_table("diversity-why", explanation)]
@@ -235,7 +227,8 @@ pub fn body(analysis: &Analysis) -> AnyView {
                     stack(vec![
                         data_table("diversity-lumps", hidden),
                         aside(
-                            "This is what the threshold hides in this study. A sequence is typical of a group that has four fifths of its mean share, in two or more samples.",
+                            "These OTUs hide differences between the groups. A sequence is typical of a group if that \
+                             group holds at least 80% of its relative abundance, in two or more samples.",
                         ),
                     ]),
                 ),
@@ -246,7 +239,7 @@ pub fn body(analysis: &Analysis) -> AnyView {
             button("Download every sample at every threshold", save),
         ]),
         live(reply),
-        paragraph("[See all samples pooled](?pooled=1), with how far the algorithms agree."),
+        paragraph("[See all samples pooled](?pooled=1), and how well the algorithms agree."),
     ])
 }
 
@@ -259,20 +252,13 @@ fn subject() -> Option<Subject> {
 }
 
 fn otus(title: &str, effect: &str, causes: &Causes) -> Rows {
-    let name = if causes.0.iter().any(|it| it.name.is_some()) {
-        "Name"
-    } else {
-        ""
-    };
-    let (ids, table) = (
-        causes.clone(),
-        headed(causes.table(), &["OTU", "", name, effect, "Its sequences"]),
-    );
+    let name = only_if(causes.0.iter().any(|cause| cause.name.is_some()), "Name");
+    let ids = causes.clone();
+    let table = headed(causes.table(), &["OTU", "", name, effect, "Sequences"]);
     let link = move |row: &[Cell], column| {
-        let cause = ids
-            .0
-            .iter()
-            .find(|it| column == 0 && row[0] == otulab::cluster::Clustering::name(it.otu).into())?;
+        let cause = ids.0.iter().find(|cause| {
+            column == 0 && row[0] == otulab::cluster::Clustering::name(cause.otu).into()
+        })?;
         Some(Select::record(&cause.id).in_view("otus"))
     };
     Rows::new(title, table)
@@ -280,12 +266,10 @@ fn otus(title: &str, effect: &str, causes: &Causes) -> Rows {
         .linked(link)
 }
 
-/// The five samples that lose the largest share of their richness.
-fn losers(samples: &Samples, threshold: Threshold) -> Option<Rows> {
-    let (before, now) = (
-        &samples.unclustered.richness,
-        &samples.at(threshold)?.richness,
-    );
+/// The five samples that lose the largest fraction of their richness.
+fn richness_losses(samples: &Samples, threshold: Threshold) -> Option<Rows> {
+    let before = &samples.unclustered.richness;
+    let now = &samples.at(threshold)?.richness;
     let mut order = Vec::from_iter((0..now.len()).filter(|&at| now[at] < before[at]));
     order.sort_by_key(|&at| 1_000_000 * u64::from(now[at]) / u64::from(before[at]));
     let rows = order.into_iter().take(5).map(|at| {
@@ -296,31 +280,26 @@ fn losers(samples: &Samples, threshold: Threshold) -> Option<Rows> {
         ]
     });
     let rows = Rows::new(
-        "The samples that lose most richness",
-        Table::new(["Sample", "Unclustered", "Now"], rows),
+        "The samples that lose the most richness",
+        Table::new(["Sample", "Unclustered", "Clustered"], rows),
     );
     Some(rows.linked(|row, column| (column == 0).then(|| WHY.select(&row[0]))))
 }
 
-fn movers(samples: &Samples, threshold: Threshold) -> Option<Rows> {
+fn distance_changes(samples: &Samples, threshold: Threshold) -> Option<Rows> {
     let rows = samples
         .at(threshold)?
         .movers
         .iter()
         .map(|(pair, distances)| {
-            let ([a, b], [was, is]) = (
-                pair.map(|at| samples.sample_set.samples[at].name.as_str().into()),
-                distances.map(|value| Cell::Number { value, decimals: 2 }),
-            );
+            let [a, b] = pair.map(|at| samples.sample_set.samples[at].name.as_str().into());
+            let [was, is] = distances.map(|value| Cell::Number { value, decimals: 2 });
             [a, b, was, is]
         });
     let rows = Rows::new(
-        "The pairs whose distance falls most",
-        Table::new(["Sample", "And", "Unclustered", "Now"], rows),
+        "The pairs of samples whose distance decreases most",
+        Table::new(["Sample A", "Sample B", "Unclustered", "Clustered"], rows),
     );
-    Some(
-        rows.linked(|row, column| {
-            (column < 2).then(|| WHY.select(format!("{}\n{}", row[0], row[1])))
-        }),
-    )
+    let pair = |row: &[Cell]| WHY.select(format!("{}\n{}", row[0], row[1]));
+    Some(rows.linked(move |row, column| (column < 2).then(|| pair(row))))
 }

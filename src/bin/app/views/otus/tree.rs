@@ -1,4 +1,4 @@
-//! The tree of a genus or another small subset, beside its identities.
+//! The tree of a genus or another small subset of the sequences, beside a heat map of their identities.
 
 use leptos::prelude::*;
 use otulab::{
@@ -13,7 +13,7 @@ use crate::{
     views::{Body, View, shared::selection},
 };
 
-/// A list of ids, assemblies or taxa, which is shown while nothing is selected.
+/// A list of ids, assemblies or taxa to show while nothing is selected.
 pub const AMONG: Key = Key::selection("among");
 
 pub const VIEW: View = View {
@@ -32,7 +32,7 @@ pub fn subset(address: &impl Keys) -> SubsetChoice {
         .unwrap_or_default()
 }
 
-/// Says that these sequences are clustered apart from the rest, and how many are left out.
+/// Says that these sequences are clustered without the rest of the data, and how many did not fit in the figure.
 pub fn scope(analysis: &Analysis, subset: &Subset) -> String {
     let count = subset.leaves.len() as u64;
     match (
@@ -44,24 +44,25 @@ pub fn scope(analysis: &Analysis, subset: &Subset) -> String {
             "These sequences are clustered on their own, without the rest of the data.".to_owned()
         }
         (more, _) => format!(
-            "Only {count} of the {} [[distinct|distinct sequences]] fit, taken from each taxon in turn and clustered on their own.",
+            "The figure has room for only {count} of the {} [[distinct|distinct sequences]]. They were taken from each \
+             taxon in turn, and clustered on their own.",
             words::count(count + u64::from(more))
         ),
     }
 }
 
-/// Explains the mark of a predicted name, if any of these has one.
+/// Explains the question mark on a predicted name, if any of these leaves has one.
 pub fn predicted<'a>(leaves: impl IntoIterator<Item = &'a Leaf>) -> &'static str {
-    match leaves.into_iter().any(|it| it.is_predicted) {
-        true => " A name with “?” is [[predicted]].",
-        false => "",
-    }
+    only_if(
+        leaves.into_iter().any(|leaf| leaf.is_predicted),
+        " A name with “?” is [[predicted]].",
+    )
 }
 
 /// The chosen algorithm if it builds a tree, and else the default one.
 fn builder() -> Method {
     Some(method())
-        .filter(|it| it.linkage().is_some())
+        .filter(|method| method.linkage().is_some())
         .unwrap_or_default()
 }
 
@@ -78,7 +79,7 @@ fn body(analysis: &Analysis) -> AnyView {
     let substitute = || match method() {
         chosen if chosen == builder() => String::new(),
         chosen => format!(
-            "{} builds no tree, so this is that of {}.",
+            "{} does not build a tree, so this tree was built by {}.",
             chosen.label(),
             words::algorithm(builder())
         ),
@@ -90,25 +91,22 @@ fn body(analysis: &Analysis) -> AnyView {
         asked.settled(|tree| {
             let leaves = &tree.subset.leaves;
             let keys = [
-                (draw::leaves_scale(tree), " Dotted joins lie off the scale."),
-                (leaves.iter().any(|it| it.abundance > 1), " A number after × is an [[abundance]]."),
+                (draw::leaves_scale(tree), " Dotted branches join beyond the end of the scale."),
+                (leaves.iter().any(|leaf| leaf.abundance > 1), " A number after × is an [[abundance]]."),
             ];
             format!(
-                "Read it from the right: the most similar sequences merge first, and each branch that meets the line is \
-                 one [[OTU]].{}{} Choose a square to see its [[alignment]]. {}",
-                keys.map(|(applies, key)| if applies { key } else { "" }).concat(),
+                "Read the tree from the right, where the most similar sequences merge first. Each branch that crosses the \
+                 line is one [[OTU]].{}{} Choose a square to see the [[alignment]] of that pair. {}",
+                keys.map(|(applies, key)| only_if(applies, key)).concat(),
                 predicted(leaves),
                 scope(analysis, &tree.subset)
             )
         })
     });
     let tree = analysis.with(move |analysis| {
-        Some(draw::tree(
-            &asked.get()?.answer,
-            Leaves::Sequences,
-            analysis.threshold(),
-            lessons::shows_details(),
-        ))
+        let (tree, details) = (&asked.get()?.answer, lessons::shows_details());
+        let threshold = analysis.threshold();
+        Some(draw::tree(tree, Leaves::Sequences, threshold, details))
     });
     stack(vec![
         awaited_finding(
@@ -121,7 +119,8 @@ fn body(analysis: &Analysis) -> AnyView {
         paragraph(move || {
             let rule = builder().description();
             format!(
-                "{rule} Change the algorithm beside the slider, or see [all five algorithms at work](?view=algorithms) on a few of these."
+                "{rule} Change the algorithm beside the slider, or see [all five algorithms at work](?view=algorithms) on \
+                 a few of these sequences."
             )
         }),
     ])

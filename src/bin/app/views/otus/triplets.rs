@@ -1,4 +1,4 @@
-//! Adverse triplets: how many there are, what they look like, and how each algorithm cuts one.
+//! Adverse triplets: how many there are, what they look like, and how each algorithm divides one.
 
 use leptos::prelude::*;
 use otulab::{
@@ -24,32 +24,32 @@ const PER_PAGE: usize = 6;
 
 pub const VIEW: View = View {
     name: "triplets",
-    question: "Can every close pair share an OTU, and no distant pair?",
+    question: "Can OTUs join every close pair and separate every distant pair?",
     slider: true,
     keys: &[TRIPLET, PAGE],
     body: Body::Analysis(body),
 };
 
 fn body(analysis: &Analysis) -> AnyView {
-    let counts = analysis.with(|it| {
-        Some(draw::triplet_counts(
-            &it.results().triplets,
-            &lessons::marks(it),
-        ))
+    let counts = analysis.with(|analysis| {
+        let marks = lessons::marks(analysis);
+        Some(draw::triplet_counts(&analysis.results().triplets, &marks))
     });
     stack(vec![
         finding(analysis.with(summary)),
         paragraph(
-            "If A is close to B, and B to C, all three belong together. If A is not close to C, they do not. One such trio is \
-             enough to make perfect OTUs impossible: each algorithm has to break one of the three pairs, and they choose differently.",
+            "Suppose that A is close to B, and B is close to C, but A is not close to C. No clustering can keep both \
+             close pairs together and also keep A and C apart. Each algorithm must get at least one of the three pairs \
+             wrong, and the algorithms choose differently.",
         ),
         figure(
             "triplets-count",
-            "Trios of [[distinct|distinct sequences]] with exactly two [[close pair|close pairs]]. The count is the same for every algorithm.",
+            "The chart counts the sets of three [[distinct|distinct sequences]] that have exactly two \
+             [[close pair|close pairs]]. The count does not depend on the algorithm.",
             counts,
         ),
-        section("Look at some", vec![gallery(analysis), chosen(analysis)]),
-        section("Two ways to keep score", matrices(analysis)),
+        section("Examples", vec![gallery(analysis), chosen(analysis)]),
+        section("Two ways to score OTUs", matrices(analysis)),
     ])
 }
 
@@ -77,16 +77,14 @@ fn gallery(analysis: &Analysis) -> AnyView {
             |sample| match (selection::current(), words::threshold(sample.threshold)) {
                 _ if !sample.triplets.is_empty() => String::new(),
                 (Some(name), at) => {
-                    format!("At {at}, {} is in no adverse triplet.", literal(&name))
+                    format!("At {at}, {} is not in any adverse triplet.", literal(&name))
                 }
-                (None, at) => format!("There are none to show at {at}."),
+                (None, at) => format!("There are no adverse triplets at {at}."),
             },
         )
     });
-    let (any, several) = (
-        Memo::new(move |_| pages.get() > 0),
-        Memo::new(move |_| pages.get() > 1),
-    );
+    let any = Memo::new(move |_| pages.get() > 0);
+    let several = Memo::new(move |_| pages.get() > 1);
     let turn = move |by: usize| move || PAGE.set((page() - 1 + by) % pages.get().max(1) + 1);
     let turns = move || {
         let back = move || turn(pages.get().saturating_sub(1))();
@@ -97,9 +95,9 @@ fn gallery(analysis: &Analysis) -> AnyView {
     let caption = steady(move || {
         asked.settled(|sample| {
             format!(
-                "The two solid sides are close pairs, and the dotted base is not. **Choose a triangle** to see how each \
-                 algorithm cuts it.{}",
-                tree::predicted(sample.triplets.iter().flat_map(|it| &it.leaves))
+                "The two solid sides are close pairs, and the dotted side is a distant pair. **Choose a triangle** to see \
+                 how each algorithm clusters it.{}",
+                tree::predicted(sample.triplets.iter().flat_map(|triplet| &triplet.leaves))
             )
         })
     });
@@ -122,8 +120,8 @@ fn chosen(analysis: &Analysis) -> AnyView {
     let show =
         move |draw: fn(&MethodComparison) -> Figure| move || Some(draw(&asked.get()?.answer));
     detail("Chosen triplet", TRIPLET, move || {
-        let cuts = move |it: &MethodComparison| {
-            format!("{} {}", algorithms::KEY, algorithms::within_all(it))
+        let cuts = move |comparison: &MethodComparison| {
+            format!("{} {}", algorithms::KEY, algorithms::within_all(comparison))
         };
         vec![
             asked.failure(),
@@ -139,14 +137,15 @@ fn chosen(analysis: &Analysis) -> AnyView {
             ),
             figure(
                 "triplets-ways",
-                "[[MCC_SW]] divides by zero if all pairs are together or all are apart, and cannot tell which close pair to cut.",
+                "[[MCC_SW]] is undefined if all three sequences are together or all are apart. It also cannot say which \
+                 close pair to separate.",
                 show(draw::ways),
             ),
         ]
     })
 }
 
-/// Which records the labels A, B and C stand for, with a link to the alignment of each pair.
+/// Says which sequences A, B and C stand for, with a link to the alignment of each pair.
 fn legend(comparison: &MethodComparison) -> String {
     let leaves = &comparison.subset.leaves;
     let pairs = comparison.subset.pairs().take(3).map(|(a, b)| {
@@ -156,11 +155,10 @@ fn legend(comparison: &MethodComparison) -> String {
     let verdict = match (leaves.len(), comparison.start.pairs.alike) {
         (3, 2) => String::new(),
         _ => format!(
-            "**At {} these are no adverse triplet.**",
+            "**At {}, these sequences are not an adverse triplet.**",
             words::threshold(comparison.threshold)
         ),
     };
-
     format!(
         "{} Alignments: {}. {verdict}",
         algorithms::who(leaves),
@@ -169,35 +167,41 @@ fn legend(comparison: &MethodComparison) -> String {
 }
 
 fn matrices(analysis: &Analysis) -> Vec<AnyView> {
-    let scores = |it: &Analysis| it.results().sweep.get(method(), it.threshold()).copied();
+    let scores = |analysis: &Analysis| {
+        analysis
+            .results()
+            .sweep
+            .get(method(), analysis.threshold())
+            .copied()
+    };
     let caption = analysis.with(move |analysis| {
         let truth = match scores(analysis).and_then(|scores| scores.species) {
-            Some(_) => "[[MCC_sp]] takes the known names for the truth, and [[MCC_SW]] the threshold itself.",
-            None => "This data has no known species, so there is only [[MCC_SW]], which takes the threshold itself for the truth.",
+            Some(_) => "[[MCC_sp]] compares the OTUs with the known names. [[MCC_SW]] compares them with the threshold.",
+            None => "This data has no known species, so the only score is [[MCC_SW]], which compares the OTUs with the \
+                     threshold.",
         };
-        format!("{} at {}. {truth}", method().label(), words::threshold(analysis.threshold()))
+        format!("These OTUs were made by {} at {}. {truth}", words::algorithm(method()), words::threshold(analysis.threshold()))
     });
     vec![
         figure(
             "triplets-confusion",
             caption,
-            analysis.with(move |it| Some(draw::confusion(&scores(it)?, it.rank()))),
+            analysis
+                .with(move |analysis| Some(draw::confusion(&scores(analysis)?, analysis.rank()))),
         ),
         paragraph(
-            "OTUs can keep very well to a threshold that has little to do with taxonomy. So a high MCC_SW says that an \
-             algorithm did as it was told, and not that it was told the right thing.",
+            "A high MCC_SW shows only that an algorithm followed the threshold. It does not show that the threshold \
+             matches the taxonomy.",
         ),
     ]
 }
 
 fn summary(analysis: &Analysis) -> String {
     let (triplets, threshold) = (&analysis.results().triplets, analysis.threshold());
-    let (count, at) = (
-        triplets.get(threshold).unwrap_or_default(),
-        words::threshold(threshold),
-    );
+    let count = triplets.get(threshold).unwrap_or_default();
+    let at = words::threshold(threshold);
     if count.triplets == 0 {
-        return format!("Yes: at {at} this data has **no [[adverse triplet]]**.");
+        return format!("Yes. At {at}, this data has **no [[adverse triplet]]**.");
     }
     let species = triplets.species_share(count).map(|share| {
         format!(
@@ -207,7 +211,7 @@ fn summary(analysis: &Analysis) -> String {
         )
     });
     format!(
-        "No: at {at} this data has **[[triplet|{}]]**, which involve {} of its sequences{}.",
+        "No. At {at}, this data has **[[triplet|{}]]**, involving {} of its sequences{}.",
         words::counted(count.triplets, "adverse triplet"),
         words::percent(triplets.sequence_share(count).unwrap_or_default()),
         species.unwrap_or_default()

@@ -1,4 +1,4 @@
-//! Two sequences, picked or pasted: how alike they are, and what that says of their species.
+//! Compares two sequences, picked or pasted: their identity, and the probability that they are the same species.
 
 use leptos::prelude::*;
 use otulab::{
@@ -30,7 +30,7 @@ const IDENTICAL: Key = Key::new("identical").switch();
 
 pub const VIEW: View = View {
     name: "compare",
-    question: "Are these two the same species?",
+    question: "Are these two sequences the same species?",
     slider: true,
     keys: &[PASTE, IDENTICAL, PEAKS],
     body: Body::Analysis(body),
@@ -41,7 +41,7 @@ thread_local! {
     static PASTED: [ArcRwSignal<String>; 2] = Default::default();
 }
 
-/// Pairs of that example that are worth a look: what each shows, its ids, and its region.
+/// Instructive pairs from the example `genomes`: a label, the two ids, and the region.
 const CASES: [(&str, [&str; 2], &str); 4] = [
     (
         "two staphylococci",
@@ -54,12 +54,12 @@ const CASES: [(&str, [&str; 2], &str); 4] = [
         "v4",
     ),
     (
-        "plague and its mild relative",
+        "the plague bacterium and a milder relative",
         ["GCA_000018805.1", "GCA_000834415.1"],
         "",
     ),
     (
-        "two of one name, far apart",
+        "two distant genomes with the same name",
         ["GCA_003017145.1", "GCA_000020285.1"],
         "",
     ),
@@ -99,14 +99,14 @@ fn body(analysis: &Analysis) -> AnyView {
                         stack(vec![
                             paragraph(verdict),
                             paragraph(move || match asked.get() {
-                                Some(it) if !it.answer.coverage.is_16s() => "",
+                                Some(reply) if !reply.answer.coverage.is_16s() => "",
                                 _ => Comparison::CAVEAT,
                             }),
                         ]),
                         judgement.view(),
                     ]),
                     section(
-                        "How that is counted",
+                        "How the identity is counted",
                         vec![
                             alignment::arithmetic(asked),
                             paragraph(analysis.with(move |analysis| {
@@ -115,9 +115,8 @@ fn body(analysis: &Analysis) -> AnyView {
                             switch("Show identical stretches too", IDENTICAL),
                             alignment::shown("compare-alignment", asked, whole),
                             peaks::panel("compare-peaks", analysis, move || {
-                                Some(Vec::from_iter(
-                                    asked.get()?.answer.sides.iter().map(|it| it.id.clone()),
-                                ))
+                                let sides = &asked.get()?.answer.sides;
+                                Some(sides.iter().map(|side| side.id.clone()).collect())
                             }),
                         ],
                     ),
@@ -142,13 +141,13 @@ fn body(analysis: &Analysis) -> AnyView {
             true => String::new(),
             false => format!(
                 "Pairs to try, from the genomes example: {}.",
-                cases.join("; ")
+                cases.join(", ")
             ),
         }),
     ])
 }
 
-/// The choice between picking and pasting, with the two searches or the two boxes.
+/// The choice between picking and pasting, with two search boxes or two text boxes.
 fn inputs(analysis: &Analysis, asked: Asked<Compare>, pasting: bool) -> AnyView {
     let ways = choices(&[("", "This data"), ("1", "Paste")]);
     let way = segments("Sequences from", PASTE, "", ways);
@@ -157,7 +156,7 @@ fn inputs(analysis: &Analysis, asked: Asked<Compare>, pasting: bool) -> AnyView 
             way,
             PASTED.with(|texts| alignment::boxes(texts, 4)),
             aside(
-                "What you paste stays in this tab, and out of the address: a link to this page opens with empty boxes.",
+                "Pasted sequences stay in this tab. A link to this page will open with empty boxes.",
             ),
             notice(analysis.with(move |analysis| cut(&analysis.run.settings.region, asked))),
         ]);
@@ -178,35 +177,26 @@ fn inputs(analysis: &Analysis, asked: Asked<Compare>, pasting: bool) -> AnyView 
         _ => SPECIES.select(text(found)).with(RECORD.name, ""),
     };
     let second = |found: Option<&Found>| OTHER.select(text(found));
+    let run = selection::named(analysis);
     controls(vec![
         way,
-        selection::search_with(
-            selection::named(analysis),
-            "A: species or id",
-            shown(0, selection::current),
-            first,
-        ),
-        selection::search_with(
-            selection::named(analysis),
-            "B: species or id",
-            shown(1, || OTHER.text()),
-            second,
-        ),
+        selection::search_with(run, "A: species or id", shown(0, selection::current), first),
+        selection::search_with(run, "B: species or id", shown(1, || OTHER.text()), second),
     ])
 }
 
-/// Says that the Region menu applies to pasted sequences too, and what it leaves of them.
+/// Warns that the Region menu also cuts pasted sequences, and says how many bases remain.
 fn cut(region: &Region, asked: Asked<Compare>) -> String {
     if *region == Region::Whole {
         return String::new();
     }
     let left = asked.get().map(|pair| {
-        let [a, b] =
-            (pair.answer.sides.each_ref()).map(|it| words::counted(it.sequence.len(), "letter"));
-        format!(", which leaves {a} of A and {b} of B")
+        let sides = pair.answer.sides.each_ref();
+        let [a, b] = sides.map(|side| words::counted(side.sequence.len(), "base"));
+        format!(" That leaves {a} of A and {b} of B.")
     });
     format!(
-        "The Region menu is set to “{}”, so **what you paste is cut** to that{}. {}.",
+        "The Region menu is set to “{}”, so **the pasted sequences are cut** to that region.{} {}.",
         region.title(),
         left.unwrap_or_default(),
         REGION.select("").link("Compare the whole sequences")
@@ -220,33 +210,29 @@ fn headline(asked: Asked<Compare>, judgement: Judgement) -> String {
     let (pair, tally) = (&answered.answer, answered.answer.tally());
     if !pair.is_comparable {
         return format!(
-            "These two are **not comparable**: under {MIN_OVERLAP_PERCENT}% of the shorter one covers the same stretch as the other."
+            "These two sequences **cannot be compared**. Less than {MIN_OVERLAP_PERCENT}% of the shorter sequence \
+             overlaps the longer one."
         );
     }
     let identity = tally.identity(Definition::Overlap);
     let probability = judgement.probability().unwrap_or_default();
     format!(
-        "They are **{} identical**, with {} in {}. {probability}",
+        "The sequences are **{} identical**, with {} in {}. {probability}",
         words::identity(identity),
         words::counted(identity.differences(), "difference"),
         words::counted(identity.columns(), "compared column"),
     )
 }
 
-/// How many pairs of this data that are as similar are of one species.
+/// Says how many of this data's pairs at the same identity are the same species.
 fn evidence(analysis: &Analysis, asked: Asked<Compare>) -> Option<String> {
-    let answered = asked
-        .get()
-        .filter(|it| it.answer.is_comparable && matches!(it.query, Compare::Records(..)))?;
-    let identity = answered
-        .answer
-        .tally()
-        .identity(analysis.run.settings.identity);
-    let bin = analysis
-        .results()
-        .conspecific
-        .as_ref()?
-        .bin(identity.tenths())?;
+    let answered = asked.get().filter(|reply| {
+        reply.answer.is_comparable && matches!(reply.query, Compare::Records(..))
+    })?;
+    let definition = analysis.run.settings.identity;
+    let identity = answered.answer.tally().identity(definition);
+    let conspecific = analysis.results().conspecific.as_ref()?;
+    let bin = conspecific.bin(identity.tenths())?;
     let share = format!(
         "{} of {} ({})",
         words::count(bin.conspecific),
@@ -258,36 +244,37 @@ fn evidence(analysis: &Analysis, asked: Asked<Compare>) -> Option<String> {
         _ => bin.span.to_string(),
     };
     Some(format!(
-        "In this data, where identity is {range}, {} are of one {}.",
+        "In this data, where identity is {range}, {} {} the same {}.",
         Select::view("conspecific")
             .with("threshold", Threshold::from_tenths(bin.span.from)?)
             .link(&share),
+        agreeing(bin.conspecific, "is", "are"),
         analysis.rank()
     ))
 }
 
-/// What the two are called, and whether the slider's threshold holds them close.
+/// Gives the names of the two sequences, and says whether they are a close pair at the slider's threshold.
 fn verdict(analysis: &Analysis, asked: Asked<Compare>) -> String {
-    let Some(answered) = asked.get() else {
+    let Some(answered) = asked.get().filter(|reply| reply.answer.is_comparable) else {
         return String::new();
     };
-    if !answered.answer.is_comparable {
-        return String::new();
-    }
     let name = |side: &Side| {
         let name = side.name.as_ref().filter(|_| !side.is_predicted)?;
         Some(Select::species(name).in_view("species").link(name))
     };
     let names = match answered.answer.sides.each_ref().map(name) {
-        [Some(a), Some(b)] if a == b => format!("This data calls both *{a}*. "),
-        [Some(a), Some(b)] => format!("This data calls them *{a}* and *{b}*. "),
+        [Some(a), Some(b)] if a == b => format!("Both sequences are labelled *{a}*. "),
+        [Some(a), Some(b)] => format!("The sequences are labelled *{a}* and *{b}*. "),
         _ => String::new(),
     };
     let (definition, threshold) = (analysis.run.settings.identity, analysis.threshold());
     let identity = answered.answer.tally().identity(definition);
     let counted = match definition {
         Definition::Overlap => String::new(),
-        other => format!(", counted as `{other}` ({})", words::identity(identity)),
+        other => format!(
+            ", with their identity counted as `{other}` ({})",
+            words::identity(identity)
+        ),
     };
     let kim = if answered.answer.coverage == Coverage::FullLength {
         let side = if identity.percent() < KIM {
@@ -295,20 +282,13 @@ fn verdict(analysis: &Analysis, asked: Asked<Compare>) -> String {
         } else {
             "above"
         };
-        format!(
-            " They are {side} the species boundary of [[Kim et al. (2014)]], {}%.",
-            KIM
-        )
+        format!(" Their identity is {side} {KIM}%, the species boundary of [[Kim et al. (2014)]].")
     } else {
         String::new()
     };
     format!(
         "{names}At a threshold of {}{counted}, they are **{}a [[close pair]]**.{kim}",
         words::threshold(threshold),
-        if identity.is_close(threshold) {
-            ""
-        } else {
-            "not "
-        }
+        only_if(!identity.is_close(threshold), "not ")
     )
 }

@@ -1,4 +1,4 @@
-//! Conspecific probability: the data's own, with other datasets over it, or else estimated.
+//! The conspecific probability by identity. It is counted if the species are known, and estimated otherwise.
 
 use leptos::prelude::*;
 use otulab::{
@@ -18,7 +18,7 @@ use crate::{
     },
 };
 
-/// The other datasets on the chart, by name, with commas between them.
+/// The names of the other datasets on the chart, separated by commas.
 const OVERLAY: Key = Key::new("overlay").checked(|names| {
     match names
         .split(',')
@@ -31,13 +31,13 @@ const OVERLAY: Key = Key::new("overlay").checked(|names| {
 
 pub const VIEW: View = View {
     name: "conspecific",
-    question: "Are two sequences this similar of one {taxon}?",
+    question: "How often are similar sequences the same {taxon}?",
     slider: true,
     keys: &[OVERLAY],
     body: Body::Analysis(body),
 };
 
-/// A dataset to compare with: the data itself prepared another way, or the `genomes` example.
+/// A dataset to compare with: this data prepared in another way, or the example `genomes`.
 #[derive(Clone, Copy)]
 struct Overlay {
     name: &'static str,
@@ -46,11 +46,11 @@ struct Overlay {
 
 const OVERLAYS: [Overlay; 6] = [
     Overlay::new("v4", "This data, V4"),
-    Overlay::new("two", "This data, two a species"),
+    Overlay::new("two", "This data, 2 per species"),
     Overlay::new("genomes", "Genomes"),
-    Overlay::new("genomes-two", "Genomes, two a species"),
+    Overlay::new("genomes-two", "Genomes, 2 per species"),
     Overlay::new("genomes-v4", "Genomes, V4"),
-    Overlay::new("genomes-v4-two", "Genomes, V4, two a species"),
+    Overlay::new("genomes-v4-two", "Genomes, V4, 2 per species"),
 ];
 
 impl Overlay {
@@ -58,9 +58,9 @@ impl Overlay {
         Self { name, label }
     }
 
-    /// Whether its name has this part: `genomes`, `v4`, or `two` for two assemblies a species.
+    /// Whether the name contains this part: `genomes`, `v4`, or `two` (for two assemblies per species).
     fn has(self, part: &str) -> bool {
-        self.name.split('-').any(|it| it == part)
+        self.name.split('-').any(|own| own == part)
     }
 
     fn is_on(self) -> bool {
@@ -71,8 +71,14 @@ impl Overlay {
 
     fn switch(self) -> AnyView {
         let turn = move |on| {
-            let is_on = |it: &&Self| if it.name == self.name { on } else { it.is_on() };
-            let kept = OVERLAYS.iter().filter(is_on).map(|it| it.name);
+            let is_on = |other: &&Self| {
+                if other.name == self.name {
+                    on
+                } else {
+                    other.is_on()
+                }
+            };
+            let kept = OVERLAYS.iter().filter(is_on).map(|other| other.name);
             OVERLAY.set(untrack(|| kept.collect::<Vec<_>>()).join(","));
         };
         switch_with(
@@ -82,7 +88,7 @@ impl Overlay {
         )
     }
 
-    /// Its probabilities while it is on, once they have come. What goes wrong goes to `notices`.
+    /// The overlay's probabilities, while it is switched on and once they have arrived. Failures go to `notices`.
     fn follow(
         self,
         analysis: &Analysis,
@@ -118,11 +124,8 @@ impl Overlay {
         }
         let asked = ask_of(move || self.is_on().then(|| (run.clone(), Analyse::default())));
         let why_no_optimum = move || {
-            Some(format!(
-                "{}: {}",
-                self.label,
-                literal(asked.get()?.answer.why_no_optimum.as_ref()?)
-            ))
+            let reason = literal(asked.get()?.answer.why_no_optimum.as_ref()?);
+            Some(format!("{}: {reason}", self.label))
         };
         notices.extend([
             asked.failure(),
@@ -153,12 +156,14 @@ fn body(analysis: &Analysis) -> AnyView {
         ));
     }
     let curves = analysis.with(move |analysis| {
-        let others = (others.iter()).filter_map(|&(name, style, it)| curve(name, style, it.get()));
+        let others = others
+            .iter()
+            .filter_map(|&(name, style, probabilities)| curve(name, style, probabilities.get()));
         chart(analysis, others.collect(), true)
     });
     let curves = figure("conspecific-curve", analysis.with(kim), curves);
-    let genomes = "“Genomes” is the example of that name, which has one gene of each genome, as isolates do. “Two a \
-                   species” keeps at most two [[assemblies]] of each.";
+    let genomes = "“Genomes” is a built-in example with one gene from each genome, like a collection of isolates. “2 per \
+                   species” keeps at most two [[assemblies]] per species.";
     let (curves, genomes) = match switches.is_empty() {
         true => (curves, ""),
         false => (
@@ -171,15 +176,16 @@ fn body(analysis: &Analysis) -> AnyView {
     };
     let meaning = match is_counted {
         true => paragraph(
-            "This is the [[conspecific probability]], the paper’s Figure 1. It needs no clustering, and it is no constant of \
-             nature: it moves with the [[region]], and with how often each species was sequenced.",
+            "The curve is the [[conspecific probability]], as in the paper’s Figure 1. No clustering is involved. The \
+             curve differs between datasets, because it depends on the [[region]] and on how often each species was \
+             sequenced.",
         ),
         false => stack(vec![
-            aside(if results.is_estimated() {
-                "Each point is the mean of this data’s own pairs, so the curve need not rise steadily."
-            } else {
-                ""
-            }),
+            aside(only_if(
+                results.is_estimated(),
+                "Each point is the mean probability of this data’s pairs at that identity, so the curve may not rise \
+                 steadily.",
+            )),
             unlabelled::explanation(analysis),
         ]),
     };
@@ -205,14 +211,11 @@ pub fn curve(name: &str, style: Style, conspecific: Option<Conspecific>) -> Opti
     })
 }
 
-/// The chart alone, with the value at the slider as its caption.
+/// The chart alone, with the probability at the slider's threshold as its caption.
 pub fn compact(id: &str, analysis: &Analysis) -> AnyView {
     let caption = analysis.with(|analysis| {
-        format!(
-            "{} [See the pairs](?view=conspecific). {}",
-            at_slider(analysis),
-            kim(analysis)
-        )
+        let (finding, kim) = (at_slider(analysis), kim(analysis));
+        format!("{finding} [See the pairs](?view=conspecific). {kim}")
     });
     figure(
         id,
@@ -237,7 +240,7 @@ fn chart(analysis: &Analysis, mut others: Vec<Curve>, counts: bool) -> Option<Fi
     })
 }
 
-/// The probability in the bin of the slider, as a sentence.
+/// A sentence that gives the probability at the slider's threshold.
 pub fn at_slider(analysis: &Analysis) -> String {
     let (results, tenths) = (analysis.results(), analysis.threshold().tenths());
     if let Some(bin) = results.conspecific.as_ref().and_then(|own| own.bin(tenths)) {
@@ -245,15 +248,19 @@ pub fn at_slider(analysis: &Analysis) -> String {
         let within = taxon.map(|name| format!(" of *{}*", literal(name)));
         return match bin.probability() {
             Some(share) => format!(
-                "Of the {}{} at {} [[identity]], **{}** are of one {}.",
+                "Of the {}{} at {} [[identity]], **{}** {} the same {}.",
                 words::counted(bin.pairs, "pair"),
                 within.unwrap_or_default(),
                 bin.span,
                 words::percent(share),
+                agreeing(bin.pairs, "is", "are"),
                 analysis.rank()
             ),
             None if bin.is_withheld => draw::Bin::WITHHELD.to_owned(),
-            None => format!("No labelled pair has {} [[identity]].", bin.span),
+            None => format!(
+                "No pair of labelled sequences has {} [[identity]].",
+                bin.span
+            ),
         };
     }
     let Some(&(span, pairs)) = results.pairs.iter().find(|(span, _)| span.holds(tenths)) else {
@@ -265,7 +272,8 @@ pub fn at_slider(analysis: &Analysis) -> String {
         .and_then(|estimate| estimate.bin(tenths).copied());
     match bin.and_then(|bin| Some((bin.probability?, bin.confirmed))) {
         Some((mean, confirmed)) => format!(
-            "A pair at {span} [[identity]] is one species with a probability of **{mean}**. This data has {counted} there{}.",
+            "Two sequences at {span} [[identity]] are the same species with a probability of **{mean}**. This data has \
+             {counted} at that identity{}.",
             confirmed
                 .map(|share| format!(
                     ", and whole genes confirm **{}** of them",
@@ -273,15 +281,14 @@ pub fn at_slider(analysis: &Analysis) -> String {
                 ))
                 .unwrap_or_default()
         ),
-        None if pairs == 0 => format!("This data has no pair at {span} [[identity]]."),
+        None if pairs == 0 => format!("This data has no pairs at {span} [[identity]]."),
         None => format!("This data has {counted} at {span} [[identity]]."),
     }
 }
 
 fn kim(analysis: &Analysis) -> &'static str {
-    if lessons::marks(analysis).full_length {
-        "The dotted line is the species boundary of [[Kim et al. (2014)]]."
-    } else {
-        ""
-    }
+    only_if(
+        lessons::marks(analysis).full_length,
+        "The dotted line is the species boundary of [[Kim et al. (2014)]].",
+    )
 }

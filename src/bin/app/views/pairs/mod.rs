@@ -1,4 +1,5 @@
-//! Pairs of sequences: their identity, and whether they are conspecific.
+//! The views about pairs of sequences: their identity, and whether they are the same species. Start with
+//! `conspecific.rs`.
 
 pub mod compare;
 pub mod conspecific;

@@ -1,4 +1,5 @@
-//! The part of the comparison that the reference gives: each sequence's nearest species, and the probability.
+//! What the reference adds to a comparison: each sequence's nearest species, and the probability that the two
+//! are the same species.
 
 use leptos::prelude::*;
 use otulab::{
@@ -8,7 +9,7 @@ use otulab::{
 
 use crate::{lessons::Course, state::*, ui::*, views::shared::unlabelled};
 
-/// What the reference says of the pair on screen.
+/// The reference's evidence on the pair that is on screen.
 #[derive(Clone, Copy)]
 pub struct Judgement {
     pair: Memo<Option<JudgePair>>,
@@ -17,7 +18,7 @@ pub struct Judgement {
 }
 
 impl Judgement {
-    /// The reference is downloaded for this, unless a lesson or an embed leaves out the part `nearest`.
+    /// This downloads the reference, except in an embed or in a lesson that hides the part `nearest`.
     pub fn new(analysis: &Analysis, compared: Asked<Compare>) -> Self {
         let course = expect_context::<Course>();
         let pair = Memo::new(move |_| {
@@ -35,11 +36,11 @@ impl Judgement {
         Self { pair, ready, asked }
     }
 
-    /// The probability with its reason, as sentences. Reactive.
+    /// The probability and any remarks on it, as sentences. Reactive.
     pub fn probability(self) -> Option<String> {
         let judged = &self.asked.get()?.answer;
         Some(format!(
-            "The probability that they are one species is **{}**. {}",
+            "The probability that they are the same species is **{}**. {}",
             judged.explained.as_ref()?.probability,
             judged.remarks()
         ))
@@ -52,21 +53,28 @@ impl Judgement {
     }
 
     fn side(self, side: usize) -> String {
-        let names = match self.asked.get().map(|it| it.answer.namings[side].clone()) {
+        let names = match self
+            .asked
+            .get()
+            .map(|reply| reply.answer.namings[side].clone())
+        {
             Some(naming) => nearest(&naming),
             None if self.pair.read().is_none() => return String::new(),
             None if self.asked.is_pending() || self.ready.is_pending() => "searching…".to_owned(),
-            None => "unknown, as the reference could not be loaded.".to_owned(),
+            None => "unknown, because the reference could not be loaded.".to_owned(),
         };
         format!("**Nearest named species to {}:** {names}", ["A", "B"][side])
     }
 
-    /// The nearest species of each.
+    /// Shows the nearest species of both sequences.
     pub fn view(self) -> AnyView {
         let sampling = move || {
-            let judged = self.asked.get().filter(|it| it.answer.explained.is_some());
+            let judged = self
+                .asked
+                .get()
+                .filter(|reply| reply.answer.explained.is_some());
             judged
-                .map(|it| unlabelled::sampling(it.answer.sampling))
+                .map(|reply| unlabelled::sampling(reply.answer.sampling))
                 .unwrap_or_default()
         };
         let caveat = move || self.asked.get().map_or("", |_| Naming::CAVEAT);
@@ -90,32 +98,30 @@ impl Judgement {
 fn nearest(naming: &Naming) -> String {
     const LISTED: usize = 3;
     let Some(identity) = naming.identity else {
-        return "none is even 75% identical.".to_owned();
+        return "no species reaches 75% identity.".to_owned();
     };
     let names = naming.candidates.iter().take(LISTED);
     let names = Vec::from_iter(names.map(|name| format!("*{}*", literal(name)))).join(", ");
     let names = match naming.candidates.len().saturating_sub(LISTED) {
         0 => names,
         more => format!(
-            "{names} and {} more that fit about as well",
+            "{names} and {} more that match about equally well",
             words::count(more as u64)
         ),
     };
-    let about = if naming.is_approximate() {
-        "about "
-    } else {
-        ""
-    };
-    format!("{names}, at {about}{}.", words::identity(identity))
+    let about = only_if(naming.is_approximate(), "about ");
+    format!("{names}, at {about}{} identity.", words::identity(identity))
 }
 
-/// A reason as prose, with the species that it says a sequence is nearest to in italics.
+/// Turns a reason into prose, and puts each species name that follows “to” in italics.
 fn with_italics(reason: &str, names: &[&str]) -> String {
-    let found =
-        (names.iter()).filter_map(|name| Some((name, reason.split_once(&format!("to {name}"))?)));
-    match found.max_by_key(|it| it.0.len()) {
+    let split_at = |name: &str| reason.split_once(&format!("to {name}"));
+    let found = names
+        .iter()
+        .filter_map(|name| Some((name, split_at(name)?)));
+    match found.max_by_key(|(name, _)| name.len()) {
         Some((name, (before, after))) => {
-            let [before, after] = [before, after].map(|it| with_italics(it, names));
+            let [before, after] = [before, after].map(|part| with_italics(part, names));
             format!("{before}to *{}*{after}", literal(name))
         }
         None => literal(reason),

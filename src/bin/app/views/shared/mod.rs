@@ -1,4 +1,4 @@
-//! Parts that views of several groups show.
+//! Parts that several views share. Start with `selection.rs`, which nearly every view uses.
 
 pub mod counts;
 pub mod peaks;

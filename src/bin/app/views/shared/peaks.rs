@@ -1,4 +1,4 @@
-//! The peaks behind a difference in an alignment.
+//! The Sanger peaks at a position where two aligned sequences differ.
 
 use leptos::prelude::*;
 use otulab::results::{self as draw, FindPeaks};
@@ -8,7 +8,7 @@ use crate::{state::*, ui::*};
 /// The bases whose peaks are shown.
 pub const PEAKS: Key = Key::selection("peaks").of::<FindPeaks>();
 
-/// The panel of the chosen difference, while that is of one of the records that `ids` gives.
+/// The panel for the chosen difference. It closes when that difference is no longer in a sequence listed by `ids`.
 pub fn panel(
     id: &'static str,
     analysis: &Analysis,
@@ -16,32 +16,29 @@ pub fn panel(
 ) -> AnyView {
     Effect::new(move || {
         if let Some((FindPeaks(places), ids)) = PEAKS.get().zip(ids())
-            && places.iter().any(|it| !ids.contains(&it.1))
+            && places.iter().any(|place| !ids.contains(&place.1))
         {
             address::correct(&PEAKS.select(""));
         }
     });
     let asked = ask(analysis, |_| PEAKS.get::<FindPeaks>());
-    detail("The peaks behind a difference", PEAKS, move || {
-        let is_empty = move || asked.get().is_some_and(|it| it.answer.is_empty());
+    detail("The peaks at a difference", PEAKS, move || {
+        let is_empty = move || asked.get().is_some_and(|reply| reply.answer.is_empty());
         vec![
             asked.failure(),
             notice(move || {
-                if is_empty() {
-                    "No read reaches this place: it lies between two reads of the isolate."
-                } else {
-                    ""
-                }
+                only_if(
+                    is_empty(),
+                    "No read covers this position, because it lies between two reads of the isolate.",
+                )
             }),
             figure(
                 id,
-                "A real difference has one clean peak in each read. Doubt it if two peaks overlap, if the bar of its \
-                 [[quality]] is low, or if the reads of one isolate disagree.",
+                "A real difference shows one clean peak in each read. Be wary if two peaks overlap, if the [[quality]] \
+                 bar is low, or if the reads of one isolate disagree.",
                 move || {
-                    Some(draw::peaks(
-                        "The peaks behind this difference",
-                        asked.get().filter(|_| !is_empty())?.answer.clone(),
-                    ))
+                    let excerpts = asked.get().filter(|_| !is_empty())?.answer.clone();
+                    Some(draw::peaks("The peaks at this difference", excerpts))
                 },
             ),
         ]

@@ -1,4 +1,4 @@
-//! The one selection that all views share, and the search that sets it.
+//! The selected sequence or taxon, which all views share, and the search box that sets it.
 
 use leptos::{ev, prelude::*};
 use otulab::{
@@ -17,18 +17,18 @@ pub fn current() -> Option<String> {
     of(&Current)
 }
 
-/// The same of any address.
+/// Like [`current`], but for any address.
 pub fn of(address: &impl Keys) -> Option<String> {
     address.text(RECORD).or_else(|| address.text(SPECIES))
 }
 
-/// The name of a taxon in prose, with its current one if it has been renamed.
+/// A taxon's name in italics, followed by its current name if it has been renamed.
 pub fn name(name: &str) -> String {
-    let now = current_name(name).map(|it| format!(" (now *{it}*)"));
+    let now = current_name(name).map(|new_name| format!(" (now *{new_name}*)"));
     format!("*{}*{}", literal(name), now.unwrap_or_default())
 }
 
-/// What the selection stands for in this data, and a notice for when it stands for nothing.
+/// What the selection matches in this data, and a notice that appears if it matches nothing.
 pub fn selected(analysis: &Analysis) -> (Memo<Option<Selected>>, AnyView) {
     let asked = ask_named(analysis, |_| Some(Resolve { text: current()? }));
     let selected = Memo::new(move |last: Option<&Option<Selected>>| match asked.get() {
@@ -43,13 +43,13 @@ pub fn search(analysis: &Analysis) -> AnyView {
     search_in(named(analysis))
 }
 
-/// The run in which a search finds predicted names too, once there are any.
+/// The run to search. It includes predicted names once the reference has loaded.
 pub fn named(analysis: &Analysis) -> Signal<Option<Run>> {
     let run = analysis.named_run().0;
     Signal::derive(move || Some(run.get()))
 }
 
-/// The same search in any run.
+/// Like [`search`], but in any run.
 pub fn search_in(run: Signal<Option<Run>>) -> AnyView {
     let choose = |found: Option<&Found>| match found {
         Some(Found::Record { id, .. }) => Select::record(id),
@@ -59,7 +59,7 @@ pub fn search_in(run: Signal<Option<Run>>) -> AnyView {
     search_with(run, "Species, genus or id", Signal::derive(current), choose)
 }
 
-/// A search that shows `value`. `choose` says what a hit selects, and what an emptied field does.
+/// A search box that shows `value`. `choose` turns a hit into a selection, and gets `None` when the box is emptied.
 pub fn search_with(
     run: Signal<Option<Run>>,
     label: &'static str,
@@ -68,20 +68,13 @@ pub fn search_with(
 ) -> AnyView {
     // The typed text, which is `Some` while the list is open, and the hit that Enter would choose.
     let (typed, active) = (RwSignal::new(None::<String>), RwSignal::new(0_usize));
-    // Enter may come before the answer to what was typed.
+    // The user may press Enter before the worker has answered the search.
     let entered = RwSignal::new(false);
     let asked = ask_of(move || {
-        Some((
-            run.get()?,
-            Find {
-                text: typed.get()?,
-                most: 8,
-                otus: (
-                    method(),
-                    THRESHOLD.get().unwrap_or(otulab::Threshold::CONVENTIONAL),
-                ),
-            },
-        ))
+        let (run, text) = (run.get()?, typed.get()?);
+        let threshold = THRESHOLD.get().unwrap_or(otulab::Threshold::CONVENTIONAL);
+        let (most, otus) = (8, (method(), threshold));
+        Some((run, Find { text, most, otus }))
     });
     let finds = Memo::new(move |last: Option<&Vec<Found>>| match asked.get() {
         Some(answered) => answered.answer.clone(),
@@ -96,11 +89,8 @@ pub fn search_with(
             }
         }
     });
-    let id = StoredValue::new(
-        label
-            .to_lowercase()
-            .replace(|it: char| !it.is_alphabetic(), "-"),
-    );
+    let is_separator = |character: char| !character.is_alphabetic();
+    let id = StoredValue::new(label.to_lowercase().replace(is_separator, "-"));
     let option = move |at: usize| format!("{}-{at}", id.get_value());
     let list = move || {
         let mut markup = Markup::default();
@@ -111,18 +101,18 @@ pub fn search_with(
                     records,
                     is_predicted,
                 } => {
-                    let now = current_name(name).map(|it| format!("now {it}, "));
+                    let now = current_name(name).map(|new_name| format!("now {new_name}, "));
                     let predicted = if *is_predicted { "predicted for " } else { "" };
                     (
                         name,
-                        now.unwrap_or_default() + predicted + &words::counted(*records, "record"),
+                        now.unwrap_or_default() + predicted + &words::counted(*records, "sequence"),
                     )
                 }
                 Found::Record { id, name } => {
                     let now = name
                         .as_deref()
                         .and_then(current_name)
-                        .map(|it| format!(", now {it}"));
+                        .map(|new_name| format!(", now {new_name}"));
                     (id, name.iter().cloned().chain(now).collect())
                 }
             };
@@ -143,7 +133,7 @@ pub fn search_with(
             markup.element(
                 "li",
                 &[("role", &"option"), ("aria-disabled", &true)],
-                "Nothing fits",
+                "No matches",
             );
         }
         markup.finish()
@@ -199,7 +189,7 @@ pub fn search_with(
             <ul
                 id=id.get_value()
                 role="listbox"
-                aria-label="Finds"
+                aria-label="Search results"
                 hidden=move || !is_open()
                 inner_html=list
                 on:mousedown=|event| event.prevent_default()

@@ -1,4 +1,4 @@
-//! Tables of pairs, each of which leads to its alignment.
+//! Tables of sequence pairs. Each pair links to its alignment.
 
 use leptos::prelude::*;
 use otulab::{
@@ -9,57 +9,54 @@ use otulab::{
 
 use crate::{state::Analysis, ui::*};
 
-/// A name leads to its fate if the data `has_species`, and else to its tree.
+/// A name links to the view `species` if the data has known species, and otherwise to the view `tree`.
 fn rows(title: &str, list: &PairList, has_species: bool) -> Rows {
     let row = |pair: &NamedPair| -> [Cell; 9] {
         let [a, b] = pair.ids.each_ref().map(|id| id.as_str().into());
         let [name_a, name_b] = pair.names.each_ref().map(|name| name.as_deref().into());
         let identity = pair
             .identity
-            .map_or("below the floor".to_owned(), words::identity);
+            .map_or("not computed".to_owned(), words::identity);
         let explained = pair.explained.as_ref();
         [
             identity.into(),
-            explained.map(|it| it.probability.to_string()).into(),
+            explained
+                .map(|estimate| estimate.probability.to_string())
+                .into(),
             pair.whole.map(words::identity).into(),
             a,
             b,
             pair.relation.as_deref().into(),
             name_a,
             name_b,
-            explained.map(|it| it.reason.as_str()).into(),
+            explained.map(|estimate| estimate.reason.as_str()).into(),
         ]
     };
     let any = |has: fn(&NamedPair) -> bool| list.pairs.iter().any(has);
-    let (has_odds, has_relations) = (
-        any(|it| it.explained.is_some()),
-        any(|it| it.relation.is_some()),
-    );
+    let has_probabilities = any(|pair| pair.explained.is_some());
+    let has_relations = any(|pair| pair.relation.is_some());
     let has_whole = any(|pair| pair.whole.is_some());
-    let when = |is_kept, heading| if is_kept { heading } else { "" };
     let names = match list.is_predicted && !has_species {
         true => ["Predicted for A", "Predicted for B"],
         false => ["Name of A", "Name of B"],
     };
-    let [name_a, name_b] = names.map(|it| when(any(|pair| pair.names != [None, None]), it));
+    let [name_a, name_b] = names.map(|name| only_if(any(|pair| pair.names != [None, None]), name));
     let headings = [
         "Identity",
-        when(has_odds, "One species"),
-        when(has_whole, "Whole genes"),
+        only_if(has_probabilities, "Probability of same species"),
+        only_if(has_whole, "Whole genes"),
         "A",
         "B",
-        when(has_relations, "Relation"),
+        only_if(has_relations, "Relation"),
         name_a,
         name_b,
-        when(has_odds, "Why"),
+        only_if(has_probabilities, "Reason"),
     ];
     let table = headed(Table::new(headings, list.pairs.iter().map(row)), &headings);
-    let (a, columns) = (
-        1 + usize::from(has_odds) + usize::from(has_whole),
-        table.columns.clone(),
-    );
+    let a = 1 + usize::from(has_probabilities) + usize::from(has_whole);
+    let columns = table.columns.clone();
     let view = if has_species { "species" } else { "tree" };
-    let title = format!("{title}{}", if list.is_partial { " (not all)" } else { "" });
+    let title = format!("{title}{}", only_if(list.is_partial, " (partial list)"));
     Rows::new(&title, table).linked(move |row, column| match &row[column] {
         _ if column == 0 => Some(Select::pair(&row[a], &row[a + 1])),
         _ if columns[column] == "Whole genes" => {
@@ -77,23 +74,20 @@ pub fn of_group(id: &str, analysis: &Analysis, query: Memo<Option<PairsOf>>) -> 
     let asked = ask_named(analysis, move |_| query.get());
     let pairs = move || {
         let answered = asked.get()?;
-        Some(rows(
-            &format!("Pairs of {}", answered.query.selection),
-            &answered.answer,
-            true,
-        ))
+        let title = format!("Pairs of {}", answered.query.selection);
+        Some(rows(&title, &answered.answer, true))
     };
     stack(vec![
         data_table(id, pairs),
         aside(format!(
-            "First come its closest pairs with the other {} that are nearest to it or share its OTUs, which lump it; then \
-             its own pairs, the least alike first, which split it. Choose an identity to see that alignment.",
+            "The table starts with the closest pairs to other {}, which cause lumping. The pairs within the selection \
+             follow, least similar first, and these cause splitting. Choose an identity to see the alignment.",
             analysis.rank().plural()
         )),
     ])
 }
 
-/// The pairs in the bin of the conspecific probability that the slider is in.
+/// The pairs whose identity falls in the same bin as the slider's threshold.
 pub fn at_slider(id: &str, analysis: &Analysis) -> AnyView {
     let span = Memo::new({
         let span = analysis.with(|analysis| {
@@ -104,7 +98,6 @@ pub fn at_slider(id: &str, analysis: &Analysis) -> AnyView {
     });
     let asked = ask_named(analysis, move |_| {
         let threshold = otulab::Threshold::from_tenths(span.get()?.from)?;
-
         Some(PairsAt {
             threshold,
             most: 1000,
@@ -112,18 +105,15 @@ pub fn at_slider(id: &str, analysis: &Analysis) -> AnyView {
     });
     let has_species = analysis.results().triplets.species > 0;
     let pairs = move || {
-        Some(rows(
-            &format!("Pairs at {}", span.get()?),
-            &asked.get()?.answer,
-            has_species,
-        ))
+        let title = format!("Pairs at {}", span.get()?);
+        Some(rows(&title, &asked.get()?.answer, has_species))
     };
     section(
-        "The pairs behind it",
+        "The pairs at this identity",
         vec![
             data_table(id, pairs),
             aside(
-                "Choose an identity to see that alignment. Records with the same sequence and the same name are listed once.",
+                "Choose an identity to see the alignment. Identical sequences with the same name are listed once.",
             ),
         ],
     )

@@ -1,4 +1,4 @@
-//! What views say of data without known species, whose probabilities are estimated.
+//! Text and figures for data without known species, whose probabilities are estimated.
 
 use leptos::prelude::*;
 use otulab::{
@@ -8,17 +8,19 @@ use otulab::{
 
 use crate::{lessons, state::*, ui::*};
 
-/// Why the data has no optimum of its own, if it has none.
+/// Explains why no best threshold can be measured for this data. It is empty if one can.
 pub fn why_no_optimum(analysis: &Analysis) -> AnyView {
     let reason = analysis.results().why_no_optimum.as_deref().map(literal);
     aside(
         reason
-            .map(|reason| format!("This data has no [[best threshold]] of its own. {reason}"))
+            .map(|reason| {
+                format!("The [[best threshold]] cannot be measured for this data. {reason}")
+            })
             .unwrap_or_default(),
     )
 }
 
-/// How the sequences are taken to be sampled, with a link to the other way.
+/// Says whether the sequences are treated as a community or as isolates, with a link that switches.
 pub fn sampling(sampling: Sampling) -> String {
     let other = sampling.other();
     format!(
@@ -28,7 +30,7 @@ pub fn sampling(sampling: Sampling) -> String {
     )
 }
 
-/// That, once the estimate has come; until then, that it is awaited or why it has failed.
+/// The caveats and the [`sampling`] of the estimate. Until the estimate arrives, it shows progress or a failure.
 pub fn assumption(analysis: &Analysis) -> AnyView {
     if !analysis.results().is_estimated() {
         return aside("");
@@ -36,15 +38,18 @@ pub fn assumption(analysis: &Analysis) -> AnyView {
     let data = expect_context::<Data>();
     live(analysis.with(move |analysis| {
         Some(match (analysis.estimate(), analysis.estimate_failure()) {
-            (Some(estimate), _) => styled("aside sampling", format!("{} {}", estimate.caveats(), sampling(estimate.assumption.sampling)).into()),
+            (Some(estimate), _) => {
+                let text = format!("{} {}", estimate.caveats(), sampling(estimate.assumption.sampling));
+                styled("aside sampling", text.into())
+            }
             (_, Some(failure)) => {
                 let cause = match failure {
-                    Failure::Download(_) => "The [[reference]] could not be loaded",
-                    _ => "The comparison with the [[reference]] did not finish",
+                    Failure::Download(_) => "The [[reference|reference database]] could not be loaded",
+                    _ => "The comparison with the [[reference|reference database]] did not finish",
                 };
                 stack(vec![
                     notice(format!(
-                        "{cause}, so there are **no probabilities and no advice**. The OTUs do not depend on it. {}",
+                        "{cause}, so there are **no probabilities and no recommendation**. The OTUs are not affected. {}",
                         literal(&failure.to_string())
                     )),
                     controls(vec![button("Try again", move || data.retry())]),
@@ -55,21 +60,23 @@ pub fn assumption(analysis: &Analysis) -> AnyView {
     }))
 }
 
-/// Where the advice for this data comes from.
+/// Explains how the recommended threshold is found.
 pub fn advice(analysis: &Analysis) -> AnyView {
     live(analysis.with(|analysis| {
         analysis.estimate()?;
         let texts = [
-            "Each sequence is compared with [named species](?view=names), which gives each pair a probability of being one \
-             species. Clustering on those probabilities gives [[species-level OTU|species-level OTUs]], and their number is the estimate.",
-            "The recommended threshold is the one whose OTUs agree best with the species-level OTUs. You can also \
-             [use those OTUs themselves](?view=otus&method=conspecific), or [take a short lesson](?lesson=one-letter).",
+            "Each sequence is compared with [named species](?view=names). That gives each pair of sequences a probability \
+             of being the same species. Clustering by these probabilities makes [[species-level OTU|species-level OTUs]], \
+             whose number estimates the number of species.",
+            "The recommended threshold is the one whose OTUs agree best with the species-level OTUs. You can also [use \
+             the species-level OTUs directly](?view=otus&method=conspecific), or [take a short \
+             lesson](?lesson=one-letter).",
         ];
         Some(section("What this means", texts.map(paragraph).into()))
     }))
 }
 
-/// What the whole genes say, if the data was cut from such, or else an offer to cut them.
+/// Explains the check against whole genes if the data was cut from them, and otherwise links to such a check.
 pub fn check(analysis: &Analysis) -> String {
     let Some(estimate) = analysis
         .estimate()
@@ -86,15 +93,16 @@ pub fn check(analysis: &Analysis) -> String {
     }
 }
 
-/// The chart behind the advice.
+/// The chart from which the recommended threshold is read.
 pub fn advice_figure(id: &str, analysis: &Analysis) -> AnyView {
     figure(
         id,
-        "Agreement is the share of the OTUs of [[an|average neighbour]] and of the [[species-level OTU|species-level OTUs]] that are the same in both.",
+        "The curve compares the [[an|average neighbour]] OTUs at each threshold with the \
+         [[species-level OTU|species-level OTUs]]. Agreement is the fraction of OTUs that are the same in both sets.",
         analysis.with(|analysis| {
             let estimate = analysis
                 .estimate()
-                .filter(|it| it.advice.unfamiliar.is_none())?;
+                .filter(|estimate| estimate.advice.unfamiliar.is_none())?;
             Some(draw::advice(&estimate.advice, &lessons::marks(analysis)))
         }),
     )
@@ -109,30 +117,27 @@ pub fn explanation(analysis: &Analysis) -> AnyView {
         (None, _) => paragraph(""),
         (_, Err(reason)) => notice(literal(&reason.to_string())),
         _ => paragraph(
-            "The [[conspecific probability]] of a pair is estimated from its identity and from the [named species](?view=names) \
-             that are closest to it. In a community, the sequences near the pair count too. The range shows how much the \
-             probability varies between kinds of community.",
+            "The [[conspecific probability|probability that two sequences are the same species]] is estimated from their \
+             identity and from their [nearest named species](?view=names). In a community, the sequences near the pair \
+             are considered too. The range shows how much the probability varies between kinds of community.",
         ),
     }
 }
 
-/// What a view shows instead of `what`, which this data has too few known species for.
+/// Replaces a view that needs known species. `what` names that view's results, in the plural.
 pub fn needs_species(what: &str, analysis: &Analysis) -> AnyView {
-    let reason = analysis
-        .results()
-        .why_no_optimum
-        .as_deref()
-        .unwrap_or_default();
-    let pairs = match analysis.results().is_estimated() {
-        true => "how likely a pair is to be one species",
+    let results = analysis.results();
+    let reason = results.why_no_optimum.as_deref().unwrap_or_default();
+    let pairs = match results.is_estimated() {
+        true => "the probability that two sequences are the same species",
         false => "how similar the pairs are",
     };
     stack(vec![
         finding(format!("{what} need known species. {}", literal(reason))),
         paragraph(format!(
-            "Without them you can still see [{pairs}](?view=conspecific) and \
-             [how diversity depends on the threshold](?view=diversity). Or see this page for \
-             [an example that has species](?example=familiar&per-species=).",
+            "You can still see [{pairs}](?view=conspecific) and [how diversity depends on the \
+             threshold](?view=diversity). You can also open this page for [an example with known \
+             species](?example=familiar&per-species=).",
         )),
     ])
 }

@@ -14,11 +14,11 @@ use crate::{
     ui::*,
     views::{
         Body, View,
-        shared::{selection, species_pairs, unlabelled},
+        shared::{counts, selection, species_pairs, unlabelled},
     },
 };
 
-/// The species that is shown while none is selected, once the slider has made another the worst.
+/// The species to show while nothing is selected. It is set only once the slider has made another species the worst.
 const STAND_IN: Key = Key::selection("shown").continuous();
 
 pub const VIEW: View = View {
@@ -31,7 +31,7 @@ pub const VIEW: View = View {
 
 fn body(analysis: &Analysis) -> AnyView {
     if analysis.results().triplets.species == 0 {
-        return unlabelled::needs_species("Lumps and splits", analysis);
+        return unlabelled::needs_species("Counts of lumping and splitting", analysis);
     }
     let asked = ask(analysis, |analysis| {
         Some(FatesAt {
@@ -54,8 +54,14 @@ fn body(analysis: &Analysis) -> AnyView {
         }
     });
     let shown = Memo::new(move |_| selected.get().or_else(|| stand_in.get()));
-    let places =
-        move |fates: &Fates| fates.places(&shown.get().map(|it| it.species).unwrap_or_default());
+    let places = move |fates: &Fates| {
+        fates.places(
+            &shown
+                .get()
+                .map(|selected| selected.species)
+                .unwrap_or_default(),
+        )
+    };
     let map = move || {
         let fates = &asked.get()?.answer;
         Some(draw::species_map(fates, &places(fates), None))
@@ -72,12 +78,12 @@ fn body(analysis: &Analysis) -> AnyView {
         let fates = &asked.get()?.answer;
         let headings = [
             &words::capital(rank),
-            "Fate",
-            "Records",
+            "Outcome",
+            "Sequences",
             "Genomes",
             "OTUs",
             "Split by",
-            "Shares with",
+            "Lumped with",
         ];
         let title = format!("All {taxa} at {}", words::threshold(fates.threshold));
         let rows = Rows::new(&title, headed(fates.table(), &headings));
@@ -98,7 +104,8 @@ fn body(analysis: &Analysis) -> AnyView {
         columns(vec![
             figure(
                 "species-map",
-                "In alphabetical order, so a genus sits together. Choose a mark.",
+                "The marks are in alphabetical order, so members of a genus are next to each other. Choose a mark to see \
+                 its OTUs.",
                 map,
             ),
             figure("species-tangle", story, tangle),
@@ -112,13 +119,13 @@ fn body(analysis: &Analysis) -> AnyView {
     ])
 }
 
-/// The species with the worst fate; of those, the one with most records.
+/// The species called `name`, or else the species with the worst fate. Ties go to the one with the most records.
 fn named_or_worst(fates: &Fates, name: Option<String>) -> Option<Selected> {
-    let species = fates.species.iter().rev().max_by_key(|it| {
+    let species = fates.species.iter().rev().max_by_key(|species| {
         (
-            name.as_deref() == Some(fates.name(it)),
-            it.fate,
-            it.records(),
+            name.as_deref() == Some(fates.name(species)),
+            species.fate,
+            species.records(),
         )
     })?;
     let name = fates.name(species).to_owned();
@@ -133,8 +140,9 @@ fn named_or_worst(fates: &Fates, name: Option<String>) -> Option<Selected> {
 
 fn headline(fates: &Fates) -> String {
     let count = FateCount::new(&fates.species);
-    let matched = words::count(count.fates[Fate::Matched as usize].into());
-    let rest: Vec<_> = (count.fates[1..].iter())
+    let matched = count.fates[Fate::Matched as usize];
+    let rest: Vec<_> = count.fates[1..]
+        .iter()
         .zip([
             "[[lumped]] with others",
             "[[split]]",
@@ -142,28 +150,34 @@ fn headline(fates: &Fates) -> String {
         ])
         .filter(|(count, _)| **count > 0)
         .map(|(&count, fate)| {
-            let verb = if count == 1 { "is" } else { "are" };
-            format!("; {} {verb} {fate}", words::count(count.into()))
+            let verb = agreeing(count, "is", "are");
+            format!("{} {verb} {fate}", words::count(count.into()))
         })
         .collect();
+    let rest = match &rest[..] {
+        [] => String::new(),
+        [only] => format!(" The other {only}."),
+        [first @ .., last] => format!(" Of the rest, {} and {last}.", first.join(", ")),
+    };
     format!(
-        "{}, **{matched} of {}** match one OTU{}.",
+        "{}, **{} of {}** {}.{rest}",
         words::at(method(), fates.threshold),
+        words::count(matched.into()),
         words::ranked(count.species(), fates.rank),
-        rest.concat()
+        counts::are_matched(matched),
     )
 }
 
-/// What happens to the selection, and where to go from it.
+/// Says whether the selection is matched, lumped or split, with links to related views.
 fn story(shown: &Selected, fates: &Fates, places: &[usize]) -> String {
     let name = selection::name(&shown.name);
-    let told = match *places {
+    let outcome = match *places {
         [] => return format!("{name} has no known {}.", fates.rank),
         [at] => {
             let species = &fates.species[at];
             let cause = species.cause().map(|cause| {
                 format!(
-                    " What splits it is the variation between {}.",
+                    " It is split by differences between {}.",
                     cause.replace("paralogs", "[[paralogs]]")
                 )
             });
@@ -176,23 +190,24 @@ fn story(shown: &Selected, fates: &Fates, places: &[usize]) -> String {
         _ => {
             let matched = places
                 .iter()
-                .filter(|&&at| fates.species[at].fate == Fate::Matched);
+                .filter(|&&at| fates.species[at].fate == Fate::Matched)
+                .count();
             format!(
-                "Of the {} of {name}, **{}** match one OTU.",
+                "Of the {} of {name}, **{matched}** {}.",
                 words::ranked(places.len() as u32, fates.rank),
-                matched.count()
+                counts::are_matched(matched)
             )
         }
     };
     let link = |view, text| Select::species(&shown.name).in_view(view).link(text);
     format!(
-        "{told} See {}, or {}.",
-        link("variation", "where it varies"),
-        link("regions", "which region resolves its genus")
+        "{outcome} See {}, or {}.",
+        link("variation", "where its sequences differ"),
+        link("regions", "which region separates the members of its genus")
     )
 }
 
-/// The counts across the sweep, and the case for and against ZOTUs.
+/// The counts of matched, lumped and split species at every threshold.
 fn sweep(analysis: &Analysis) -> AnyView {
     let asked = ask(analysis, |_| Some(CountFates { method: method() }));
     let chart = |id, caption: Text, draw: fn(&Lumping, &Marks) -> Figure| {
@@ -205,13 +220,13 @@ fn sweep(analysis: &Analysis) -> AnyView {
         };
         match answered.answer.at(analysis.threshold()).filter(|_| answered.answer.has_paralogs()) {
             Some(count) => format!(
-                "At {}, [[paralogs]] split {}, and strains split {}.",
+                "At {}, differences between [[paralogs]] split {}. Differences between strains split {}.",
                 words::threshold(analysis.threshold()),
                 words::ranked(count.by_paralogs, analysis.rank()),
                 words::count(count.by_strains.into())
             ),
-            None => "This data has one copy of the gene a genome, so it cannot show [[paralogs]], nor a genome being split. \
-                     [The example that can](?example=paralogs)."
+            None => "This data has only one copy of the gene per genome, so it cannot show [[paralogs]] splitting a \
+                     genome. [See an example with several copies](?example=paralogs)."
                 .to_owned(),
         }
     });
@@ -222,11 +237,11 @@ fn sweep(analysis: &Analysis) -> AnyView {
             columns(vec![
                 chart(
                     "species-fates",
-                    "Choose a threshold to move the slider there.".into(),
+                    "Click a threshold on the chart to move the slider there.".into(),
                     draw::fate_counts,
                 ),
                 chart("species-paralogs", copies.into(), draw::paralogs),
-                // The figure's place is with the paper, but saved embeds and lessons name it here.
+                // This figure now belongs to the view `paper`, but saved embeds and lessons still ask for it here.
                 live(move || {
                     let draw = move || {
                         let lumping = asked.get()?.answer.clone();
@@ -241,7 +256,7 @@ fn sweep(analysis: &Analysis) -> AnyView {
                 }),
             ]),
             paragraph(
-                "[The paper and the reply to it](?view=paper&mine=1) weigh this splitting against the lumping.",
+                "Which does more harm, lumping or splitting? [See the paper and the reply to it](?view=paper&mine=1).",
             ),
         ],
     )

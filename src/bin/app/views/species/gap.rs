@@ -19,7 +19,7 @@ use crate::{
 
 pub const VIEW: View = View {
     name: "gap",
-    question: "Is there a gap between each {taxon} and the next?",
+    question: "Is there a gap between each {taxon} and its nearest relative?",
     slider: true,
     keys: &[],
     body: Body::Analysis(body),
@@ -31,91 +31,85 @@ fn body(analysis: &Analysis) -> AnyView {
     }
     let asked = ask(analysis, |_| Some(MeasureGaps));
     let (selected, unknown) = selection::selected(analysis);
-    let name = move || {
-        selected
-            .get()?
-            .species
-            .first()
-            .filter(|_| selected.get().is_some_and(|it| it.species.len() == 1))
-            .cloned()
+    let name = move || match &selected.get()?.species[..] {
+        [only] => Some(only.clone()),
+        _ => None,
     };
     let chart = analysis.with(move |analysis| {
-        Some(draw::gaps(
-            &asked.get()?.answer,
-            analysis.threshold(),
-            name().as_deref(),
-        ))
+        let gaps = &asked.get()?.answer;
+        Some(draw::gaps(gaps, analysis.threshold(), name().as_deref()))
     });
     let caption = move || {
-        let singles = asked.get().map_or(0, |it| {
-            it.answer.species.len() - it.answer.plotted().count()
+        let singles = asked.get().map_or(0, |reply| {
+            reply.answer.species.len() - reply.answer.plotted().count()
         });
         let singles = (singles > 0).then(|| {
             format!(
-                " The {} with one record each are only neighbours here.",
+                " Names with only one sequence ({} here) are not drawn, but they count as relatives.",
                 words::count(singles as u64)
             )
         });
         format!(
-            "Points under the diagonal have a gap. In the shaded corner the threshold lies in it; left of the upright line it can \
-             [[split]], and above the level one it can [[lumped|lump]]. What is under the [[floor]] stands in the margins.{}",
+            "A point below the diagonal has a [[barcode gap]]. For points in the shaded corner, the threshold falls \
+             inside that gap. Points left of the vertical line can be [[split]], and points above the horizontal line can \
+             be [[lumped]]. Identities below the [[floor|minimum identity]] were not computed, and are drawn at the edge \
+             of the chart.{}",
             singles.unwrap_or_default()
         )
     };
     let chosen = move || {
         let (answered, name) = asked.get().zip(name())?;
-        Some(account(
-            answered.answer.species.iter().find(|it| it.name == name)?,
-            &answered.answer,
-        ))
+        let gaps = &answered.answer;
+        let species = gaps.species.iter().find(|species| species.name == name)?;
+        Some(account(species, gaps))
     };
     let list = move || {
         let gaps = &asked.get()?.answer;
-        let shown = |it: Option<Identity>| {
-            it.map_or(
-                format!("under {}", words::threshold(gaps.floor)),
-                words::identity,
-            )
-            .into()
+        let shown = |identity: Option<Identity>| {
+            identity
+                .map_or(
+                    format!("below {}", words::threshold(gaps.floor)),
+                    words::identity,
+                )
+                .into()
         };
-        let rows = gaps.plotted().map(|it| {
-            let other = it.nearest.as_ref().map_or("", |it| &it.0);
-            let gap = it
-                .has_gap(gaps.floor)
-                .map_or("unknown", |it| if it { "yes" } else { "no" });
+        let rows = gaps.plotted().map(|species| {
+            let nearest = species.nearest.as_ref().map_or("", |(name, _)| name);
+            let gap = match species.has_gap(gaps.floor) {
+                Some(true) => "yes",
+                Some(false) => "no",
+                None => "unknown",
+            };
             [
-                it.name.as_str().into(),
+                species.name.as_str().into(),
                 gap.into(),
-                shown(it.least()),
-                shown(it.highest()),
-                other.into(),
-                it.records.into(),
+                shown(species.least()),
+                shown(species.highest()),
+                nearest.into(),
+                species.records.into(),
             ]
         });
         let table = Table::new(
             [
                 &words::capital(gaps.rank),
                 "Gap",
-                "Least within",
-                "Highest with another",
-                "That other",
-                "Records",
+                "Lowest identity within",
+                "Highest identity with a relative",
+                "Nearest relative",
+                "Sequences",
             ],
             rows,
         );
         let mut file = gaps.table();
         file.rows.retain(|row| row[1] != Cell::Count(1));
         let link =
-            |row: &[Cell], column| (matches!(column, 0 | 4)).then(|| Select::species(&row[column]));
-        Some(
-            Rows::new("Each with two or more records", table)
-                .saved_as(file)
-                .linked(link),
-        )
+            |row: &[Cell], column| matches!(column, 0 | 4).then(|| Select::species(&row[column]));
+        let title = format!("The {} with two or more sequences", gaps.rank.plural());
+        Some(Rows::new(&title, table).saved_as(file).linked(link))
     };
     stack(vec![
         awaited_finding(
-            analysis.with(move |analysis| asked.settled(|it| it.finding(analysis.threshold()))),
+            analysis.with(move |analysis| asked.settled(|gaps| gaps.finding(analysis.threshold()))),
         ),
         asked.failure(),
         controls(vec![selection::search(analysis)]),
@@ -126,33 +120,28 @@ fn body(analysis: &Analysis) -> AnyView {
     ])
 }
 
-/// The two identities of a species, each a link to its pair.
+/// Gives a species' lowest identity within itself and its highest with another species. Each links to its pair.
 fn account(species: &SpeciesGap, gaps: &Gaps) -> String {
-    let under = format!("under {}", words::threshold(gaps.floor));
-    let link = |Extreme {
-                    ids: [a, b],
-                    identity,
-                }: &Extreme| {
-        Select::pair(a, b).link(&identity.map_or(under.clone(), words::identity))
+    let below = format!("less than {}", words::threshold(gaps.floor));
+    let link = |pair: &Extreme| {
+        let [a, b] = &pair.ids;
+        Select::pair(a, b).link(&pair.identity.map_or(below.clone(), words::identity))
     };
-    let within = species
-        .within
-        .as_ref()
-        .map_or("has one record".to_owned(), |it| {
-            format!("is at least {} identical within itself", link(it))
-        });
-    let nearest = (species.nearest.as_ref()).map_or(
-        format!("{under} identical to any other"),
-        |(name, pair)| {
-            format!(
-                "up to {} identical to {}",
-                link(pair),
-                selection::name(name)
-            )
-        },
-    );
-    format!(
-        "{} {within}, and is {nearest}.",
-        selection::name(&species.name)
-    )
+    let name = selection::name(&species.name);
+    let within = match &species.within {
+        Some(pair) => format!(
+            "The least similar sequences of {name} are {} identical.",
+            link(pair)
+        ),
+        None => format!("{name} has only one sequence."),
+    };
+    let nearest = match &species.nearest {
+        Some((other, pair)) => format!(
+            "up to {} identical to {}",
+            link(pair),
+            selection::name(other)
+        ),
+        None => format!("{below} identical to every other {}", gaps.rank),
+    };
+    format!("{within} This {} is {nearest}.", gaps.rank)
 }

@@ -1,4 +1,4 @@
-//! The best threshold of each genus by itself.
+//! The best threshold for each genus, when that genus is clustered alone.
 
 use leptos::prelude::*;
 use otulab::{
@@ -17,10 +17,10 @@ use crate::{
     },
 };
 
-/// The score that judges.
+/// The score by which the best threshold is chosen.
 const METRIC: Key = Key::new("metric").checked(|name| match name.parse()? {
     Metric::MccSw => {
-        Err("MCC_SW knows nothing of species, so it cannot pick a threshold".to_owned())
+        Err("MCC_SW does not use the species names, so it cannot pick a threshold".to_owned())
     }
     _ => Ok(()),
 });
@@ -45,12 +45,8 @@ fn body(analysis: &Analysis) -> AnyView {
     let (selected, unknown) = selection::selected(analysis);
     let genus = move || selected.get()?.genus;
     let chart = analysis.with(move |analysis| {
-        Some(draw::genera(
-            &asked.get()?.answer,
-            metric(),
-            genus().as_deref(),
-            &analysis.marks(),
-        ))
+        let (genera, marks) = (&asked.get()?.answer, analysis.marks());
+        Some(draw::genera(genera, metric(), genus().as_deref(), &marks))
     });
     let list = move || {
         let genera = &asked.get()?.answer;
@@ -68,7 +64,7 @@ fn body(analysis: &Analysis) -> AnyView {
             ]
         });
         let table = Table::new(
-            ["Genus", "Best threshold", "Species", "Records", "Score"],
+            ["Genus", "Best threshold", "Species", "Sequences", "Score"],
             rows,
         );
         let best: Vec<_> = genera
@@ -78,13 +74,10 @@ fn body(analysis: &Analysis) -> AnyView {
         Some(Rows::new("Every genus", table).linked(move |row, column| {
             let (_, best) = best
                 .iter()
-                .find(|it| it.0 == row[0])
+                .find(|genus| genus.0 == row[0])
                 .filter(|_| column == 0)?;
-            Some(
-                Select::species(&row[0])
-                    .in_view("species")
-                    .with("threshold", best),
-            )
+            let select = Select::species(&row[0]).in_view("species");
+            Some(select.with("threshold", best))
         }))
     };
     let about_selected = move || {
@@ -92,23 +85,31 @@ fn body(analysis: &Analysis) -> AnyView {
             return String::new();
         };
         let link = |view, text| Select::species(&name).in_view(view).link(text);
-        let best = match answered.answer.by(metric()).find(|it| it.0.name == name) {
-            Some((_, best)) => format!("does best at **{best}**, scoring {:.2}", best.value),
-            None => "has too few species or records for a best threshold".to_owned(),
+        let best = match answered
+            .answer
+            .by(metric())
+            .find(|genus| genus.0.name == name)
+        {
+            Some((_, best)) => format!(
+                "has its best threshold at **{best}**, with a score of {:.2}",
+                best.value
+            ),
+            None => "has too few species or sequences for a best threshold".to_owned(),
         };
         format!(
             "*{}* {best}. See {}, or {}.",
             literal(&name),
             link("species", "its species"),
-            link("regions", "which region resolves it")
+            link("regions", "which region separates them")
         )
     };
     let left_out = move || {
-        let caption = "The genera with most species, each clustered alone.";
-        match asked.get().map_or(0, |it| it.answer.left_out) {
+        let caption =
+            "The chart shows the genera with the most species. Each genus is clustered alone.";
+        match asked.get().map_or(0, |reply| reply.answer.left_out) {
             0 => caption.to_owned(),
             count => format!(
-                "{caption} A genus needs two species, one of them with two records, which leaves out {}.",
+                "{caption} A genus needs at least two species, one of them with two or more sequences. That excludes {}.",
                 words::ranked(count, Rank::Genus)
             ),
         }
@@ -117,7 +118,7 @@ fn body(analysis: &Analysis) -> AnyView {
         asked.has_failed().get()
             || asked
                 .get()
-                .is_some_and(|it| it.answer.by(metric()).next().is_none())
+                .is_some_and(|reply| reply.answer.by(metric()).next().is_none())
     });
     let metrics =
         Metric::SPECIES.map(|metric| (metric.name().to_owned(), metric.symbol().to_owned()));
@@ -142,20 +143,20 @@ fn body(analysis: &Analysis) -> AnyView {
 }
 
 fn headline(genera: &Genera) -> String {
-    let bests: Vec<_> = genera.by(metric()).map(|it| it.1).collect();
+    let bests: Vec<_> = genera.by(metric()).map(|genus| genus.1).collect();
     let lowest = bests.iter().map(|best| best.threshold).min();
     let Some((lowest, highest)) = lowest.zip(bests.iter().map(|best| best.lowest).max()) else {
-        return "No genus here has two species, one of them with two records, so none has a best threshold.".to_owned();
+        return "This data cannot answer that. It needs a genus with at least two species, one of them with two or more sequences.".to_owned();
     };
     let all = words::ranked(bests.len() as u32, Rank::Genus);
     let [low, high] = [lowest, highest].map(words::threshold);
     if highest <= lowest {
         return match bests.len() {
             1 => format!(
-                "This data cannot tell: only one genus has enough species, and it does best at **{low}**."
+                "This data cannot answer that, because only one genus has enough species. Its best threshold is **{low}**."
             ),
             _ => format!(
-                "Here it may: the ranges of best thresholds of the {all} meet at **{low}**."
+                "For this data it may. The ranges of best thresholds for the {all} overlap at **{low}**."
             ),
         };
     }
@@ -165,6 +166,6 @@ fn headline(genera: &Genera) -> String {
         " or more"
     };
     format!(
-        "No. Among {all}, one does best at **{low} or below**, and another needs **{high}{more}**."
+        "No. Among {all}, one genus needs **{low} or below**, and another needs **{high}{more}**."
     )
 }

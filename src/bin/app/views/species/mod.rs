@@ -1,4 +1,5 @@
-//! Which species the sequences are, and what a threshold does to species and genera.
+//! The views about species: which species the sequences are, and what a threshold does to species and genera.
+//! Start with `fates.rs`.
 
 pub mod fates;
 pub mod gap;

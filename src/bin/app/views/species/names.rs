@@ -26,7 +26,7 @@ pub const VIEW: View = View {
     body: Body::Analysis(body),
 };
 
-/// How many species a cell lists. Hundreds can share a short region, and the row opens them all.
+/// How many species a cell lists. Hundreds of species can share a short region, and choosing the row lists them all.
 const LISTED: usize = 6;
 
 fn body(analysis: &Analysis) -> AnyView {
@@ -62,28 +62,34 @@ fn attempt(analysis: &Analysis, again: Trigger) -> AnyView {
     let limits = move || match coverage {
         _ if asked.get().is_none() => "",
         _ if !has_reference => {
-            "This data is not [[16S]], which is all that the built-in reference has. Give a reference of its own gene."
+            "These sequences are not [[16S]], and the built-in reference has only 16S genes. To name them, open a \
+             reference for their gene."
         }
         Coverage::FullLength | Coverage::Not16S => "",
         _ => {
-            "**These sequences are a short [[region]], and the cut-offs for a name are those of whole genes.** Many species \
-              share such a region, so even a perfect match may be of another."
+            "**These sequences cover only a short [[region]], but the identity cut-offs for naming were set for whole \
+             genes.** Many species are identical in a short region, so even a perfect match may be a different species."
         }
     };
-    let unnamed = move || match asked.get().map(|it| it.answer.count(Verdict::Unnamed)) {
+    let unnamed = move || match asked
+        .get()
+        .map(|reply| reply.answer.count(Verdict::Unnamed))
+    {
         Some(1..) => format!(
-            "“Unnamed” means that no species of the reference is within 98.65%. {}",
+            "“Unnamed” means that no species in the reference reaches 98.65% identity. {}",
             Naming::UNNAMED
         ),
         _ => String::new(),
     };
     stack(vec![
-        awaited_finding(move || match is_lost() {
+        awaited_finding(move || {
+            match is_lost() {
             true => Some(
-                "There are **no names without the reference**, which was not downloaded."
+                "The sequences **cannot be named**, because the reference database was not downloaded."
                     .to_owned(),
             ),
             false => asked.settled(headline),
+        }
         }),
         live(move || {
             (is_lost() || asked.has_failed().get())
@@ -96,20 +102,21 @@ fn attempt(analysis: &Analysis, again: Trigger) -> AnyView {
         relatives::panel(analysis, is_ready),
         data_table("names-list", list),
         aside(
-            "Choose a sequence to see its alignment, its tree and all its candidates: the species within 0.5 points of the \
-             nearest. “Taxon” is the deepest name that they share and that the [[identity]] bears; it is [[predicted]], and \
-             never scored. Under 94.5% a nearer species may have been missed, hence “about”.",
+            "Choose a sequence to see its alignment, its tree and its candidate species. Candidates are the species \
+             within 0.5 percentage points of the best identity. “Taxon” is the lowest rank that all candidates share and \
+             that the [[identity]] supports. It is [[predicted]], so it is never used for scoring. An identity below \
+             94.5% is marked “about”, because the search may have missed a closer species.",
         ),
         aside(Naming::CAVEAT),
     ])
 }
 
 fn headline(identified: &Identified) -> String {
-    let kinds = [
+    let others = [
         (
             Verdict::Several,
-            ["fits", "fit"],
-            "several about equally well",
+            ["matches", "match"],
+            "several species about equally well",
         ),
         (Verdict::Unnamed, ["is", "are"], "unnamed"),
         (
@@ -119,25 +126,28 @@ fn headline(identified: &Identified) -> String {
         ),
         (
             Verdict::None,
-            ["is", "are"],
-            "like nothing in the reference",
+            ["matches", "match"],
+            "nothing in the reference",
         ),
     ];
-    let rest = kinds.map(|(verdict, verbs, what)| match identified.count(verdict) {
-        0 => String::new(),
-        count => format!(
-            "; {} {} {what}",
-            words::count(count as u64),
-            verbs[usize::from(count > 1)]
-        ),
-    });
-    let one = identified.count(Verdict::One);
+    let others =
+        others.map(
+            |(verdict, [singular, plural], what)| match identified.count(verdict) {
+                0 => String::new(),
+                count => format!(
+                    " Another {} {} {what}.",
+                    words::count(count as u64),
+                    agreeing(count, singular, plural)
+                ),
+            },
+        );
+    let named = identified.count(Verdict::One);
     format!(
-        "**{} of {}** {} one named species{}.",
-        words::count(one as u64),
+        "**{} of {}** {} one named species.{}",
+        words::count(named as u64),
         words::counted(identified.records.len(), "sequence"),
-        if one == 1 { "fits" } else { "fit" },
-        rest.concat()
+        agreeing(named, "matches", "match"),
+        others.concat()
     )
 }
 
@@ -146,13 +156,13 @@ fn table(identified: &Identified) -> Table {
         ..=LISTED => names.join(", "),
         _ => words::listed(names.iter().map(String::as_str)),
     };
-    let rows = identified.rows().map(|(id, it)| -> [Cell; 5] {
+    let rows = identified.rows().map(|(id, naming)| -> [Cell; 5] {
         [
             id.into(),
-            relatives::verdict(it).into(),
-            it.taxonomy.lowest().unwrap_or_default().into(),
-            relatives::identity(it).unwrap_or_default().into(),
-            list(&it.candidates).into(),
+            relatives::verdict(naming).into(),
+            naming.taxonomy.lowest().unwrap_or_default().into(),
+            relatives::identity(naming).unwrap_or_default().into(),
+            list(&naming.candidates).into(),
         ]
     });
     Table::new(

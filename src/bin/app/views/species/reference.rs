@@ -1,4 +1,4 @@
-//! Which reference is in use, and the means to put the user's own in its place.
+//! Shows which reference database is in use, and lets the user replace it with their own.
 
 use std::cell::{Cell, RefCell};
 
@@ -12,13 +12,13 @@ use crate::{
 };
 
 thread_local! {
-    /// The user's reference, in words.
+    /// A description of the user's reference.
     static TITLE: ArcRwSignal<String> = ArcRwSignal::default();
-    /// Why the last files did not become the reference, if they did not.
+    /// Why the last files could not be used as the reference, if they could not.
     static FAULT: ArcRwSignal<Option<String>> = ArcRwSignal::default();
-    /// Those files, which may have been meant as data.
+    /// Those files, kept in case the user meant to open them as data.
     static REFUSED: RefCell<Vec<File>> = RefCell::default();
-    /// Counts the choices of a reference, so that a slow one does not undo a later one.
+    /// Counts the user's choices of a reference, so that a slow earlier choice cannot overwrite a later one.
     static CHOICE: Cell<u32> = const { Cell::new(0) };
 }
 
@@ -28,49 +28,40 @@ fn begin_choice() -> u32 {
     CHOICE.get()
 }
 
-/// Makes `files` the reference once they have proved fit, so that wrong ones leave the last in place.
+/// Makes `files` the reference. They are checked first, so that unsuitable files leave the current reference in
+/// place.
 pub fn take(files: Vec<File>) {
     let (choice, names) = (begin_choice(), Vec::from_iter(files.iter().map(File::name)));
     let title = literal(&words::listed(names.iter().map(String::as_str)));
     spawn_local(async move {
         let loaded = backend().load(Origin::Files(named(files.clone()))).await;
         let reference = loaded.clone().ok();
+        let run = Run {
+            reference,
+            ..Run::default()
+        };
         let checked = match loaded {
-            Ok(_) => {
-                backend()
-                    .ask(
-                        &Run {
-                            reference,
-                            ..Run::default()
-                        },
-                        CheckReference,
-                    )
-                    .await
-            }
+            Ok(_) => backend().ask(&run, CheckReference).await,
             Err(failure) => Err(failure),
         };
         match checked {
             _ if choice != CHOICE.get() => {}
             Ok(genes) => {
-                TITLE.with(|it| {
-                    it.set(format!(
-                        "{title}, with {}",
-                        words::counted(genes, "named sequence")
-                    ))
-                });
+                let genes = words::counted(genes, "named sequence");
+                TITLE.with(|own| own.set(format!("{title}, with {genes}")));
                 return set_reference(reference);
             }
             Err(failure) if failure.is_cancelled() => {}
             Err(failure) => {
                 let text = format!(
-                    "**{title} was not taken, and the earlier reference stays.** {}",
+                    "**{title} could not be used as a reference, so the reference has not changed.** {}",
                     literal(&failure.to_string())
                 );
                 REFUSED.set(files);
                 FAULT.with(|fault| fault.set(Some(text)));
             }
         }
-        reference.inspect(|&it| backend().release(it));
+        reference.inspect(|&files| backend().release(files));
     });
 }
 
@@ -80,11 +71,12 @@ pub fn chooser() -> AnyView {
     on_cleanup(|| FAULT.with(|fault| fault.set(None)));
     let in_use = || {
         match own_reference() {
-        Some(_) => format!("The reference is **your own**: {}. It lasts as long as this tab.", TITLE.with(Get::get)),
-        None => "The reference is the built-in one: [type strains](?example=type-strains&view=data), the strains that define \
-                 each named species. Drop any labelled file here to use that instead."
-            .to_owned(),
-    }
+            Some(_) => format!("The reference database is **your own**: {}. It is kept until you close this tab.", TITLE.with(Get::get)),
+            None => "The reference database is the built-in one. It holds the [type \
+                     strains](?example=type-strains&view=data) that define each named species. To use your own instead, \
+                     drop a file of labelled sequences here."
+                .to_owned(),
+        }
     };
     let back = || {
         begin_choice();

@@ -1,4 +1,4 @@
-//! Which region of the gene can tell the species of a genus apart, and which primers fit them.
+//! Which region of the gene can tell the species of a genus apart, and which primers match those species.
 
 use leptos::prelude::*;
 use otulab::{
@@ -18,12 +18,12 @@ use crate::{
     },
 };
 
-/// A further region, beside the usual ones.
+/// The user's own region, which is compared with the usual ones.
 const PRIMERS: Key = Key::new("primers").of::<Region>();
 /// The region whose confused species are listed.
 const CONFUSED: Key = Key::new("confused").of::<Region>();
 
-/// It aligns nothing, so it need not wait for the analysis of the type strains.
+/// This view aligns nothing, so it does not wait for the slow analysis of the type strains.
 pub const VIEW: View = View {
     name: "regions",
     question: "Which region and primers suit my genus?",
@@ -35,7 +35,7 @@ pub const VIEW: View = View {
 fn body() -> AnyView {
     let data = expect_context::<Data>();
     let is_unlabelled =
-        move |it: &Analysis| data.is_current() && it.results().triplets.species == 0;
+        move |analysis: &Analysis| data.is_current() && analysis.results().triplets.species == 0;
     let unlabelled = Memo::new(move |_| data.last.get().filter(is_unlabelled));
     live(move || {
         Some(match unlabelled.get() {
@@ -56,7 +56,7 @@ fn type_strains(genus: Option<&str>) -> Select {
 }
 
 fn is_type_strains() -> bool {
-    matches!(source(), Source::Example(it) if it.name == Reference::EXAMPLE)
+    matches!(source(), Source::Example(example) if example.name == Reference::EXAMPLE)
 }
 
 fn comparison(data: Data) -> AnyView {
@@ -64,25 +64,22 @@ fn comparison(data: Data) -> AnyView {
     let asked = ask_of(move || {
         let run = run.get()?;
         let own = PRIMERS.get().unwrap_or(run.settings.region.clone());
-        Some((
-            run,
-            CompareRegions {
-                own,
-                selection: selection::current(),
-            },
-        ))
+        let selection = selection::current();
+        Some((run, CompareRegions { own, selection }))
     });
-    let is_sample = |it: &Resolution| it.is_16s && it.rank == Rank::Species && !is_type_strains();
+    let is_sample = |resolution: &Resolution| {
+        resolution.is_16s && resolution.rank == Rank::Species && !is_type_strains()
+    };
     let named = ask_of(move || {
-        let answered = asked.get().filter(|it| is_sample(&it.answer))?;
+        let answered = asked.get().filter(|reply| is_sample(&reply.answer))?;
         Some((run.get()?, CountNamed(answered.answer.name.clone()?)))
     });
-    let doubt = move |it: &Resolution| {
-        let offer = type_strains(it.name.as_deref());
-        let doubt = match (named.get(), &it.name) {
-            (Some(named), _) => CountNamed::doubt(it.species.len(), named.answer)
-                .map(|it| format!(" {it}. {}.", offer.link("See the type strains"))),
-            (_, None) if is_sample(it) => Some(format!(
+    let doubt = move |resolution: &Resolution| {
+        let offer = type_strains(resolution.name.as_deref());
+        let doubt = match (named.get(), &resolution.name) {
+            (Some(named), _) => CountNamed::doubt(resolution.species.len(), named.answer)
+                .map(|text| format!(" {text}. {}.", offer.link("See the type strains"))),
+            (_, None) if is_sample(resolution) => Some(format!(
                 " This data lacks most species of each genus, so every region looks better than it is. {}.",
                 offer.link("See a genus of the type strains")
             )),
@@ -92,12 +89,13 @@ fn comparison(data: Data) -> AnyView {
     };
     let rows = move |make: fn(&Resolution) -> Option<Rows>| move || make(&asked.get()?.answer);
     let primers = section(
-        "Do the primers fit?",
+        "Do the primers match?",
         vec![
             data_table("regions-primers", rows(primers)),
             aside(
-                "A [[primer]] fits with up to two mismatches, unless one of them is in its last three bases. A record that ends before its site cannot be judged, and one \
-                 that was made by PCR may end in the primer itself, and so fit too well.",
+                "A [[primer]] counts as matching if it has at most two mismatches, and none in its last three bases. A \
+                 sequence that ends before the primer site cannot be checked. A sequence made by PCR may end in the \
+                 primer itself, and so match better than the organism does.",
             ),
             data_table("regions-mismatches", rows(mismatches)),
         ],
@@ -108,8 +106,9 @@ fn comparison(data: Data) -> AnyView {
             move || {
                 let rank: Rank = RANK.get().unwrap_or_default();
                 format!(
-                    "A {rank} is told apart if it shares no sequence of that region with another {rank}. “Missed” marks a \
-                     region whose primers miss many records. Choose a bar to list the {} that are not told apart.",
+                    "A region tells a {rank} apart if no other {rank} has an identical sequence in that region. “Missed” \
+                     marks a region whose primers fail to match many sequences. Choose a bar to list the {} that the \
+                     region cannot tell apart.",
                     rank.plural()
                 )
             },
@@ -117,7 +116,11 @@ fn comparison(data: Data) -> AnyView {
         ),
         data_table("regions-confused", rows(confused)),
         unless(
-            Signal::derive(move || asked.get().is_some_and(|it| it.answer.primers.is_empty())),
+            Signal::derive(move || {
+                asked
+                    .get()
+                    .is_some_and(|reply| reply.answer.primers.is_empty())
+            }),
             primers,
         ),
         data_table("regions-lost", rows(lost)),
@@ -132,7 +135,7 @@ fn comparison(data: Data) -> AnyView {
         asked.failure(),
         notice(move || {
             asked
-                .settled(|it| literal(&it.notes().join(" ")))
+                .settled(|resolution| literal(&resolution.notes().join(" ")))
                 .unwrap_or_default()
         }),
         unless(asked.has_failed(), result),
@@ -144,14 +147,15 @@ fn filled(title: &str, table: Table) -> Option<Rows> {
     (!table.rows.is_empty()).then(|| Rows::new(title, table))
 }
 
-/// The species that the chosen region does not tell apart, or else V4, or else the last that has any.
+/// Lists the species that a region cannot tell apart. The region is the chosen one, or else V4, or else the
+/// last one that confuses any species.
 fn confused(all: &Resolution) -> Option<Rows> {
-    let find = |region: Region| all.regions.iter().find(|it| it.region == region);
+    let find = |region: Region| all.regions.iter().find(|result| result.region == region);
     let any = || {
         all.regions
             .iter()
-            .filter(|it| it.count("confused") > 0)
-            .max_by_key(|it| it.region == Region::V4)
+            .filter(|result| result.count("confused") > 0)
+            .max_by_key(|result| result.region == Region::V4)
     };
     let result = CONFUSED.get().and_then(find).or_else(any)?;
     let (mut rows, mut saved, mut links) = (Vec::new(), Vec::new(), Vec::new());
@@ -163,7 +167,8 @@ fn confused(all: &Resolution) -> Option<Rows> {
         rows.push(row(words::listed(all.names(with))));
         saved.push(row(Vec::from_iter(all.names(with)).join("; ")));
         let mut select = Select::pair(a, b).with(REGION.name, &result.region);
-        // The pair's view analyses the data, which for all type strains takes minutes.
+        // The view `compare` analyses the data, which takes minutes for all type strains. So keep only these
+        // two species.
         if is_type_strains() {
             select = select.with(
                 TAXON.name,
@@ -174,24 +179,18 @@ fn confused(all: &Resolution) -> Option<Rows> {
     }
     let columns = [&words::capital(all.rank), "Region", "Identical to"];
     let title = format!(
-        "{}: the {} that it cannot tell apart",
+        "{}: the {} that this region cannot tell apart",
         result.region.title(),
         all.rank.plural()
     );
     let link = move |row: &[Cell], column| {
-        Some(
-            links
-                .iter()
-                .find(|it| column == 0 && it.0 == row[0])?
-                .1
-                .clone(),
-        )
+        let (_, select) = links
+            .iter()
+            .find(|(name, _)| column == 0 && *name == row[0])?;
+        Some(select.clone())
     };
-    Some(
-        Rows::new(&title, Table::new(columns, rows))
-            .saved_as(Table::new(columns, saved))
-            .linked(link),
-    )
+    let rows = Rows::new(&title, Table::new(columns, rows));
+    Some(rows.saved_as(Table::new(columns, saved)).linked(link))
 }
 
 fn primers(all: &Resolution) -> Option<Rows> {
@@ -201,38 +200,40 @@ fn primers(all: &Resolution) -> Option<Rows> {
         &[
             "Primer",
             "Bases",
-            "Fits",
-            "Of those, exactly",
+            "Matches",
+            "Exact matches",
             "Misses",
-            "Cannot be judged",
+            "Cannot be checked",
             "",
         ],
     );
-    Some(filled("The records that each primer fits", shown)?.saved_as(table))
+    Some(filled("How many sequences each primer matches", shown)?.saved_as(table))
 }
 
 fn mismatches(all: &Resolution) -> Option<Rows> {
     let sites = Vec::from_iter(
         all.primers
             .iter()
-            .flat_map(|primer| primer.sites.iter().map(move |it| (primer, it))),
+            .flat_map(|primer| primer.sites.iter().map(move |site| (primer, site))),
     );
-    let rows = [true, false]
-        .into_iter()
-        .flat_map(|is_miss| sites.iter().filter(move |it| it.1.is_miss() == is_miss));
-    let rows = rows.map(|(primer, it)| {
+    let rows = [true, false].into_iter().flat_map(|is_miss| {
+        sites
+            .iter()
+            .filter(move |(_, site)| site.is_miss() == is_miss)
+    });
+    let rows = rows.map(|(primer, site)| {
         [
             primer.name.as_str().into(),
-            it.site.as_str().into(),
-            it.mismatches().into(),
-            it.records.into(),
-            it.example.as_str().into(),
+            site.site.as_str().into(),
+            site.mismatches().into(),
+            site.records.into(),
+            site.example.as_str().into(),
         ]
     });
     filled(
-        "The sites that differ, with a dot for each base that matches",
+        "Primer sites with mismatches (a dot is a matching base)",
         Table::new(
-            ["Primer", "Bases", "Mismatches", "Records", "Such as"],
+            ["Primer", "Bases", "Mismatches", "Sequences", "Example"],
             rows,
         ),
     )
@@ -241,11 +242,11 @@ fn mismatches(all: &Resolution) -> Option<Rows> {
 fn lost(all: &Resolution) -> Option<Rows> {
     let rows = all.regions.iter().flat_map(|result| {
         all.verdicts(result)
-            .filter(|it| *it.1 == Verdict::Lost)
+            .filter(|(_, verdict)| **verdict == Verdict::Lost)
             .map(|(name, _)| [name.into(), result.region.title().into()])
     });
     filled(
-        "Not compared, since their records end too soon",
-        Table::new([&words::capital(all.rank), "Lacks"], rows),
+        "Not compared, because their sequences do not cover the region",
+        Table::new([&words::capital(all.rank), "Missing region"], rows),
     )
 }

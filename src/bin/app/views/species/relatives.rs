@@ -1,4 +1,4 @@
-//! The evidence for the name of one record: its alignment and its tree among named species.
+//! The evidence for one sequence's name: its alignment with named species, and its place in their tree.
 
 use leptos::prelude::*;
 use otulab::{
@@ -14,16 +14,12 @@ use crate::{
     views::shared::{peaks, selection},
 };
 
-/// The id of the reference's gene that the record is aligned with, if not the nearest.
+/// The id of the reference gene to align the sequence with. The default is the nearest gene.
 pub const STRAIN: Key = Key::selection("strain");
 
-/// The identity with the nearest gene, as surely as it is known.
+/// The identity with the nearest reference gene, marked “about” if it is approximate.
 pub fn identity(naming: &Naming) -> Option<String> {
-    let about = if naming.is_approximate() {
-        "about "
-    } else {
-        ""
-    };
+    let about = only_if(naming.is_approximate(), "about ");
     Some(format!("{about}{}", words::identity(naming.identity?)))
 }
 
@@ -31,7 +27,10 @@ pub fn identity(naming: &Naming) -> Option<String> {
 pub fn verdict(naming: &Naming) -> String {
     match naming.verdict {
         Verdict::One => "one species".to_owned(),
-        Verdict::Several => format!("{} fit", words::counted(naming.candidates.len(), "species")),
+        Verdict::Several => format!(
+            "{} match",
+            words::counted(naming.candidates.len(), "species")
+        ),
         Verdict::Unnamed => "unnamed".to_owned(),
         Verdict::Organelle => match naming.candidates[0].to_lowercase() {
             name if name.starts_with("chloroplast") => "chloroplast".to_owned(),
@@ -42,7 +41,7 @@ pub fn verdict(naming: &Naming) -> String {
     }
 }
 
-/// The panel of the selected record. It asks nothing until the reference `is_ready`.
+/// The panel for the selected sequence. It sends no query until the reference `is_ready`.
 pub fn panel(analysis: &Analysis, is_ready: Signal<bool>) -> AnyView {
     let asked = ask(analysis, move |_| {
         Some(FindRelatives {
@@ -50,34 +49,35 @@ pub fn panel(analysis: &Analysis, is_ready: Signal<bool>) -> AnyView {
         })
     });
     let tree = move || {
-        Some(draw::tree(
-            asked.get()?.answer.tree.as_ref()?,
-            Leaves::Relatives,
-            Relatives::LINE,
-            true,
-        ))
+        let answered = asked.get()?;
+        let tree = answered.answer.tree.as_ref()?;
+        Some(draw::tree(tree, Leaves::Relatives, Relatives::LINE, true))
     };
     let alignment = move || {
         let (answered, strain) = (asked.get()?, STRAIN.text());
         let all = &answered.answer.comparisons;
-        let pair = (all
+        let chosen = all
             .iter()
-            .find(|it| Some(&it.sides[1].id) == strain.as_ref()))
-        .or(all.first())?;
-        let title = format!("Its alignment with {}", pair.sides[1].name.as_deref()?);
+            .find(|pair| Some(&pair.sides[1].id) == strain.as_ref());
+        let pair = chosen.or(all.first())?;
+        let title = format!("Alignment with {}", pair.sides[1].name.as_deref()?);
         Some(draw::alignment(&title, pair, false))
     };
     let list = move || {
-        let answered = asked.get().filter(|it| !it.answer.comparisons.is_empty())?;
-        let columns = ["Species", "Identity", "Differences", "Compared", "Gene"];
+        let answered = asked
+            .get()
+            .filter(|reply| !reply.answer.comparisons.is_empty())?;
+        let columns = [
+            "Species",
+            "Identity",
+            "Differences",
+            "Columns compared",
+            "Gene",
+        ];
         let table = Table::new(columns, answered.answer.comparisons.iter().map(row));
-        Some(
-            Rows::new(
-                "The nearest gene of each species: choose one to align",
-                table,
-            )
-            .linked(|row, column| (column == 0).then(|| STRAIN.select(&row[4]))),
-        )
+        let title = "The nearest gene of each species. Choose a species to see the alignment";
+        let rows = Rows::new(title, table);
+        Some(rows.linked(|row, column| (column == 0).then(|| STRAIN.select(&row[4]))))
     };
     let analysis = analysis.clone();
     detail("Selected sequence", RECORD, move || {
@@ -87,8 +87,9 @@ pub fn panel(analysis: &Analysis, is_ready: Signal<bool>) -> AnyView {
             figure(
                 "names-tree",
                 format!(
-                    "By [[average neighbour]], over the part of the gene that the sequence covers. The line is at {}, about the \
-                     cut-off for a species. It shows similarity, and is no phylogeny.",
+                    "The tree is built by [[average neighbour]], from the part of the gene that the sequence covers. The \
+                     line at {} is roughly the cut-off for a species. The tree shows similarity, and is not a \
+                     phylogeny.",
                     words::threshold(Relatives::LINE)
                 ),
                 tree,
@@ -117,14 +118,14 @@ fn row(pair: &Comparison) -> [Cell; 5] {
     ]
 }
 
-/// What the record is called and why, with every candidate.
+/// Explains the name that a sequence gets, and lists every candidate species.
 fn account(
     Relatives {
         id, label, naming, ..
     }: &Relatives,
 ) -> AnyView {
     let names = |names: &[String]| {
-        Vec::from_iter(names.iter().map(|it| format!("*{}*", literal(it)))).join(", ")
+        Vec::from_iter(names.iter().map(|name| format!("*{}*", literal(name)))).join(", ")
     };
     let taxon = naming
         .taxonomy
@@ -132,34 +133,34 @@ fn account(
         .next_back()
         .map(|(rank, name)| format!("the {rank} *{}*", literal(name)));
     let so_far = taxon
-        .map(|it| format!(", so it is named only as far as {it}"))
+        .map(|taxon| format!(", so it can be named only to {taxon}"))
         .unwrap_or_default();
-    let told = match naming.verdict {
-        Verdict::One => format!("fits one named species, {}", names(&naming.candidates)),
+    let outcome = match naming.verdict {
+        Verdict::One => format!("matches one named species, {}", names(&naming.candidates)),
         Verdict::Several => format!(
-            "fits {} about equally well{so_far}",
+            "matches {} about equally well{so_far}",
             words::counted(naming.candidates.len(), "species")
         ),
-        Verdict::Unnamed => format!("is not close enough to any species of the reference{so_far}"),
+        Verdict::Unnamed => format!("is not close enough to any species in the reference{so_far}"),
         Verdict::Organelle => format!(
-            "is from a {}, and so of no bacterial species",
+            "is from a {}, not from a bacterial species",
             verdict(naming)
         ),
         Verdict::None => {
-            "is like nothing in the reference: it is another gene, or under 75% identical to all"
+            "matches nothing in the reference. It is either another gene, or less than 75% identical to every species"
                 .to_owned()
         }
     };
     let label = label
         .as_deref()
-        .map(|it| format!(" The data calls it {}.", selection::name(it)));
+        .map(|name| format!(" It is labelled {} in the data.", selection::name(name)));
     let nearest = identity(naming).map(|identity| match &naming.candidates[..] {
-        [_] => format!("The nearest species is {}, at {identity}.", names(&naming.candidates)),
-        all => format!("The highest identity is {identity}. These species are within 0.5 points of that, with the most often sequenced first: {}.", names(all)),
+        [_] => format!("The nearest species is {}, at {identity} identity.", names(&naming.candidates)),
+        all => format!("The highest identity is {identity}. These species are within 0.5 percentage points of it, listed with the most often sequenced first: {}.", names(all)),
     });
     stack(vec![
         paragraph(format!(
-            "**{}** {told}.{}",
+            "**{}** {outcome}.{}",
             literal(id),
             label.unwrap_or_default()
         )),

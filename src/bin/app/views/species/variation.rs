@@ -1,4 +1,4 @@
-//! Where along the gene a group's differences fall.
+//! Where along the gene the sequences of a species or genus differ.
 
 use leptos::prelude::*;
 use otulab::{
@@ -15,7 +15,7 @@ use crate::{
 
 pub const VIEW: View = View {
     name: "variation",
-    question: "Where along the gene do they differ?",
+    question: "Where along the gene do the sequences differ?",
     slider: false,
     keys: &[],
     body: Body::Analysis(body),
@@ -32,10 +32,10 @@ fn body(analysis: &Analysis) -> AnyView {
     let wider = move || {
         let genus = selected
             .get()
-            .and_then(|it| it.genus.filter(|genus| *genus != it.name));
+            .and_then(|selected| selected.genus.filter(|genus| *genus != selected.name));
         genus.map_or(String::new(), |genus| {
             format!(
-                "Widen this to the genus *{}*.",
+                "See the whole genus *{}*.",
                 Select::species(&genus).link(&genus)
             )
         })
@@ -43,15 +43,16 @@ fn body(analysis: &Analysis) -> AnyView {
     let caption = move || {
         let anchor = asked
             .get()
-            .map(|it| literal(&it.answer.anchor))
+            .map(|reply| literal(&reply.answer.anchor))
             .unwrap_or_default();
         format!(
-            "The mean for a pair of records, with each aligned to the commonest, {anchor}. An insertion counts once. The \
-             peaks are the variable regions, and [[primer|primers]] sit in the valleys between them."
+            "The chart shows the mean number of differences between two sequences. Each sequence was aligned to the most \
+             common one, {anchor}, and an insertion counts as one difference. The peaks are the variable regions, and \
+             [[primer|primers]] bind in the conserved stretches between them."
         )
     };
     stack(vec![
-        awaited_finding(move || asked.settled(|it| headline(it, coverage))),
+        awaited_finding(move || asked.settled(|variation| headline(variation, coverage))),
         controls(vec![selection::search(analysis)]),
         asked.failure(),
         aside(wider),
@@ -65,17 +66,16 @@ fn body(analysis: &Analysis) -> AnyView {
 }
 
 fn headline(variation: &Variation, coverage: Coverage) -> String {
+    let count = words::count(variation.records.into());
     let who = match &variation.name {
-        Some(name) => format!(
-            "the {} records of {}",
-            words::count(variation.records.into()),
-            selection::name(name)
-        ),
-        None => format!("these {} records", words::count(variation.records.into())),
+        Some(name) => format!("the {count} sequences of {}", selection::name(name)),
+        None => format!("these {count} sequences"),
     };
     let total = variation.total();
     if total == 0.0 {
-        return format!("Nothing differs among {who}, but for where they start and end.");
+        return format!(
+            "There are no differences among {who}, apart from where they start and end."
+        );
     }
     let length: u16 = variation
         .windows
@@ -87,13 +87,13 @@ fn headline(variation: &Variation, coverage: Coverage) -> String {
         .filter(|_| coverage == Coverage::FullLength)
         .map(|in_v4| {
             format!(
-                " [[V4]] holds **{}** of the differences, in {} of the length.",
+                " [[V4]] contains **{}** of the differences, and makes up {} of the gene.",
                 words::percent(in_v4 / total),
                 words::percent(f64::from(Span::V4.length()) / f64::from(length))
             )
         });
     format!(
-        "On average, a pair among {who} differs in **{total:.1} places**.{}",
+        "On average, two of {who} differ at **{total:.1} positions**.{}",
         v4.unwrap_or_default()
     )
 }

@@ -1,4 +1,4 @@
-//! The part of “How sure?” that tests the estimated probabilities on data whose species are known.
+//! The part of the view `certainty` that tests the estimated probabilities on data whose species are known.
 
 use leptos::prelude::*;
 use otulab::{
@@ -8,10 +8,10 @@ use otulab::{
 
 use crate::{state::*, ui::*, views::shared::unlabelled};
 
-/// The examples that the model was fitted on, or that are drawn from those.
+/// The two examples that the model was fitted on, and two that are subsets of them.
 const FITTED: [&str; 4] = ["genomes", "paralogs", "familiar", "twelve"];
 
-/// The test, for 16S data that is judged by species. It starts when `is_due`, and gives way when not.
+/// The test, for 16S data at the rank of species. It runs only while `is_due`, so that other queries go first.
 pub fn section_of(analysis: &Analysis, is_due: Signal<bool>) -> AnyView {
     if analysis.rank() != Rank::Species || !analysis.results().coverage.is_16s() {
         return aside("");
@@ -21,54 +21,51 @@ pub fn section_of(analysis: &Analysis, is_due: Signal<bool>) -> AnyView {
     let asked = ask(analysis, move |_| {
         ready.get().filter(|()| is_due.get()).map(|()| Calibrate)
     });
-    // It stays while other work takes its turn.
-    let known = Memo::new(move |last: Option<&Option<_>>| {
-        asked
-            .get()
-            .map(|it| it.answer.clone())
-            .or(last.cloned().flatten())
-    });
-    let told = move |tell: fn(&draw::Calibration) -> String| {
-        move || known.read().as_ref().map(tell).unwrap_or_default()
+    let known = asked.most_recent(draw::Calibration::clone);
+    let text_of = move |describe: fn(&draw::Calibration) -> String| {
+        move || known.read().as_ref().map(describe).unwrap_or_default()
     };
     let missing = move || match ready.is_pending() || ready.get().is_some() {
         true => "",
         false => {
-            "The [[reference]] could not be loaded, so **the estimate cannot be tested**. The intervals above do not depend on it."
+            "The [[reference|reference database]] could not be loaded, so **the estimate cannot be tested**. The ranges \
+             above are not affected."
         }
     };
     let fitted = format!(
-        "The model was fitted on the examples `{}` and `{}`, of which `{}` and `{}` are parts",
+        "The model was fitted on the examples `{}` and `{}`, which include `{}` and `{}`",
         FITTED[0], FITTED[1], FITTED[2], FITTED[3]
     );
     let independence = match analysis.source {
         Source::Example(example) if FITTED.contains(&example.name) => notice(format!(
-            "**This is no independent test.** {fitted}. Labelled sequences of your own can give one."
+            "**This is not an independent test.** {fitted}. For an independent test, open labelled sequences of your own."
         )),
         _ => paragraph(format!(
-            "{fitted}, so those are no independent test. Nor is data that shares their genomes, or the reference’s."
+            "{fitted}. This test is independent only if your data shares no genomes with those examples or with the \
+             reference."
         )),
     };
     let chart = figure(
         "certainty-calibration",
-        "Pairs are grouped by their predicted probability, in steps of 10%. On the dashed line it holds; above it, \
-         more are of one species than was predicted.",
+        "Pairs are grouped by their predicted probability, in steps of 10%. A point on the dashed line means that the \
+         prediction was right. A point above the line means that more pairs were the same species than predicted.",
         move || known.read().as_ref().map(draw::calibration),
     );
     let text = vec![
         paragraph(
-            "Data without known species gets an estimated [[conspecific probability]] for each pair. Here the names \
-             are hidden from that estimate, and then used to check its [[calibration]].",
+            "When species are not known, the app estimates the \
+             [[conspecific probability|probability that each pair is the same species]]. Here it makes that estimate with \
+             the names hidden, and then uses the names to [[calibration|check the estimate]].",
         ),
-        paragraph(told(draw::Calibration::verdict)),
+        paragraph(text_of(draw::Calibration::verdict)),
         styled(
             "aside sampling",
-            told(|it| unlabelled::sampling(it.sampling)).into(),
+            text_of(|calibration| unlabelled::sampling(calibration.sampling)).into(),
         ),
         independence,
     ];
     section(
-        "Would the estimate hold without the names?",
+        "How good would the estimate be without the names?",
         vec![
             notice(missing),
             asked.failure(),

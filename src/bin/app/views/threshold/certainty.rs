@@ -1,5 +1,5 @@
-//! How far the best threshold and the conspecific probabilities move when the data is resampled, or,
-//! without known species, how wide their estimates are.
+//! How far the best threshold and the conspecific probabilities move when the data is resampled. For data without
+//! known species, the view shows the range of their estimates instead.
 
 use std::num::NonZeroU32;
 
@@ -16,7 +16,7 @@ use crate::{
     },
 };
 
-/// The most assemblies of a species in a draw.
+/// The maximum number of assemblies per species in a random draw.
 const DRAW: Key = Key::new("draw").of::<NonZeroU32>();
 
 pub const VIEW: View = View {
@@ -31,21 +31,27 @@ fn body(analysis: &Analysis) -> AnyView {
     match analysis.results() {
         results if results.optima.is_some() => resampled(analysis),
         results if results.is_estimated() => estimated(analysis),
-        _ => unlabelled::needs_species("Intervals", analysis),
+        _ => unlabelled::needs_species("Confidence intervals", analysis),
     }
 }
 
 fn estimated(analysis: &Analysis) -> AnyView {
     let headline = analysis.with(|analysis| {
-        let advised = analysis.estimate().map(|it| it.advice.recommendation());
-        advised.unwrap_or_else(|| {
-            "Without known species, the threshold and the probabilities are estimates.".to_owned()
+        let recommended = analysis
+            .estimate()
+            .map(|estimate| estimate.advice.recommendation());
+        recommended.unwrap_or_else(|| {
+            "The species are not known, so the threshold and the probabilities are estimates."
+                .to_owned()
         })
     });
     let curve = figure(
         "certainty-conspecific",
         "The band shows how much the probability varies between kinds of community.",
-        analysis.with(|it| Some(draw::estimated(&*it.estimate()?, &[], &it.marks(), false))),
+        analysis.with(|analysis| {
+            let estimate = analysis.estimate()?;
+            Some(draw::estimated(&estimate, &[], &analysis.marks(), false))
+        }),
     );
     stack(vec![
         finding(headline),
@@ -61,8 +67,8 @@ fn estimated(analysis: &Analysis) -> AnyView {
 
 fn resampled(analysis: &Analysis) -> AnyView {
     let (rank, ranks) = (analysis.rank(), analysis.rank().plural());
-    let best = analysis.best().map(|it| it.range()).unwrap_or_default();
-    // The sampling bears only on the calibration, so these answers outlast a change of it.
+    let best = analysis.best().map(|best| best.range()).unwrap_or_default();
+    // The setting `sampling` affects only the calibration. Clearing it lets these answers survive a change to it.
     let mut run = analysis.run.clone();
     run.settings.sampling = None;
     let resampled = ask_of({
@@ -80,57 +86,44 @@ fn resampled(analysis: &Analysis) -> AnyView {
         Signal::derive(move || has_failed.get() || drawn.settled(|_| String::new()).is_some());
     let headline = move || {
         resampled.settled(|answer| {
-        let overall = &answer.optima.overall;
         format!(
-            "The [[best threshold]] here is {best}. With another sample of such {ranks} it would likely be **{}**.",
-            draw::interval(overall)
+            "The [[best threshold]] here is {best}. With a different sample of similar {ranks}, it would probably be \
+             **{}**.",
+            draw::interval(&answer.optima.overall)
         )
-    })
+        })
     };
     let optima = analysis.with(move |analysis| {
         let spread = &resampled.get()?.answer.optima;
-        Some(draw::optima_spread(
-            &format!("With the {ranks} resampled"),
-            "95% of resamples",
-            spread,
-            &analysis.marks(),
-        ))
+        let (title, marks) = (format!("With the {ranks} resampled"), analysis.marks());
+        let variants = "95% of resamples";
+        Some(draw::optima_spread(&title, variants, spread, &marks))
     });
     let draws = analysis.with(move |analysis| {
         let answered = drawn.get()?;
-        let title = format!(
-            "With at most {} a species",
-            words::counted(answered.query.most.get(), "assembly")
-        );
-        Some(draw::optima_spread(
-            &title,
-            "All draws",
-            &answered.answer,
-            &analysis.marks(),
-        ))
+        let most = words::counted(answered.query.most.get(), "assembly");
+        let title = format!("With at most {most} per species");
+        let (spread, marks) = (&answered.answer, analysis.marks());
+        Some(draw::optima_spread(&title, "All draws", spread, &marks))
     });
     let bins = analysis.with(move |analysis| {
-        Some(draw::conspecific_intervals(
-            &resampled.get()?.answer,
-            rank,
-            &analysis.marks(),
-        ))
+        let (answer, marks) = (&resampled.get()?.answer, analysis.marks());
+        Some(draw::conspecific_intervals(answer, rank, &marks))
     });
     let rows = || {
         format!(
-            "“Overall” is the median of all algorithms and scores, and the other rows are {}’s.",
+            "“Overall” is the median over all algorithms and scores. The other rows are for {}.",
             words::algorithm(method())
         )
     };
     let moved = move || {
-        let range = drawn.get().map(|it| {
-            format!(
-                ", which put it at **{}**",
-                draw::interval(&it.answer.overall)
-            )
+        let range = drawn.get().map(|reply| {
+            let range = draw::interval(&reply.answer.overall);
+            format!(" The draws put the best threshold at **{range}**.")
         });
         format!(
-            "{DRAWS} draws, each clustered anew{}. They show how much is owed to a few species that were sequenced very often.",
+            "Assemblies were drawn at random and clustered again, {DRAWS} times.{} This shows how much the answer depends \
+             on a few species that were sequenced very often.",
             range.unwrap_or_default()
         )
     };
@@ -152,18 +145,21 @@ fn resampled(analysis: &Analysis) -> AnyView {
             figure(
                 "certainty-conspecific",
                 format!(
-                    "The band is wide where a few {ranks} supply most of the pairs. Where no pair here is of one {rank} it has no width, though other data may have some."
+                    "The band is wide where a few {ranks} supply most of the pairs. The band has no width where none of \
+                     these pairs is the same {rank}, although other data may have such pairs."
                 ),
                 bins,
             ),
             stack(vec![
                 paragraph(format!(
-                    "Pairs are not independent: one {rank} with a hundred genomes supplies 4,950 of them. So it is the {ranks} \
-                     that are [[resampling|resampled]], {RESAMPLES} times, and the same OTUs are scored again each time."
+                    "Pairs are not independent: one {rank} with 100 genomes supplies 4,950 pairs. The app therefore \
+                     [[resampling|resamples]] whole {ranks}, {RESAMPLES} times, and scores the same OTUs again each \
+                     time."
                 )),
                 paragraph(
-                    "That measures chance, not bias. Other kinds of organism, or another part of the gene, can move the answer \
-                     well beyond these ranges: see [each genus by itself](?view=genera), or [compare two runs](?view=runs).",
+                    "Resampling measures random variation, not bias. Other organisms, or another part of the gene, can \
+                     move the answer far outside these ranges. To see by how much, look at [each genus \
+                     separately](?view=genera) or [compare two runs](?view=runs).",
                 ),
             ]),
         ]),

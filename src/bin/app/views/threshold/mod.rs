@@ -1,4 +1,4 @@
-//! Which threshold is best, and how sure that is.
+//! The views that say which threshold is best, and how sure that is. Start with `scores.rs`.
 
 mod calibration;
 pub mod certainty;

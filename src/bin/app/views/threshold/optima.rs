@@ -19,7 +19,7 @@ use crate::{
 const PAPER: Key = Key::new("paper").checked(|name| {
     published(name)
         .map(drop)
-        .ok_or_else(|| "The paper has HiQFL, HiQFL_1, HiQV4 and HiQV4_1".to_owned())
+        .ok_or_else(|| "Use HiQFL, HiQFL_1, HiQV4 or HiQV4_1".to_owned())
 });
 
 pub const VIEW: View = View {
@@ -42,18 +42,11 @@ fn optima(analysis: &Analysis) -> Option<&Optima> {
 
 fn body(analysis: &Analysis) -> AnyView {
     let all = optima(analysis).and_then(Optima::consensus);
-    let one_each = analysis
-        .run
-        .settings
-        .per_species
-        .is_some_and(|most| most.get() == 1);
+    let per_species = analysis.run.settings.per_species;
+    let one_each = per_species.is_some_and(|most| most.get() == 1);
     let nearest = Published::like(analysis.results().coverage == Coverage::V4, one_each);
-    let paper = move || {
-        PAPER
-            .text()
-            .and_then(|name| published(&name))
-            .unwrap_or(nearest)
-    };
+    let chosen = || published(&PAPER.text()?);
+    let paper = move || chosen().unwrap_or(nearest);
     let is_16s = !analysis.results().is_other_marker();
     let headline = move || {
         let theirs = paper()
@@ -61,11 +54,11 @@ fn body(analysis: &Analysis) -> AnyView {
             .consensus()
             .map(|all| words::threshold(all.median))
             .unwrap_or_default();
-        let own = all.map_or("This data cannot score any threshold.".to_owned(), |all| {
+        let own = all.map_or("No threshold can be scored on this data.".to_owned(), |all| {
             let [lowest, highest] = [all.lowest, all.highest].map(words::threshold);
             let spread = (lowest != highest).then(|| {
                 format!(
-                    " The five algorithms and four scores put it between {lowest} and {highest}."
+                    " Depending on the algorithm and the score, it lies between {lowest} and {highest}."
                 )
             });
             format!(
@@ -84,9 +77,9 @@ fn body(analysis: &Analysis) -> AnyView {
     };
     let own = figure(
         "optima-own",
-        "Scores: [[RR]], [[MCC_sp]], [[Bij]] and [[NMI]]. A line spans thresholds that tie.",
+        "The scores are [[RR]], [[MCC_sp]], [[Bij]] and [[NMI]]. A line spans thresholds that score equally well.",
         analysis.with(move |analysis| {
-            let title = format!("The best thresholds of {}", analysis.source.title());
+            let title = format!("The best thresholds for {}", analysis.source.title());
             Some(draw::optima(&title, optima(analysis)?, &analysis.marks()))
         }),
     );
@@ -99,7 +92,7 @@ fn body(analysis: &Analysis) -> AnyView {
                 "Algorithm",
                 "Maximum",
                 "Best threshold",
-                "Lowest that ties",
+                "Lowest equally good threshold",
                 "Note",
             ],
         );
@@ -117,7 +110,7 @@ fn body(analysis: &Analysis) -> AnyView {
         "optima-paper",
         move || {
             format!(
-                "The published figures, for {}. From {}.",
+                "These are the published values for {}. Source: {}.",
                 paper().description(),
                 Published::SOURCE
             )
@@ -129,11 +122,8 @@ fn body(analysis: &Analysis) -> AnyView {
                 full_length: false,
                 ..analysis.marks()
             };
-            Some(draw::optima(
-                &format!("The paper’s {}", paper().name()),
-                &paper().optima(),
-                &marks,
-            ))
+            let title = format!("The paper’s {}", paper().name());
+            Some(draw::optima(&title, &paper().optima(), &marks))
         }),
     );
     let table = analysis.with(move |analysis| {
@@ -173,8 +163,9 @@ fn body(analysis: &Analysis) -> AnyView {
         )]),
         data_table("optima-table", table),
         aside(
-            "A range is a tie. The paper’s own databases are not available: the \
-             examples are built its way from other public genomes, so expect similar figures, not equal ones.",
+            "A range means that several thresholds score equally well. The paper’s own databases are not available. The \
+             examples were built in the same way from other public genomes, so expect similar values but not identical \
+             ones.",
         ),
     ])
 }

@@ -1,4 +1,4 @@
-//! Two runs side by side: one that is pinned, and the one that the page shows.
+//! Compares two runs side by side: a pinned run, and the run that the page shows now.
 
 use std::cell::RefCell;
 
@@ -20,12 +20,12 @@ use crate::{
 
 /// The pinned run: the keys of its data as a query string, or [`KEPT`].
 const PINNED: Key = Key::new("pinned");
-/// Stands for a run of the user's own files. Its settings may quote them, so they stay out of the address.
+/// Stands for a run on the user's own files. Its settings may quote those files, so they stay out of the address.
 const KEPT: &str = "own";
 
 pub const VIEW: View = View {
     name: "runs",
-    question: "What changes when the data or the settings do?",
+    question: "How does the result change with other data or settings?",
     slider: true,
     keys: &[PINNED],
     body: Body::Analysis(body),
@@ -38,10 +38,13 @@ thread_local! {
 
 /// The keys of an address that are settings, each with its value.
 fn set_keys(address: &impl Keys) -> impl Iterator<Item = (&'static str, String)> {
-    (Settings::ALL.iter()).filter_map(|it| Some((it.name, address.text(Key::new(it.name))?)))
+    let with_value = move |name: &'static str| Some((name, address.text(Key::new(name))?));
+    Settings::ALL
+        .iter()
+        .filter_map(move |setting| with_value(setting.name))
 }
 
-/// The algorithm of an address, among the paper's five.
+/// The algorithm of an address, or the default if that is not one of the paper's five.
 fn method_of(address: &impl Keys) -> Method {
     address
         .get::<Method>(METHOD)
@@ -49,7 +52,7 @@ fn method_of(address: &impl Keys) -> Method {
         .unwrap_or_default()
 }
 
-/// A few words for the run of an address.
+/// A short description of the run that an address names.
 fn title(address: &impl Keys, method: Method) -> String {
     let start = format!(
         "{}, {}",
@@ -61,7 +64,7 @@ fn title(address: &impl Keys, method: Method) -> String {
     })
 }
 
-/// The pinned run's source, settings, title and algorithm, or why it cannot be had. Reactive.
+/// The pinned run's source, settings, title and algorithm, or why that run cannot be shown. Reactive.
 fn pinned_run() -> Option<Result<(Source, Settings, String, Method), String>> {
     REPINNED.with(Track::track);
     let query = PINNED.text()?;
@@ -77,14 +80,14 @@ fn pinned_run() -> Option<Result<(Source, Settings, String, Method), String>> {
             title(&pinned, method_of(&pinned)),
             method_of(&pinned),
         );
-        let is_open = !query.is_empty() && run.0.is_at_hand();
+        let is_open = !query.is_empty() && run.0.is_available();
         is_open
             .then_some(run)
-            .ok_or("Its files are not open in this tab.".to_owned())
+            .ok_or("The files of that run are not open in this tab.".to_owned())
     }))
 }
 
-/// Pins the present run, and makes a further change to the address.
+/// Pins the current run, and then applies `change` to the address.
 fn pin(change: Select) {
     let mut query = set_keys(&Current)
         .fold(
@@ -101,7 +104,7 @@ fn pin(change: Select) {
 
 fn body(analysis: &Analysis) -> AnyView {
     let recipe = Memo::new(|_| pinned_run());
-    withhold_embeds(|| PINNED.text().is_some_and(|it| it == KEPT));
+    withhold_embeds(|| PINNED.text().is_some_and(|query| query == KEPT));
     let (run, fault, latest) = (RwSignal::new(None), RwSignal::new(None), Latest::new());
     Effect::new(move || {
         let recipe = recipe.get();
@@ -119,18 +122,13 @@ fn body(analysis: &Analysis) -> AnyView {
     let asked = ask_of(move || Some((run.get()?, Analyse::default())));
     let pinned = move || Some(asked.get()?.answer.clone());
     let methods = move || {
-        [
-            method(),
-            recipe
-                .get()
-                .and_then(Result::ok)
-                .map_or(method(), |pinned| pinned.3),
-        ]
+        let pinned = recipe.get().and_then(Result::ok);
+        [method(), pinned.map_or(method(), |(.., method)| method)]
     };
     let title = || title(&Current, method());
-    // A figure is downloaded without the page, so its key says what each run is.
+    // A downloaded figure is seen without the page, so its legend must describe each run.
     let keys = move || {
-        let pinned = recipe.get().and_then(Result::ok).map(|it| it.2);
+        let pinned = recipe.get().and_then(Result::ok).map(|run| run.2);
         [
             format!("Now: {}", title()),
             format!("Pinned: {}", pinned.unwrap_or_default()),
@@ -166,13 +164,8 @@ fn body(analysis: &Analysis) -> AnyView {
             Some(draw::versus(&runs, metric, &marks(analysis)))
         });
         let id = format!("runs-{}", metric.map_or("otus", Metric::name));
-        figure(
-            &id,
-            metric
-                .map(|it| it.description(analysis.rank()))
-                .unwrap_or_default(),
-            make,
-        )
+        let caption = metric.map(|metric| metric.description(analysis.rank()));
+        figure(&id, caption.unwrap_or_default(), make)
     };
     let curves = analysis.with(move |analysis| {
         let now = analysis.results().conspecific.clone();
@@ -187,7 +180,7 @@ fn body(analysis: &Analysis) -> AnyView {
     if analysis.results().optima.is_some() {
         figures.push(figure(
             "runs-conspecific",
-            "The [[conspecific probability]].",
+            "Each curve is the [[conspecific probability]] in one run.",
             curves,
         ));
         figures.extend([Metric::MccSp, Metric::Bij].map(|metric| chart(Some(metric))));
@@ -218,7 +211,7 @@ fn body(analysis: &Analysis) -> AnyView {
             button("Pin this run", || pin(Select::default())),
             against("Pin, then cut to V4", REGION, "v4", is_wider),
             against(
-                "Pin, then keep two a species",
+                "Pin, then keep 2 per species",
                 PER_SPECIES,
                 "2",
                 has_species,
@@ -228,7 +221,7 @@ fn body(analysis: &Analysis) -> AnyView {
         notice(move || {
             let fault: Option<String> = fault.get();
             fault
-                .map(|it| format!("**The pinned run cannot be shown.** {}", literal(&it)))
+                .map(|reason| format!("**The pinned run cannot be shown.** {}", literal(&reason)))
                 .unwrap_or_default()
         }),
         asked.failure(),
@@ -240,16 +233,17 @@ fn body(analysis: &Analysis) -> AnyView {
 
 fn headline(analysis: &Analysis, pinned: Option<&Results>, methods: [Method; 2]) -> String {
     let Some(pinned) = pinned else {
-        return "**Pin this run**, then change the data, a setting or the algorithm, and see both on the same charts.".to_owned();
+        return "**Pin this run**, then change the data, a setting or the algorithm. Both runs will appear on the \
+            same charts.".to_owned();
     };
     let (runs, threshold) = ([analysis.results(), pinned], analysis.threshold());
     let best = runs.map(|run| Some(run.best(None)?.range()));
     let [now, then] = [0, 1].map(|at| match runs[at].sweep.get(methods[at], threshold) {
         Some(scores) => words::counted(scores.otus, "OTU"),
-        None => "no answer".to_owned(),
+        None => "no result".to_owned(),
     });
     let otus = format!(
-        "At {} this run has {now}, and the pinned one {then}.",
+        "At {} this run has {now}, and the pinned run has {then}.",
         words::threshold(threshold)
     );
     match best {

@@ -1,4 +1,4 @@
-//! The sweep: every algorithm by every metric at every threshold.
+//! The sweep: how every algorithm scores by every metric at every threshold.
 
 use std::sync::Arc;
 
@@ -52,21 +52,13 @@ fn body(analysis: &Analysis) -> AnyView {
         finding(analysis.with(summary)),
         unlabelled::why_no_optimum(analysis),
     ];
-    blocks.extend(
-        results
-            .sweep
-            .series
-            .iter()
-            .filter_map(|series| Some(notice(literal(series.gap.as_ref()?)))),
-    );
+    let gap_notice = |series: &Series| Some(notice(literal(series.gap.as_ref()?)));
+    blocks.extend(results.sweep.series.iter().filter_map(gap_notice));
     let save =
         analysis.with(|analysis| download::save_table("sweep", &analysis.results().sweep.table()));
     let rule = |series: &Series| {
-        paragraph(format!(
-            "**{}.** {}",
-            series.method.label(),
-            series.method.description()
-        ))
+        let method = series.method;
+        paragraph(format!("**{}.** {}", method.label(), method.description()))
     };
     blocks.extend([
         paragraph(move || {
@@ -80,7 +72,7 @@ fn body(analysis: &Analysis) -> AnyView {
             "How the algorithms differ",
             results.sweep.series.iter().map(rule).collect(),
         ),
-        controls(vec![button("Download the sweep", save)]),
+        controls(vec![button("Download all scores", save)]),
     ]);
     stack(blocks)
 }
@@ -94,49 +86,40 @@ fn summary(analysis: &Analysis) -> String {
     let otus = words::counted(scores.otus, "OTU");
     match scores.species {
         Some(species) => format!(
-            "{at}, there are [{otus}](?view=otus), and **[{} of {}](?view=species)** get one to themselves.",
+            "{at}, the sequences form [{otus}](?view=otus). **[{} of {}](?view=species)** {}.",
             words::count(species.matched.into()),
-            words::ranked(species.species, analysis.rank())
+            words::ranked(species.species, analysis.rank()),
+            counts::are_matched(species.matched)
         ),
-        None => format!("{at}, there are **[{otus}](?view=otus)**."),
+        None => format!("{at}, the sequences form **[{otus}](?view=otus)**."),
     }
 }
 
-/// What the level line of the charts stands for.
+/// Explains the horizontal line in the charts.
 fn level(estimate: &Estimate) -> String {
     format!(
-        "The level line shows the {} that [clustering by probability](?method=conspecific) makes without any threshold or label. {}",
+        "The horizontal line shows [clustering by probability](?method=conspecific), which makes {} without using a \
+         threshold or the names. {}",
         words::counted(estimate.scores.otus, "OTU"),
-        if estimate.is_fitted {
-            Estimate::FITTED_NOTE
-        } else {
-            ""
-        }
+        only_if(estimate.is_fitted, Estimate::FITTED_NOTE)
     )
 }
 
 fn chart(analysis: &Analysis, metric: Metric, estimate: Signal<Option<Arc<Estimate>>>) -> AnyView {
     let caption = analysis.with(move |analysis| {
         let (results, method, threshold) = (analysis.results(), method(), analysis.threshold());
-        let now = words::score(
-            results
-                .sweep
-                .get(method, threshold)
-                .and_then(|scores| scores.get(metric)),
-        );
-        let peak = match results
-            .optima
-            .as_ref()
-            .and_then(|optima| optima.get(method, metric))
-        {
+        let scores = results.sweep.get(method, threshold);
+        let now = words::score(scores.and_then(|scores| scores.get(metric)));
+        let optima = results.optima.as_ref();
+        let peak = match optima.and_then(|optima| optima.get(method, metric)) {
             Some(peak) => format!(
-                ", and peaks with {:.3} at [{peak}](?threshold={}).",
+                " Its maximum is {:.3}, at [{peak}](?threshold={}).",
                 peak.value, peak.threshold
             ),
             None if metric == Metric::MccSw => {
-                ". It uses no names, so it cannot pick a threshold.".to_owned()
+                " It does not use the names, so it cannot pick a threshold.".to_owned()
             }
-            None => ".".to_owned(),
+            None => String::new(),
         };
         let behind = if metric == Metric::MccSw {
             "triplets"
@@ -144,19 +127,16 @@ fn chart(analysis: &Analysis, metric: Metric, estimate: Signal<Option<Arc<Estima
             "species"
         };
         format!(
-            "{} [[{metric}|{}]] is **[{now}](?view={behind})** at {}{peak}",
+            "{} [[{metric}|{}]] is **[{now}](?view={behind})** at {}.{peak}",
             metric.description(analysis.rank()),
             metric.symbol(),
             words::threshold(threshold)
         )
     });
     let chart = analysis.with(move |analysis| {
-        Some(draw::scores(
-            analysis.results(),
-            metric,
-            estimate.get().as_deref(),
-            &lessons::marks(analysis),
-        ))
+        let (results, estimate) = (analysis.results(), estimate.get());
+        let marks = lessons::marks(analysis);
+        Some(draw::scores(results, metric, estimate.as_deref(), &marks))
     });
     figure(&format!("scores-{metric}"), caption, chart)
 }

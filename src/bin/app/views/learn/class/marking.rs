@@ -1,4 +1,4 @@
-//! Marks every student's answers to the checks, by working out each student's own case again.
+//! Marks every student's answers to the checks, by computing the right answer for that student's own case.
 
 use std::{collections::BTreeMap, sync::Arc};
 
@@ -26,21 +26,16 @@ pub struct MarkedCheck {
 pub struct Answer {
     pub given: String,
     pub is_right: bool,
-    /// Whether the student's file has another question than the lesson now asks of that student.
-    pub is_of_other_question: bool,
+    /// Whether the question in the student's file differs from the one that the lesson now asks that student.
+    pub has_changed_question: bool,
 }
 
 impl Marked {
     pub async fn new(class: Arc<Class>, lessons: Vec<CatalogueItem>) -> Result<Self, String> {
         let mut checks = Vec::new();
         for item in &lessons {
-            for (at, step) in item
-                .lesson
-                .steps
-                .iter()
-                .enumerate()
-                .filter(|step| step.1.is_check)
-            {
+            let steps = item.lesson.steps.iter().enumerate();
+            for (at, step) in steps.filter(|(_, step)| step.is_check) {
                 let title = step_title(item, at);
                 let answers = mark(&class, &item.name, step)
                     .await
@@ -57,28 +52,19 @@ impl Marked {
 
     /// How many checks one student has right.
     pub fn score(&self, student: usize) -> usize {
-        self.checks
-            .iter()
-            .filter(|check| {
-                check.answers[student]
-                    .as_ref()
-                    .is_some_and(|answer| answer.is_right)
-            })
-            .count()
+        let answers = self.checks.iter().flat_map(|check| &check.answers[student]);
+        answers.filter(|answer| answer.is_right).count()
     }
 }
 
 impl MarkedCheck {
     pub fn right(&self) -> usize {
-        self.answers
-            .iter()
-            .flatten()
-            .filter(|answer| answer.is_right)
-            .count()
+        let answers = self.answers.iter().flatten();
+        answers.filter(|answer| answer.is_right).count()
     }
 }
 
-/// `4.6 Read a tree`.
+/// A step's title with its number, such as `4.6 Read a tree`.
 pub fn step_title(item: &CatalogueItem, at: usize) -> String {
     let lesson = if item.number > 0 {
         format!("{}.", item.number)
@@ -103,7 +89,7 @@ async fn mark(class: &Class, lesson: &str, step: &Step) -> Result<Vec<Option<Ans
         answers.push(Some(Answer {
             given: plain(&note.given),
             is_right: filled.judge(&note.given) == Some(true),
-            is_of_other_question: filled.ask != note.question,
+            has_changed_question: filled.ask != note.question,
         }));
     }
     Ok(answers)

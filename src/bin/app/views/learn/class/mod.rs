@@ -106,7 +106,9 @@ fn body() -> AnyView {
                         "2. Collect the answers",
                         vec![
                             paragraph(
-                                "Each student saves one small file, and uploads it to your course system. Drop those files here, or the zip file that Moodle or Canvas makes of them. They stay on your machine.",
+                                "Each student saves one small file and uploads it to your course system. Drop those files \
+                                 here, or the zip file that Moodle or Canvas makes from them. The files stay on your \
+                                 machine.",
                             ),
                             controls(vec![open()]),
                         ],
@@ -128,12 +130,14 @@ fn body() -> AnyView {
     stack(vec![
         live(page),
         aside(
-            "The marks are computed here from the answers, and are never read from the files. But with no server, nothing can stop a determined student from looking an answer up or editing the file.",
+            "The marks are computed here from the answers, and are never read from the files. However, the app has no \
+             server, so it cannot stop a determined student from looking up an answer or editing a file.",
         ),
     ])
 }
 
-/// The lessons that the address names, or else those that the students' links named, or else all that anyone has worked on.
+/// The lessons to mark: those in the address, or else those in the students' links, or else all that any
+/// student has worked on.
 fn lessons_to_mark(class: &Class) -> Option<Result<Vec<CatalogueItem>, String>> {
     let list = match PRACTICAL.text() {
         Some(list) => list,
@@ -154,7 +158,8 @@ fn lessons_to_mark(class: &Class) -> Option<Result<Vec<CatalogueItem>, String>> 
                 practical::names(&list).find(|name| guest::origin(name).is_some())
             {
                 return Some(Err(format!(
-                    "The files name a lesson from another site, {address}. If that lesson is yours, enter the lessons of your link below."
+                    "The files name a lesson from another site, {address}. If that lesson is yours, type the lessons from \
+                     your link in the box below."
                 )));
             }
             list
@@ -207,7 +212,7 @@ fn link_maker() -> Vec<AnyView> {
         ),
         controls(vec![
             entry(
-                "Or type names and addresses",
+                "Or type lesson names or web addresses",
                 PRACTICAL,
                 "identity,https://…",
             ),

@@ -34,7 +34,7 @@ pub fn summary(marked: &Arc<Marked>) -> AnyView {
     let part = move || {
         let part = PART.text();
         Some(untrack(|| match part.as_deref() {
-            // This part is for the projector, so it shows no name and no file.
+            // This part is meant for the projector, so it shows no student names and no file names.
             Some("predictions") => predictions(&own),
             Some("written") => written(&own),
             Some("marks") => stack(vec![problems(&own.class.problems), marks(&own)]),
@@ -54,19 +54,13 @@ pub fn summary(marked: &Arc<Marked>) -> AnyView {
     ])
 }
 
-/// Names each file that is damaged, repeated or foreign.
+/// Lists each file that is damaged, is a duplicate, or is not a file of answers.
 pub fn problems(files: &[(String, String)]) -> AnyView {
     let line = |(file, reason): &(String, String)| {
         paragraph(format!("**{}**: {}", literal(file), literal(reason)))
     };
-    let heading = format!(
-        "{} a look",
-        if files.len() == 1 {
-            "1 file needs".to_owned()
-        } else {
-            format!("{} files need", files.len())
-        }
-    );
+    let verb = agreeing(files.len(), "needs", "need");
+    let heading = format!("{} {verb} checking", words::counted(files.len(), "file"));
     view! { <details class="folded problems" open={files.len() <= 5} hidden=files.is_empty()><summary>{heading}</summary>{files.iter().map(line).collect_view()}</details> }.into_any()
 }
 
@@ -91,13 +85,13 @@ fn questions(marked: &Marked) -> AnyView {
         ]
     };
     let table = Table::new(
-        ["Check", "Right", "Not answered", "Commonest wrong answer"],
+        ["Check", "Right", "Not answered", "Most common wrong answer"],
         checks.iter().map(row),
     );
     let changed = checks
         .iter()
         .flat_map(|check| check.answers.iter().flatten())
-        .filter(|answer| answer.is_of_other_question)
+        .filter(|answer| answer.has_changed_question)
         .count();
     let warning = match changed {
         0 => String::new(),
@@ -112,17 +106,14 @@ fn questions(marked: &Marked) -> AnyView {
     ])
 }
 
-/// Each step with a question that is no check, if its question is an open one or if it is not.
+/// The steps that ask a question but are not checks: the open questions if `is_open`, and otherwise the predictions.
 fn unmarked(
     marked: &Marked,
     is_open: bool,
 ) -> impl Iterator<Item = (&CatalogueItem, usize, &Step)> {
     let steps = marked.lessons.iter().flat_map(|item| {
-        item.lesson
-            .steps
-            .iter()
-            .enumerate()
-            .map(move |(at, step)| (item, at, step))
+        let steps = item.lesson.steps.iter().enumerate();
+        steps.map(move |(at, step)| (item, at, step))
     });
     steps.filter(move |(.., step)| {
         !step.is_check
@@ -133,17 +124,10 @@ fn unmarked(
 
 fn predictions(marked: &Marked) -> AnyView {
     let chart = |(item, at, step): (&CatalogueItem, usize, &Step)| {
-        let notes = Vec::from_iter(
-            marked
-                .class
-                .students
-                .iter()
-                .filter_map(|sheet| sheet.note(&item.name, step)),
-        );
-        let question = tally(notes.iter().map(|note| plain(&note.question)))
-            .into_iter()
-            .next()?
-            .0;
+        let sheets = marked.class.students.iter();
+        let notes = Vec::from_iter(sheets.filter_map(|sheet| sheet.note(&item.name, step)));
+        let questions = tally(notes.iter().map(|note| plain(&note.question)));
+        let (question, _) = questions.into_iter().next()?;
         // “95”, “95 %” and “95.0” are one prediction.
         let as_number = |given: &str| number(given).filter(|_| step.choices.is_empty());
         let mut counts = tally(notes.iter().map(|note| {
@@ -162,18 +146,12 @@ fn predictions(marked: &Marked) -> AnyView {
     columns(unmarked(marked, false).filter_map(chart).collect())
 }
 
-/// Each open question with every student's answer to it, and the name under which each mark is kept.
+/// Each open question, with every student's answer and the storage key of the teacher's mark for that answer.
 fn writings(marked: &Marked) -> Vec<(String, Vec<(String, String)>)> {
     let with_marks = |question: String, name: &str, answer: &dyn Fn(&Sheet) -> String| {
         let entry = |sheet: &Sheet| {
-            (
-                answer(sheet),
-                format!(
-                    "mark {} {} {name}",
-                    student_key(&sheet.id),
-                    student_key(&sheet.name)
-                ),
-            )
+            let (id, student) = (student_key(&sheet.id), student_key(&sheet.name));
+            (answer(sheet), format!("mark {id} {student} {name}"))
         };
         (
             question,
@@ -203,17 +181,11 @@ fn writings(marked: &Marked) -> Vec<(String, Vec<(String, String)>)> {
 
 fn written(marked: &Marked) -> AnyView {
     let question = |(question, answers): (String, Vec<(String, String)>)| {
-        let given = marked
-            .class
-            .students
-            .iter()
-            .zip(answers)
-            .filter(|(_, answer)| !answer.0.trim().is_empty());
+        let all = marked.class.students.iter().zip(answers);
+        let given = all.filter(|(_, (answer, _))| !answer.trim().is_empty());
         let entry = |(sheet, (answer, name)): (&Sheet, (String, String))| {
-            let (student, mark) = (
-                format!("{} ({})", sheet.name, sheet.id),
-                untrack(|| notebook::text(&name)),
-            );
+            let student = format!("{} ({})", sheet.name, sheet.id);
+            let mark = untrack(|| notebook::text(&name));
             view! {
                 <li>
                     <div><p class="aside">{student.clone()}</p><p>{answer}</p></div>
@@ -225,14 +197,11 @@ fn written(marked: &Marked) -> AnyView {
         view! { <section class="stack"><h2>{question}</h2><ul class="essays">{given.map(entry).collect_view()}</ul></section> }.into_any()
     };
     let help = aside(
-        "The marks that you type are added to each student’s total. This browser keeps them, so they come back when you open the files again.",
+        "The marks that you type are added to each student’s total. This browser stores the marks, and restores them when \
+         you open the files again.",
     );
-    stack(
-        [help]
-            .into_iter()
-            .chain(writings(marked).into_iter().map(question))
-            .collect(),
-    )
+    let questions = writings(marked).into_iter().map(question);
+    stack([help].into_iter().chain(questions).collect())
 }
 
 fn marks(marked: &Arc<Marked>) -> AnyView {

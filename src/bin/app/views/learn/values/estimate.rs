@@ -1,9 +1,10 @@
 //! Values that are estimated from the reference, without looking at any labels.
 
 use otulab::{
-    plot::prose::literal,
-    plot::words,
-    plot::words::identity,
+    plot::{
+        prose::literal,
+        words::{self, identity},
+    },
     reference::{Probability, Verdict},
     results::{Identify, JudgePair},
 };
@@ -62,7 +63,7 @@ async fn of_pair(address: &Address, name: &str) -> Value {
     Ok(match name {
         "pair_probability" => judged
             .explained
-            .map(|it| Probability::percent(it.probability.value)),
+            .map(|estimate| Probability::percent(estimate.probability.value)),
         _ => Some(words::count(judged.namings[0].nearest().len() as u64)),
     })
 }
@@ -73,13 +74,15 @@ async fn of_record(address: &Address, name: &str) -> Value {
     let (identified, record) = (backend().ask(&run, Identify).await?, address.text(RECORD));
     let naming = identified
         .rows()
-        .find(|it| Some(it.0) == record.as_deref())
-        .map(|it| it.1);
+        .find(|row| Some(row.0) == record.as_deref())
+        .map(|row| row.1);
     Ok(match name {
         "unnamed" => Some(words::count(identified.count(Verdict::Unnamed) as u64)),
-        "nearest" => naming.and_then(|it| Some(literal(it.nearest().first()?))),
-        "nearest_identity" => naming.and_then(|it| it.identity).map(identity),
-        "candidates" => naming.map(|it| words::count(it.candidates.len() as u64)),
-        _ => naming.and_then(|it| it.taxonomy.lowest()).map(literal),
+        "nearest" => naming.and_then(|naming| Some(literal(naming.nearest().first()?))),
+        "nearest_identity" => naming.and_then(|naming| naming.identity).map(identity),
+        "candidates" => naming.map(|naming| words::count(naming.candidates.len() as u64)),
+        _ => naming
+            .and_then(|naming| naming.taxonomy.lowest())
+            .map(literal),
     })
 }

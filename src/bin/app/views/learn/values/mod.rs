@@ -1,4 +1,5 @@
-//! The `{values}` of a lesson. Each is a result that the page shows somewhere, asked for anew.
+//! Computes the `{values}` that a lesson's text quotes, by asking the worker for the same results that the views
+//! show. Start with [`fill`]. Each other file has one or more families of values.
 
 mod estimate;
 mod gap;
@@ -31,7 +32,7 @@ const FAMILIES: &[Family] = &[
     simulated::SIMULATED,
 ];
 
-/// A value as it is written in a sentence, unless the data has none.
+/// A value as it is written in a sentence, or `None` if the data has no such value.
 type Value = Result<Option<String>, Failure>;
 
 /// Values that come from one query.
@@ -56,7 +57,7 @@ fn threshold(address: &Address) -> Threshold {
     address.get(THRESHOLD).unwrap_or(Threshold::CONVENTIONAL)
 }
 
-/// The step with its values, each computed for the address at which the step starts.
+/// Fills in a step's values. Each is computed for the address at which the step starts.
 pub async fn fill(step: &Step) -> Result<Step, String> {
     let check = |fields: &[&str], query: &str| {
         let mut pairs = query.split('&');
@@ -78,17 +79,24 @@ pub async fn fill(step: &Step) -> Result<Step, String> {
             .split_once(' ')
             .unwrap_or((written.trim(), ""));
         let name = name.to_ascii_lowercase();
-        let Some(family) = FAMILIES.iter().find(|it| it.names.contains(&name.as_str())) else {
-            let names: Vec<_> = FAMILIES.iter().flat_map(|it| it.names).copied().collect();
+        let Some(family) = FAMILIES
+            .iter()
+            .find(|family| family.names.contains(&name.as_str()))
+        else {
+            let names: Vec<_> = FAMILIES
+                .iter()
+                .flat_map(|family| family.names)
+                .copied()
+                .collect();
             return Err(blame(format!(
                 "There is no value “{name}”. Use one of {}.",
                 names.join(", ")
             )));
         };
         let address = Address::parse(&format!("{}&{}", step.set, query(changes))).map_err(blame)?;
-        // A value can go into a link, and a lesson can be a stranger's.
+        // A lesson may be a stranger's, and it could put a value into a link. So it must never see the user's files.
         if matches!(Source::of(&address), Source::Own(_)) {
-            return Err("A lesson may not read a visitor’s own files.".to_owned());
+            return Err("A lesson is not allowed to read a visitor’s own files.".to_owned());
         }
         let value = (family.work)(&address, &name)
             .await
@@ -96,7 +104,11 @@ pub async fn fill(step: &Step) -> Result<Step, String> {
                 Failure::Download(_) => failure.to_string(),
                 _ => blame(failure.to_string()),
             })?;
-        let value = value.ok_or_else(|| blame(format!("This data has no {{{written}}}.")))?;
+        let value = value.ok_or_else(|| {
+            blame(format!(
+                "The value {{{written}}} cannot be computed for this data."
+            ))
+        })?;
         values.push((written, value));
     }
     let filled = step.filled(&|written| {

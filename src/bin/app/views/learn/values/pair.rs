@@ -1,8 +1,7 @@
 //! Values of two sequences: those that are typed in the step, or two records.
 
 use otulab::{
-    plot::words,
-    plot::words::identity,
+    plot::words::{self, identity},
     results::{Compare, Comparison},
     settings::{Definition, Region},
 };
@@ -21,7 +20,7 @@ pub const PAIR: Family = Family {
     work: |address, name| Box::pin(pair(address, name)),
 };
 
-/// The pair of an address, and whether it is of the data.
+/// Compares the pair that an address names. The flag says whether the pair is from the data, rather than typed.
 pub async fn compared(address: &Address) -> Result<(Comparison, bool), Failure> {
     let query = match TYPED.map(|key| address.text(key)) {
         [Some(a), Some(b)] => Compare::Texts([a, b], Region::Whole),

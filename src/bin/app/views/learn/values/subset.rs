@@ -2,8 +2,7 @@
 
 use otulab::{
     cluster::Method,
-    plot::words,
-    plot::words::identity,
+    plot::words::{self, identity},
     results::{MethodComparison, Run, Tree, grouping},
 };
 
@@ -48,16 +47,13 @@ fn pick(comparison: &MethodComparison, method: Method, name: &str) -> Option<Str
     let (subset, trace) = (&comparison.subset, comparison.get(method)?);
     let (result, ways) = (&trace.result, comparison.ways());
     let scores = || ways.iter().map(|way| way.pairs.mcc());
-    let scoring = |score| scores().filter(|&it| it == score).count() as u64;
+    let scoring = |score| scores().filter(|&other| other == score).count() as u64;
     Some(words::count(match name {
         "few_groups" => return Some(grouping(&result.otus)),
         "few_mcc_sw" => return Some(words::score(result.pairs.mcc())),
         "least" => {
-            return subset
-                .pairs()
-                .map(|(a, b)| subset.identity(a, b))
-                .min()?
-                .map(identity);
+            let identities = subset.pairs().map(|(a, b)| subset.identity(a, b));
+            return identities.min()?.map(identity);
         }
         "few" => subset.leaves.len() as u64,
         "few_otus" => result.otus.count() as u64,
@@ -77,12 +73,8 @@ async fn of_traits(address: &Address, name: &str) -> Value {
         subset, dendrogram, ..
     } = backend().ask(&Run::default(), traits::QUERY).await?;
     if name == "trait_otus" {
-        return Ok(Some(
-            dendrogram
-                .cut(traits::threshold(address))?
-                .count()
-                .to_string(),
-        ));
+        let otus = dendrogram.cut(traits::threshold(address))?;
+        return Ok(Some(otus.count().to_string()));
     }
     let [a, b] = [address.text(RECORD), address.text(OTHER)].map(|name| {
         subset
@@ -91,5 +83,5 @@ async fn of_traits(address: &Address, name: &str) -> Value {
             .position(|leaf| Some(&leaf.id) == name.as_ref())
     });
     let shared = a.zip(b).and_then(|(a, b)| subset.identity(a, b));
-    Ok(shared.map(|it| it.matches().to_string()))
+    Ok(shared.map(|identity| identity.matches().to_string()))
 }

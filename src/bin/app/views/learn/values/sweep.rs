@@ -61,11 +61,8 @@ fn pick(results: &Results, method: Method, threshold: Threshold, name: &str) -> 
         "pairs" => words::count(match bin() {
             Some(bin) => bin.pairs,
             None => {
-                results
-                    .pairs
-                    .iter()
-                    .find(|it| it.0.holds(threshold.tenths()))?
-                    .1
+                let mut bins = results.pairs.iter();
+                bins.find(|(span, _)| span.holds(threshold.tenths()))?.1
             }
         }),
         "probability" => words::percent(bin()?.probability()?),
