@@ -6,7 +6,7 @@ use super::Export;
 use crate::{input::Record, results::prelude::*, tsv::Tsv};
 
 /// The name of the row that sums the excluded records, so that every sample keeps its total.
-pub(super) const SET_ASIDE: &str = "SetAside";
+pub(super) const EXCLUDED: &str = "SetAside";
 
 /// The heading of the only count column when the data has no samples.
 const SIZE: &str = "size";
@@ -58,11 +58,11 @@ impl<'a> Counts<'a> {
             .map(|(otu, sequences)| (Clustering::name(otu), Row::of(dataset, &sequences)))
             .collect();
         let mut rest = Row::default();
-        for record in set_aside(export) {
+        for record in excluded(export) {
             rest.add(dataset, record.size, &record.counts);
         }
         if !rest.0.is_empty() {
-            rows.push((SET_ASIDE.to_owned(), rest));
+            rows.push((EXCLUDED.to_owned(), rest));
         }
         let samples = match &dataset.samples[..] {
             [] => vec![SIZE],
@@ -84,12 +84,12 @@ impl<'a> Counts<'a> {
 }
 
 /// The records that are in no OTU.
-pub(super) fn set_aside<'a>(export: &'a Export) -> impl Iterator<Item = &'a Record> {
+pub(super) fn excluded<'a>(export: &'a Export) -> impl Iterator<Item = &'a Record> {
     (export
         .collection
         .records
         .iter()
         .zip(&export.dataset().statuses))
-    .filter(|(_, status)| status.set_aside.is_some())
+    .filter(|(_, status)| status.excluded.is_some())
     .map(|(record, _)| record)
 }

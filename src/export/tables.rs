@@ -4,7 +4,7 @@ use std::io;
 
 use super::{
     Export,
-    counts::{Counts, SET_ASIDE, set_aside},
+    counts::{Counts, EXCLUDED, excluded},
     ids,
 };
 use crate::{input::Record, results::prelude::*, tsv::Tsv};
@@ -41,9 +41,9 @@ pub(super) fn map(export: &Export, otus: &Clustering, tsv: &mut Tsv) -> io::Resu
         let otu = Clustering::name(otus.otu(member.sequence));
         write(row(&records[member.record as usize], otu, Some(plain)))?;
     }
-    let mut rest: Vec<&Record> = set_aside(export).collect();
+    let mut rest: Vec<&Record> = excluded(export).collect();
     rest.arrange_by_key(|record| &record.id);
-    (rest.into_iter()).try_for_each(|record| write(row(record, SET_ASIDE.to_owned(), None)))
+    (rest.into_iter()).try_for_each(|record| write(row(record, EXCLUDED.to_owned(), None)))
 }
 
 /// Gives the name at each rank on which all named records of these sequences agree, such as `g__Bacillus`. If

@@ -120,7 +120,7 @@ impl Taxonomy {
     }
 
     /// Whether the files give a species label that was not accepted as a species.
-    pub fn is_doubted(&self) -> bool {
+    pub fn has_rejected_label(&self) -> bool {
         self.gap.is_some() && !self.predicted
     }
 

@@ -67,7 +67,7 @@ fn fill(plan: &mut Plan, files: &[File], choices: &Choices, tools: Tools) -> Res
 
     // Planning a table needs the ids of the records. Genomes have not been searched yet, nor Sanger reads
     // joined, so a placeholder record with the same names stands in for each contig and each isolate.
-    let mut stand_ins: Vec<(String, Vec<Record>)> = Vec::new();
+    let mut placeholders: Vec<(String, Vec<Record>)> = Vec::new();
     let assemblies = Vec::from_iter(with_role(&[Role::Genome]).filter_map(File::stream));
     for (file, assembly) in genomes::assemblies(&assemblies) {
         let contig = |entry: Entry| Record {
@@ -76,14 +76,14 @@ fn fill(plan: &mut Plan, files: &[File], choices: &Choices, tools: Tools) -> Res
             ..Record::named(entry.id(), 0, entry.line)
         };
         let contigs = Entries::past_title(file.name, file.text).map_while(Result::ok);
-        stand_ins.push((file.name.to_owned(), contigs.map(contig).collect()));
+        placeholders.push((file.name.to_owned(), contigs.map(contig).collect()));
     }
     let mut reads = sanger::reads(files, &roles, tools.limits)?;
     let isolates = sanger::isolates_by_read(&pairings);
     traces::plan(&mut reads, &isolates, choices, &|| tools.reference(), plan)?;
-    stand_ins.extend(traces::stand_ins(&reads));
+    placeholders.extend(traces::placeholders(&reads));
     let is_gene = |record: &Record| record.sequence.is_empty() || is_16s(&record.sequence);
-    for (name, records) in &stand_ins {
+    for (name, records) in &placeholders {
         let headers = Vec::from_iter(records.iter().map(|record| record.header.as_str()));
         let are_16s = is_most(spread(records), is_gene);
         let fields = header::plan(name, &headers, are_16s, choices);
@@ -108,7 +108,7 @@ fn fill(plan: &mut Plan, files: &[File], choices: &Choices, tools: Tools) -> Res
     let parts: Vec<Part> = plan.parts.clone();
     let parts = PartsByFile::new(&parts);
     let mut reader = Reader::new(&parts, tools.limits);
-    for (name, records) in stand_ins {
+    for (name, records) in placeholders {
         reader.add_records(&name, "", records, &[])?;
     }
     reader.add_records("", "", Vec::new(), &reads::samples(&raw, &plan.libraries))?;

@@ -1,5 +1,5 @@
 //! Lessons, which are guided paths through the page, written as text files. Start with [`Step`]. `read.rs`
-//! parses a lesson, [`sheet`] holds one student's answers, and [`class`] holds a class's. `docs/teaching.md`
+//! parses a lesson, [`sheet`] holds one student's answers, and [`class`] holds a class's. `docs/lesson-format.md`
 //! describes the format.
 //!
 //! ```
@@ -217,7 +217,10 @@ impl Step {
 
     /// Whether the student is asked to change this key of a filled step.
     pub fn changes(&self, key: &str) -> bool {
-        let mut names = self.then.split('&').filter_map(|pair| pair.split('=').next());
+        let mut names = self
+            .then
+            .split('&')
+            .filter_map(|pair| pair.split('=').next());
         names.any(|name| name.eq_ignore_ascii_case(key))
     }
 

@@ -34,7 +34,7 @@ pub struct Best {
     /// Whether a threshold below the minimum identity, which was not tried, might do as well or better.
     pub at_floor: bool,
     /// Whether this is a recommendation from estimated probabilities, because the data has no known species.
-    pub is_advised: bool,
+    pub is_recommended: bool,
 }
 
 impl Best {
@@ -44,7 +44,7 @@ impl Best {
             threshold,
             lowest,
             at_floor: lowest <= floor,
-            is_advised: false,
+            is_recommended: false,
         }
     }
 
@@ -64,7 +64,7 @@ impl Best {
 
     /// `best 99.4%`.
     pub fn label(self) -> String {
-        let kind = if self.is_advised {
+        let kind = if self.is_recommended {
             "recommended"
         } else {
             "best"

@@ -90,7 +90,7 @@ impl Dataset {
         let mut groups: Vec<(&Sequence, Vec<Member>)> = Vec::new();
         let mut seen = FxHashMap::default();
         let records = collection.records.iter().enumerate();
-        for (index, record) in records.filter(|&(index, _)| statuses[index].set_aside.is_none()) {
+        for (index, record) in records.filter(|&(index, _)| statuses[index].excluded.is_none()) {
             // The records of a distance matrix have no bases, so each record is a sequence of its own.
             let key = (
                 &sequences[index],

@@ -20,7 +20,7 @@ use rustc_hash::FxHashMap;
 pub use dataset::{Dataset, Member};
 pub use place::Placement;
 pub use sites::{Binding, End};
-pub use status::{SetAside, Status};
+pub use status::{Exclusion, Status};
 pub use summary::{CommonRegion, LengthBin, Remark, Summary};
 
 use self::{
@@ -51,10 +51,10 @@ pub fn prepare(
     let spans: Vec<Option<Span>> = selection.forms.iter().map(|form| form.span).collect();
     progress.advance(1)?;
 
-    selection.set_aside(SetAside::Empty, &|record, _| {
+    selection.excluded(Exclusion::Empty, &|record, _| {
         has_sequences && record.sequence.is_empty()
     });
-    selection.set_aside(SetAside::NoReads, &|record, _| record.size == 0);
+    selection.excluded(Exclusion::NoReads, &|record, _| record.size == 0);
     let taxa = settings.taxon.as_ref();
     let unknown_taxa = taxa.map(|names| selection.keep_taxa(names));
     if settings.high_quality {
@@ -89,7 +89,7 @@ pub fn prepare(
         .map(|candidate| {
             let form = &selection.forms[candidate.distinct];
             let status = Status {
-                set_aside: candidate.set_aside,
+                excluded: candidate.excluded,
                 is_reversed: form.is_reversed,
                 unlabelled: None,
                 length: form.sequence.len() as u32,
@@ -123,7 +123,7 @@ fn orient(collection: &Collection) -> Selection<'_> {
         Candidate {
             record,
             distinct: index,
-            set_aside: None,
+            excluded: None,
         }
     });
     Selection {
@@ -157,7 +157,7 @@ fn cutter(region: &Region, selection: &Selection, has_sequences: bool) -> Result
 fn cut(selection: &mut Selection, cutter: &Cutter) {
     let mut is_needed = vec![false; selection.forms.len()];
     for candidate in &selection.candidates {
-        is_needed[candidate.distinct] |= candidate.set_aside.is_none();
+        is_needed[candidate.distinct] |= candidate.excluded.is_none();
     }
     let cut_one = |(form, is_needed): (&mut strand::Oriented, bool)| {
         is_needed && cutter.cut(form).map(|region| *form = region).is_some()
@@ -165,7 +165,7 @@ fn cut(selection: &mut Selection, cutter: &Cutter) {
     let has_region: Vec<bool> = selection.forms.iter_mut().zip(is_needed).par_map(cut_one);
     for candidate in &mut selection.candidates {
         if !has_region[candidate.distinct] {
-            candidate.set_aside.get_or_insert(SetAside::LacksRegion);
+            candidate.excluded.get_or_insert(Exclusion::LacksRegion);
         }
     }
 }
@@ -193,28 +193,28 @@ fn check_lengths(collection: &Collection, selection: &Selection) -> Result<()> {
 fn nothing_left(selection: &Selection, settings: &Settings) -> Error {
     let reset = |action, setting| Some(Remedy::new(action, setting, Some("")));
     let candidates = selection.candidates.iter();
-    let last = candidates.filter_map(|candidate| candidate.set_aside).max();
+    let last = candidates.filter_map(|candidate| candidate.excluded).max();
     let (cause, remedy) = match (last, &settings.taxon) {
-        (Some(SetAside::OtherTaxon), Some(names)) => (
+        (Some(Exclusion::OtherTaxon), Some(names)) => (
             format!("no sequence belongs to “{names}”. Check the spelling"),
             reset("Keep all taxa", "taxon"),
         ),
-        (Some(SetAside::LacksRegion), _) => (
+        (Some(Exclusion::LacksRegion), _) => (
             format!(
                 "no sequence covers the region {}. Check the region or the primers",
                 settings.region
             ),
             reset("Use the whole sequences", "region"),
         ),
-        (Some(SetAside::LowQuality), _) => (
+        (Some(Exclusion::LowQuality), _) => (
             "every assembly has an ambiguity code".to_owned(),
             reset("Turn the high-quality filter off", "high-quality"),
         ),
-        (Some(SetAside::NoReads), _) => (
+        (Some(Exclusion::NoReads), _) => (
             "every count is zero. Check the count table".to_owned(),
             None,
         ),
-        (Some(SetAside::Empty) | None, _) => (
+        (Some(Exclusion::Empty) | None, _) => (
             "the records have no bases. Check that the file is complete".to_owned(),
             None,
         ),
@@ -231,14 +231,14 @@ fn nothing_left(selection: &Selection, settings: &Settings) -> Error {
 }
 
 fn lost_species(selection: &Selection) -> Vec<String> {
-    let species = |is_counted: fn(Option<SetAside>) -> bool| -> BTreeSet<&str> {
+    let species = |is_counted: fn(Option<Exclusion>) -> bool| -> BTreeSet<&str> {
         let candidates = selection.candidates.iter();
         candidates
-            .filter(|candidate| is_counted(candidate.set_aside))
+            .filter(|candidate| is_counted(candidate.excluded))
             .filter_map(|candidate| candidate.record.taxonomy.truth(Rank::Species).ok())
             .collect()
     };
-    let excluded = species(|reason| reason.is_some_and(|reason| reason != SetAside::OtherTaxon));
+    let excluded = species(|reason| reason.is_some_and(|reason| reason != Exclusion::OtherTaxon));
     let kept = species(|reason| reason.is_none());
     let lost = excluded.difference(&kept);
     lost.map(|&name| name.to_owned()).collect()

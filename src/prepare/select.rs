@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, num::NonZeroU32};
 use rustc_hash::{FxHashMap, FxHashSet};
 use sha2::{Digest, Sha256};
 
-use super::{SetAside, strand::Oriented};
+use super::{Exclusion, strand::Oriented};
 use crate::{
     Arrange, Rank, input::Record, renamed::all_names, sequence::kmers, span::Span, words::same_name,
 };
@@ -16,7 +16,7 @@ pub(super) struct Candidate<'a> {
     pub record: &'a Record,
     /// Its index among the distinct sequences of the input.
     pub distinct: usize,
-    pub set_aside: Option<SetAside>,
+    pub excluded: Option<Exclusion>,
 }
 
 /// The records, and the current form of their distinct sequences.
@@ -36,7 +36,7 @@ impl<'a> Selection<'a> {
     /// The records that have not been excluded, each with its sequence.
     pub fn kept(&self) -> impl Iterator<Item = (&'a Record, &Oriented)> {
         let candidates = self.candidates.iter();
-        let kept = candidates.filter(|candidate| candidate.set_aside.is_none());
+        let kept = candidates.filter(|candidate| candidate.excluded.is_none());
         kept.map(|candidate| (candidate.record, &self.forms[candidate.distinct]))
     }
 
@@ -68,11 +68,11 @@ impl<'a> Selection<'a> {
     }
 
     /// Excludes each kept record for which `is_unfit` returns true.
-    pub fn set_aside(&mut self, reason: SetAside, is_unfit: &dyn Fn(&Record, &Oriented) -> bool) {
+    pub fn excluded(&mut self, reason: Exclusion, is_unfit: &dyn Fn(&Record, &Oriented) -> bool) {
         for candidate in &mut self.candidates {
             let form = &self.forms[candidate.distinct];
-            if candidate.set_aside.is_none() && is_unfit(candidate.record, form) {
-                candidate.set_aside = Some(reason);
+            if candidate.excluded.is_none() && is_unfit(candidate.record, form) {
+                candidate.excluded = Some(reason);
             }
         }
     }
@@ -85,7 +85,7 @@ impl<'a> Selection<'a> {
             let mut lineage = record.taxonomy.lineage();
             lineage.any(|(_, name)| wanted.iter().any(|other| same_name(name, other)))
         };
-        self.set_aside(SetAside::OtherTaxon, &|record, _| {
+        self.excluded(Exclusion::OtherTaxon, &|record, _| {
             !wanted.is_empty() && !wanted.iter().any(|names| has(record, names))
         });
         let is_unknown =
@@ -100,7 +100,7 @@ impl<'a> Selection<'a> {
             .kept()
             .filter(|(_, form)| form.sequence.ambiguities() > 0);
         let flawed: FxHashSet<_> = flawed.map(|(record, _)| assembly(record)).collect();
-        self.set_aside(SetAside::LowQuality, &|record, _| {
+        self.excluded(Exclusion::LowQuality, &|record, _| {
             flawed.contains(&assembly(record))
         });
     }
@@ -115,7 +115,7 @@ impl<'a> Selection<'a> {
             *first = (*first).min(&record.id);
         }
         let firsts: FxHashSet<&String> = firsts.into_values().collect();
-        self.set_aside(SetAside::IdenticalCopy, &|record, form| {
+        self.excluded(Exclusion::IdenticalCopy, &|record, form| {
             !form.sequence.is_empty() && !firsts.contains(&record.id)
         });
     }
@@ -140,7 +140,7 @@ impl<'a> Selection<'a> {
                     .map(move |assembly| (species, assembly))
             })
             .collect();
-        self.set_aside(SetAside::NotDrawn, &|record, _| {
+        self.excluded(Exclusion::NotDrawn, &|record, _| {
             let species = record.taxonomy.truth(Rank::Species);
             species.is_ok_and(|species| !drawn.contains(&(species, assembly(record))))
         });
@@ -192,20 +192,20 @@ impl<'a> Selection<'a> {
         let (n50, is_16s) = (n50.unwrap_or(0), !self.spans().is_empty());
         let is_short = |form: &Oriented| 4 * (form.sequence.len() as u64) < 3 * n50;
         let pieces = (!is_16s).then(|| self.pieces(&is_short));
-        self.set_aside(SetAside::Fragment, &|record, form| {
+        self.excluded(Exclusion::Fragment, &|record, form| {
             // So few bases would match other records by accident.
             let is_scrap = form.sequence.len() < 20;
             record.reads.is_empty()
                 && is_short(form)
                 && (is_scrap || pieces.as_ref().is_none_or(|ids| ids.contains(&*record.id)))
         });
-        self.set_aside(SetAside::Ambiguous, &|record, form| {
+        self.excluded(Exclusion::Ambiguous, &|record, form| {
             let spacer = form.sequence.spacer().map_or(0, |spacer| spacer.len());
             record.reads.is_empty()
                 && 50 * (form.sequence.ambiguities() - spacer) > form.sequence.len()
         });
         if let Some(typical) = Span::typical(self.spans()) {
-            self.set_aside(SetAside::OtherPart, &|record, form| {
+            self.excluded(Exclusion::OtherPart, &|record, form| {
                 record.reads.is_empty()
                     && form.span.is_some_and(|span| !span.is_comparable(typical))
             });

@@ -8,7 +8,7 @@ use crate::{input::Unlabelled, span::Span};
 
 /// Why a record is not in the dataset.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub enum SetAside {
+pub enum Exclusion {
     Empty,
     NoReads,
     OtherTaxon,
@@ -21,14 +21,14 @@ pub enum SetAside {
     OtherPart,
 }
 
-impl SetAside {
+impl Exclusion {
     /// Whether [`keep_all`](crate::settings::Settings::keep_all) keeps such a record.
     pub fn is_optional(self) -> bool {
         self >= Self::Fragment
     }
 }
 
-impl fmt::Display for SetAside {
+impl fmt::Display for Exclusion {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(match self {
             Self::Empty => "no sequence",
@@ -49,7 +49,7 @@ impl fmt::Display for SetAside {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Status {
     /// Why it is not in the dataset; `None` if it is.
-    pub set_aside: Option<SetAside>,
+    pub excluded: Option<Exclusion>,
     /// Whether it was reverse-complemented.
     pub is_reversed: bool,
     /// Why it has no label, if it is in the dataset and unlabelled.
@@ -67,7 +67,7 @@ impl fmt::Display for Status {
             true => ("excluded", "kept, reverse-complemented"),
             false => ("set aside", "kept, turned"),
         };
-        if let Some(reason) = self.set_aside {
+        if let Some(reason) = self.excluded {
             return write!(formatter, "{excluded}: {reason}");
         }
         formatter.write_str(if self.is_reversed { reversed } else { "kept" })?;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Dataset, SetAside, Status, primers::Primers};
+use super::{Dataset, Exclusion, Status, primers::Primers};
 use crate::{
     Arrange, Rank,
     input::{Collection, FileReport, Plan, is_feature_id},
@@ -43,7 +43,7 @@ pub struct Summary {
     /// Whether the data is a distance matrix that omits some pairs.
     pub is_sparse: bool,
     /// How many records were excluded for each reason.
-    pub set_aside: Vec<(SetAside, usize)>,
+    pub excluded: Vec<(Exclusion, usize)>,
     pub lost_species: Vec<String>,
     /// The histogram of lengths, in bins of one width without gaps; empty for a distance matrix.
     pub lengths: Vec<LengthBin>,
@@ -73,7 +73,7 @@ pub struct LengthBin {
     pub from: u32,
     pub to: u32,
     pub kept: usize,
-    pub set_aside: usize,
+    pub excluded: usize,
 }
 
 /// The part of the gene that records share.
@@ -101,15 +101,15 @@ impl Summary {
     pub fn new(collection: &Collection, dataset: &Dataset) -> Self {
         let statuses = &dataset.statuses;
         let records = || collection.records.iter().zip(statuses);
-        let mut set_aside: BTreeMap<SetAside, Vec<&str>> = BTreeMap::new();
+        let mut excluded: BTreeMap<Exclusion, Vec<&str>> = BTreeMap::new();
         for (record, status) in records() {
-            if let Some(reason) = status.set_aside {
-                set_aside.entry(reason).or_default().push(&record.id);
+            if let Some(reason) = status.excluded {
+                excluded.entry(reason).or_default().push(&record.id);
             }
         }
-        set_aside.values_mut().for_each(|ids| ids.arrange());
+        excluded.values_mut().for_each(|ids| ids.arrange());
         let members = || dataset.members.iter();
-        let kept = statuses.iter().filter(|status| status.set_aside.is_none());
+        let kept = statuses.iter().filter(|status| status.excluded.is_none());
         let mut summary = Self {
             records: statuses.len(),
             kept: dataset.members.len(),
@@ -122,7 +122,7 @@ impl Summary {
             predicted: members().any(|member| member.taxonomy.predicted),
             samples: dataset.samples.len(),
             is_sparse: dataset.cutoff.is_some(),
-            set_aside: set_aside
+            excluded: excluded
                 .iter()
                 .map(|(&reason, ids)| (reason, ids.len()))
                 .collect(),
@@ -135,8 +135,9 @@ impl Summary {
             files: collection.files.clone(),
             remarks: records()
                 .filter(|(record, status)| {
-                    let stands_out = !dataset.labels.is_empty() || record.taxonomy.is_doubted();
-                    status.set_aside.is_some()
+                    let stands_out =
+                        !dataset.labels.is_empty() || record.taxonomy.has_rejected_label();
+                    status.excluded.is_some()
                         || status.is_reversed
                         || (status.unlabelled.is_some() && stands_out)
                 })
@@ -153,7 +154,7 @@ impl Summary {
             line: collection.line(),
             plan: collection.plan.clone(),
         };
-        summary.add_notes(dataset, &set_aside);
+        summary.add_notes(dataset, &excluded);
         summary.notes.extend(excluded_reads(collection, statuses));
         summary.notes.extend(primers_left_on(dataset));
         summary
@@ -167,10 +168,10 @@ impl Summary {
         Table::new(["File", "Read as", "Gave"], self.files.iter().map(row))
     }
 
-    fn add_notes(&mut self, dataset: &Dataset, set_aside: &BTreeMap<SetAside, Vec<&str>>) {
+    fn add_notes(&mut self, dataset: &Dataset, excluded: &BTreeMap<Exclusion, Vec<&str>>) {
         let sequences = |count: usize| counted(count, "sequence");
         let notes = &mut self.notes;
-        for (reason, ids) in set_aside {
+        for (reason, ids) in excluded {
             let (count, ids) = (sequences(ids.len()), listed(ids.iter().copied()));
             notes.push(format!("Excluded {count} ({reason}): {ids}."));
         }
@@ -231,7 +232,7 @@ fn excluded_reads(collection: &Collection, statuses: &[Status]) -> Option<String
     let mut reads = vec![[0_u64; 2]; collection.samples.len()];
     for (record, status) in collection.records.iter().zip(statuses) {
         for &(sample, count) in &record.counts {
-            reads[sample as usize][usize::from(status.set_aside.is_some())] += count;
+            reads[sample as usize][usize::from(status.excluded.is_some())] += count;
         }
     }
     let mut losses = Vec::new();
@@ -292,14 +293,14 @@ fn lengths(statuses: &[Status]) -> Vec<LengthBin> {
             from: bin * width,
             to: bin * width + width - 1,
             kept: 0,
-            set_aside: 0,
+            excluded: 0,
         })
         .collect();
     for status in statuses {
         let bin = &mut bins[(status.length / width - shortest / width) as usize];
-        match status.set_aside {
+        match status.excluded {
             None => bin.kept += 1,
-            Some(_) => bin.set_aside += 1,
+            Some(_) => bin.excluded += 1,
         }
     }
     bins
@@ -312,15 +313,15 @@ fn depth(statuses: &[Status]) -> Vec<(u32, u32)> {
     let mut changes = vec![[0_i32; 2]; usize::from(Span::GENE.end) + 1];
     for status in statuses {
         if let Some(span) = status.span {
-            let side = usize::from(status.set_aside.is_some());
+            let side = usize::from(status.excluded.is_some());
             changes[usize::from(span.start) - 1][side] += 1;
             changes[usize::from(span.end)][side] -= 1;
         }
     }
     changes.pop();
     let mut depth = [0, 0];
-    let step = |[kept, set_aside]: [i32; 2]| {
-        depth = [depth[0] + kept, depth[1] + set_aside];
+    let step = |[kept, excluded]: [i32; 2]| {
+        depth = [depth[0] + kept, depth[1] + excluded];
         (depth[0] as u32, depth[1] as u32)
     };
     changes.into_iter().map(step).collect()
@@ -329,8 +330,8 @@ fn depth(statuses: &[Status]) -> Vec<(u32, u32)> {
 fn common(statuses: &[Status]) -> Option<CommonRegion> {
     let reached_cut = |status: &&Status| {
         status
-            .set_aside
-            .is_none_or(|reason| reason >= SetAside::LacksRegion)
+            .excluded
+            .is_none_or(|reason| reason >= Exclusion::LacksRegion)
     };
     let spans = statuses
         .iter()
@@ -339,8 +340,8 @@ fn common(statuses: &[Status]) -> Option<CommonRegion> {
     let span = Span::common(&Vec::from_iter(spans))?;
     let is_optional = |status: &&Status| {
         matches!(
-            status.set_aside,
-            Some(SetAside::Fragment | SetAside::OtherPart)
+            status.excluded,
+            Some(Exclusion::Fragment | Exclusion::OtherPart)
         )
     };
     let regained = statuses
@@ -348,7 +349,7 @@ fn common(statuses: &[Status]) -> Option<CommonRegion> {
         .filter(is_optional)
         .filter_map(|status| status.span);
     let regained = Vec::from_iter(regained.filter(|own| own.shared(span) == span.length()));
-    let kept = statuses.iter().filter(|status| status.set_aside.is_none());
+    let kept = statuses.iter().filter(|status| status.excluded.is_none());
     let kept = Vec::from_iter(kept.filter_map(|status| status.span));
     let is_worth = WORTH_A_CUT * regained.len() >= kept.len();
     let common = CommonRegion {
@@ -371,13 +372,13 @@ mod tests {
     #[test]
     fn thousands_are_not_cut_short_for_two_fragments() {
         let is_offered = |kept| {
-            let status = |end, set_aside| Status {
+            let status = |end, excluded| Status {
                 span: Some(Span { end, ..Span::V4 }),
-                set_aside,
+                excluded,
                 ..Status::default()
             };
             let whole = vec![status(Span::V4.end, None); kept];
-            common(&[whole, vec![status(653, Some(SetAside::Fragment)); 2]].concat()).is_some()
+            common(&[whole, vec![status(653, Some(Exclusion::Fragment)); 2]].concat()).is_some()
         };
         assert_eq!([22, 100, 3_000].map(is_offered), [true, true, false]);
     }

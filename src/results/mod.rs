@@ -39,8 +39,8 @@ pub use data::{
 #[cfg(feature = "cli")]
 pub use isolates::TracesCommand;
 pub use isolates::{
-    Excerpt, FindPeaks, Isolates, ListIsolates, ListReads, ShowTrace, WriteReads, nearness, peaks,
-    qualities,
+    Excerpt, FindPeaks, Isolates, ListIsolates, ListReads, ShowTrace, WriteReads,
+    nearest_identities, peaks, qualities,
 };
 #[cfg(feature = "cli")]
 pub use names::AdviseCommand;
@@ -52,7 +52,7 @@ pub use otus::{
     Action, CompareMethods, Diversity, FindRelatives, FindSubset, Leaf, LeastSimilar, Leaves,
     Level, MeasureDiversity, MethodComparison, Otu, OtuMember, Otus, OtusAt, RankOtus, Relatives,
     SampleTriplets, Subset, SubsetChoice, Tree, TreeOf, Triplets, after_moves, agreement,
-    close_pairs, confusion, grouping, leaves_scale, letter, narration, rank_abundance, shannon,
+    close_pairs, confusion, exceeds_axis, grouping, letter, narration, rank_abundance, shannon,
     side_by_side, tree, triangles, ways,
 };
 #[cfg(feature = "cli")]
@@ -61,7 +61,7 @@ pub use otus::{
     TripletsCommand,
 };
 pub use overview::{
-    Analyse, Results, finding, otu_counts, ragged_ends, scores, triplet_counts, versus,
+    Analyse, Results, finding, otu_counts, ragged_ends_note, scores, triplet_counts, versus,
 };
 pub use pairs::{
     AlignBothWays, Compare, Comparison, CountGenomePairs, Curve, GenomeCurves, JudgePair, Judged,
@@ -74,15 +74,16 @@ pub use pipeline::{Import, Pipeline, Run};
 #[cfg(feature = "cli")]
 pub use samples::SamplesCommand;
 pub use samples::{
-    Causes, CompareSamples, Depth, Design, FindCauses, Sample, Samples, Subject, pcoa, reply,
-    sample_richness, sample_shannon, separation, steadiness,
+    Causes, CompareSamples, Depth, Design, FindCauses, Sample, Samples, Subject, pcoa,
+    rank_correlations, reply, sample_richness, sample_shannon, separation,
 };
 pub use selection::{Find, Found, Resolve, Selected};
 pub use species::{
     CompareRegions, CountFates, CountNamed, Extreme, Fate, FateCount, Fates, FatesAt, FindOutliers,
     Gaps, Genera, Genus, JudgeGenera, LocateDifferences, Lumping, MeasureGaps, Mismatch, NamedPair,
     Outliers, PairList, PairsAt, PairsOf, PrimerFit, Relative, Resolution, SpeciesGap, Variation,
-    Verdict, fate_counts, gaps, genera, paralogs, resolution, species_map, tangle, variation,
+    Verdict, fate_counts, gaps, genera, paralogs, resolution, species_map, species_to_otus,
+    variation,
 };
 #[cfg(feature = "cli")]
 pub use species::{RegionsCommand, SpeciesCommand};

@@ -16,7 +16,7 @@ mod trimming;
 
 use std::{collections::BTreeMap, sync::Arc};
 
-pub use pairing::{are_paired, plan, stand_ins};
+pub use pairing::{are_paired, placeholders, plan};
 pub use plate::{Isolate, Plate, Read};
 pub use trace::{Signal, TRUSTED, Trace};
 pub use trimming::have_noisy_ends;

@@ -247,7 +247,7 @@ fn by_isolate(reads: &[Read]) -> Vec<Vec<usize>> {
 }
 
 /// Placeholder records for the planned isolates. Each has the sequence of its first read only.
-pub fn stand_ins(reads: &[Read]) -> Vec<(String, Vec<Record>)> {
+pub fn placeholders(reads: &[Read]) -> Vec<(String, Vec<Record>)> {
     let isolate = |members: Vec<usize>| Isolate {
         id: reads[members[0]].plan.isolate.clone().unwrap_or_default(),
         sequence: reads[members[0]].trace.calls.clone(),

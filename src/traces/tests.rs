@@ -186,7 +186,7 @@ fn two_traces_are_trimmed_and_joined_and_the_better_call_wins() {
     let peaks = FindPeaks(vec![(200, "b".to_owned())]).answer(&cut).unwrap();
     let calls = peaks
         .iter()
-        .map(|peak| (peak.trace.calls.bases()[peak.call], peak.is_turned));
+        .map(|peak| (peak.trace.calls.bases()[peak.call], peak.is_reversed));
     assert_eq!(
         Vec::from_iter(calls),
         [(base, false), (crate::sequence::complement(base), true)]

@@ -85,7 +85,7 @@ fn data_without_species_has_no_optimum_and_is_told_why() {
     assert_eq!(rows.len(), 20);
     assert!(rows.iter().all(|row| row["threshold"] == "NA"));
     let message = String::from_utf8(output.stderr).unwrap();
-    assert!(message.contains("No record has a known species"));
+    assert!(message.contains("No sequence has a known species"));
 }
 
 #[test]
@@ -150,7 +150,7 @@ fn an_option_that_has_no_effect_is_named() {
 #[test]
 fn a_misspelt_taxon_among_others_is_named() {
     let said = messages("inspect --example=twelve --taxon=escherichia_coli,Salmonela");
-    assert!(said.contains("No record belongs to Salmonela."), "{said}");
+    assert!(said.contains("No sequence belongs to Salmonela."), "{said}");
 }
 
 #[test]
@@ -177,20 +177,23 @@ fn a_question_that_the_data_cannot_answer_is_refused_before_the_identities_are_f
     let path = folder.path().join("sparse.dist");
     fs::write(&path, "b a 0.01\nc b 0.02\n").unwrap();
     let said = |command| messages(&format!("{command} {}", path.display()));
-    assert!(said("tree").contains("the floor is raised"));
+    assert!(said("tree").contains("the minimum identity is raised"));
     for (command, cause) in [
         ("species", "no species to lump or split"),
         ("species --counts", "no species to lump or split"),
         ("species --paralogs", "no species to lump or split"),
         ("species --pairs=Aus", "“Aus”"),
-        ("genera", "No record has a known species"),
-        ("regions", "no letters to align"),
+        ("genera", "No sequence has a known species"),
+        ("regions", "no bases to align"),
         ("tree --around=Aus", "“Aus”"),
         ("algorithms --among=a,Aus", "“Aus”"),
     ] {
         let said = said(command);
         assert!(said.contains(cause), "{command}: {said}");
-        assert!(!said.contains("the floor is raised"), "{command}: {said}");
+        assert!(
+            !said.contains("the minimum identity is raised"),
+            "{command}: {said}"
+        );
     }
 }
 

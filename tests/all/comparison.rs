@@ -132,8 +132,8 @@ fn a_pasted_pair_is_read_however_it_is_written() {
 fn a_bad_paste_says_what_is_wrong_and_where() {
     let message = |a, b| texts(a, b).unwrap_err().to_string();
     assert!(message("ACGT", "ACGT\nAC!T").starts_with("Sequence B, line 2: “!”"));
-    assert!(message("ACGT", "").ends_with("this is 1 sequence."));
-    assert!(message(">a\nACGT\n>b\nACGT", "ACGT").ends_with("this is 3 sequences."));
+    assert!(message("ACGT", "").ends_with("the input has 1 sequence."));
+    assert!(message(">a\nACGT\n>b\nACGT", "ACGT").ends_with("the input has 3 sequences."));
     assert!(message(&"ACGT".repeat(2000), "ACGT").contains("the limit is"));
 }
 
@@ -266,7 +266,10 @@ fn no_record_is_compared_with_itself() {
         }
     }
     let refusal = twelve.select_pair([STAPHYLOCOCCI[0]; 2]).unwrap_err();
-    assert!(refusal.to_string().contains("the one record"), "{refusal}");
+    assert!(
+        refusal.to_string().contains("the same sequence"),
+        "{refusal}"
+    );
 }
 
 #[test]

@@ -107,7 +107,11 @@ fn the_floor_is_lowered_until_no_optimum_sits_on_it() {
     let results = Analyse::default().answer(&run).unwrap();
     assert!(
         results.sweep.floor < threshold("96")
-            && results.floor_note.unwrap().text.contains("lowered to")
+            && results
+                .floor_note
+                .unwrap()
+                .text
+                .contains("lowered from 96% to")
     );
     assert_eq!(
         results.optima.unwrap().consensus().unwrap().median,

@@ -92,11 +92,11 @@ fn data_without_an_optimum_is_told_why() {
     for (arguments, reason) in [
         (
             ["--example=soil100", "--seed=0"],
-            "No record has a known species",
+            "No sequence has a known species",
         ),
         (
             ["--example=twelve", "--draws=1"],
-            "With at most 1 a species: No species has two records",
+            "Drawing at most 1 per species leaves too little data. Each species has only one sequence",
         ),
     ] {
         let output = run(&[&["resample"], &arguments[..]].concat());

@@ -129,7 +129,7 @@ fn the_causes_of_a_change_add_up_to_it_with_every_algorithm() {
             .map(|it| it.effect)
             .sum::<f64>()
         };
-        let (pair, [was, is]) = now.movers[0];
+        let (pair, [was, is]) = now.most_changed_pairs[0];
         assert!((total(Subject::Pair(pair.map(name))) - (was - is)).abs() < 1e-8);
         assert!(
             (total(Subject::Sample(name(3))) - (samples.unclustered.shannon[3] - now.shannon[3]))
@@ -246,7 +246,7 @@ fn samples_are_rarefied_once_and_odd_groups_get_a_sensible_state() {
             .sample_set
             .notes()
             .concat()
-            .contains("inflates R²: q.")
+            .contains("inflates R². This applies to q.")
     );
     let one = by("1600", "site");
     assert!(

@@ -209,7 +209,7 @@ fn a_genus_that_does_not_fit_keeps_every_species() {
         subset_of("familiar", genus(), 20),
     );
     assert_eq!(
-        (some.leaves.len(), some.left_out as usize),
+        (some.leaves.len(), some.excluded as usize),
         (20, all.leaves.len() - 20)
     );
     assert_eq!(species(&some), species(&all));
@@ -229,7 +229,7 @@ fn an_assembly_names_its_paralogs_and_an_unknown_name_is_refused() {
         (5, 1524, 1552)
     );
     let refusal = run(&["tree", "--example=twelve", "--among=Escherichia,Vibrio"]);
-    assert!(String::from_utf8_lossy(&refusal.stderr).contains("no record or taxon “Vibrio”"));
+    assert!(String::from_utf8_lossy(&refusal.stderr).contains("no sequence or taxon “Vibrio”"));
 }
 
 #[test]

@@ -175,7 +175,8 @@ fn a_plateau_is_a_range_at_whose_best_every_score_peaks() {
     let marks = results.marks(Method::Average, best.threshold, None);
     let headline = otulab::results::finding(&results, None, &marks, false);
     assert!(
-        headline.starts_with("Too few") && headline.contains(&best.range()),
+        headline.ends_with("With so few species, this result may not hold for other data.")
+            && headline.contains(&best.range()),
         "{headline}"
     );
 }

@@ -102,7 +102,7 @@ test("the slider, a figure's marks and the navigation work by keyboard alone", a
   await shows(page, ".tip", /%.*GCA_/s);
   await page.keyboard.press("Enter");
   await addressed(page, "view", "compare");
-  await shows(page, "h1:focus", "Are these two the same species?");
+  await shows(page, "h1:focus", "Are these two sequences the same species?");
   await tabTo('.tabs a[data-select^="view=lessons"]');
   await page.keyboard.press("Enter");
   await shows(page, "h1", "Why is 97% not a species?");

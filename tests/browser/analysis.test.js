@@ -12,14 +12,14 @@ import { saved, settled, shows, slideTo } from "./support/views.js";
 
 const visitor = await visitors();
 const TWELVE = join(PROJECT, "assets/examples/twelve.fasta");
-const sweepOf = (page) => saved(page.getByRole("button", { name: "Download the sweep" }));
+const sweepOf = (page) => saved(page.getByRole("button", { name: "Download all scores" }));
 
 test("a first visit opens on the finished example, and downloads under 1 MB for it", async (t) => {
   const { open, site } = await visitor(t);
   const page = await open();
   await reach(page, "done");
   await shows(page, ".finding", /90 species.*99\.3% identity.*97% lumps them into 50 OTUs/);
-  await shows(page, ".prose", "47 of the 90 species get an OTU to themselves, against 31 at 97%");
+  await shows(page, ".prose", "47 of the 90 species have exactly one OTU to themselves. At 97%, 31 do");
   assert.equal(await page.locator("figure .sheet svg").count(), 2);
   assert.deepEqual(await measures(page, "analysis"), [], "nothing was analysed for it");
 
@@ -37,7 +37,7 @@ test("the first example and its slider need no worker", async (t) => {
   await slideTo(page, 99);
   const summary = otulab("cluster", "--example=familiar", "--threshold=99", "--summary");
   const otus = summary.trim().split("\n").length - 1;
-  await shows(page, "#answer-otus", new RegExp(`at 99%, there are ${otus} OTUs`));
+  await shows(page, "#answer-otus", new RegExp(`at 99%, the sequences form ${otus} OTUs`));
   await settled(page);
   assert.equal(await page.locator(".alert").count(), 0);
 });

@@ -50,7 +50,7 @@ test("the OTUs come first, and then the command line's estimate for either sampl
   const { open, site } = await visitor(t, PLAIN);
   const release = holdReference(site);
   const page = await open("?example=soil100&sampling=community");
-  await shows(page, ".finding", /100 distinct sequences into 76 OTUs\.$/);
+  await shows(page, ".finding", /100 distinct sequences form 76 OTUs\.$/);
   await shows(page, "#answer-otus .sheet", "OTUs");
   release();
   for (const sampling of ["community", "isolates"]) {
@@ -58,10 +58,10 @@ test("the OTUs come first, and then the command line's estimate for either sampl
     const [[threshold, , , species]] = rowsOf(otulab("advise", ...options));
     await shows(page, ".finding", `about ${species} species`);
     await shows(page, ".stop.best", `recommended ${+threshold}%`);
-    const odds = await open(`?example=soil100&sampling=${sampling}&view=conspecific`);
-    await shows(odds, "#conspecific-curve figcaption", sampling);
-    assert.equal(await tsvOf(odds, "#conspecific-curve"), otulab("conspecific", ...options));
-    await odds.close();
+    const curve = await open(`?example=soil100&sampling=${sampling}&view=conspecific`);
+    await shows(curve, "#conspecific-curve figcaption", sampling);
+    assert.equal(await tsvOf(curve, "#conspecific-curve"), otulab("conspecific", ...options));
+    await curve.close();
     await analysed(page, () => page.getByRole("link", { name: "Take them as" }).click());
   }
   const menu = page.getByRole("combobox", { name: "Data", exact: true });
@@ -95,7 +95,7 @@ test("the intervals do not wait for the calibration, which says when it is no te
   const release = holdReference(site);
   const page = await open("?example=twelve&view=certainty");
   await shows(page, "#certainty-draws .sheet", "All draws");
-  await shows(page, ".notice", /no independent test.*genomes.*paralogs.*familiar.*twelve/);
+  await shows(page, ".notice", /not an independent test.*genomes.*paralogs.*familiar.*twelve/);
   release();
   await shows(page, "#certainty-calibration figcaption", "as isolates");
   const rows = rowsOf(await tsvOf(page, "#certainty-calibration"));
@@ -122,7 +122,7 @@ test("a reference that fails to load is blamed, all else works, and it can be tr
   const soil = readFileSync(join(PROJECT, "assets/examples/soil100.fasta"), "utf8");
   const text = soil.replace(/^([ACGT]{150}).*$/gm, "$1");
   await analysed(page, () => choose(page, { name: "reads.fasta", text }));
-  await shows(page, ".notice", /reference could not be loaded.*no probabilities and no advice/);
+  await shows(page, ".notice", /reference database could not be loaded.*no probabilities and no recommendation/);
   await shows(page, ".finding", /into \d+ OTUs\.$/);
   await settled(page);
   site.alter = (_, body) => body;
@@ -157,5 +157,5 @@ test("whole genes stand beside the estimate, for the curve and for each pair", a
 test("labelled data has a level line for the species-level OTUs, and says that it was fitted on", async (t) => {
   const page = await (await visitor(t)).open("?view=scores");
   await shows(page, "#scores-bij .sheet", "Clustering by probability");
-  await shows(page, ".prose", "were fitted on this example");
+  await shows(page, ".prose", "was trained on this example");
 });

@@ -54,9 +54,9 @@ test("reads of another part of the gene are named, and one click brings them bac
   assert.match(await page.locator("#data-records").innerText(), /g3.*another part of the gene/);
   await page.locator("#data-lengths svg").waitFor();
   await page.locator("#data-positions svg").waitFor();
-  await analysed(page, () => named(page, "Cut all to their common region").click());
+  await analysed(page, () => named(page, "Cut all sequences to their common region").click());
   await says(page, /^12 records/);
-  assert.match(await page.locator("#data-records").innerText(), /g3.*kept, turned/);
+  assert.match(await page.locator("#data-records").innerText(), /g3.*kept, reverse-complemented/);
 });
 
 test("a mislabelled record is flagged, and leads to its alignment", async (t) => {

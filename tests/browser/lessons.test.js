@@ -12,7 +12,7 @@ import { PROJECT } from "./support/server.js";
 const visitor = await visitors();
 const PLAIN = { serviceWorkers: "block" };
 
-/** The right answers, as `docs/teaching.md` gives them. A lesson that is not here is only walked. */
+/** The right answers. A lesson that is not here is only walked. */
 const ANSWERS = {
   otu: [
     "8",
@@ -26,7 +26,7 @@ const ANSWERS = {
   "same-species": [
     "0",
     "Much less often than that",
-    "No, the odds will be lower",
+    "No, the probability will be lower",
     "It will fall",
     "No, the gaps are in different places",
   ],
@@ -171,7 +171,7 @@ test("answers survive a reload, print as a sheet, and can be erased", async (t) 
   await page.emulateMedia({ media: "screen" });
   page.once("dialog", (dialog) => dialog.accept());
   await page.getByRole("button", { name: "Erase all" }).click();
-  await shows(page, ".answered", "Nothing yet");
+  await shows(page, ".answered", "You have no answers yet");
   assert.equal(await page.evaluate(() => localStorage.length), 0);
 });
 
@@ -214,7 +214,7 @@ test("a teacher's text file is a lesson, and a faulty one names its line", async
     ".opening .notice",
     "2-identity.md. Line 4: “Question:” is no field",
   );
-  await shows(await open("?lesson=threshold&step=9"), ".notice", "has no step 9: the last is 7");
+  await shows(await open("?lesson=threshold&step=9"), ".notice", "has no step 9. Its last step is 7");
   await shows(await open("?lesson=nine"), ".notice", "There is no lesson “nine”");
 });
 

@@ -26,7 +26,7 @@ const drop = (page, name, text) =>
 test("the soil is named as on the command line, and carries its names as predicted", async (t) => {
   const { open, site } = await visitor(t, PLAIN);
   const page = await open("?example=soil100&view=otus");
-  await shows(page, "#otus-list thead", /That pair is one species.*Predicted name.*Why/);
+  await shows(page, "#otus-list thead", /Probability of same species.*Predicted name.*Reason/);
   await shows(page, "#otus-list td.sentence", /named species|nearest to/);
   assert.equal(site.served.filter((it) => it.path.endsWith("type-strains.fasta.xz")).length, 1);
 
@@ -39,7 +39,7 @@ test("the soil is named as on the command line, and carries its names as predict
     ".finding",
     RegExp(`^${count("one")} of 100 .*${count("unnamed")} are unnamed`),
   );
-  await shows(page, ".notice", "those of whole genes");
+  await shows(page, ".notice", "were set for whole genes");
   await shows(page, ".prose", "a candidate for a new species, never a proof");
   await shows(page, "#names-list td", /^about \d\d\.\d%$/);
   assert.equal(await saved(button(page, "Download TSV")), table);
@@ -65,9 +65,9 @@ test("the soil is named as on the command line, and carries its names as predict
   for (const view of ["algorithms", "triplets", "conspecific", "compare"]) {
     await follow(page, `view=${view}`);
     await settled(page);
-    assert.doesNotMatch(await page.locator(".view").innerText(), /no record or taxon/, view);
+    assert.doesNotMatch(await page.locator(".view").innerText(), /no sequence or taxon/, view);
     if (view === "conspecific")
-      await shows(page, "#conspecific-pairs", /One species.*Predicted.*Why/);
+      await shows(page, "#conspecific-pairs", /Probability of same species.*Predicted.*Reason/);
   }
 });
 
@@ -75,24 +75,24 @@ test("a labelled file becomes the reference, and a wrong one leaves it in place"
   const { open, site } = await visitor(t, PLAIN);
   site.alter = (path, body) => (path.includes("type-strains") ? null : body);
   const page = await open("?example=twelve&view=names&record=GCA_000013425.1");
-  await shows(page, ".finding", "no names without the reference");
+  await shows(page, ".finding", "cannot be named, because the reference database");
 
   const text = `>mine <b>Aus</b>;species=Aus_bus;\n${GENES[0]}`;
   const picker = page.getByLabel("Use your own reference");
   await picker.setInputFiles({ name: "*a*.fa", mimeType: "text/plain", buffer: Buffer.from(text) });
   await shows(page, ".aside", "your own: *a*.fa, with 1 named sequence");
   await shows(page, "#names-list tr", /one speciesAus bus100%/);
-  await shows(page, ".panel", "The data calls it Staphylococcus aureus");
+  await shows(page, ".panel", "It is labelled Staphylococcus aureus");
   await page.locator("#names-tree").getByRole("button", { name: "Why no embed?" }).click();
-  await shows(page, "#names-tree", "rests on your own reference");
+  await shows(page, "#names-tree", "uses your own reference");
 
   await drop(page, "broken.fa", ">x\nnot a gene!\n");
-  await shows(page, "[role=alert]", /broken\.fa was not taken.*line 2/);
+  await shows(page, "[role=alert]", /broken\.fa could not be used as a reference.*line 2/);
   await drop(page, "bare.fa", `>x\n${GENES[0]}`);
-  await shows(page, "[role=alert]", /bare\.fa was not taken.*no sequences with the names/);
+  await shows(page, "[role=alert]", /bare\.fa could not be used as a reference.*no sequences with the names/);
   await shows(page, ".aside", "your own: *a*.fa");
   await analysed(page, () => button(page, "Open as data instead").click());
-  await shows(page, ".finding", "1 of 1 sequence fits one named species");
+  await shows(page, ".finding", "1 of 1 sequence matches one named species");
 
   site.alter = (_, body) => body;
   await button(page, "Back to the built-in reference").click();
@@ -106,7 +106,7 @@ test("a renamed species is shown and found by both names", async (t) => {
   const text = TWELVE.replaceAll("Escherichia_coli", "Bacillus_megaterium");
   await analysed(page, () => choose(page, { name: "old.fasta", text }));
   await page.getByLabel("Species, genus or id").fill("priestia");
-  await shows(page, "[role=option]", "Bacillus megaterium now Priestia megaterium, 2 records");
+  await shows(page, "[role=option]", "Bacillus megaterium now Priestia megaterium, 2 sequences");
   await page.keyboard.press("Enter");
   await shows(page, "#species-tangle", "Bacillus megaterium (now Priestia megaterium) is");
 });

@@ -63,7 +63,7 @@ test("after one visit, examples, the reference and lessons work with no network"
   await shows(await open("?example=soil100&view=otus"), ".finding", "100 distinct sequences");
   await shows(await open("?example=soil100&sampling=community"), ".finding", "come from about");
   const lesson = await open("?lesson=paralogs&step=2");
-  await shows(lesson, ".opening", "the copies of this genome make 1.");
+  await shows(lesson, ".opening", "the copies of this genome form 1 OTU.");
   assert.ok(await lesson.evaluate(() => crossOriginIsolated));
 });
 

@@ -130,6 +130,6 @@ test("files are deleted at the first visit after their tab has closed", async (t
 test("isolates of another gene get their table, without names", async (t) => {
   const other = [...GENES[0].letters].reverse().join("");
   const { page } = await start(t, "answer", ...bothEnds("fungus", other));
-  await shows(page, ".finding", "The reads are not of the 16S gene");
+  await shows(page, ".finding", "The reads are not from the 16S gene");
   await shows(page, "#answer-isolates", "fungus");
 });

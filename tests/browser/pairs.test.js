@@ -20,7 +20,7 @@ test("two staphylococci differ in the whole gene, and not in V4", async (t) => {
   const page = await open(`?example=twelve&view=compare&record=${AUREUS}`);
   await page.getByLabel("B: species or id").fill("11925");
   await page.getByRole("option", { name: EPIDERMIDIS }).click();
-  await shows(page, ".finding", /98\.8% identical.*one species is \d+%/);
+  await shows(page, ".finding", /98\.8% identical.*the same species is \d+%/);
   await shows(page, ".prose", "the other to Staphylococcus epidermidis");
   await shows(page, ".prose", /cannot prove.*95–96%/);
 
@@ -30,7 +30,7 @@ test("two staphylococci differ in the whole gene, and not in V4", async (t) => {
   await shows(
     page,
     ".nearest",
-    /to A: Staphylococcus.*fit about as well, at 100%.*can have the same sequence/,
+    /to A: Staphylococcus.*match about equally well, at 100%.*can have the same sequence/,
   );
 });
 
@@ -42,12 +42,12 @@ test("a pasted pair is compared on either strand, and stays out of the address",
   await page.getByLabel("Sequence A").fill(`>secret\n${gene(AUREUS)}`);
   await page.getByLabel("Sequence B").fill(turned.join(""));
   await shows(page, ".finding", /98\.8% identical/);
-  await shows(page, "#compare-alignment", "B was turned to the other strand");
+  await shows(page, "#compare-alignment", "Sequence B was reverse-complemented");
   const kept = await page.evaluate(() => location.href + history.state);
   assert.doesNotMatch(kept, /secret|[ACGT]{12}/);
 
   await analysed(page, () => page.getByLabel("Region").first().selectOption("v4"));
-  await shows(page, ".notice", /“V4”, so what you paste is cut.*253 letters of A/);
+  await shows(page, ".notice", /“V4”, so the pasted sequences are cut.*253 bases of A/);
   await page.getByRole("link", { name: "Compare the whole sequences" }).click();
   await shows(page, ".finding", /98\.8% identical/);
 
@@ -63,7 +63,7 @@ test("the paste box stays open until its text is taken", async (t) => {
   const box = page.getByLabel("Sequences in FASTA format");
   await box.fill(">a\nAC!T");
   await page.getByRole("button", { name: "Analyse" }).click();
-  await shows(page, ".alert", "is not a nucleotide");
+  await shows(page, ".alert", "is not a base");
   await box.fill(example("twelve.fasta"));
   await page.getByRole("button", { name: "Analyse" }).click();
   await box.waitFor({ state: "hidden" });
@@ -85,7 +85,7 @@ test("each definition's sum follows the letters as they are typed", async (t) =>
 test("NAST lowers identities in the soil, and a point opens both alignments", async (t) => {
   const { open } = await visitor(t);
   const page = await open("?example=soil100&view=nast");
-  await shows(page, ".finding", /174 pairs above 90%.*44 look less alike.*none look more/);
+  await shows(page, ".finding", /174 pairs above 90%.*44 look less similar.*none look more/);
   const table = await saved(page.locator("#nast-scatter").getByRole("button", { name: "TSV" }));
   assert.equal(table, otulab("nast", "--example=soil100"));
 

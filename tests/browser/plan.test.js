@@ -66,7 +66,7 @@ test("a question stops the reading, and its answer adds to earlier choices", asy
 
   await role(page, "Gut").selectOption("measure");
   await shows(page, ".plan-columns th", /Gut.*your choice/);
-  await analysed(page, () => button(page, "Leave it out").click());
+  await analysed(page, () => button(page, "Exclude it").click());
   await read(page, /1 sample, 120 reads; not used: .*Gut/);
   assert.equal(await page.locator(".alert").count(), 0);
 });
@@ -139,7 +139,7 @@ test("new data starts from the defaults, and earlier files get their choices bac
 
 test("a link's column is a choice in the plan", async (t) => {
   const page = await (await visitor(t)).open("?own=1&view=data&column=second");
-  await shows(page, ".finding", "Open them again");
+  await shows(page, ".finding", "Open the files to see the result");
   const names = table(["species", "second"], ({ species }) => [species, "Bacillus subtilis"]);
   await open(page, { "a.fa": fasta(), "names.tsv": names });
   await shows(page, ".finding", "1 species");

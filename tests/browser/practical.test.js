@@ -88,7 +88,7 @@ test("a class of 80 goes from the teacher's link to the right marks", async (t) 
   execFileSync("python3", ["-m", "zipfile", "-c", "class.zip", "class"], { cwd: folder });
   await choose(teacher, join(folder, "class.zip"));
   await shows(teacher, ".finding", "80 students");
-  const problems = await shows(teacher, ".problems", "3 files need a look");
+  const problems = await shows(teacher, ".problems", "3 files need checking");
   for (const said of [
     /Name_80_.*end of the file/,
     /Name_81_.*also handed in/,

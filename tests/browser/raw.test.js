@@ -37,7 +37,7 @@ const body = (table) => table.slice(table.indexOf("\n"));
 test("dropped reads give the command line's table, by either method, and a mock check", async (t) => {
   const page = await arrive(t, "view=reads");
   await analysed(page, () => choose(page, reads));
-  await shows(page, ".finding", /4,000 read pairs of 2 samples give \d+ ZOTUs/);
+  await shows(page, ".finding", /4,000 read pairs from 2 samples give \d+ ZOTUs/);
   assert.equal(await tsv(page, "#reads-table"), otulab("table", ...reads));
   const sequences = await saved(page.getByRole("button", { name: "Download the sequences" }));
   assert.equal(sequences, otulab("denoise", ...reads));
@@ -46,7 +46,7 @@ test("dropped reads give the command line's table, by either method, and a mock 
   await shows(page, ".finding", /give \d+ OTUs/);
   assert.equal(await tsv(page, "#reads-table"), otulab("table", "--pick=uparse", ...reads));
 
-  await page.getByRole("link", { name: "check it against the truth" }).click();
+  await page.getByRole("link", { name: "check it against the true sequences" }).click();
   await page.getByLabel("Open the true sequences").setInputFiles(truth);
   const expected = otulab("mock", "--pick=uparse", "--truth", truth, ...reads);
   assert.equal(body(await tsv(page, "#mock-verdicts")), body(expected));
@@ -74,7 +74,7 @@ test("mismatched pairs, a truncated file and too few reads are each named", asyn
     [[cut("few_R1.fq", 0, few), cut("few_R2.fq", 1, few)], /too few reads to denoise/],
   ]) {
     await choose(page, files);
-    assert.match(await shows(page, ".alert", cause), /previous result stays/);
+    assert.match(await shows(page, ".alert", cause), /previous result is still shown/);
   }
 });
 
@@ -90,7 +90,7 @@ test("the simulator follows its sliders as the command line does, and hands on i
   assert.equal(await tsv(page, "#simulator-otus", "TSV"), expected);
 
   await analysed(page, () => page.getByRole("button", { name: "Analyse these reads" }).click());
-  await shows(page, ".finding", "1,000 read pairs of 1 sample");
+  await shows(page, ".finding", "1,000 read pairs from 1 sample");
   await navigate(page, "Your data", "Files", "mock");
   await shows(page, ".finding", "match a true sequence exactly");
 });
@@ -108,10 +108,10 @@ test("the sixth algorithm joins the sweep only while it is chosen", async (t) =>
   const best = await page.locator(".stop.best").innerText();
   assert.doesNotMatch(await tsv(page, "#scores-otus", "TSV"), /Distance greedy/);
   await analysed(page, () => page.locator(".dock select").selectOption("dgc"));
-  await shows(page, ".finding", /distance greedy at 97%, there are 4 OTUs/);
+  await shows(page, ".finding", /distance greedy at 97%, the sequences form 4 OTUs/);
   assert.match(await tsv(page, "#scores-otus", "TSV"), /Distance greedy/);
   assert.equal(await page.locator(".stop.best").innerText(), best);
   await navigate(page, "Your data", "Samples");
-  await shows(page, ".notice", "stands in for distance greedy");
+  await shows(page, ".notice", "instead of distance greedy");
   await shows(page, ".finding", "4 OTUs");
 });

@@ -42,7 +42,7 @@ test("the gap follows the slider, and a species leads to its pairs", async (t) =
     .first()
     .click();
   await page.locator(".prose", { hasText: "identical to" }).getByRole("link").last().click();
-  await shows(page, ".view", /calls them Staphylococcus aureus and Staphylococcus epidermidis/);
+  await shows(page, ".view", /are labelled Staphylococcus aureus and Staphylococcus epidermidis/);
 });
 
 test("no view takes another marker for 16S", async (t) => {

@@ -21,26 +21,26 @@ test("the samples follow the slider, give the command line's table, and say why 
   await shows(
     page,
     ".finding",
-    /At 97% a sample loses \d+% of its richness, .*order.*habitat explains/,
+    /At 97% a sample loses \d+% of its richness on average, .*order.*habitat explains/,
   );
   const download = page.getByRole("button", { name: "Download every sample" });
   assert.equal(await saved(download), otulab("samples", ...files));
 
   await page.locator("#diversity-pairs tbody a").first().click();
-  await shows(page, "#diversity-why", /The OTUs that bring s\d+ and s\d+ together/);
+  await shows(page, "#diversity-why", /The OTUs that make s\d+ and s\d+ more similar/);
   assert.doesNotMatch(page.url(), /why/);
   await slideTo(page, 100);
   await shows(page, ".finding", "No, nothing changes");
 
   await page.getByLabel("Rarefy to").fill("99999");
   await page.keyboard.press("Enter");
-  await shows(page, ".notice", "No sample is that deep");
+  await shows(page, ".notice", "No sample has that many reads");
   await page.getByLabel("Rarefy to").fill("all");
   await page.keyboard.press("Enter");
   await page.getByRole("button", { name: "A figure for a reviewer" }).click();
   await settled(page);
   const svg = await saved(page.locator("#diversity-reply").getByRole("button", { name: "SVG" }));
-  assert.match(svg, /habitat explains.*Nothing is\W.*rarefied/s);
+  assert.match(svg, /habitat explains.*samples\W.*are\W.*not\W.*rarefied/s);
 });
 
 test("three libraries without metadata have no groups, and can be pooled", async (t) => {
@@ -53,7 +53,7 @@ test("three libraries without metadata have no groups, and can be pooled", async
 
 test("a depth that leaves out most samples says so beside the finding, with the way out", async (t) => {
   const page = await (await visitor(t)).open("?example=soil-clones&view=diversity&rarefy=1000");
-  await shows(page, "p", "That is of only 1 sample in 3");
+  await shows(page, "p", "This result uses only 1 sample of 3");
   await page.getByRole("link", { name: "Rarefy to 834 reads" }).click();
   await shows(page, "p", "Each of 3 samples is rarefied to 834 reads");
 });

@@ -85,7 +85,7 @@ test("the address holds nothing of own files, and a link to them asks for them a
   assert.doesNotMatch(page.url() + href, /secret|ACGT/);
 
   const copy = await open(new URL(page.url()).search);
-  await shows(copy, ".finding", "Open them again");
+  await shows(copy, ".finding", "Open the files to see the result");
   await analysed(copy, () => choose(copy, file));
   await shows(copy, ".finding", "99% cuts the tree of all sequences into 6 OTUs");
 });
@@ -105,7 +105,7 @@ test("a broken link says what it could not use, and uses the rest", async (t) =>
   await shows(
     await open("?example=twelve&view=tree&species=Vibrio"),
     ".notice",
-    "no record or taxon “Vibrio”",
+    "no sequence or taxon “Vibrio”",
   );
 });
 
@@ -137,7 +137,7 @@ test("a class dataset that cannot be had names the cause", async (t) => {
   });
   for (const [data, cause] of [
     [`${url}/closed.fa`, "does not let other sites read it"],
-    [`${url}/preview`, "It is a web page"],
+    [`${url}/preview`, "leads to a web page"],
     [`${url}/gone.fa`, "error 404"],
     ["data:,>a", "starting with https://"],
   ]) {
@@ -223,7 +223,7 @@ async function changeControls(page) {
       const control = [...document.querySelectorAll(`.view ${selector}`)].findLast(
         (it) =>
           it.checkVisibility() &&
-          (selector !== "button" || /^(Next move|Draw again|Pin)/.test(it.innerText)),
+          (selector !== "button" || /^(Next move|Simulate again|Pin)/.test(it.innerText)),
       );
       if (control?.type === "range") control.stepDown();
       if (control?.type === "range") control.dispatchEvent(new Event("change", { bubbles: true }));
@@ -421,5 +421,5 @@ test("a lesson loads from an address, says whose it is, and can neither run code
   const sheet = await open("?view=answers");
   await shows(sheet, ".answered", /ours\.md[^]*You said: More/);
   assert.equal(requests.length, 1);
-  await shows(await open(`?lesson=${url}/nosy.md`), ".notice", "may not read");
+  await shows(await open(`?lesson=${url}/nosy.md`), ".notice", "is not allowed to read");
 });

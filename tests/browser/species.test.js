@@ -22,7 +22,7 @@ test("a score leads to its species, a species to its pairs, and a pair to its le
   const { open } = await visitor(t);
   const page = await open("?example=twelve&view=scores");
   await page.getByRole("link", { name: "2 of 6 species" }).click();
-  await shows(page, ".finding", /At 97%, 2 of 6 species match one OTU; 4 are lumped with others\./);
+  await shows(page, ".finding", /At 97%, 2 of 6 species have exactly one OTU to themselves\. The other 4 are lumped with others\./);
   await search(page, "e. coli");
   await shows(page, "#species-tangle", /Salmonella enterica.*Escherichia coli is lumped/);
   await shows(page, "#species-pairs", "Pairs of Escherichia coli");
@@ -30,7 +30,7 @@ test("a score leads to its species, a species to its pairs, and a pair to its le
   await shows(
     page,
     ".prose",
-    /calls them Escherichia coli and Salmonella enterica.*they are a close pair/,
+    /are labelled Escherichia coli and Salmonella enterica.*they are a close pair/,
   );
   await shows(page, "#compare-alignment .sheet", "identical columns");
 });
@@ -38,9 +38,9 @@ test("a score leads to its species, a species to its pairs, and a pair to its le
 test("the selection and the slider carry from view to view", async (t) => {
   const { open } = await visitor(t);
   const page = await open("?example=twelve&view=species&species=Staphylococcus");
-  await shows(page, "#species-tangle", "Of the 2 species of Staphylococcus, 0 match");
+  await shows(page, "#species-tangle", "Of the 2 species of Staphylococcus, 0 have exactly one OTU");
   await slideTo(page, 99);
-  await shows(page, "#species-tangle", "Of the 2 species of Staphylococcus, 2 match");
+  await shows(page, "#species-tangle", "Of the 2 species of Staphylococcus, 2 have exactly one OTU");
   await navigate(page, "Explore", "Regions and primers");
   await shows(
     page,
@@ -57,10 +57,10 @@ test("the selection and the slider carry from view to view", async (t) => {
   await shows(
     page,
     ".finding",
-    /4 records of Staphylococcus differs in 1\d\.\d places.*V4 holds 0%/,
+    /4 sequences of Staphylococcus differ at 1\d\.\d positions.*V4 contains 0%/,
   );
   await navigate(page, "Explore", "Species", "genera");
-  await shows(page, ".prose", /Staphylococcus does best at .*scoring 1\.00/);
+  await shows(page, ".prose", /Staphylococcus has its best threshold at .*a score of 1\.00/);
   await navigate(page, "Explore", "OTUs");
   await shows(page, "#otus-records", /The OTUs of Staphylococcus: Otu\d, Otu\d/);
   for (const name of ["aureus", "epidermidis"]) await shows(page, "#otus-records td", name);
@@ -83,8 +83,8 @@ test("paralogs split genomes at 100%, as the command line says", async (t) => {
 test("intervals, draws and genera are those of the command line", async (t) => {
   const { open } = await visitor(t);
   const page = await open("?view=certainty");
-  await shows(page, ".finding", /here is 99\.3%.*likely be 99–99\.5%/);
-  await shows(page, "#certainty-draws", "which put it at");
+  await shows(page, ".finding", /here is 99\.3%.*probably be 99–99\.5%/);
+  await shows(page, "#certainty-draws", "put the best threshold at");
   for (const [id, ...flags] of [
     ["optima"],
     ["conspecific", "--conspecific"],
@@ -106,7 +106,7 @@ test("a pinned run stays beside the next, and its address brings both back", asy
   const { open } = await visitor(t);
   const page = await open("?example=twelve&view=runs");
   await page.getByRole("button", { name: "Pin, then cut to V4" }).click();
-  const both = /this run has 5 OTUs, and the pinned one 4 OTUs/;
+  const both = /this run has 5 OTUs, and the pinned run has 4 OTUs/;
   await shows(page, ".finding", both);
   await shows(await open(new URL(page.url()).search), ".finding", both);
 });
@@ -114,7 +114,7 @@ test("a pinned run stays beside the next, and its address brings both back", asy
 test("the soil has diversity without species, and a bin leads to its pairs", async (t) => {
   const { open } = await visitor(t);
   const page = await open("?example=soil100&view=diversity&method=nn");
-  await shows(page, ".finding", /At 97% this data has 73 OTUs.*at 100% it has 100 OTUs and 4\.51/);
+  await shows(page, ".finding", /At 97%, this data has 73 OTUs.*At 100%, it has 100 OTUs and an index of 4\.51/);
   assert.equal(await tsvOf(page, "#diversity-shannon"), otulab("diversity", "--example=soil100"));
   await navigate(page, "The paper", "Probability");
   await page.locator("#conspecific-pairs").getByRole("link", { name: "97.2%" }).first().click();
@@ -130,11 +130,11 @@ test("one unlabelled sequence gets a reason in every view", async (t) => {
   for (const [view, said] of [
     ["certainty", "The paper recommends"],
     ["runs", "Pin this run, then"],
-    ["species", "Lumps and splits need known species"],
+    ["species", "Counts of lumping and splitting need known species"],
     ["genera", "Thresholds by genus need known species"],
     ["regions", "Comparisons of regions need known species"],
-    ["variation", "This data has one record"],
-    ["compare", "Comparing takes two sequences"],
+    ["variation", "This data has only one sequence"],
+    ["compare", "A comparison needs exactly two sequences"],
     ["nast", "nothing to compare"],
     ["diversity", "1 OTU and a Shannon index of 0.00"],
   ]) {

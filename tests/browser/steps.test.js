@@ -77,8 +77,8 @@ test("a step is not done beside another tree, and explains only its own threshol
   await shows(page, ".closing", "At 97% there are 4 OTUs");
   await treeHas(page, "4 OTUs");
   await slideTo(page, 99);
-  await shows(page, ".closing", "You have moved on");
-  await page.getByRole("link", { name: "Put it back" }).click();
+  await shows(page, ".closing", "You have changed the figure");
+  await page.getByRole("link", { name: "Restore the figure" }).click();
   await shows(page, ".closing", "At 97% there are 4 OTUs");
 });
 

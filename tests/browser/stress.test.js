@@ -44,7 +44,7 @@ for (const [name, options] of [
       assert.equal(await page.getAttribute("main", "data-state"), "running");
       assert.ok(await page.locator(".result[inert] .finding").count());
       await page.getByRole("button", { name: "Cancel" }).click();
-      await shows(page, ".alert", "The previous result stays");
+      await shows(page, ".alert", "The previous result is still shown");
       await shows(page, ".result:not([inert]) .finding", "these 6 species");
       assert.equal(await menu(page).inputValue(), "twelve");
     }
@@ -74,7 +74,7 @@ test("a bad file is named with its line, and the previous result stays", async (
   await reach(page, "done");
   await choose(page, { name: "broken.fasta", text: ">a\nACGTACGT\n>b\nACGT!ACGT\n" });
   await reach(page, "error");
-  await shows(page, ".alert", /broken\.fasta.*line 4.*The previous result stays/);
+  await shows(page, ".alert", /broken\.fasta.*line 4.*The previous result is still shown/);
   await shows(page, ".result:not([inert]) .finding", "these 6 species");
 });
 
@@ -90,15 +90,15 @@ test("no view waits for ever on a selection that the data lacks, or on a sparse 
   };
   await reach(page, "done");
   const lacking = await texts();
-  assert.match(lacking.get("otus"), /no record or taxon “none”/);
-  assert.doesNotMatch(lacking.get("otus"), /Choose another record/);
+  assert.match(lacking.get("otus"), /no sequence or taxon “none”/);
+  assert.doesNotMatch(lacking.get("otus"), /Choose another sequence/);
 
   const text = "Aus_bus_1 Aus_bus_2 0.01\nAus_bus_2 Aus_cus_1 0.025\nAus_cus_1 Aus_cus_2 0.004\n";
   await analysed(page, () => choose(page, { name: "sparse.dist", text }));
   await follow(page, "threshold=97");
   const sparse = await texts();
   for (const view of ["species", "otus", "tree", "algorithms"]) {
-    assert.match(sparse.get(view), /needs distances that the matrix leaves out/, view);
+    assert.match(sparse.get(view), /needs distances that are missing from this matrix/, view);
   }
 });
 
@@ -113,7 +113,7 @@ test("a crashed worker is reported and replaced, and the previous result stays",
   await reach(page, "done");
   await pick(page, "soil100");
   await reach(page, "error");
-  await shows(page, ".alert", /crashed.*The previous result stays/s);
+  await shows(page, ".alert", /crashed.*The previous result is still shown/s);
   await page.getByRole("link", { name: "4 OTUs" }).first().click();
   await shows(page, "#otus-list .extent", "4 rows");
 });
@@ -127,9 +127,9 @@ test("a worker that runs out of memory says so, and the next one works", async (
   const page = await open("?example=twelve");
   await reach(page, "done");
   await pick(page, "genomes");
-  await shows(page, ".alert", /genomes\.fasta\.gz: Memory ran out.*command line/);
+  await shows(page, ".alert", /genomes\.fasta\.gz: There is not enough memory.*command line/);
   await choose(page, { name: "large.fasta", text: TWELVE.repeat(2000) });
-  await shows(page, ".alert", /ran out of memory.*command line.*The previous result stays/);
+  await shows(page, ".alert", /ran out of memory.*command line.*The previous result is still shown/);
   await analysed(page, () => pick(page, "familiar"));
   await shows(page, ".finding", "these 90 species");
 });

@@ -33,7 +33,7 @@ test("a plate gives a row an isolate, and a difference opens its peaks", async (
   await shows(
     page,
     ".finding",
-    /These 3 isolates are probably about 2 species, and none looks new/,
+    /These 3 isolates belong to about 2 species\. None of the isolates looks like a new species/,
   );
   await shows(page, ".view p", /7 Sanger reads, of which 1 cannot be used/);
   await page
@@ -46,7 +46,7 @@ test("a plate gives a row an isolate, and a difference opens its peaks", async (
   await shows(
     page,
     "#compare-peaks",
-    new RegExp(`b_1492R \\(other strand\\), call \\d+: ${mutant[780]}`),
+    new RegExp(`b_1492R \\(reverse complement\\), call \\d+: ${mutant[780]}`),
   );
   assert.doesNotMatch(page.url(), /peaks|record/);
 
@@ -59,17 +59,17 @@ test("a plate gives a row an isolate, and a difference opens its peaks", async (
 
 test("an end can be dragged, and a read paired anew", async (t) => {
   const page = await drop(t, "view=traces");
-  await shows(page, "#traces-viewer", "a_27F keeps calls 31–820 of 900");
-  const handle = page.getByRole("slider", { name: "First call kept" });
+  await shows(page, "#traces-viewer", "a_27F keeps bases 31–820 of 900");
+  const handle = page.getByRole("slider", { name: "First base kept" });
   const { x, y, width, height } = await handle.boundingBox();
   const place = (call) => [x + 12 + ((width - 24) * call) / 900, y + height / 2];
   await page.mouse.move(...place(31));
   await page.mouse.down();
   await page.mouse.move(...place(300), { steps: 3 });
   await analysed(page, () => page.mouse.up());
-  await shows(page, "#traces-viewer", /keeps calls (29|30)\d–820/);
+  await shows(page, "#traces-viewer", /keeps bases (29|30)\d–820/);
   await analysed(page, () => page.getByRole("button", { name: "Undo my trimming" }).click());
-  await shows(page, "#traces-viewer", "keeps calls 31–820");
+  await shows(page, "#traces-viewer", "keeps bases 31–820");
 
   await page.getByRole("link", { name: "Change the pairing" }).click();
   await analysed(page, () => page.getByLabel("Make a_27F an isolate of its own").click());

@@ -46,7 +46,7 @@ test("five algorithms divide one network, and can be followed move by move", asy
   const page = await (
     await visitor(t, PLAIN)
   ).open(`?example=soil100&view=algorithms&among=${SOIL}`);
-  await shows(page, ".finding", "from 3 to 7 OTUs of these 15 sequences");
+  await shows(page, ".finding", "these 15 sequences form 3 to 7 OTUs");
   const sized = await told(page, "algorithms-all");
   assert.match(
     sized,
@@ -54,10 +54,10 @@ test("five algorithms divide one network, and can be followed move by move", asy
   );
 
   await page.getByRole("button", { name: "Next move" }).click();
-  await shows(page, ".narration", "merge: they are 99.6% identical");
+  await shows(page, ".narration", "merge, because they are 99.6% identical");
   await shows(page, "#algorithms-moves figcaption", "move 1 of 10: 14 OTUs");
   await page.getByRole("button", { name: "End", exact: true }).click();
-  await shows(page, ".narration", "under 97%. It stops.");
+  await shows(page, ".narration", "That is below 97%, so the algorithm stops.");
   await shows(page, "#algorithms-moves figcaption", "finished: 6 OTUs");
 
   await page.getByRole("checkbox", { name: "Ignore abundance" }).check();
@@ -69,7 +69,7 @@ test("five algorithms divide one network, and can be followed move by move", asy
 test("triplets are counted, browsed and cut, and both matrices are shown", async (t) => {
   const page = await (await visitor(t, PLAIN)).open("?example=twelve&view=triplets");
   await shows(page, ".finding", "no adverse triplet");
-  await shows(page, "p", "There are none to show at 97%");
+  await shows(page, "p", "There are no adverse triplets at 97%");
   assert.match(
     await told(page, "triplets-confusion"),
     /MCC_SW is 1.000, with 0 pairs wrongly together.*MCC_sp is 0.609, with 8 pairs wrongly together/,

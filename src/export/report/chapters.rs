@@ -121,7 +121,7 @@ impl Chapters {
         }
         if let Some(isolates) = &self.isolates {
             page.element("h2", &[], "Isolates");
-            draw(page, Some(results::nearness(isolates)));
+            draw(page, Some(results::nearest_identities(isolates)));
             table(page, "Each isolate", &isolates.overview());
         }
         let remarks = self

@@ -148,9 +148,11 @@ impl Numbers<'_> {
     /// Returns a role if the column's own numbers show that they are not read counts.
     fn by_itself(&self, column: usize, all: &[usize]) -> Option<(Role, &'static str)> {
         let profile = &self.profiles[column];
-        let is_doubted = self.is_headed(column, MEASURES) || self.is_headed(column, "no n nr");
+        let has_rejected_label =
+            self.is_headed(column, MEASURES) || self.is_headed(column, "no n nr");
         let is_unnamed = self.table.headings[column].is_empty() && all.len() > 1;
-        let is_telling = self.rows >= ENOUGH_ROWS || ((is_doubted || is_unnamed) && self.rows > 1);
+        let is_telling =
+            self.rows >= ENOUGH_ROWS || ((has_rejected_label || is_unnamed) && self.rows > 1);
         let others = || {
             all.iter()
                 .filter(|&&other| other != column)
@@ -158,7 +160,7 @@ impl Numbers<'_> {
         };
         // If most columns have decimals, they are relative abundances. Those must be refused, not silently
         // ignored.
-        let are_fractions = !is_doubted
+        let are_fractions = !has_rejected_label
             && 2 * others().filter(|other| !other.is_whole()).count() >= others().count()
             && (!self.has_names || (self.is_of_features && all.len() > 1));
         let fits = profile.fitting.map(|rows| rows == self.rows && is_telling);
@@ -167,7 +169,7 @@ impl Numbers<'_> {
             [true, ..] | [_, true, _] => (Role::RowNumber, "it numbers the rows"),
             [.., true] => (Role::Measure, "the lengths of the sequences"),
             _ if !profile.is_whole() && !are_fractions => (Role::Measure, "not whole numbers"),
-            _ if is_telling && profile.is_narrow() && (is_doubted || has_wide_column()) => {
+            _ if is_telling && profile.is_narrow() && (has_rejected_label || has_wide_column()) => {
                 (Role::Measure, "all within a tenth of each other")
             }
             _ => return None,

@@ -38,7 +38,7 @@ impl Excerpt {
 
     fn base(&self, call: usize) -> u8 {
         let base = self.trace.calls.bases()[call];
-        if self.is_turned {
+        if self.is_reversed {
             complement(base)
         } else {
             base
@@ -48,7 +48,7 @@ impl Excerpt {
     /// The heights of A, C, G and T in a scan, on the strand that is shown.
     fn heights(&self, scan: usize) -> Option<[i32; 4]> {
         let mut heights = self.trace.signal.as_ref()?.at(scan);
-        if self.is_turned {
+        if self.is_reversed {
             heights.reverse();
         }
         Some(heights)
@@ -78,7 +78,7 @@ impl Excerpt {
     /// Draws the excerpt below `top`, centred on its call, and returns its bottom edge. The scans are
     /// stretched to space the calls evenly, so that several reads line up.
     fn draw(&self, canvas: &mut Canvas, top: f64) -> f64 {
-        let strand = if self.is_turned {
+        let strand = if self.is_reversed {
             " (reverse complement)"
         } else {
             ""
@@ -89,7 +89,7 @@ impl Excerpt {
         let baseline = top + 34.0;
         let bottom = top + if has_signal { 150.0 } else { 46.0 };
         let middle = canvas.width() / 2.0;
-        let step = if self.is_turned { -PITCH } else { PITCH };
+        let step = if self.is_reversed { -PITCH } else { PITCH };
         let x = |call: f64| middle + step * (call - self.call as f64);
         let calls = self.around((middle / PITCH - 0.5) as usize);
         for call in calls.clone() {

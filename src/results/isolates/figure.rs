@@ -6,7 +6,7 @@ use crate::{plot::*, results::isolates::list::Isolates, words::identity};
 const MOST_HINTS: usize = 500;
 
 /// Each isolate's identity with its nearest named species, from the highest down.
-pub fn nearness(isolates: &Isolates) -> Figure {
+pub fn nearest_identities(isolates: &Isolates) -> Figure {
     let matched = isolates
         .0
         .iter()

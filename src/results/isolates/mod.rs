@@ -9,7 +9,7 @@ mod list;
 mod traces;
 
 pub use chromatogram::{peaks, qualities};
-pub use figure::nearness;
+pub use figure::nearest_identities;
 pub use list::{Isolates, ListIsolates};
 #[cfg(feature = "cli")]
 pub use traces::TracesCommand;

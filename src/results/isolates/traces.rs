@@ -67,16 +67,16 @@ pub struct Excerpt {
     /// The index of the call, from 0.
     pub call: usize,
     /// Whether the read is shown as its reverse complement.
-    pub is_turned: bool,
+    pub is_reversed: bool,
 }
 
 impl Excerpt {
-    fn new(read: &Read, call: usize, is_turned: bool) -> Self {
+    fn new(read: &Read, call: usize, is_reversed: bool) -> Self {
         Self {
             read: read.clone(),
             trace: read.trace.clone(),
             call,
-            is_turned,
+            is_reversed,
         }
     }
 }
@@ -146,7 +146,7 @@ impl Query for FindPeaks {
                     .windows(part.len())
                     .position(|window| window == part)
             };
-            let (at, is_turned) = match find(own.bases()) {
+            let (at, is_reversed) = match find(own.bases()) {
                 Some(start) => (start.checked_add(*base)?, false),
                 None => (
                     (find(own.reverse_complement().bases())? + own.len() - 1).checked_sub(*base)?,
@@ -156,7 +156,7 @@ impl Query for FindPeaks {
             let (calls, reads) = (isolate.calls.get(at)?.iter(), &plate.reads);
             Some(calls.map(move |&(read, call)| {
                 let read = &reads[read as usize];
-                Excerpt::new(read, call as usize, read.plan.is_reversed != is_turned)
+                Excerpt::new(read, call as usize, read.plan.is_reversed != is_reversed)
             }))
         };
         Ok(self.0.iter().filter_map(behind).flatten().collect())

@@ -28,7 +28,7 @@ pub enum Unfamiliar {
 
 /// The recommended threshold for data without known species, and the number of species to expect.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Advice {
+pub struct Recommendation {
     /// The recommended threshold for average neighbour.
     pub threshold: Threshold,
     /// The lowest threshold that does about as well.
@@ -55,7 +55,7 @@ impl Unfamiliar {
     }
 }
 
-impl Advice {
+impl Recommendation {
     pub(super) fn new(
         analysis: &Analysis,
         species: &SpeciesOtus,

@@ -7,7 +7,7 @@ use crate::{
     reference::{Assumption, Probability, Verdict},
     results::{
         bins::{Conspecific, Span},
-        names::advice::{Advice, Unfamiliar},
+        names::advice::{Recommendation, Unfamiliar},
         prelude::*,
     },
     sets::pairs_among,
@@ -34,7 +34,7 @@ pub struct Estimate {
     pub assumption: Assumption,
     /// In ascending order, starting with the bin below the floor.
     pub bins: Vec<EstimatedBin>,
-    pub advice: Advice,
+    pub advice: Recommendation,
     /// The number of distinct sequences.
     pub sequences: u32,
     /// The number of distinct sequences that are at least 97% identical to a named species.
@@ -150,7 +150,7 @@ impl Query for EstimateSpecies {
         Ok(Estimate {
             assumption: pipeline.sampling()?,
             bins: bins(pipeline, &estimator, &species)?,
-            advice: Advice::new(&analysis, &species, unfamiliar, pipeline.progress)?,
+            advice: Recommendation::new(&analysis, &species, unfamiliar, pipeline.progress)?,
             sequences: graph.sequences(),
             within: count_within(Threshold::CONVENTIONAL.percent()),
             unnamed: verdicts.filter(|&other| other == Verdict::Unnamed).count() as u32,

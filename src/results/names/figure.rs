@@ -4,7 +4,7 @@
 use crate::{
     plot::*,
     results::{
-        names::advice::Advice,
+        names::advice::Recommendation,
         names::calibration::{Calibration, ProbabilityBin},
         prelude::*,
     },
@@ -101,7 +101,7 @@ pub fn calibration(calibration: &Calibration) -> Figure {
     }
 }
 
-impl Advice {
+impl Recommendation {
     /// The thresholds that do about as well, such as `98.9–99.6%`, if there are others.
     pub fn range(&self) -> Option<String> {
         let range = Best::new(self.lowest, self.highest, self.agreement.first()?.0);
@@ -111,7 +111,7 @@ impl Advice {
 
 /// How well each threshold agrees with the species-level OTUs. A band marks the thresholds that do about as
 /// well as the best.
-pub fn advice(advice: &Advice, marks: &Marks) -> Figure {
+pub fn advice(advice: &Recommendation, marks: &Marks) -> Figure {
     let shares = advice.agreement.iter().map(|step| Some(100.0 * step.1));
     let line = Line {
         strong: true,

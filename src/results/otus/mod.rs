@@ -30,7 +30,7 @@ pub use subset::{FindSubset, Leaf, Subset, SubsetChoice};
 #[cfg(feature = "cli")]
 pub use tree::TreeCommand;
 pub(crate) use tree::short_names;
-pub use tree::{Leaves, Tree, TreeOf, leaves_scale, tree};
+pub use tree::{Leaves, Tree, TreeOf, exceeds_axis, tree};
 #[cfg(feature = "cli")]
 pub use triplets::{ConfusionCommand, TripletsCommand};
 pub use triplets::{SampleTriplets, Triplets, confusion, triangles, ways};

@@ -134,7 +134,7 @@ fn tree(own: &Side, comparisons: &[Comparison]) -> Result<Tree> {
     let subset = Subset {
         title: format!("{} and its nearest named relatives", own.id),
         leaves: (0..).zip(sides).map(leaf).collect(),
-        left_out: 0,
+        excluded: 0,
         floor,
         certain: floor,
         identities: identities.into_iter().map(Some).collect(),

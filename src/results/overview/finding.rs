@@ -26,7 +26,9 @@ pub fn finding(
             words::counted(count, "isolate")
         ),
         (Some(count), _) => of_isolates(count, estimate),
-        (_, Some(best)) if !best.is_advised => of_known_species(results, best, marks.method, &link),
+        (_, Some(best)) if !best.is_recommended => {
+            of_known_species(results, best, marks.method, &link)
+        }
         _ => of_unknown_species(results, estimate, marks, &link, linked),
     }
 }
@@ -157,7 +159,7 @@ fn of_isolates(count: u32, estimate: Option<&Estimate>) -> String {
 
 /// A note that explains why there are fewer OTUs at 100% than distinct sequences, or `None` if there are as
 /// many.
-pub fn ragged_ends(results: &Results, marks: &Marks) -> Option<String> {
+pub fn ragged_ends_note(results: &Results, marks: &Marks) -> Option<String> {
     let otus = results.sweep.get(marks.method, Threshold::MAX)?.otus;
     let sequences = results.triplets.sequences;
     (otus < sequences).then(|| {

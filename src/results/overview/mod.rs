@@ -7,7 +7,7 @@ mod finding;
 mod versus;
 
 pub use curves::{otu_counts, scores, triplet_counts};
-pub use finding::{finding, ragged_ends};
+pub use finding::{finding, ragged_ends_note};
 pub use versus::versus;
 
 use crate::{
@@ -66,7 +66,7 @@ impl Results {
                 .advice
                 .threshold;
             return Some(Best {
-                is_advised: true,
+                is_recommended: true,
                 ..Best::new(threshold, threshold, Threshold::MIN)
             });
         };

@@ -43,7 +43,7 @@ impl Query for CountGenomePairs {
         let records = dataset
             .members
             .iter()
-            .filter(|member| drawn.statuses[member.record as usize].set_aside.is_none())
+            .filter(|member| drawn.statuses[member.record as usize].excluded.is_none())
             .filter_map(|member| Some((member.sequence, member.label?)));
         Ok(GenomeCurves {
             all: Conspecific::new(graph, analysis.truth()),

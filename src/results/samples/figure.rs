@@ -216,7 +216,7 @@ pub fn separation(samples: &Samples, marks: &Marks) -> Option<Figure> {
 }
 
 /// The rank correlations with the unclustered data across thresholds, if there are enough samples.
-pub fn steadiness(samples: &Samples, marks: &Marks) -> Option<Figure> {
+pub fn rank_correlations(samples: &Samples, marks: &Marks) -> Option<Figure> {
     let line = |(at, name): (usize, &str)| Line {
         name: name.to_owned(),
         // Avoid the usual series colours, which stand for the groups in the neighbouring figures.
@@ -258,7 +258,7 @@ pub fn reply(samples: &Samples, marks: &Marks) -> Figure {
     let mut panels = vec![sample_richness(samples, marks)];
     panels.extend(pcoa(samples, marks));
     panels.push(third);
-    panels.extend(steadiness(samples, marks));
+    panels.extend(rank_correlations(samples, marks));
     let finding = prose::plain(&samples.finding(marks.threshold).unwrap_or_default());
     let legend = format!(
         "{finding} The OTUs were made by {}. Thick lines are group means. In the ordination, a thin \

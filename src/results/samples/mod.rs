@@ -17,6 +17,6 @@ mod sweep;
 pub use causes::{Causes, FindCauses, Subject};
 #[cfg(feature = "cli")]
 pub use command::SamplesCommand;
-pub use figure::{pcoa, reply, sample_richness, sample_shannon, separation, steadiness};
+pub use figure::{pcoa, rank_correlations, reply, sample_richness, sample_shannon, separation};
 pub use study::{Depth, Design, Sample, SampleSet};
 pub use sweep::{CompareSamples, Outcome, Samples};

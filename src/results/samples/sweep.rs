@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{parallel::both, results::prelude::*};
 
-/// The length of [`Outcome::movers`].
+/// The length of [`Outcome::most_changed_pairs`].
 const MOVERS: usize = 5;
 
 /// The diversity and the ordination of the samples under one clustering.
@@ -24,7 +24,7 @@ pub struct Outcome {
     /// The rank correlation with the unclustered data: of richness, of the Shannon index and of the distances.
     pub agreement: [Option<f64>; 3],
     /// The pairs of samples whose distance decreases most, each with its distance before and after clustering.
-    pub movers: Vec<([usize; 2], [f64; 2])>,
+    pub most_changed_pairs: Vec<([usize; 2], [f64; 2])>,
 }
 
 impl Outcome {
@@ -191,14 +191,15 @@ impl Query for CompareSamples {
                 || [0, 1, 2].map(|at| correlation(&ranks(&all[at]), &ranked[at])),
             );
             let [_, shannon, distances] = all;
-            let mut movers: Vec<([usize; 2], [f64; 2])> = Vec::new();
+            let mut most_changed_pairs: Vec<([usize; 2], [f64; 2])> = Vec::new();
             for ((a, b), (&was, &is)) in pairs(count)
                 .zip(before.iter().zip(&distances))
                 .filter(|(_, (was, is))| is < was)
             {
-                let place = movers.partition_point(|(_, [from, to])| from - to >= was - is);
-                movers.insert(place, ([a, b], [was, is]));
-                movers.truncate(MOVERS);
+                let place =
+                    most_changed_pairs.partition_point(|(_, [from, to])| from - to >= was - is);
+                most_changed_pairs.insert(place, ([a, b], [was, is]));
+                most_changed_pairs.truncate(MOVERS);
             }
             Outcome {
                 richness: sums.richness.clone(),
@@ -208,7 +209,7 @@ impl Query for CompareSamples {
                 r_squared: r_squared(&sample_set.samples, sample_set.groups.len(), &distances),
                 ordination,
                 agreement,
-                movers,
+                most_changed_pairs,
             }
         };
         let (unclustered, mut levels) = (outcome(&sums), Vec::<(Threshold, Outcome)>::new());

@@ -15,7 +15,7 @@ mod variation;
 pub(crate) use fates::LabelledRecords;
 #[cfg(feature = "cli")]
 pub use fates::SpeciesCommand;
-pub use fates::{Fate, Fates, FatesAt, species_map, tangle};
+pub use fates::{Fate, Fates, FatesAt, species_map, species_to_otus};
 pub use gap::{Extreme, Gaps, MeasureGaps, SpeciesGap, gaps};
 pub use genera::{Genera, Genus, JudgeGenera, genera};
 pub use lumping::{CountFates, FateCount, Lumping, fate_counts, paralogs};

@@ -85,24 +85,28 @@ fn a_doubtful_table_is_refused() {
         (
             ["a", "b"],
             "[[1, 1, 0.25]]",
-            "2: “b” has 0.25 in “day”, which is not a count.",
+            "2: “b” has the value 0.25 in sample “day”, which is not a count.",
         ),
         (
             ["a", "b"],
             "[[2, 0, 1]]",
-            "2: It has counts outside its rows",
+            "2: The table has counts outside its rows",
         ),
         (
             ["a", "b"],
             "[[-1, 0, 1]]",
-            "2: This file is JSON, but no BIOM table",
+            "2: This JSON file could not be read as a BIOM table",
         ),
         (
             ["a", "b"],
             "[[0, 0, 1], [0, 0, 1]]",
-            "2: “a” has two counts in “total”.",
+            "2: “a” has two counts in sample “total”.",
         ),
-        (["a", "a"], "[]", "2: “a” has counts twice."),
+        (
+            ["a", "a"],
+            "[]",
+            "2: The table has two sets of counts for “a”.",
+        ),
         (
             ["x", "y"],
             "[]",

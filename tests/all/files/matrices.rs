@@ -69,7 +69,7 @@ fn other_files_name_the_sequences_that_a_sparse_matrix_leaves_out() {
             "{other}"
         );
     }
-    assert!(read(&[matrix]).notes[0].contains("their OTUs are missing"));
+    assert!(read(&[matrix]).notes[0].contains("the OTUs of such sequences are missing"));
 }
 
 #[test]
@@ -212,7 +212,7 @@ fn a_doubtful_matrix_is_refused() {
     for (text, message) in [
         (
             "b a 0.01\nc a 0.02\nc b\n",
-            "1, line 3: This line is not two ids and a distance.",
+            "1, line 3: This line should hold two ids and a distance.",
         ),
         ("b a 99.1\nc b 97\n", "1, line 1: “99.1” is not a distance"),
         ("b a 0.01\nc b nan\n", "1, line 2: “nan” is not a distance"),

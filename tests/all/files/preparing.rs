@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use otulab::{
     cluster::Method,
-    prepare::{Dataset, Placement, SetAside, Summary},
+    prepare::{Dataset, Exclusion, Placement, Summary},
     primer::Primer,
     results::{FindOutliers, Query},
     sequence::{Sequence, mask},
@@ -36,11 +36,11 @@ fn fasta(genes: impl IntoIterator<Item = (String, Sequence)>) -> String {
     genes.into_iter().enumerate().map(entry).collect()
 }
 
-fn set_aside(dataset: &Dataset) -> Vec<Option<SetAside>> {
+fn excluded(dataset: &Dataset) -> Vec<Option<Exclusion>> {
     dataset
         .statuses
         .iter()
-        .map(|status| status.set_aside)
+        .map(|status| status.excluded)
         .collect()
 }
 
@@ -95,7 +95,7 @@ fn a_preset_loses_only_genes_that_stop_short_of_it_or_mismatch_its_primers() {
             let is_covered = span.start < between.start + 20 && span.end + 20 > between.end;
             // Bifidobacteria differ from 27F in three letters.
             assert!(
-                status.set_aside.is_none() || !is_covered || name.starts_with("Bifido"),
+                status.excluded.is_none() || !is_covered || name.starts_with("Bifido"),
                 "{region}: {name} {span}"
             );
         }
@@ -137,7 +137,9 @@ fn asking_for_v4_of_v4_keeps_the_data_and_own_primers_cut_like_the_preset() {
     let files = input::examples::find("soil100").unwrap().sources();
     let error = support::load(&files, &settings("v1-v3")).unwrap_err();
     assert!(
-        error.to_string().contains("none has the region v1-v3"),
+        error
+            .to_string()
+            .contains("no sequence covers the region v1-v3"),
         "{error}"
     );
 }
@@ -188,11 +190,11 @@ fn high_quality_drops_whole_assemblies_and_identical_copies() {
         ">a;assembly=1\n{x}\n>b;assembly=1\n{y}NA\n>d;assembly=2\n{x}\n>c;assembly=2\n{x}\n>e;assembly=2\n{y}\n>f\n{x}\n"
     );
     let mut settings = Settings::default();
-    assert_eq!(set_aside(&load(&text, &settings).1), [None; 6]);
+    assert_eq!(excluded(&load(&text, &settings).1), [None; 6]);
     settings.high_quality = true;
-    let (low, copy) = (Some(SetAside::LowQuality), Some(SetAside::IdenticalCopy));
+    let (low, copy) = (Some(Exclusion::LowQuality), Some(Exclusion::IdenticalCopy));
     assert_eq!(
-        set_aside(&load(&text, &settings).1),
+        excluded(&load(&text, &settings).1),
         [low, low, copy, None, None, None]
     );
 }
@@ -247,9 +249,9 @@ fn fragments_and_ambiguous_records_are_set_aside_at_their_limits() {
     .concat();
     let mut settings = Settings::default();
     let [short, unsure, empty] =
-        [SetAside::Fragment, SetAside::Ambiguous, SetAside::Empty].map(Some);
+        [Exclusion::Fragment, Exclusion::Ambiguous, Exclusion::Empty].map(Some);
     assert_eq!(
-        set_aside(&load(&text, &settings).1),
+        excluded(&load(&text, &settings).1),
         [None, None, short, None, unsure, empty]
     );
     settings.keep_all = true;
@@ -335,9 +337,12 @@ fn sixty_sanger_isolates_give_their_species() {
 #[test]
 fn data_that_cannot_answer_the_question_is_told_why() {
     for (names, reason) in [
-        (["Aus_bus", "Aus_bus"], "All labelled records are Aus bus."),
-        (["Aus_bus", "Aus_cus"], "No species has two records"),
-        (["", "Aus_sp"], "No record has a known species"),
+        (
+            ["Aus_bus", "Aus_bus"],
+            "All labelled sequences are Aus bus.",
+        ),
+        (["Aus_bus", "Aus_cus"], "Each species has only one sequence"),
+        (["", "Aus_sp"], "No sequence has a known species"),
     ] {
         let text = fasta(names.map(|name| (name.to_owned(), letters(50, 1).parse().unwrap())));
         assert!(

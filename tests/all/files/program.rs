@@ -39,7 +39,7 @@ fn inspect_reads_standard_input_and_has_a_row_for_each_record() {
     assert!(
         String::from_utf8(output.stderr)
             .unwrap()
-            .contains("Set aside 1 record")
+            .contains("Excluded 1 sequence")
     );
 }
 

@@ -46,7 +46,7 @@ fn each_bad_file_is_named_with_its_cause_and_remedy() {
         (
             b"@a\nACGT\n+\nIIII\n@b\nACGT\n+\nII",
             Some(5),
-            "not as many qualities",
+            "a different number of quality scores",
             "truncated",
         ),
         (
@@ -75,7 +75,12 @@ fn each_bad_file_is_named_with_its_cause_and_remedy() {
             "the file itself",
         ),
         (b"LOCUS       X1 1500 bp\n", None, "GenBank", "FASTA"),
-        (b"hello\n", Some(1), "neither sequences", "starts with"),
+        (
+            b"hello\n",
+            Some(1),
+            "does not hold sequences",
+            "starts with",
+        ),
     ];
     for (bytes, line, cause, remedy) in cases {
         let files = [Source::new("good", ABC), Source::new("bad", bytes)];
@@ -173,7 +178,7 @@ fn data_past_a_limit_is_refused() {
         .unwrap_err()
         .to_string();
     assert!(
-        message.starts_with("1, line 7: “long” has 5,001 letters"),
+        message.starts_with("1, line 7: “long” has 5,001 bases"),
         "{message}"
     );
 }

@@ -247,20 +247,23 @@ fn a_doubtful_table_is_refused_with_its_line() {
         ("id\tS1\na\t-1\n", "2, line 2: “-1” is not a count."),
         (
             "id\tS1\tS2\na\t1\t2\nb\t1\n",
-            "2, line 3: This row has not as many cells",
+            "2, line 3: The number of cells in this row does not match",
         ),
         (
             "id\tS1\tS1\na\t1\t2\n",
-            "2, line 1: The sample “S1” is there twice.",
+            "2, line 1: The sample “S1” appears twice.",
         ),
-        ("id\tS1\na\t1\na\t2\n", "2, line 3: “a” has counts twice."),
+        (
+            "id\tS1\na\t1\na\t2\n",
+            "2, line 3: The table has two sets of counts for “a”.",
+        ),
         (
             "Representative_Sequence\ttotal\tS1\na\t5\t4\n",
-            "2, line 2: The counts do not add up",
+            "2, line 2: The counts in this row do not add up",
         ),
         (
             "id,species\na,Aus bus\na,Aus cus\n",
-            "2, line 3: “a” is Aus cus here, but Aus bus in another row.",
+            "2, line 3: “a” is labelled Aus cus here, but Aus bus in another row.",
         ),
         (
             "id,species\na,\"Aus bus\nb,Aus cus\n",

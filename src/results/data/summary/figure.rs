@@ -14,16 +14,13 @@ struct Stack {
     from: u32,
     to: u32,
     kept: u64,
-    set_aside: u64,
+    excluded: u64,
 }
 
 /// Bars of kept records, with the excluded records stacked on top. `gap` is the fraction of each bar's width
 /// that is left empty.
 fn stacked(x: Axis, stacks: &[Stack], gap: f64, unit: &str) -> (Chart, Table) {
-    let tallest = stacks
-        .iter()
-        .map(|stack| stack.kept + stack.set_aside)
-        .max();
+    let tallest = stacks.iter().map(|stack| stack.kept + stack.excluded).max();
     let tallest = tallest.unwrap_or(0) as f64;
     let mut chart = Chart::new(x, Axis::counts("Sequences", tallest));
     chart.height = Some(HEIGHT);
@@ -43,11 +40,11 @@ fn stacked(x: Axis, stacks: &[Stack], gap: f64, unit: &str) -> (Chart, Table) {
         stacks.iter().filter_map(bar).collect()
     };
     let kept = bars(|stack| [0, stack.kept], 0.0);
-    let set_aside = bars(|stack| [stack.kept, stack.kept + stack.set_aside], LEAST);
-    let has_legend = !set_aside.is_empty();
+    let excluded = bars(|stack| [stack.kept, stack.kept + stack.excluded], LEAST);
+    let has_legend = !excluded.is_empty();
     for (name, ink, bars) in [
         ("Kept", Ink::Blue, kept),
-        ("Excluded", Ink::Orange, set_aside),
+        ("Excluded", Ink::Orange, excluded),
     ] {
         let (name, marker) = (if has_legend { name } else { "" }, Marker::Square);
         chart
@@ -59,8 +56,8 @@ fn stacked(x: Axis, stacks: &[Stack], gap: f64, unit: &str) -> (Chart, Table) {
             0 => stack.from.to_string(),
             _ => format!("{}–{}", stack.from, stack.to),
         };
-        let [kept, set_aside] = [stack.kept, stack.set_aside].map(words::count);
-        let text = format!("{unit} {range}\n{kept} kept, {set_aside} excluded");
+        let [kept, excluded] = [stack.kept, stack.excluded].map(words::count);
+        let text = format!("{unit} {range}\n{kept} kept, {excluded} excluded");
         (f64::from(stack.from + stack.to) / 2.0, Hint::new(text))
     };
     chart.columns = stacks.iter().map(hint).collect();
@@ -69,7 +66,7 @@ fn stacked(x: Axis, stacks: &[Stack], gap: f64, unit: &str) -> (Chart, Table) {
             stack.from.into(),
             stack.to.into(),
             stack.kept.into(),
-            stack.set_aside.into(),
+            stack.excluded.into(),
         ]
     });
     (chart, Table::new(["from", "to", "kept", "set_aside"], rows))
@@ -84,7 +81,7 @@ pub fn lengths(summary: &Summary) -> Option<Figure> {
             from: bin.from,
             to: bin.to,
             kept: bin.kept as u64,
-            set_aside: bin.set_aside as u64,
+            excluded: bin.excluded as u64,
         })
         .collect();
     let (shortest, longest) = (stacks.first()?.from, stacks.last()?.to);
@@ -111,12 +108,12 @@ pub fn lengths(summary: &Summary) -> Option<Figure> {
 pub fn depths(summary: &Summary) -> Option<Figure> {
     summary.span?;
     let stack = |(start, depths): (u32, &[(u32, u32)])| {
-        let (kept, set_aside) = depths[depths.len() / 2];
+        let (kept, excluded) = depths[depths.len() / 2];
         Stack {
             from: start,
             to: start + depths.len() as u32 - 1,
             kept: kept.into(),
-            set_aside: set_aside.into(),
+            excluded: excluded.into(),
         }
     };
     let stacks: Vec<Stack> = (1..)

@@ -104,7 +104,7 @@ impl Analysis {
         let members = spread(members, 1);
         Ok(match members.len().saturating_sub(most) {
             0 => (title, members, 0),
-            left_out => (format!("a sample of {title}"), members, left_out),
+            excluded => (format!("a sample of {title}"), members, excluded),
         })
     }
 

@@ -70,7 +70,7 @@ pub struct Subset {
     pub title: String,
     pub leaves: Vec<Leaf>,
     /// How many more sequences were asked for than there is room for.
-    pub left_out: u32,
+    pub excluded: u32,
     /// The lowest threshold.
     pub floor: Threshold,
     /// Every pair whose identity is unknown is [certain](Identities::certain) to be below this threshold.
@@ -160,7 +160,7 @@ impl FindSubset {
 
     fn make(&self, pipeline: &Pipeline) -> Result<Subset> {
         let (analysis, definition) = (pipeline.analysis()?, pipeline.settings.identity);
-        let (title, mut members, left_out) = analysis.choose(&self.choice, self.most)?;
+        let (title, mut members, excluded) = analysis.choose(&self.choice, self.most)?;
         members.truncate(self.most);
         members.arrange_by_key(|member| member.sequence);
 
@@ -176,7 +176,7 @@ impl FindSubset {
                 .iter()
                 .map(|member| Leaf::new(&analysis, member))
                 .collect(),
-            left_out: left_out as u32,
+            excluded: excluded as u32,
             floor: analysis.identities().floor(),
             certain: analysis.identities().certain(),
             identities,
@@ -221,7 +221,7 @@ impl Subset {
             self.title,
             crate::words::counted(self.leaves.len(), "distinct sequence")
         ));
-        if let more @ 1.. = self.left_out {
+        if let more @ 1.. = self.excluded {
             terminal.note(format!(
                 "Excluded {}. To include more, raise --most, up to 500.",
                 crate::words::counted(more, "sequence")

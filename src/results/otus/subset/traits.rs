@@ -42,7 +42,7 @@ impl Subset {
         let mut subset = Self {
             title: "six bacteria, from their traits".to_owned(),
             leaves: (0..).zip(SPECIES).map(leaf).collect(),
-            left_out: 0,
+            excluded: 0,
             floor: Threshold::MIN,
             certain: Threshold::MIN,
             identities: Vec::new(),

@@ -75,7 +75,7 @@ pub fn tree(tree: &Tree, kind: Leaves, threshold: Threshold, heat: bool) -> Figu
 }
 
 /// Whether any merge lies beyond the end of the identity axis.
-pub fn leaves_scale(tree: &Tree) -> bool {
+pub fn exceeds_axis(tree: &Tree) -> bool {
     !identity_axis(tree).holds(root(tree))
 }
 

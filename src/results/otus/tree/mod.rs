@@ -2,7 +2,7 @@
 
 mod figure;
 
-pub use figure::{Leaves, leaves_scale, tree};
+pub use figure::{Leaves, exceeds_axis, tree};
 pub(crate) use figure::{described, short_names};
 
 #[cfg(feature = "cli")]

@@ -54,7 +54,7 @@ impl Side {
 /// Two sequences and an alignment of them.
 ///
 /// ```
-/// use otulab::{results::pairs::comparison::Comparison, settings::{Definition, Region}};
+/// use otulab::{results::Comparison, settings::{Definition, Region}};
 /// let pair = Comparison::of_texts(["TTGATTACAGGC", "gattg caggc"], &Region::Whole)?;
 /// assert_eq!(pair.tally().identity(Definition::Overlap).percent(), 90.0);
 /// # Ok::<(), otulab::Error>(())
@@ -120,12 +120,12 @@ impl Comparison {
                 Ok(Self::new(members.map(|member| Side::new(dataset, member))))
             }
             (_, [a, b]) => {
-                let (which, status) = match a.set_aside {
+                let (which, status) = match a.excluded {
                     Some(_) => ("first", a),
                     None => ("second", b),
                 };
                 Err(Error::unsuitable(format!(
-                    "The {which} sequence was {status}."
+                    "The {which} sequence was {status:#}."
                 )))
             }
             (_, all) => Err(not_two(all.len())),

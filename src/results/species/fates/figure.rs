@@ -64,7 +64,7 @@ pub fn species_map(fates: &Fates, selected: &[usize], view: Option<&str>) -> Fig
             (species.fate, hint, selected.binary_search(&at).is_ok())
         })
         .collect();
-    let left_out = (fates.species.len() - marks.len()) as u32;
+    let excluded = (fates.species.len() - marks.len()) as u32;
     let drawing = move |canvas: &mut Canvas| {
         let pitch = (260.0 * canvas.width() / marks.len() as f64)
             .sqrt()
@@ -89,7 +89,7 @@ pub fn species_map(fates: &Fates, selected: &[usize], view: Option<&str>) -> Fig
                 .each_ref()
                 .map(|(style, name)| (*style, name.as_str())),
         );
-        more(canvas, top, left_out, &words::ranked(left_out, rank))
+        more(canvas, top, excluded, &words::ranked(excluded, rank))
     };
     Figure {
         title: format!("Every {rank} at {}", words::threshold(fates.threshold)),
@@ -111,8 +111,8 @@ fn more(canvas: &mut Canvas, top: f64, count: u32, counted: &str) -> f64 {
 
 /// Links the `selected` species, and the species that share their OTUs, to those OTUs. A thicker band stands
 /// for more records.
-pub fn tangle(name: &str, fates: &Fates, selected: &[usize]) -> Figure {
-    let (all, rank) = (fates.tangle(selected.to_vec()), fates.rank);
+pub fn species_to_otus(name: &str, fates: &Fates, selected: &[usize]) -> Figure {
+    let (all, rank) = (fates.species_to_otus(selected.to_vec()), fates.rank);
     let links = all.iter().flat_map(|&at| {
         let species = &fates.species[at];
         species.otus.iter().map(|&(otu, records)| {
@@ -146,7 +146,7 @@ pub fn tangle(name: &str, fates: &Fates, selected: &[usize]) -> Figure {
             bands.extend((place < MOST_ROWS).then_some((row, place, records)));
         }
     }
-    let left_out = [
+    let excluded = [
         (all.len() - shown.len()) as u32,
         otus.len().saturating_sub(MOST_ROWS) as u32,
     ];
@@ -217,7 +217,7 @@ pub fn tangle(name: &str, fates: &Fates, selected: &[usize]) -> Figure {
                 canvas.text((right + 8.0, y), name, Font::LABEL);
             });
         }
-        let [species, otus] = left_out;
+        let [species, otus] = excluded;
         let top = more(canvas, height, species, &words::ranked(species, rank));
         more(canvas, top, otus, &words::counted(otus, "OTU"))
     };

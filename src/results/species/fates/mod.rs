@@ -4,7 +4,7 @@
 mod figure;
 
 pub(crate) use figure::fate_title;
-pub use figure::{species_map, tangle};
+pub use figure::{species_map, species_to_otus};
 
 use std::collections::BTreeSet;
 
@@ -201,19 +201,20 @@ impl Fates {
 
     /// The positions of `seeds`, followed by all species that are linked to them through shared OTUs, nearest
     /// first.
-    pub fn tangle(&self, seeds: Vec<usize>) -> Vec<usize> {
-        let (mut species_by_otu, mut tangle) = (self.species_by_otu(), seeds);
+    pub fn species_to_otus(&self, seeds: Vec<usize>) -> Vec<usize> {
+        let (mut species_by_otu, mut species_to_otus) = (self.species_by_otu(), seeds);
         let mut is_in = vec![false; self.species.len()];
-        tangle.iter().for_each(|&at| is_in[at] = true);
+        species_to_otus.iter().for_each(|&at| is_in[at] = true);
         let mut next = 0;
-        while let Some(&at) = tangle.get(next) {
+        while let Some(&at) = species_to_otus.get(next) {
             for &(otu, _) in &self.species[at].otus {
                 let others = std::mem::take(&mut species_by_otu[otu as usize]).into_iter();
-                tangle.extend(others.filter(|&other| !std::mem::replace(&mut is_in[other], true)));
+                species_to_otus
+                    .extend(others.filter(|&other| !std::mem::replace(&mut is_in[other], true)));
             }
             next += 1;
         }
-        tangle
+        species_to_otus
     }
 
     /// A row for each species. `shares_with` is the number of other species in its OTUs.

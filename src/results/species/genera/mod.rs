@@ -31,7 +31,7 @@ pub struct Genera {
     /// Sorted by descending number of species, and then by name.
     pub genera: Vec<Genus>,
     /// The number of genera that were excluded, because they have one species or no species with two records.
-    pub left_out: u32,
+    pub excluded: u32,
 }
 
 impl Genera {
@@ -127,11 +127,11 @@ impl Query for JudgeGenera {
         let judged = all.iter().try_par_map(genus)?;
         let mut genera: Vec<Genus> = judged.into_iter().flatten().collect();
         genera.arrange_by_key(|genus| Reverse(genus.species));
-        let left_out = (all.len() - genera.len()) as u32;
+        let excluded = (all.len() - genera.len()) as u32;
         Ok(Genera {
             method,
             genera,
-            left_out,
+            excluded,
         })
     }
 }
@@ -145,7 +145,7 @@ impl Command for JudgeGenera {
 
     fn run(self, terminal: &mut Terminal) -> io::Result<()> {
         let genera = self.answer(&terminal.load()?)?;
-        if let count @ 1.. = genera.left_out {
+        if let count @ 1.. = genera.excluded {
             terminal.note(format!(
                 "Excluded {}. A genus needs at least two species, and one of them needs two \
                  sequences.",

@@ -135,7 +135,7 @@ impl Query for CompareRegions {
         let having = |region: (&RegionScan, usize)| {
             BTreeSet::from_iter(covering(region).iter().filter_map(|member| member.label))
         };
-        let (regions, left_out): (Vec<_>, Vec<_>) =
+        let (regions, excluded): (Vec<_>, Vec<_>) =
             regions.partition(|&region| 2 * having(region).len() > species.len());
         let compared = regions
             .iter()
@@ -196,7 +196,7 @@ impl Query for CompareRegions {
             records: group.len() as u32,
             regions: regions.iter().zip(&found).map(result).collect(),
             species: Vec::from_iter(species.iter().copied()),
-            left_out: left_out
+            excluded: excluded
                 .iter()
                 .map(|(scan, at)| scan.regions[*at].clone())
                 .collect(),

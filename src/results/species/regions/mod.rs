@@ -87,7 +87,7 @@ pub struct Resolution {
     /// The first entry is for the whole sequences.
     pub regions: Vec<RegionResult>,
     /// The regions that too few of the species have.
-    pub left_out: Vec<Region>,
+    pub excluded: Vec<Region>,
     pub primers: Vec<PrimerFit>,
 }
 
@@ -166,7 +166,7 @@ impl Resolution {
     pub fn notes(&self) -> Vec<String> {
         let taxa = self.rank.plural();
         let lacking = self.species.len() as u32 - self.compared();
-        let left_out = Vec::from_iter(self.left_out.iter().map(Region::title)).join(", ");
+        let excluded = Vec::from_iter(self.excluded.iter().map(Region::title)).join(", ");
         let failing = self.primers.iter().filter(|primer| primer.fails());
         let failing = Vec::from_iter(failing.map(|primer| {
             let judged = primer.fits() + primer.misses();
@@ -184,9 +184,9 @@ impl Resolution {
                 "The comparison excludes {lacking} whose sequences do not cover every region."
             ));
         }
-        if !left_out.is_empty() {
+        if !excluded.is_empty() {
             notes.push(format!(
-                "The comparison excludes {left_out}, which at least half of the {taxa} lack."
+                "The comparison excludes {excluded}, which at least half of the {taxa} lack."
             ));
         }
         if !failing.is_empty() {

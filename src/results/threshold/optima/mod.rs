@@ -36,7 +36,7 @@ impl fmt::Display for Optimum {
             threshold: self.threshold,
             lowest: self.lowest,
             at_floor: self.at_floor,
-            is_advised: false,
+            is_recommended: false,
         };
         formatter.write_str(&best.range())
     }

@@ -147,7 +147,7 @@ impl Query for DrawAssemblies {
             };
             let drawn = prepare(&collection, &settings, &Quiet(pipeline.progress))?.statuses;
             let part =
-                analysis.filtered(&|member| drawn[member.record as usize].set_aside.is_none());
+                analysis.filtered(&|member| drawn[member.record as usize].excluded.is_none());
             if let Some(why_no_optimum) = part.why_no_optimum() {
                 return Err(Error::unsuitable(format!(
                     "Drawing at most {most} per species leaves too little data. {why_no_optimum}"

@@ -15,7 +15,7 @@ pub fn interval(scatter: &Scatter) -> String {
             threshold,
             lowest,
             at_floor: scatter.at_floor,
-            is_advised: false,
+            is_recommended: false,
         }
         .range()
     };

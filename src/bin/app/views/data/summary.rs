@@ -185,7 +185,7 @@ fn remedies(summary: &Summary) -> Vec<AnyView> {
         }));
     }
     if summary
-        .set_aside
+        .excluded
         .iter()
         .any(|(reason, _)| reason.is_optional())
     {
@@ -211,7 +211,7 @@ fn remarks(summary: &Summary) -> Table {
         [
             remark.id.as_str().into(),
             remark.name.as_deref().unwrap_or_default().into(),
-            remark.status.to_string().into(),
+            format!("{:#}", remark.status).into(),
             summary.files[remark.file as usize].name.as_str().into(),
             remark.line.into(),
         ]

@@ -53,7 +53,7 @@ pub fn parts(analysis: &Analysis) -> [AnyView; 2] {
             }),
         ]),
         figure("answer-nearness", Naming::UNNAMED, move || {
-            Some(draw::nearness(&asked.get()?.answer))
+            Some(draw::nearest_identities(&asked.get()?.answer))
         }),
     ]
 }

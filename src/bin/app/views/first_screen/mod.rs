@@ -115,9 +115,15 @@ fn screen(analysis: &Analysis, kind: Kind) -> AnyView {
             columns(vec![merges(analysis), probability(), otus(analysis)]),
         ),
         Kind::Isolates => {
-            let [list, nearness] = isolates::parts(analysis);
-            let nearness = (!analysis.results().is_other_marker()).then_some(nearness);
-            let figures = columns(nearness.into_iter().chain([otus(analysis)]).collect());
+            let [list, nearest_identities] = isolates::parts(analysis);
+            let nearest_identities =
+                (!analysis.results().is_other_marker()).then_some(nearest_identities);
+            let figures = columns(
+                nearest_identities
+                    .into_iter()
+                    .chain([otus(analysis)])
+                    .collect(),
+            );
             (finding(sentence), stack(vec![list, figures]))
         }
         Kind::Study => {
@@ -159,7 +165,7 @@ fn screen(analysis: &Analysis, kind: Kind) -> AnyView {
         figures,
         ways_in(analysis),
         unlabelled::why_no_optimum(analysis),
-        notice(analysis.with(counts::ragged_ends)),
+        notice(analysis.with(counts::ragged_ends_note)),
         columns(vec![
             reading::reading(analysis),
             stack(vec![about(analysis), next]),

@@ -62,7 +62,7 @@ fn body(analysis: &Analysis) -> AnyView {
     });
     stack(vec![
         finding(analysis.with(summary)),
-        notice(analysis.with(counts::ragged_ends)),
+        notice(analysis.with(counts::ragged_ends_note)),
         asked.failure(),
         controls(vec![selection::search(analysis)]),
         selected(analysis, asked),

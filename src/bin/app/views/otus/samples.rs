@@ -198,7 +198,7 @@ pub fn body(analysis: &Analysis) -> AnyView {
             figure(
                 "diversity-order",
                 "A value of 1 means that clustering leaves the order of the samples, or of their distances, unchanged.",
-                chart(draw::steadiness),
+                chart(draw::rank_correlations),
             ),
             unless(
                 has_no_groups,
@@ -289,7 +289,7 @@ fn richness_losses(samples: &Samples, threshold: Threshold) -> Option<Rows> {
 fn distance_changes(samples: &Samples, threshold: Threshold) -> Option<Rows> {
     let rows = samples
         .at(threshold)?
-        .movers
+        .most_changed_pairs
         .iter()
         .map(|(pair, distances)| {
             let [a, b] = pair.map(|at| samples.sample_set.samples[at].name.as_str().into());

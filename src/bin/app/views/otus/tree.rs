@@ -36,7 +36,7 @@ pub fn subset(address: &impl Keys) -> SubsetChoice {
 pub fn scope(analysis: &Analysis, subset: &Subset) -> String {
     let count = subset.leaves.len() as u64;
     match (
-        subset.left_out,
+        subset.excluded,
         u64::from(analysis.results().triplets.sequences) - count,
     ) {
         (_, 0) => String::new(),
@@ -91,7 +91,7 @@ fn body(analysis: &Analysis) -> AnyView {
         asked.settled(|tree| {
             let leaves = &tree.subset.leaves;
             let keys = [
-                (draw::leaves_scale(tree), " Dotted branches join beyond the end of the scale."),
+                (draw::exceeds_axis(tree), " Dotted branches join beyond the end of the scale."),
                 (leaves.iter().any(|leaf| leaf.abundance > 1), " A number after × is an [[abundance]]."),
             ];
             format!(

@@ -16,13 +16,13 @@ pub fn otu_counts(analysis: &Analysis) -> Option<Figure> {
 
 /// A note on sequences that differ only in their ends. It matters only if the slider or the best threshold is
 /// at 100%.
-pub fn ragged_ends(analysis: &Analysis) -> String {
+pub fn ragged_ends_note(analysis: &Analysis) -> String {
     let marks = analysis.marks();
     let matters = marks.threshold == Threshold::MAX
         || marks
             .best
             .is_some_and(|best| best.threshold == Threshold::MAX);
-    draw::ragged_ends(analysis.results(), &marks)
+    draw::ragged_ends_note(analysis.results(), &marks)
         .filter(|_| matters)
         .unwrap_or_default()
 }

@@ -66,9 +66,13 @@ fn body(analysis: &Analysis) -> AnyView {
         let fates = &asked.get()?.answer;
         Some(draw::species_map(fates, &places(fates), None))
     };
-    let tangle = move || {
+    let species_to_otus = move || {
         let fates = &asked.get()?.answer;
-        Some(draw::tangle(&shown.get()?.name, fates, &places(fates)))
+        Some(draw::species_to_otus(
+            &shown.get()?.name,
+            fates,
+            &places(fates),
+        ))
     };
     let story = steady(move || {
         let fates = &asked.get()?.answer;
@@ -108,7 +112,7 @@ fn body(analysis: &Analysis) -> AnyView {
                  its OTUs.",
                 map,
             ),
-            figure("species-tangle", story, tangle),
+            figure("species-tangle", story, species_to_otus),
         ]),
         species_pairs::of_group("species-pairs", analysis, pairs),
         folded(

@@ -103,10 +103,10 @@ fn body(analysis: &Analysis) -> AnyView {
             link("regions", "which region separates them")
         )
     };
-    let left_out = move || {
+    let excluded = move || {
         let caption =
             "The chart shows the genera with the most species. Each genus is clustered alone.";
-        match asked.get().map_or(0, |reply| reply.answer.left_out) {
+        match asked.get().map_or(0, |reply| reply.answer.excluded) {
             0 => caption.to_owned(),
             count => format!(
                 "{caption} A genus needs at least two species, one of them with two or more sequences. That excludes {}.",
@@ -135,7 +135,7 @@ fn body(analysis: &Analysis) -> AnyView {
         unless(
             is_empty,
             stack(vec![
-                figure("genera-optima", left_out, chart),
+                figure("genera-optima", excluded, chart),
                 data_table("genera-list", list),
             ]),
         ),

@@ -42,7 +42,7 @@ fn body(analysis: &Analysis) -> AnyView {
     figures.push(figure(
         "scores-otus",
         analysis.with(|analysis| {
-            draw::ragged_ends(analysis.results(), &analysis.marks()).unwrap_or_default()
+            draw::ragged_ends_note(analysis.results(), &analysis.marks()).unwrap_or_default()
         }),
         analysis.with(counts::otu_counts),
     ));

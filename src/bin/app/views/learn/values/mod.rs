@@ -18,7 +18,7 @@ use otulab::{
 
 use crate::state::*;
 
-/// Every family of values. `docs/teaching.md` lists them too.
+/// Every family of values. `docs/lesson-format.md` lists them too.
 const FAMILIES: &[Family] = &[
     sweep::OWN,
     sweep::GENOMES,
