@@ -45,7 +45,7 @@ impl Limits {
         }
         let limit = words::counted(self.records, "record");
         Err(Error::TooLarge(format!(
-            "{file}: The data has more than the limit of {limit}."
+            "{file}: The data has over {limit}, which is the limit."
         )))
     }
 
@@ -53,7 +53,7 @@ impl Limits {
     pub fn too_many_bytes(&self, file: &str) -> Error {
         let limit = words::count(self.bytes >> 20);
         Error::TooLarge(format!(
-            "{file}: The unpacked data is larger than the limit of {limit} MB."
+            "{file}: The unpacked data is over {limit} MB, which is the limit."
         ))
     }
 }

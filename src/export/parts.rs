@@ -29,7 +29,7 @@ impl Write for Bounded<'_> {
     fn write(&mut self, more: &[u8]) -> io::Result<usize> {
         if (self.bytes.len() + more.len()) as u64 > self.limits.bytes {
             let limit = words::count(self.limits.bytes >> 20);
-            let cause = format!("The file would be larger than the limit of {limit} MB.");
+            let cause = format!("The file would be over {limit} MB, which is the limit.");
             return Err(Error::TooLarge(cause).into());
         }
         self.bytes.write(more)

@@ -41,7 +41,7 @@ const JOINED: &str = "Each read is a forward and a reverse read joined end to en
 const DOUBTFUL: &str = "This file could hold raw reads or a clone library. The ids name samples and most sequences are repeated, \
     but there are few sequences for a sequencing run. Choose how to read the file.";
 
-const EXPORT: &str = "it goes with the trace of its name";
+const EXPORT: &str = "a trace file has the same name";
 
 /// A file, and what is known of it before the others are considered.
 struct File<'a> {
@@ -99,14 +99,16 @@ impl File<'_> {
             _ if !self.may_be_reads() || signs.is_empty || self.sanger.is_some() => None,
             Some(sign) if signs.is_fastq => Some(format!("FASTQ with {sign}")),
             None if signs.is_fastq && signs.is_many => Some("FASTQ with many entries".to_owned()),
-            Some(sign) if signs.has_repeats && !has_table => Some(format!("repeats, and {sign}")),
+            Some(sign) if signs.has_repeats && !has_table => {
+                Some(format!("it has repeated sequences and {sign}"))
+            }
             _ => None,
         }
     }
 
     /// Guesses the role of a FASTA or FASTQ file, which may be empty, and returns the role with its evidence.
     fn guess(&self, all: &AllFiles) -> (Role, String) {
-        const CONTIGS: &str = "contigs too long for a gene";
+        const CONTIGS: &str = "the sequences are too long to be genes";
         let (signs, treatment) = (&self.signs, all.treatment);
         let is_forced = treatment == Treatment::Reads;
         let is_like_reads = match signs.is_described {
@@ -125,20 +127,24 @@ impl File<'_> {
                 _ if self.is_export => (Role::Ignore, EXPORT),
                 _ if let Some(sign) = self.sanger => (Role::Traces, sign),
                 _ if signs.is_described => {
-                    (Role::Sequences, "species or assemblies in the headers")
+                    (Role::Sequences, "the headers name species or assemblies")
                 }
-                _ if signs.is_sized => (Role::Sequences, "sizes in the headers"),
-                _ if all.has_table => (Role::Sequences, "a table comes with it"),
-                _ => (Role::Sequences, "too little sign of raw reads"),
+                _ if signs.is_sized => (Role::Sequences, "the headers give abundances"),
+                _ if all.has_table => (Role::Sequences, "a table was opened with it"),
+                _ => (Role::Sequences, "the sequences do not look like raw reads"),
             },
-            _ if signs.is_fasta && (signs.is_genome || !is_like_reads) => {
-                (Role::Truth, "finished sequences beside raw reads")
-            }
+            _ if signs.is_fasta && (signs.is_genome || !is_like_reads) => (
+                Role::Truth,
+                "it holds finished sequences, and was opened with raw reads",
+            ),
             _ if FileName::new(self.parsed.name).side == Some(Side::Index) => {
-                (Role::Ignore, "index reads, by its name")
+                (Role::Ignore, "its name suggests index reads")
             }
             _ if is_forced => (Role::Reads, own.as_deref().unwrap_or(CHOSEN)),
-            _ => (Role::Reads, own.as_deref().unwrap_or("beside raw reads")),
+            _ => (
+                Role::Reads,
+                own.as_deref().unwrap_or("it was opened with raw reads"),
+            ),
         };
         (role, evidence.to_owned())
     }
@@ -157,7 +163,8 @@ impl File<'_> {
             plain
         } else if signs.is_noisy {
             let as_reads = (role == Role::Reads).then(|| answer("Denoise it anyway", role));
-            let mut part = part("noisy long reads, by their qualities").asking(NOISY, as_reads);
+            let mut part =
+                part("the quality scores suggest noisy long reads").asking(NOISY, as_reads);
             if let Some(question) = part.question.as_mut().filter(|_| role != Role::Reads) {
                 let (action, value) = ("Use the reads as they are", Treatment::Sequences.name());
                 question
@@ -166,13 +173,14 @@ impl File<'_> {
             }
             part
         } else if signs.is_joined {
-            part("the ends of a read are of opposite strands").asking(JOINED, [])
+            part("the two ends of each read come from opposite strands").asking(JOINED, [])
         } else if signs.is_doubtful && is_open && self.may_be_reads() && !all.has_table {
             let answers = [
                 answer("Denoise them as raw reads", Role::Reads),
                 answer("Use them as finished sequences", Role::Sequences),
             ];
-            part("samples' labels and repeats, but few entries").asking(DOUBTFUL, answers)
+            part("it has sample labels and repeated sequences, but few entries")
+                .asking(DOUBTFUL, answers)
         } else {
             plain
         }
@@ -196,17 +204,18 @@ impl File<'_> {
             _ if self.given == Some(Role::Ignore) => part((Role::Ignore, CHOSEN)),
             _ if self.is_export => part((Role::Ignore, EXPORT)),
             _ if self.is_manifest() && all.has_reads => {
-                part((Role::Ignore, "a list of the files of reads"))
+                part((Role::Ignore, "it lists the files of reads"))
             }
             Content::Empty(error) | Content::Unreadable(error) => match is_spare {
                 true => part((Role::Ignore, "it holds no sequences and no table")),
                 false => Err(error.clone()),
             },
             Content::Biom(..) => part((Role::Table, Biom::FORMAT)),
-            Content::Matrix(_) if all.has_traces => {
-                part((Role::Ignore, "distances beside Sanger reads"))
-            }
-            Content::Matrix(_) => part((Role::Distances, "a matrix of distances")),
+            Content::Matrix(_) if all.has_traces => part((
+                Role::Ignore,
+                "it holds distances, and was opened with Sanger reads",
+            )),
+            Content::Matrix(_) => part((Role::Distances, "it is a distance matrix")),
             Content::Entries(_) | Content::Sheets(_) => Ok(None),
         }
     }

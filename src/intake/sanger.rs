@@ -99,19 +99,25 @@ pub(super) fn evidence(
     let read = |entry: &Entry| Read::of_entry(entry, false).ok();
     let some = Vec::from_iter(spread(&entries).filter_map(read));
     if is_most(&some, |read| read.trace.has_fading_qualities()) {
-        return Ok(Some("long reads whose qualities fade at an end"));
+        return Ok(Some(
+            "the reads are long, and their quality falls at one end",
+        ));
     } else if !is_most(&some, |read| read.trace.is_part_of_a_gene()) {
         return Ok(None);
     } else if is_most(&some, |read| read.trace.has_unknown_bases_at_an_end()) {
-        return Ok(Some("most have N at an end and not in their middle"));
+        return Ok(Some(
+            "most sequences have N near an end, but not in the middle",
+        ));
     }
     let by_file = entries.chunk_by(|a, b| a.file == b.file);
     let reads: Vec<Read> = by_file.flat_map(of_entries).flatten().collect();
     if traces::are_paired(&reads, &isolates_by_read(pairings)) {
-        return Ok(Some("most pair with a read from the other direction"));
+        return Ok(Some(
+            "most sequences pair with a read from the other direction",
+        ));
     }
     let is_noisy = traces::have_noisy_ends(&some, &|| tools.reference())?;
-    Ok(is_noisy.then_some("most have a run of mismatches at an end"))
+    Ok(is_noisy.then_some("most sequences have a run of mismatches at one end"))
 }
 
 fn of_entries<'a>(entries: &'a [Entry]) -> impl Iterator<Item = Result<Read>> + 'a {

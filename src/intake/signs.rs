@@ -77,9 +77,9 @@ impl<'a> Signs<'a> {
         };
         let has_mate_name = is_short && FileName::new(name).is_sure;
         let naming_signs = [
-            (is_sequenced, "a sequencer's ids"),
-            (is_labelled && entries.len() == GLANCE, "samples' labels"),
-            (has_mate_name, "a mate's file name"),
+            (is_sequenced, "ids from a sequencer"),
+            (is_labelled && entries.len() == GLANCE, "sample labels"),
+            (has_mate_name, "the file name of paired reads"),
             (most(&starts_with_read), "ids that start with “read”"),
         ];
         Self {

@@ -80,13 +80,13 @@ fn a_file_as_people_save_it_is_the_same_lesson() {
 fn a_fault_names_its_line_and_its_remedy() {
     for (from, to, fault) in [
         ("# Title", "Title", "Line 1: Start with"),
-        ("Ask:", "Question:", "Line 15: “Question:” is no field"),
+        ("Ask:", "Question:", "Line 15: “Question:” is not a field"),
         (
             "Why: Because.",
             "Why: a\nWhy: b",
             "Line 22: This field is given twice",
         ),
-        ("of {species}", "of {species", "Line 10: Its braces"),
+        ("of {species}", "of {species", "Line 10: The braces"),
         ("view=tree ", "", "Line 7: This step names no view"),
         ("tree-heat,", "*{}", "Line 8: Name parts"),
         ("Do: Drag it.\n", "", "Line 19: This step waits"),
@@ -97,7 +97,11 @@ fn a_fault_names_its_line_and_its_remedy() {
             "Line 20: This step has a “Same:”",
         ),
         ("} < {", "} > {", "Line 17: None of the choices is right"),
-        ("} < {", "} under {", "Line 17: “4 under 6” is no condition"),
+        (
+            "} < {",
+            "} under {",
+            "Line 17: “4 under 6” is not a condition",
+        ),
     ] {
         let error = filled(&TEXT.replace(from, to)).unwrap_err();
         assert!(error.starts_with(fault), "{error}");

@@ -51,10 +51,10 @@ pub fn prepare(
     let spans: Vec<Option<Span>> = selection.forms.iter().map(|form| form.span).collect();
     progress.advance(1)?;
 
-    selection.excluded(Exclusion::Empty, &|record, _| {
+    selection.exclude(Exclusion::Empty, &|record, _| {
         has_sequences && record.sequence.is_empty()
     });
-    selection.excluded(Exclusion::NoReads, &|record, _| record.size == 0);
+    selection.exclude(Exclusion::NoReads, &|record, _| record.size == 0);
     let taxa = settings.taxon.as_ref();
     let unknown_taxa = taxa.map(|names| selection.keep_taxa(names));
     if settings.high_quality {

@@ -68,7 +68,7 @@ impl<'a> Selection<'a> {
     }
 
     /// Excludes each kept record for which `is_unfit` returns true.
-    pub fn excluded(&mut self, reason: Exclusion, is_unfit: &dyn Fn(&Record, &Oriented) -> bool) {
+    pub fn exclude(&mut self, reason: Exclusion, is_unfit: &dyn Fn(&Record, &Oriented) -> bool) {
         for candidate in &mut self.candidates {
             let form = &self.forms[candidate.distinct];
             if candidate.excluded.is_none() && is_unfit(candidate.record, form) {
@@ -85,7 +85,7 @@ impl<'a> Selection<'a> {
             let mut lineage = record.taxonomy.lineage();
             lineage.any(|(_, name)| wanted.iter().any(|other| same_name(name, other)))
         };
-        self.excluded(Exclusion::OtherTaxon, &|record, _| {
+        self.exclude(Exclusion::OtherTaxon, &|record, _| {
             !wanted.is_empty() && !wanted.iter().any(|names| has(record, names))
         });
         let is_unknown =
@@ -100,7 +100,7 @@ impl<'a> Selection<'a> {
             .kept()
             .filter(|(_, form)| form.sequence.ambiguities() > 0);
         let flawed: FxHashSet<_> = flawed.map(|(record, _)| assembly(record)).collect();
-        self.excluded(Exclusion::LowQuality, &|record, _| {
+        self.exclude(Exclusion::LowQuality, &|record, _| {
             flawed.contains(&assembly(record))
         });
     }
@@ -115,7 +115,7 @@ impl<'a> Selection<'a> {
             *first = (*first).min(&record.id);
         }
         let firsts: FxHashSet<&String> = firsts.into_values().collect();
-        self.excluded(Exclusion::IdenticalCopy, &|record, form| {
+        self.exclude(Exclusion::IdenticalCopy, &|record, form| {
             !form.sequence.is_empty() && !firsts.contains(&record.id)
         });
     }
@@ -140,7 +140,7 @@ impl<'a> Selection<'a> {
                     .map(move |assembly| (species, assembly))
             })
             .collect();
-        self.excluded(Exclusion::NotDrawn, &|record, _| {
+        self.exclude(Exclusion::NotDrawn, &|record, _| {
             let species = record.taxonomy.truth(Rank::Species);
             species.is_ok_and(|species| !drawn.contains(&(species, assembly(record))))
         });
@@ -192,20 +192,20 @@ impl<'a> Selection<'a> {
         let (n50, is_16s) = (n50.unwrap_or(0), !self.spans().is_empty());
         let is_short = |form: &Oriented| 4 * (form.sequence.len() as u64) < 3 * n50;
         let pieces = (!is_16s).then(|| self.pieces(&is_short));
-        self.excluded(Exclusion::Fragment, &|record, form| {
+        self.exclude(Exclusion::Fragment, &|record, form| {
             // So few bases would match other records by accident.
             let is_scrap = form.sequence.len() < 20;
             record.reads.is_empty()
                 && is_short(form)
                 && (is_scrap || pieces.as_ref().is_none_or(|ids| ids.contains(&*record.id)))
         });
-        self.excluded(Exclusion::Ambiguous, &|record, form| {
+        self.exclude(Exclusion::Ambiguous, &|record, form| {
             let spacer = form.sequence.spacer().map_or(0, |spacer| spacer.len());
             record.reads.is_empty()
                 && 50 * (form.sequence.ambiguities() - spacer) > form.sequence.len()
         });
         if let Some(typical) = Span::typical(self.spans()) {
-            self.excluded(Exclusion::OtherPart, &|record, form| {
+            self.exclude(Exclusion::OtherPart, &|record, form| {
                 record.reads.is_empty()
                     && form.span.is_some_and(|span| !span.is_comparable(typical))
             });

@@ -123,12 +123,12 @@ pub fn plan(
                 let at = good[member];
                 evidence[at] = match members.len() {
                     _ if OfRead::find(&settings.isolates, &reads[at].name).is_some() => {
-                        format!("of {id}, by {CHOSEN}")
+                        format!("it belongs to {id}, by {CHOSEN}")
                     }
-                    _ if is_chosen[member] => format!("of {id}, by the sheet"),
-                    1 => format!("the only read of {id}"),
+                    _ if is_chosen[member] => format!("the sheet assigns it to {id}"),
+                    1 => format!("it is the only read of {id}"),
                     count => format!(
-                        "one of {count} reads of {id} by name; they {}",
+                        "its name makes it one of {count} reads of {id}, which {}",
                         joints.join(", and ")
                     ),
                 };

@@ -164,7 +164,7 @@ fn a_threshold_below_the_floor_is_refused_before_any_work() {
     ] {
         let said = messages(&format!("{command} absent.fasta --floor=98"));
         assert!(
-            said.contains("below the floor of 98.0%"),
+            said.contains("below the minimum identity of 98.0%"),
             "{command}: {said}"
         );
     }

@@ -167,7 +167,7 @@ fn nothing_is_estimated_for_another_gene() {
     );
     let (rows, messages) = on_text(&fasta, &["conspecific"]);
     assert!(
-        messages.contains("estimated for 16S sequences only"),
+        messages.contains("estimated only for 16S sequences"),
         "{messages}"
     );
     assert!(rows.iter().all(|row| row["reference_low"] == "NA"));

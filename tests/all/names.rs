@@ -127,7 +127,7 @@ fn a_users_reference_takes_the_place_of_the_built_in_one_unless_it_has_no_names(
     assert_eq!(refused.status.code(), Some(1));
     assert!(
         String::from_utf8_lossy(&refused.stderr)
-            .contains("The reference cannot be used. It has no sequences with the names")
+            .contains("The reference cannot be used. None of its sequences has a species name")
     );
 }
 

@@ -190,7 +190,7 @@ fn a_file_that_cannot_be_written_is_refused_before_any_work() {
     let refusal = |arguments: &[&str]| String::from_utf8(run(arguments).stderr).unwrap();
     let taken = save(&folder, "simulated_truth.fasta", "mine");
     for (steps, cause) in [
-        (taken, "The file exists"),
+        (taken, "This file already exists"),
         (
             path(&folder, "nowhere/steps.tsv"),
             "The file cannot be written",
@@ -203,7 +203,9 @@ fn a_file_that_cannot_be_written_is_refused_before_any_work() {
         let refusal = refusal(&["denoise", "absent.fastq", "--steps", &steps]);
         assert!(refusal.contains(cause), "{refusal}");
     }
-    assert!(refusal(&["simulate", "--out", &path(&folder, "")]).contains("The file exists"));
+    assert!(
+        refusal(&["simulate", "--out", &path(&folder, "")]).contains("This file already exists")
+    );
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
 }
 

@@ -34,7 +34,7 @@ test("one link leads through the plan's nineteen steps to a sheet of two pages",
 
 test("a step's chart has only what the step speaks of, and gives no later answer", async (t) => {
   const { open } = await visitor(t, PLAIN);
-  const more = /best|Kim|OptiClust/;
+  const more = /best|98\.65|OptiClust/;
   const page = await open("?lesson=threshold&step=3");
   await predict(page);
   await slideTo(page, 99);

@@ -86,7 +86,7 @@ test("an estimate has its ranges and overlays, and another gene has none", async
 
   const text = `>a\n${"ACGGTCATTG".repeat(20)}\n>b\n${"ACGGTCATTC".repeat(20)}\n`;
   await analysed(page, () => choose(page, { name: "other.fasta", text }));
-  await shows(page, ".notice", "estimated for 16S sequences only");
+  await shows(page, ".notice", "estimated only for 16S sequences");
   assert.equal(await page.getByText("Compare with").count(), 0);
 });
 

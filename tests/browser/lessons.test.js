@@ -212,7 +212,7 @@ test("a teacher's text file is a lesson, and a faulty one names its line", async
   await shows(
     await open("?lesson=identity"),
     ".opening .notice",
-    "2-identity.md. Line 4: “Question:” is no field",
+    "2-identity.md. Line 4: “Question:” is not a field",
   );
   await shows(await open("?lesson=threshold&step=9"), ".notice", "has no step 9. Its last step is 7");
   await shows(await open("?lesson=nine"), ".notice", "There is no lesson “nine”");
@@ -265,7 +265,7 @@ test("a dropped lesson is previewed, each mistake names its line, and a mended f
   for (const fault of [
     /Line 4: .*“tree-haet”/,
     /Line 6: .*“OUT”/,
-    /Line 9: “Answer” lacks its colon/,
+    /Line 9: “Answer” has no colon after it/,
   ])
     await shows(page, ".opening .notice", fault);
   await shows(page, ".cue", /How many\?\s*Your prediction/);

@@ -68,6 +68,6 @@ test("no view takes another marker for 16S", async (t) => {
     if (!own.includes(view)) continue;
     await settled(page);
     const text = await page.locator(".view").innerText();
-    assert.doesNotMatch(text + (await page.title()), /16S|V4|paper’s median|HiQ|Kim/, view);
+    assert.doesNotMatch(text + (await page.title()), /16S|V4|paper’s median|HiQ|Kim|98\.65%/, view);
   }
 });

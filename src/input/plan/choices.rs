@@ -46,9 +46,13 @@ impl<'a> Choices<'a> {
 
     /// The part that says whether a file's names are predicted. `sign` is the evidence that they are.
     pub fn names(&self, file: &str, sign: Option<&str>) -> Part {
-        let guess = sign.map_or((Role::Known, "no sign of a classifier"), |sign| {
-            (Role::Predicted, sign)
-        });
+        let guess = sign.map_or(
+            (
+                Role::Known,
+                "nothing suggests that a classifier gave the names",
+            ),
+            |sign| (Role::Predicted, sign),
+        );
         let part = Part::new(file, "names", guess, &[Role::Known, Role::Predicted]);
         self.settle(part.at(Place::Names))
     }

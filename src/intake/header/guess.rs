@@ -34,7 +34,7 @@ pub(in crate::intake) fn plan(
     for pattern in fields::patterns(shown.iter().copied()) {
         let mut column = Column::of(pattern, headers);
         if pattern == HeaderPattern::Id {
-            column.give(Id, "the first word");
+            column.give(Id, "it is the first word of the header");
         }
         columns.push(column);
     }
@@ -100,9 +100,10 @@ pub(in crate::intake) fn plan(
     // A classifier writes `_unclassified` only where it fails, so a quarter of the lineages is enough to show
     // one.
     let sign = if marked == named.len() || (marked > 1 && 4 * marked > named.len()) {
-        Some("the form of the lineages")
+        Some("the lineages are formatted as a classifier writes them")
     } else {
-        is_most(&named, |(_, id)| is_feature_id(id_of(id))).then_some("the ids of ASVs or OTUs")
+        is_most(&named, |(_, id)| is_feature_id(id_of(id)))
+            .then_some("the ids are those of ASVs or OTUs, whose species are normally predicted")
     };
     parts.extend((!named.is_empty()).then(|| choices.names(file, sign)));
     parts
@@ -125,9 +126,13 @@ fn guess_counts(columns: &mut [Column], headers: &[&str]) {
     let is_swarms = is_most(headers, |header| swarm_digest(header).is_some());
     for column in columns.iter_mut().filter(|column| !column.is_chosen) {
         match column.name.as_str() {
-            "field2" if is_mothurs => column.give(Id, "the OTU of mothur's get.oturep"),
-            "field3" if is_mothurs => column.give(Size, "the size of mothur's get.oturep"),
-            "id" if is_swarms => column.give(Size, "Swarm's abundance after a digest"),
+            "field2" if is_mothurs => {
+                column.give(Id, "it is the OTU in a header from mothur's get.oturep")
+            }
+            "field3" if is_mothurs => {
+                column.give(Size, "it is the size in a header from mothur's get.oturep")
+            }
+            "id" if is_swarms => column.give(Size, "it is the abundance in a header from Swarm"),
             _ => {}
         }
     }
@@ -157,7 +162,7 @@ fn guess_species(columns: &mut [Column], unnamed: &[&str], is_16s: bool) -> Vec<
             continue;
         } else if has_species && !are_credible(&names, is_16s) {
             if is_16s && column.role == Ignore && !column.is_chosen {
-                column.evidence = "most have no known genus";
+                column.evidence = "most of its values do not start with a known genus";
             }
             continue;
         }
@@ -176,7 +181,7 @@ fn guess_species(columns: &mut [Column], unnamed: &[&str], is_16s: bool) -> Vec<
         let adds = found.iter().enumerate().any(is_new);
         column.found = found;
         match (column.is_chosen, adds) {
-            (false, true) => column.give(Species, "most are names of species"),
+            (false, true) => column.give(Species, "most of its values are species names"),
             (false, false) if column.role == Ignore => column.evidence = "it repeats another field",
             _ => {}
         }

@@ -62,7 +62,12 @@ impl<'a> Column<'a> {
     /// The field that a pattern picks from each header.
     fn of(pattern: HeaderPattern, headers: &[&'a str]) -> Self {
         let values = headers.iter().map(|header| pattern.part(header)).collect();
-        let column = Self::new(&pattern.to_string(), values, Ignore, "no names of species");
+        let column = Self::new(
+            &pattern.to_string(),
+            values,
+            Ignore,
+            "it holds no species names",
+        );
         Self {
             pattern: Some(pattern),
             ..column
@@ -109,7 +114,12 @@ fn marked_fields<'a>(headers: &[&'a str]) -> (Vec<Column<'a>>, Vec<&'a str>) {
             .iter()
             .map(|marks| marks[key].unwrap_or_default())
             .collect();
-        add(&mut columns, names[0], values, "its key");
+        add(
+            &mut columns,
+            names[0],
+            values,
+            "its key in the header says so",
+        );
     }
     let has = |role: Role, at: usize| {
         (MARKED.iter().zip(marks[at])).any(|(marked, value)| *marked == role && value.is_some())
@@ -125,8 +135,12 @@ fn marked_fields<'a>(headers: &[&'a str]) -> (Vec<Column<'a>>, Vec<&'a str>) {
         lineages.push(text);
         found.push(taxonomy);
     }
-    if add(&mut columns, "lineage", lineages, "the form of a lineage")
-        && let Some(column) = columns.last_mut()
+    if add(
+        &mut columns,
+        "lineage",
+        lineages,
+        "it is formatted as a lineage",
+    ) && let Some(column) = columns.last_mut()
     {
         column.found = found;
     }
@@ -135,7 +149,7 @@ fn marked_fields<'a>(headers: &[&'a str]) -> (Vec<Column<'a>>, Vec<&'a str>) {
         accession.flatten().unwrap_or_default()
     };
     let accessions = headers.iter().enumerate().map(accession).collect();
-    let evidence = "the accession of an assembly";
+    let evidence = "it is the accession of an assembly";
     add(&mut columns, ACCESSION, accessions, evidence);
     (columns, unnamed)
 }

@@ -144,14 +144,14 @@ pub(in crate::intake) fn plan(
             if samples.is_described_by(sheet.sheet) {
                 sheet.overrule(Role::Metadata, "its rows are the samples");
             } else if (are_isolates && !table.describes_records()) || is_in_useful_book {
-                let evidence = "a sheet without counts or names of the sequences";
+                let evidence = "the sheet has no counts or names for the sequences";
                 sheet.overrule(Role::Ignore, evidence);
             } else {
                 sheet.parts[0] = refused(&sheet.parts, table, has_ids, first_id);
             }
         }
         if sheet.parts[0].role == Role::Metadata && are_isolates && !sheet.parts[0].is_chosen {
-            sheet.overrule(Role::Ignore, "a sheet without names of the isolates");
+            sheet.overrule(Role::Ignore, "the sheet has no names for the isolates");
         } else if sheet.parts[0].role == Role::Metadata {
             metadata::plan(sheet.sheet, &samples, choices, &mut sheet.parts);
         }
@@ -179,7 +179,7 @@ fn mark_isolates(sheet: &mut Planned, pairing: &Pairing, reader: &Reader) -> boo
     let columns = sheet.parts.iter_mut().filter(is_column);
     for part in columns.filter(|part| part.role != Role::Id) {
         part.role = Role::Isolate;
-        part.evidence = "its heading, beside the names of reads".to_owned();
+        part.evidence = "its heading says so, and another column names the reads".to_owned();
     }
     if is_used && sheet.parts[0].role == Role::Metadata {
         sheet.overrule(Role::Isolate, "it gives the isolate of each read");

@@ -165,7 +165,9 @@ pub(super) fn plan(sheet: &Sheet, samples: &SampleIndex, choices: &Choices, part
     for (column, name) in names.iter().enumerate() {
         let guess = match column == ids {
             true => (Role::SampleName, "it names the samples"),
-            false if body.is_numeric(column) => (Role::Numeric, "a measurement of the samples"),
+            false if body.is_numeric(column) => {
+                (Role::Numeric, "it is a measurement of the samples")
+            }
             false => (Role::Group, "it describes the samples"),
         };
         let allowed = [Role::SampleName, Role::Group, Role::Numeric, Role::Ignore];

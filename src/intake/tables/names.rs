@@ -101,11 +101,12 @@ impl Naming {
             .filter(|row| self.taxonomy(row).predicted || row.cells.iter().any(is_marked));
         let is_score = |column| has(column, &SCORES) || table.key(column) == "consensus";
         if table.columns().any(is_score) {
-            Some("a column of scores")
+            Some("the table has a column of classifier scores")
         } else if has(self.column(), &GUESSED) {
-            Some("the heading of the names")
+            Some("the heading of the names suggests a classifier")
         } else {
-            (4 * marked.count() > table.head.len()).then_some("the form of the lineages")
+            (4 * marked.count() > table.head.len())
+                .then_some("the lineages are formatted as a classifier writes them")
         }
     }
 }
@@ -138,7 +139,7 @@ pub(super) fn namings(table: &Table, texts: &[usize], is_16s: bool) -> Vec<Namin
     let with_role = |&(rank, column): &(Rank, usize)| (column, Role::of_rank(rank));
     let mut all = Vec::from_iter(ranks.last().map(|lowest| Naming {
         columns: ranks.iter().map(with_role).collect(),
-        evidence: "its heading",
+        evidence: "its heading says so",
         strength: if lowest.0 == Rank::Species { 3 } else { 1 },
     }));
     let mut spilled = 0;
@@ -156,23 +157,26 @@ pub(super) fn namings(table: &Table, texts: &[usize], is_16s: bool) -> Vec<Namin
             .head
             .iter()
             .filter(|row| Taxonomy::of_lineage(&joined(row)).is_some());
-        let (mut columns, mut evidence) = (vec![(column, Role::Species)], "its heading");
+        let (mut columns, mut evidence) = (vec![(column, Role::Species)], "its heading says so");
         let strength = if column < spilled || heading.contains("host") {
             continue;
         } else if has_lineages {
-            (columns, evidence) = (vec![(column, Role::Lineage)], "most are lineages");
+            (columns, evidence) = (
+                vec![(column, Role::Lineage)],
+                "most of its values are lineages",
+            );
             2 + u8::from(is_in(NAMES, &heading))
         } else if run.end() > run.start() && 2 * lineages.count() > table.head.len() {
             spilled = run.end() + 1;
             columns = run.map(|column| (column, Role::Lineage)).collect();
-            evidence = "part of a lineage";
+            evidence = "it continues a lineage";
             2 + u8::from(is_in(NAMES, &heading))
         } else if is_in(NAMES, &heading) {
             3
         } else if heading.contains("species") && heading != "subspecies" {
             2
         } else if are_names(&Vec::from_iter(table.values(column)), is_16s) {
-            evidence = "most are names of species";
+            evidence = "most of its values are species names";
             2
         } else {
             continue;

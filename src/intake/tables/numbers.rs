@@ -108,7 +108,7 @@ impl Numbers<'_> {
         let (sums, summed) = self.sums(&undecided, given);
         undecided.retain(|column| !sums.contains(column));
         for &column in &sums {
-            verdicts.insert(column, (Role::Sum, "the sum of other columns", false));
+            verdicts.insert(column, (Role::Sum, "it is the sum of other columns", false));
         }
 
         let zeros: usize = undecided
@@ -122,7 +122,11 @@ impl Numbers<'_> {
             .flatten();
         for &column in &undecided {
             let verdict = match traits {
-                _ if summed.contains(&column) => (Role::Sample, "counts, part of a sum", false),
+                _ if summed.contains(&column) => (
+                    Role::Sample,
+                    "it holds counts that add up to another column",
+                    false,
+                ),
                 Some(verdict) if !self.is_size(column, &undecided) => verdict,
                 _ => self.among_counts(column, &undecided, &summed, sparsity),
             };
@@ -167,10 +171,15 @@ impl Numbers<'_> {
         let has_wide_column = || others().any(|other| other.is_whole() && !other.is_narrow());
         Some(match fits {
             [true, ..] | [_, true, _] => (Role::RowNumber, "it numbers the rows"),
-            [.., true] => (Role::Measure, "the lengths of the sequences"),
-            _ if !profile.is_whole() && !are_fractions => (Role::Measure, "not whole numbers"),
+            [.., true] => (Role::Measure, "it gives the lengths of the sequences"),
+            _ if !profile.is_whole() && !are_fractions => {
+                (Role::Measure, "its values are not whole numbers")
+            }
             _ if is_telling && profile.is_narrow() && (has_rejected_label || has_wide_column()) => {
-                (Role::Measure, "all within a tenth of each other")
+                (
+                    Role::Measure,
+                    "its values are within 10% of each other, unlike read counts",
+                )
             }
             _ => return None,
         })
@@ -246,13 +255,17 @@ impl Numbers<'_> {
         match like_counts {
             _ if self.is_of_features => None,
             _ if most == 1 && self.rows >= ENOUGH_ROWS => {
-                Some((Role::Measure, "only 0 and 1", false))
+                Some((Role::Measure, "its values are only 0 and 1", false))
             }
             _ if !self.has_names => None,
-            0 | 1 => Some((Role::Measure, "numbers beside the names of isolates", false)),
+            0 | 1 => Some((
+                Role::Measure,
+                "the rows are isolates, which have no read counts",
+                false,
+            )),
             _ if most < 100 => Some((
                 Role::Measure,
-                "small numbers with zeros, beside the names of isolates",
+                "the rows are isolates, but these small numbers could be counts",
                 true,
             )),
             _ => None,
@@ -295,28 +308,34 @@ impl Numbers<'_> {
         };
         let is_total = key.contains("total") || key == "sum" || is_in(TOTALS, &key);
         match () {
-            () if self.is_size(column, undecided) => (Role::Size, "the only counts", false),
-            () if is_apart && (profile.zeros == 0 || profile.most == 0) => {
-                (Role::Measure, "apart from the columns that add up", false)
+            () if self.is_size(column, undecided) => {
+                (Role::Size, "it is the only column of counts", false)
             }
+            () if is_apart && (profile.zeros == 0 || profile.most == 0) => (
+                Role::Measure,
+                "it is not among the columns that add up to the total",
+                false,
+            ),
             () if is_total && is_greatest() => (
                 Role::Sum,
-                "headed as a sum, but not quite that of the others",
+                "its heading suggests a total, but it is not the sum of the other columns",
                 true,
             ),
-            () if self.is_headed(column, MEASURES) && is_dense => {
-                (Role::Measure, "headed as a measure, and never zero", false)
-            }
+            () if self.is_headed(column, MEASURES) && is_dense => (
+                Role::Measure,
+                "its heading suggests a measurement, and it is never zero",
+                false,
+            ),
             () if self.is_headed(column, MEASURES) => (
                 Role::Measure,
-                "headed as a measure, with numbers like counts",
+                "its heading suggests a measurement, but its values look like counts",
                 true,
             ),
-            () if is_dense => (Role::Measure, "never zero, unlike the samples", true),
+            () if is_dense => (Role::Measure, "it is never zero, unlike the samples", true),
             () if key.is_empty() && self.table.headings[column].is_empty() => {
-                (Role::Measure, "counts without a heading", true)
+                (Role::Measure, "it holds counts, but has no heading", true)
             }
-            () => (Role::Sample, "whole numbers", false),
+            () => (Role::Sample, "its values are whole numbers", false),
         }
     }
 }

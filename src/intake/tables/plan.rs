@@ -124,7 +124,7 @@ pub(super) fn parts(sheet: &Sheet, context: Context) -> Result<Vec<Part>> {
     let is_names = is_names_file(sheet.rows().take(50), name);
     let across = ids_in_headings(sheet, index).filter(|_| !is_names);
     let Some(upright) = Table::new(sheet.clone(), index, line.or(is_names.then_some(0))) else {
-        let guess = (Ignore, "no rows under its headings");
+        let guess = (Ignore, "it has no rows under its headings");
         return Ok(vec![Part::new(name, "", guess, &[])]);
     };
     let guess = match across {
@@ -153,7 +153,7 @@ pub(super) fn parts(sheet: &Sheet, context: Context) -> Result<Vec<Part>> {
         .clone()
         .filter(|_| !table.sheet.is_transposed())
     {
-        let guess = (Headings, "the row above the ids");
+        let guess = (Headings, "it is the row above the first id");
         let row_name = format!("line {}", header.line);
         let part = Part::new(name, &row_name, guess, &[Role::Record]);
         parts.push(choices.settle(part.at(Place::Row(header.line)).showing(&header.cells)));

@@ -117,9 +117,9 @@ impl<'a> Draft<'a> {
             .filter(|&column| !profiles[column].is_numeric() && !profiles[column].is_empty())
             .collect();
         let evidence = if table.matches > 0 {
-            "they match the sequences"
+            "its values match the ids of the sequences"
         } else {
-            "the first that could be ids"
+            "it is the first column that could hold ids"
         };
         verdicts.insert(table.id, (Id, evidence, false));
         if is_names {
@@ -129,15 +129,21 @@ impl<'a> Draft<'a> {
         }
         if table.is_count_table() {
             let role = |column| if column == 1 { Sum } else { Sample };
-            return verdicts.extend(
-                others().map(|column| (column, (role(column), "mothur's count table", false))),
-            );
+            return verdicts.extend(others().map(|column| {
+                (
+                    column,
+                    (role(column), "the file is a mothur count table", false),
+                )
+            }));
         }
         if let Some(at) = texts
             .iter()
             .position(|&column| table.holds(column, is_sequence))
         {
-            verdicts.insert(texts.remove(at), (Sequence, "most are nucleotides", false));
+            verdicts.insert(
+                texts.remove(at),
+                (Sequence, "most of its values are DNA sequences", false),
+            );
         }
 
         let mut ways = namings(table, &texts, self.context.is_16s);
@@ -162,7 +168,7 @@ impl<'a> Draft<'a> {
         if let Some((column, is_sound)) = assembly_column(table, &texts, ways.first()) {
             self.has_own_assemblies = !is_sound && self.given[column].is_none();
             let (role, evidence) = match is_sound {
-                true => (Assembly, "each has one species"),
+                true => (Assembly, "each of its values has one species"),
                 false => (
                     Ignore,
                     "a value has several species, so each row is its own assembly",
@@ -186,13 +192,16 @@ impl<'a> Draft<'a> {
             return verdicts.extend(numbers.iter().map(|&column| (column, verdict)));
         }
         if let Some((sample, counts)) = long_format(table, &texts, &numbers) {
-            let evidence = "with the id, it tells the rows apart";
+            let evidence = "together with the id, it identifies each row";
             verdicts.insert(sample, (SampleName, evidence, false));
             let is_uncertain = counts.len() > 1 && !self.given.contains(&Some(Size));
             for column in numbers.into_iter().filter(|&column| column != sample) {
                 let (role, evidence) = match counts.contains(&column) {
-                    true => (Size, "counts that vary with both the id and the sample"),
-                    false => (Measure, "not a count of both the id and the sample"),
+                    true => (Size, "its counts vary with both the id and the sample"),
+                    false => (
+                        Measure,
+                        "its values do not vary with both the id and the sample",
+                    ),
                 };
                 verdicts.insert(column, (role, evidence, role == Size && is_uncertain));
             }
@@ -213,7 +222,10 @@ impl<'a> Draft<'a> {
             key.starts_with("boot") && key[4..].parse::<crate::Rank>().is_ok()
         };
         for column in numbers.extract_if(.., is_bootstrap) {
-            verdicts.insert(column, (Measure, "a classifier's bootstraps", false));
+            verdicts.insert(
+                column,
+                (Measure, "it holds a classifier's bootstrap values", false),
+            );
         }
         let is_of_features = is_of_features
             || (has_lineages && numbers.iter().filter(|column| is_sparse(column)).count() > 1);
@@ -240,7 +252,7 @@ impl<'a> Draft<'a> {
                         continue;
                     }
                     _ if profiles[column].is_empty() => (Ignore, "empty", false),
-                    _ => (Ignore, "other text", false),
+                    _ => (Ignore, "it holds text that is not needed", false),
                 };
             let allowed = if is_numeric { NUMBER_ROLES } else { TEXT_ROLES };
             let mut part = Part::new(file, name, (role, evidence), allowed)
@@ -284,11 +296,13 @@ impl<'a> Draft<'a> {
         let (table, naming) = (&self.plan.table, Naming::of(&self.plan.roles));
         if !naming.columns.is_empty() {
             let is_of_features = table.has_feature_ids();
-            let sign = sheet
-                .is_classified
-                .then_some("a classifier made the file")
-                .or_else(|| naming.sign_of_classifier(table))
-                .or(is_of_features.then_some("nobody knows the species of an ASV"));
+            let sign =
+                sheet
+                    .is_classified
+                    .then_some("a classifier made the file")
+                    .or_else(|| naming.sign_of_classifier(table))
+                    .or(is_of_features
+                        .then_some("the species of ASVs and OTUs are normally predicted"));
             parts.push(self.context.choices.names(file, sign));
         }
         parts
@@ -312,15 +326,17 @@ impl<'a> Draft<'a> {
             let cells = || columns.iter().map(|&column| row.get(column));
             let id = row.get(table.id);
             let guess = match () {
-                () if sums.contains(&row.line) => (Sum, "the sum of other rows"),
-                () if !cells().any(|cell| number(cell).is_some()) => (Ignore, "other text"),
+                () if sums.contains(&row.line) => (Sum, "it is the sum of other rows"),
+                () if !cells().any(|cell| number(cell).is_some()) => {
+                    (Ignore, "it holds text that is not needed")
+                }
                 () if table.sheet.is_transposed() => (Measure, "it matches no sequence"),
                 () if !cells()
                     .all(|cell| is_blank(cell) || count(cell, table.sheet.decimal()).is_some()) =>
                 {
                     (Measure, "it matches no sequence, and is not whole numbers")
                 }
-                () => (Role::Record, "counts without a sequence"),
+                () => (Role::Record, "it holds counts, but has no sequence"),
             };
             let name = if id.is_empty() {
                 &format!("line {}", row.line)
