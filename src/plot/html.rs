@@ -19,7 +19,7 @@ impl Markup {
                     "species"
                 }
                 Some(Cell::Text(_))
-                    if ["Why", "Remarks", "Status"].contains(&&*table.columns[column]) =>
+                    if ["Reason", "Remarks", "Status"].contains(&&*table.columns[column]) =>
                 {
                     "sentence"
                 }

@@ -109,13 +109,14 @@ impl Context<'_> {
             .max_by(|a, b| a.1.abs().total_cmp(&b.1.abs()))
         {
             Some((kind, effect)) if effect.abs() >= SLIGHT => {
-                let verb = if effect > 0.0 { "raised" } else { "lowered" };
+                let direction = if effect > 0.0 { "higher" } else { "lower" };
                 format!(
-                    "The probability is {verb} mainly because {}.",
+                    "This is {direction} than is typical for pairs with this identity. The main evidence is \
+                     that {}.",
                     self.fact(kind, &terms)
                 )
             }
-            _ => "This probability is typical of pairs with this identity.".to_owned(),
+            _ => "This is typical for pairs with this identity.".to_owned(),
         }
     }
 
@@ -171,7 +172,7 @@ impl Context<'_> {
                         self.fact(Evidence::Sharing, terms)
                     )
                 }
-                Some(identity) => format!("the closest named species is {identity} identical"),
+                Some(identity) => format!("neither sequence is more than {identity} identical to a named species"),
                 None => "neither sequence resembles any named species".to_owned(),
             },
             Evidence::Lineage => {

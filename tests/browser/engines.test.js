@@ -93,6 +93,7 @@ for (const [name, engine, skip] of [
       await until("the link", () =>
         click('nav.pages a[data-select^="view=downloads"]').then(() => true),
       );
+      await shows(".view", /Single files/);
       await until("the single files", () => click(".view summary").then(() => true));
       await until("the button", () =>
         evaluate(`!![...document.querySelectorAll("button")]

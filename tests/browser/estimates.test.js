@@ -123,7 +123,7 @@ test("a reference that fails to load is blamed, all else works, and it can be tr
   const text = soil.replace(/^([ACGT]{150}).*$/gm, "$1");
   await analysed(page, () => choose(page, { name: "reads.fasta", text }));
   await shows(page, ".notice", /reference database could not be loaded.*no probabilities and no recommendation/);
-  await shows(page, ".finding", /into \d+ OTUs\.$/);
+  await shows(page, ".finding", /form \d+ OTUs\.$/);
   await settled(page);
   site.alter = (_, body) => body;
   await page.getByRole("button", { name: "Try again" }).click();

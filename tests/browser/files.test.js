@@ -55,7 +55,7 @@ test("reads of another part of the gene are named, and one click brings them bac
   await page.locator("#data-lengths svg").waitFor();
   await page.locator("#data-positions svg").waitFor();
   await analysed(page, () => named(page, "Cut all sequences to their common region").click());
-  await says(page, /^12 records/);
+  await says(page, /^This data has 12 records/);
   assert.match(await page.locator("#data-records").innerText(), /g3.*kept, reverse-complemented/);
 });
 

@@ -89,7 +89,7 @@ test("a labelled file becomes the reference, and a wrong one leaves it in place"
   await drop(page, "broken.fa", ">x\nnot a gene!\n");
   await shows(page, "[role=alert]", /broken\.fa could not be used as a reference.*line 2/);
   await drop(page, "bare.fa", `>x\n${GENES[0]}`);
-  await shows(page, "[role=alert]", /bare\.fa could not be used as a reference.*no sequences with the names/);
+  await shows(page, "[role=alert]", /bare\.fa could not be used as a reference.*None of its sequences has a species name/);
   await shows(page, ".aside", "your own: *a*.fa");
   await analysed(page, () => button(page, "Open as data instead").click());
   await shows(page, ".finding", "1 of 1 sequence matches one named species");

@@ -30,7 +30,7 @@ test("two staphylococci differ in the whole gene, and not in V4", async (t) => {
   await shows(
     page,
     ".nearest",
-    /to A: Staphylococcus.*match about equally well, at 100%.*can have the same sequence/,
+    /to A: Staphylococcus.*match about equally well, at 100%.*can have the same 16S sequence/,
   );
 });
 

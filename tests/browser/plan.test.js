@@ -104,9 +104,9 @@ test("two files of one name both stay", async (t) => {
   const buffer = Buffer.from(fasta(GENES.slice(9)));
   const third = { name: "a.fa", mimeType: "text/plain", buffer };
   await analysed(page, () => page.getByLabel("Add files").setInputFiles(third));
-  await shows(page, ".finding", /^12 records/);
+  await shows(page, ".finding", /^This data has 12 records/);
   await press(page, "Remove (2) a.fa");
-  await shows(page, ".finding", /^7 records/);
+  await shows(page, ".finding", /^This data has 7 records/);
 });
 
 test("FASTA that is dropped on Mock check is the truth", async (t) => {
