@@ -139,7 +139,8 @@ impl Sheet {
     }
 
     fn take(&mut self, field: &str, value: String) -> Option<()> {
-        let line = value.replace('\n', " ");
+        // An editor or a course system may add spaces to the ends of lines.
+        let line = value.trim_end().replace('\n', " ");
         match field {
             "Name" => self.name = line,
             "Student id" => self.id = line,
@@ -234,11 +235,11 @@ impl FromStr for Sheet {
             .map(str::trim)
         {
             Some(VERSION) => {}
-            Some(_) => return Err(
+            Some(later) if later.parse::<u32>().is_ok() => return Err(
                 "A later version of OTU Lab saved this file. Reload the page to get that version."
                     .to_owned(),
             ),
-            None => return Err("This is not a file of answers that OTU Lab saved.".to_owned()),
+            _ => return Err("This is not a file of answers that OTU Lab saved.".to_owned()),
         }
         let mut sheet = Self::default();
         while let Some((number, line)) = lines.next() {

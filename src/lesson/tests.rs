@@ -264,6 +264,8 @@ fn a_saved_sheet_is_read_back_whole_or_is_refused() {
     ] {
         assert_eq!(saved.parse(), Ok(own.clone()));
     }
+    let padded: Sheet = text.replace('\n', "  \n").parse().unwrap();
+    assert_eq!((&padded.id, &padded.notes), (&own.id, &own.notes));
     for end in (0..text.len() - 1).filter(|&end| text.is_char_boundary(end)) {
         assert!(text[..end].parse::<Sheet>().is_err(), "{end}");
     }
