@@ -163,8 +163,8 @@ impl Methods<'_> {
                 options.min_size()
             )
         });
-        let traces = "Sanger reads were trimmed by Mott’s rule at an error probability of 0.01. Reads without quality \
-         scores were trimmed by their differences from the nearest type strain. Base calls under Q20 were \
+        let traces = "Sanger reads were trimmed by Mott’s rule at an error probability of 0.01. If a read had no \
+         quality scores, any end that matched the nearest type strain poorly was removed instead. Base calls under Q20 were \
          masked, reads under 200 nt or with mixed peaks were discarded, and the reads of each isolate \
          were joined.";
         let genomes = "The 16S genes of the genomes were found by SEARCH_16S (Edgar 2017).";
@@ -190,7 +190,7 @@ impl Methods<'_> {
                 .then(|| "Sequences were oriented to one strand.".to_owned()),
             (preparation.taxon.as_ref()).map(|taxon| format!("Only records of {taxon} were used.")),
             preparation.high_quality.then(|| {
-                "Assemblies with an ambiguity code were excluded, as were identical gene copies within an assembly.".to_owned()
+                "Assemblies with an ambiguous base in a copy of the gene were excluded. Where an assembly had identical copies, only one was kept.".to_owned()
             }),
             preparation.per_species.map(|most| {
                 let most = words::counted(most.get(), "assembly");
@@ -200,7 +200,7 @@ impl Methods<'_> {
             (has_sequences && !preparation.keep_all && !self.has("Sanger")).then(|| {
                 match self.summary.coverage == Coverage::Not16S {
 true => "Fragments of longer records, and records with over 2% ambiguity codes, were excluded.",
-false => "Records were excluded if they were under 75% of the N50 length, had over 2% ambiguity codes, or covered \
+false => "Records were excluded if they were under 75% of the typical length (N50), had over 2% ambiguity codes, or covered \
  a different part of the gene from most records.",
 }.to_owned()
             }),

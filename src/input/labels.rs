@@ -54,8 +54,9 @@ pub(crate) fn settle(records: &mut [Record], is_16s: bool) -> Option<String> {
     let is_predicted =
         |record: &Record| record.taxonomy.predicted && record.taxonomy.lowest().is_some();
     records.iter().any(is_predicted).then(|| {
-        "The names look like predictions by a classifier or by Greengenes. They are shown, but they are \
-            not used to score OTUs. If the species are really known, set the labels to “known”."
+        "The names look like a classifier's predictions, or like the Greengenes taxonomy. They are shown, but \
+            they are not used to score OTUs. If the species are really known, mark the names as known \
+            (--labels known on the command line)."
             .to_owned()
     })
 }

@@ -85,10 +85,26 @@ pub fn apply(
         true => reader.collection,
         false => reader.finish(settings.cutoff)?,
     };
+    for report in &mut collection.files {
+        if report.gave.is_empty() {
+            report.gave = other_use(&report.name, &parts).to_owned();
+        }
+    }
     collection.notes.extend(plan.notes.iter().cloned());
     collection.plan = plan.clone();
     intake.collection = Arc::new(collection);
     Ok(intake)
+}
+
+/// Says what a table gave if it added nothing to the records, so that no file's report is empty.
+fn other_use(file: &str, parts: &PartsByFile) -> &'static str {
+    if parts.role(file) == Some(Role::Ignore) {
+        "nothing, because it is not used"
+    } else if parts.of(file).iter().any(|part| part.role == Role::Isolate) {
+        "the isolate of each read"
+    } else {
+        "no sequences, read counts or species names"
+    }
 }
 
 fn true_sequences(

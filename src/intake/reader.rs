@@ -225,7 +225,7 @@ impl<'a> Reader<'a> {
         let repeated = id_index::tell_apart(records);
         if !repeated.is_empty() {
             notes.push(format!(
-                "Some sequences have the same id: {}. The repeats were renamed with _2, _3 and so on.",
+                "These ids occur more than once: {}. The repeats were renamed with _2, _3 and so on.",
                 listed(repeated.iter().map(String::as_str))
             ));
         }

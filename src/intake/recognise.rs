@@ -34,10 +34,10 @@ const CHOICES: [Role; 7] = [
 ];
 
 const NOISY: &str = "These look like noisy long reads, such as Nanopore reads. Their quality scores show that over 1% of the \
-    bases are wrong, so OTUs would count errors instead of organisms. Open consensus sequences instead, such \
+    bases are wrong, so OTUs would count errors instead of organisms. Use consensus sequences instead, such \
     as those from NanoCLUST or NGSpeciesID.";
 const JOINED: &str = "Each read is a forward and a reverse read joined end to end, as fastq-dump writes them by default. \
-    Download the run again with fasterq-dump, and open both of its files.";
+    Download the run again with fasterq-dump, and use both FASTQ files that it writes.";
 const DOUBTFUL: &str = "This file could hold raw reads or a clone library. The ids name samples and most sequences are repeated, \
     but there are few sequences for a sequencing run. Choose how to read the file.";
 

@@ -228,8 +228,8 @@ impl Dataset {
         let labelled = self.members.iter().filter_map(|member| member.label);
         Some(match self.labels.as_slice() {
             [] if any(Unlabelled::Predicted) => format!(
-                "The names are a classifier's predictions, not known {ranks}. Scoring OTUs against them would only find \
-    the classifier's own threshold."
+                "The names are a classifier's predictions, not known {ranks}. A classifier assigns names by \
+                    sequence similarity, so scoring OTUs against those names would be circular."
             ),
             [] if any(Unlabelled::NotInTable) => format!(
                 "No sequence has a known {rank}, because the ids of the sequences are missing from the taxonomy table."

@@ -28,8 +28,10 @@ impl Exclusion {
     }
 }
 
+/// Gives the reason in the `status` column, which scripts rely on. `{:#}` gives plainer words.
 impl fmt::Display for Exclusion {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let is_plain = formatter.alternate();
         formatter.write_str(match self {
             Self::Empty => "no sequence",
             Self::NoReads => "a count of zero",
@@ -40,6 +42,9 @@ impl fmt::Display for Exclusion {
             Self::LacksRegion => "lacks the region or its primer sites",
             Self::Fragment => "a fragment, under 75% of the typical length",
             Self::Ambiguous => "over 2% ambiguity codes",
+            Self::OtherPart if is_plain => {
+                "covers a different part of the gene from most sequences"
+            }
             Self::OtherPart => "covers another part of the gene than most",
         })
     }
@@ -68,7 +73,8 @@ impl fmt::Display for Status {
             false => ("set aside", "kept, turned"),
         };
         if let Some(reason) = self.excluded {
-            return write!(formatter, "{excluded}: {reason}");
+            write!(formatter, "{excluded}: ")?;
+            return fmt::Display::fmt(&reason, formatter);
         }
         formatter.write_str(if self.is_reversed { reversed } else { "kept" })?;
         match &self.unlabelled {

@@ -173,7 +173,7 @@ impl Summary {
         let notes = &mut self.notes;
         for (reason, ids) in excluded {
             let (count, ids) = (sequences(ids.len()), listed(ids.iter().copied()));
-            notes.push(format!("Excluded {count} ({reason}): {ids}."));
+            notes.push(format!("Excluded {count} ({reason:#}): {ids}."));
         }
         if !dataset.unknown_taxa.is_empty() {
             let names = listed(dataset.unknown_taxa.iter().map(String::as_str));
@@ -271,9 +271,10 @@ fn primers_left_on(dataset: &Dataset) -> Option<String> {
     let names = Vec::from_iter(common.map(|(_, name)| name));
     (!names.is_empty()).then(|| {
         format!(
-            "Most sequences still carry a PCR primer ({}). Primer bases do not come from the organism, so \
-                they distort identities and can split one ASV into several. Remove the primers, or choose \
-                the region between them.",
+            "Most sequences still carry the PCR primer{} {}. Primer bases do not come from the organism, so \
+                they distort identities and can split one ASV into several. Remove the primers, or cut the \
+                sequences to a region with the Region menu or --region.",
+            if names.len() == 1 { "" } else { "s" },
             names.join(" and ")
         )
     })

@@ -17,7 +17,7 @@ use crate::{
     sequence::Sequence,
     settings::{Picker, Settings},
     table::{Cell, Table},
-    words::counted,
+    words::{count, counted},
 };
 
 /// A ZOTU or an OTU: a row of the table.
@@ -168,12 +168,12 @@ impl FeatureTable {
             "raw read"
         };
         format!(
-            "{} from {} {} {}. The table holds {}.{primers}",
+            "{} from {} {} {}. Of the {unit}s, {} ended up in the table.{primers}",
             counted(total.raw, unit),
             counted(self.samples.len(), "sample"),
             self.picking.map_or("were counted against", |_| "gave"),
             counted(self.features.len(), self.noun()),
-            counted(total.assigned, unit),
+            count(total.assigned),
         )
     }
 

@@ -32,25 +32,25 @@ settings! {
     column: Option<String> = None, "column", "COLUMN", Reading, OpenData;
     /// The part of each FASTA header that holds the species name: auto, description, id, field1, field2… or none
     header: HeaderPattern = HeaderPattern::Auto, "header", "PART", Reading, OpenData;
-    /// For a sparse distance matrix, the identity above which every pair is listed, such as 97 for cutoff=0.03
+    /// The cutoff that your sparse distance matrix was made with, as an identity: 97 for mothur's cutoff=0.03
     cutoff: Option<Threshold> = None, "cutoff", "PERCENT", Reading, OpenData;
 
     /// Keep only these taxa. Give names of any rank, separated by commas
     taxon: Option<String> = None, "taxon", "NAMES", Preparing, OpenData;
     /// The rank that the OTUs should match, from domain to species
     rank: Rank = Rank::Species, "rank", "RANK", Preparing, AnyData;
-    /// Exclude assemblies that have an ambiguity code, and identical gene copies within an assembly
+    /// Exclude any assembly that has an ambiguous base in a copy of the gene. Where an assembly has identical copies, keep only one
     high_quality: bool = false, "high-quality", "", Preparing, AnyData;
     /// Use at most N assemblies of each species, drawn at random
     per_species: Option<NonZeroU32> = None, "per-species", "N", Preparing, AnyData;
-    /// Cut the sequences to a region: v1-v2, v1-v3, v3-v4, v4, v4-emp, v4-v5, v6-v8, v1-v9, common, positions such as 100-800, or primers as FORWARD,REVERSE (A+B is a mix of primers)
+    /// Cut the sequences to a region: v1-v2, v1-v3, v3-v4, v4, v4-emp, v4-v5, v6-v8, v1-v9, common (the part that the sequences share), positions such as 100-800, or primers as FORWARD,REVERSE (A+B is a mix of primers)
     region: Region = Region::Whole, "region", "REGION", Preparing, AnyData;
     /// Keep fragments, sequences with many ambiguity codes, and sequences from another part of the gene
     keep_all: bool = false, "keep-all", "", Preparing, AnyData;
     /// What to do with sequences on the reverse strand: turn (reverse-complement them) or keep
     strand: Strand = Strand::Turn, "strand", "ACTION", Preparing, AnyData;
 
-    /// The minimum identity to compute, from 70 to 100. The default is lowered if you ask for a lower threshold
+    /// The minimum identity, from 70 to 100. Most pairs below it are never aligned. Without this option, the minimum drops by itself if --threshold is lower
     floor: Threshold = Threshold::DEFAULT_FLOOR, "floor", "PERCENT", Aligning, AnyData;
     /// Which alignment columns count towards identity: overlap (no overhangs), columns (all) or onegap (a run of gaps counts once)
     identity: Definition = Definition::Overlap, "identity", "NAME", Aligning, AnyData;
@@ -61,7 +61,7 @@ settings! {
 
     /// What the sequence files contain: auto, reads, traces (Sanger reads), genomes or sequences (ready to analyse)
     treat_as: Treatment = Treatment::Auto, "treat-as", "KIND", Recognising, OpenData;
-    /// Change the role that `inspect --plan` shows for a file, sheet, column or header field. You can repeat this option
+    /// Change the role that `inspect --plan` shows for a file, sheet, column or header field. Columns with the role measure, sum or row-number are not used. You can repeat this option
     edits: Vec<Edit> = Vec::new(), "as", "PART=ROLE", Recognising, OpenData;
     /// Keep only these bases of a Sanger read, counted from 1. You can repeat this option
     trims: Vec<OfRead<Calls>> = Vec::new(), "trim", "READ=FIRST-LAST", Reading, OpenData;

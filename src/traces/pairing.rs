@@ -11,10 +11,7 @@ use super::{
 use crate::{
     Arrange, Result,
     fasta::fits_header,
-    input::{
-        Choices, Part, Plan, Record,
-        plan::{CHOSEN, Place},
-    },
+    input::{Choices, Part, Plan, Record, plan::Place},
     parallel::Parallel,
     settings::{OfRead, Role},
     words::counted,
@@ -123,9 +120,9 @@ pub fn plan(
                 let at = good[member];
                 evidence[at] = match members.len() {
                     _ if OfRead::find(&settings.isolates, &reads[at].name).is_some() => {
-                        format!("it belongs to {id}, by {CHOSEN}")
+                        format!("you assigned it to the isolate {id}")
                     }
-                    _ if is_chosen[member] => format!("the sheet assigns it to {id}"),
+                    _ if is_chosen[member] => format!("your table assigns it to the isolate {id}"),
                     1 => format!("it is the only read of {id}"),
                     count => format!(
                         "its name makes it one of {count} reads of {id}, which {}",
@@ -182,7 +179,7 @@ fn contigs(reads: &[Read], good: &[usize], reference: LazyReference) -> Result<V
 struct Draft {
     contig: Contig,
     members: Vec<usize>,
-    /// How each read meets the reads before it, as a phrase that can follow “they”.
+    /// How each read meets the reads before it, as a phrase that can follow “the reads, which”.
     joints: Vec<String>,
 }
 
@@ -202,6 +199,10 @@ fn agreeing(
             let members = || draft.members.iter().copied();
             let is_repeat = members().any(|other| primers[other].is_like(primers[read]));
             let (joint, agrees) = match joined.joint {
+                Joint::Overlap { columns: 0, .. } | Joint::Gap(0) => (
+                    "do not overlap in their good bases".to_owned(),
+                    joined.agrees,
+                ),
                 Joint::Overlap {
                     columns,
                     differences,
@@ -214,7 +215,7 @@ fn agreeing(
                     joined.agrees && !(is_repeat && differences > REPEAT_DIFFERENCES),
                 ),
                 Joint::Gap(bases) => (
-                    format!("lie {} apart", counted(bases, "base")),
+                    format!("do not overlap, but lie {} apart", counted(bases, "base")),
                     joined.agrees,
                 ),
             };

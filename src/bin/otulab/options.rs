@@ -24,8 +24,8 @@ struct Files {
     /// A built-in dataset
     #[arg(long, value_name = "NAME", ignore_case = true, value_parser = example_names())]
     example: Option<String>,
-    /// Your own reference sequences of known species, instead of the built-in type strains. Repeat the option
-    /// to add a table of names
+    /// Your own reference sequences of known species, instead of the built-in type strains. If their names
+    /// are in a separate table, give that table with a second --reference
     #[arg(long, value_name = "FILE", help_heading = "Naming")]
     reference: Vec<PathBuf>,
 }

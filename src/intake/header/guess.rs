@@ -129,9 +129,10 @@ fn guess_counts(columns: &mut [Column], headers: &[&str]) {
             "field2" if is_mothurs => {
                 column.give(Id, "it is the OTU in a header from mothur's get.oturep")
             }
-            "field3" if is_mothurs => {
-                column.give(Size, "it is the size in a header from mothur's get.oturep")
-            }
+            "field3" if is_mothurs => column.give(
+                Size,
+                "it is the read count in a header from mothur's get.oturep",
+            ),
             "id" if is_swarms => column.give(Size, "it is the abundance in a header from Swarm"),
             _ => {}
         }

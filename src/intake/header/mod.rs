@@ -118,7 +118,7 @@ fn marked_fields<'a>(headers: &[&'a str]) -> (Vec<Column<'a>>, Vec<&'a str>) {
             &mut columns,
             names[0],
             values,
-            "its key in the header says so",
+            "the header labels it with this name and an = sign",
         );
     }
     let has = |role: Role, at: usize| {

@@ -261,11 +261,11 @@ fn choose_among_sheets(sheets: &mut [Planned]) {
             sheet.overrule(Role::Ignore, "another sheet has the same samples");
             continue;
         }
-        let answer = |part: &&Part| (format!("Read {}", part.file), part.edit(part.role));
+        let answer = |part: &&Part| (format!("Use only {}", part.file), part.edit(part.role));
         let answers = overlapping.iter().map(answer);
         let names = listed(overlapping.iter().map(|other| other.file.as_str()));
         let text = format!(
-            "Several sheets or clusterings count the same samples: {names}. Choose which to read."
+            "The same samples appear in several sheets, or at several cutoffs: {names}. Choose which one to use."
         );
         sheet.parts[0] = whole.clone().asking(&text, answers);
     }

@@ -129,9 +129,12 @@ pub(super) fn parts(sheet: &Sheet, context: Context) -> Result<Vec<Part>> {
     };
     let guess = match across {
         None if describes_samples(&upright, index) => (Metadata, "its rows are samples"),
-        Some(_) => (Transposed, "its headings match the sequences"),
-        None if upright.matches > 0 => (Role::Table, "a column matches the sequences"),
-        None => (Role::Table, "none of its first ids matches a sequence"),
+        Some(_) => (Transposed, "its headings match the ids of the sequences"),
+        None if upright.matches > 0 => (Role::Table, "a column matches the ids of the sequences"),
+        None => (
+            Role::Table,
+            "the ids in its first rows match none of the sequences",
+        ),
     };
     let mut parts = vec![choices.settle(Part::new(name, "", guess, SHEET_ROLES))];
     let mut layout = SheetLayout::default();

@@ -171,7 +171,7 @@ impl<'a> Draft<'a> {
                 true => (Assembly, "each of its values has one species"),
                 false => (
                     Ignore,
-                    "a value has several species, so each row is its own assembly",
+                    "its values cannot be assembly ids, because one of them occurs with several species",
                 ),
             };
             verdicts.insert(column, (role, evidence, false));
@@ -192,15 +192,15 @@ impl<'a> Draft<'a> {
             return verdicts.extend(numbers.iter().map(|&column| (column, verdict)));
         }
         if let Some((sample, counts)) = long_format(table, &texts, &numbers) {
-            let evidence = "together with the id, it identifies each row";
+            let evidence = "each row has a different combination of this column and the id";
             verdicts.insert(sample, (SampleName, evidence, false));
             let is_uncertain = counts.len() > 1 && !self.given.contains(&Some(Size));
             for column in numbers.into_iter().filter(|&column| column != sample) {
                 let (role, evidence) = match counts.contains(&column) {
-                    true => (Size, "its counts vary with both the id and the sample"),
+                    true => (Size, "it gives a read count for each id in each sample"),
                     false => (
                         Measure,
-                        "its values do not vary with both the id and the sample",
+                        "its values do not look like a read count for each id in each sample",
                     ),
                 };
                 verdicts.insert(column, (role, evidence, role == Size && is_uncertain));
@@ -330,11 +330,16 @@ impl<'a> Draft<'a> {
                 () if !cells().any(|cell| number(cell).is_some()) => {
                     (Ignore, "it holds text that is not needed")
                 }
-                () if table.sheet.is_transposed() => (Measure, "it matches no sequence"),
+                () if table.sheet.is_transposed() => {
+                    (Measure, "its heading is not the id of a sequence")
+                }
                 () if !cells()
                     .all(|cell| is_blank(cell) || count(cell, table.sheet.decimal()).is_some()) =>
                 {
-                    (Measure, "it matches no sequence, and is not whole numbers")
+                    (
+                        Measure,
+                        "its id matches no sequence, and its values are not whole numbers",
+                    )
                 }
                 () => (Role::Record, "it holds counts, but has no sequence"),
             };

@@ -5,10 +5,11 @@ use otulab::{Rank, fasta, genomes, prepare::prepare, results::command::*, settin
 /// Find and extract every 16S gene in genome assemblies, with SEARCH_16S
 ///
 /// Each file is one assembly. The output is FASTA, with contig:start-end as the id, followed by the species,
-/// assembly and strand. Every gene copy is written, unless you give an option listed under Preparing.
+/// assembly and strand. By default, every gene copy is written. Any option listed under Preparing, such as
+/// --high-quality, also turns on the usual filters, so some copies may be excluded.
 #[derive(clap::Args)]
 pub struct GenesCommand {
-    /// Print a table instead: id assembly species contig start end strand length
+    /// Instead, print a table: id assembly species contig start end strand length
     #[arg(long)]
     positions: bool,
 }

@@ -11,14 +11,14 @@ use crate::files;
 
 /// Compare identities from a NAST alignment, as mothur makes, with pairwise identities
 ///
-/// Columns: id1 id2 pairwise nast. Identity counts all alignment columns. The table lists the pairs among the
-/// 100 most abundant sequences that are at least 90% identical.
+/// Columns: id1 id2 pairwise nast. Identity counts all alignment columns. The command takes the 100 most
+/// abundant sequences, and lists each pair of them that is at least 90% identical by pairwise alignment.
 #[derive(clap::Args)]
 pub struct NastCommand {
     /// Aligned FASTA to use instead of the small bundled template
     #[arg(long, value_name = "FILE")]
     template: Option<PathBuf>,
-    /// Print the two alignments of one pair instead, as FASTA: pairwise, then NAST
+    /// Instead, print the two alignments of one pair, as FASTA: pairwise, then NAST
     #[arg(long, num_args = 2, value_names = ["A", "B"], action = clap::ArgAction::Set)]
     pair: Vec<String>,
 }

@@ -134,11 +134,13 @@ impl Command for TableCommand {
 
 /// Check OTUs or raw reads against the true sequences of a mock community
 ///
-/// Columns: otu class truth identity. Each OTU's class is exact, near, chimeric or other. Each true sequence
-/// that has no exact OTU gets a row with the class `missed`.
+/// Columns: otu class truth identity. An OTU's class is `exact` if it is identical to a true sequence, and
+/// `chimeric` if it is made of pieces of several. Otherwise it is `near` if it is at least 97% identical to a
+/// true sequence, or else `other`. Each true sequence that has no exact OTU gets a row with the class `missed`.
 #[derive(clap::Args)]
 pub struct MockCommand {
-    /// The true sequences, or a genome [default: the sequences that are given with raw reads]
+    /// The true sequences, or a genome [default: any FASTA file of finished sequences that you list with the
+    /// raw reads]
     #[arg(long, value_name = "FILE")]
     truth: Option<PathBuf>,
     /// The sample that is the mock community, or all [default: the one that best fits the true sequences]

@@ -208,7 +208,8 @@ impl Join<'_> {
             count => format!(" in {}", counted(count, "sample")),
         };
         let (reads, ids) = (counted(reads, "read"), counted(seen.len(), "id"));
-        self.report(file, format, &format!("{reads} of {ids}{samples}"));
+        let gave = format!("counts for {ids}{samples}, with {reads} in all");
+        self.report(file, format, &gave);
         Ok(())
     }
 
@@ -232,12 +233,17 @@ impl Join<'_> {
         let (added, same): (Vec<&str>, _) =
             repeated.partition(|name| rerun.contains(&self.samples.index(name)));
         for (names, outcome) in [
-            (added, "The counts differ, so they were added together"),
-            (same, "The counts are the same, so they were used once"),
+            (
+                added,
+                "The counts differ, so the tables were treated as two sequencing runs, and their counts were added",
+            ),
+            (same, "The counts are the same, so they were used only once"),
         ] {
             if !names.is_empty() {
                 let (samples, names) = (counted(names.len(), "sample"), listed(names));
-                notes.push(format!("Two tables count {samples} ({names}). {outcome}."));
+                notes.push(format!(
+                    "Two tables both have counts for {samples} ({names}). {outcome}."
+                ));
             }
         }
         let mut uncounted = Vec::new();

@@ -63,8 +63,8 @@ impl Join<'_> {
             (_, true) => "predicted names",
             (_, false) => "known names",
         };
-        let (rows, records) = (counted(rows, "row"), counted(named.len(), "record"));
-        let gave = format!("{kind} for {records}, from {rows}");
+        let (rows, records) = (counted(rows, "row"), counted(named.len(), "sequence"));
+        let gave = format!("{records} with {kind}, from {rows}");
         self.report(file, "taxonomy table", &gave);
         Ok(())
     }
