@@ -77,7 +77,7 @@ impl Isolates {
             let what = match naming.verdict {
                 Verdict::One => taxon.to_owned(),
                 Verdict::Several => format!(
-                    "{taxon}: {} fit",
+                    "{taxon}: one of {}",
                     counted(naming.candidates.len(), "species")
                 ),
                 Verdict::Unnamed => format!("{taxon}: may be new"),
@@ -107,19 +107,37 @@ impl Isolates {
                 "What it is",
                 "Nearest named species",
                 "Identity",
-                "Probably one species with",
+                "Same species as (probability)",
             ],
             rows,
         )
     }
 
+    /// A warning for an isolate that looks new, although it is probably the same species as a named isolate.
+    fn doubt_about_novelty(&self, row: &IsolateRow) -> Option<String> {
+        let is_named = |id: &str| {
+            let other = self.0.iter().find(|other| other.id == id);
+            other.is_some_and(|other| {
+                matches!(other.naming.verdict, Verdict::One | Verdict::Several)
+            })
+        };
+        let (id, _) = row
+            .conspecifics
+            .iter()
+            .find(|(id, _)| row.may_be_new() && is_named(id))?;
+        Some(format!(
+            "It may not be new, because it is probably the same species as {id}, which matches a named species."
+        ))
+    }
+
     /// A table of the isolates that have remarks.
     pub fn remarks(&self) -> Table {
-        let remarked = self.0.iter().filter(|row| !row.remarks.is_empty());
-        Table::new(
-            ["Isolate", "Remarks"],
-            remarked.map(|row| [row.id.as_str().into(), row.remarks.join(" ").into()]),
-        )
+        let rows = self.0.iter().filter_map(|row| {
+            let mut remarks = row.remarks.clone();
+            remarks.extend(self.doubt_about_novelty(row));
+            (!remarks.is_empty()).then(|| [row.id.as_str().into(), remarks.join(" ").into()])
+        });
+        Table::new(["Isolate", "Remarks"], rows)
     }
 
     pub fn table(&self) -> Table {
@@ -217,10 +235,15 @@ impl Query for ListIsolates {
                         .zip(span(other))
                         .is_some_and(|(a, b)| !a.is_comparable(b))
                 };
-                if let apart @ 1.. = isolate.map_or(0, |_| traced.iter().filter(is_apart).count()) {
+                let apart =
+                    isolate.map_or_else(Vec::new, |_| traced.iter().filter(is_apart).collect());
+                if !apart.is_empty() {
+                    let others = match apart[..] {
+                        [only] => only.id.clone(),
+                        _ => counted(apart.len(), "isolate"),
+                    };
                     remarks.push(format!(
-                        "Not comparable with {} from another part of the gene.",
-                        counted(apart, "isolate")
+                        "It cannot be compared with {others}, because their sequences cover different parts of the gene."
                     ));
                 }
                 let bases = &dataset.sequences[sequence as usize];

@@ -166,17 +166,17 @@ impl Query for FindPeaks {
 /// Trim Sanger reads, and join the reads of each isolate
 ///
 /// Reads .ab1 traces, FASTQ or FASTA, and writes the isolates as FASTA. An N marks a base that is poorly
-/// called or that no read covers. Every other command accepts the same files.
+/// called or that no read covers. All other commands accept these files too.
 #[cfg(feature = "cli")]
 #[derive(clap::Args)]
 pub struct TracesCommand {
-    /// Print one row per read instead: trace isolate calls first last status
+    /// Instead, print one row per read: trace isolate calls first last status
     #[arg(long, group = "output")]
     summary: bool,
-    /// Write the trimmed reads instead, without joining them
+    /// Instead, write the trimmed reads, without joining them
     #[arg(long, group = "output")]
     trimmed: bool,
-    /// Write all calls and qualities of each read instead, as FASTQ
+    /// Instead, write all calls and qualities of each read, as FASTQ
     #[arg(long, group = "output")]
     calls: bool,
 }

@@ -116,12 +116,12 @@ impl Recommendation {
         })
     }
 
-    /// The number of species with its range, such as `about 78 species (71–85)`.
+    /// The number of species with its range, such as `about 78 species (likely range 71–85)`.
     pub fn expected(&self) -> String {
         let species = words::counted(self.species, "species");
         match self.species_range.map(|count| words::count(count.into())) {
             [low, high] if low == high => format!("about {species}"),
-            [low, high] => format!("about {species} ({low}–{high})"),
+            [low, high] => format!("about {species} (likely range {low}–{high})"),
         }
     }
 
@@ -133,7 +133,7 @@ impl Recommendation {
             "whole genes"
         };
         let paper = format!(
-            "paper recommends {} for {region}",
+            "For {region} in general, Edgar (2018) recommends {}.",
             words::threshold(self.paper)
         );
         let reason = match self.unfamiliar {
@@ -150,11 +150,28 @@ impl Recommendation {
                 let threshold = words::threshold(self.threshold);
                 let otus = words::counted(self.otus, "OTU");
                 return format!(
-                    "The recommended threshold is {threshold}, which gives {otus}. The {paper}."
+                    "The recommended threshold for this data is {threshold}, which gives {otus}. {paper}"
                 );
             }
         };
-        format!("The estimate is too rough to choose a threshold, because {reason}. The {paper}.")
+        format!("The estimate is too rough to choose a threshold, because {reason}. {paper}")
+    }
+
+    /// Says how sure the recommended threshold and the number of species are, in [prose](crate::plot::prose).
+    pub fn certainty(&self) -> String {
+        if self.unfamiliar.is_some() {
+            return self.recommendation();
+        }
+        let [threshold, lowest, highest] =
+            [self.threshold, self.lowest, self.highest].map(words::threshold);
+        let alternatives = match self.lowest == self.highest {
+            true => "and the thresholds next to it do worse".to_owned(),
+            false => format!("but any threshold **from {lowest} to {highest}** does about as well"),
+        };
+        format!(
+            "The recommended threshold for this data is {threshold}, {alternatives}. The sequences come from {}.",
+            self.expected()
+        )
     }
 
     pub fn table(&self) -> Table {
@@ -202,9 +219,9 @@ fn agreement(otus: &Clustering, species: &SpeciesOtus) -> (f64, u32) {
 ///
 /// Columns: threshold lowest highest species species_low species_high otus paper.
 ///
-/// `species` is the number of OTUs from `--method conspecific`. `threshold` is where average neighbour agrees
-/// best with those OTUs. The thresholds from `lowest` to `highest` do about as well. `paper` is the threshold
-/// that the paper recommends.
+/// `species` is the estimated number of species. It counts the OTUs that `otulab cluster --method conspecific`
+/// makes. `threshold` is where average neighbour agrees best with those OTUs. The thresholds from `lowest` to
+/// `highest` do about as well. `paper` is the threshold that Edgar (2018) recommends.
 #[cfg(feature = "cli")]
 #[derive(clap::Args)]
 pub struct AdviseCommand;

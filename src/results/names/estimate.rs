@@ -78,7 +78,7 @@ impl Estimate {
                 1 => "only one of the sequences is".to_owned(),
                 some => format!("only {} of the sequences are", words::count(some.into())),
             };
-            format!("This is a rough estimate, because {close} close to a named species.")
+            format!("This is a rough estimate, because {close} at least 97% identical to a named species.")
         });
         let chimeras = (self.chimeras > 0).then(|| {
             let verb = if self.chimeras == 1 { "is" } else { "are" };

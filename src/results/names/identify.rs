@@ -61,10 +61,13 @@ impl Identified {
 ///
 /// Columns: id identity compared nearest candidates verdict taxon.
 ///
-/// `nearest` lists all species that tie for the highest identity. `candidates` lists the species within 0.5
-/// percentage points of that, with the most often sequenced first. `verdict` is `one` or `several` if species
-/// match at 98.65% or more, and otherwise `unnamed`, `organelle` or `none`. Identities below 94.5% are
-/// approximate.
+/// `compared` is the number of alignment columns behind the identity. `nearest` lists all species that tie for
+/// the highest identity. `candidates` lists the species within 0.5 percentage points of the highest identity,
+/// with the most often sequenced first. Identities below 94.5% are approximate.
+///
+/// If the identity is at least 98.65%, `verdict` is `one` or `several`, by the number of candidates. Below that
+/// it is `unnamed`. It is `organelle` for a chloroplast or mitochondrion, and `none` if nothing in the
+/// reference resembles the sequence.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::Args))]
 pub struct Identify;

@@ -237,7 +237,7 @@ impl Query for OtusAt {
 #[cfg(feature = "cli")]
 #[derive(clap::Args)]
 pub struct ClusterCommand {
-    /// Print one row per OTU instead, with its size, its species and its least similar pair
+    /// Instead, print one row per OTU, with its size, its species and its least similar pair
     #[arg(long)]
     summary: bool,
     #[command(flatten)]

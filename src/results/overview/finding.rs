@@ -49,7 +49,7 @@ fn of_known_species(results: &Results, best: Best, method: Method, link: Link) -
     );
     if let Some(scores) = results.sweep.get(method, Threshold::CONVENTIONAL) {
         let verb = if scores.otus < species {
-            "lumps them into"
+            "gives only"
         } else {
             "gives"
         };
@@ -135,14 +135,16 @@ fn of_isolates(count: u32, estimate: Option<&Estimate>) -> String {
     let Some(estimate) = estimate else {
         return format!("This data has {isolates}.");
     };
-    let reason = format!("because no named species is at least {KIM}% identical");
+    let reason = format!("less than {KIM}% identical to every named species");
     let new = match (count, estimate.unnamed) {
         (1, 0) => return "This isolate **does not look like a new species**.".to_owned(),
-        (1, _) => return format!("This isolate **may be a new species**, {reason} to it."),
+        (1, _) => return format!("This isolate **may be a new species**, because it is {reason}."),
         (_, 0) => "**None** of the isolates looks like a new species.".to_owned(),
-        (_, 1) => format!("**1 isolate** may be a new species, {reason} to it."),
+        (_, 1) => {
+            format!("Among them, **1 isolate** may be a new species, because it is {reason}.")
+        }
         (_, some) => format!(
-            "**{}** may be new species, {reason} to them.",
+            "Among them, **{}** may be new species, because they are {reason}.",
             words::counted(some, "isolate")
         ),
     };
@@ -164,8 +166,8 @@ pub fn ragged_ends_note(results: &Results, marks: &Marks) -> Option<String> {
     let sequences = results.triplets.sequences;
     (otus < sequences).then(|| {
         format!(
-            "Even at 100%, the {} [[distinct|distinct sequences]] form only {}. Sequences count as \
-             identical if they differ only in where they start and end, or in ambiguity codes.",
+            "Even at 100%, the {} [[distinct|distinct sequences]] form only {}. Some differ only in where they \
+             start and end, or in ambiguity codes, and identity ignores those differences.",
             words::count(sequences.into()),
             words::counted(otus, "OTU")
         )

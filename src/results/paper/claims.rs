@@ -20,11 +20,11 @@ const CONTRASTS: [(&str, [Published; 2]); 3] = [
         [Published::HiQFL, Published::HiQV4],
     ),
     (
-        "Whole gene, all assemblies or one per species",
+        "Whole gene: all assemblies compared with one per species",
         [Published::HiQFL, Published::HiQFL1],
     ),
     (
-        "V4, all assemblies or one per species",
+        "V4: all assemblies compared with one per species",
         [Published::HiQV4, Published::HiQV41],
     ),
 ];
@@ -110,7 +110,7 @@ pub fn claims(evidence: &Evidence) -> Vec<Claim> {
     vec![
         claim(
             "thresholds",
-            "The best threshold is above 97%: about 99% for the whole gene, and 100% for V4",
+            "The best threshold is above 97%: about 99% for the whole gene, and close to 100% for V4",
             "Table 1 and §4.4",
             "Five algorithms and four scores give 20 best thresholds. All 20 must be above 97%. Their \
              median must be within 0.5 percentage points of the paper’s median.",
@@ -121,8 +121,8 @@ pub fn claims(evidence: &Evidence) -> Vec<Claim> {
             "algorithms",
             "No algorithm is clearly better when each uses its best threshold",
             "§3.1 and §4.2",
-            "No algorithm may come first on all four scores. The algorithms’ highest scores must differ \
-             by less than 0.15.",
+            "No algorithm may come first on all four scores. On each score, the algorithms’ peaks must differ by \
+             less than 0.15. The limit is that wide because the paper’s own peaks differ by up to 0.13.",
             SPECIES,
             on_each_table(evidence, algorithms),
         ),
@@ -167,7 +167,7 @@ pub fn claims(evidence: &Evidence) -> Vec<Claim> {
             "Alignment to a template (NAST) underestimates identity",
             "Figures 2 and 3, and §3.4",
             "NAST must never give a higher identity than pairwise alignment. It must give a lower \
-             identity for more than half of the pairs.",
+             identity for more than half of the points on the chart, and for more than half of the pairs.",
             "16S sequences, of which some are at least 90% identical",
             nast(evidence),
         ),
@@ -184,8 +184,8 @@ pub fn claims(evidence: &Evidence) -> Vec<Claim> {
             "zotus",
             "Strains and paralogs split species, but ZOTUs (ASVs) are still the better choice",
             "§4.5 and §4.6",
-            "At 100%, paralogs and strains must each split some species. In V4, more species must have \
-             exactly one OTU to themselves at 100% than at 97%.",
+            "At 100%, paralogs and strains must each split some species. For V4, 100% must match more species \
+             one-to-one with an OTU than 97% does.",
             SPECIES,
             zotus(evidence),
         ),
@@ -285,7 +285,7 @@ fn dependence(evidence: &Evidence) -> Vec<Check> {
             moved(&first.optima(), &second.optima()),
             moved(a.optima.as_ref()?, b.optima.as_ref()?),
         ];
-        let [paper, ours] = counts.map(|count| format!("{count} of 20 differ"));
+        let [paper, ours] = counts.map(|count| format!("{count} of 20 best thresholds differ"));
         Some(check(name, Some(paper), ours, counts[1] >= 5))
     };
     contrasts(evidence).filter_map(on_contrast).collect()
@@ -304,9 +304,10 @@ fn probabilities(evidence: &Evidence) -> Vec<Check> {
     let on_contrast = |(name, _, [a, b]): (_, _, [&Results; 2])| {
         let (span, first, second) = widest(a.conspecific.as_ref()?, b.conspecific.as_ref()?)?;
         let ours = format!(
-            "{} and {} at an identity of {span}",
+            "{} and {} at an identity of {span}, {:.1} points apart",
             words::percent(first),
-            words::percent(second)
+            words::percent(second),
+            100.0 * (first - second).abs()
         );
         Some(check(name, None, ours, (first - second).abs() >= 0.1))
     };

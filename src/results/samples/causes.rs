@@ -82,7 +82,7 @@ impl Study {
         (count > 1).then(|| {
             (
                 decrease,
-                format!("{count} become one, with {percent} of its reads"),
+                format!("{count} become one OTU, with {percent} of the sample’s reads"),
             )
         })
     }
@@ -98,7 +98,7 @@ impl Study {
             let [a, b] = [0, 1].map(|side| {
                 let count = shares.iter().filter(|both| both[side] > 0.0).count();
                 format!(
-                    "{count} in {} ({} of its reads)",
+                    "{count} in {} ({} of that sample’s reads)",
                     self.sample_set.samples[pair[side]].name,
                     words::percent(sums[side])
                 )
@@ -133,7 +133,7 @@ impl Study {
         parts.arrange_by(|a, b| b.0.1.total_cmp(&a.0.1));
         let descriptions = parts.iter().map(|((count, share), group)| {
             format!(
-                "{count} of {group} ({} of its reads)",
+                "{count} typical of {group} ({} of that group’s reads)",
                 words::percent(*share)
             )
         });

@@ -16,22 +16,24 @@ use crate::{plot::Marks, results::prelude::*};
 /// rarefied once, using --seed, so every threshold sees the same reads.
 #[derive(clap::Args)]
 pub struct SamplesCommand {
-    /// Print Bray–Curtis distances instead: sample1 sample2 threshold bray_curtis
+    /// Instead, print Bray–Curtis distances: sample1 sample2 threshold bray_curtis
     #[arg(long, group = "output")]
     distances: bool,
-    /// Print one row per threshold instead: means, PERMANOVA's R², and rank correlations with the unclustered data
+    /// Instead, print one row per threshold: the mean diversity and distance, PERMANOVA's R², and how well
+    /// diversities and distances keep their unclustered ranks
     #[arg(long, group = "output")]
     summary: bool,
-    /// Print the principal coordinates at one threshold instead: sample group axis1 axis2
+    /// Instead, print the principal coordinates at one threshold: sample group axis1 axis2
     #[arg(long, group = "output")]
     pcoa: bool,
-    /// Instead, list the OTUs that lump sequences typical of different groups
+    /// Instead, list the OTUs that merge sequences that are abundant in different groups of samples
     #[arg(long, group = "output")]
     lumps: bool,
     /// Instead, list the OTUs that most change one sample's Shannon index, or the distance between two samples
     #[arg(long, group = "output", num_args = 1..=2, value_name = "SAMPLE")]
     why: Vec<String>,
-    /// Write an SVG figure for a reply to a reviewer instead
+    /// Instead, write an SVG figure that shows how the threshold affects richness, the ordination and the
+    /// groups
     #[arg(long, group = "output")]
     figure: bool,
     /// The clustering algorithm

@@ -236,7 +236,7 @@ pub fn rank_correlations(samples: &Samples, marks: &Marks) -> Option<Figure> {
         1.0,
     );
     Some(Figure {
-        title: "How well the samples keep their order after clustering".to_owned(),
+        title: "How well the samples keep their ranks after clustering".to_owned(),
         description: format!(
             "Line chart of Spearman’s correlation by threshold. Its lowest value is {}.",
             words::score(Some(least))
@@ -261,8 +261,8 @@ pub fn reply(samples: &Samples, marks: &Marks) -> Figure {
     panels.extend(rank_correlations(samples, marks));
     let finding = prose::plain(&samples.finding(marks.threshold).unwrap_or_default());
     let legend = format!(
-        "{finding} The OTUs were made by {}. Thick lines are group means. In the ordination, a thin \
-         line leads to each sample’s position without clustering. {}",
+        "{finding} The OTUs were made by {}. Thick lines are group means. In the ordination, a thin line leads to \
+         each sample’s position without clustering. {}",
         words::algorithm(marks.method),
         samples.sample_set.notes().join(" ")
     );

@@ -11,7 +11,7 @@ const NOTABLE_SHIFT: f64 = 0.05;
 
 impl Samples {
     pub const CAVEAT: &str = "R² also grows with the number of groups, and when the groups differ in \
-        spread. No P-value is given, because that assumes independent samples. Samples from the same \
+        spread. No P-value is given, because the test would assume independent samples. Samples from the same \
         subject or site are not independent.";
 
     /// Says whether clustering at `threshold` changes the conclusions.
@@ -36,14 +36,13 @@ impl Samples {
             Some(_) => "**Yes, the conclusions change.** ",
         };
         let order = least.map(|least| match least {
-            0.95.. => ", but the samples keep their order",
-            0.8.. => ", and some samples change their order",
-            _ => ", and the order of the samples changes a lot",
+            0.95.. => ", but the samples rank almost the same by diversity",
+            0.8.. => ", and some samples change rank",
+            _ => ", and the ranking of the samples changes a lot",
         });
         let groups = match (&self.sample_set.column, now.r_squared, before.r_squared) {
             (Some(column), Some(now), Some(before)) => format!(
-                " Grouping by {} explains {} of the variation between samples, compared with {} without \
-                 clustering.",
+                " The column “{}” explains {} of the variation between samples, compared with {} without clustering.",
                 literal(column),
                 words::percent(now),
                 words::percent(before)
@@ -56,7 +55,7 @@ impl Samples {
             ));
         }
         Some(format!(
-            "{verdict}{at} a sample loses {loss} of its richness on average{}.{groups}",
+            "{verdict}{at} richness is on average {loss} lower than without clustering{}.{groups}",
             order.unwrap_or_default()
         ))
     }

@@ -58,10 +58,12 @@ impl FromStr for Depth {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::Args))]
 pub struct Design {
-    /// Rarefy each sample to N reads, or keep all reads [default: the size of the smallest sample with at least a fifth of the median number of reads]
+    /// Rarefy each sample to N reads, or keep all reads [default: the depth of the smallest sample, after
+    /// excluding samples under a fifth of the median depth]
     #[cfg_attr(feature = "cli", arg(long, value_name = "N|all"))]
     pub depth: Option<Depth>,
-    /// The metadata column to group the samples by, or `none` [default: the first column that forms groups]
+    /// The metadata column to group the samples by, or `none` [default: the first text column that divides the
+    /// samples into two or more groups]
     #[cfg_attr(feature = "cli", arg(long, value_name = "COLUMN"))]
     pub group: Option<String>,
 }

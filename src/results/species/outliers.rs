@@ -85,7 +85,8 @@ impl Outliers {
 /// Columns: id species others close own_identity nearest nearest_species nearest_identity.
 ///
 /// A sequence is listed if fewer than a quarter of the other sequences of its species are at least 97%
-/// identical to it. Identities below the minimum identity (--floor) are NA.
+/// identical to it. `others` counts those other sequences, and `close` counts the ones that reach 97%.
+/// Identities below the minimum identity (--floor) are NA.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::Args))]
 pub struct FindOutliers;

@@ -148,7 +148,7 @@ pub(crate) fn line_table(
 #[cfg(feature = "cli")]
 #[derive(clap::Args)]
 pub struct SweepCommand {
-    /// The clustering algorithms, separated by commas [default: the paper’s five]
+    /// The clustering algorithms, separated by commas [default: the five of Edgar (2018)]
     #[arg(long, value_delimiter = ',', ignore_case = true, value_enum)]
     method: Vec<Method>,
 }

@@ -53,8 +53,8 @@ fn of_examples() -> AnyView {
     let evidence = loaded(true.into(), async || {
         data::paper_evidence().await.map(Arc::new)
     });
-    let about = "We repeated the paper’s analysis on [a different set of genomes](?view=data&example=genomes). The rows \
-                 with one assembly per species use [a smaller set that includes each genome’s 16S \
+    let about = "We repeated the paper’s analysis on [a different set of genomes](?view=data&example=genomes). In \
+     the tables below, rows marked “one assembly per species” use [a smaller set that includes each genome’s 16S \
                  copies](?view=data&example=paralogs).";
     stack(vec![
         live(move || evidence.is_pending().then(|| awaited_finding(|| None))),
@@ -93,7 +93,7 @@ fn of_own_data(analysis: &Analysis) -> AnyView {
 fn article(evidence: &Arc<Evidence>, about: &str, is_own: bool) -> AnyView {
     let all = claims(evidence);
     let mut blocks = vec![
-        finding(headline(&all)),
+        finding(headline(&all, is_own)),
         paragraph(format!("{about} {}", Support::RULE)),
     ];
     blocks.extend(
@@ -105,14 +105,19 @@ fn article(evidence: &Arc<Evidence>, about: &str, is_own: bool) -> AnyView {
     group("stack article", blocks)
 }
 
-fn headline(all: &[Claim]) -> String {
+fn headline(all: &[Claim], is_own: bool) -> String {
     let count = |verdict| {
         all.iter()
             .filter(|claim| claim.verdict() == verdict)
             .count()
     };
+    let data = if is_own {
+        "This data"
+    } else {
+        "The built-in data"
+    };
     let mut text = format!(
-        "This data reproduces **{} of the paper’s {} claims**.",
+        "{data} reproduces **{} of the paper’s {} claims**.",
         count(Support::Reproduced),
         all.len()
     );
@@ -186,8 +191,9 @@ fn explanation(id: &str) -> (&'static str, &'static str, &'static str) {
     const SOIL: &str = "example=soil100";
     match id {
         "thresholds" => (
-            "Each mark is the best threshold for one algorithm and one score. The scores are [[RR]], [[MCC_sp]], [[Bij]] \
-             and [[NMI]].",
+            "Each mark is the best threshold for one algorithm and one score. The scores are the richness ratio \
+             ([[RR]]), the Matthews correlation with species ([[MCC_sp]]), the bijection score ([[Bij]]) and \
+             normalised mutual information ([[NMI]]).",
             "optima",
             GENOMES,
         ),
@@ -207,8 +213,8 @@ fn explanation(id: &str) -> (&'static str, &'static str, &'static str) {
             "example=genomes&region=v4",
         ),
         "probability" => (
-            "Each curve is one dataset. A break in a curve means that the dataset has no pairs at that identity, or that \
-             its source omits most of them.",
+            "Each curve is one dataset. A break in a curve means that the dataset has no pairs at that identity, or \
+             lacks most of them because duplicate sequences were removed.",
             "conspecific",
             GENOMES,
         ),
@@ -219,14 +225,14 @@ fn explanation(id: &str) -> (&'static str, &'static str, &'static str) {
             "example=paralogs&per-species=1",
         ),
         "nast" => (
-            "The paper counts points on the chart, but each point on the diagonal stands for many pairs. The fraction of \
-             pairs below the diagonal is therefore smaller than the fraction of points. A larger template than ours would \
-             put more pairs below it.",
+            "Below the diagonal, NAST gives the lower identity. Many pairs fall on the same point, especially on \
+             the diagonal. The paper counts points, so the table counts both points and pairs.",
             "nast",
             SOIL,
         ),
         "mcc" => (
-            "[[MCC_SW]] measures only how well the OTUs follow the threshold. It does not use the species names.",
+            "[[MCC_SW]], the Matthews correlation of Schloss and Westcott, measures only how well the OTUs follow \
+             the threshold. It does not use the species names.",
             "triplets",
             GENOMES,
         ),
@@ -305,9 +311,9 @@ fn reply(evidence: &Arc<Evidence>, is_own: bool) -> AnyView {
         true => "The solid curves use average neighbour. Points nearer the bottom left are better.",
         false => {
             "Points nearer the bottom left are better. The solid curves use average neighbour. The dashed lines join \
-             Schloss’s values for 97%, 99% and 100%. Our source lists each sequence only once, so it understates lumping \
-             near 100%. The model behind the species-level OTUs was fitted on these genomes, so their points are \
-             optimistic."
+             Schloss’s values for 97%, 99% and 100%. The built-in genomes list each sequence only once, so some \
+             species with identical genes are missed. The species-level OTUs look better here than on new data, \
+             because their model was trained on these genomes."
         }
     };
     let own = evidence.clone();
@@ -317,7 +323,7 @@ fn reply(evidence: &Arc<Evidence>, is_own: bool) -> AnyView {
     group(
         "claim",
         vec![section(
-            "The reply: ZOTUs split genomes",
+            "Schloss’s objection: one genome can give several ZOTUs",
             vec![columns(vec![stack(blocks), chart])],
         )],
     )

@@ -171,7 +171,7 @@ pub fn read_shares(trial: &Trial) -> Figure {
         ]
     };
     Figure {
-        title: "Simulated reads of species that are equally common".to_owned(),
+        title: "Simulated reads from equal numbers of cells".to_owned(),
         description: format!(
             "Bars of reads by species, from {} down to {}.",
             words::count(shares.first().map_or(0, |share| share.reads)),

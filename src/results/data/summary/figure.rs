@@ -1,6 +1,11 @@
 //! Describes the data: how long its records are, and which part of the gene they cover.
 
-use crate::{plot::*, prepare::Summary, results::prelude::*, span::Span};
+use crate::{
+    plot::*,
+    prepare::Summary,
+    results::prelude::*,
+    span::{Coverage, Span},
+};
 
 const HEIGHT: f64 = 170.0;
 /// The minimum height of a bar of excluded records, as a fraction of the tallest bar. Without it, two excluded
@@ -8,6 +13,8 @@ const HEIGHT: f64 = 170.0;
 const LEAST: f64 = 0.012;
 /// How many positions of the gene a bar stands for.
 const STEP: usize = 6;
+/// A record with fewer bases than this is only part of the 16S gene.
+const SHORTEST_WHOLE_GENE: u32 = 1100;
 
 /// Records of a range of lengths or positions.
 struct Stack {
@@ -151,11 +158,16 @@ pub fn contents(summary: &Summary) -> String {
     };
     let labels = match (summary.labels, summary.predicted) {
         (0, true) => "only [[predicted]] names".to_owned(),
-        (0, false) => format!("no known {}", summary.rank.plural()),
+        (0, false) => format!("no {} labels", summary.rank),
         (labels, _) => format!("**{}**", words::ranked(labels as u32, summary.rank)),
     };
+    // The coverage is that of a typical record, so some records may be much shorter.
+    let shortest = summary.lengths.iter().find(|bin| bin.kept > 0);
+    let has_partial_genes = summary.coverage == Coverage::FullLength
+        && shortest.is_some_and(|bin| bin.to < SHORTEST_WHOLE_GENE);
+    let mostly = if has_partial_genes { "mostly " } else { "" };
     let mut text = format!(
-        "{records} of {}, with {} [[distinct]] sequence{} and {labels}.",
+        "{records} of {mostly}{}, with {} [[distinct]] sequence{} and {labels}.",
         summary.coverage,
         words::count(summary.distinct as u64),
         if summary.distinct == 1 { "" } else { "s" }

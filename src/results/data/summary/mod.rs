@@ -55,7 +55,7 @@ impl Query for Describe {
 #[cfg(feature = "cli")]
 #[derive(clap::Args)]
 pub struct InspectCommand {
-    /// Print how each file will be read instead: file part role evidence. Change that with --as
+    /// Instead, print how each file will be read: file part role evidence. Change that with --as
     #[arg(long)]
     plan: bool,
 }

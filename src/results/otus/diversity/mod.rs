@@ -228,10 +228,11 @@ impl Query for RankOtus {
 #[cfg(feature = "cli")]
 #[derive(clap::Args)]
 pub struct DiversityCommand {
-    /// Give the adjusted Rand index of each pair of algorithms instead
+    /// Instead, give the adjusted Rand index of each pair of algorithms
     #[arg(long, group = "output")]
     agreement: bool,
-    /// Rank the OTUs of --method by abundance instead, at --threshold, 97% and 100%
+    /// Instead, rank the OTUs of --method by abundance at three thresholds: 97%, 100% and the one given with
+    /// --threshold
     #[arg(long, group = "output")]
     ranks: bool,
     #[command(flatten)]

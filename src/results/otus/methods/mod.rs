@@ -311,7 +311,7 @@ pub struct AlgorithmsCommand {
     /// Treat all sequences as equally abundant
     #[arg(long)]
     even: bool,
-    /// Print each move of each algorithm instead
+    /// Instead, print each move of each algorithm
     #[arg(long)]
     moves: bool,
     /// The identity threshold

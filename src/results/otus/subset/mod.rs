@@ -187,7 +187,7 @@ impl FindSubset {
 #[cfg(feature = "cli")]
 #[derive(clap::Args)]
 pub struct SubsetOptions {
-    /// Use a genus, or use a species or an id together with its neighbours
+    /// Give a genus to use its sequences. Give a species or an id to use it and its nearest sequences
     #[arg(long, value_name = "NAME")]
     around: Option<String>,
     /// Use only these ids, assemblies or taxa, separated by commas

@@ -337,7 +337,7 @@ impl Cut {
         let least = identity(subset.identity(a, b)?);
         let heading = match others.count() {
             1 => least,
-            count => format!("{least}, the lowest of {count} such pairs"),
+            count => format!("{least}, the lowest identity of the {count} pairs in this box"),
         };
         let [a, b] = [a, b].map(|at| &subset.leaves[at]);
         Some(Hint {

@@ -98,7 +98,7 @@ pub struct TreeCommand {
         hide_possible_values = true
     )]
     method: Method,
-    /// Print the identity of every pair instead, in the order of the tree
+    /// Instead, print the identity of every pair, in the order of the tree
     #[arg(long)]
     matrix: bool,
     #[command(flatten)]

@@ -8,7 +8,7 @@ use crate::{metrics::Scores, results::prelude::*};
 /// Columns: a b c. Sequence b is close to both a and c, but a and c are not close to each other.
 #[derive(clap::Args)]
 pub struct TripletsCommand {
-    /// Count the triplets at every threshold instead, with the fractions of sequences and species that are in one
+    /// Instead, count the triplets at every threshold, with the fractions of sequences and species that are in one
     #[arg(long, conflicts_with = "threshold")]
     counts: bool,
     /// List at most N triplets from across the data, each with its three identities

@@ -19,7 +19,7 @@ pub fn triangles(triplets: &TripletSample, shown: std::ops::Range<usize>) -> Fig
     let threshold = triplets.threshold;
     let of = match triplets.complete {
         true => words::count(triplets.triplets.len() as u64),
-        false => format!("a sample of {}", triplets.triplets.len()),
+        false => format!("{} examples", triplets.triplets.len()),
     };
     Figure {
         title: format!("Triplets {} to {} of {of}", shown.start + 1, shown.end),
@@ -121,10 +121,7 @@ pub fn confusion(scores: &Scores, rank: Rank) -> Figure {
         )
     });
     Figure {
-        title: format!(
-            "Two ways to score the same {}",
-            words::counted(scores.otus, "OTU")
-        ),
+        title: format!("Scoring the {}", words::counted(scores.otus, "OTU")),
         description: format!(
             "Confusion matrices. {}.",
             summary.collect::<Vec<_>>().join(". ")

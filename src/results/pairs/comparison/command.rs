@@ -15,13 +15,13 @@ pub struct CompareCommand {
     /// The two sequences to compare, by id or species, if the files hold more than two
     #[arg(long, num_args = 2, value_names = ["A", "B"], action = clap::ArgAction::Set)]
     pair: Vec<String>,
-    /// Print the identity under each definition instead, including CD-HIT's
+    /// Instead, print the identity under each definition, including CD-HIT's
     #[arg(long, group = "output")]
     definitions: bool,
-    /// Print each alignment column that is not a match instead
+    /// Instead, print each alignment column that is not a match
     #[arg(long, group = "output")]
     differences: bool,
-    /// Print the alignment instead, as FASTA
+    /// Instead, print the alignment, as FASTA
     #[arg(long, group = "output")]
     alignment: bool,
 }

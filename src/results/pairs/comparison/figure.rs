@@ -243,7 +243,7 @@ pub fn arithmetic(pair: &Comparison) -> [[String; 3]; 4] {
     let all = format!("{paired} + {gaps} + {overhangs}");
     let overlap = if tally.is_comparable() {
         (
-            "The default. Overhangs are excluded.".to_owned(),
+            "The default definition of identity. Overhanging ends are excluded.".to_owned(),
             format!("{paired} + {gaps}"),
         )
     } else {

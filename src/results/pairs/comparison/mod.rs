@@ -73,7 +73,7 @@ pub struct Comparison {
 impl Comparison {
     pub const CAVEAT: &str = "16S can suggest that two organisms are different species, but cannot \
         prove that they are the same species. Proof needs their genomes, with an average nucleotide \
-        identity (ANI) of at least 95–96%.";
+        identity (ANI) of about 95% or more.";
 
     /// Aligns the two sequences optimally.
     pub fn new(sides: [Side; 2]) -> Self {

@@ -18,11 +18,12 @@ use crate::results::{
 /// Columns: from to pairs conspecific probability.
 ///
 /// If the species are unknown, `probability` is the mean of the estimates for the pairs in each bin. Two more
-/// columns, `reference_low` and `reference_high`, then give its range.
+/// columns, `reference_low` and `reference_high`, then show how far that mean changes when the model is trained
+/// on other mixes of organisms.
 #[cfg(feature = "cli")]
 #[derive(clap::Args)]
 pub struct ConspecificCommand {
-    /// Test the estimated probabilities on labelled data instead: from to pairs conspecific predicted observed
+    /// Instead, test the estimated probabilities on labelled data: from to pairs conspecific predicted observed
     #[arg(long)]
     calibration: bool,
 }

@@ -287,17 +287,20 @@ impl Query for FatesAt {
 
 /// Say which species are matched, lumped, split or both
 ///
-/// Columns: species fate records genomes otus split_by shares_with
+/// Columns: species fate records genomes otus split_by shares_with.
+///
+/// `split_by` says whether paralogs, strains or both split the species.
 #[cfg(feature = "cli")]
 #[derive(clap::Args)]
 pub struct SpeciesCommand {
-    /// Count the matched, lumped and split species at every threshold instead, with the fraction of genomes that are split
+    /// Instead, count the matched, lumped and split species at every threshold, with the fraction of genomes that are split
     #[arg(long, group = "output")]
     counts: bool,
-    /// Count pairs by identity instead: within a genome, and between genomes of a species
+    /// Instead, count pairs by identity: within a genome, and between genomes of a species
     #[arg(long, group = "output")]
     paralogs: bool,
-    /// Instead, list the pairs within one species or genus, and its pairs with the nearest other species and with those in its OTUs
+    /// Instead, list the pairs of sequences within this species or genus. Also list its pairs with the nearest
+    /// other species, and with any species that shares an OTU with it
     #[arg(long, value_name = "NAME", group = "output")]
     pairs: Option<String>,
     /// Instead, list the pairs whose identity is in the same 0.5% bin as --threshold

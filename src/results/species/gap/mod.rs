@@ -112,7 +112,8 @@ impl Gaps {
                 "No threshold separates all of them. The best is {at}, which separates **{here}**."
             ),
             false => format!(
-                "No threshold separates all of them. {top} separates {most}, and {at} only **{here}**."
+                "No threshold separates all of them. A threshold of {top} separates {most} of them, and {at} only \
+                 **{here}**."
             ),
         };
         let verb = if self.with_gap() == 1 { "has" } else { "have" };
@@ -150,7 +151,7 @@ impl Gaps {
     }
 }
 
-/// Measure the barcode gap: each species' lowest identity within itself, and its highest with another species
+/// Measure the barcode gap: the lowest identity within each species, and the highest to any other
 ///
 /// Columns: species records within nearest nearest_species gap.
 ///

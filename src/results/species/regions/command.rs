@@ -15,14 +15,15 @@ use crate::{
 /// `--summary` clusters each region only up to this many distinct sequences. More would take minutes.
 const MOST_CLUSTERED: usize = 5_000;
 
-/// Say which species can be told apart by the whole gene, by six common regions, and by --region
+/// For the whole gene, six standard regions and any --region, say which species can be told apart
 ///
 /// Columns: region species status identical_to.
 ///
 /// The status is `resolved` if no other species has the same sequence in the region, and `confused` if one
-/// does. It is `unknown` if the whole gene is identical to another species' sequence that lacks the region. It
-/// is `lost` if no sequence of the species covers the region, and `not compared` if the species lacks one of
-/// the other regions.
+/// does. It is `unknown` if another species has a partial sequence that matches wherever the two overlap, but
+/// does not cover the region. It is `lost` if no sequence of the species covers the region. It is `not
+/// compared` if the species' sequences miss another region, because all regions are compared on the same
+/// species.
 ///
 /// The status ignores whether the primers fit. Use --primers to check that.
 #[derive(clap::Args)]
@@ -30,10 +31,11 @@ pub struct RegionsCommand {
     /// A genus or a higher taxon, whose species are compared with all others [default: all]
     #[arg(long, value_name = "NAME")]
     group: Option<String>,
-    /// Print one row per region instead: region records lost_records resolved confused lost best_threshold bij unknown
+    /// Instead, print one row per region: region records lost_records resolved confused lost best_threshold bij unknown
     #[arg(long, group = "output")]
     summary: bool,
-    /// Print one row per primer instead: primer sequence fits exact misses unjudged missed_sites
+    /// Instead, print one row per primer. Columns: primer sequence fits exact misses unjudged missed_sites.
+    /// `unjudged` counts the sequences that end before the primer's site, or have an N in it
     #[arg(long, group = "output")]
     primers: bool,
     /// The clustering algorithm, for best_threshold and bij

@@ -118,7 +118,7 @@ impl Resolution {
             format!("*{}*", literal(name))
         });
         let mut text = format!(
-            "The whole sequences tell apart **{} of {}** of {group}.",
+            "At full length, the sequences tell apart **{} of the {}** of {group} that could be compared.",
             resolved(&self.regions[0]),
             words::ranked(self.compared(), self.rank)
         );
@@ -133,11 +133,11 @@ impl Resolution {
         text += &match best[..] {
             [] => String::new(),
             [only] => format!(
-                " The best short region whose primers fit is **{titles}**, which tells apart {}.",
+                " Among the short regions whose primers match, the best is **{titles}**, which tells apart {}.",
                 resolved(only)
             ),
             [first, ..] => format!(
-                " The best short regions whose primers fit are **{titles}**, which each tell apart {}.",
+                " Among the short regions whose primers match, the best are **{titles}**, which each tell apart {}.",
                 resolved(first)
             ),
         };

@@ -92,12 +92,12 @@ pub fn optima_beside(own: &Optima, published: Published) -> Table {
     });
     Table::new(
         [
-            "Metric",
+            "Score",
             "Algorithm",
             "Best threshold (%)",
-            "Score",
+            "Value",
             "Paper’s threshold (%)",
-            "Paper’s score",
+            "Paper’s value",
         ],
         rows,
     )

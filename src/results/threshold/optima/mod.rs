@@ -202,7 +202,7 @@ impl Optima {
     }
 }
 
-/// Find each algorithm's best threshold by each score, as in the paper's Table 1
+/// Find the best threshold for every combination of algorithm and score, as in Table 1 of Edgar (2018)
 ///
 /// Columns: metric method maximum threshold lowest note.
 ///

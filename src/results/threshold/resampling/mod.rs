@@ -15,14 +15,16 @@ pub use figure::{conspecific_intervals, interval, optima_spread};
 
 /// Give 95% intervals for the best thresholds, by resampling species
 ///
-/// Columns: metric method threshold low median high. The first row is the median of the other rows.
+/// Columns: metric method threshold low median high. The first row is for the overall best threshold, which is
+/// the median over all algorithms and scores.
 #[cfg(feature = "cli")]
 #[derive(clap::Args)]
 pub struct ResampleCommand {
-    /// Give the intervals of the conspecific probabilities instead
+    /// Instead, give the intervals of the conspecific probabilities
     #[arg(long, group = "output")]
     conspecific: bool,
-    /// Give the range over 20 random draws of at most N assemblies per species instead
+    /// Instead, keep at most N random assemblies per species, and give the range of the best thresholds over 20
+    /// such draws
     #[arg(
         long,
         value_name = "N",

@@ -115,12 +115,14 @@ fn body(analysis: &Analysis) -> AnyView {
 fn invitation() -> AnyView {
     stack(vec![
         finding(
-            "The number of OTUs can be right even when the OTUs are wrong. **Open the true sequences** to check them.",
+            "The number of OTUs can be right even when the OTUs are wrong. To check them, **open the true \
+             sequences**: the known 16S genes of the strains.",
         ),
         paragraph(
             "A [[mock community]] is a mixture of known strains. First open its raw reads, or the OTUs that another \
              program made from them. Then drop a FASTA file of the strains’ 16S genes here. Each OTU will be classed as \
-             exact, near, [[chimera|chimeric]] or other, and any true sequences that were missed will be listed.",
+             exact, near (at least 97% identical), [[chimera|chimeric]] or other, and any true sequences that were \
+             missed will be listed.",
         ),
         paragraph("If you have no mock community, you can [simulate one](?view=simulator)."),
     ])

@@ -36,8 +36,8 @@ pub fn outliers(analysis: &Analysis) -> AnyView {
             ),
         };
         let text = format!(
-            "**{}** {} less than {threshold} identical to more than three quarters of the others in the same \
-             species.{nearer} Such sequences are often mislabelled or of poor quality. If a species has only two \
+            "**{}** {} unlike most others of the same species (under {threshold} identity).{nearer} Such sequences \
+             are often mislabelled or of poor quality. If a species has only two \
              sequences, either one may be wrong. None of them was excluded from the analysis.",
             words::counted(records.len(), "sequence"),
             agreeing(records.len(), "is", "are")

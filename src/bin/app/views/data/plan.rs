@@ -394,7 +394,7 @@ impl Editor {
     fn rows(self, parts: &[&Part]) -> Vec<AnyView> {
         let line = |part: &Part| {
             let title = match part.place == Place::Names {
-                true => "The names are [[predicted|known or predicted]]:".to_owned(),
+                true => "Are the names [[predicted|known or predicted]]?".to_owned(),
                 false => format!(
                     "**{}** {}",
                     literal(&part.name),

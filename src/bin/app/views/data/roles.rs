@@ -125,7 +125,7 @@ pub fn isolate_controls(data: Data, read: &str, isolates: &Arc<Isolates>) -> Vec
     let read = read.to_owned();
     let label = format!("Make {read} an isolate of its own");
     let separate = move |_| give(std::slice::from_ref(&read), Some(read.replace('=', "_")));
-    let separate = view! { <button type="button" class="button" aria-label=label on:click=separate>"Separate"</button> };
+    let separate = view! { <button type="button" class="button" aria-label=label on:click=separate>"Detach"</button> };
     let mut all = vec![view! { <label class="isolate">"Isolate "{entry}</label> }.into_any()];
     all.extend(has_mates.then(|| separate.into_any()));
     all

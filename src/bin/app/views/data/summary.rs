@@ -59,9 +59,9 @@ pub fn digest(analysis: &Analysis) -> AnyView {
 fn line(summary: &Summary) -> String {
     let line = literal(summary.line.trim_end_matches('.'));
     match summary.records - summary.kept {
-        0 => format!("**Read:** {line}."),
+        0 => format!("**Loaded:** {line}."),
         _ => format!(
-            "**Read:** {line}. The analysis uses {} of {}.",
+            "**Loaded:** {line}. The analysis uses {} of {}.",
             words::count(summary.kept as u64),
             words::counted(summary.records, "record")
         ),

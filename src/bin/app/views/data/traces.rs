@@ -53,7 +53,8 @@ fn body() -> AnyView {
                         "This data has no Sanger reads. **Drop a zip of `.ab1` files** anywhere on this page.",
                     ),
                     paragraph(
-                        "Each [[trace]] is trimmed, the reads of an [[isolate]] are joined, and each isolate is named. \
+                        "Each [[trace]] is trimmed, the reads of an [[isolate]] are joined into one sequence, and \
+                         each isolate is named. \
                          You can also drop Sanger reads as FASTQ or FASTA.",
                     ),
                 ]),
@@ -66,7 +67,7 @@ fn reads(data: Data, run: Memo<Option<Run>>, plate: Memo<Option<(Arc<Plate>, Tab
     let headline = move || {
         let (plate, _) = plate.get().unwrap_or_default();
         format!(
-            "**{} of {}** can be used, giving [{}](?view=answer).",
+            "**{} of {}** can be used. They give sequences for [{}](?view=answer).",
             words::count((plate.reads.len() - plate.failed()) as u64),
             words::counted(plate.reads.len(), "read"),
             words::counted(plate.isolates.len(), "isolate")
@@ -224,7 +225,7 @@ fn account(Excerpt { read, trace, .. }: &Excerpt) -> String {
     let fate = match read.plan.failure {
         Some(failure) => format!("is **not used** ({failure})"),
         None => format!(
-            "keeps bases **{}–{}** of {}",
+            "was trimmed to bases **{}–{}** of {}",
             read.plan.used.start + 1,
             read.plan.used.end,
             words::count(trace.calls.len() as u64)

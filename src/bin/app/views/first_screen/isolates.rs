@@ -33,11 +33,11 @@ pub fn parts(analysis: &Analysis) -> [AnyView; 2] {
     let reads = match analysis.results().sanger {
         [0, _] => String::new(),
         [all, 0] => format!(
-            "The isolates come from {}. No read failed. [See the traces](?view=traces).",
+            "The sequences were built from {}. No read failed. [See the traces](?view=traces).",
             words::counted(all, "Sanger read")
         ),
         [all, failed] => format!(
-            "The isolates come from {}, of which **{} cannot be used**. [See the traces](?view=traces).",
+            "The files hold {}, of which **{} cannot be used**. [See the traces](?view=traces).",
             words::counted(all, "Sanger read"),
             words::count(failed as u64)
         ),

@@ -25,7 +25,7 @@ use crate::{
 
 pub const VIEW: View = View {
     name: "answer",
-    question: "Which {16S }identity threshold matches {taxa}, and what does 97% cost?",
+    question: "Which {16S }identity threshold matches {taxa}, and what is lost at 97%?",
     slider: true,
     keys: &[],
     body: Body::Analysis(body),
@@ -204,7 +204,7 @@ fn fates(analysis: &Analysis) -> AnyView {
     });
     let caption = format!(
         "Each mark is one {0}. A low threshold [[lumped|lumps]] several {1} into one OTU. A high threshold \
-         [[split|splits]] one {0} into several OTUs. Drag the slider, or [see which {1}](?view=species).",
+         [[split|splits]] one {0} into several OTUs. Drag the slider, or [see what happens to each {0}](?view=species).",
         analysis.rank(),
         analysis.rank().plural()
     );
@@ -277,8 +277,8 @@ fn gap(analysis: &Analysis) -> AnyView {
 
 fn merges(analysis: &Analysis) -> AnyView {
     let caption = "Each dot is one of the most abundant sequences, with its predicted name. Drag the slider to merge them \
-                   by [[an|average neighbour]]. A percentage is the probability that the two groups merged last are the \
-                   same species.";
+                   by [[an|average neighbour]]. “3 ×” marks an OTU of three sequences. The percentage beside an OTU \
+                   is the probability that its two main branches are the same species.";
     figure(
         "answer-merges",
         caption,
@@ -317,7 +317,7 @@ fn counts_caption(analysis: &Analysis) -> String {
     match scores.species {
         Some(_) => format!(
             "{made}. Fewer OTUs than {0} means that some {0} are [[lumped]]. More OTUs means that some are [[split]]. \
-             [See which {0}](?view=species).",
+             [List those {0}](?view=species).",
             analysis.rank().plural()
         ),
         None => format!("{made}."),

@@ -33,7 +33,7 @@ pub fn reading(analysis: &Analysis) -> AnyView {
         ),
         false => (
             "of microbes sequence the [[16S gene]]",
-            "The answer also depends on the region: compare [V4](?region=v4) with [the uncut sequences](?region=).",
+            "The answer also depends on the region: compare [V4](?region=v4) with [the full sequences](?region=).",
         ),
     };
     section(

@@ -15,7 +15,7 @@ use crate::{
 
 pub const VIEW: View = View {
     name: "alignment",
-    question: "What does “97% identical” count?",
+    question: "How is identity calculated?",
     slider: false,
     keys: &TYPED,
     body: Body::Plain(body),

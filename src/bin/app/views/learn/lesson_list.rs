@@ -44,7 +44,7 @@ fn body() -> AnyView {
                      why**.",
                 ),
                 paragraph(
-                    "If you have one class period, take the three lessons marked “Core”. Predictions are not marked. \
+                    "If you have one class period, take the three “Core” lessons. Predictions are not graded. \
                      [Your answers](?view=answers) stay in this browser.",
                 ),
                 everything,
@@ -55,7 +55,7 @@ fn body() -> AnyView {
                     words::counted(count, "lesson")
                 )),
                 paragraph(
-                    "Your predictions are not marked, but the checks at the end of each lesson are. When you have \
+                    "Your predictions are not graded, but the checks at the end of each lesson are. When you have \
                      finished, [save your answers](?view=answers) and hand in the file.",
                 ),
                 raw("lessons", (move || list(&own, false)).into()),

@@ -77,9 +77,9 @@ fn body(analysis: &Analysis) -> AnyView {
         awaited_finding(move || trial.settled(headline)),
         trial.failure(),
         paragraph(
-            "mothur does not align two sequences to each other. It uses [[NAST]] to fit each sequence into the fixed \
-             columns of a template, and then compares the rows. That is fast, but a base that has no column of its own \
-             pushes the neighbouring bases out of place.",
+            "mothur does not align two sequences to each other. It uses [[NAST]] to fit each sequence into a fixed \
+             reference alignment, called the template, and then compares the rows. That is fast, but an inserted \
+             base can push the neighbouring bases out of place.",
         ),
         figure("nast-scatter", caption, scatter),
         both.failure(),
@@ -93,7 +93,8 @@ fn body(analysis: &Analysis) -> AnyView {
 
 fn headline(trial: &NastTrial) -> String {
     let Some(worst) = trial.pairs.first() else {
-        return "This data has no pair of distinct sequences with at least 90% identity, so there is nothing to compare. \
+        return "This test counts overhanging ends as differences, as the paper does. By that count, no pair of \
+         distinct sequences reaches 90% identity, so there is nothing to compare. \
                 [Try the soil example](?example=soil100)."
             .to_owned();
     };
@@ -112,7 +113,7 @@ fn headline(trial: &NastTrial) -> String {
         String::new()
     };
     format!(
-        "Of {all} above 90% identity, the template makes **{lower} look less similar**{loss}. It makes {higher} look more \
-         similar."
+        "Of {all} above 90% identity, NAST gives **{lower} a lower identity** than direct alignment does{loss}. It \
+         gives {higher} a higher identity."
     )
 }

@@ -41,7 +41,7 @@ pub const VIEW: View = View {
 const CAVEAT: &str = "**These reads are simulated.** They come from the [[V4]] regions of real genomes, but their errors \
     come from a simple model. The simulation shows what can go wrong, not how often it does in real data.";
 const METHODS: &str = "Naive clustering trusts every [[read]]. [[UPARSE]] and [[UNOISE3]] first remove poor reads, rare \
-    sequences and [[chimera|chimeras]]. UNOISE3 makes the [[ZOTU|ZOTUs (ASVs)]]. Only the blue OTUs are real.";
+    sequences and [[chimera|chimeras]]. UNOISE3 makes the [[ZOTU|ZOTUs (ASVs)]]. Only the blue OTUs are correct.";
 
 fn within<T: std::str::FromStr + ToString>(text: &str, low: f64, high: f64) -> Result<(), String> {
     let parsed = text.parse::<T>().ok();
@@ -121,7 +121,7 @@ fn body() -> AnyView {
         figure(
             "simulator-shares",
             "Every species has the same number of cells, but a species with more copies of the gene (×) gives more reads. \
-             The built-in genomes list only the copies that differ, so real cells have more copies. Real PCR adds further \
+             Real cells have more copies than shown, because identical copies are listed once. Real PCR adds further \
              biases.",
             move || Some(results::read_shares(&asked.get()?.answer)),
         ),

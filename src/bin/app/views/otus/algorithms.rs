@@ -22,7 +22,7 @@ const MOVES: Key = Key::new("moves").of::<u32>().continuous();
 
 pub const VIEW: View = View {
     name: "algorithms",
-    question: "Why do the algorithms disagree?",
+    question: "Do the algorithms agree?",
     slider: true,
     keys: &[EVEN, MOVES],
     body: Body::Analysis(body),
@@ -130,7 +130,8 @@ fn summary(comparison: &MethodComparison) -> String {
             format!("At {at}, every algorithm groups {these} into {made}, but **the OTUs differ**.")
         }
         false => {
-            format!("At {at}, {these} form **{fewest} to {made}**, depending on the algorithm.")
+            let to = if most == fewest + 1 { "or" } else { "to" };
+            format!("At {at}, {these} form **{fewest} {to} {made}**, depending on the algorithm.")
         }
     }
 }
@@ -143,15 +144,15 @@ pub fn within_all(comparison: &MethodComparison) -> String {
             .as_ref()
             .filter(|&otus| *otus != trace.result.otus)?;
         let made = match comparison.subset.leaves.len() {
-            ..=3 => format!("`{}`", draw::grouping(otus)),
+            ..=3 if otus.count() == 2 => format!("the 2 OTUs `{}`", draw::grouping(otus)),
             _ if otus.count() == trace.result.otus.count() => "different OTUs".to_owned(),
             _ => words::counted(otus.count(), "OTU"),
         };
-        Some(format!("{} gives {made}", words::algorithm(trace.method)))
+        Some(format!("{} gives {made}.", trace.method.label()))
     });
-    match differing.collect::<Vec<_>>().join(", ") {
+    match differing.collect::<Vec<_>>().join(" ") {
         none if none.is_empty() || comparison.even => String::new(),
-        some => format!("When the rest of the data is clustered too, {some}."),
+        some => format!("When the rest of the data is clustered too, the result changes. {some}"),
     }
 }
 

@@ -108,7 +108,7 @@ fn headline(diversity: &Diversity, threshold: Threshold) -> Option<String> {
     let [now, then] = [threshold, other].map(|at| diversity.at(at)?.alphas[place]);
     let (now, then) = now.zip(then)?;
     Some(format!(
-        "At {}, this data has **{}** and a Shannon index of **{:.2}**. At {}, it has {} and an index of {:.2}.",
+        "At {}, this data has **{}** and a Shannon index of **{:.2}**. At {}, it has {} and a Shannon index of {:.2}.",
         words::threshold(threshold),
         words::counted(now.richness, "OTU"),
         now.shannon,
@@ -131,7 +131,7 @@ fn agreement(diversity: &Diversity, threshold: Threshold) -> Option<String> {
     } else {
         let other = words::algorithm(if a == method() { b } else { a });
         format!(
-            "At {at}, {other} agrees least with the chosen algorithm, with an index of **{least:.2}**."
+            "At {at}, {other} agrees least with the chosen algorithm, with an adjusted Rand index of **{least:.2}**."
         )
     };
     Some(format!(

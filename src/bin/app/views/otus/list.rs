@@ -156,7 +156,7 @@ fn overview(otus: &Otus, rank: Rank) -> Table {
             "Lowest identity"
         },
         only_if(has_probabilities, "Probability of same species"),
-        only_if(named && !otus.is_predicted, "Taxa"),
+        only_if(named && !otus.is_predicted, "How many names"),
         only_if(named, &taxa),
         only_if(has_probabilities, "Reason"),
     ];

@@ -72,7 +72,8 @@ pub fn chart(
 }
 
 pub const OF_RICHNESS: &str = "Each thin line is one sample. A thick line is the mean of a group.";
-pub const OF_PCOA: &str = "Each point is one sample in a [[PCoA|principal coordinates analysis]]. Its tail leads to where \
+pub const OF_PCOA: &str = "Each point is one sample in a [[PCoA|principal coordinates analysis]]. A line from the \
+ point shows where \
     that sample lies without clustering.";
 
 pub fn body(analysis: &Analysis) -> AnyView {
@@ -143,7 +144,7 @@ pub fn body(analysis: &Analysis) -> AnyView {
     let hidden = move || {
         let title = "The OTUs that lump sequences typical of different groups";
         let causes = &lumps.get()?.answer;
-        Some(otus(title, "Relative abundance hidden", causes))
+        Some(otus(title, "Second group", causes))
     };
     let has_no_groups =
         Signal::derive(move || sample_set.get().is_none_or(|set| set.groups.len() < 2));
@@ -197,7 +198,8 @@ pub fn body(analysis: &Analysis) -> AnyView {
             ),
             figure(
                 "diversity-order",
-                "A value of 1 means that clustering leaves the order of the samples, or of their distances, unchanged.",
+                "A value of 1 means that clustering does not change how the samples rank by diversity, or how pairs \
+                 of samples rank by distance.",
                 chart(draw::rank_correlations),
             ),
             unless(
@@ -227,8 +229,10 @@ pub fn body(analysis: &Analysis) -> AnyView {
                     stack(vec![
                         data_table("diversity-lumps", hidden),
                         aside(
-                            "These OTUs hide differences between the groups. A sequence is typical of a group if that \
-                             group holds at least 80% of its relative abundance, in two or more samples.",
+                            "These OTUs hide differences between the groups. A sequence is typical of a group if at \
+                             least 80% of its relative abundance is in that group, and two or more of the group’s \
+                             samples have it. “Second group” is the relative abundance of the sequences that are \
+                             typical of the second group listed.",
                         ),
                     ]),
                 ),

@@ -91,7 +91,7 @@ fn body(analysis: &Analysis) -> AnyView {
         asked.settled(|tree| {
             let leaves = &tree.subset.leaves;
             let keys = [
-                (draw::exceeds_axis(tree), " Dotted branches join beyond the end of the scale."),
+                (draw::exceeds_axis(tree), " Dotted branches join at an identity below the lowest on the axis."),
                 (leaves.iter().any(|leaf| leaf.abundance > 1), " A number after × is an [[abundance]]."),
             ];
             format!(

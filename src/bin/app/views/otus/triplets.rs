@@ -24,7 +24,7 @@ const PER_PAGE: usize = 6;
 
 pub const VIEW: View = View {
     name: "triplets",
-    question: "Can OTUs join every close pair and separate every distant pair?",
+    question: "Can OTUs join every pair above the threshold, and no pair below it?",
     slider: true,
     keys: &[TRIPLET, PAGE],
     body: Body::Analysis(body),
@@ -49,7 +49,7 @@ fn body(analysis: &Analysis) -> AnyView {
             counts,
         ),
         section("Examples", vec![gallery(analysis), chosen(analysis)]),
-        section("Two ways to score OTUs", matrices(analysis)),
+        section("How OTUs are scored", matrices(analysis)),
     ])
 }
 

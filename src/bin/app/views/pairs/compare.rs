@@ -244,7 +244,7 @@ fn evidence(analysis: &Analysis, asked: Asked<Compare>) -> Option<String> {
         _ => bin.span.to_string(),
     };
     Some(format!(
-        "In this data, where identity is {range}, {} {} the same {}.",
+        "Among this data’s pairs whose identity is {range}, {} {} the same {}.",
         Select::view("conspecific")
             .with("threshold", Threshold::from_tenths(bin.span.from)?)
             .link(&share),

@@ -183,8 +183,8 @@ fn body(analysis: &Analysis) -> AnyView {
         false => stack(vec![
             aside(only_if(
                 results.is_estimated(),
-                "Each point is the mean probability of this data’s pairs at that identity, so the curve may not rise \
-                 steadily.",
+                "Each point is the mean probability of this data’s pairs at that identity. The curve can be bumpy, \
+                 because the probability also depends on each pair’s nearest named species.",
             )),
             unlabelled::explanation(analysis),
         ]),

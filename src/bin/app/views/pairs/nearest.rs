@@ -110,7 +110,18 @@ fn nearest(naming: &Naming) -> String {
         ),
     };
     let about = only_if(naming.is_approximate(), "about ");
-    format!("{names}, at {about}{} identity.", words::identity(identity))
+    let identity = format!("{about}{} identity", words::identity(identity));
+    match naming.nearest().len() {
+        tied if tied < naming.candidates.len() => format!(
+            "{names}. The closest {} {identity}.",
+            if tied == 1 {
+                "has".to_owned()
+            } else {
+                format!("{tied} have")
+            }
+        ),
+        _ => format!("{names}, at {identity}."),
+    }
 }
 
 /// Turns a reason into prose, and puts each species name that follows “to” in italics.

@@ -11,10 +11,16 @@ use crate::{lessons, state::*, ui::*};
 /// Explains why no best threshold can be measured for this data. It is empty if one can.
 pub fn why_no_optimum(analysis: &Analysis) -> AnyView {
     let reason = analysis.results().why_no_optimum.as_deref().map(literal);
+    let instead = only_if(
+        analysis.results().is_estimated(),
+        " The recommended threshold is an estimate of the best threshold, and names from the reference are predictions.",
+    );
     aside(
         reason
             .map(|reason| {
-                format!("The [[best threshold]] cannot be measured for this data. {reason}")
+                format!(
+                    "The [[best threshold]] cannot be measured for this data. {reason}{instead}"
+                )
             })
             .unwrap_or_default(),
     )
@@ -24,9 +30,9 @@ pub fn why_no_optimum(analysis: &Analysis) -> AnyView {
 pub fn sampling(sampling: Sampling) -> String {
     let other = sampling.other();
     format!(
-        "The sequences are [[sampling|taken as]] {}. {}.",
+        "The sequences are [[sampling|assumed]] to come from {}. {}.",
         sampling.label(),
-        Select::key("sampling", other).link(&format!("Take them as {}", other.noun()))
+        Select::key("sampling", other).link(&format!("Assume {} instead", other.noun()))
     )
 }
 
@@ -65,10 +71,12 @@ pub fn advice(analysis: &Analysis) -> AnyView {
     live(analysis.with(|analysis| {
         analysis.estimate()?;
         let texts = [
-            "Each sequence is compared with [named species](?view=names). That gives each pair of sequences a probability \
-             of being the same species. Clustering by these probabilities makes [[species-level OTU|species-level OTUs]], \
-             whose number estimates the number of species.",
-            "The recommended threshold is the one whose OTUs agree best with the species-level OTUs. You can also [use \
+            "Each sequence is compared with [named species](?view=names). That gives the probability that two \
+             sequences are the same species. Sequences that are probably the same species are grouped, without any \
+             threshold. We count these groups, called [[species-level OTU|species-level OTUs]], to estimate the \
+             number of species.",
+            "The recommended threshold is the one whose OTUs agree best with those groups, although their numbers \
+             can differ. You can also [use \
              the species-level OTUs directly](?view=otus&method=conspecific), or [take a short \
              lesson](?lesson=one-letter).",
         ];
@@ -87,9 +95,10 @@ pub fn check(analysis: &Analysis) -> String {
     if estimate.bins.iter().any(|bin| bin.confirmed.is_some()) {
         WholeGenes::MEANING.to_owned()
     } else if analysis.results().coverage == otulab::span::Coverage::FullLength {
-        "[Cut these genes to V4](?view=conspecific&region=v4) to check the estimate for that region against the whole genes.".to_owned()
+        "[Cut these genes to V4](?view=conspecific&region=v4) to see how well V4 alone predicts what the whole \
+         genes show.".to_owned()
     } else {
-        "[See the estimate checked against whole genes](?example=grassland&view=conspecific&region=v4).".to_owned()
+        "[See how well V4 predicts what whole genes show](?example=grassland&view=conspecific&region=v4).".to_owned()
     }
 }
 
@@ -118,8 +127,9 @@ pub fn explanation(analysis: &Analysis) -> AnyView {
         (_, Err(reason)) => notice(literal(&reason.to_string())),
         _ => paragraph(
             "The [[conspecific probability|probability that two sequences are the same species]] is estimated from their \
-             identity and from their [nearest named species](?view=names). In a community, the sequences near the pair \
-             are considered too. The range shows how much the probability varies between kinds of community.",
+             identity and from their [nearest named species](?view=names). In a community, other sequences that \
+             resemble the pair are considered too. The range shows how much the probability changes when the model \
+             is trained on other mixes of organisms.",
         ),
     }
 }

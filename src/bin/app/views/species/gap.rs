@@ -39,20 +39,21 @@ fn body(analysis: &Analysis) -> AnyView {
         let gaps = &asked.get()?.answer;
         Some(draw::gaps(gaps, analysis.threshold(), name().as_deref()))
     });
+    let floor = words::threshold(analysis.floor());
     let caption = move || {
         let singles = asked.get().map_or(0, |reply| {
             reply.answer.species.len() - reply.answer.plotted().count()
         });
         let singles = (singles > 0).then(|| {
             format!(
-                " Names with only one sequence ({} here) are not drawn, but they count as relatives.",
+                " A name with only one sequence is not drawn ({} here), but it can be another’s nearest relative.",
                 words::count(singles as u64)
             )
         });
         format!(
             "A point below the diagonal has a [[barcode gap]]. For points in the shaded corner, the threshold falls \
              inside that gap. Points left of the vertical line can be [[split]], and points above the horizontal line can \
-             be [[lumped]]. Identities below the [[floor|minimum identity]] were not computed, and are drawn at the edge \
+             be [[lumped]]. Identities below [[floor|{floor}]] were not computed, and are drawn at the edge \
              of the chart.{}",
             singles.unwrap_or_default()
         )

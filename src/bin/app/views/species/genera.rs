@@ -109,7 +109,8 @@ fn body(analysis: &Analysis) -> AnyView {
         match asked.get().map_or(0, |reply| reply.answer.excluded) {
             0 => caption.to_owned(),
             count => format!(
-                "{caption} A genus needs at least two species, one of them with two or more sequences. That excludes {}.",
+                "{caption} To be included, a genus must have at least two species, one of them with two or more \
+                 sequences. That excludes {}.",
                 words::ranked(count, Rank::Genus)
             ),
         }
@@ -166,6 +167,6 @@ fn headline(genera: &Genera) -> String {
         " or more"
     };
     format!(
-        "No. Among {all}, one genus needs **{low} or below**, and another needs **{high}{more}**."
+        "No. Among {all}, the best threshold is **{low} or below** for one genus, and **{high}{more}** for another."
     )
 }

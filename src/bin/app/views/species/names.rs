@@ -103,8 +103,9 @@ fn attempt(analysis: &Analysis, again: Trigger) -> AnyView {
         data_table("names-list", list),
         aside(
             "Choose a sequence to see its alignment, its tree and its candidate species. Candidates are the species \
-             within 0.5 percentage points of the best identity. “Taxon” is the lowest rank that all candidates share and \
-             that the [[identity]] supports. It is [[predicted]], so it is never used for scoring. An identity below \
+             within 0.5 percentage points of the best identity. “Taxon” is the most specific name that the \
+             candidates and the [[identity]] support. It is only [[predicted]], so OTUs are never scored against \
+             it. An identity below \
              94.5% is marked “about”, because the search may have missed a closer species.",
         ),
         aside(Naming::CAVEAT),
@@ -118,7 +119,11 @@ fn headline(identified: &Identified) -> String {
             ["matches", "match"],
             "several species about equally well",
         ),
-        (Verdict::Unnamed, ["is", "are"], "unnamed"),
+        (
+            Verdict::Unnamed,
+            ["is", "are"],
+            "too distant to name (under 98.65% identity)",
+        ),
         (
             Verdict::Organelle,
             ["is", "are"],
@@ -127,7 +132,7 @@ fn headline(identified: &Identified) -> String {
         (
             Verdict::None,
             ["matches", "match"],
-            "nothing in the reference",
+            "nothing in the reference, even distantly",
         ),
     ];
     let others =

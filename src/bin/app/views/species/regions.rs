@@ -81,7 +81,7 @@ fn comparison(data: Data) -> AnyView {
                 .map(|text| format!(" {text}. {}.", offer.link("See the type strains"))),
             (_, None) if is_sample(resolution) => Some(format!(
                 " This data lacks most species of each genus, so every region looks better than it is. {}.",
-                offer.link("See a genus of the type strains")
+                offer.link("For a fairer test, look up a genus among all type strains")
             )),
             _ => None,
         };

@@ -46,8 +46,8 @@ fn body(analysis: &Analysis) -> AnyView {
             .map(|reply| literal(&reply.answer.anchor))
             .unwrap_or_default();
         format!(
-            "The chart shows the mean number of differences between two sequences. Each sequence was aligned to the most \
-             common one, {anchor}, and an insertion counts as one difference. The peaks are the variable regions, and \
+            "The chart shows the mean number of differences between two sequences. Each sequence was aligned to \
+             {anchor}, and an insertion counts as one difference. The peaks are the variable regions, and \
              [[primer|primers]] bind in the conserved stretches between them."
         )
     };
@@ -93,7 +93,7 @@ fn headline(variation: &Variation, coverage: Coverage) -> String {
             )
         });
     format!(
-        "On average, two of {who} differ at **{total:.1} positions**.{}",
+        "Among {who}, the average pair differs at **{total:.1} positions**.{}",
         v4.unwrap_or_default()
     )
 }

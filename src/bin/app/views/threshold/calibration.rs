@@ -32,18 +32,15 @@ pub fn section_of(analysis: &Analysis, is_due: Signal<bool>) -> AnyView {
              above are not affected."
         }
     };
-    let fitted = format!(
-        "The model was fitted on the examples `{}` and `{}`, which include `{}` and `{}`",
-        FITTED[0], FITTED[1], FITTED[2], FITTED[3]
-    );
     let independence = match analysis.source {
-        Source::Example(example) if FITTED.contains(&example.name) => notice(format!(
-            "**This is not an independent test.** {fitted}. For an independent test, open labelled sequences of your own."
-        )),
-        _ => paragraph(format!(
-            "{fitted}. This test is independent only if your data shares no genomes with those examples or with the \
-             reference."
-        )),
+        Source::Example(example) if FITTED.contains(&example.name) => notice(
+            "**This is not an independent test.** The model was trained on these genomes, so it looks better here than \
+             on new data. For an independent test, open labelled sequences of your own.",
+        ),
+        _ => paragraph(
+            "The model was trained on the built-in genomes. This test is independent only if your data shares no genomes \
+             with them or with the reference.",
+        ),
     };
     let chart = figure(
         "certainty-calibration",

@@ -37,17 +37,17 @@ fn body(analysis: &Analysis) -> AnyView {
 
 fn estimated(analysis: &Analysis) -> AnyView {
     let headline = analysis.with(|analysis| {
-        let recommended = analysis
+        let certainty = analysis
             .estimate()
-            .map(|estimate| estimate.advice.recommendation());
-        recommended.unwrap_or_else(|| {
+            .map(|estimate| estimate.advice.certainty());
+        certainty.unwrap_or_else(|| {
             "The species are not known, so the threshold and the probabilities are estimates."
                 .to_owned()
         })
     });
     let curve = figure(
         "certainty-conspecific",
-        "The band shows how much the probability varies between kinds of community.",
+        "The band shows how much the probability changes when the model is trained on other mixes of organisms.",
         analysis.with(|analysis| {
             let estimate = analysis.estimate()?;
             Some(draw::estimated(&estimate, &[], &analysis.marks(), false))
@@ -87,7 +87,7 @@ fn resampled(analysis: &Analysis) -> AnyView {
     let headline = move || {
         resampled.settled(|answer| {
         format!(
-            "The [[best threshold]] here is {best}. With a different sample of similar {ranks}, it would probably be \
+            "The [[best threshold]] here is {best}. With another, comparable set of {ranks}, it would probably be \
              **{}**.",
             draw::interval(&answer.optima.overall)
         )
@@ -119,11 +119,11 @@ fn resampled(analysis: &Analysis) -> AnyView {
     let moved = move || {
         let range = drawn.get().map(|reply| {
             let range = draw::interval(&reply.answer.overall);
-            format!(" The draws put the best threshold at **{range}**.")
+            format!(" With that limit, the best threshold is **{range}**.")
         });
         format!(
-            "Assemblies were drawn at random and clustered again, {DRAWS} times.{} This shows how much the answer depends \
-             on a few species that were sequenced very often.",
+            "Each species was limited to a few random assemblies, {DRAWS} times.{} This range can differ from the \
+             one above, in which species that were sequenced very often weigh more.",
             range.unwrap_or_default()
         )
     };
@@ -145,16 +145,16 @@ fn resampled(analysis: &Analysis) -> AnyView {
             figure(
                 "certainty-conspecific",
                 format!(
-                    "The band is wide where a few {ranks} supply most of the pairs. The band has no width where none of \
-                     these pairs is the same {rank}, although other data may have such pairs."
+                    "The band is wide where a few {ranks} supply most of the pairs. Where all pairs are different \
+                     {ranks}, the band shrinks to zero, which overstates the certainty."
                 ),
                 bins,
             ),
             stack(vec![
                 paragraph(format!(
                     "Pairs are not independent: one {rank} with 100 genomes supplies 4,950 pairs. The app therefore \
-                     [[resampling|resamples]] whole {ranks}, {RESAMPLES} times, and scores the same OTUs again each \
-                     time."
+                     [[resampling|resamples]] {ranks}, not pairs. It draws {ranks} at random {RESAMPLES} times, and \
+                     scores each draw without clustering again."
                 )),
                 paragraph(
                     "Resampling measures random variation, not bias. Other organisms, or another part of the gene, can \

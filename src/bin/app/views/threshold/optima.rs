@@ -122,13 +122,14 @@ fn body(analysis: &Analysis) -> AnyView {
                 full_length: false,
                 ..analysis.marks()
             };
-            let title = format!("The paper’s {}", paper().name());
+            let title = format!("The paper: {}", paper().description());
             Some(draw::optima(&title, &paper().optima(), &marks))
         }),
     );
     let table = analysis.with(move |analysis| {
         let title = format!(
-            "This data beside the paper’s {} (its Table 1)",
+            "This data beside the paper’s Table 1 for {} ({})",
+            paper().description(),
             paper().name()
         );
         let own = optima(analysis).cloned().unwrap_or_else(Optima::unknown);

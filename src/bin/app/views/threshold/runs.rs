@@ -233,8 +233,8 @@ fn body(analysis: &Analysis) -> AnyView {
 
 fn headline(analysis: &Analysis, pinned: Option<&Results>, methods: [Method; 2]) -> String {
     let Some(pinned) = pinned else {
-        return "**Pin this run**, then change the data, a setting or the algorithm. Both runs will appear on the \
-            same charts.".to_owned();
+        return "**Pin this run** to keep the current result. Then change the data, a setting or the algorithm. Both \
+         runs will appear on the same charts.".to_owned();
     };
     let (runs, threshold) = ([analysis.results(), pinned], analysis.threshold());
     let best = runs.map(|run| Some(run.best(None)?.range()));

@@ -98,7 +98,8 @@ fn body() -> AnyView {
         Some(match is_empty.get() {
             true => stack(vec![
                 finding(
-                    "Set a practical with **one link**, and mark it here from the files that your students hand in.",
+                    "Give your class a practical with **one link**, and mark it here from the files that your \
+                     students hand in.",
                 ),
                 columns(vec![
                     section("1. Make the link", link_maker()),
@@ -130,7 +131,7 @@ fn body() -> AnyView {
     stack(vec![
         live(page),
         aside(
-            "The marks are computed here from the answers, and are never read from the files. However, the app has no \
+            "Marks are recalculated here from the answers, so a student cannot type in a mark. However, the app has no \
              server, so it cannot stop a determined student from looking up an answer or editing a file.",
         ),
     ])
@@ -217,7 +218,7 @@ fn link_maker() -> Vec<AnyView> {
                 "identity,https://…",
             ),
             segments(
-                "After a check, the answer is",
+                "The correct answer to a check",
                 FEEDBACK,
                 "",
                 choices(&[("", "Shown"), (HIDDEN, "Hidden")]),
