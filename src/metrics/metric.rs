@@ -58,10 +58,12 @@ impl Metric {
             Self::Rr => format!("Are there as many OTUs as {ranks}?"),
             Self::Nmi => format!("How much does a sequence’s OTU tell you about its {rank}?"),
             Self::MccSp => {
-                format!("Do two sequences share an OTU if, and only if, they belong to the same {rank}?")
+                format!("Are sequences of the same {rank} put together, and all others kept apart?")
             }
             Self::Bij => format!("What fraction of {ranks} have exactly one OTU to themselves?"),
-            Self::MccSw => "Do two sequences share an OTU if, and only if, their identity reaches the threshold?".to_owned(),
+            Self::MccSw => {
+                "Are pairs above the threshold put together, and all others kept apart?".to_owned()
+            }
         }
     }
 }
