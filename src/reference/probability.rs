@@ -172,7 +172,9 @@ impl Context<'_> {
                         self.fact(Evidence::Sharing, terms)
                     )
                 }
-                Some(identity) => format!("neither sequence is more than {identity} identical to a named species"),
+                Some(identity) => {
+                    format!("neither sequence is more than {identity} identical to a named species")
+                }
                 None => "neither sequence resembles any named species".to_owned(),
             },
             Evidence::Lineage => {

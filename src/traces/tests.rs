@@ -222,7 +222,7 @@ fn reads_that_do_not_meet_leave_a_gap_that_does_not_count() {
     assert!(pair("back", "whole").is_comparable && !pair("back", "front").is_comparable);
     let rows = ListIsolates.answer(&run).unwrap().0;
     assert!(rows.iter().all(|row| row.naming.is_named()));
-    assert!(rows[2].remarks[0].starts_with("Not comparable with 1 isolate"));
+    assert!(rows[2].remarks[0].starts_with("It cannot be compared with front,"));
 }
 
 #[test]

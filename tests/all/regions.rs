@@ -194,7 +194,7 @@ fn the_best_region_is_one_whose_primers_fit() {
     let all = of_example("type-strains", "Bifidobacterium");
     let finding = all.finding();
     let best = finding
-        .split("whose primers fit")
+        .split("whose primers match")
         .nth(1)
         .unwrap()
         .split(", which")

@@ -18,8 +18,12 @@ test("a first visit opens on the finished example, and downloads under 1 MB for 
   const { open, site } = await visitor(t);
   const page = await open();
   await reach(page, "done");
-  await shows(page, ".finding", /90 species.*99\.3% identity.*97% lumps them into 50 OTUs/);
-  await shows(page, ".prose", "47 of the 90 species have exactly one OTU to themselves. At 97%, 31 do");
+  await shows(page, ".finding", /90 species.*99\.3% identity.*97% gives only 50 OTUs/);
+  await shows(
+    page,
+    ".prose",
+    "47 of the 90 species have exactly one OTU to themselves. At 97%, 31 do",
+  );
   assert.equal(await page.locator("figure .sheet svg").count(), 2);
   assert.deepEqual(await measures(page, "analysis"), [], "nothing was analysed for it");
 
@@ -116,7 +120,7 @@ test("the slider drives the views, and aligns nothing again", async (t) => {
 test("the optima stand beside the paper's, which are labelled as its", async (t) => {
   const page = await (await visitor(t)).open("?example=genomes&region=v4&view=optima");
   await shows(page, ".finding", /this data is 99\.7–100%.*between 99\.6% and 100%/);
-  await shows(page, "#optima-paper", /The paper’s HiQV4.*Edgar \(2018\)/s);
+  await shows(page, "#optima-paper", /The paper: V4, all assemblies.*Edgar \(2018\)/s);
   assert.equal(await page.locator("#optima-table tbody tr").count(), 20);
 });
 

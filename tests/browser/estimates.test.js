@@ -34,9 +34,9 @@ test("the soil's whole first screen takes under 2.5 MB, and no reference", async
   await shows(
     page,
     ".finding",
-    /about \d+ species \(\d+–\d+\).*76 OTUs.*The paper recommends 100% for V4/,
+    /about \d+ species \(likely range \d+–\d+\).*76 OTUs.*For V4 in general, Edgar \(2018\) recommends 100%/,
   );
-  await shows(page, ".sampling", "only 26 of the sequences are close");
+  await shows(page, ".sampling", "only 26 of the sequences are at least 97% identical");
   await settled(page);
   assert.deepEqual(
     site.served.filter(({ path }) => path.includes("type-strains")),
@@ -62,7 +62,7 @@ test("the OTUs come first, and then the command line's estimate for either sampl
     await shows(curve, "#conspecific-curve figcaption", sampling);
     assert.equal(await tsvOf(curve, "#conspecific-curve"), otulab("conspecific", ...options));
     await curve.close();
-    await analysed(page, () => page.getByRole("link", { name: "Take them as" }).click());
+    await analysed(page, () => page.getByRole("link", { name: /^Assume .* instead$/ }).click());
   }
   const menu = page.getByRole("combobox", { name: "Data", exact: true });
   await analysed(page, () => menu.selectOption("twelve"));
@@ -72,7 +72,11 @@ test("the OTUs come first, and then the command line's estimate for either sampl
 test("an estimate has its ranges and overlays, and another gene has none", async (t) => {
   const { open } = await visitor(t, PLAIN);
   const page = await open("?example=soil100&view=certainty&threshold=99.5");
-  await shows(page, ".finding", /recommended threshold is.*which gives \d+ OTUs/);
+  await shows(
+    page,
+    ".finding",
+    /recommended threshold for this data is.*from [\d.]+% to [\d.]+%.*about \d+ species/,
+  );
   await shows(
     await open("?example=soil100&threshold=99.5"),
     "#answer-conspecific",
@@ -95,7 +99,7 @@ test("the intervals do not wait for the calibration, which says when it is no te
   const release = holdReference(site);
   const page = await open("?example=twelve&view=certainty");
   await shows(page, "#certainty-draws .sheet", "All draws");
-  await shows(page, ".notice", /not an independent test.*genomes.*paralogs.*familiar.*twelve/);
+  await shows(page, ".notice", /not an independent test.*trained on these genomes/);
   release();
   await shows(page, "#certainty-calibration figcaption", "as isolates");
   const rows = rowsOf(await tsvOf(page, "#certainty-calibration"));
@@ -103,7 +107,7 @@ test("the intervals do not wait for the calibration, which says when it is no te
   const sums = (rows) => [2, 3].map((at) => rows.reduce((sum, row) => sum + +row[at], 0));
   assert.deepEqual(sums(rows), sums(counted));
   await shows(page, ".prose", `Of the ${sums(rows)[0]} pairs at 97% or more`);
-  await page.getByRole("link", { name: "Take them as a community" }).click();
+  await page.getByRole("link", { name: "Assume a community instead" }).click();
   await shows(page, "#certainty-calibration figcaption", "as a community");
 });
 
@@ -122,7 +126,11 @@ test("a reference that fails to load is blamed, all else works, and it can be tr
   const soil = readFileSync(join(PROJECT, "assets/examples/soil100.fasta"), "utf8");
   const text = soil.replace(/^([ACGT]{150}).*$/gm, "$1");
   await analysed(page, () => choose(page, { name: "reads.fasta", text }));
-  await shows(page, ".notice", /reference database could not be loaded.*no probabilities and no recommendation/);
+  await shows(
+    page,
+    ".notice",
+    /reference database could not be loaded.*no probabilities and no recommendation/,
+  );
   await shows(page, ".finding", /form \d+ OTUs\.$/);
   await settled(page);
   site.alter = (_, body) => body;

@@ -51,7 +51,7 @@ test("reads of another part of the gene are named, and one click brings them bac
   await page.locator(".digest", { hasText: "11 of 12 records" }).waitFor();
 
   await page.getByRole("link", { name: /^See \d notes/ }).click();
-  assert.match(await page.locator("#data-records").innerText(), /g3.*another part of the gene/);
+  assert.match(await page.locator("#data-records").innerText(), /g3.*a different part of the gene/);
   await page.locator("#data-lengths svg").waitFor();
   await page.locator("#data-positions svg").waitFor();
   await analysed(page, () => named(page, "Cut all sequences to their common region").click());
@@ -177,7 +177,7 @@ test("a survey of part of V4 meets no false alarm, no idle control and no empty 
 
 test("a pair comes with the data's own pairs that are as similar", async (t) => {
   const page = await start(t, "view=compare");
-  const text = await shows(page, ".prose", "In this data, where identity is");
+  const text = await shows(page, ".prose", "Among this data’s pairs whose identity is");
   const [from] = text.match(/(?<=identity is from )[\d.]+/);
   const rows = otulab("conspecific", "--example=twelve").split("\n");
   const row = rows.map((row) => row.split("\t")).find((row) => +row[0] === +from);

@@ -44,7 +44,7 @@ test("a study opens on its samples, and the page says what else may be dropped",
   const counts = `${PROJECT}/tests/fixtures/samples/counts.tsv`;
   await analysed(page, () => choose(page, [`${PROJECT}/assets/examples/soil100.fasta`, counts]));
   await shows(page, "h1", "Would this study’s conclusions change");
-  await shows(page, ".finding", /^(Yes|No)\b.*a sample loses \d+% of its richness/);
+  await shows(page, ".finding", /^(Yes|No)\b.*richness is on average \d+% lower/);
   await page.getByRole("button", { name: "Which files?" }).click();
   await analysed(page, () => page.getByRole("link", { name: "48 isolates" }).click());
   await shows(page, "h1", "What are these isolates");

@@ -37,7 +37,7 @@ const ANSWERS = {
     "A hundred or more",
     "Raise it further",
     "0",
-    "It has over five times as many",
+    "The top species has over 5 times as many",
   ],
   "one-letter": [
     "Fewer than half",
@@ -73,7 +73,7 @@ async function assertInvited(page, text) {
   if (/Drag the (threshold|slider)/.test(action))
     assert.ok(await page.locator("#threshold").isEnabled());
   const [, control] = action.match(/“(.*?)”/) ?? [];
-  if (control && control !== "Take them as isolates")
+  if (control && control !== "Assume isolates instead")
     await shows(page, "main :is(button, label, legend)", control);
 }
 
@@ -214,7 +214,11 @@ test("a teacher's text file is a lesson, and a faulty one names its line", async
     ".opening .notice",
     "2-identity.md. Line 4: “Question:” is not a field",
   );
-  await shows(await open("?lesson=threshold&step=9"), ".notice", "has no step 9. Its last step is 7");
+  await shows(
+    await open("?lesson=threshold&step=9"),
+    ".notice",
+    "has no step 9. Its last step is 7",
+  );
   await shows(await open("?lesson=nine"), ".notice", "There is no lesson “nine”");
 });
 

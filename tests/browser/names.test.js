@@ -37,7 +37,7 @@ test("the soil is named as on the command line, and carries its names as predict
   await shows(
     page,
     ".finding",
-    RegExp(`^${count("one")} of 100 .*${count("unnamed")} are unnamed`),
+    RegExp(`^${count("one")} of 100 .*${count("unnamed")} are too distant to name`),
   );
   await shows(page, ".notice", "were set for whole genes");
   await shows(page, ".prose", "a candidate for a new species, never a proof");
@@ -89,7 +89,11 @@ test("a labelled file becomes the reference, and a wrong one leaves it in place"
   await drop(page, "broken.fa", ">x\nnot a gene!\n");
   await shows(page, "[role=alert]", /broken\.fa could not be used as a reference.*line 2/);
   await drop(page, "bare.fa", `>x\n${GENES[0]}`);
-  await shows(page, "[role=alert]", /bare\.fa could not be used as a reference.*None of its sequences has a species name/);
+  await shows(
+    page,
+    "[role=alert]",
+    /bare\.fa could not be used as a reference.*None of its sequences has a species name/,
+  );
   await shows(page, ".aside", "your own: *a*.fa");
   await analysed(page, () => button(page, "Open as data instead").click());
   await shows(page, ".finding", "1 of 1 sequence matches one named species");

@@ -22,7 +22,7 @@ test("two staphylococci differ in the whole gene, and not in V4", async (t) => {
   await page.getByRole("option", { name: EPIDERMIDIS }).click();
   await shows(page, ".finding", /98\.8% identical.*the same species is \d+%/);
   await shows(page, ".prose", "the other to Staphylococcus epidermidis");
-  await shows(page, ".prose", /cannot prove.*95–96%/);
+  await shows(page, ".prose", /cannot prove.*about 95% or more/);
 
   await analysed(page, () => page.getByLabel("Region").first().selectOption("v4"));
   await shows(page, ".finding", "100% identical, with 0 differences in 253");
@@ -30,7 +30,7 @@ test("two staphylococci differ in the whole gene, and not in V4", async (t) => {
   await shows(
     page,
     ".nearest",
-    /to A: Staphylococcus.*match about equally well, at 100%.*can have the same 16S sequence/,
+    /to A: Staphylococcus.*match about equally well\. The closest 19 have 100%.*can have the same 16S sequence/,
   );
 });
 
@@ -85,7 +85,7 @@ test("each definition's sum follows the letters as they are typed", async (t) =>
 test("NAST lowers identities in the soil, and a point opens both alignments", async (t) => {
   const { open } = await visitor(t);
   const page = await open("?example=soil100&view=nast");
-  await shows(page, ".finding", /174 pairs above 90%.*44 look less similar.*none look more/);
+  await shows(page, ".finding", /174 pairs above 90%.*44 a lower identity.*none a higher/);
   const table = await saved(page.locator("#nast-scatter").getByRole("button", { name: "TSV" }));
   assert.equal(table, otulab("nast", "--example=soil100"));
 

@@ -36,7 +36,7 @@ const button = (page, name) => page.getByRole("button", { name, exact: true });
 const press = (page, name) => analysed(page, () => button(page, name).click());
 const role = (page, part) => page.getByLabel(`Role of ${part}`, { exact: true });
 const assign = (page, part, to) => analysed(page, () => role(page, part).selectOption(to));
-const read = (page, text) => shows(page, "p:has(> strong:text-is('Read:'))", text);
+const read = (page, text) => shows(page, "p:has(> strong:text-is('Loaded:'))", text);
 const menu = (page) => page.getByRole("combobox", { name: "Data", exact: true });
 
 test("the first screen says what was read, and leads to roles that can be changed", async (t) => {
@@ -84,7 +84,7 @@ test("files come and go one at a time, a refused one too, and choices stay", asy
   await shows(page, ".plan-file.blamed", "paper.pdf");
   await press(page, "Remove paper.pdf");
   await press(page, "Remove names.tsv");
-  await shows(page, ".finding", "no known species");
+  await shows(page, ".finding", "no species labels");
   await read(page, "1 sample, 120 reads");
   const own = await menu(page).locator('[value^="own:"]').allInnerTexts();
   assert.deepEqual(own, ["a.fa and 1 more"]);

@@ -134,7 +134,7 @@ test("every case of every check has a right answer", async (t) => {
     const lesson = file.replace(/^\d+-|\.\w+$/g, "");
     return steps
       .filter((step) => /^Check:/m.test(step))
-      .map((step) => [lesson, step.split("\n")[0]]);
+      .map((step) => [lesson, step.match(/^Id: (.*)/m)?.[1] ?? step.split("\n")[0]]);
   });
   const sheet = (id) => {
     const notes = checks.map(

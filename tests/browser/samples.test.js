@@ -21,7 +21,7 @@ test("the samples follow the slider, give the command line's table, and say why 
   await shows(
     page,
     ".finding",
-    /At 97% a sample loses \d+% of its richness on average, .*order.*habitat explains/,
+    /At 97% richness is on average \d+% lower than without clustering, .*rank.*“habitat” explains/,
   );
   const download = page.getByRole("button", { name: "Download every sample" });
   assert.equal(await saved(download), otulab("samples", ...files));

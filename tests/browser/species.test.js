@@ -22,7 +22,11 @@ test("a score leads to its species, a species to its pairs, and a pair to its le
   const { open } = await visitor(t);
   const page = await open("?example=twelve&view=scores");
   await page.getByRole("link", { name: "2 of 6 species" }).click();
-  await shows(page, ".finding", /At 97%, 2 of 6 species have exactly one OTU to themselves\. The other 4 are lumped with others\./);
+  await shows(
+    page,
+    ".finding",
+    /At 97%, 2 of 6 species have exactly one OTU to themselves\. The other 4 are lumped with others\./,
+  );
   await search(page, "e. coli");
   await shows(page, "#species-tangle", /Salmonella enterica.*Escherichia coli is lumped/);
   await shows(page, "#species-pairs", "Pairs of Escherichia coli");
@@ -38,14 +42,22 @@ test("a score leads to its species, a species to its pairs, and a pair to its le
 test("the selection and the slider carry from view to view", async (t) => {
   const { open } = await visitor(t);
   const page = await open("?example=twelve&view=species&species=Staphylococcus");
-  await shows(page, "#species-tangle", "Of the 2 species of Staphylococcus, 0 have exactly one OTU");
+  await shows(
+    page,
+    "#species-tangle",
+    "Of the 2 species of Staphylococcus, 0 have exactly one OTU",
+  );
   await slideTo(page, 99);
-  await shows(page, "#species-tangle", "Of the 2 species of Staphylococcus, 2 have exactly one OTU");
+  await shows(
+    page,
+    "#species-tangle",
+    "Of the 2 species of Staphylococcus, 2 have exactly one OTU",
+  );
   await navigate(page, "Explore", "Regions and primers");
   await shows(
     page,
     ".finding",
-    /2 of 2 species of Staphylococcus.*V3–V4, V6–V8, which each tell apart 2/,
+    /2 of the 2 species of Staphylococcus.*V3–V4, V6–V8, which each tell apart 2/,
   );
   await shows(page, "#regions-resolution", "V4: 0");
   await shows(page, ".prose", /This data has only 2 of the \d+ named/);
@@ -57,7 +69,7 @@ test("the selection and the slider carry from view to view", async (t) => {
   await shows(
     page,
     ".finding",
-    /4 sequences of Staphylococcus differ at 1\d\.\d positions.*V4 contains 0%/,
+    /4 sequences of Staphylococcus, the average pair differs at 1\d\.\d positions.*V4 contains 0%/,
   );
   await navigate(page, "Explore", "Species", "genera");
   await shows(page, ".prose", /Staphylococcus has its best threshold at .*a score of 1\.00/);
@@ -114,7 +126,11 @@ test("a pinned run stays beside the next, and its address brings both back", asy
 test("the soil has diversity without species, and a bin leads to its pairs", async (t) => {
   const { open } = await visitor(t);
   const page = await open("?example=soil100&view=diversity&method=nn");
-  await shows(page, ".finding", /At 97%, this data has 73 OTUs.*At 100%, it has 100 OTUs and an index of 4\.51/);
+  await shows(
+    page,
+    ".finding",
+    /At 97%, this data has 73 OTUs.*At 100%, it has 100 OTUs and a Shannon index of 4\.51/,
+  );
   assert.equal(await tsvOf(page, "#diversity-shannon"), otulab("diversity", "--example=soil100"));
   await navigate(page, "The paper", "Probability");
   await page.locator("#conspecific-pairs").getByRole("link", { name: "97.2%" }).first().click();
@@ -128,8 +144,8 @@ test("one unlabelled sequence gets a reason in every view", async (t) => {
   const text = ">only\nTACGGAGGGTGCAAGCGTTAATCGGAATTACTGGGCGTAAAGCGCACGCAGGCGGTTTGTTAAGTCAGAT\n";
   await analysed(page, () => choose(page, { name: "one.fasta", text }));
   for (const [view, said] of [
-    ["certainty", "The paper recommends"],
-    ["runs", "Pin this run, then"],
+    ["certainty", "Edgar (2018) recommends"],
+    ["runs", "Pin this run to keep"],
     ["species", "Counts of lumping and splitting need known species"],
     ["genera", "Thresholds by genus need known species"],
     ["regions", "Comparisons of regions need known species"],

@@ -129,7 +129,11 @@ test("a worker that runs out of memory says so, and the next one works", async (
   await pick(page, "genomes");
   await shows(page, ".alert", /genomes\.fasta\.gz: There is not enough memory.*command line/);
   await choose(page, { name: "large.fasta", text: TWELVE.repeat(2000) });
-  await shows(page, ".alert", /ran out of memory.*command line.*The previous result is still shown/);
+  await shows(
+    page,
+    ".alert",
+    /ran out of memory.*command line.*The previous result is still shown/,
+  );
   await analysed(page, () => pick(page, "familiar"));
   await shows(page, ".finding", "these 90 species");
 });

@@ -59,7 +59,7 @@ test("a plate gives a row an isolate, and a difference opens its peaks", async (
 
 test("an end can be dragged, and a read paired anew", async (t) => {
   const page = await drop(t, "view=traces");
-  await shows(page, "#traces-viewer", "a_27F keeps bases 31–820 of 900");
+  await shows(page, "#traces-viewer", "a_27F was trimmed to bases 31–820 of 900");
   const handle = page.getByRole("slider", { name: "First base kept" });
   const { x, y, width, height } = await handle.boundingBox();
   const place = (call) => [x + 12 + ((width - 24) * call) / 900, y + height / 2];
@@ -67,9 +67,9 @@ test("an end can be dragged, and a read paired anew", async (t) => {
   await page.mouse.down();
   await page.mouse.move(...place(300), { steps: 3 });
   await analysed(page, () => page.mouse.up());
-  await shows(page, "#traces-viewer", /keeps bases (29|30)\d–820/);
+  await shows(page, "#traces-viewer", /was trimmed to bases (29|30)\d–820/);
   await analysed(page, () => page.getByRole("button", { name: "Undo my trimming" }).click());
-  await shows(page, "#traces-viewer", "keeps bases 31–820");
+  await shows(page, "#traces-viewer", "was trimmed to bases 31–820");
 
   await page.getByRole("link", { name: "Change the pairing" }).click();
   await analysed(page, () => page.getByLabel("Make a_27F an isolate of its own").click());

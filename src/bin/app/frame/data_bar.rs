@@ -120,7 +120,11 @@ fn regions() -> AnyView {
         }
         regions
             .iter()
-            .map(|region| (region.to_string(), region.title()))
+            .map(|region| match region {
+                // The sequences may be amplicons, so "whole" could be mistaken for the whole gene.
+                Region::Whole => (region.to_string(), "Not cut".to_owned()),
+                _ => (region.to_string(), region.title()),
+            })
             .collect()
     });
     menu_with(
