@@ -130,7 +130,10 @@ impl File<'_> {
                     (Role::Sequences, "the headers name species or assemblies")
                 }
                 _ if signs.is_sized => (Role::Sequences, "the headers give abundances"),
-                _ if all.has_table => (Role::Sequences, "a table was opened with it"),
+                _ if all.has_table => (
+                    Role::Sequences,
+                    "a table came with the file, which suggests processed sequences",
+                ),
                 _ => (Role::Sequences, "the sequences do not look like raw reads"),
             },
             _ if signs.is_fasta && (signs.is_genome || !is_like_reads) => (

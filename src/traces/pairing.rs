@@ -125,7 +125,7 @@ pub fn plan(
                     _ if is_chosen[member] => format!("your table assigns it to the isolate {id}"),
                     1 => format!("it is the only read of {id}"),
                     count => format!(
-                        "its name makes it one of {count} reads of {id}, which {}",
+                        "by its name, this is one of {count} reads of {id}, which {}",
                         joints.join(", and ")
                     ),
                 };

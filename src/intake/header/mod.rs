@@ -118,7 +118,7 @@ fn marked_fields<'a>(headers: &[&'a str]) -> (Vec<Column<'a>>, Vec<&'a str>) {
             &mut columns,
             names[0],
             values,
-            "the header labels it with this name and an = sign",
+            "the header gives this name, followed by “=” and the value",
         );
     }
     let has = |role: Role, at: usize| {

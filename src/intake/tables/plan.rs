@@ -156,7 +156,10 @@ pub(super) fn parts(sheet: &Sheet, context: Context) -> Result<Vec<Part>> {
         .clone()
         .filter(|_| !table.sheet.is_transposed())
     {
-        let guess = (Headings, "it is the row above the first id");
+        let guess = (
+            Headings,
+            "column names usually come just above the first id",
+        );
         let row_name = format!("line {}", header.line);
         let part = Part::new(name, &row_name, guess, &[Role::Record]);
         parts.push(choices.settle(part.at(Place::Row(header.line)).showing(&header.cells)));

@@ -77,7 +77,7 @@ impl Isolates {
             let what = match naming.verdict {
                 Verdict::One => taxon.to_owned(),
                 Verdict::Several => format!(
-                    "{taxon}: one of {}",
+                    "{taxon}: {} match",
                     counted(naming.candidates.len(), "species")
                 ),
                 Verdict::Unnamed => format!("{taxon}: may be new"),
@@ -126,7 +126,8 @@ impl Isolates {
             .iter()
             .find(|(id, _)| row.may_be_new() && is_named(id))?;
         Some(format!(
-            "It may not be new, because it is probably the same species as {id}, which matches a named species."
+            "It matches no named species closely enough. But it is probably the same species as {id}, which does \
+             match a named species, so it may not be new."
         ))
     }
 

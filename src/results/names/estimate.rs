@@ -76,9 +76,13 @@ impl Estimate {
             let close = match self.within {
                 0 => "none of the sequences is".to_owned(),
                 1 => "only one of the sequences is".to_owned(),
-                some => format!("only {} of the sequences are", words::count(some.into())),
+                some => format!(
+                    "only {} of the {} are",
+                    words::count(some.into()),
+                    words::counted(self.sequences, "distinct sequence")
+                ),
             };
-            format!("This is a rough estimate, because {close} at least 97% identical to a named species.")
+            format!("The estimates for this data are rough, because {close} at least 97% identical to a named species.")
         });
         let chimeras = (self.chimeras > 0).then(|| {
             let verb = if self.chimeras == 1 { "is" } else { "are" };

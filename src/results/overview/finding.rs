@@ -141,10 +141,10 @@ fn of_isolates(count: u32, estimate: Option<&Estimate>) -> String {
         (1, _) => return format!("This isolate **may be a new species**, because it is {reason}."),
         (_, 0) => "**None** of the isolates looks like a new species.".to_owned(),
         (_, 1) => {
-            format!("Among them, **1 isolate** may be a new species, because it is {reason}.")
+            format!("**1 isolate** may belong to a new species, because it is {reason}.")
         }
         (_, some) => format!(
-            "Among them, **{}** may be new species, because they are {reason}.",
+            "**{}** may belong to new species, because they are {reason}.",
             words::counted(some, "isolate")
         ),
     };

@@ -121,8 +121,8 @@ pub fn claims(evidence: &Evidence) -> Vec<Claim> {
             "algorithms",
             "No algorithm is clearly better when each uses its best threshold",
             "§3.1 and §4.2",
-            "No algorithm may come first on all four scores. On each score, the algorithms’ peaks must differ by \
-             less than 0.15. The limit is that wide because the paper’s own peaks differ by up to 0.13.",
+            "The check passes if no algorithm comes first on all four scores, and the algorithms’ peaks on each \
+             score differ by less than 0.15. The limit is that wide because the paper’s own peaks differ by up to 0.13.",
             SPECIES,
             on_each_table(evidence, algorithms),
         ),
@@ -146,9 +146,9 @@ pub fn claims(evidence: &Evidence) -> Vec<Claim> {
             "probability",
             "The probability that two sequences are the same species depends on the data",
             "Figure 1 and §3.2",
-            "At some identity, the two datasets’ probabilities must differ by at least 10 percentage \
-             points. Each dataset must have at least 30 pairs there. The paper’s text gives no values to \
-             compare with.",
+            "The table gives the two datasets’ probabilities at the identity where they differ most. They must \
+             differ by at least 10 percentage points. Each dataset must have at least 30 pairs there. The \
+             paper’s text gives no values to compare with.",
             CONTRAST,
             probabilities(evidence),
         ),
@@ -167,7 +167,8 @@ pub fn claims(evidence: &Evidence) -> Vec<Claim> {
             "Alignment to a template (NAST) underestimates identity",
             "Figures 2 and 3, and §3.4",
             "NAST must never give a higher identity than pairwise alignment. It must give a lower \
-             identity for more than half of the points on the chart, and for more than half of the pairs.",
+             identity for more than half of the pairs. Pairs with the same two identities share a point on the \
+             chart, and the same must hold for more than half of the points.",
             "16S sequences, of which some are at least 90% identical",
             nast(evidence),
         ),
@@ -175,7 +176,7 @@ pub fn claims(evidence: &Evidence) -> Vec<Claim> {
             "mcc",
             "MCC_SW does not measure how well OTUs match species",
             "§4.1",
-            "At 97%, no algorithm may reach a perfect MCC_SW. The algorithm with the highest MCC_SW \
+            "At 97%, every algorithm must fall short of a perfect MCC_SW. The algorithm with the highest MCC_SW \
              must not be the one that matches species best by MCC_sp.",
             SPECIES,
             mcc_sw(evidence),

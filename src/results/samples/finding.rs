@@ -51,11 +51,11 @@ impl Samples {
         };
         if now.richness == before.richness && now.distance == before.distance {
             return Some(format!(
-                "**No, nothing changes.** {at} every sample keeps all of its richness.{groups}"
+                "**No, nothing changes.** {at}, every sample keeps all of its richness.{groups}"
             ));
         }
         Some(format!(
-            "{verdict}{at} richness is on average {loss} lower than without clustering{}.{groups}",
+            "{verdict}{at}, richness is on average {loss} lower than without clustering{}.{groups}",
             order.unwrap_or_default()
         ))
     }

@@ -53,9 +53,9 @@ fn of_examples() -> AnyView {
     let evidence = loaded(true.into(), async || {
         data::paper_evidence().await.map(Arc::new)
     });
-    let about = "We repeated the paper’s analysis on [a different set of genomes](?view=data&example=genomes). In \
-     the tables below, rows marked “one assembly per species” use [a smaller set that includes each genome’s 16S \
-                 copies](?view=data&example=paralogs).";
+    let about = "We repeated the paper’s analysis on [a different set of genomes](?view=data&example=genomes), with \
+        one 16S gene from each. Rows marked “one assembly per species” use [a separate, smaller set with the \
+        distinct 16S copies of each genome](?view=data&example=paralogs).";
     stack(vec![
         live(move || evidence.is_pending().then(|| awaited_finding(|| None))),
         live(move || {
@@ -226,7 +226,7 @@ fn explanation(id: &str) -> (&'static str, &'static str, &'static str) {
         ),
         "nast" => (
             "Below the diagonal, NAST gives the lower identity. Many pairs fall on the same point, especially on \
-             the diagonal. The paper counts points, so the table counts both points and pairs.",
+             the diagonal. The paper counted only the points. The table also counts the pairs.",
             "nast",
             SOIL,
         ),
@@ -311,9 +311,9 @@ fn reply(evidence: &Arc<Evidence>, is_own: bool) -> AnyView {
         true => "The solid curves use average neighbour. Points nearer the bottom left are better.",
         false => {
             "Points nearer the bottom left are better. The solid curves use average neighbour. The dashed lines join \
-             Schloss’s values for 97%, 99% and 100%. The built-in genomes list each sequence only once, so some \
-             species with identical genes are missed. The species-level OTUs look better here than on new data, \
-             because their model was trained on these genomes."
+             Schloss’s values for 97%, 99% and 100%. In the smaller set of genomes used here, a sequence that two \
+             species share is kept for only one, so lumping is underestimated. The species-level OTUs look \
+             better here than on new data, because their model was trained on these genomes."
         }
     };
     let own = evidence.clone();

@@ -63,6 +63,10 @@ pub fn narration(comparison: &MethodComparison, trace: &MethodTrace, moves: usiz
             Method::OptiClust => {
                 "Every sequence starts alone. The algorithm visits them in a random order."
             }
+            _ if matches!(trace.moves.last(), Some((Action::Stop(..), _))) => {
+                "Every sequence starts alone. The two most similar groups merge first. The last move merges \
+                 nothing, and shows why the algorithm stops."
+            }
             _ => "Every sequence starts alone. The two most similar groups merge first.",
         }
         .to_owned();

@@ -19,7 +19,7 @@ pub fn triangles(triplets: &TripletSample, shown: std::ops::Range<usize>) -> Fig
     let threshold = triplets.threshold;
     let of = match triplets.complete {
         true => words::count(triplets.triplets.len() as u64),
-        false => format!("{} examples", triplets.triplets.len()),
+        false => format!("a selection of {}", triplets.triplets.len()),
     };
     Figure {
         title: format!("Triplets {} to {} of {of}", shown.start + 1, shown.end),

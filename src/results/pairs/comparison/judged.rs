@@ -110,7 +110,8 @@ impl Judged {
         let otherwise = self.otherwise.map(|probability| {
             format!(
                 "This assumes that the sequences come from {assumed}. If they come from {other}, \
-                 the probability is {probability}. Only in a community can they be two gene copies from one cell."
+                 the probability is {probability}. The assumption matters because, in a community, they could be \
+                 two gene copies from one cell."
             )
         });
         let whole = self.whole.map(|identity| {

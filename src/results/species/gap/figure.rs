@@ -109,7 +109,7 @@ pub fn gaps(gaps: &Gaps, threshold: Threshold, selected: Option<&str>) -> Figure
         title: format!("The barcode gap of each {rank}"),
         description: format!(
             "Scatter chart of the lowest identity within each {rank} against its highest identity with \
-             another {rank}. There is a gap for {}, and {} separates {}.",
+             another {rank}. There is a gap for {}, and {} falls inside {} of the gaps.",
             words::ranked(gaps.with_gap() as u32, rank),
             words::threshold(threshold),
             gaps.suited(threshold)

@@ -106,14 +106,14 @@ impl Gaps {
         let [gaps, here, most] = [self.with_gap(), self.suited(threshold), self.suited(best)]
             .map(|count| words::count(count as u64));
         let reach = match self.suited(best) == all {
-            _ if self.suited(threshold) == all => format!("{at} separates all of them."),
-            true => format!("{top} separates all of them, and {at} only **{here}**."),
-            false if here == most => format!(
-                "No threshold separates all of them. The best is {at}, which separates **{here}**."
-            ),
+            _ if self.suited(threshold) == all => format!("{at} falls inside every gap."),
+            true => format!("{top} falls inside every gap, and {at} inside only **{here}**."),
+            false if here == most => {
+                format!("{at} falls inside **{here}** of the gaps, and no threshold does better.")
+            }
             false => format!(
-                "No threshold separates all of them. A threshold of {top} separates {most} of them, and {at} only \
-                 **{here}**."
+                "No threshold does better than {top}, which falls inside {most} of the gaps. {at} falls inside \
+                 only **{here}**."
             ),
         };
         let verb = if self.with_gap() == 1 { "has" } else { "have" };

@@ -133,11 +133,13 @@ impl Resolution {
         text += &match best[..] {
             [] => String::new(),
             [only] => format!(
-                " Among the short regions whose primers match, the best is **{titles}**, which tells apart {}.",
+                " Among the short regions whose primers match at least 75% of the sequences, the best is \
+                 **{titles}**, which tells apart {}.",
                 resolved(only)
             ),
             [first, ..] => format!(
-                " Among the short regions whose primers match, the best are **{titles}**, which each tell apart {}.",
+                " Among the short regions whose primers match at least 75% of the sequences, the best are \
+                 **{titles}**, which each tell apart {}.",
                 resolved(first)
             ),
         };

@@ -100,7 +100,7 @@ fn reads(data: Data, run: Memo<Option<Run>>, plate: Memo<Option<(Arc<Plate>, Tab
         data_table("traces-reads", rows),
         aside(format!(
             "Each read is trimmed to its best stretch, and fails if that stretch is shorter than {SHORTEST} bases. Two \
-             reads are joined if their bases agree and their names differ only in the primer, the well or a serial \
+             reads are joined if their bases agree and their names differ only in primer name, plate well or serial \
              number. [Change the pairing](?view=data)."
         )),
         live(move || Some(downloads::reads(&run.get()?))),

@@ -276,9 +276,10 @@ fn gap(analysis: &Analysis) -> AnyView {
 }
 
 fn merges(analysis: &Analysis) -> AnyView {
-    let caption = "Each dot is one of the most abundant sequences, with its predicted name. Drag the slider to merge them \
-                   by [[an|average neighbour]]. “3 ×” marks an OTU of three sequences. The percentage beside an OTU \
-                   is the probability that its two main branches are the same species.";
+    let caption = "Each branch tip is one of the most abundant sequences, with its predicted name. Drag the slider to \
+                   merge them by [[an|average neighbour]]. “3 ×” marks an OTU of three sequences. The \
+                   percentage beside an OTU describes only its last merge. It is the mean probability that two \
+                   sequences, one from each branch, are the same species.";
     figure(
         "answer-merges",
         caption,
@@ -316,8 +317,8 @@ fn counts_caption(analysis: &Analysis) -> String {
     );
     match scores.species {
         Some(_) => format!(
-            "{made}. Fewer OTUs than {0} means that some {0} are [[lumped]]. More OTUs means that some are [[split]]. \
-             [List those {0}](?view=species).",
+            "{made}. Fewer OTUs than {0} means that some {0} are [[lumped]]. More OTUs means that some {0} are \
+             [[split]]. [List those {0}](?view=species).",
             analysis.rank().plural()
         ),
         None => format!("{made}."),

@@ -93,9 +93,9 @@ fn body(analysis: &Analysis) -> AnyView {
 
 fn headline(trial: &NastTrial) -> String {
     let Some(worst) = trial.pairs.first() else {
-        return "This test counts overhanging ends as differences, as the paper does. By that count, no pair of \
-         distinct sequences reaches 90% identity, so there is nothing to compare. \
-                [Try the soil example](?example=soil100)."
+        return "This test counts overhanging ends as differences, as the paper does. That lowers the \
+                identity of sequences that start or end at different places. No pair of distinct sequences here \
+                reaches 90%, so there is nothing to compare. [Try the soil example](?example=soil100)."
             .to_owned();
     };
     let all = words::counted(trial.pairs.len(), "pair");

@@ -121,7 +121,7 @@ fn body() -> AnyView {
         figure(
             "simulator-shares",
             "Every species has the same number of cells, but a species with more copies of the gene (×) gives more reads. \
-             Real cells have more copies than shown, because identical copies are listed once. Real PCR adds further \
+             Identical copies are counted once here, so real cells have more copies than shown. Real PCR adds further \
              biases.",
             move || Some(results::read_shares(&asked.get()?.answer)),
         ),

@@ -145,14 +145,21 @@ pub fn within_all(comparison: &MethodComparison) -> String {
             .filter(|&otus| *otus != trace.result.otus)?;
         let made = match comparison.subset.leaves.len() {
             ..=3 if otus.count() == 2 => format!("the 2 OTUs `{}`", draw::grouping(otus)),
-            _ if otus.count() == trace.result.otus.count() => "different OTUs".to_owned(),
+            _ if otus.count() == trace.result.otus.count() => {
+                "as many OTUs, but with other members".to_owned()
+            }
             _ => words::counted(otus.count(), "OTU"),
         };
-        Some(format!("{} gives {made}.", trace.method.label()))
+        Some(format!(
+            "{} then puts them in {made}.",
+            trace.method.label()
+        ))
     });
     match differing.collect::<Vec<_>>().join(" ") {
         none if none.is_empty() || comparison.even => String::new(),
-        some => format!("When the rest of the data is clustered too, the result changes. {some}"),
+        some => format!(
+            "If these sequences are clustered with all the others, the result differs from the figure. {some}"
+        ),
     }
 }
 

@@ -144,7 +144,7 @@ pub fn body(analysis: &Analysis) -> AnyView {
     let hidden = move || {
         let title = "The OTUs that lump sequences typical of different groups";
         let causes = &lumps.get()?.answer;
-        Some(otus(title, "Second group", causes))
+        Some(otus(title, "Fraction hidden", causes))
     };
     let has_no_groups =
         Signal::derive(move || sample_set.get().is_none_or(|set| set.groups.len() < 2));
@@ -229,10 +229,10 @@ pub fn body(analysis: &Analysis) -> AnyView {
                     stack(vec![
                         data_table("diversity-lumps", hidden),
                         aside(
-                            "These OTUs hide differences between the groups. A sequence is typical of a group if at \
-                             least 80% of its relative abundance is in that group, and two or more of the group’s \
-                             samples have it. “Second group” is the relative abundance of the sequences that are \
-                             typical of the second group listed.",
+                            "These OTUs hide differences between the groups. A sequence is typical of a group if it \
+                             is in two or more of the group’s samples, and is at least four times as abundant there as \
+                             in the other groups together. “Fraction hidden” is the fraction of the second group’s reads \
+                             that the OTU lumps with sequences typical of the first group listed.",
                         ),
                     ]),
                 ),

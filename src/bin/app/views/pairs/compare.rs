@@ -244,7 +244,7 @@ fn evidence(analysis: &Analysis, asked: Asked<Compare>) -> Option<String> {
         _ => bin.span.to_string(),
     };
     Some(format!(
-        "Among this data’s pairs whose identity is {range}, {} {} the same {}.",
+        "In this data, {} {} the same {} when the identity is {range}.",
         Select::view("conspecific")
             .with("threshold", Threshold::from_tenths(bin.span.from)?)
             .link(&share),
@@ -282,7 +282,9 @@ fn verdict(analysis: &Analysis, asked: Asked<Compare>) -> String {
         } else {
             "above"
         };
-        format!(" Their identity is {side} {KIM}%, the species boundary of [[Kim et al. (2014)]].")
+        format!(
+            " Their identity is {side} {KIM}%, the species boundary of [[Kim et al. (2014)|Kim et al.]] (2014)."
+        )
     } else {
         String::new()
     };

@@ -289,6 +289,6 @@ pub fn at_slider(analysis: &Analysis) -> String {
 fn kim(analysis: &Analysis) -> &'static str {
     only_if(
         lessons::marks(analysis).full_length,
-        "The dotted line is the species boundary of [[Kim et al. (2014)]].",
+        "The dotted line is the species boundary of [[Kim et al. (2014)|Kim et al.]] (2014).",
     )
 }

@@ -80,9 +80,9 @@ pub fn of_group(id: &str, analysis: &Analysis, query: Memo<Option<PairsOf>>) -> 
     stack(vec![
         data_table(id, pairs),
         aside(format!(
-            "The table starts with the closest pairs to other {}, which cause lumping. Then come the pairs within \
-             the name that you chose, least similar first, which cause splitting. Choose an identity to see the \
-             alignment.",
+            "The table starts with the closest pairs to other {}, which cause lumping. Next come the pairs within \
+             the name that you chose. The least similar are first, because they cause splitting. Choose an identity \
+             to see the alignment.",
             analysis.rank().plural()
         )),
     ])
@@ -114,7 +114,7 @@ pub fn at_slider(id: &str, analysis: &Analysis) -> AnyView {
         vec![
             data_table(id, pairs),
             aside(
-                "Choose an identity to see the alignment. Identical sequences of one species are listed once.",
+                "Choose an identity to see the alignment. Identical sequences with the same name are listed once.",
             ),
         ],
     )

@@ -13,7 +13,7 @@ pub fn why_no_optimum(analysis: &Analysis) -> AnyView {
     let reason = analysis.results().why_no_optimum.as_deref().map(literal);
     let instead = only_if(
         analysis.results().is_estimated(),
-        " The recommended threshold is an estimate of the best threshold, and names from the reference are predictions.",
+        " So the recommended threshold is only an estimate, and the species names shown are predictions.",
     );
     aside(
         reason
@@ -75,8 +75,8 @@ pub fn advice(analysis: &Analysis) -> AnyView {
              sequences are the same species. Sequences that are probably the same species are grouped, without any \
              threshold. We count these groups, called [[species-level OTU|species-level OTUs]], to estimate the \
              number of species.",
-            "The recommended threshold is the one whose OTUs agree best with those groups, although their numbers \
-             can differ. You can also [use \
+            "The recommended threshold is the one whose OTUs agree best with those groups. It may give more or \
+             fewer OTUs than there are groups. You can also [use \
              the species-level OTUs directly](?view=otus&method=conspecific), or [take a short \
              lesson](?lesson=one-letter).",
         ];
@@ -126,7 +126,7 @@ pub fn explanation(analysis: &Analysis) -> AnyView {
         (None, _) => paragraph(""),
         (_, Err(reason)) => notice(literal(&reason.to_string())),
         _ => paragraph(
-            "The [[conspecific probability|probability that two sequences are the same species]] is estimated from their \
+            "The [[conspecific probability|probability]] that two sequences are the same species is estimated from their \
              identity and from their [nearest named species](?view=names). In a community, other sequences that \
              resemble the pair are considered too. The range shows how much the probability changes when the model \
              is trained on other mixes of organisms.",

@@ -46,7 +46,7 @@ fn body(analysis: &Analysis) -> AnyView {
         });
         let singles = (singles > 0).then(|| {
             format!(
-                " A name with only one sequence is not drawn ({} here), but it can be another’s nearest relative.",
+                " Names with only one sequence ({} here) are not drawn, but they still count as relatives.",
                 words::count(singles as u64)
             )
         });

@@ -167,6 +167,7 @@ fn headline(genera: &Genera) -> String {
         " or more"
     };
     format!(
-        "No. Among {all}, the best threshold is **{low} or below** for one genus, and **{high}{more}** for another."
+        "No. The best threshold differs among the {all}. At one extreme a genus needs **{low} or below**, and at the \
+         other a genus needs **{high}{more}**."
     )
 }

@@ -80,7 +80,8 @@ fn comparison(data: Data) -> AnyView {
             (Some(named), _) => CountNamed::doubt(resolution.species.len(), named.answer)
                 .map(|text| format!(" {text}. {}.", offer.link("See the type strains"))),
             (_, None) if is_sample(resolution) => Some(format!(
-                " This data lacks most species of each genus, so every region looks better than it is. {}.",
+                " This data lacks most species of each genus, so species are easier to tell apart \
+                 here than in nature. {}.",
                 offer.link("For a fairer test, look up a genus among all type strains")
             )),
             _ => None,
@@ -246,7 +247,7 @@ fn lost(all: &Resolution) -> Option<Rows> {
             .map(|(name, _)| [name.into(), result.region.title().into()])
     });
     filled(
-        "Not compared, because their sequences do not cover the region",
+        "Not compared (one row for each region that is missing)",
         Table::new([&words::capital(all.rank), "Missing region"], rows),
     )
 }

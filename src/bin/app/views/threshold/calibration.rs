@@ -51,7 +51,7 @@ pub fn section_of(analysis: &Analysis, is_due: Signal<bool>) -> AnyView {
     let text = vec![
         paragraph(
             "When species are not known, the app estimates the \
-             [[conspecific probability|probability that each pair is the same species]]. Here it makes that estimate with \
+             [[conspecific probability|probability]] that each pair is the same species. Here it makes that estimate with \
              the names hidden, and then uses the names to [[calibration|check the estimate]].",
         ),
         paragraph(text_of(draw::Calibration::verdict)),

@@ -119,11 +119,12 @@ fn resampled(analysis: &Analysis) -> AnyView {
     let moved = move || {
         let range = drawn.get().map(|reply| {
             let range = draw::interval(&reply.answer.overall);
-            format!(" With that limit, the best threshold is **{range}**.")
+            let most = words::counted(reply.query.most.get(), "assembly");
+            format!(" With at most {most} per species, the best threshold is **{range}**.")
         });
         format!(
-            "Each species was limited to a few random assemblies, {DRAWS} times.{} This range can differ from the \
-             one above, in which species that were sequenced very often weigh more.",
+            "We drew assemblies at random, and repeated the draw {DRAWS} times.{} The range above can differ, \
+             because it gives more weight to species that were sequenced very often.",
             range.unwrap_or_default()
         )
     };

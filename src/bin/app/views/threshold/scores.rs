@@ -98,8 +98,8 @@ fn summary(analysis: &Analysis) -> String {
 /// Explains the horizontal line in the charts.
 fn level(estimate: &Estimate) -> String {
     format!(
-        "The horizontal line shows the [species-level OTUs](?method=conspecific), which use no threshold and no \
-         species names. They amount to {}. {}",
+        "The horizontal line shows the [species-level OTUs](?method=conspecific), which a model makes without \
+         a threshold or species names. The model gives {}. {}",
         words::counted(estimate.scores.otus, "OTU"),
         only_if(estimate.is_fitted, Estimate::FITTED_NOTE)
     )
