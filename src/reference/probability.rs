@@ -109,14 +109,18 @@ impl Context<'_> {
             .max_by(|a, b| a.1.abs().total_cmp(&b.1.abs()))
         {
             Some((kind, effect)) if effect.abs() >= SLIGHT => {
-                let direction = if effect > 0.0 { "higher" } else { "lower" };
+                let mut fact = self.fact(kind, &terms);
+                fact[..1].make_ascii_uppercase();
+                let (verb, often) = if effect > 0.0 {
+                    ("raises", "more")
+                } else {
+                    ("lowers", "less")
+                };
                 format!(
-                    "This is {direction} than is typical for pairs with this identity. The main evidence is \
-                     that {}.",
-                    self.fact(kind, &terms)
+                    "{fact}. That {verb} the probability, because such pairs are {often} often one species."
                 )
             }
-            _ => "This is typical for pairs with this identity.".to_owned(),
+            _ => "The probability rests mostly on the identity of the pair.".to_owned(),
         }
     }
 
@@ -155,21 +159,18 @@ impl Context<'_> {
             }
             Evidence::Ties => match a.candidates.len().max(b.candidates.len()) {
                 0 | 1 => "only one named species fits each sequence best".to_owned(),
+                count @ 2..=3 => format!(
+                    "only {count} named species fit one of the sequences about equally well"
+                ),
                 count => format!(
                     "{} fit one of the sequences about equally well",
                     counted(count, "named species")
                 ),
             },
             Evidence::Novelty => match a.identity.max(b.identity).map(words::identity) {
-                // A close match is evidence about the pair only through the species that it points to.
-                Some(identity)
-                    if [a, b].iter().all(|naming| {
-                        matches!(naming.verdict, Verdict::One | Verdict::Several)
-                    }) =>
-                {
+                Some(identity) if a.is_named() || b.is_named() => {
                     format!(
-                        "{}, at up to {identity} identity",
-                        self.fact(Evidence::Sharing, terms)
+                        "the pair is very close to a named species, at up to {identity} identity"
                     )
                 }
                 Some(identity) => {

@@ -36,7 +36,11 @@ test("the soil's whole first screen takes under 2.5 MB, and no reference", async
     ".finding",
     /about \d+ species \(likely range \d+–\d+\).*76 OTUs.*For V4 in general, Edgar \(2018\) recommends 100%/,
   );
-  await shows(page, ".sampling", "only 26 of the sequences are at least 97% identical");
+  await shows(
+    page,
+    ".sampling",
+    "only 26 of the 100 distinct sequences are at least 97% identical",
+  );
   await settled(page);
   assert.deepEqual(
     site.served.filter(({ path }) => path.includes("type-strains")),

@@ -177,7 +177,7 @@ test("a survey of part of V4 meets no false alarm, no idle control and no empty 
 
 test("a pair comes with the data's own pairs that are as similar", async (t) => {
   const page = await start(t, "view=compare");
-  const text = await shows(page, ".prose", "Among this data’s pairs whose identity is");
+  const text = await shows(page, ".prose", "when the identity is");
   const [from] = text.match(/(?<=identity is from )[\d.]+/);
   const rows = otulab("conspecific", "--example=twelve").split("\n");
   const row = rows.map((row) => row.split("\t")).find((row) => +row[0] === +from);

@@ -40,7 +40,7 @@ test("the soil is named as on the command line, and carries its names as predict
     RegExp(`^${count("one")} of 100 .*${count("unnamed")} are too distant to name`),
   );
   await shows(page, ".notice", "were set for whole genes");
-  await shows(page, ".prose", "a candidate for a new species, never a proof");
+  await shows(page, ".prose", "may be a new species, but this does not prove it");
   await shows(page, "#names-list td", /^about \d\d\.\d%$/);
   assert.equal(await saved(button(page, "Download TSV")), table);
 

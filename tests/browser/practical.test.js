@@ -53,6 +53,8 @@ test("a class of 80 goes from the teacher's link to the right marks", async (t) 
     const answer = async (step, title, give) => {
       await follow(page, `lesson=identity&step=${step}`);
       await shows(page, "h1", title);
+      // A new step moves the focus to its heading in the next frame, which would swallow the keys.
+      await page.evaluate(() => new Promise(requestAnimationFrame));
       await page.locator(".cue input").fill(give(await shows(page, ".opening", "in percent")));
       await page.locator(".cue input").press("Enter");
     };

@@ -15,7 +15,7 @@ test("a genus of the type strains needs no analysis, and leads to a confused pai
   await reach(page, "done");
   const { length } = await measures(page, "analysis");
   await page.getByRole("link", { name: "See the type strains" }).click();
-  await shows(page, ".finding", /of \d\d species of Staphylococcus/);
+  await shows(page, ".finding", /of the \d\d species of Staphylococcus/);
   await reach(page, "done");
   await settled(page);
   const tsv = await saved(page.locator("#regions-primers").getByRole("button", { name: "TSV" }));
@@ -33,9 +33,9 @@ test("a genus of the type strains needs no analysis, and leads to a confused pai
 
 test("the gap follows the slider, and a species leads to its pairs", async (t) => {
   const page = await (await visitor(t)).open("?example=twelve&view=gap");
-  await shows(page, ".finding", /6 of the 6 species.*and 97% only 2/);
+  await shows(page, ".finding", /6 of the 6 species.*and 97% inside only 2/);
   await slideTo(page, 99);
-  await shows(page, ".finding", "99% separates all of them");
+  await shows(page, ".finding", "99% falls inside every gap");
   await page
     .locator("#gap-list")
     .getByRole("link", { name: "Staphylococcus aureus" })

@@ -21,7 +21,7 @@ test("the samples follow the slider, give the command line's table, and say why 
   await shows(
     page,
     ".finding",
-    /At 97% richness is on average \d+% lower than without clustering, .*rank.*“habitat” explains/,
+    /At 97%, richness is on average \d+% lower than without clustering, .*rank.*“habitat” explains/,
   );
   const download = page.getByRole("button", { name: "Download every sample" });
   assert.equal(await saved(download), otulab("samples", ...files));
@@ -45,7 +45,7 @@ test("the samples follow the slider, give the command line's table, and say why 
 
 test("three libraries without metadata have no groups, and can be pooled", async (t) => {
   const page = await (await visitor(t)).open("?example=soil-clones&view=diversity");
-  await shows(page, ".finding", "a sample loses");
+  await shows(page, ".finding", "richness is on average");
   assert.doesNotMatch(await settled(page), /R²|NaN/);
   await page.getByRole("link", { name: "See all samples pooled" }).click();
   await shows(page, ".finding", "and a Shannon index of");

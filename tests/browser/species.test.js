@@ -96,7 +96,11 @@ test("intervals, draws and genera are those of the command line", async (t) => {
   const { open } = await visitor(t);
   const page = await open("?view=certainty");
   await shows(page, ".finding", /here is 99\.3%.*probably be 99–99\.5%/);
-  await shows(page, "#certainty-draws", "put the best threshold at");
+  await shows(
+    page,
+    "#certainty-draws",
+    "With at most 2 assemblies per species, the best threshold is",
+  );
   for (const [id, ...flags] of [
     ["optima"],
     ["conspecific", "--conspecific"],
@@ -108,7 +112,7 @@ test("intervals, draws and genera are those of the command line", async (t) => {
     );
   }
   await navigate(page, "Explore", "Species", "genera");
-  await shows(page, ".finding", /No\. Among 14 genera.*98\.8% or below.*99\.7% or more/);
+  await shows(page, ".finding", /No\..*among the 14 genera.*98\.8% or below.*99\.7% or more/);
   const lines = otulab("genera", "--example=familiar").split("\n");
   const expected = lines.filter((line) => !/\t(rr|bij|nmi)\t/.test(line)).join("\n");
   assert.equal(await tsvOf(page, "#genera-optima"), expected);

@@ -111,3 +111,20 @@ fn every_case_is_read_right_or_refused_with_its_cause() {
     let faults = Vec::from_iter(folders.iter().filter_map(|it| Some((it, fault(it)?))));
     assert!(folders.len() >= 72 && faults.is_empty(), "{faults:#?}");
 }
+
+#[test]
+fn a_sheet_that_only_assigns_reads_to_isolates_says_so() {
+    let files = fs::read_dir(fixture("cases/read-to-isolate-sheet")).unwrap();
+    let mut paths = Vec::from_iter(files.map(|file| file.unwrap().path().display().to_string()));
+    paths.retain(|path| !path.ends_with("expect.json"));
+    let arguments = Vec::from_iter(
+        ["inspect"]
+            .into_iter()
+            .chain(paths.iter().map(String::as_str)),
+    );
+    let messages = String::from_utf8(crate::support::run(&arguments).stderr).unwrap();
+    assert!(
+        messages.contains("contigs.csv (table): the isolate of each read."),
+        "{messages}"
+    );
+}
