@@ -168,6 +168,14 @@ impl Context<'_> {
                 ),
             },
             Evidence::Novelty => match a.identity.max(b.identity).map(words::identity) {
+                // If the sequences closely match different species, those species are the evidence.
+                Some(_)
+                    if a.is_named()
+                        && b.is_named()
+                        && !a.nearest().iter().any(|name| b.nearest().contains(name)) =>
+                {
+                    self.fact(Evidence::Sharing, terms)
+                }
                 Some(identity) if a.is_named() || b.is_named() => {
                     format!(
                         "the pair is very close to a named species, at up to {identity} identity"

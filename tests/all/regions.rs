@@ -134,7 +134,7 @@ fn a_primer_that_misses_and_a_record_that_ends_early_are_told_apart() {
         ),
         ("lost", "not compared")
     );
-    assert!(short.finding().contains(" of 4 species** of this data"));
+    assert!(short.finding().contains(" of the 4 species** of this data"));
     assert!(short.notes()[0].starts_with("The comparison excludes 2 species"));
 }
 

@@ -230,7 +230,7 @@ fn samples_are_rarefied_once_and_odd_groups_get_a_sensible_state() {
     assert!(
         lumps.answer(&run).unwrap().0[0]
             .account
-            .starts_with("1 of B")
+            .starts_with("1 typical of B")
     );
 
     let by = |depth, group| -> Samples { query(Some(depth), Some(group)).answer(&run).unwrap() };

@@ -35,7 +35,7 @@ fn the_line_names_every_column_of_numbers_that_is_no_sample() {
     );
     let plan = otulab::tsv::tsv(&collection.plan.table());
     assert!(
-        plan.contains("2\tSum\tsum\tthe sum of other columns\n"),
+        plan.contains("2\tSum\tsum\tit is the sum of other columns\n"),
         "{plan}"
     );
 }
