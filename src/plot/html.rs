@@ -3,6 +3,9 @@
 use super::{Markup, Select, words};
 use crate::table::{Cell, Table};
 
+/// The columns whose cells start with a taxon's name, as in “*Trinickia soli* and 2 more”.
+const STARTS_WITH_NAME: [&str; 2] = ["What it is", "Nearest named species"];
+
 impl Markup {
     /// Writes the given `rows` of `table`. `link` says what a cell, by row and column, selects.
     pub fn table(
@@ -47,6 +50,10 @@ impl Markup {
                 self.open("td", &[("class", class)]);
                 match link(row, column).filter(|_| !text.is_empty()) {
                     Some(select) => self.link(&select, &[], &text),
+                    None if STARTS_WITH_NAME.contains(&&*table.columns[column]) => {
+                        let end = text.find(':').or(text.find(" and ")).unwrap_or(text.len());
+                        self.element("i", &[], &text[..end]).text(&text[end..])
+                    }
                     None => self.text(&text),
                 };
                 self.close("td");

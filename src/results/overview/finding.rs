@@ -141,11 +141,11 @@ fn of_isolates(count: u32, estimate: Option<&Estimate>) -> String {
         (1, _) => return format!("This isolate **may be a new species**, because it is {reason}."),
         (_, 0) => "**None** of the isolates looks like a new species.".to_owned(),
         (_, 1) => {
-            format!("**1 isolate** may belong to a new species, because it is {reason}.")
+            format!("Of the isolates, **1** may belong to a new species, because it is {reason}.")
         }
         (_, some) => format!(
-            "**{}** may belong to new species, because they are {reason}.",
-            words::counted(some, "isolate")
+            "Of the isolates, **{}** may belong to new species, because they are {reason}.",
+            words::count(some.into())
         ),
     };
     let caveat = match estimate.apart {
