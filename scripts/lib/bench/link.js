@@ -1,7 +1,6 @@
 // A first visit through a link to a user's 700 ASVs, on a line of 10 Mbit/s.
 
 import { cpSync } from "node:fs";
-import { join } from "node:path";
 
 import { distinct, example, sample, save } from "./fasta.js";
 import { median, withTab } from "./measure.js";
