@@ -179,6 +179,7 @@ pub(super) fn tell_apart(records: &mut [Record]) -> Vec<String> {
     if records.iter().all(|record| seen.insert(&record.id)) {
         return Vec::new();
     }
+    add_typed_numbers(records);
     let mut taken: FxHashSet<String> = records.iter().map(|record| record.id.clone()).collect();
     let mut sorted: Vec<&mut Record> = records.iter_mut().collect();
     sorted.arrange_by(|a, b| {
@@ -205,6 +206,28 @@ pub(super) fn tell_apart(records: &mut [Record]) -> Vec<String> {
         repeated.extend((copy > 1).then_some(id));
     }
     repeated
+}
+
+/// In headers such as `>Isolate 7`, the id is the same and a number follows it. That number is added to the id,
+/// because a number of our own could be mistaken for another isolate's.
+fn add_typed_numbers(records: &mut [Record]) {
+    let mut by_id = FxHashMap::<String, Vec<&mut Record>>::default();
+    for record in records {
+        by_id.entry(record.id.clone()).or_default().push(record);
+    }
+    for (id, records) in by_id.into_iter().filter(|(_, records)| records.len() > 1) {
+        let number = |record: &&mut Record| {
+            let word = id_of(record.header.strip_prefix(&id)?.strip_prefix(' ')?);
+            is_digits(word).then(|| word.to_owned())
+        };
+        let numbers = Vec::from_iter(records.iter().filter_map(number));
+        if FxHashSet::from_iter(&numbers).len() == records.len() {
+            for (record, number) in records.into_iter().zip(numbers) {
+                record.id = format!("{id}_{number}");
+                record.given_id.get_or_insert_with(|| id.clone());
+            }
+        }
+    }
 }
 
 /// DADA2 uses the sequence itself as the id. Renames such records `ASV1`, `ASV2`…, the most abundant first.

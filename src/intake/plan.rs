@@ -35,7 +35,7 @@ pub fn plan(files: &[File], settings: &Settings, tools: Tools) -> Plan {
 }
 
 fn fill(plan: &mut Plan, files: &[File], choices: &Choices, tools: Tools) -> Result<()> {
-    let pairings = sanger::pairings(files, choices);
+    let mut pairings = sanger::pairings(files, choices);
     recognise::plan(plan, files, &pairings, choices, tools)?;
     if plan.check().is_err() {
         return Ok(());
@@ -52,10 +52,19 @@ fn fill(plan: &mut Plan, files: &[File], choices: &Choices, tools: Tools) -> Res
     let raw = Vec::from_iter(with_role(&[Role::Reads, Role::Sample]).filter_map(File::stream));
     reads::plan_libraries(&raw, plan)?;
 
+    let mut reads = sanger::reads(files, &roles, tools.limits)?;
+    let isolates = sanger::isolates_by_read(&pairings);
+    if !traces::plan(&mut reads, &isolates, choices, &|| tools.reference(), plan)? {
+        pairings.clear();
+    }
+
     let mut held = 0;
     for file in with_role(&[Role::Sequences, Role::Truth]) {
         if let Content::Entries(text) = &file.content {
             let entries = text.entries(held, tools.limits)?;
+            if sanger::ignore_contigs(plan, file.name, &entries, &reads) {
+                continue;
+            }
             held += entries.len();
             let is_gene = |entry: &Entry| entry.sequence().is_ok_and(|bases| is_16s(&bases));
             let headers = Vec::from_iter(entries.iter().map(|entry| entry.header));
@@ -78,9 +87,6 @@ fn fill(plan: &mut Plan, files: &[File], choices: &Choices, tools: Tools) -> Res
         let contigs = Entries::past_title(file.name, file.text).map_while(Result::ok);
         placeholders.push((file.name.to_owned(), contigs.map(contig).collect()));
     }
-    let mut reads = sanger::reads(files, &roles, tools.limits)?;
-    let isolates = sanger::isolates_by_read(&pairings);
-    traces::plan(&mut reads, &isolates, choices, &|| tools.reference(), plan)?;
     placeholders.extend(traces::placeholders(&reads));
     let is_gene = |record: &Record| record.sequence.is_empty() || is_16s(&record.sequence);
     for (name, records) in &placeholders {

@@ -59,6 +59,8 @@ struct File<'a> {
 struct AllFiles {
     treatment: Treatment,
     has_reads: bool,
+    /// Some raw reads are not Illumina's undetermined reads.
+    has_sample_reads: bool,
     has_traces: bool,
     has_table: bool,
     has_fastq: bool,
@@ -78,6 +80,12 @@ impl File<'_> {
     fn is_manifest(&self) -> bool {
         let name = names::split(self.parsed.name).1.to_ascii_lowercase();
         !self.has_entries() && ["manifest", "metadata.yml"].contains(&name.as_str())
+    }
+
+    fn is_undetermined(&self) -> bool {
+        names::split(self.parsed.name)
+            .1
+            .starts_with("Undetermined_S0")
     }
 
     fn is_table(&self) -> bool {
@@ -143,6 +151,10 @@ impl File<'_> {
             _ if FileName::new(self.parsed.name).side == Some(Side::Index) => {
                 (Role::Ignore, "its name suggests index reads")
             }
+            _ if self.is_undetermined() && all.has_sample_reads => (
+                Role::Ignore,
+                "the sequencer could assign these reads to no sample",
+            ),
             _ if is_forced => (Role::Reads, own.as_deref().unwrap_or(CHOSEN)),
             _ => (
                 Role::Reads,
@@ -278,6 +290,7 @@ pub(super) fn plan(
         treatment,
         has_table,
         has_reads: used().any(is_reads),
+        has_sample_reads: used().any(|file| is_reads(file) && !file.is_undetermined()),
         has_traces: used().any(is_traces),
         has_fastq: used().any(|file| file.signs.is_fastq),
         has_nameless: used()

@@ -1,7 +1,5 @@
 //! Finds the Sanger reads among a set of files, and any sheet that says which isolate each read belongs to.
 
-use std::collections::BTreeMap;
-
 use super::{
     Tools, is_most,
     parse::{Content, File},
@@ -10,10 +8,11 @@ use super::{
 };
 use crate::{
     Error, Result,
-    input::{Choices, entries::Entry, names::is_in, plan::PartsByFile, sequences},
+    input::{Choices, Plan, entries::Entry, names::is_in, plan::PartsByFile, sequences},
     limits::Limits,
+    sequence::Sequence,
     settings::Role,
-    traces::{self, Read, name_of},
+    traces::{self, ListedIsolates, Read, name_of},
     words::counted,
 };
 
@@ -30,6 +29,8 @@ const ISOLATES: [&str; 2] = [
 pub(super) struct Pairing {
     pub sheet: String,
     pub column: usize,
+    /// Whether its heading is only in the second list of [`ISOLATES`].
+    is_doubtful: bool,
     /// Each cell that could name a read, with the isolate in its row.
     pub rows: Vec<(String, String)>,
 }
@@ -68,6 +69,7 @@ pub(super) fn pairings(files: &[File], choices: &Choices) -> Vec<Pairing> {
         Some(Pairing {
             sheet: sheet.name.clone(),
             column,
+            is_doubtful: chosen.is_none() && !is_headed(ISOLATES[0], column),
             rows,
         })
     };
@@ -79,8 +81,50 @@ pub(super) fn pairings(files: &[File], choices: &Choices) -> Vec<Pairing> {
 }
 
 /// Maps the name of each read in the sheets to its isolate.
-pub(super) fn isolates_by_read(pairings: &[Pairing]) -> BTreeMap<String, String> {
-    BTreeMap::from_iter(pairings.iter().flat_map(|sheet| sheet.rows.iter().cloned()))
+pub(super) fn isolates_by_read(pairings: &[Pairing]) -> ListedIsolates {
+    let rows = pairings.iter().flat_map(|sheet| &sheet.rows);
+    ListedIsolates {
+        by_read: rows.cloned().collect(),
+        is_doubtful: pairings.iter().all(|sheet| sheet.is_doubtful),
+    }
+}
+
+/// Plans to ignore a file of sequences if it holds only the facility's own contigs of these `reads`. A contig is
+/// named after its isolate, and has a long stretch of one of that isolate's reads. Returns whether it did.
+pub(super) fn ignore_contigs(
+    plan: &mut Plan,
+    file: &str,
+    entries: &[Entry],
+    reads: &[Read],
+) -> bool {
+    const STRETCH: usize = 100;
+    let is_contig = |entry: &Entry, read: &Read| {
+        let is_named = |name: &str| {
+            let isolate = read.plan.isolate.as_deref();
+            let rest = isolate.and_then(|isolate| name.strip_prefix(isolate));
+            rest.is_some_and(|rest| !rest.starts_with(char::is_alphanumeric))
+        };
+        let has_read = |contig: Sequence| {
+            let strands = [contig.reverse_complement(), contig];
+            let mut stretches = strands
+                .iter()
+                .flat_map(|strand| strand.bases().windows(STRETCH));
+            let calls = || read.trace.calls.bases().chunks(STRETCH);
+            stretches.any(|stretch| calls().any(|own| own == stretch))
+        };
+        (is_named(entry.id()) || is_named(name_of(file))) && entry.sequence().is_ok_and(has_read)
+    };
+    let has_reads = |entry: &Entry| reads.iter().any(|read| is_contig(entry, read));
+    if reads.is_empty() || entries.is_empty() || !entries.iter().all(has_reads) {
+        return false;
+    }
+    let mut parts = plan.parts.iter_mut();
+    let Some(whole) = parts.find(|part| part.file == file && !part.is_chosen) else {
+        return false;
+    };
+    whole.role = Role::Ignore;
+    whole.evidence = "it holds contigs of the Sanger reads".to_owned();
+    true
 }
 
 /// Returns the evidence, if any, that these FASTA or FASTQ files together hold raw Sanger reads.

@@ -6,6 +6,7 @@
 mod abif;
 mod ends;
 mod join;
+mod labels;
 mod names;
 mod pairing;
 mod plate;
@@ -16,7 +17,7 @@ mod trimming;
 
 use std::{collections::BTreeMap, sync::Arc};
 
-pub use pairing::{are_paired, placeholders, plan};
+pub use pairing::{ListedIsolates, are_paired, placeholders, plan};
 pub use plate::{Isolate, Plate, Read};
 pub use trace::{Signal, TRUSTED, Trace};
 pub use trimming::have_noisy_ends;

@@ -12,6 +12,10 @@ use crate::{Arrange, input::is_digits};
 
 /// The most words that are cut from one end of a name.
 const MOST_CUT: usize = 7;
+/// The most words that mark a repeated read, as in `_redo`.
+const MOST_ADDED: usize = 2;
+/// The letters that stand for forward and reverse.
+const DIRECTIONS: [char; 4] = ['F', 'R', 'f', 'r'];
 /// How many of a scheme's pairs are checked for agreement.
 const CHECKED: usize = 12;
 
@@ -39,21 +43,31 @@ struct Name<'a> {
     words: Vec<Range<usize>>,
 }
 
+/// Where a word may have the letter F or R attached to it, as in `iso8F` and `F8`.
+#[derive(Clone, Copy, PartialEq)]
+enum Letter {
+    Nowhere,
+    Last,
+    First,
+}
+
 impl<'a> Name<'a> {
     /// Splits a name into words. Punctuation that does not separate two words stays with the word before it, so
-    /// `K12+` and `K12-` remain different. With `splits_letter`, a final F or R is a separate word, as in
-    /// `iso8F`.
-    fn new(text: &'a str, splits_letter: bool) -> Self {
-        let (mut words, mut start) = (Vec::new(), 0);
+    /// `K12+` and `K12-` remain different. An attached `letter` becomes a separate word.
+    fn new(text: &'a str, letter: Letter) -> Self {
+        let (mut words, mut start, mut letter) = (Vec::new(), 0, letter);
         let mut add = |word: Range<usize>| {
-            let last = word.end.saturating_sub(1);
             let letters = &text[word.clone()];
-            match letters.strip_suffix(['F', 'R', 'f', 'r']) {
-                Some(rest) if splits_letter && !rest.is_empty() => {
-                    words.extend([word.start..last, last..word.end])
+            let cut = match letter {
+                Letter::Last if letters.len() > 1 && letters.ends_with(DIRECTIONS) => word.end - 1,
+                Letter::First if letters.strip_prefix(DIRECTIONS).is_some_and(is_digits) => {
+                    // A later word of this form is a well in row F.
+                    letter = Letter::Nowhere;
+                    word.start + 1
                 }
-                _ => words.extend(letters.contains(char::is_alphanumeric).then_some(word)),
-            }
+                _ => return words.extend(letters.contains(char::is_alphanumeric).then_some(word)),
+            };
+            words.extend([word.start..cut, cut..word.end]);
         };
         for (at, sign) in text.char_indices() {
             let (end, opens) = (at + sign.len_utf8(), |sign: char| "([{".contains(sign));
@@ -121,15 +135,14 @@ fn is_well(word: &str) -> bool {
 }
 
 /// Whether a word looks like a primer: `F`, `27F` or `R1492`. This is used to tidy names, not to pair reads.
-fn is_primer(word: &str) -> bool {
-    let letters = ['F', 'R', 'f', 'r'];
-    let (before, after) = (word.strip_suffix(letters), word.strip_prefix(letters));
+pub(super) fn is_primer(word: &str) -> bool {
+    let (before, after) = (word.strip_suffix(DIRECTIONS), word.strip_prefix(DIRECTIONS));
     before.is_some_and(|number| number.is_empty() || is_digits(number))
         || after.is_some_and(|number| number.len() > 2 && is_digits(number))
 }
 
 pub(super) fn has_primer(name: &str) -> bool {
-    let name = Name::new(name, false);
+    let name = Name::new(name, Letter::Nowhere);
     (1..name.words.len()).any(|at| is_primer(name.word(at)))
 }
 
@@ -180,9 +193,33 @@ impl<'a> Scheme<'a> {
         self.groups.iter().map(weight).sum()
     }
 
+    /// Gives an isolate's key to each `open` read that has words added after its primer, as in `a_27F_redo`.
+    fn add_repeats(&self, keys: &mut [Option<&'a str>], open: &mut [bool]) {
+        let mut uses = FxHashMap::<String, usize>::default();
+        for read in self.groups.concat() {
+            let words = self.names[read].cut_words(self.cut(read));
+            words.for_each(|word| *uses.entry(word).or_default() += 1);
+        }
+        // A primer is in many names, whereas a well or a serial number is in one.
+        let is_common = |word: String| uses.get(&word).is_some_and(|&count| count > 1);
+        let named = keys.iter().enumerate();
+        let owners = FxHashMap::from_iter(named.filter_map(|(read, key)| Some(((*key)?, read))));
+        for (read, name) in self.names.iter().enumerate() {
+            let (before, after) = self.cut(read);
+            let mut cuts = (after..=after + MOST_ADDED).map(|after| (before, after));
+            if let Some(cut) = cuts.find(|&cut| name.cut_words(cut).any(is_common))
+                && let Some(&owner) = name.key(cut).and_then(|key| owners.get(key))
+                && open[read]
+                && cut.1 > after
+            {
+                (keys[read], open[read], open[owner]) = (name.key(cut), false, false);
+            }
+        }
+    }
+
     /// The scheme that pairs most of the `open` reads with reads that `agree` with them.
     fn best(
-        splits: &'a [Vec<Name>; 2],
+        splits: &'a [Vec<Name>],
         primers: &'a [Primer],
         open: &[bool],
         agree: &dyn Fn(usize, usize) -> bool,
@@ -252,15 +289,14 @@ impl<'a> Scheme<'a> {
     }
 }
 
-fn split_both_ways<'a>(names: &[&'a str]) -> [Vec<Name<'a>>; 2] {
-    [false, true].map(|splits_letter| {
-        Vec::from_iter(names.iter().map(|name| Name::new(name, splits_letter)))
-    })
+fn split_every_way<'a>(names: &[&'a str]) -> [Vec<Name<'a>>; 3] {
+    [Letter::Nowhere, Letter::Last, Letter::First]
+        .map(|letter| Vec::from_iter(names.iter().map(|name| Name::new(name, letter))))
 }
 
 /// Whether most reads pair by their names, and carry a word that only reads of their direction have.
 pub(super) fn show_primers(names: &[&str], primers: &[Primer]) -> bool {
-    let splits = split_both_ways(names);
+    let splits = split_every_way(names);
     let Some(scheme) = Scheme::best(&splits, primers, &vec![true; names.len()], &|_, _| true)
     else {
         return false;
@@ -291,7 +327,8 @@ pub(super) fn isolates(
     is_trace: &dyn Fn(usize) -> bool,
     agree: &dyn Fn(usize, usize) -> bool,
 ) -> Vec<String> {
-    let splits = split_both_ways(names);
+    let splits = split_every_way(names);
+    let mut schemes = Vec::new();
     let (mut open, mut keys) = (vec![true; names.len()], vec![None::<&str>; names.len()]);
     // Students may name their reads in different ways, so the reads that are left get another scheme.
     for round in 0..4 {
@@ -327,6 +364,10 @@ pub(super) fn isolates(
                 (keys[read], open[read]) = (scheme.key(read), group.len() == 1);
             }
         }
+        schemes.push(scheme);
+    }
+    for scheme in &schemes {
+        scheme.add_repeats(&mut keys, &mut open);
     }
 
     // Each isolate takes the shortest form of its name that no other isolate has.
@@ -335,7 +376,7 @@ pub(super) fn isolates(
         key.unwrap_or(names[read]).to_lowercase()
     };
     let forms = |read: usize| {
-        let name = Name::new(keys[read].unwrap_or(names[read]), false);
+        let name = Name::new(keys[read].unwrap_or(names[read]), Letter::Nowhere);
         let is_tidied = keys[read].is_none() && (is_trace(read) || has_primer(names[read]));
         let is_spare = |word: &str| is_tidied && is_primer(word) && word != name.word(0);
         let without_well = name.without(|word| {

@@ -5,6 +5,7 @@ use std::{cell::RefCell, collections::BTreeMap};
 use super::{
     Failure, Isolate, LazyReference, Plate, Read,
     join::{Contig, Joint},
+    labels::Labels,
     names::{self, Primer},
     trimming,
 };
@@ -22,8 +23,29 @@ const CHOICES: [Role; 2] = [Role::Traces, Role::Ignore];
 /// Two reads from one primer that differ at more good bases than this are two isolates.
 const REPEAT_DIFFERENCES: u32 = 1;
 
+/// The isolates that the user's sheets give to reads.
+#[derive(Debug, Default)]
+pub struct ListedIsolates {
+    pub by_read: BTreeMap<String, String>,
+    /// Whether the column's heading, such as “Sample”, could also mean the material that was plated.
+    pub is_doubtful: bool,
+}
+
+impl ListedIsolates {
+    /// Whether the sheet gives one name to many reads from one primer that have different `guesses`. It then
+    /// lists sources, and not isolates.
+    fn lists_sources(&self, reads: &[&Read], primers: &[Primer], guesses: &[String]) -> bool {
+        let listed = |read: &Read| self.by_read.get(&read.name);
+        let names = reads.iter().map(|read| listed(read).unwrap_or(&read.name));
+        let labels = Labels::of(names.cloned().collect(), primers);
+        let merged = labels.repeats().filter(|&(a, b)| guesses[a] != guesses[b]);
+        self.is_doubtful
+            && 4 * merged.count() > reads.iter().filter_map(|read| listed(read)).count()
+    }
+}
+
 impl Read {
-    fn given_name(&self) -> &str {
+    pub(super) fn given_name(&self) -> &str {
         &self.name[..self.repeat.unwrap_or(self.name.len())]
     }
 
@@ -43,27 +65,31 @@ impl Read {
 }
 
 /// Whether most reads pair with one from the other direction, by their names or by a sheet of isolates.
-pub fn are_paired(reads: &[Read], sheet: &BTreeMap<String, String>) -> bool {
+pub fn are_paired(reads: &[Read], sheet: &ListedIsolates) -> bool {
     let forms = trimming::oriented(reads.iter());
     let primers = Vec::from_iter(forms.iter().map(|form| Primer {
         is_reversed: form.is_reversed,
         position: None,
     }));
-    let names = Vec::from_iter(reads.iter().map(Read::given_name));
-    let listed = names::clean_groups(names.iter().map(|name| sheet.get(*name)), &primers);
+    let isolates = reads
+        .iter()
+        .map(|read| sheet.by_read.get(read.given_name()));
+    let listed = names::clean_groups(isolates, &primers);
+    let labels = Labels::new(&Vec::from_iter(reads), &primers, &|_, _| true);
+    let (_, names, primers) = labels.distinct(&primers);
     2 * listed.iter().map(Vec::len).sum::<usize>() > reads.len()
         || names::show_primers(&names, &primers)
 }
 
-/// Trims the reads, gives each its isolate, and adds them to the plan. `sheet` has the isolates of the
-/// reads that a sheet lists.
+/// Trims the reads, gives each its isolate, and adds them to the plan. Returns whether the `sheet` could be
+/// followed.
 pub fn plan(
     reads: &mut [Read],
-    sheet: &BTreeMap<String, String>,
+    sheet: &ListedIsolates,
     choices: &Choices,
     reference: LazyReference,
     plan: &mut Plan,
-) -> Result<()> {
+) -> Result<bool> {
     let settings = choices.settings;
     for read in reads.iter_mut().filter(|read| read.plan.failure.is_none()) {
         let role = choices.role(&read.file, &[read.part()], &CHOICES);
@@ -72,22 +98,14 @@ pub fn plan(
     trimming::check_ends(reads, reference)?;
     let good = in_order(reads);
     let contigs = contigs(reads, &good, reference)?;
-    let chosen =
-        |read: &Read| OfRead::find(&settings.isolates, &read.name).or(sheet.get(&read.name));
-
-    let given = Vec::from_iter(good.iter().map(|&at| reads[at].given_name()));
-    let primers = Vec::from_iter(good.iter().map(|&at| reads[at].primer()));
-    let known = RefCell::new(BTreeMap::new());
-    let agree = |a: usize, b: usize| {
-        let check = || {
-            contigs[a]
-                .join(&contigs[b])
-                .is_some_and(|joined| joined.agrees)
-        };
-        *known.borrow_mut().entry((a, b)).or_insert_with(check)
+    let good_reads = Vec::from_iter(good.iter().map(|&at| &reads[at]));
+    let primers = Vec::from_iter(good_reads.iter().map(|read| read.primer()));
+    let guesses = guess_isolates(&good_reads, &contigs, &primers);
+    let is_followed = !sheet.lists_sources(&good_reads, &primers, &guesses);
+    let chosen = |read: &Read| {
+        let listed = sheet.by_read.get(&read.name).filter(|_| is_followed);
+        OfRead::find(&settings.isolates, &read.name).or(listed)
     };
-    let is_trace = |read: usize| reads[good[read]].line.is_none();
-    let guesses = names::isolates(&given, &primers, &is_trace, &agree);
     let mut groups = BTreeMap::<String, (String, Vec<usize>)>::new();
     for (read, guess) in guesses.iter().enumerate() {
         let name = chosen(&reads[good[read]])
@@ -99,7 +117,10 @@ pub fn plan(
     }
     let is_chosen = Vec::from_iter(good.iter().map(|&at| chosen(&reads[at]).is_some()));
     let split = |(name, group): (String, Vec<usize>)| {
-        (name, agreeing(&group, &contigs, &primers, &is_chosen))
+        (
+            name,
+            agreeing(&group, &contigs, &primers, &|read| is_chosen[read]),
+        )
     };
     let groups: Vec<_> = Vec::from_iter(groups.into_values())
         .into_iter()
@@ -146,7 +167,23 @@ pub fn plan(
             plan.notes.push(note);
         }
     }
-    Ok(())
+    Ok(is_followed)
+}
+
+/// The isolate that each read's name suggests.
+fn guess_isolates(reads: &[&Read], contigs: &[Contig], primers: &[Primer]) -> Vec<String> {
+    let known = RefCell::new(BTreeMap::new());
+    let agree = |a: usize, b: usize| {
+        let check = || agreeing(&[a.min(b), a.max(b)], contigs, primers, &|_| false).len() == 1;
+        *known.borrow_mut().entry((a, b)).or_insert_with(check)
+    };
+    let labels = Labels::new(reads, primers, &agree);
+    let (distinct, names, primers) = labels.distinct(primers);
+    let is_trace = |at: usize| reads[distinct[at]].line.is_none();
+    let agree = |a: usize, b: usize| agree(distinct[a], distinct[b]);
+    let guesses = names::isolates(&names, &primers, &is_trace, &agree);
+    let guess = |original| guesses[distinct.partition_point(|read| read < original)].clone();
+    labels.originals.iter().map(guess).collect()
 }
 
 fn part(read: &Read, evidence: String) -> Part {
@@ -188,7 +225,7 @@ fn agreeing(
     group: &[usize],
     contigs: &[Contig],
     primers: &[Primer],
-    is_chosen: &[bool],
+    is_chosen: &dyn Fn(usize) -> bool,
 ) -> Vec<Draft> {
     let mut drafts: Vec<Draft> = Vec::new();
     'reads: for &read in group {
@@ -219,7 +256,7 @@ fn agreeing(
                     joined.agrees,
                 ),
             };
-            if agrees || is_chosen[read] || members().any(|member| is_chosen[member]) {
+            if agrees || is_chosen(read) || members().any(is_chosen) {
                 draft.contig = joined.contig;
                 draft.members.push(read);
                 draft.joints.push(joint);

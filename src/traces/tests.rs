@@ -424,6 +424,77 @@ fn a_table_names_an_isolate_by_itself_or_by_a_read() {
     }
 }
 
+/// The isolates of some files, each with its number of reads.
+fn isolates_of(files: &[Source]) -> String {
+    let plate = open(files, &[]).plate().unwrap();
+    let isolates = plate.isolates.iter();
+    let described = isolates.map(|isolate| format!("{}:{}", isolate.id, isolate.reads.len()));
+    Vec::from_iter(BTreeSet::from_iter(described)).join(" ")
+}
+
+/// The two traces of each isolate, given its name up to the primer and the index of its gene.
+fn traces_of(isolates: &[(&str, usize)]) -> Vec<Source> {
+    let traces = isolates
+        .iter()
+        .enumerate()
+        .flat_map(|(run, &(name, gene))| {
+            let [forward, reverse] = ends(&GENES[20 * gene].1, 800 + run);
+            [
+                good(&format!("{name}27F"), &forward),
+                good(&format!("{name}1492R"), &reverse),
+            ]
+        });
+    traces.collect()
+}
+
+#[test]
+fn folders_tell_isolates_apart_unless_they_hold_repeats() {
+    let repeated = [("a/x_", 0), ("a/y_", 1), ("b/x_", 0), ("b/y_", 1)];
+    assert_eq!(isolates_of(&traces_of(&repeated)), "x:4 y:4");
+    let two_orders = [("a/x_", 0), ("a/y_", 1), ("b/x_", 0), ("b/y_", 2)];
+    assert_eq!(
+        isolates_of(&traces_of(&two_orders)),
+        "a_x:2 a_y:2 b_x:2 b_y:2"
+    );
+    let folder_each = [("all/x/", 0), ("all/y/", 0), ("all/z/", 0)];
+    assert_eq!(isolates_of(&traces_of(&folder_each)), "x:2 y:2 z:2");
+}
+
+#[test]
+fn headers_with_spaces_keep_their_isolates_and_numbers() {
+    let [forward, reverse] = ends(&gene("Escherichia_coli"), 800);
+    let reads = [3, 7, 8]
+        .map(|at| format!(">Isolate {at} 27F\n{forward}\n>Isolate {at} 1492R\n{reverse}\n"));
+    assert_eq!(
+        isolates_of(&[Source::new("all.fasta", reads.concat())]),
+        "Isolate_3:2 Isolate_7:2 Isolate_8:2"
+    );
+}
+
+#[test]
+fn a_column_of_sources_pairs_no_reads_but_a_column_of_isolates_does() {
+    for (heading, isolates) in [("Sample", "x:2 y:2"), ("Isolate", "pond:4")] {
+        let mut files = traces_of(&[("x_", 0), ("y_", 0)]);
+        let rows = files.iter().map(|file| format!("{},pond\n", file.name));
+        let sheet = format!("File,{heading}\n{}", String::from_iter(rows));
+        files.push(Source::new("sheet.csv", sheet));
+        assert_eq!(isolates_of(&files), isolates);
+    }
+}
+
+#[test]
+fn a_facilitys_contig_is_no_second_isolate_but_a_reference_gene_is_kept() {
+    let mut files = traces_of(&[("x_", 0), ("y_", 1)]);
+    for name in ["x_contig", "type"] {
+        let fasta = format!(">{name}\n{}\n", GENES[0].1);
+        files.push(Source::new(format!("{name}.txt"), fasta));
+    }
+    let collection = open(&files, &[]).collection().unwrap();
+    let ids = BTreeSet::from_iter(collection.records.iter().map(|record| &*record.id));
+    assert_eq!(ids, ["type", "x", "y"].into());
+    assert_eq!(collection.plan.unused(), ["x_contig.txt"]);
+}
+
 #[test]
 fn names_pair_by_direction_primer_and_well() {
     for (reads, isolates) in [
@@ -453,6 +524,11 @@ fn names_pair_by_direction_primer_and_well() {
         ),
         ("K12+_F K12+_R K12-_F K12-_R", "K12+ K12+ K12- K12-"),
         ("a_SeqF a_SeqR b_SeqF b_SeqR", "a a b b"),
+        ("F1 R1 F2 R2 F10 R10", "1 1 2 2 10 10"),
+        (
+            "a_27F a_1492R b_27F b_1492R a_27F_redo c_27F_2 c_1492R a_x_27F",
+            "a a b b a c c a_x",
+        ),
     ] {
         let reads = Vec::from_iter(reads.split(' '));
         let primer = |name: &&str| {

@@ -300,3 +300,12 @@ fn the_mock_check_is_of_the_sample_that_fits_the_truth() {
         Ok(None)
     );
 }
+
+#[test]
+fn blanks_do_not_set_the_depth_even_as_the_majority() {
+    let id = COUNTS.lines().nth(1).unwrap().split('\t').next().unwrap();
+    let counts = format!("id\ta\tb\tx\ty\tz\n{id}\t20000\t9000\t30\t31\t12\n");
+    let run = study(&counts, "sample\tsite\na\tpond\nb\tsoil\n");
+    let samples = query(None, None).answer(&run).unwrap().sample_set;
+    assert_eq!((samples.depth, samples.dropped.len()), (Some(9000), 3));
+}

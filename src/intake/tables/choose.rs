@@ -119,6 +119,7 @@ pub(in crate::intake) fn plan(
         let is_known = |id: &str| index.find(id).is_some() || is_zotu(id);
         table.rows().any(|row| is_known(row.get(table.table.id)))
     };
+    ask_about_small_numbers(&mut sheets, &reader, &joins);
     let is_useful = |sheet: &Planned| {
         let is_asking = sheet.parts.iter().any(|part| part.question.is_some());
         let table = sheet.table.as_ref();
@@ -268,6 +269,47 @@ fn choose_among_sheets(sheets: &mut [Planned]) {
             "The same samples appear in several sheets, or at several cutoffs: {names}. Choose which one to use."
         );
         sheet.parts[0] = whole.clone().asking(&text, answers);
+    }
+}
+
+/// Beside a real count table, a table of only small numbers more likely describes the sequences, as gene copy
+/// numbers do. It could also hold blanks, so the user is asked.
+fn ask_about_small_numbers(
+    sheets: &mut [Planned],
+    reader: &Reader,
+    joins: &dyn Fn(&TablePlan) -> bool,
+) {
+    const SMALL: u64 = 100;
+    if sheets.len() + reader.bioms.len() < 2 {
+        return;
+    }
+    let largest = |sheet: &Planned| {
+        let table = sheet
+            .table
+            .as_ref()
+            .filter(|table| table.has_counts() && joins(table));
+        table.map_or(0, TablePlan::largest_count)
+    };
+    let largest = Vec::from_iter(sheets.iter().map(largest));
+    let rows = reader.bioms.iter().flat_map(|(_, biom)| biom.rows());
+    let in_biom = rows
+        .flat_map(|(_, row)| &row.counts)
+        .map(|&(_, count)| count);
+    let most = in_biom.chain(largest.iter().copied()).max().unwrap_or(0);
+    for (sheet, own) in sheets.iter_mut().zip(largest) {
+        let whole = &mut sheet.parts[0];
+        if (1..SMALL.min(most / SMALL)).contains(&own) && !whole.is_chosen {
+            let text = format!(
+                "Does this table hold read counts? Its largest number is {own}, which is far smaller than in \
+                    the other table."
+            );
+            let answers = [
+                ("Use it as read counts", whole.role),
+                ("Ignore the table", Role::Ignore),
+            ];
+            let answers = answers.map(|(action, role)| (action.to_owned(), whole.edit(role)));
+            *whole = whole.clone().asking(&text, answers);
+        }
     }
 }
 

@@ -3,6 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
+    layout::{SAMPLE_IDS, key},
     plan::column_names,
     sheet::{Row, Sheet},
 };
@@ -11,11 +12,14 @@ use crate::{
     input::{
         Choices, Collection, Factor, Part,
         cell::number,
-        plan::{Place, SheetLayout},
+        names::{is_digits, is_in},
+        plan::{Place, SheetLayout, edit},
     },
     settings::Role,
-    words::{counted, shortened},
+    words::{counted, listed, shortened},
 };
+
+const ROLES: [Role; 4] = [Role::SampleName, Role::Group, Role::Numeric, Role::Ignore];
 
 /// Cells that mean a missing value in any column.
 const BLANKS: [&str; 4] = ["", "NA", "NaN", "#N/A"];
@@ -28,7 +32,8 @@ const INSDC: [&str; 5] = [
     "restricted access",
 ];
 
-/// Finds a sample by its name. Failing that, it ignores case and the changes that R makes to names.
+/// Finds a sample by its name. Failing that, it ignores case, and the changes that R, Excel and Illumina's
+/// software make to names.
 pub(super) struct SampleIndex<'a> {
     exact: FxHashMap<&'a str, usize>,
     /// The value is `None` if two samples have the same normalised name.
@@ -38,7 +43,20 @@ pub(super) struct SampleIndex<'a> {
 fn folded(name: &str) -> String {
     // R puts an X before a name that starts with a digit.
     let is_numbered = |rest: &&str| rest.starts_with(|first: char| first.is_ascii_digit());
+    let is_lane = |(_, rest): &(&str, &str)| {
+        rest.split_once("_L0")
+            .is_some_and(|(number, _)| is_digits(number))
+    };
     let name = name.strip_prefix('X').filter(is_numbered).unwrap_or(name);
+    let name = name
+        .rsplit_once("_S")
+        .filter(is_lane)
+        .map_or(name, |(sample, _)| sample);
+    let name = if is_digits(name) {
+        name.trim_start_matches('0')
+    } else {
+        name
+    };
     name.to_lowercase().replace(['-', '.', ' '], "_")
 }
 
@@ -55,18 +73,18 @@ impl<'a> SampleIndex<'a> {
 
     fn find(&self, cell: &str) -> Option<usize> {
         let exact = self.exact.get(cell).copied();
-        exact.or_else(|| *self.loose.get(&folded(cell))?)
+        exact.or_else(|| *self.loose.get(&folded(cell)).filter(|_| !cell.is_empty())?)
+    }
+
+    fn count_in(&self, rows: &[Row], column: usize) -> usize {
+        FxHashSet::from_iter(rows.iter().filter_map(|row| self.find(row.get(column)))).len()
     }
 
     /// Finds the column that names the most samples, and returns it with that number. The first column wins a
     /// tie.
     fn best_column(&self, rows: &[Row]) -> (usize, usize) {
         let width = rows.iter().map(|row| row.cells.len()).max().unwrap_or(0);
-        let named = |column| {
-            let samples = rows.iter().filter_map(|row| self.find(row.get(column)));
-            (column, FxHashSet::from_iter(samples).len())
-        };
-        let columns = (0..width).rev().map(named);
+        let columns = (0..width).rev().map(|at| (at, self.count_in(rows, at)));
         columns.max_by_key(|&(_, count)| count).unwrap_or_default()
     }
 
@@ -81,7 +99,8 @@ impl<'a> SampleIndex<'a> {
     }
 }
 
-/// The rows under the headings of a sheet, with QIIME 2's directives apart.
+/// The rows under the headings of a sheet, apart from those without a sample, such as units and QIIME 2's
+/// directives.
 struct Body {
     rows: Vec<Row>,
     directives: Vec<Row>,
@@ -90,8 +109,8 @@ struct Body {
 impl Body {
     fn new(sheet: &Sheet, headings: u64, ids: usize, samples: &SampleIndex) -> Self {
         let is_comment = |row: &Row| {
-            samples.find(row.get(ids)).is_none()
-                && [0, ids].iter().any(|&at| row.get(at).starts_with('#'))
+            let is_marked = [0, ids].iter().any(|&at| row.get(at).starts_with('#'));
+            row.get(ids).is_empty() || (is_marked && samples.find(row.get(ids)).is_none())
         };
         let (directives, rows) = sheet
             .rows()
@@ -128,7 +147,7 @@ impl Body {
 /// Adds the columns of a sheet of metadata to its `parts`, which so far hold the whole sheet alone.
 pub(super) fn plan(sheet: &Sheet, samples: &SampleIndex, choices: &Choices, parts: &mut Vec<Part>) {
     let (rows, file) = (Vec::from_iter(sheet.rows()), &sheet.name);
-    let (guess, _) = samples.best_column(&rows);
+    let (guess, most) = samples.best_column(&rows);
     let names_a_sample = |row: &Row| samples.find(row.get(guess)).is_some();
     let Some(first) = rows.iter().position(names_a_sample) else {
         parts[0].place = Place::Sheet(SheetLayout {
@@ -157,10 +176,23 @@ pub(super) fn plan(sheet: &Sheet, samples: &SampleIndex, choices: &Choices, part
     }
     headings.resize(width.max(headings.len()), String::new());
     let names = column_names(&headings);
-    let chosen = names
-        .iter()
-        .position(|name| choices.role(file, &[name], &[Role::SampleName]).is_some());
-    let ids = chosen.unwrap_or(guess);
+    // If the samples are numbered, or named after wells, other columns can match them as well as their own.
+    let given = |column: usize| choices.role(file, &[&names[column]], &ROLES);
+    let named = |&column: &usize| samples.count_in(&rows, column);
+    let open = (0..names.len()).filter(|&column| given(column).is_none());
+    let is_headed = |column: &usize| {
+        let key = key(&names[*column]);
+        key != "group" && is_in(SAMPLE_IDS, &key) && 2 * named(column) > most
+    };
+    let chosen = (0..names.len()).find(|&column| given(column) == Some(Role::SampleName));
+    let sure = chosen.or_else(|| open.clone().filter(is_headed).rev().max_by_key(named));
+    let tied = Vec::from_iter(open.filter(|column| sure.is_none() && named(column) == most));
+    let ids = sure.or(tied.first().copied()).unwrap_or(guess);
+    let agrees = |&other: &usize| {
+        let sample = |row: &Row, column| samples.find(row.get(column));
+        rows.iter()
+            .all(|row| sample(row, ids) == sample(row, other))
+    };
     let body = Body::new(sheet, line, ids, samples);
     for (column, name) in names.iter().enumerate() {
         let guess = match column == ids {
@@ -170,8 +202,22 @@ pub(super) fn plan(sheet: &Sheet, samples: &SampleIndex, choices: &Choices, part
             }
             false => (Role::Group, "it describes the samples"),
         };
-        let allowed = [Role::SampleName, Role::Group, Role::Numeric, Role::Ignore];
-        let part = Part::new(file, name, guess, &allowed).at(Place::Column(column));
+        let mut part = Part::new(file, name, guess, &ROLES).at(Place::Column(column));
+        if column == ids && most > 1 && !tied.iter().all(agrees) {
+            let rivals = tied.iter().map(|&other| names[other].as_str());
+            let text = format!(
+                "The columns {} each match the samples, but in different rows. Choose the column that names \
+                    the samples.",
+                listed(rivals.clone())
+            );
+            let answer = |name| {
+                (
+                    format!("Use “{}”", shortened(name)),
+                    edit(file, name, Role::SampleName),
+                )
+            };
+            part = part.asking(&text, rivals.map(answer));
+        }
         let cells = body.rows.iter().map(|row| row.get(column));
         parts.push(choices.settle(part.showing(cells)));
     }
@@ -224,7 +270,7 @@ pub(in crate::intake) fn apply(
     let lacking = samples.iter().zip(&own).filter(|(_, row)| row.is_none());
     let lacking = Vec::from_iter(lacking.map(|(sample, _)| sample.as_str()));
     let listed = body.rows.iter().map(|row| row.get(ids));
-    let spare = Vec::from_iter(listed.filter(|id| !id.is_empty() && index.find(id).is_none()));
+    let spare = Vec::from_iter(listed.filter(|id| index.find(id).is_none()));
     for (names, verb, ending) in [
         (lacking, "has no row for", ""),
         (spare, "lists", " with no counts"),

@@ -136,11 +136,20 @@ pub(super) fn namings(table: &Table, texts: &[usize], is_16s: bool) -> Vec<Namin
     let has_domain = ranks.first().is_some_and(|&(rank, _)| rank <= Rank::Phylum);
     ranks.retain(|&(rank, _)| has_ranks && (has_domain || rank >= Rank::Family));
 
+    // Beside 16S genes, the species of other genera than those of bacteria and archaea may be their hosts.
+    let names_hosts = |column: usize| {
+        let cells = Vec::from_iter(table.values(column));
+        is_16s && are_names(&cells, false) && !are_names(&cells, true)
+    };
     let with_role = |&(rank, column): &(Rank, usize)| (column, Role::of_rank(rank));
     let mut all = Vec::from_iter(ranks.last().map(|lowest| Naming {
         columns: ranks.iter().map(with_role).collect(),
         evidence: "its heading says so",
-        strength: if lowest.0 == Rank::Species { 3 } else { 1 },
+        strength: match lowest.0 {
+            Rank::Species if names_hosts(lowest.1) => 2,
+            Rank::Species => 3,
+            _ => 1,
+        },
     }));
     let mut spilled = 0;
     let has_no_rank = |column: &&usize| ranks.iter().all(|(_, ranked)| ranked != *column);
@@ -153,10 +162,9 @@ pub(super) fn namings(table: &Table, texts: &[usize], is_16s: bool) -> Vec<Namin
         let joined =
             |row: &Row| Vec::from_iter(run.clone().map(|column| row.get(column))).join(";");
         let has_lineages = table.holds(column, |cell| Taxonomy::of_lineage(cell).is_some());
-        let lineages = table
-            .head
-            .iter()
-            .filter(|row| Taxonomy::of_lineage(&joined(row)).is_some());
+        let lineages = table.head.iter().filter(|row| {
+            !row.get(column).is_empty() && Taxonomy::of_lineage(&joined(row)).is_some()
+        });
         let (mut columns, mut evidence) = (vec![(column, Role::Species)], "its heading says so");
         let strength = if column < spilled || heading.contains("host") {
             continue;

@@ -131,3 +131,15 @@ fn windows_1252_and_unicode_give_the_same_ids() {
         assert_eq!(ids, ["Müller", "Möller_Peña"]);
     }
 }
+
+#[test]
+fn undetermined_reads_are_ignored_only_beside_samples() {
+    let bases = gene(0);
+    let text = fastq(20, &bases, &"I".repeat(bases.len()), |at| {
+        format!("M1:1:X:1:1:{at}:2")
+    });
+    let files =
+        ["Undetermined_S0_L001_R1_001.fq", "A_S1_L001_R1_001.fq"].map(|name| (name, &*text));
+    assert_eq!(roles(&read(&files).unwrap()), [Role::Ignore, Role::Reads]);
+    assert_eq!(roles(&read(&files[..1]).unwrap()), [Role::Reads]);
+}

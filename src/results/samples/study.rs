@@ -16,6 +16,8 @@ use crate::{
 
 /// A sample counts as failed if the median sample has more than this many times as many reads.
 const FAILED: u64 = 5;
+/// A sample is nearly empty if it has under this many reads, and the largest sample has this many times as many.
+const NEARLY_EMPTY: u64 = 100;
 /// The distances of more samples would take minutes.
 const MOST_SAMPLES: usize = 2_000;
 /// Drawing more reads from a sample would take too much memory.
@@ -200,6 +202,9 @@ impl Study {
         let totals = Vec::from_iter(columns.iter().map(total));
         let mut sizes = Vec::from_iter(totals.iter().copied().filter(|&reads| reads > 0));
         sizes.arrange();
+        // Blanks may be the majority, so nearly empty samples do not count towards the median.
+        let most = sizes.last().copied().unwrap_or(0);
+        sizes.retain(|&reads| reads >= NEARLY_EMPTY.min(most / NEARLY_EMPTY));
         let twice_median = sizes
             .get(sizes.len() / 2)
             .map_or(0, |upper| upper + sizes[(sizes.len() - 1) / 2]);
@@ -212,7 +217,6 @@ impl Study {
         };
         let (kept, dropped): (Vec<usize>, Vec<usize>) =
             (0..totals.len()).partition(|&at| totals[at] >= depth.unwrap_or(1));
-        let most = totals.iter().copied().max().unwrap_or(0);
         if kept.is_empty() {
             return Err(Error::unsuitable(format!(
                 "No sample has that many reads. The largest sample has {}.",

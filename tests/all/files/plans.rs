@@ -194,3 +194,90 @@ proptest! {
         }
     }
 }
+
+const NUMBERED: &str = "id,1,2,3\na,500,0,70\nb,0,900,3\nc,1,2,0\n";
+
+fn groups(collection: &Collection, column: &str) -> Vec<String> {
+    let factor = collection
+        .factors
+        .iter()
+        .find(|factor| factor.name == column);
+    factor.unwrap().values.iter().flatten().cloned().collect()
+}
+
+#[test]
+fn row_numbers_are_not_taken_for_the_names_of_numbered_samples() {
+    for heading in ["No.", ""] {
+        let sheet = format!("{heading},SampleID,feed\n1,3,rye\n2,1,hay\n3,2,oat\n");
+        assert_eq!(
+            groups(&read(&[ABC, NUMBERED, &sheet]), "feed"),
+            ["hay", "oat", "rye"]
+        );
+    }
+    let files = [
+        ABC,
+        NUMBERED,
+        "order,tube,feed\n1,3,rye\n2,1,hay\n3,2,oat\n",
+    ];
+    assert_eq!(
+        answers(&files),
+        ["3:order=sample-name", "3:tube=sample-name"]
+    );
+    for edit in ["tube=sample-name", "order=ignore"] {
+        assert_eq!(
+            groups(&edited(&files, &[edit]).unwrap(), "feed"),
+            ["hay", "oat", "rye"]
+        );
+    }
+}
+
+#[test]
+fn metadata_matches_samples_that_excel_or_a_sequencer_renamed_and_may_have_units() {
+    let table = "id,05,x_S2_L001\na,5,0\nb,0,9\nc,1,2\n";
+    let collection = read(&[ABC, table, "sample,heat,feed\n,°C,\n5,20,hay\nx,30,oat\n"]);
+    assert_eq!(groups(&collection, "feed"), ["hay", "oat"]);
+    assert!(collection.factors[0].is_numeric);
+}
+
+#[test]
+fn a_rarefied_copy_is_not_added_to_its_table() {
+    let copy = "id,1,2,3\na,73,0,70\nb,0,73,3\nc,0,0,0\n";
+    assert!(
+        refusal(&[ABC, NUMBERED, copy]).starts_with("3: This table looks like a rarefied copy")
+    );
+    assert_eq!(read(&[ABC, copy]).samples.len(), 3);
+}
+
+#[test]
+fn gene_copy_numbers_beside_a_count_table_are_no_sample() {
+    let files = [ABC, NUMBERED, "id,rrn\na,1\nb,7\nc,2\n"];
+    assert_eq!(answers(&files), ["3=table", "3=ignore"]);
+    assert_eq!(edited(&files, &["3=table"]).unwrap().samples.len(), 4);
+}
+
+#[test]
+fn numbers_that_follow_a_repeated_id_are_kept() {
+    let fasta = ABC.replace(">a", ">Isolate 12").replace(">b", ">Isolate 3");
+    let collection = read(&[&fasta]);
+    let ids = Vec::from_iter(collection.records.iter().map(|record| &record.id));
+    assert_eq!(ids, ["Isolate_12", "Isolate_3", "c"]);
+}
+
+#[test]
+fn species_that_may_be_hosts_are_asked_about() {
+    let genes = include_str!("../../../assets/examples/twelve.fasta")
+        .split('>')
+        .skip(1);
+    let bases = genes.map(|entry| entry.split_once('\n').unwrap().1);
+    let fasta = String::from_iter(
+        ["k1", "k2"]
+            .iter()
+            .zip(bases)
+            .map(|(id, bases)| format!(">{id}\n{bases}")),
+    );
+    let table = "id,Species,Bacterium\nk1,Apis mellifera,Escherichia coli\nk2,Apis cerana,Bacillus subtilis\n";
+    assert_eq!(
+        answers(&[&fasta, table]),
+        ["2:Species=species", "2:Bacterium=species"]
+    );
+}

@@ -79,6 +79,18 @@ impl TablePlan {
         Ok(())
     }
 
+    /// The largest count in the table.
+    pub(in crate::intake::tables) fn largest_count(&self) -> u64 {
+        let columns = Vec::from_iter(self.columns(Role::Sample));
+        let largest = |row: Row| {
+            columns
+                .iter()
+                .filter_map(|&at| self.count(&row, at).ok())
+                .max()
+        };
+        self.rows().filter_map(largest).max().unwrap_or(0)
+    }
+
     /// The reads that a row of a names file lists.
     fn members<'r>(&self, row: &'r Row) -> impl Iterator<Item = &'r str> {
         let lists = row.cells.iter().skip(self.table.id + 1);
@@ -168,8 +180,8 @@ impl Join<'_> {
             *self.tables_of_sample.entry(name.clone()).or_default() += 1;
         }
         let samples: Vec<u32> = names.iter().map(|name| self.samples.index(name)).collect();
-        let (mut seen, mut unmatched, mut reads) = (FxHashSet::default(), 0, 0_u64);
-        let mut first = None;
+        let (mut seen, mut unmatched) = (FxHashSet::default(), 0);
+        let (mut first, mut totals) = (None, vec![0_u64; names.len().max(1)]);
         walk(&mut |id, line, counts| {
             let record = match self.id_index.find(id) {
                 Some((fit, &[record])) if fit == Fit::Exact || !seen.contains(&record) => record,
@@ -187,8 +199,8 @@ impl Join<'_> {
                 return refuse(Some(line), &cause, "Add the two together, or remove one.");
             }
             first.get_or_insert_with(|| (line, id.to_owned()));
-            for &(_, count) in counts {
-                reads = reads.saturating_add(count);
+            for &(at, count) in counts {
+                totals[at] = totals[at].saturating_add(count);
             }
             let counts = counts
                 .iter()
@@ -203,6 +215,15 @@ impl Join<'_> {
             return refuse(line, &cause, remedy);
         }
 
+        let reads = totals.iter().copied().fold(0, u64::saturating_add);
+        let mean = reads / totals.len() as u64;
+        if totals.len() > 2
+            && totals
+                .iter()
+                .all(|total| total.abs_diff(mean) <= mean / 200)
+        {
+            self.rarefied.push((name, samples.clone()));
+        }
         let samples = match samples.len() {
             0 => String::new(),
             count => format!(" in {}", counted(count, "sample")),
@@ -227,6 +248,15 @@ impl Join<'_> {
                 .array_windows()
                 .filter(|[a, b]| a.0 == b.0 && a.1 != b.1);
             rerun.extend(differing.filter_map(|[(sample, _), _]| *sample));
+        }
+        // A sample that had the fewest reads is the same in a table and in its rarefied copy.
+        let is_copy = |samples: &[u32]| {
+            2 * samples.iter().filter(|at| rerun.contains(*at)).count() > samples.len()
+        };
+        if let Some((file, _)) = self.rarefied.iter().find(|(_, samples)| is_copy(samples)) {
+            let cause = "This table looks like a rarefied copy of another, because it has the same samples, \
+                all with the same number of reads.";
+            return Err(fault(file, None, cause, "Open only one of the two tables."));
         }
         self.tables_of_sample.retain(|_, tables| *tables > 1);
         let repeated = self.tables_of_sample.keys().map(String::as_str);

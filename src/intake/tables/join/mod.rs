@@ -103,6 +103,8 @@ struct Join<'a> {
     counts: BTreeMap<u32, Vec<(Option<u32>, u64)>>,
     /// How many tables count each sample, by its name.
     tables_of_sample: BTreeMap<String, usize>,
+    /// The name and the samples of each table whose samples all have the same number of reads.
+    rarefied: Vec<(String, Vec<u32>)>,
     /// Maps each read in mothur's names file to its representative. Filled only if a group file needs it.
     representatives: BTreeMap<String, String>,
     /// Whether a table was read for labels.
@@ -121,6 +123,7 @@ impl<'a> Join<'a> {
             labels: BTreeMap::new(),
             counts: BTreeMap::new(),
             tables_of_sample: BTreeMap::new(),
+            rarefied: Vec::new(),
             representatives: BTreeMap::new(),
             has_labels: false,
             lists_records: reader.lists_records,
