@@ -36,6 +36,9 @@ impl std::fmt::Display for Probability {
         formatter.write_str(&Self::percent(self.value))?;
         match self.range.map(Self::percent) {
             [low, high] if low == high => Ok(()),
+            [low, high] if low.starts_with('<') || high.starts_with('>') => {
+                write!(formatter, " ({low} to {high})")
+            }
             [low, high] => write!(formatter, " ({}–{high})", low.trim_end_matches('%')),
         }
     }
@@ -111,14 +114,8 @@ impl Context<'_> {
             Some((kind, effect)) if effect.abs() >= SLIGHT => {
                 let mut fact = self.fact(kind, &terms);
                 fact[..1].make_ascii_uppercase();
-                let (verb, often) = if effect > 0.0 {
-                    ("raises", "more")
-                } else {
-                    ("lowers", "less")
-                };
-                format!(
-                    "{fact}. That {verb} the probability, because such pairs are {often} often one species."
-                )
+                let verb = if effect > 0.0 { "raises" } else { "lowers" };
+                format!("{fact}. For a pair this similar, that {verb} the probability.")
             }
             _ => "The probability rests mostly on the identity of the pair.".to_owned(),
         }

@@ -246,6 +246,11 @@ impl Query for ListIsolates {
                     remarks.push(format!(
                         "It cannot be compared with {others}, because their sequences cover different parts of the gene."
                     ));
+                    if isolate.is_some_and(|isolate| isolate.reads.len() == 1) {
+                        remarks.push(
+                            "It has only one good read, so sequence its other end.".to_owned(),
+                        );
+                    }
                 }
                 let bases = &dataset.sequences[sequence as usize];
                 let row = IsolateRow {

@@ -133,7 +133,7 @@ impl Recommendation {
             "whole genes"
         };
         let paper = format!(
-            "For {region} in general, Edgar (2018) recommends {}.",
+            "For {region} in general, Edgar (2018) recommends {}",
             words::threshold(self.paper)
         );
         let reason = match self.unfamiliar {
@@ -149,12 +149,16 @@ impl Recommendation {
             None => {
                 let threshold = words::threshold(self.threshold);
                 let otus = words::counted(self.otus, "OTU");
+                let verdict = match self.threshold == self.paper {
+                    true => String::new(),
+                    false => format!(", but {threshold} fits this data better"),
+                };
                 return format!(
-                    "The recommended threshold for this data is {threshold}, which gives {otus}. {paper}"
+                    "The recommended threshold for this data is {threshold}, which gives {otus}. {paper}{verdict}."
                 );
             }
         };
-        format!("The estimate is too rough to choose a threshold, because {reason}. {paper}")
+        format!("The estimate is too rough to choose a threshold, because {reason}. {paper}.")
     }
 
     /// Says how sure the recommended threshold and the number of species are, in [prose](crate::plot::prose).

@@ -57,8 +57,8 @@ impl Estimate {
     /// The examples whose genes were used to fit the model.
     const FITTED: [&str; 5] = ["familiar", "genomes", "grassland", "paralogs", "twelve"];
 
-    pub const FITTED_NOTE: &str = "The model was trained on this example, so its probabilities are more \
-        accurate here than on new data.";
+    pub const FITTED_NOTE: &str = "This example helped to train the model, so expect the model to do \
+        worse on new data.";
 
     /// The bin that contains an identity, given in tenths of a percent.
     pub fn bin(&self, tenths: u16) -> Option<&EstimatedBin> {

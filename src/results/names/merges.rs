@@ -213,7 +213,7 @@ pub fn merging(trees: &[Branch], marks: &Marks) -> Figure {
     let drawing = move |canvas: &mut Canvas| {
         let entries = [
             (Style::nth(0), "Probably one species"),
-            (Style::nth(1), "Probably two"),
+            (Style::nth(1), "Probably different species"),
         ];
         let rules = [Rule::new(threshold.percent(), words::threshold(threshold))
             .stroked(Stroke::solid(Ink::Accent, 1.5))];

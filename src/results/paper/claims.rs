@@ -244,7 +244,9 @@ fn algorithms(optima: &Optima) -> (String, bool) {
         words::algorithm(Method::ALL[own])
     });
     (
-        format!("{name} is always first, and scores differ by up to {spread:.2}"),
+        format!(
+            "{name} is always first, and the best and worst algorithms differ by at most {spread:.2}"
+        ),
         leader.is_none() && spread < 0.15,
     )
 }

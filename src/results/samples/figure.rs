@@ -129,9 +129,12 @@ pub fn pcoa(samples: &Samples, marks: &Marks) -> Option<Figure> {
         let (low, high) = all.iter().fold((-0.01, 0.01), |(low, high), point| {
             (point[at].min(low), point[at].max(high))
         });
-        let share = before
-            .explained
-            .map(|shares| format!(" ({} unclustered)", words::percent(shares[at])));
+        let share = before.explained.map(|shares| {
+            format!(
+                " ({} of variation before clustering)",
+                words::percent(shares[at])
+            )
+        });
         let label = format!("Axis {}{}", at + 1, share.unwrap_or_default());
         Axis::linear(
             &label,

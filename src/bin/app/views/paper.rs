@@ -127,7 +127,8 @@ fn headline(all: &[Claim], is_own: bool) -> String {
         (Support::Untestable, "cannot test"),
     ] {
         if count(verdict) > 0 {
-            text += &format!(" It {verb} {}.", count(verdict));
+            let claims = words::counted(count(verdict), "other claim");
+            text += &format!(" The data {verb} {claims}.");
         }
     }
     text

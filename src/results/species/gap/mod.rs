@@ -112,8 +112,7 @@ impl Gaps {
                 format!("{at} falls inside **{here}** of the gaps, and no threshold does better.")
             }
             false => format!(
-                "No threshold does better than {top}, which falls inside {most} of the gaps. {at} falls inside \
-                 only **{here}**."
+                "{top} falls inside the most gaps, {most}. {at} falls inside only **{here}**."
             ),
         };
         let verb = if self.with_gap() == 1 { "has" } else { "have" };

@@ -129,20 +129,17 @@ impl Resolution {
         let usable = || short.iter().filter(primers_fit);
         let most = usable().map(|result| result.count("resolved")).max();
         let best = Vec::from_iter(usable().filter(|result| Some(result.count("resolved")) == most));
-        let titles = Vec::from_iter(best.iter().map(|result| result.region.title())).join(", ");
-        text += &match best[..] {
-            [] => String::new(),
-            [only] => format!(
-                " Among the short regions whose primers match at least 75% of the sequences, the best is \
-                 **{titles}**, which tells apart {}.",
-                resolved(only)
-            ),
-            [first, ..] => format!(
-                " Among the short regions whose primers match at least 75% of the sequences, the best are \
-                 **{titles}**, which each tell apart {}.",
+        let titles = Vec::from_iter(best.iter().map(|result| result.region.title())).join(" and ");
+        if let Some(first) = best.first() {
+            let [are, tell] = match best.len() {
+                1 => ["is", "tells"],
+                _ => ["are", "each tell"],
+            };
+            text += &format!(
+                " Among the short regions whose primers match well, the best {are} **{titles}**, which {tell} apart {}.",
                 resolved(first)
-            ),
-        };
+            );
+        }
         for result in short
             .iter()
             .filter(|result| Some(result.count("resolved")) > most)

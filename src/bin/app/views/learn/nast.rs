@@ -60,7 +60,7 @@ fn body(analysis: &Analysis) -> AnyView {
             "nast-pairwise",
             0,
             "Pairwise",
-            "The two sequences are aligned directly, so the gaps go where they avoid the most differences.",
+            "The two sequences are aligned directly, so the gaps go where they avoid the most differences. Overhanging ends count as differences here.",
         ),
         alignment(
             "nast-template",

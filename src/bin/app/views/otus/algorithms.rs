@@ -146,7 +146,10 @@ pub fn within_all(comparison: &MethodComparison) -> String {
         let made = match comparison.subset.leaves.len() {
             ..=3 if otus.count() == 2 => format!("the 2 OTUs `{}`", draw::grouping(otus)),
             _ if otus.count() == trace.result.otus.count() => {
-                "as many OTUs, but with other members".to_owned()
+                format!(
+                    "{}, but with other members",
+                    words::counted(otus.count(), "OTU")
+                )
             }
             _ => words::counted(otus.count(), "OTU"),
         };
@@ -158,7 +161,8 @@ pub fn within_all(comparison: &MethodComparison) -> String {
     match differing.collect::<Vec<_>>().join(" ") {
         none if none.is_empty() || comparison.even => String::new(),
         some => format!(
-            "If these sequences are clustered with all the others, the result differs from the figure. {some}"
+            "The headline and the figure cluster these sequences alone. If they are clustered with the rest of \
+             the data, the result differs. {some}"
         ),
     }
 }

@@ -68,7 +68,8 @@ fn body(analysis: &Analysis) -> AnyView {
         selected(analysis, asked),
         data_table("otus-list", list),
         aside(
-            "Choose an OTU to see its sequences. Choose an identity to see the alignment of that pair.",
+            "The identity, and any probability, are those of the least alike pair in the OTU. Choose the identity to see \
+             that pair’s alignment, or choose an OTU to see its sequences.",
         ),
         unlabelled::explanation(analysis),
     ])

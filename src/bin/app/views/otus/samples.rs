@@ -231,8 +231,8 @@ pub fn body(analysis: &Analysis) -> AnyView {
                         aside(
                             "These OTUs hide differences between the groups. A sequence is typical of a group if it \
                              is in two or more of the group’s samples, and is at least four times as abundant there as \
-                             in the other groups together. “Fraction hidden” is the fraction of the second group’s reads \
-                             that the OTU lumps with sequences typical of the first group listed.",
+                             in the other groups together. Each OTU here mixes sequences that are typical of two \
+                             groups. “Fraction hidden” is the share of the second group’s reads that is mixed in.",
                         ),
                     ]),
                 ),

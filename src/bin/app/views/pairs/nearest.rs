@@ -114,10 +114,9 @@ fn nearest(naming: &Naming) -> String {
     match naming.nearest().len() {
         tied if tied < naming.candidates.len() => format!(
             "{names}. The closest {} {identity}.",
-            if tied == 1 {
-                "has".to_owned()
-            } else {
-                format!("{tied} have")
+            match naming.nearest()[..] {
+                [only] => format!("is *{}*, at", literal(only)),
+                _ => format!("{tied} have"),
             }
         ),
         _ => format!("{names}, at {identity}."),

@@ -144,11 +144,13 @@ fn body(analysis: &Analysis) -> AnyView {
 }
 
 fn headline(genera: &Genera) -> String {
-    let bests: Vec<_> = genera.by(metric()).map(|genus| genus.1).collect();
-    let lowest = bests.iter().map(|best| best.threshold).min();
-    let Some((lowest, highest)) = lowest.zip(bests.iter().map(|best| best.lowest).max()) else {
+    let bests = Vec::from_iter(genera.by(metric()));
+    let loosest = bests.iter().min_by_key(|(_, best)| best.threshold);
+    let strictest = bests.iter().max_by_key(|(_, best)| best.lowest);
+    let Some((loosest, strictest)) = loosest.zip(strictest) else {
         return "This data cannot answer that. It needs a genus with at least two species, one of them with two or more sequences.".to_owned();
     };
+    let (lowest, highest) = (loosest.1.threshold, strictest.1.lowest);
     let all = words::ranked(bests.len() as u32, Rank::Genus);
     let [low, high] = [lowest, highest].map(words::threshold);
     if highest <= lowest {
@@ -167,7 +169,9 @@ fn headline(genera: &Genera) -> String {
         " or more"
     };
     format!(
-        "No. The best threshold differs among the {all}. At one extreme a genus needs **{low} or below**, and at the \
-         other a genus needs **{high}{more}**."
+        "No. The best threshold differs among the {all}. *{}* needs **{low} or below**, whereas *{}* needs \
+         **{high}{more}**.",
+        literal(&loosest.0.name),
+        literal(&strictest.0.name)
     )
 }

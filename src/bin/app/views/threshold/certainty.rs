@@ -123,8 +123,8 @@ fn resampled(analysis: &Analysis) -> AnyView {
             format!(" With at most {most} per species, the best threshold is **{range}**.")
         });
         format!(
-            "We drew assemblies at random, and repeated the draw {DRAWS} times.{} The range above can differ, \
-             because it gives more weight to species that were sequenced very often.",
+            "We drew assemblies at random, and repeated the draw {DRAWS} times.{} The result for all the data can \
+             differ, because species with many assemblies count for more there.",
             range.unwrap_or_default()
         )
     };

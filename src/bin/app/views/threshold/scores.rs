@@ -110,7 +110,11 @@ fn chart(analysis: &Analysis, metric: Metric, estimate: Signal<Option<Arc<Estima
         let (results, method, threshold) = (analysis.results(), method(), analysis.threshold());
         let scores = results.sweep.get(method, threshold);
         let now = words::score(scores.and_then(|scores| scores.get(metric)));
-        let optima = results.optima.as_ref();
+        // A lesson may ask the student to find the maximum.
+        let optima = results
+            .optima
+            .as_ref()
+            .filter(|_| lessons::marks(analysis).best.is_some());
         let peak = match optima.and_then(|optima| optima.get(method, metric)) {
             Some(peak) => format!(
                 " Its maximum is {:.3}, at [{peak}](?threshold={}).",
