@@ -17,9 +17,8 @@ use crate::{
     settings::Definition,
 };
 
-/// The rough alignment that bounds a doubtful pair's overhangs has one anchor, and another for every so many
-/// bases.
-const BASES_PER_ANCHOR: usize = 190;
+/// The number of anchors in the rough alignment that bounds a doubtful pair's overhangs.
+const ANCHORS: usize = 8;
 
 /// What to do with a target.
 enum Verdict {
@@ -138,9 +137,8 @@ impl Aligner {
             Some(seed) => seed.score,
             // A more distant pair scores too little to prove anything.
             None if 2 * K * found > shorter => {
-                let anchors = 1 + shorter / BASES_PER_ANCHOR;
                 self.seeder
-                    .rough_score(&self.query, sequence.bases(), anchors)
+                    .rough_score(&self.query, sequence.bases(), ANCHORS)
             }
             None => 0,
         };
