@@ -107,6 +107,16 @@ impl<'a> Name<'a> {
             .map(|at| self.word(at).to_lowercase())
     }
 
+    /// Whether a cut removes a word that stands between the key and a primer, and is neither a well nor a serial
+    /// number. In `Pond_1_27F`, that word is the `1`.
+    fn loses_a_word(&self, cut: Cut) -> bool {
+        let rest = self.words.len().saturating_sub(cut.1)..self.words.len();
+        let rest = Vec::from_iter(rest.map(|at| self.word(at)));
+        let primer = rest.iter().position(|word| is_primer(word));
+        let is_noise = |word: &&str| is_well(word) || (word.len() > 2 && is_digits(word));
+        !rest[..primer.unwrap_or(0)].iter().all(is_noise)
+    }
+
     /// The name without the words for which `is_noise` returns true.
     fn without(&self, is_noise: impl Fn(&str) -> bool) -> String {
         let mut kept = String::new();
@@ -186,6 +196,17 @@ impl<'a> Scheme<'a> {
         self.names[read].key(self.cut(read))
     }
 
+    /// Whether the scheme pairs any reads. A single pair cannot show that a word which differs between its reads
+    /// says nothing, so `Pond_1_27F` and `Pond_2_1492R` stay apart.
+    fn is_supported(&self) -> bool {
+        let loses_a_word = |&read: &usize| self.names[read].loses_a_word(self.cut(read));
+        match &self.groups[..] {
+            [] => false,
+            [only] => !only.iter().all(loses_a_word),
+            _ => true,
+        }
+    }
+
     /// Scores the scheme by its groups. Every plate has the same wells, so a key that is only a well counts
     /// half.
     fn weight(&self) -> usize {
@@ -247,13 +268,13 @@ impl<'a> Scheme<'a> {
                     };
                     let mut groups = clean_groups((0..names.len()).map(key), primers);
                     groups.retain(|group| group.iter().all(|&read| open[read]));
-                    let cuts = [*forward, *reverse];
-                    schemes.extend((!groups.is_empty()).then_some(Self {
+                    let scheme = Self {
                         names,
                         primers,
-                        cuts,
+                        cuts: [*forward, *reverse],
                         groups,
-                    }));
+                    };
+                    schemes.extend(scheme.is_supported().then_some(scheme));
                 }
             }
         }

@@ -524,6 +524,10 @@ fn names_pair_by_direction_primer_and_well() {
         ),
         ("K12+_F K12+_R K12-_F K12-_R", "K12+ K12+ K12- K12-"),
         ("a_SeqF a_SeqR b_SeqF b_SeqR", "a a b b"),
+        ("Pond_1_27F Pond_2_1492R", "Pond_1 Pond_2"),
+        ("My_pond_A_F My_pond_B_R", "My_pond_A My_pond_B"),
+        ("a_90001_27F a_90002_1492R", "a a"),
+        ("a_27_F a_1492_R", "a a"),
         ("F1 R1 F2 R2 F10 R10", "1 1 2 2 10 10"),
         (
             "a_27F a_1492R b_27F b_1492R a_27F_redo c_27F_2 c_1492R a_x_27F",

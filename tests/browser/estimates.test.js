@@ -169,5 +169,5 @@ test("whole genes stand beside the estimate, for the curve and for each pair", a
 test("labelled data has a level line for the species-level OTUs, and says that it was fitted on", async (t) => {
   const page = await (await visitor(t)).open("?view=scores");
   await shows(page, "#scores-bij .sheet", "Clustering by probability");
-  await shows(page, ".prose", "was trained on this example");
+  await shows(page, ".prose", "helped to train the model");
 });
