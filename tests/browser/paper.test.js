@@ -30,7 +30,7 @@ test("one control tests the claims on an own file, and says what that file canno
   await page.getByLabel("My own data").check();
   await shows(page, ".prose", "tested on Twelve genomes");
   await analysed(page, () => choose(page, `${PROJECT}/assets/examples/soil100.fasta`));
-  await shows(page, ".finding", "It cannot test 7.");
+  await shows(page, ".finding", "The data cannot test 7 other claims.");
   await shows(page, ".claim", /No algorithm.*Not testable.*needs sequences of known species/);
 });
 

@@ -57,7 +57,7 @@ test("the selection and the slider carry from view to view", async (t) => {
   await shows(
     page,
     ".finding",
-    /2 of the 2 species of Staphylococcus.*V3–V4, V6–V8, which each tell apart 2/,
+    /2 of the 2 species of Staphylococcus.*V3–V4 and V6–V8, which each tell apart 2/,
   );
   await shows(page, "#regions-resolution", "V4: 0");
   await shows(page, ".prose", /This data has only 2 of the \d+ named/);

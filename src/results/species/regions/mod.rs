@@ -129,7 +129,13 @@ impl Resolution {
         let usable = || short.iter().filter(primers_fit);
         let most = usable().map(|result| result.count("resolved")).max();
         let best = Vec::from_iter(usable().filter(|result| Some(result.count("resolved")) == most));
-        let titles = Vec::from_iter(best.iter().map(|result| result.region.title())).join(" and ");
+        let titles = Vec::from_iter(best.iter().map(|result| result.region.title()));
+        let titles = match &titles[..] {
+            [others @ .., last] if !others.is_empty() => {
+                format!("{} and {last}", others.join(", "))
+            }
+            _ => titles.concat(),
+        };
         if let Some(first) = best.first() {
             let [are, tell] = match best.len() {
                 1 => ["is", "tells"],

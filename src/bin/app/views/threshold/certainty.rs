@@ -124,7 +124,7 @@ fn resampled(analysis: &Analysis) -> AnyView {
         });
         format!(
             "We drew assemblies at random, and repeated the draw {DRAWS} times.{} The result for all the data can \
-             differ, because species with many assemblies count for more there.",
+             differ, because species that were sequenced very often count for more there.",
             range.unwrap_or_default()
         )
     };
