@@ -11,6 +11,15 @@ pub fn ranked(number: u32, rank: Rank) -> String {
     }
 }
 
+/// Joins phrases for a sentence: `a`, `a and b`, `a, b and c`.
+pub fn joined(phrases: &[impl AsRef<str>]) -> String {
+    let phrases = Vec::from_iter(phrases.iter().map(AsRef::as_ref));
+    match &phrases[..] {
+        [others @ .., last] if !others.is_empty() => format!("{} and {last}", others.join(", ")),
+        _ => phrases.concat(),
+    }
+}
+
 /// A name or a phrase as it starts a sentence or heads a column: `Genera`.
 pub fn capital(text: impl ToString) -> String {
     let mut text = text.to_string();

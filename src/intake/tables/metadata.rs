@@ -88,6 +88,29 @@ impl<'a> SampleIndex<'a> {
         columns.max_by_key(|&(_, count)| count).unwrap_or_default()
     }
 
+    /// The columns that are most likely to name the samples. If the samples are numbered, or named after wells,
+    /// several columns can match the `most` samples. A role that the user has `given` then decides, and after
+    /// that a heading such as “Sample”.
+    fn likeliest_columns(
+        &self,
+        rows: &[Row],
+        headings: &[String],
+        most: usize,
+        given: impl Fn(usize) -> Option<Role>,
+    ) -> Vec<usize> {
+        let named = |&column: &usize| self.count_in(rows, column);
+        let is_headed = |column: &usize| {
+            let key = key(&headings[*column]);
+            key != "group" && is_in(SAMPLE_IDS, &key) && 2 * named(column) > most
+        };
+        let open = (0..headings.len()).filter(|&column| given(column).is_none());
+        let chosen = (0..headings.len()).find(|&column| given(column) == Some(Role::SampleName));
+        match chosen.or_else(|| open.clone().filter(is_headed).rev().max_by_key(named)) {
+            Some(column) => vec![column],
+            None => open.filter(|column| named(column) == most).collect(),
+        }
+    }
+
     /// Whether one column of the sheet names at least half of the samples, or names a sample in half of its
     /// rows.
     pub fn is_described_by(&self, sheet: &Sheet) -> bool {
@@ -176,18 +199,9 @@ pub(super) fn plan(sheet: &Sheet, samples: &SampleIndex, choices: &Choices, part
     }
     headings.resize(width.max(headings.len()), String::new());
     let names = column_names(&headings);
-    // If the samples are numbered, or named after wells, other columns can match them as well as their own.
     let given = |column: usize| choices.role(file, &[&names[column]], &ROLES);
-    let named = |&column: &usize| samples.count_in(&rows, column);
-    let open = (0..names.len()).filter(|&column| given(column).is_none());
-    let is_headed = |column: &usize| {
-        let key = key(&names[*column]);
-        key != "group" && is_in(SAMPLE_IDS, &key) && 2 * named(column) > most
-    };
-    let chosen = (0..names.len()).find(|&column| given(column) == Some(Role::SampleName));
-    let sure = chosen.or_else(|| open.clone().filter(is_headed).rev().max_by_key(named));
-    let tied = Vec::from_iter(open.filter(|column| sure.is_none() && named(column) == most));
-    let ids = sure.or(tied.first().copied()).unwrap_or(guess);
+    let tied = samples.likeliest_columns(&rows, &names, most, given);
+    let ids = tied.first().copied().unwrap_or(guess);
     let agrees = |&other: &usize| {
         let sample = |row: &Row, column| samples.find(row.get(column));
         rows.iter()

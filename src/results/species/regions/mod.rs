@@ -130,12 +130,7 @@ impl Resolution {
         let most = usable().map(|result| result.count("resolved")).max();
         let best = Vec::from_iter(usable().filter(|result| Some(result.count("resolved")) == most));
         let titles = Vec::from_iter(best.iter().map(|result| result.region.title()));
-        let titles = match &titles[..] {
-            [others @ .., last] if !others.is_empty() => {
-                format!("{} and {last}", others.join(", "))
-            }
-            _ => titles.concat(),
-        };
+        let titles = words::joined(&titles);
         if let Some(first) = best.first() {
             let [are, tell] = match best.len() {
                 1 => ["is", "tells"],

@@ -111,15 +111,13 @@ fn nearest(naming: &Naming) -> String {
     };
     let about = only_if(naming.is_approximate(), "about ");
     let identity = format!("{about}{} identity", words::identity(identity));
-    match naming.nearest().len() {
-        tied if tied < naming.candidates.len() => format!(
-            "{names}. The closest {} {identity}.",
-            match naming.nearest()[..] {
-                [only] => format!("is *{}*, at", literal(only)),
-                _ => format!("{tied} have"),
-            }
+    match &naming.nearest()[..] {
+        tied if tied.len() >= naming.candidates.len() => format!("{names}, at {identity}."),
+        [only] => format!(
+            "{names}. The closest is *{}*, at {identity}.",
+            literal(only)
         ),
-        _ => format!("{names}, at {identity}."),
+        tied => format!("{names}. The closest {} have {identity}.", tied.len()),
     }
 }
 

@@ -161,7 +161,7 @@ fn headline(fates: &Fates) -> String {
     let rest = match &rest[..] {
         [] => String::new(),
         [only] => format!(" The other {only}."),
-        [first @ .., last] => format!(" Of the rest, {} and {last}.", first.join(", ")),
+        several => format!(" Of the rest, {}.", words::joined(several)),
     };
     format!(
         "{}, **{} of {}** {}.{rest}",
