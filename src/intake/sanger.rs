@@ -90,7 +90,8 @@ pub(super) fn isolates_by_read(pairings: &[Pairing]) -> ListedIsolates {
 }
 
 /// Plans to ignore a file of sequences if it holds only the facility's own contigs of these `reads`. A contig is
-/// named after its isolate, and has a long stretch of one of that isolate's reads. Returns whether it did.
+/// named after its isolate, and has a long stretch of one of that isolate's reads. Returns whether the file
+/// is ignored.
 pub(super) fn ignore_contigs(
     plan: &mut Plan,
     file: &str,

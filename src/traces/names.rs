@@ -144,7 +144,7 @@ fn is_well(word: &str) -> bool {
     })
 }
 
-/// Whether a word looks like a primer: `F`, `27F` or `R1492`. This is used to tidy names, not to pair reads.
+/// Whether a word looks like a primer: `F`, `27F` or `R1492`. Reads can pair without such a word.
 pub(super) fn is_primer(word: &str) -> bool {
     let (before, after) = (word.strip_suffix(DIRECTIONS), word.strip_prefix(DIRECTIONS));
     before.is_some_and(|number| number.is_empty() || is_digits(number))
@@ -196,8 +196,8 @@ impl<'a> Scheme<'a> {
         self.names[read].key(self.cut(read))
     }
 
-    /// Whether the scheme pairs any reads. A single pair cannot show that a word which differs between its reads
-    /// says nothing, so `Pond_1_27F` and `Pond_2_1492R` stay apart.
+    /// Whether the scheme pairs any reads. A single pair cannot show that a differing word is unimportant,
+    /// so `Pond_1_27F` and `Pond_2_1492R` stay apart.
     fn is_supported(&self) -> bool {
         let loses_a_word = |&read: &usize| self.names[read].loses_a_word(self.cut(read));
         match &self.groups[..] {

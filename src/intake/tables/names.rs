@@ -136,7 +136,7 @@ pub(super) fn namings(table: &Table, texts: &[usize], is_16s: bool) -> Vec<Namin
     let has_domain = ranks.first().is_some_and(|&(rank, _)| rank <= Rank::Phylum);
     ranks.retain(|&(rank, _)| has_ranks && (has_domain || rank >= Rank::Family));
 
-    // Beside 16S genes, the species of other genera than those of bacteria and archaea may be their hosts.
+    // Beside 16S genes, a species that is not a known bacterium or archaeon may be the host.
     let names_hosts = |column: usize| {
         let cells = Vec::from_iter(table.values(column));
         is_16s && are_names(&cells, false) && !are_names(&cells, true)

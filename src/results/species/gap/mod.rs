@@ -112,7 +112,7 @@ impl Gaps {
                 format!("{at} falls inside **{here}** of the gaps, and no threshold does better.")
             }
             false => format!(
-                "{top} falls inside the most gaps, {most}. {at} falls inside only **{here}**."
+                "{top} falls inside {most} of the gaps, and no threshold falls inside more. {at} falls inside only **{here}**."
             ),
         };
         let verb = if self.with_gap() == 1 { "has" } else { "have" };
