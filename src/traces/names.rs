@@ -16,6 +16,8 @@ const MOST_CUT: usize = 7;
 const MOST_ADDED: usize = 2;
 /// The letters that stand for forward and reverse.
 const DIRECTIONS: [char; 4] = ['F', 'R', 'f', 'r'];
+/// The least distance between the positions that two primers are named after.
+const SHORTEST_AMPLICON: u32 = 100;
 /// How many of a scheme's pairs are checked for agreement.
 const CHECKED: usize = 12;
 
@@ -156,6 +158,14 @@ pub(super) fn has_primer(name: &str) -> bool {
     (1..name.words.len()).any(|at| is_primer(name.word(at)))
 }
 
+/// The number in the last word that looks like a primer, such as 27 for `27F`.
+fn primer_number(name: &str) -> Option<u32> {
+    let name = Name::new(name, Letter::Nowhere);
+    let mut words = (0..name.words.len()).map(|at| name.word(at));
+    let primer = words.rfind(|word| is_primer(word))?;
+    primer.trim_matches(DIRECTIONS).parse().ok()
+}
+
 /// Groups the reads by key. Keeps the groups of two or more reads in which every read has a different primer.
 pub(super) fn clean_groups<K: std::hash::Hash + Eq>(
     keys: impl Iterator<Item = Option<K>>,
@@ -197,14 +207,21 @@ impl<'a> Scheme<'a> {
     }
 
     /// Whether the scheme pairs any reads. A single pair cannot show that a differing word is unimportant,
-    /// so `Pond_1_27F` and `Pond_2_1492R` stay apart.
+    /// so `Pond_1_27F` and `Pond_2_1492R` stay apart, and so do `Pond_1F` and `Pond_2R`.
     fn is_supported(&self) -> bool {
         let loses_a_word = |&read: &usize| self.names[read].loses_a_word(self.cut(read));
         match &self.groups[..] {
             [] => false,
-            [only] => !only.iter().all(loses_a_word),
+            [only] => !only.iter().all(loses_a_word) && !self.counts_isolates(only[0], only[1]),
             _ => true,
         }
+    }
+
+    /// Whether the numbers in two reads' supposed primers are too close to be positions on a gene.
+    fn counts_isolates(&self, a: usize, b: usize) -> bool {
+        let [a, b] = [a, b].map(|read| primer_number(self.names[read].text));
+        a.zip(b)
+            .is_some_and(|(a, b)| (1..SHORTEST_AMPLICON).contains(&a.abs_diff(b)))
     }
 
     /// Scores the scheme by its groups. Every plate has the same wells, so a key that is only a well counts
