@@ -31,7 +31,7 @@ pub mod settings;
 mod testing;
 pub mod traces;
 
-pub(crate) use base::{Arrange, identity, parallel, renamed, string_enum, words};
+pub(crate) use base::{Arrange, identity, parallel, prose, renamed, string_enum, words};
 pub use base::{
     Error, InputError, Message, Rank, Remedy, Result, Threshold, cache, fasta, limits, primer,
     progress, sequence, sets, span, table, tsv,

@@ -10,6 +10,7 @@ pub mod limits;
 pub(crate) mod parallel;
 pub mod primer;
 pub mod progress;
+pub(crate) mod prose;
 mod rank;
 pub(crate) mod renamed;
 pub mod sequence;

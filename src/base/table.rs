@@ -4,12 +4,14 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Threshold, identity::Identity};
+use crate::{Threshold, identity::Identity, prose};
 
 /// One value of a table. Text may come from a user, so every writer must escape it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Cell {
     Text(String),
+    /// Text with [markup](crate::plot::prose). The page shows its italics, and a file gets the plain words.
+    Prose(String),
     Count(u64),
     Number {
         value: f64,
@@ -20,6 +22,11 @@ pub enum Cell {
 }
 
 impl Cell {
+    /// The name of a taxon, which the page shows in italics.
+    pub fn taxon(name: &str) -> Self {
+        Self::Prose(prose::italic(name))
+    }
+
     /// A score or a probability, to four decimals, or `NA`.
     pub fn score(value: Option<f64>) -> Self {
         value.map_or(Self::Missing, |value| Self::Number { value, decimals: 4 })
@@ -30,6 +37,7 @@ impl fmt::Display for Cell {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Text(text) => formatter.write_str(text),
+            Self::Prose(text) => formatter.write_str(&prose::plain(text)),
             Self::Count(count) => write!(formatter, "{count}"),
             Self::Number { value, decimals } => {
                 write!(formatter, "{value:.*}", usize::from(*decimals))

@@ -49,6 +49,7 @@ impl<'a> Tsv<'a> {
             }
             match cell {
                 Cell::Text(text) => self.text(text)?,
+                Cell::Prose(_) => self.text(&cell.to_string())?,
                 other => write!(self.out, "{other}")?,
             }
         }

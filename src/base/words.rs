@@ -39,8 +39,16 @@ pub fn threshold(threshold: Threshold) -> String {
 
 /// The first few names, for a sentence: “a, b, c and 4 more”.
 pub fn listed<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
+    listed_as(names, shortened)
+}
+
+/// A [`listed`] whose names are written by `write`.
+pub fn listed_as<'a>(
+    names: impl IntoIterator<Item = &'a str>,
+    write: fn(&str) -> String,
+) -> String {
     let mut names = names.into_iter();
-    let first: Vec<String> = names.by_ref().take(3).map(shortened).collect();
+    let first: Vec<String> = names.by_ref().take(3).map(write).collect();
     match names.count() {
         0 => first.join(", "),
         more => format!("{} and {} more", first.join(", "), count(more as u64)),

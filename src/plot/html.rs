@@ -3,9 +3,6 @@
 use super::{Markup, Select, words};
 use crate::table::{Cell, Table};
 
-/// The columns whose cells start with a taxon's name, as in “*Trinickia soli* and 2 more”.
-const STARTS_WITH_NAME: [&str; 2] = ["What it is", "Nearest named species"];
-
 impl Markup {
     /// Writes the given `rows` of `table`. `link` says what a cell, by row and column, selects.
     pub fn table(
@@ -17,18 +14,13 @@ impl Markup {
     ) -> &mut Self {
         let class = |column: usize| {
             let mut cells = table.rows.iter().filter_map(|row| row.get(column));
-            match cells.find(|cell| **cell != Cell::Missing) {
-                Some(Cell::Text(_)) if table.columns[column].eq_ignore_ascii_case("species") => {
-                    "species"
-                }
-                Some(Cell::Text(_))
-                    if ["Reason", "Remarks", "Status"].contains(&&*table.columns[column]) =>
-                {
-                    "sentence"
-                }
-                Some(Cell::Text(_)) if table.columns[column] == "Bases" => "bases",
-                Some(Cell::Text(_)) => "text",
-                _ => "number",
+            let first = cells.find(|cell| **cell != Cell::Missing);
+            match &*table.columns[column] {
+                _ if !matches!(first, Some(Cell::Text(_) | Cell::Prose(_))) => "number",
+                "Species" | "species" => "species",
+                "Reason" | "Remarks" | "Status" => "sentence",
+                "Bases" => "bases",
+                _ => "text",
             }
         };
         let classes: Vec<_> = (0..table.columns.len()).map(class).collect();
@@ -43,23 +35,46 @@ impl Markup {
         for row in rows {
             self.open("tr", &[]);
             for (column, (cell, class)) in table.rows[row].iter().zip(&classes).enumerate() {
-                let text = match cell {
-                    Cell::Count(count) => words::count(*count),
-                    _ => cell.to_string(),
+                let mut content = Markup::default();
+                match cell {
+                    Cell::Count(count) => content.text(&words::count(*count)),
+                    Cell::Prose(text) => content.prose(text),
+                    _ => content.text(&cell.to_string()),
                 };
+                let content = content.finish();
                 self.open("td", &[("class", class)]);
-                match link(row, column).filter(|_| !text.is_empty()) {
-                    Some(select) => self.link(&select, &[], &text),
-                    None if STARTS_WITH_NAME.contains(&&*table.columns[column]) => {
-                        let end = text.find(':').or(text.find(" and ")).unwrap_or(text.len());
-                        self.element("i", &[], &text[..end]).text(&text[end..])
-                    }
-                    None => self.text(&text),
+                match link(row, column).filter(|_| !content.is_empty()) {
+                    Some(select) => self.open_link(&select, &[]).trusted(&content).close("a"),
+                    None => self.trusted(&content),
                 };
                 self.close("td");
             }
             self.close("tr");
         }
         self.close("tbody").close("table")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::tsv::Tsv;
+
+    #[test]
+    fn a_taxon_is_italic_in_the_page_and_plain_in_a_file() {
+        let name = "=[Clostridium] *b* <img>";
+        let table = Table::new(["Name", "Link"], [[name, name].map(Cell::taxon)]);
+        let mut markup = Markup::default();
+        let link = |_, column| (column == 1).then(|| Select::species("a"));
+        markup.table("Names", &table, &mut (0..1), &link);
+        let html = markup.finish();
+        let italic = "<i>=[Clostridium] *b* &lt;img&gt;</i>";
+        assert!(html.contains(&format!("{italic}</td>")), "{html}");
+        assert!(html.contains(&format!("{italic}</a>")), "{html}");
+
+        let mut file = Vec::new();
+        Tsv::new(&mut file).table(&table).unwrap();
+        let expected = format!("Name\tLink\n'{name}\t'{name}\n");
+        assert_eq!(String::from_utf8(file).unwrap(), expected);
     }
 }

@@ -41,8 +41,13 @@ impl Markup {
 
     /// A link that changes the page's address by `select`, a query string.
     pub fn link(&mut self, select: &dyn Display, attributes: &Attributes, text: &str) -> &mut Self {
+        self.open_link(select, attributes).text(text).close("a")
+    }
+
+    /// Opens a [link](Self::link), whose content the caller writes.
+    pub fn open_link(&mut self, select: &dyn Display, attributes: &Attributes) -> &mut Self {
         let own: &Attributes = &[("href", &format!("?{select}")), ("data-select", select)];
-        self.element("a", &[own, attributes].concat(), text)
+        self.open("a", &[own, attributes].concat())
     }
 
     /// Writes text, escaped.

@@ -1,6 +1,6 @@
 //! Formats numbers and names for sentences and labels.
 
-pub use crate::words::{count, counted, identity, listed, percent, threshold};
+pub use crate::words::{count, counted, identity, listed, listed_as, percent, threshold};
 use crate::{Rank, cluster::Method};
 
 /// A count of taxa: `90 species`, `1 genus`, `15 genera`.

@@ -1,8 +1,8 @@
 //! The logistic regression that turns the terms of a pair into a probability.
 //!
 //! `scripts/model/fit.py` writes the table of coefficients. Each row is a term or a product of terms, with
-//! its coefficient in each of the [`FITS`]. The row of a single term also gives the term's mean and highest
-//! value in the training data.
+//! its coefficient in each of the [`FITS`]. A row also gives its mean and its highest value in the training
+//! data.
 
 use std::sync::LazyLock;
 
@@ -19,8 +19,15 @@ struct Model {
     length: f64,
     highest: Terms,
     typical: Terms,
-    /// The terms to multiply, and their coefficients.
-    rows: Vec<(Vec<usize>, [f64; FITS])>,
+    rows: Vec<Row>,
+}
+
+/// A term, or a product of terms.
+struct Row {
+    /// The terms to multiply.
+    factors: Vec<usize>,
+    mean: f64,
+    coefficients: [f64; FITS],
 }
 
 static MODELS: LazyLock<Vec<Model>> = LazyLock::new(|| {
@@ -29,11 +36,10 @@ static MODELS: LazyLock<Vec<Model>> = LazyLock::new(|| {
     let lines = Vec::from_iter(lines.skip(1).map(|line| Vec::from_iter(line.split('\t'))));
     let number = |text: &str| text.parse::<f64>().expect(VALID);
     let term = |name| TERMS.iter().position(|term| term.0 == name).expect(VALID);
-    let row = |cells: &Vec<&'static str>| {
-        (
-            cells[2].split('*').map(term).collect(),
-            std::array::from_fn(|fit| number(cells[5 + fit])),
-        )
+    let row = |cells: &Vec<&'static str>| Row {
+        factors: cells[2].split('*').map(term).collect(),
+        mean: number(cells[3]),
+        coefficients: std::array::from_fn(|fit| number(cells[5 + fit])),
     };
     let model = |lines: &[Vec<&'static str>]| {
         let column = |at: usize| {
@@ -61,7 +67,7 @@ pub(super) fn logits(
     terms: &Terms,
     sampling: Sampling,
     length: u32,
-    ignored: Option<Evidence>,
+    ignored: &[Evidence],
 ) -> [f64; FITS] {
     let mut models = MODELS.iter().filter(|model| model.sampling == sampling);
     let (short, long) = (models.next().zip(models.next())).expect("a test reads the model");
@@ -77,13 +83,17 @@ pub(super) fn logits(
         // the training data.
         let values: [f64; TERMS.len()] = std::array::from_fn(|at| match TERMS[at].1 {
             Evidence::Identity => terms.0[at],
-            evidence if Some(evidence) == ignored => model.typical.0[at],
+            evidence if ignored.contains(&evidence) => model.typical.0[at],
             _ => terms.0[at].min(model.highest.0[at]),
         });
-        for (factors, coefficients) in &model.rows {
-            let value = weight * factors.iter().map(|&at| values[at]).product::<f64>();
-            for (logit, coefficient) in logits.iter_mut().zip(coefficients) {
-                *logit += coefficient * value;
+        for row in &model.rows {
+            // Terms move together, so the product of their means describes no real pair.
+            let value = match row.factors.iter().all(|&at| ignored.contains(&TERMS[at].1)) {
+                true => row.mean,
+                false => row.factors.iter().map(|&at| values[at]).product(),
+            };
+            for (logit, coefficient) in logits.iter_mut().zip(row.coefficients) {
+                *logit += coefficient * (weight * value);
             }
         }
     }

@@ -10,6 +10,7 @@ use crate::{
     Arrange, Rank, Threshold,
     align::{Hit, Identity, Reach},
     input::Taxonomy,
+    prose::italic,
     string_enum,
 };
 
@@ -155,12 +156,12 @@ impl Naming {
             .collect()
     }
 
-    /// The candidates as a group, such as `Escherichia coli and 6 more`.
+    /// The candidates as a group, in [prose](crate::plot::prose): `*Escherichia coli* and 6 more`.
     pub fn group(&self) -> String {
         match &self.candidates[..] {
             [] => String::new(),
-            [only] => only.clone(),
-            [first, rest @ ..] => format!("{first} and {} more", rest.len()),
+            [only] => italic(only),
+            [first, rest @ ..] => format!("{} and {} more", italic(first), rest.len()),
         }
     }
 

@@ -9,6 +9,7 @@ use super::{
 use crate::{
     Rank,
     align::Identity,
+    prose::italic,
     settings::Sampling,
     words::{self, counted},
 };
@@ -48,6 +49,7 @@ impl std::fmt::Display for Probability {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Explained {
     pub probability: Probability,
+    /// In [prose](crate::plot::prose), with species names in italics.
     pub reason: String,
 }
 
@@ -68,7 +70,7 @@ impl Context<'_> {
     }
 
     pub fn probability(&self) -> Probability {
-        let logits = model::logits(&self.terms(), self.sampling, self.identity.columns(), None);
+        let logits = model::logits(&self.terms(), self.sampling, self.identity.columns(), &[]);
         let logistic = |logit: f64| 1.0 / (1.0 + libm::exp(-logit));
         let ends = [f64::min, f64::max].map(|pick| logits.into_iter().fold(logits[0], pick));
         Probability {
@@ -94,28 +96,34 @@ impl Context<'_> {
             return "This probability means little, because a chloroplast or mitochondrion does not belong to a bacterial species.".to_owned();
         }
         let terms = self.terms();
-        let logit =
-            |ignored| model::logits(&terms, self.sampling, self.identity.columns(), ignored)[0];
+        let logit = |ignored: &[Evidence]| {
+            model::logits(&terms, self.sampling, self.identity.columns(), ignored)[0]
+        };
         let kinds = [
+            Evidence::Novelty,
             Evidence::Sharing,
             Evidence::Ties,
-            Evidence::Novelty,
             Evidence::Neighbours,
             Evidence::Lineage,
         ];
+        // Novelty also scales the other kinds of evidence. Its own effect is measured on an otherwise typical
+        // pair, so that it is not credited with their effects.
+        let effect = |kind| match kind {
+            Evidence::Novelty => logit(&kinds[1..]) - logit(&kinds),
+            _ => logit(&[]) - logit(&[kind]),
+        };
         // Identical sequences always have the same nearest species, so that would explain nothing.
         let is_identical = self.identity.tenths() == 1000;
         match kinds
             .into_iter()
             .filter(|kind| !is_identical || *kind != Evidence::Sharing)
-            .map(|kind| (kind, logit(None) - logit(Some(kind))))
+            .map(|kind| (kind, effect(kind)))
             .max_by(|a, b| a.1.abs().total_cmp(&b.1.abs()))
         {
             Some((kind, effect)) if effect.abs() >= SLIGHT => {
-                let mut fact = self.fact(kind, &terms);
-                fact[..1].make_ascii_uppercase();
-                let verb = if effect > 0.0 { "raises" } else { "lowers" };
-                format!("{fact}. For a pair this similar, that {verb} the probability.")
+                let moved = if effect > 0.0 { "raised" } else { "lowered" };
+                let fact = self.fact(kind, &terms);
+                format!("The probability is {moved} because {fact}.")
             }
             _ => "The probability rests mostly on the identity of the pair.".to_owned(),
         }
@@ -138,7 +146,7 @@ impl Context<'_> {
                     x.first().zip(y.first()),
                 ) {
                     (Some(name), _) if x.len() + y.len() == 2 => {
-                        format!("both sequences are closest to {name}")
+                        format!("both sequences are closest to {}", italic(name))
                     }
                     (Some(_), _) if x == y => format!(
                         "both sequences are closest to the same {}",
@@ -149,6 +157,7 @@ impl Context<'_> {
                             .to_owned()
                     }
                     (None, Some((x, y))) => {
+                        let [x, y] = [x, y].map(|name| italic(name));
                         format!("one sequence is closest to {x} and the other to {y}")
                     }
                     (None, None) => "the sequences have no named relative in common".to_owned(),
@@ -165,14 +174,6 @@ impl Context<'_> {
                 ),
             },
             Evidence::Novelty => match a.identity.max(b.identity).map(words::identity) {
-                // If the sequences closely match different species, those species are the evidence.
-                Some(_)
-                    if a.is_named()
-                        && b.is_named()
-                        && !a.nearest().iter().any(|name| b.nearest().contains(name)) =>
-                {
-                    self.fact(Evidence::Sharing, terms)
-                }
                 Some(identity) if a.is_named() || b.is_named() => {
                     format!(
                         "the pair is very close to a named species, at up to {identity} identity"

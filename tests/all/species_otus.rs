@@ -11,7 +11,7 @@ use otulab::{
     limits::Limits,
     progress::Unwatched,
     reference::Probability,
-    results::{Compare, EstimateSpecies, JudgePair, Judged, Query, Run},
+    results::{Compare, EstimateSpecies, JudgePair, Judged, PairsAt, Query, Run},
 };
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
@@ -231,4 +231,24 @@ fn whole_genes_confirm_the_pairs_that_their_own_identities_do() {
 fn another_part_of_the_gene_gets_the_papers_threshold() {
     let advice = &on("advise --example grassland --region v6-v8")[0];
     assert_eq!([&advice["threshold"], &advice["paper"]], ["100.0"; 2]);
+}
+
+#[test]
+fn one_distance_from_named_species_never_both_raises_and_lowers_a_probability() {
+    for example in ["soil100", "fuel-cells"] {
+        let mut verbs = std::collections::BTreeMap::new();
+        for tenths in (970..1000).step_by(5) {
+            let threshold = otulab::Threshold::from_tenths(tenths).unwrap();
+            let most = 1000;
+            let named = pipeline(example, "whole").named(true);
+            for pair in (PairsAt { threshold, most }).answer(&named).unwrap().pairs {
+                let reason = pair.explained.unwrap().reason;
+                if let Some((verb, fact)) = reason.split_once(" because neither sequence ") {
+                    let first = verbs.entry(fact.to_owned()).or_insert(verb.to_owned());
+                    assert_eq!(first, verb, "{example}: {reason}");
+                }
+            }
+        }
+        assert!(verbs.len() > 3, "{example}: {verbs:?}");
+    }
 }

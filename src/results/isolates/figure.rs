@@ -36,7 +36,7 @@ pub fn nearest_identities(isolates: &Isolates) -> Figure {
             .zip(&matched)
             .filter(|(_, hit)| hit.0.may_be_new() == is_new);
         let points = own.map(|(rank, (row, value))| {
-            let nearest = row.naming.group();
+            let nearest = prose::plain(&row.naming.group());
             let hint = Hint::new(format!("{}\n{} with {nearest}", row.id, identity(*value)));
             let hint = hint.selecting(Select::record(&row.id).in_view("names"));
             (

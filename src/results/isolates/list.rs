@@ -4,6 +4,7 @@
 use std::{cmp::Reverse, sync::Arc};
 
 use crate::{
+    prose::italic,
     reference::{Naming, Probability, Verdict},
     results::prelude::*,
     traces::{Isolate, Plate},
@@ -73,9 +74,12 @@ impl Isolates {
     pub fn overview(&self) -> Table {
         let rows = self.0.iter().map(|row| {
             let naming = &row.naming;
-            let taxon = row.naming.taxonomy.lowest().unwrap_or("Unknown");
+            let taxon = naming
+                .taxonomy
+                .lowest()
+                .map_or("Unknown".to_owned(), italic);
             let what = match naming.verdict {
-                Verdict::One => taxon.to_owned(),
+                Verdict::One => taxon,
                 Verdict::Several => format!(
                     "{taxon}: {} match",
                     counted(naming.candidates.len(), "species")
@@ -93,13 +97,12 @@ impl Isolates {
                 .identity
                 .map(|value| format!("{about}{}", identity(value)));
             [
-                row.id.clone(),
-                what,
-                naming.group(),
-                value.unwrap_or_default(),
-                row.conspecifics_text(", "),
+                row.id.as_str().into(),
+                Cell::Prose(what),
+                Cell::Prose(naming.group()),
+                value.unwrap_or_default().into(),
+                row.conspecifics_text(", ").into(),
             ]
-            .map(Cell::from)
         });
         Table::new(
             [

@@ -39,5 +39,9 @@ pub use text::{
 // Nearly every view uses these parts of the library.
 pub use otulab::{
     Threshold,
-    plot::{Select, prose::literal, words},
+    plot::{
+        Select,
+        prose::{italic, italics, literal},
+        words,
+    },
 };

@@ -196,7 +196,9 @@ impl Comparison {
             names2,
             identity2,
             Cell::score(explained.map(|explained| explained.probability.value)),
-            explained.map(|explained| explained.reason.as_str()).into(),
+            explained
+                .map(|explained| Cell::Prose(explained.reason.clone()))
+                .into(),
         ];
         Table::new(columns, [row])
     }

@@ -16,7 +16,7 @@ pub use figure::resolution;
 pub use scan::{Mismatch, PrimerFit};
 
 use crate::{
-    plot::{prose::literal, words},
+    plot::{prose::italic, words},
     results::prelude::*,
     settings::Region,
 };
@@ -114,9 +114,10 @@ impl Resolution {
     /// The headline, in [prose](crate::plot::prose).
     pub fn finding(&self) -> String {
         let resolved = |result: &RegionResult| words::count(result.count("resolved").into());
-        let group = self.name.as_ref().map_or("this data".to_owned(), |name| {
-            format!("*{}*", literal(name))
-        });
+        let group = self
+            .name
+            .as_ref()
+            .map_or("this data".to_owned(), |name| italic(name));
         let mut text = format!(
             "At full length, the sequences tell apart **{} of the {}** of {group} that could be compared.",
             resolved(&self.regions[0]),
@@ -137,7 +138,7 @@ impl Resolution {
                 _ => ["are", "each tell"],
             };
             text += &format!(
-                " Among the short regions whose primers match well, the best {are} **{titles}**, which {tell} apart {}.",
+                " Among the short regions whose primers match at least 75% of the sequences, the best {are} **{titles}**, which {tell} apart {}.",
                 resolved(first)
             );
         }

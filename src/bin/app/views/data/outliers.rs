@@ -69,8 +69,7 @@ fn outlier_rows(outliers: &Outliers, floor: &str) -> Rows {
             record
                 .foreign
                 .as_ref()
-                .map_or("none", |relative| &relative.species)
-                .into(),
+                .map_or("none".into(), |relative| Cell::taxon(&relative.species)),
             identity(&record.foreign),
         ]
     });

@@ -117,8 +117,8 @@ fn overview(otus: &Otus, rank: Rank) -> Table {
                 .into(),
             names.len().into(),
             match (&otu.predicted, otus.is_predicted) {
-                (Some(shared), true) => shared.as_str().into(),
-                _ => names.join(", ").into(),
+                (Some(shared), true) => Cell::taxon(shared),
+                _ => Cell::Prose(italics(&names)),
             },
             match &otu.chimera_of {
                 Some([a, b]) => {
@@ -126,8 +126,7 @@ fn overview(otus: &Otus, rank: Rank) -> Table {
                         .into()
                 }
                 None => pair_estimate(otu)
-                    .map_or("", |estimate| &estimate.reason)
-                    .into(),
+                    .map_or("".into(), |estimate| Cell::Prose(estimate.reason.clone())),
             },
         ]
     };
@@ -182,7 +181,7 @@ fn selected(analysis: &Analysis, asked: Asked<OtusAt>) -> AnyView {
                 [
                     member.id.as_str().into(),
                     member.size.into(),
-                    name.into(),
+                    name.map(Cell::taxon).into(),
                     otu.name().into(),
                 ]
             })
@@ -207,7 +206,7 @@ fn selected(analysis: &Analysis, asked: Asked<OtusAt>) -> AnyView {
         Some(
             rows.linked(move |row, column| match (column, &row[column]) {
                 (0, Cell::Text(other)) if *other != id => Some(Select::pair(&id, other)),
-                (2, Cell::Text(name)) => Some(Select::species(name).in_view(view)),
+                (2, name @ Cell::Prose(_)) => Some(Select::species(name).in_view(view)),
                 _ => None,
             }),
         )
@@ -230,9 +229,8 @@ fn selected(analysis: &Analysis, asked: Asked<OtusAt>) -> AnyView {
             reason,
         } = explained.as_ref()?;
         Some(format!(
-            "The weakest pair in this OTU is {}. The probability that they are the same species is **{probability}**. {}",
-            Select::pair(a, b).link(&format!("{a} and {b}")),
-            literal(reason)
+            "The weakest pair in this OTU is {}. The probability that they are the same species is **{probability}**. {reason}",
+            Select::pair(a, b).link(&format!("{a} and {b}"))
         ))
     };
     let blocks = move || {

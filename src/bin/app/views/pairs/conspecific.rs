@@ -245,7 +245,7 @@ pub fn at_slider(analysis: &Analysis) -> String {
     let (results, tenths) = (analysis.results(), analysis.threshold().tenths());
     if let Some(bin) = results.conspecific.as_ref().and_then(|own| own.bin(tenths)) {
         let taxon = analysis.run.settings.taxon.as_deref();
-        let within = taxon.map(|name| format!(" of *{}*", literal(name)));
+        let within = taxon.map(|name| format!(" of {}", italic(name)));
         return match bin.probability() {
             Some(share) => format!(
                 "Of the {}{} at {} [[identity]], **{}** {} the same {}.",

@@ -47,9 +47,7 @@ impl Judgement {
     }
 
     fn reason(self) -> Option<String> {
-        let judged = &self.asked.get()?.answer;
-        let names = Vec::from_iter(judged.namings.iter().flat_map(|naming| naming.nearest()));
-        Some(with_italics(&judged.explained.as_ref()?.reason, &names))
+        Some(self.asked.get()?.answer.explained.as_ref()?.reason.clone())
     }
 
     fn side(self, side: usize) -> String {
@@ -100,8 +98,7 @@ fn nearest(naming: &Naming) -> String {
     let Some(identity) = naming.identity else {
         return "no species reaches 75% identity.".to_owned();
     };
-    let names = naming.candidates.iter().take(LISTED);
-    let names = Vec::from_iter(names.map(|name| format!("*{}*", literal(name)))).join(", ");
+    let names = italics(naming.candidates.iter().take(LISTED));
     let names = match naming.candidates.len().saturating_sub(LISTED) {
         0 => names,
         more => format!(
@@ -113,25 +110,7 @@ fn nearest(naming: &Naming) -> String {
     let identity = format!("{about}{} identity", words::identity(identity));
     match &naming.nearest()[..] {
         tied if tied.len() >= naming.candidates.len() => format!("{names}, at {identity}."),
-        [only] => format!(
-            "{names}. The closest is *{}*, at {identity}.",
-            literal(only)
-        ),
+        [only] => format!("{names}. The closest is {}, at {identity}.", italic(only)),
         tied => format!("{names}. The closest {} have {identity}.", tied.len()),
-    }
-}
-
-/// Turns a reason into prose, and puts each species name that follows “to” in italics.
-fn with_italics(reason: &str, names: &[&str]) -> String {
-    let split_at = |name: &str| reason.split_once(&format!("to {name}"));
-    let found = names
-        .iter()
-        .filter_map(|name| Some((name, split_at(name)?)));
-    match found.max_by_key(|(name, _)| name.len()) {
-        Some((name, (before, after))) => {
-            let [before, after] = [before, after].map(|part| with_italics(part, names));
-            format!("{before}to *{}*{after}", literal(name))
-        }
-        None => literal(reason),
     }
 }

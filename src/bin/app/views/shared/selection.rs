@@ -9,7 +9,7 @@ use otulab::{
 
 use crate::{
     state::*,
-    ui::{ask_named, ask_of, field, literal},
+    ui::{ask_named, ask_of, field, italic},
 };
 
 /// The id of the selected record, or else the name of the selected taxon. Reactive.
@@ -25,7 +25,7 @@ pub fn of(address: &impl Keys) -> Option<String> {
 /// A taxon's name in italics, followed by its current name if it has been renamed.
 pub fn name(name: &str) -> String {
     let now = current_name(name).map(|new_name| format!(" (now *{new_name}*)"));
-    format!("*{}*{}", literal(name), now.unwrap_or_default())
+    format!("{}{}", italic(name), now.unwrap_or_default())
 }
 
 /// What the selection matches in this data, and a notice that appears if it matches nothing.

@@ -13,7 +13,10 @@ use crate::{state::Analysis, ui::*};
 fn rows(title: &str, list: &PairList, has_species: bool) -> Rows {
     let row = |pair: &NamedPair| -> [Cell; 9] {
         let [a, b] = pair.ids.each_ref().map(|id| id.as_str().into());
-        let [name_a, name_b] = pair.names.each_ref().map(|name| name.as_deref().into());
+        let [name_a, name_b] = pair
+            .names
+            .each_ref()
+            .map(|name| name.as_deref().map(Cell::taxon).into());
         let identity = pair
             .identity
             .map_or("not computed".to_owned(), words::identity);
@@ -29,7 +32,9 @@ fn rows(title: &str, list: &PairList, has_species: bool) -> Rows {
             pair.relation.as_deref().into(),
             name_a,
             name_b,
-            explained.map(|estimate| estimate.reason.as_str()).into(),
+            explained
+                .map(|estimate| Cell::Prose(estimate.reason.clone()))
+                .into(),
         ]
     };
     let any = |has: fn(&NamedPair) -> bool| list.pairs.iter().any(has);
@@ -62,7 +67,7 @@ fn rows(title: &str, list: &PairList, has_species: bool) -> Rows {
         _ if columns[column] == "Whole genes" => {
             Some(Select::pair(&row[a], &row[a + 1]).with("region", ""))
         }
-        Cell::Text(name) if names.contains(&&*columns[column]) => {
+        name @ Cell::Prose(_) if names.contains(&&*columns[column]) => {
             Some(Select::species(name).in_view(view))
         }
         _ => None,

@@ -82,11 +82,11 @@ fn body(analysis: &Analysis) -> AnyView {
                 None => "unknown",
             };
             [
-                species.name.as_str().into(),
+                Cell::taxon(&species.name),
                 gap.into(),
                 shown(species.least()),
                 shown(species.highest()),
-                nearest.into(),
+                Cell::taxon(nearest),
                 species.records.into(),
             ]
         });

@@ -56,7 +56,7 @@ fn body(analysis: &Analysis) -> AnyView {
                 decimals: 3,
             };
             [
-                genus.name.as_str().into(),
+                Cell::taxon(&genus.name),
                 best.to_string().into(),
                 genus.species.into(),
                 genus.records.into(),
@@ -69,7 +69,7 @@ fn body(analysis: &Analysis) -> AnyView {
         );
         let best: Vec<_> = genera
             .by(metric())
-            .map(|(genus, best)| (Cell::from(&*genus.name), best.threshold))
+            .map(|(genus, best)| (Cell::taxon(&genus.name), best.threshold))
             .collect();
         Some(Rows::new("Every genus", table).linked(move |row, column| {
             let (_, best) = best
@@ -97,8 +97,8 @@ fn body(analysis: &Analysis) -> AnyView {
             None => "has too few species or sequences for a best threshold".to_owned(),
         };
         format!(
-            "*{}* {best}. See {}, or {}.",
-            literal(&name),
+            "{} {best}. See {}, or {}.",
+            italic(&name),
             link("species", "its species"),
             link("regions", "which region separates them")
         )
@@ -169,9 +169,9 @@ fn headline(genera: &Genera) -> String {
         " or more"
     };
     format!(
-        "No. The best threshold differs among the {all}. *{}* needs **{low} or below**, whereas *{}* needs \
+        "No. The best threshold differs among the {all}. {} needs **{low} or below**, whereas {} needs \
          **{high}{more}**.",
-        literal(&loosest.0.name),
-        literal(&strictest.0.name)
+        italic(&loosest.0.name),
+        italic(&strictest.0.name)
     )
 }

@@ -158,16 +158,16 @@ fn headline(identified: &Identified) -> String {
 
 fn table(identified: &Identified) -> Table {
     let list = |names: &[String]| match names.len() {
-        ..=LISTED => names.join(", "),
-        _ => words::listed(names.iter().map(String::as_str)),
+        ..=LISTED => italics(names),
+        _ => words::listed_as(names.iter().map(String::as_str), italic),
     };
     let rows = identified.rows().map(|(id, naming)| -> [Cell; 5] {
         [
             id.into(),
             relatives::verdict(naming).into(),
-            naming.taxonomy.lowest().unwrap_or_default().into(),
+            Cell::taxon(naming.taxonomy.lowest().unwrap_or_default()),
             relatives::identity(naming).unwrap_or_default().into(),
-            list(&naming.candidates).into(),
+            Cell::Prose(list(&naming.candidates)),
         ]
     });
     Table::new(

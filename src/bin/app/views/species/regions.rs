@@ -164,9 +164,9 @@ fn confused(all: &Resolution) -> Option<Rows> {
         let (Verdict::Confused { with, ids: [a, b] }, "confused") = (verdict, status) else {
             continue;
         };
-        let row = |with: String| [name.into(), result.region.title().into(), with.into()];
-        rows.push(row(words::listed(all.names(with))));
-        saved.push(row(Vec::from_iter(all.names(with)).join("; ")));
+        let row = |with: Cell| [Cell::taxon(name), result.region.title().into(), with];
+        rows.push(row(Cell::Prose(words::listed_as(all.names(with), italic))));
+        saved.push(row(Vec::from_iter(all.names(with)).join("; ").into()));
         let mut select = Select::pair(a, b).with(REGION.name, &result.region);
         // The view `compare` analyses the data, which takes minutes for all type strains. So keep only these
         // two species.
@@ -176,7 +176,7 @@ fn confused(all: &Resolution) -> Option<Rows> {
                 format!("{name},{}", all.labels[with[0] as usize]),
             );
         }
-        links.push((Cell::from(name), select));
+        links.push((Cell::taxon(name), select));
     }
     let columns = [&words::capital(all.rank), "Region", "Identical to"];
     let title = format!(
@@ -228,7 +228,7 @@ fn mismatches(all: &Resolution) -> Option<Rows> {
             site.site.as_str().into(),
             site.mismatches().into(),
             site.records.into(),
-            site.example.as_str().into(),
+            Cell::taxon(&site.example),
         ]
     });
     filled(

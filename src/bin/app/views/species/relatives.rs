@@ -124,19 +124,16 @@ fn account(
         id, label, naming, ..
     }: &Relatives,
 ) -> AnyView {
-    let names = |names: &[String]| {
-        Vec::from_iter(names.iter().map(|name| format!("*{}*", literal(name)))).join(", ")
-    };
     let taxon = naming
         .taxonomy
         .lineage()
         .next_back()
-        .map(|(rank, name)| format!("the {rank} *{}*", literal(name)));
+        .map(|(rank, name)| format!("the {rank} {}", italic(name)));
     let so_far = taxon
         .map(|taxon| format!(", so it can be named only to {taxon}"))
         .unwrap_or_default();
     let outcome = match naming.verdict {
-        Verdict::One => format!("matches one named species, {}", names(&naming.candidates)),
+        Verdict::One => format!("matches one named species, {}", italics(&naming.candidates)),
         Verdict::Several => format!(
             "matches {} about equally well{so_far}",
             words::counted(naming.candidates.len(), "species")
@@ -155,8 +152,8 @@ fn account(
         .as_deref()
         .map(|name| format!(" It is labelled {} in the data.", selection::name(name)));
     let nearest = identity(naming).map(|identity| match &naming.candidates[..] {
-        [_] => format!("The nearest species is {}, at {identity} identity.", names(&naming.candidates)),
-        all => format!("The highest identity is {identity}. These species are within 0.5 percentage points of it, listed with the most often sequenced first: {}.", names(all)),
+        [_] => format!("The nearest species is {}, at {identity} identity.", italics(&naming.candidates)),
+        all => format!("The highest identity is {identity}. These species are within 0.5 percentage points of it, listed with the most often sequenced first: {}.", italics(all)),
     });
     stack(vec![
         paragraph(format!(
