@@ -138,7 +138,7 @@ impl Resolution {
                 _ => ["are", "each tell"],
             };
             text += &format!(
-                " Among the short regions whose primers match at least 75% of the sequences, the best {are} **{titles}**, which {tell} apart {}.",
+                " Among the short regions whose primers match well, the best {are} **{titles}**, which {tell} apart {}.",
                 resolved(first)
             );
         }

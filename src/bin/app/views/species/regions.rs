@@ -108,7 +108,7 @@ fn comparison(data: Data) -> AnyView {
                 let rank: Rank = RANK.get().unwrap_or_default();
                 format!(
                     "A region tells a {rank} apart if no other {rank} has an identical sequence in that region. “Missed” \
-                     marks a region whose primers fail to match many sequences. Choose a bar to list the {} that the \
+                     marks a region with a primer that misses over a quarter of the sequences that can be checked. Choose a bar to list the {} that the \
                      region cannot tell apart.",
                     rank.plural()
                 )
