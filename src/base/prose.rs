@@ -13,7 +13,7 @@ pub fn literal(text: &str) -> String {
     escaped
 }
 
-/// A taxon's name in italics.
+/// A taxon's name in italics. An empty name stays empty, because `**` would start bold text.
 pub fn italic(name: &str) -> String {
     match name {
         "" => String::new(),

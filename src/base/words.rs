@@ -42,7 +42,7 @@ pub fn listed<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
     listed_as(names, shortened)
 }
 
-/// A [`listed`] whose names are written by `write`.
+/// Lists names as [`listed`] does, but formats each name with `write`.
 pub fn listed_as<'a>(
     names: impl IntoIterator<Item = &'a str>,
     write: fn(&str) -> String,

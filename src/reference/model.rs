@@ -87,7 +87,7 @@ pub(super) fn logits(
             _ => terms.0[at].min(model.highest.0[at]),
         });
         for row in &model.rows {
-            // Terms move together, so the product of their means describes no real pair.
+            // The terms are correlated, so the mean of their product is not the product of their means.
             let value = match row.factors.iter().all(|&at| ignored.contains(&TERMS[at].1)) {
                 true => row.mean,
                 false => row.factors.iter().map(|&at| values[at]).product(),

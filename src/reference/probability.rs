@@ -106,11 +106,13 @@ impl Context<'_> {
             Evidence::Neighbours,
             Evidence::Lineage,
         ];
+        let [_novelty, others @ ..] = kinds;
+        let actual = logit(&[]);
         // Novelty also scales the other kinds of evidence. Its own effect is measured on an otherwise typical
         // pair, so that it is not credited with their effects.
         let effect = |kind| match kind {
-            Evidence::Novelty => logit(&kinds[1..]) - logit(&kinds),
-            _ => logit(&[]) - logit(&[kind]),
+            Evidence::Novelty => logit(&others) - logit(&kinds),
+            _ => actual - logit(&[kind]),
         };
         // Identical sequences always have the same nearest species, so that would explain nothing.
         let is_identical = self.identity.tenths() == 1000;

@@ -212,13 +212,15 @@ impl<'a> Scheme<'a> {
         let loses_a_word = |&read: &usize| self.names[read].loses_a_word(self.cut(read));
         match &self.groups[..] {
             [] => false,
-            [only] => !only.iter().all(loses_a_word) && !self.counts_isolates(only[0], only[1]),
+            [only] => {
+                !only.iter().all(loses_a_word) && !self.primers_are_too_close(only[0], only[1])
+            }
             _ => true,
         }
     }
 
     /// Whether the numbers in two reads' supposed primers are too close to be positions on a gene.
-    fn counts_isolates(&self, a: usize, b: usize) -> bool {
+    fn primers_are_too_close(&self, a: usize, b: usize) -> bool {
         let [a, b] = [a, b].map(|read| primer_number(self.names[read].text));
         a.zip(b)
             .is_some_and(|(a, b)| (1..SHORTEST_AMPLICON).contains(&a.abs_diff(b)))

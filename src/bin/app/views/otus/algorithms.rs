@@ -51,10 +51,10 @@ pub const KEY: &str = "A line joins each [[close pair]]. The line is solid withi
 /// Says which sequence each letter in a network stands for.
 pub fn who(leaves: &[Leaf]) -> String {
     let each = leaves.iter().enumerate().map(|(at, leaf)| {
-        let (id, name) = (literal(&leaf.id), leaf.name().as_deref().map(literal));
+        let (id, name) = (literal(&leaf.id), leaf.name().as_deref().map(italic));
         let who = match name {
-            Some(name) if leaf.is_predicted => format!("{id} (*{name}*)"),
-            Some(name) => format!("*{name}*, {id}"),
+            Some(name) if leaf.is_predicted => format!("{id} ({name})"),
+            Some(name) => format!("{name}, {id}"),
             None => id,
         };
         format!("**{}** is {who}.", draw::letter(at))

@@ -24,7 +24,7 @@ pub fn of(address: &impl Keys) -> Option<String> {
 
 /// A taxon's name in italics, followed by its current name if it has been renamed.
 pub fn name(name: &str) -> String {
-    let now = current_name(name).map(|new_name| format!(" (now *{new_name}*)"));
+    let now = current_name(name).map(|new_name| format!(" (now {})", italic(new_name)));
     format!("{}{}", italic(name), now.unwrap_or_default())
 }
 
